@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.24)
+# ParaView's package needs the C language.
+project(Kinema VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KINEMA_PLUGIN "Build the ParaView plugin; off builds the engine alone" ON)
+option(KINEMA_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(KinemaCompilers)
+include(GNUInstallDirs)
+
+add_subdirectory(cuda)
+
+if(KINEMA_PLUGIN)
+  find_package(ParaView 5.11 REQUIRED)
+  set(BUILD_SHARED_LIBS ON)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  paraview_plugin_scan(
+    PLUGIN_FILES "${PROJECT_SOURCE_DIR}/xml/paraview.plugin"
+    ENABLE_BY_DEFAULT ON
+    HIDE_PLUGINS_FROM_CACHE ON
+    PROVIDES_PLUGINS plugins)
+  paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib INSTALL_HEADERS OFF)
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(testing)
+endif()

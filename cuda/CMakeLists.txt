@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+find_package(hwy 1.0 REQUIRED GLOBAL)
+
+file(GLOB host_sources CONFIGURE_DEPENDS runtime/*.cpp host/*.cpp solvers/*.cpp)
+add_library(kinema_engine STATIC ${host_sources})
+target_include_directories(kinema_engine PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+target_link_libraries(kinema_engine PRIVATE Threads::Threads hwy::hwy)
+# Neither flag changes a result; without them GCC vectorises no loop that rounds or compares.
+target_compile_options(kinema_engine PRIVATE
+  ${KINEMA_WARNINGS} "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+
+if(KINEMA_WITH_CUDA)
+  file(GLOB device_sources CONFIGURE_DEPENDS runtime/*.cu device/*.cu)
+  target_sources(kinema_engine PRIVATE ${device_sources})
+  target_compile_definitions(kinema_engine PUBLIC KINEMA_WITH_CUDA)
+  target_compile_options(kinema_engine PUBLIC
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xfatbin=-compress-all>")
+  target_link_libraries(kinema_engine PRIVATE CUDA::cudart_static)
+endif()

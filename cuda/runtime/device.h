@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runtime/buffer.h"
+#include "runtime/memory_pool.h"
+
+namespace kinema {
+
+/// Where a job's memory lives and its kernels run: the CPU or a CUDA card. Work on a device is ordered.
+class Device {
+public:
+  /// Writes elements [first, first + count) of each plane to `planes[p][0 .. count)`, in host memory.
+  /// Called from several threads at once.
+  using Fill = std::function<void(std::int64_t first, std::int64_t count, void* const* planes)>;
+
+  virtual ~Device() = default;
+
+  virtual bool isGpu() const = 0;
+  /// "CPU (…)" or the card's name.
+  virtual std::string name() const = 0;
+  /// What could be allocated now, idle pool blocks included.
+  virtual std::size_t freeBytes() = 0;
+  virtual MemoryPool& pool() = 0;
+
+  /// Makes `planeCount` buffers of `count` elements from whatever `fill` produces, in one pass.
+  virtual std::vector<Buffer> upload(int planeCount, std::int64_t count, std::size_t elementBytes,
+                                     const Fill& fill) = 0;
+  /// A copy in pooled host memory, pinned if it comes from a card. Writing to it harms no state.
+  virtual Buffer download(const Buffer& buffer) = 0;
+  virtual Buffer duplicate(const Buffer& buffer) = 0;
+  /// Waits for the work so far, and throws Error if any of it failed.
+  virtual void synchronize() = 0;
+
+  template <class T>
+  Buffer allocate(std::int64_t count) {
+    return pool().allocate(std::size_t(count) * sizeof(T));
+  }
+
+  template <class T>
+  Buffer upload(const std::vector<T>& values) {
+    return uploadBytes(values.data(), values.size() * sizeof(T));
+  }
+  Buffer uploadBytes(const void* data, std::size_t bytes);
+};
+
+Device& cpuDevice();
+
+/// The CUDA card, or null with the reason, worded to follow "because".
+Device* findGpu(std::string& reason);
+
+}  // namespace kinema

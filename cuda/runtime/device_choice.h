@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "runtime/device.h"
+
+namespace kinema {
+
+enum class DeviceRequest { Auto, Cpu, Cuda };
+
+/// In bytes; doubles, so that an absurd request cannot overflow.
+struct MemoryNeed {
+  double working = 0;  ///< the peak on the device, inputs and the frame being delivered included
+  double frame = 0;    ///< one frame of output, which a GPU run also needs on the host
+};
+
+struct DeviceChoice {
+  Device* device = nullptr;
+  std::string description;     ///< the device's name and, if Auto passed over the GPU, why
+  std::size_t spareBytes = 0;  ///< left within the limit once the need is met
+};
+
+/// Picks the device before anything is allocated, or throws Error with the MiB needed and available.
+/// `limitBytes` 0 means what is free. `dropCaches` is called before deciding that a job does not fit.
+DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
+                          const std::function<MemoryNeed(const Device&)>& needOn,
+                          const std::function<void()>& dropCaches = {});
+
+}  // namespace kinema

@@ -1,0 +1,54 @@
+"""What the examples share: loading the plugin, a view, and saving a picture with its ParaView state.
+
+An example runs as `pvpython examples/NAME.py [FOLDER]`. KINEMA_PLUGIN overrides the plugin's path.
+"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+BUILD = Path(__file__).resolve().parents[1] / "build"
+
+
+def load_plugin() -> None:
+    """Adds Kinema's filters and sources to paraview.simple."""
+    simple.LoadPlugin(os.environ.get("KINEMA_PLUGIN", str(BUILD / "lib/Kinema/Kinema.so")), ns=vars(simple))
+
+
+def new_view(time: float) -> Any:
+    """A dark view that shows the pipeline at this time."""
+    view = simple.GetActiveViewOrCreate("RenderView")
+    view.ViewSize = [640, 400]
+    view.UseColorPaletteForBackground = 0
+    view.Background = [0.04, 0.04, 0.07]
+    view.OrientationAxesVisibility = 0
+    scene = simple.GetAnimationScene()
+    scene.UpdateAnimationUsingDataTimeSteps()
+    scene.AnimationTime = time
+    view.ViewTime = time
+    return view
+
+
+def colour_by(
+    display: Any, array: str, low: float, high: float, preset: str = "Inferno (matplotlib)"
+) -> None:
+    """Colours by a point array over a range that stays fixed during Play."""
+    simple.ColorBy(display, ("POINTS", array))
+    colours = simple.GetColorTransferFunction(array)
+    colours.ApplyPreset(preset, True)
+    colours.AutomaticRescaleRangeMode = "Never"
+    colours.RescaleTransferFunction(low, high)
+
+
+def save(view: Any, name: str, eye: list[float], focus: list[float], up: list[float]) -> None:
+    """Writes NAME.png and NAME.pvsm, seen from `eye`."""
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else BUILD / "demo"
+    folder.mkdir(parents=True, exist_ok=True)
+    simple.Render(view)  # the first render resets the camera
+    view.CameraPosition, view.CameraFocalPoint, view.CameraViewUp = eye, focus, up
+    view.CenterOfRotation = focus
+    simple.SaveScreenshot(str(folder / f"{name}.png"), view, ImageResolution=[640, 400])
+    simple.SaveState(str(folder / f"{name}.pvsm"))

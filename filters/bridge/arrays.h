@@ -1,0 +1,25 @@
+// Moves values between VTK's arrays and the engine's buffers.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/device.h"
+#include "vtkDataArray.h"
+#include "vtkSmartPointer.h"
+
+namespace kinema {
+
+/// Converts one component of `count` tuples, from any numeric type and layout. Safe on several threads.
+template <class Real>
+void readComponent(vtkDataArray* array, int component, std::int64_t first, std::int64_t count, Real* values);
+
+/// One buffer of Real for each component, converted and repacked in one pass.
+template <class Real>
+std::vector<Buffer> uploadComponents(Device& device, vtkDataArray* array);
+
+/// An array of Real (float or double) over `tuples`, a host buffer that it keeps until it is deleted.
+template <class Real>
+vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name);
+
+}  // namespace kinema

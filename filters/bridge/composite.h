@@ -1,0 +1,22 @@
+// Many readers wrap one dataset in a composite. These look through the wrapping and put it back.
+#pragma once
+
+#include <vector>
+
+#include "vtkSmartPointer.h"
+
+class vtkDataObject;
+class vtkDataSet;
+
+namespace kinema {
+
+/// A composite's blocks that have points; for a plain dataset, itself.
+std::vector<vtkDataSet*> blocksOf(vtkDataObject* data);
+
+/// A shallow copy that stays as it is when the pipeline reuses the original or its blocks.
+vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data);
+
+/// Makes `output` a shallow copy of `input`, which has one block, and returns that block in `output`.
+vtkDataSet* passOnlyBlock(vtkDataObject* input, vtkDataObject* output);
+
+}  // namespace kinema

@@ -1,0 +1,23 @@
+// The facts about a run that travel with an output. Each setter replaces any array of that name.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+class vtkDataObject;
+
+namespace kinema {
+
+void setFieldText(vtkDataObject* data, const char* name, const std::string& text);
+void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count);
+/// One tuple with these components.
+void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components);
+
+/// Empty if there is no such text.
+std::string fieldText(vtkDataObject* data, const char* name);
+
+/// Gives `output` the input's field data, less what describes the input's own run or time.
+void passFieldData(vtkDataObject* input, vtkDataObject* output);
+
+}  // namespace kinema

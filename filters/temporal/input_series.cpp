@@ -1,0 +1,130 @@
+#include "temporal/input_series.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bridge/composite.h"
+#include "bridge/field_data.h"
+#include "runtime/error.h"
+#include "vtkAlgorithm.h"
+#include "vtkAlgorithmOutput.h"
+#include "vtkInformation.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+namespace kinema {
+namespace {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+constexpr std::size_t heldSteps = 2;
+/// A source with a time range and no steps is sampled this often.
+constexpr int stepsInARange = 100;
+
+std::vector<double> timesOf(vtkInformation* input) {
+  if (input->Has(Pipeline::TIME_STEPS()) != 0) {
+    const double* steps = input->Get(Pipeline::TIME_STEPS());
+    return {steps, steps + input->Length(Pipeline::TIME_STEPS())};
+  }
+  std::vector<double> times;
+  if (input->Length(Pipeline::TIME_RANGE()) == 2) {
+    const double* range = input->Get(Pipeline::TIME_RANGE());
+    for (int step = 0; step <= stepsInARange; ++step) {
+      times.push_back(range[0] + (range[1] - range[0]) * step / stepsInARange);
+    }
+  }
+  return times;
+}
+
+}  // namespace
+
+vtkInformation* InputSeries::information() const {
+  return filter_->GetInputInformation(port_, 0);
+}
+
+void InputSeries::readInformation() {
+  times_ = timesOf(information());
+  timesAreFinite_ =
+      std::all_of(times_.begin(), times_.end(), [](double time) { return std::isfinite(time); });
+  if (!timesAreFinite_) times_.clear();
+  std::sort(times_.begin(), times_.end());
+  times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
+
+  const vtkMTimeType editTime =
+      Pipeline::SafeDownCast(filter_->GetInputExecutive(port_, 0))->GetPipelineMTime();
+  if (std::exchange(editTime_, editTime) != editTime) forget();
+}
+
+void InputSeries::refresh() {
+  filter_->GetInputAlgorithm(port_, 0)->UpdateInformation();
+  readInformation();
+}
+
+// A reader given a time a hair before one of its steps would return the step before.
+double InputSeries::snapped(double time) const {
+  if (times_.size() < 2 || !(time > times_.front())) return firstTime();
+  if (time >= times_.back()) return times_.back();
+  const auto after = std::upper_bound(times_.begin(), times_.end(), time);
+  const double tolerance = 1e-6 * (after[0] - after[-1]);
+  if (time - after[-1] <= tolerance) return after[-1];
+  return after[0] - time <= tolerance ? after[0] : time;
+}
+
+void InputSeries::request(double time) {
+  vtkInformation* input = information();
+  if (times_.empty()) {
+    input->Remove(Pipeline::UPDATE_TIME_STEP());
+  } else {
+    input->Set(Pipeline::UPDATE_TIME_STEP(), snapped(time));
+  }
+  if (input->Has(Pipeline::WHOLE_EXTENT()) != 0) {
+    input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+  }
+}
+
+void InputSeries::requestNothingNew() {
+  request(held_.empty() ? firstTime() : held_.back().time);
+  vtkDataObject* data = vtkDataObject::GetData(information());
+  if (!times_.empty() && data != nullptr &&
+      data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()) != 0) {
+    information()->Set(Pipeline::UPDATE_TIME_STEP(),
+                       data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
+  }
+}
+
+vtkDataObject* InputSeries::at(double time) {
+  if (!timesAreFinite_)
+    throw Error("One of the input's time steps is not finite. Fix the times in the file.");
+  time = snapped(time);
+  const auto found =
+      std::find_if(held_.begin(), held_.end(), [&](const Held& held) { return held.time == time; });
+  if (found != held_.end()) {
+    std::rotate(found, found + 1, held_.end());
+  } else {
+    if (held_.size() == heldSteps) held_.erase(held_.begin());
+    held_.push_back({time, read(time)});
+  }
+  return held_.back().data;
+}
+
+vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
+  request(time);
+  const bool updated =
+      filter_->GetInputExecutive(port_, 0)->Update(filter_->GetInputConnection(port_, 0)->GetIndex()) != 0;
+  if (information()->Get(vtkAlgorithm::ABORTED()) != 0) throw Aborted();
+
+  vtkDataObject* data = vtkDataObject::GetData(information());
+  const std::string when = times_.size() > 1 ? concat(" at time ", time) : "";
+  if (!updated || data == nullptr) {
+    throw Error("The input could not be read", when,
+                ". Fix the file or the filter upstream, and Apply again.");
+  }
+  if (const std::string upstreamError = fieldText(data, "KinemaError"); !upstreamError.empty()) {
+    throw Error("A filter upstream failed: ", upstreamError);
+  }
+  if (data->GetNumberOfElements(vtkDataObject::POINT) + data->GetNumberOfElements(vtkDataObject::ROW) == 0) {
+    throw Error("The input is empty", when, ". Check that the file or the filter upstream gives data.");
+  }
+  return snapshot(data);
+}
+
+}  // namespace kinema

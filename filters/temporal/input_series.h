@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "vtkDataObject.h"
+#include "vtkSmartPointer.h"
+
+class vtkAlgorithm;
+class vtkInformation;
+
+namespace kinema {
+
+/// A filter's input at any time, read on demand. It holds the two time steps that were used last.
+///
+/// It updates the upstream pipeline itself. The usual way, CONTINUE_EXECUTING, loops forever inside VTK
+/// when a reader fails midway, since the filter is then never called to clear the flag.
+class InputSeries {
+public:
+  InputSeries(vtkAlgorithm* filter, int port) : filter_(filter), port_(port) {}
+
+  /// Takes the time steps from upstream's information, and lets go of data that an edit has outdated.
+  void readInformation();
+  /// The same from outside a pipeline pass.
+  void refresh();
+
+  /// Ascending and distinct; fewer than two if the input is steady.
+  const std::vector<double>& times() const { return times_; }
+  double firstTime() const { return times_.empty() ? 0 : times_.front(); }
+  /// When anything upstream was last edited.
+  vtkMTimeType editTime() const { return editTime_; }
+
+  /// These throw Error if upstream fails. The result lasts until two other times have been asked for.
+  vtkDataObject* at(double time);
+  vtkDataObject* step(int index) { return at(times_.empty() ? 0 : times_[index]); }
+
+  /// Asks the pipeline's own pass for the whole input at a time.
+  void request(double time);
+  /// Asks it for whatever upstream already holds, so that nothing is read needlessly.
+  void requestNothingNew();
+
+  void forget() { held_.clear(); }
+
+private:
+  struct Held {
+    double time;
+    vtkSmartPointer<vtkDataObject> data;
+  };
+
+  vtkInformation* information() const;
+  double snapped(double time) const;
+  vtkSmartPointer<vtkDataObject> read(double time);
+
+  vtkAlgorithm* filter_;
+  int port_;
+  std::vector<double> times_;
+  bool timesAreFinite_ = true;
+  vtkMTimeType editTime_ = 0;
+  std::vector<Held> held_;  ///< the most recently used last
+};
+
+}  // namespace kinema

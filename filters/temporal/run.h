@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solvers/timeline.h"
+#include "temporal/schedule.h"
+
+class vtkDataObject;
+
+namespace kinema {
+
+enum class Precision { Auto, Single, Double };
+
+struct RunSettings {
+  double startTime = 0;
+  double duration = 0;
+  double timeStep = 0;  ///< 0 chooses
+  Precision precision = Precision::Auto;
+
+  bool usesDouble(bool inputIsDouble) const {
+    return precision == Precision::Double || (precision == Precision::Auto && inputIsDouble);
+  }
+};
+
+/// One request for output.
+struct Frame {
+  const Schedule& schedule;
+  Timeline& timeline;
+  double time;
+  std::vector<vtkDataObject*> outputs{};
+  std::vector<std::string> warnings{};
+
+  double elapsed() const { return schedule.elapsedAt(time); }
+};
+
+/// Joins one solver to VTK for as long as the input and the settings stay the same.
+class Run {
+public:
+  virtual ~Run() = default;
+
+  virtual Simulation& simulation() = 0;
+
+  /// If not, the run lives on when Duration changes but keeps its sign.
+  virtual bool stepsDependOnDuration() const = 0;
+
+  /// Fills the frame's outputs, and returns the state that they show.
+  virtual State writeFrame(Frame& frame) = 0;
+};
+
+}  // namespace kinema

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+class vtkInformation;
+
+namespace kinema {
+
+/// The times at which a run is shown. Frame 0 is the start, in a backward run too.
+struct Schedule {
+  static constexpr int maxFrames = 1'000'000;
+
+  double start = 0;
+  double duration = 0;
+  int frameCount = 1;
+  bool animate = true;
+
+  /// Throws Error if the settings make no schedule.
+  void check() const;
+
+  double end() const { return start + duration; }
+  double frameTime(int frame) const;
+  /// In elapsed time; 0 if there is only one frame.
+  double frameSpacing() const;
+  /// Ascending. Empty if not animated or not valid.
+  std::vector<double> publishedTimes() const;
+
+  /// The time that an output port's request asks for, clamped to the run; the end if it asks for none.
+  double requestedTime(vtkInformation* request) const;
+  double elapsedAt(double time) const;
+};
+
+/// Sets an output port's time steps and range, or removes them if `times` is empty.
+void publishTimes(vtkInformation* output, const std::vector<double>& times);
+
+}  // namespace kinema

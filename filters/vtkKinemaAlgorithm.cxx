@@ -1,0 +1,103 @@
+#include "vtkKinemaAlgorithm.h"
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "bridge/field_data.h"
+#include "bridge/twins.h"
+#include "runtime/error.h"
+#include "runtime/memory_pool.h"
+#include "vtkDataObject.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+namespace {
+
+std::atomic<int> livingAlgorithms{0};
+
+void refuseSeveralRanks(vtkInformation* request) {
+  const int pieces = request->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES());
+  if (pieces > 1) {
+    throw kinema::Error("The data is split over ", pieces,
+                        " ranks, and Kinema runs on one. Start the server without mpirun.");
+  }
+}
+
+}  // namespace
+
+struct vtkKinemaAlgorithm::Internals {
+  kinema::MemoryPool::User poolUser;
+  vtkInformation* request = nullptr;
+  std::string warnings;
+  std::set<std::string> reported;
+  vtkMTimeType reportedFor = 0;
+};
+
+vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>()) {
+  ++livingAlgorithms;
+}
+
+vtkKinemaAlgorithm::~vtkKinemaAlgorithm() {
+  if (--livingAlgorithms == 0) kinema::dropTwins();
+}
+
+int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**,
+                                    vtkInformationVector* outputs) {
+  if (this->GetAbortOutput()) return 1;  // a filter upstream was aborted
+  this->Internal->warnings.clear();
+  const int port = std::max(0, request->Get(vtkExecutive::FROM_OUTPUT_PORT()));
+  this->Internal->request = outputs->GetInformationObject(port);
+  try {
+    refuseSeveralRanks(this->GetRequest());
+    this->Execute(outputs);
+    if (!this->Internal->warnings.empty()) {
+      kinema::setFieldText(vtkDataObject::GetData(outputs, 0), "KinemaWarning", this->Internal->warnings);
+    }
+  } catch (const kinema::Aborted& abort) {
+    // The executive empties the outputs, and runs us again at the next update.
+    this->SetAbortOutput(true);
+    vtkWarningMacro(<< abort.what());
+  } catch (const std::bad_alloc&) {
+    this->Fail("Ran out of host memory. Free some memory or use a smaller input.", outputs);
+  } catch (const std::exception& failure) {
+    this->Fail(failure.what(), outputs);
+  }
+  this->AbortExecute = 0;  // nobody else clears it
+  kinema::MemoryPool::ageAll();
+  return 1;  // 0 would print a second, less useful error
+}
+
+vtkInformation* vtkKinemaAlgorithm::GetRequest() const {
+  return this->Internal->request;
+}
+
+bool vtkKinemaAlgorithm::KeepGoing(double fraction) {
+  this->UpdateProgress(fraction);
+  return !this->CheckAbort();
+}
+
+void vtkKinemaAlgorithm::Warn(const std::string& message) {
+  std::string& warnings = this->Internal->warnings;
+  warnings += (warnings.empty() ? "" : "\n") + message;
+  if (this->IsNews(message)) vtkWarningMacro(<< message);
+}
+
+// An empty output satisfies no request, so the pipeline asks again and again with nothing changed.
+bool vtkKinemaAlgorithm::IsNews(const std::string& message) {
+  auto* pipeline = vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive());
+  if (pipeline->GetPipelineMTime() != this->Internal->reportedFor) this->Internal->reported.clear();
+  this->Internal->reportedFor = pipeline->GetPipelineMTime();
+  return this->Internal->reported.insert(message).second;
+}
+
+void vtkKinemaAlgorithm::Fail(const std::string& message, vtkInformationVector* outputs) {
+  this->DropState();
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
+    vtkDataObject* output = vtkDataObject::GetData(outputs, port);
+    output->Initialize();
+    kinema::setFieldText(output, "KinemaError", message);
+  }
+  if (this->IsNews(message)) vtkErrorMacro(<< message);
+}

@@ -1,0 +1,50 @@
+/**
+ * @class vtkKinemaAlgorithm
+ * @brief What every Kinema source and filter does about failure, progress and Abort.
+ *
+ * After a failure there is one error message, and the outputs are empty but for the field data
+ * `KinemaError`, which holds it. The next update starts afresh.
+ */
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "vtkDataObjectAlgorithm.h"
+#include "vtkKinemaFiltersModule.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaAlgorithm : public vtkDataObjectAlgorithm {
+public:
+  vtkTypeMacro(vtkKinemaAlgorithm, vtkDataObjectAlgorithm);
+  vtkKinemaAlgorithm(const vtkKinemaAlgorithm&) = delete;
+  void operator=(const vtkKinemaAlgorithm&) = delete;
+
+protected:
+  vtkKinemaAlgorithm();
+  ~vtkKinemaAlgorithm() override;
+
+  /// Fills the outputs, or throws kinema::Error.
+  virtual void Execute(vtkInformationVector* outputs) = 0;
+
+  /// Called after Execute failed, to let go of anything half made.
+  virtual void DropState() {}
+
+  /// During Execute, the information of the output port that is being updated.
+  vtkInformation* GetRequest() const;
+
+  /// Reports progress, and returns false if the user asked to abort.
+  bool KeepGoing(double fraction);
+
+  /// Warns once, however many frames repeat the cause, and puts the text in the field data `KinemaWarning`.
+  void Warn(const std::string& message);
+
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
+
+private:
+  bool IsNews(const std::string& message);
+  void Fail(const std::string& message, vtkInformationVector* outputs);
+
+  struct Internals;
+  std::unique_ptr<Internals> Internal;
+};

@@ -1,0 +1,141 @@
+#include "vtkKinemaFilter.h"
+
+#include <array>
+#include <optional>
+
+#include "bridge/array_selection.h"
+#include "bridge/field_data.h"
+#include "bridge/settings.h"
+#include "bridge/twins.h"
+#include "runtime/context.h"
+#include "runtime/device_choice.h"
+#include "temporal/input_series.h"
+#include "vtkDemandDrivenPipeline.h"
+#include "vtkInformation.h"
+
+struct vtkKinemaFilter::Internals {
+  explicit Internals(vtkAlgorithm* filter) : input(filter, 0) {
+    arrays[VELOCITY].name = arrays[MASS].name = kinema::ArraySelection::automatic;
+  }
+
+  std::array<kinema::ArraySelection, MASS + 1> arrays;
+  kinema::InputSeries input;
+  bool settingChanged = true;
+  vtkMTimeType upstreamTime = 0;
+  kinema::DeviceChoice choice;
+  std::optional<kinema::Context> context;
+  std::string suggestion;
+};
+
+vtkKinemaFilter::vtkKinemaFilter() : Internal(std::make_unique<Internals>(this)) {}
+
+vtkKinemaFilter::~vtkKinemaFilter() = default;
+
+void vtkKinemaFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Device: " << this->Device << "\n";
+  os << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
+}
+
+// Any data is let in: a composite so that the pipeline does not run us once a block, and the rest so
+// that the error can say what to do.
+int vtkKinemaFilter::FillInputPortInformation(int, vtkInformation* info) {
+  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
+  return 1;
+}
+
+void vtkKinemaFilter::SetInputArrayToProcess(int index, int, int, int association, const char* name) {
+  if (index < 0 || index > MASS) {
+    vtkErrorMacro("No array has the index " << index << ". Use one of vtkKinemaFilter::Arrays.");
+    return;
+  }
+  kinema::ArraySelection& selection = this->Internal->arrays[index];
+  const std::string text = name != nullptr ? name : "";
+  if (selection.name == text && selection.association == association && selection.attribute < 0) return;
+  selection = {text, association};
+  this->Modified();
+}
+
+void vtkKinemaFilter::SetInputArrayToProcess(int index, int port, int connection, int association,
+                                             int attribute) {
+  this->SetInputArrayToProcess(index, port, connection, association, "(active attribute)");
+  if (index >= 0 && index <= MASS) this->Internal->arrays[index].attribute = attribute;
+}
+
+const kinema::ArraySelection& vtkKinemaFilter::GetSelection(int index) const {
+  return this->Internal->arrays.at(index);
+}
+
+kinema::VectorSelection vtkKinemaFilter::GetVelocitySelection() const {
+  const auto& arrays = this->Internal->arrays;
+  return {arrays[VELOCITY], {arrays[VELOCITY_X], arrays[VELOCITY_Y], arrays[VELOCITY_Z]}};
+}
+
+const char* vtkKinemaFilter::SuggestDefault(const char* property) {
+  const std::string name = property != nullptr ? property : "";
+  try {
+    const bool connected = this->GetNumberOfInputConnections(0) > 0;
+    if (connected) this->Input().refresh();
+    this->Internal->suggestion = this->Suggest(name, connected ? this->InputForDefaults() : nullptr);
+  } catch (const std::exception&) {
+    // Apply will meet the same fault, and report it.
+    this->Internal->suggestion = this->Suggest(name, nullptr);
+  }
+  return this->Internal->suggestion.c_str();
+}
+
+std::string vtkKinemaFilter::Suggest(const std::string&, vtkDataObject*) {
+  return "";
+}
+
+kinema::InputSeries& vtkKinemaFilter::Input() {
+  return this->Internal->input;
+}
+
+void vtkKinemaFilter::Modified() {
+  if (this->Internal) this->Internal->settingChanged = true;
+  this->Superclass::Modified();
+}
+
+void vtkKinemaFilter::OutputModified() {
+  this->Superclass::Modified();
+}
+
+// Not a setting: the steps taken before an abort are kept. And it may be called from another thread.
+void vtkKinemaFilter::SetAbortExecute(vtkTypeBool abort) {
+  this->AbortExecute = abort;
+}
+
+bool vtkKinemaFilter::TakeChange() {
+  // A pipeline's MTime moves when something upstream is edited, but not when it gives a new time step.
+  vtkMTimeType upstreamTime = 0;
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
+    if (this->GetNumberOfInputConnections(port) == 0) continue;
+    auto* upstream = vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive(port, 0));
+    upstreamTime = std::max(upstreamTime, upstream->GetPipelineMTime());
+  }
+  const bool upstreamChanged = std::exchange(this->Internal->upstreamTime, upstreamTime) != upstreamTime;
+  return std::exchange(this->Internal->settingChanged, false) || upstreamChanged;
+}
+
+kinema::Context& vtkKinemaFilter::StartOnDevice(
+    const std::function<kinema::MemoryNeed(const kinema::Device&)>& needOn) {
+  const auto request = kinema::checkedChoice<kinema::DeviceRequest>("Device", this->Device, DEVICE_CUDA);
+  kinema::checkNotNegative("MemoryLimit", this->MemoryLimit);
+  this->Internal->choice =
+      kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn, kinema::dropTwins);
+  return this->Internal->context.emplace(*this->Internal->choice.device,
+                                         [this](double fraction) { return this->KeepGoing(fraction); });
+}
+
+kinema::Context& vtkKinemaFilter::GetContext() {
+  return this->Internal->context.value();
+}
+
+size_t vtkKinemaFilter::GetSpareBytes() const {
+  return this->Internal->choice.spareBytes;
+}
+
+void vtkKinemaFilter::DescribeDevice(vtkDataObject* output) const {
+  kinema::setFieldText(output, "KinemaDevice", this->Internal->choice.description);
+}

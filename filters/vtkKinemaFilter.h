@@ -1,0 +1,99 @@
+/**
+ * @class vtkKinemaFilter
+ * @brief What every Kinema filter has: a device, a memory limit, named arrays and defaults from the data.
+ */
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "vtkKinemaAlgorithm.h"
+
+namespace kinema {
+class Context;
+class Device;
+class InputSeries;
+struct ArraySelection;
+struct MemoryNeed;
+struct VectorSelection;
+}  // namespace kinema
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaFilter : public vtkKinemaAlgorithm {
+public:
+  vtkTypeMacro(vtkKinemaFilter, vtkKinemaAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum Devices { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA };
+
+  /// Auto takes the GPU when one is usable and the job fits. CUDA never falls back.
+  vtkSetMacro(Device, int);
+  vtkGetMacro(Device, int);
+
+  /// MiB of working memory on the chosen device; 0, the default, means what is free.
+  vtkSetMacro(MemoryLimit, int);
+  vtkGetMacro(MemoryLimit, int);
+
+  /// The index that SetInputArrayToProcess takes.
+  enum Arrays { VELOCITY, VELOCITY_X, VELOCITY_Y, VELOCITY_Z, MASK, DIFFUSIVITY_ARRAY, MASS };
+
+  ///@{
+  /**
+   * Names an array. "None" and "" mean unset, and "(automatic)", the default for VELOCITY and MASS, lets
+   * the filter choose. The choice is kept out of the pipeline's information, where ParaView would see it
+   * and interpolate a cell array to the points unasked.
+   */
+  using vtkKinemaAlgorithm::SetInputArrayToProcess;
+  void SetInputArrayToProcess(int index, int port, int connection, int association,
+                              const char* name) override;
+  void SetInputArrayToProcess(int index, int port, int connection, int association, int attribute) override;
+  ///@}
+
+  /**
+   * The default that suits the input for the property of this name: a number, or an association and an
+   * array's name after a space. Updates the input.
+   */
+  const char* SuggestDefault(const char* property);
+
+  void Modified() override;
+  void SetAbortExecute(vtkTypeBool abort) override;
+
+protected:
+  vtkKinemaFilter();
+  ~vtkKinemaFilter() override;
+
+  /// The answer for SuggestDefault. `input` is null if there is none, and on a second try if this throws.
+  virtual std::string Suggest(const std::string& property, vtkDataObject* input);
+
+  /// The input that defaults are taken from.
+  virtual vtkDataObject* InputForDefaults() = 0;
+
+  const kinema::ArraySelection& GetSelection(int index) const;
+  kinema::VectorSelection GetVelocitySelection() const;
+
+  /// The first input over time.
+  kinema::InputSeries& Input();
+
+  /// Whether a setting or anything upstream has changed since the last call.
+  bool TakeChange();
+
+  /// For a setting that leaves computed states valid: the output is remade, but TakeChange stays false.
+  void OutputModified();
+
+  /// Chooses the device, or throws if the job fits nowhere. What used the last context must be gone.
+  kinema::Context& StartOnDevice(const std::function<kinema::MemoryNeed(const kinema::Device&)>& needOn);
+  kinema::Context& GetContext();
+  /// Bytes that the limit leaves beside the need given to StartOnDevice.
+  size_t GetSpareBytes() const;
+  /// Writes the field data `KinemaDevice`.
+  void DescribeDevice(vtkDataObject* output) const;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+
+private:
+  int Device = DEVICE_AUTO;
+  int MemoryLimit = 0;
+
+  struct Internals;
+  std::unique_ptr<Internals> Internal;
+};

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(KINEMA_WITH_CUDA)
+  file(GLOB peers CONFIGURE_DEPENDS *.cu)
+endif()
+add_executable(kinema_bench ${sources} ${peers})
+target_link_libraries(kinema_bench PRIVATE kinema_engine hwy::hwy)
+target_compile_options(kinema_bench PRIVATE ${KINEMA_WARNINGS})

@@ -1,0 +1,145 @@
+"""What the pvpython tests share. KINEMA_TEST_DEVICE names the back end that they run on."""
+
+import os
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
+
+ROOT = Path(__file__).resolve().parents[2]
+DEVICE = os.environ.get("KINEMA_TEST_DEVICE", "CPU")
+SKIP_CODE = 77
+
+simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
+
+
+def make(name, source, **properties):
+    """A Kinema filter on the device under test. `source` is a proxy or a VTK dataset."""
+    source = source if hasattr(source, "SMProxy") else producer(source)
+    return getattr(simple, name)(Input=source, **{"Device": DEVICE, **properties})
+
+
+def producer(dataset):
+    source = simple.TrivialProducer()
+    source.GetClientSideObject().SetOutput(dataset)
+    return source
+
+
+def output(proxy, time=None, port=0):
+    """A snapshot of the output, whether or not it holds an error."""
+    if time is None:
+        proxy.SMProxy.UpdatePipeline()
+    else:
+        proxy.SMProxy.UpdatePipeline(time)
+    data = proxy.GetClientSideObject().GetOutputDataObject(port)
+    copy = data.NewInstance()
+    copy.ShallowCopy(data)
+    return copy
+
+
+def result(proxy, time=None, port=0):
+    """A snapshot of the output, which must be free of errors and from the device that was asked for."""
+    data = output(proxy, time, port)
+    assert field(data, "KinemaError") is None, field(data, "KinemaError")
+    if proxy.GetProperty("Device") is not None and proxy.Device != "Auto":
+        assert field(data, "KinemaDevice").startswith("CPU") == (proxy.Device == "CPU")
+    return data
+
+
+def field(data, name):
+    """A field-data value: text, a number, a tuple, or None if it is absent."""
+    array = data.GetFieldData().GetAbstractArray(name)
+    if array is None:
+        return None
+    return array.GetValue(0) if array.GetNumberOfComponents() == 1 else array.GetTuple(0)
+
+
+def add_array(attributes, name, values):
+    array = numpy_to_vtk(np.ascontiguousarray(values), deep=True)
+    array.SetName(name)
+    attributes.AddArray(array)
+    return array
+
+
+def point_array(data, name):
+    return vtk_to_numpy(data.GetPointData().GetArray(name)).copy()
+
+
+def external(name):
+    """A real data file from outside the project. Skips the test if KINEMA_EXTERNAL_DATA is not set."""
+    folder = os.environ.get("KINEMA_EXTERNAL_DATA")
+    if not folder:
+        raise unittest.SkipTest("KINEMA_EXTERNAL_DATA is not set")
+    return str(Path(folder, name))
+
+
+class Case(unittest.TestCase):
+    """Fails if VTK prints an error or a warning that the test has not taken."""
+
+    def setUp(self):
+        self.messages = None
+        self.take_messages()
+
+    def tearDown(self):
+        unexpected = self.take_messages()
+        for source in reversed(list(simple.GetSources().values())):
+            simple.Delete(source)
+        self.assertEqual(unexpected, "")
+
+    def take_messages(self):
+        text = self.messages.GetOutput() if self.messages else ""
+        self.messages = vtkStringOutputWindow()
+        vtkOutputWindow.SetInstance(self.messages)
+        return text
+
+    def assert_close(self, actual, expected, tolerance):
+        """No value differs by more than `tolerance`, and NaN stands in the same places."""
+        np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance)
+
+    def assert_same(self, actual, expected):
+        np.testing.assert_array_equal(actual, expected)
+
+    def assert_refused(self, proxy, *phrases, time=None):
+        """One error that holds every phrase, however often it is asked, and an empty output."""
+        output(proxy, time)
+        data = output(proxy, time)
+        message = field(data, "KinemaError")
+        self.assertIsNotNone(message, "there was no error")
+        for phrase in phrases:
+            self.assertIn(phrase, message)
+        self.assertEqual(data.GetNumberOfPoints(), 0)
+        self.assertEqual(data.GetFieldData().GetNumberOfArrays(), 1)
+        printed = self.take_messages()
+        self.assertEqual(printed.count("ERROR"), 1, printed)
+        self.assertIn(message, printed)
+
+    def assert_warned(self, *phrases):
+        printed = self.take_messages()
+        self.assertEqual((printed.count("Warning:"), printed.count("ERROR")), (1, 0), printed)
+        for phrase in phrases:
+            self.assertIn(phrase, printed)
+
+
+def why_no_gpu():
+    """Empty if Device Auto finds a card."""
+    probe = make("DiffuseField", simple.Wavelet(), Device="Auto", Duration=0)
+    device = field(result(probe), "KinemaDevice")
+    return device if device.startswith("CPU") else ""
+
+
+def main():
+    """Runs the calling script's tests. Exits with SKIP_CODE if none could run."""
+    # pvpython sends Python's streams to the window that the tests capture.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
+    if DEVICE == "CUDA" and (reason := why_no_gpu()):
+        print("Cannot test CUDA:", reason)
+        sys.exit(1 if os.environ.get("KINEMA_REQUIRE_GPU") == "1" else SKIP_CODE)
+    outcome = unittest.main(exit=False, verbosity=2).result
+    if not outcome.wasSuccessful() or outcome.testsRun == 0:
+        sys.exit(1)
+    sys.exit(SKIP_CODE if len(outcome.skipped) == outcome.testsRun else 0)

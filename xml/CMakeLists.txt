@@ -1,0 +1,33 @@
+# Writes `source` to `target` with each <!-- include NAME --> replaced by shared/NAME.xml, so that
+# properties which several filters have are written once.
+function(kinema_expand_xml source target)
+  file(READ "${source}" text)
+  set(inputs "${source}")
+  while(text MATCHES "<!-- include ([a-z_]+) -->")
+    set(marker "${CMAKE_MATCH_0}")
+    set(shared "${CMAKE_CURRENT_SOURCE_DIR}/shared/${CMAKE_MATCH_1}.xml")
+    file(READ "${shared}" fragment)
+    string(REPLACE "${marker}" "${fragment}" text "${text}")
+    list(APPEND inputs "${shared}")
+  endwhile()
+  file(CONFIGURE OUTPUT "${target}" CONTENT "${text}" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+endfunction()
+
+file(GLOB descriptions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.xml)
+foreach(description IN LISTS descriptions)
+  kinema_expand_xml("${CMAKE_CURRENT_SOURCE_DIR}/${description}" "${CMAKE_CURRENT_BINARY_DIR}/${description}")
+endforeach()
+list(TRANSFORM descriptions PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
+
+paraview_add_plugin(Kinema
+  REQUIRED_ON_CLIENT REQUIRED_ON_SERVER
+  VERSION "${PROJECT_VERSION}"
+  MODULES Kinema::Filters Kinema::Domains
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/filters/vtk.module" "${CMAKE_CURRENT_SOURCE_DIR}/domains/vtk.module"
+  SERVER_MANAGER_XML ${descriptions}
+  # Compiled help would link Qt, and the plugin must load on a headless server.
+  XML_DOCUMENTATION OFF)
+
+# Worker threads and output arrays point into the plugin for as long as the process lives.
+target_link_options(Kinema PRIVATE "LINKER:-z,nodelete" "LINKER:--as-needed" "LINKER:--no-undefined")

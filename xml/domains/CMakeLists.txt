@@ -1,0 +1,2 @@
+vtk_module_add_module(Kinema::Domains FORCE_STATIC CLASSES vtkSMKinemaDefaultDomain)
+vtk_module_compile_options(Kinema::Domains PRIVATE ${KINEMA_WARNINGS})
