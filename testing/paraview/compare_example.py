@@ -34,4 +34,6 @@ runpy.run_path(str(example), run_name="__main__")
 baseline = example.parents[1] / "data/baselines" / picture.name
 changed = np.mean(np.abs(blocks(picture) - blocks(baseline)).max(axis=2) > CHANGED_LEVELS)
 print(f"{changed:.2%} of {picture} differs from {baseline}")
-sys.exit(0 if changed <= MOST_CHANGED else 1)
+# sys.exit(0) would close the display before the view, and X would then fail the process.
+if changed > MOST_CHANGED:
+    sys.exit(1)
