@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include "math/portable.h"
+
+namespace kinema {
+
+/// Random numbers that depend only on a seed, an item and how many were drawn, never on the thread.
+class CounterRandom {
+public:
+  KINEMA_HOST_DEVICE CounterRandom(std::uint64_t seed, std::uint64_t item)
+      : key_(scramble(scramble(seed + goldenRatio) + item * goldenRatio)) {}
+
+  /// Strictly between 0 and 1.
+  KINEMA_HOST_DEVICE double uniform() {
+    return (double(scramble(key_ + ++drawn_ * goldenRatio) >> 12U) + 0.5) * 0x1p-52;
+  }
+
+  KINEMA_HOST_DEVICE double angle() { return 2 * M_PI * uniform(); }
+
+  KINEMA_HOST_DEVICE double normal() {
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return radius * std::cos(angle());
+  }
+
+private:
+  static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U;
+
+  /// SplitMix64's output function.
+  KINEMA_HOST_DEVICE static std::uint64_t scramble(std::uint64_t bits) {
+    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31U);
+  }
+
+  std::uint64_t key_;
+  std::uint64_t drawn_ = 0;
+};
+
+}  // namespace kinema

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "runtime/context.h"
+#include "runtime/device_choice.h"
+#include "solvers/bodies.h"
+#include "solvers/body_step_rule.h"
+#include "solvers/simulation.h"
+
+namespace kinema {
+
+struct NBodySettings {
+  double gravity = 1;
+  double softening = 0;  ///< Plummer's length
+  BodyIntegrator integrator = BodyIntegrator::Leapfrog;
+  double accuracy = 0.02;  ///< see BodyStepRule
+  double timeStep = 0;
+  bool backward = false;
+  bool usesDouble = false;
+};
+
+/// A state in the user's units and order. The buffers are on the device, and hold the working precision.
+struct BodyOutput {
+  Buffer positions;
+  Buffer velocities;
+  Buffer accelerations;
+  Buffer potentials;
+  BodyTotals totals{};
+  double relativeEnergyError = 0;
+  /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
+  bool energyIsLost = false;
+};
+
+/// Bodies that move under each other's gravity. Those with no mass are pulled, and pull nothing.
+class NBody : public Simulation {
+public:
+  static MemoryNeed memoryNeed(const Device& device, std::int64_t count, const NBodySettings& settings);
+  static std::unique_ptr<NBody> create(Context& context, const Bodies& bodies, const NBodySettings& settings);
+
+  /// Says how long the run is. Throws Error if that takes too many steps, now or once they have shrunk.
+  virtual void planFor(double elapsed) = 0;
+
+  virtual BodyOutput output(const State& state) = 0;
+};
+
+}  // namespace kinema
