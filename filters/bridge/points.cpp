@@ -1,0 +1,77 @@
+#include "bridge/points.h"
+
+#include "bridge/composite.h"
+#include "runtime/error.h"
+#include "runtime/thread_pool.h"
+#include "vtkDoubleArray.h"
+#include "vtkIdTypeArray.h"
+#include "vtkNew.h"
+#include "vtkPoints.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+constexpr std::int64_t idsInATask = 1 << 16;
+
+vtkDataArray* storedCoordinates(vtkDataSet* data) {
+  auto* pointSet = vtkPointSet::SafeDownCast(data);
+  return pointSet != nullptr && pointSet->GetPoints() != nullptr ? pointSet->GetPoints()->GetData() : nullptr;
+}
+
+}  // namespace
+
+vtkDataSet* onlyDataSet(vtkDataObject* input) {
+  const std::vector<vtkDataSet*> blocks = blocksOf(input);
+  if (blocks.size() == 1) return blocks.front();
+  if (blocks.size() > 1) {
+    throw Error("The input has ", blocks.size(),
+                " blocks. Join them with Merge Blocks, or pick one with Extract Block.");
+  }
+  if (input->GetNumberOfElements(vtkDataObject::ROW) > 0) {
+    throw Error("The input is a table, which has no points. Apply Table To Points first.");
+  }
+  throw Error("The input is a ", input->GetClassName(),
+              ", which has no points. Convert it to a dataset first.");
+}
+
+bool hasDoublePoints(vtkDataSet* data) {
+  vtkDataArray* stored = storedCoordinates(data);
+  return stored != nullptr && stored->GetDataType() == VTK_DOUBLE;
+}
+
+vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data) {
+  if (vtkDataArray* stored = storedCoordinates(data)) return stored;
+  auto computed = vtkSmartPointer<vtkDoubleArray>::New();
+  computed->SetNumberOfComponents(3);
+  computed->SetNumberOfTuples(data->GetNumberOfPoints());
+  for (vtkIdType point = 0; point < data->GetNumberOfPoints(); ++point) {
+    data->GetPoint(point, computed->GetPointer(3 * point));
+  }
+  return computed;
+}
+
+vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t length) {
+  const vtkNew<vtkIdTypeArray> offsets;
+  const vtkNew<vtkIdTypeArray> connectivity;
+  vtkIdType* starts = offsets->WritePointer(0, count + 1);
+  vtkIdType* ids = connectivity->WritePointer(0, count * length);
+  parallelForRanges(count, idsInATask / length + 1, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t cell = begin; cell < end; ++cell) {
+      starts[cell] = cell * length;
+      for (std::int64_t point = 0; point < length; ++point) ids[cell * length + point] = point * count + cell;
+    }
+  });
+  starts[count] = count * length;
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  cells->SetData(offsets, connectivity);
+  return cells;
+}
+
+void setCoordinates(vtkPolyData* output, vtkDataArray* coordinates) {
+  const vtkNew<vtkPoints> points;
+  points->SetData(coordinates);
+  output->SetPoints(points);
+}
+
+}  // namespace kinema

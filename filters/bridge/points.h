@@ -1,0 +1,30 @@
+// Any dataset as a set of points, and back as vtkPolyData that shows.
+#pragma once
+
+#include <cstdint>
+
+#include "vtkCellArray.h"
+#include "vtkSmartPointer.h"
+
+class vtkDataArray;
+class vtkDataObject;
+class vtkDataSet;
+class vtkPolyData;
+
+namespace kinema {
+
+/// The dataset that `input` is or wraps. Otherwise throws an Error that says how to make one.
+vtkDataSet* onlyDataSet(vtkDataObject* input);
+
+bool hasDoublePoints(vtkDataSet* data);
+
+/// The points' coordinates: the dataset's own array if it has one.
+vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data);
+
+/// Cells of `length` points each, in which point j of cell i is j × `count` + i. Length 1 gives vertices.
+vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t length);
+
+/// Gives `output` these points, without a copy.
+void setCoordinates(vtkPolyData* output, vtkDataArray* coordinates);
+
+}  // namespace kinema

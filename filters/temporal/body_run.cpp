@@ -1,0 +1,86 @@
+#include "temporal/body_run.h"
+
+#include "bridge/arrays.h"
+#include "bridge/field_data.h"
+#include "bridge/points.h"
+#include "vtkCellData.h"
+#include "vtkPointData.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+void setFieldVector(vtkDataObject* output, const char* name, const Vec3d& vector) {
+  setFieldNumbers(output, name, {vector.x, vector.y, vector.z});
+}
+
+/// Line i belongs to body i. Ghost flags mean other things on cells.
+void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
+  for (int index = 0; index < ofBodies->GetNumberOfArrays(); ++index) {
+    vtkAbstractArray* array = ofBodies->GetAbstractArray(index);
+    if (array->GetName() != nullptr) ofLines->AddArray(array);
+  }
+  ofLines->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+}
+
+}  // namespace
+
+BodyRun::BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, const NBodySettings& settings,
+                 std::size_t trailBudgetBytes, std::function<int()> trailLength)
+    : device_(context.device()),
+      input_(input),
+      usesDouble_(settings.usesDouble),
+      solver_(NBody::create(context, bodies, settings)),
+      vertices_(makeStridedCells(bodies.count(), 1)),
+      trails_(bodies.count(), settings.usesDouble, trailBudgetBytes),
+      trailLength_(std::move(trailLength)) {}
+
+State BodyRun::writeFrame(Frame& frame) {
+  solver_->planFor(std::abs(frame.schedule.duration));
+  trails_.catchUp(frame, trailLength_(),
+                  [&](const State& earlier) { return device_.download(solver_->output(earlier).positions); });
+  State state = frame.timeline.stateAt(frame.elapsed());
+  const BodyOutput bodies = solver_->output(state);
+  const Buffer positions = device_.download(bodies.positions);
+
+  auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
+  auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
+  output->Initialize();
+  lines->Initialize();
+  writeBodies(bodies, positions, output);
+  trails_.write(frame, positions, lines);
+  if (lines->GetNumberOfLines() > 0) passToLines(output->GetPointData(), lines->GetCellData());
+
+  if (bodies.energyIsLost) {
+    frame.warnings.emplace_back(
+        "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. "
+        "Raise Softening, set a shorter TimeStep, or use the Hermite integrator in Double with a smaller "
+        "Accuracy.");
+  }
+  return state;
+}
+
+vtkSmartPointer<vtkDataArray> BodyRun::wrap(const Buffer& onHost, int components, const char* name) const {
+  return usesDouble_ ? wrapBuffer<double>(onHost, components, name)
+                     : wrapBuffer<float>(onHost, components, name);
+}
+
+void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const {
+  setCoordinates(output, wrap(positions, 3, "Points"));
+  output->SetVerts(vertices_);
+  vtkPointData* arrays = output->GetPointData();
+  arrays->ShallowCopy(input_->GetPointData());
+  arrays->AddArray(wrap(device_.download(bodies.velocities), 3, "Velocity"));
+  arrays->AddArray(wrap(device_.download(bodies.accelerations), 3, "Acceleration"));
+  arrays->AddArray(wrap(device_.download(bodies.potentials), 1, "Potential"));
+  arrays->SetActiveVectors("Velocity");
+
+  passFieldData(input_, output);
+  setFieldNumbers(output, "KineticEnergy", {bodies.totals.kineticEnergy});
+  setFieldNumbers(output, "PotentialEnergy", {bodies.totals.potentialEnergy});
+  setFieldNumbers(output, "RelativeEnergyError", {bodies.relativeEnergyError});
+  setFieldVector(output, "Momentum", bodies.totals.momentum);
+  setFieldVector(output, "AngularMomentum", bodies.totals.angularMomentum);
+}
+
+}  // namespace kinema

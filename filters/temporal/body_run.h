@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "solvers/nbody.h"
+#include "temporal/run.h"
+#include "temporal/trails.h"
+#include "vtkDataSet.h"
+
+namespace kinema {
+
+/// Shows an N-body simulation on two ports: the bodies and their trails.
+class BodyRun final : public Run {
+public:
+  /// `input` is what `bodies` were read from. `trailLength` is asked at each frame.
+  BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, const NBodySettings& settings,
+          std::size_t trailBudgetBytes, std::function<int()> trailLength);
+
+  Simulation& simulation() override { return *solver_; }
+  bool stepsDependOnDuration() const override { return false; }
+  State writeFrame(Frame& frame) override;
+
+private:
+  vtkSmartPointer<vtkDataArray> wrap(const Buffer& onHost, int components, const char* name) const;
+  void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
+
+  Device& device_;
+  vtkSmartPointer<vtkDataSet> input_;
+  bool usesDouble_;
+  std::unique_ptr<NBody> solver_;
+  vtkSmartPointer<vtkCellArray> vertices_;
+  Trails trails_;
+  std::function<int()> trailLength_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,90 @@
+#include "temporal/trails.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <vector>
+
+#include "bridge/arrays.h"
+#include "bridge/points.h"
+#include "bridge/settings.h"
+#include "runtime/thread_pool.h"
+#include "vtkPointData.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+constexpr double mebibyte = 1U << 20U;
+/// A time this near a frame, as a fraction of the spacing, is that frame.
+constexpr double frameSlack = 1e-6;
+
+/// The elapsed times of up to `length` frames before this one, ascending.
+std::vector<double> earlierFrames(const Frame& frame, int length) {
+  const Schedule& schedule = frame.schedule;
+  const double spacing = schedule.frameSpacing();
+  if (spacing == 0) return {};
+  const auto elapsedAt = [&](int index) { return schedule.elapsedAt(schedule.frameTime(index)); };
+  int end = std::min(int(frame.elapsed() / spacing) + 1, schedule.frameCount);
+  while (end > 0 && elapsedAt(end - 1) >= frame.elapsed() - frameSlack * spacing) --end;
+  std::vector<double> times;
+  for (int index = std::max(0, end - length); index < end; ++index) times.push_back(elapsedAt(index));
+  return times;
+}
+
+}  // namespace
+
+void Trails::checkFits(std::int64_t samples) const {
+  // A kept position, a position and an age in the output, and an index in its line.
+  const double bytes = 7 * (usesDouble_ ? sizeof(double) : sizeof(float)) + sizeof(vtkIdType);
+  const double need = bytes * double(samples) * double(count_);
+  if (need <= double(budgetBytes_)) return;
+  throw Error("Not enough memory: ",
+              concat(std::fixed, std::setprecision(0), "the trails need ", std::ceil(need / mebibyte),
+                     " MiB of host memory and ", std::floor(double(budgetBytes_) / mebibyte)),
+              " MiB is available. Lower TrailLength, or use fewer points.");
+}
+
+void Trails::catchUp(Frame& frame, int length, const PositionsOf& positionsOf) {
+  checkNotNegative("TrailLength", length);
+  isOn_ = length > 0;
+  if (isOn_) checkFits(std::min(length, frame.schedule.frameCount - 1) + 1);
+  const std::vector<double> times = earlierFrames(frame, length);
+  for (auto sample = samples_.begin(); sample != samples_.end();) {
+    const bool wanted = std::binary_search(times.begin(), times.end(), sample->first);
+    sample = wanted ? std::next(sample) : samples_.erase(sample);
+  }
+  for (const double time : times) {
+    if (samples_.count(time) == 0) samples_.emplace(time, positionsOf(frame.timeline.stateAt(time)));
+  }
+}
+
+void Trails::write(const Frame& frame, const Buffer& positions, vtkPolyData* output) {
+  if (isOn_) samples_[frame.elapsed()] = positions;
+  const auto length = std::int64_t(samples_.size());
+  if (length < 2) {
+    lines_ = nullptr;
+    return;
+  }
+  if (lines_ == nullptr || lines_->GetCellSize(0) != length) lines_ = makeStridedCells(count_, length);
+  output->SetLines(lines_);
+  if (usesDouble_) return writeSamples<double>(frame.elapsed(), output);
+  writeSamples<float>(frame.elapsed(), output);
+}
+
+template <class Real>
+void Trails::writeSamples(double now, vtkPolyData* output) const {
+  const std::vector<std::pair<double, Buffer>> samples(samples_.begin(), samples_.end());
+  const auto length = std::int64_t(samples.size());
+  const Buffer points = cpuDevice().allocate<Real>(3 * count_ * length);
+  const Buffer ages = cpuDevice().allocate<Real>(count_ * length);
+  parallelFor(length, [&](std::int64_t index) {
+    const auto& [elapsed, positions] = samples[index];
+    std::copy_n(positions.template as<Real>(), 3 * count_, points.as<Real>() + 3 * count_ * index);
+    std::fill_n(ages.as<Real>() + count_ * index, count_, Real(now - elapsed));
+  });
+  setCoordinates(output, wrapBuffer<Real>(points, 3, "Points"));
+  output->GetPointData()->AddArray(wrapBuffer<Real>(ages, 1, "TrailAge"));
+}
+
+}  // namespace kinema

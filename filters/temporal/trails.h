@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+
+#include "temporal/run.h"
+#include "vtkCellArray.h"
+#include "vtkSmartPointer.h"
+
+class vtkPolyData;
+
+namespace kinema {
+
+/// The paths of a fixed set of points over the latest frames. It keeps the positions that the next frame
+/// will want, and computes any that it lacks, so the order in which frames are asked for does not matter.
+class Trails {
+public:
+  /// A host buffer of three floats or doubles for each point.
+  using PositionsOf = std::function<Buffer(const State&)>;
+
+  /// `budgetBytes` is the most host memory that trails may take.
+  Trails(std::int64_t count, bool usesDouble, std::size_t budgetBytes)
+      : count_(count), usesDouble_(usesDouble), budgetBytes_(budgetBytes) {}
+
+  /// Gets the positions at the `length` frames before this one. Call it before asking the timeline for
+  /// the frame itself, so that time only runs forward. Throws Error if the longest trails would not fit.
+  void catchUp(Frame& frame, int length, const PositionsOf& positionsOf);
+
+  /// Writes one polyline a point, oldest end first, with the point array `TrailAge`: the time before the
+  /// frame's. Leaves `output` alone if there is no earlier frame. `positions` are the frame's own.
+  void write(const Frame& frame, const Buffer& positions, vtkPolyData* output);
+
+private:
+  void checkFits(std::int64_t samples) const;
+  template <class Real>
+  void writeSamples(double now, vtkPolyData* output) const;
+
+  std::int64_t count_;
+  bool usesDouble_;
+  std::size_t budgetBytes_;
+  bool isOn_ = false;
+  std::map<double, Buffer> samples_;  ///< by elapsed time
+  vtkSmartPointer<vtkCellArray> lines_;
+};
+
+}  // namespace kinema

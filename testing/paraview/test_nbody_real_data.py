@@ -1,0 +1,33 @@
+"""NBody on galaxy.csv, a model of 22,000 bodies from the Bonsai tree code."""
+
+import numpy as np
+from bodies import nbody, positions
+from harness import DEVICE, Case, external, field, main, result
+from paraview import simple
+
+
+def galaxy(**properties):
+    table = simple.CSVReader(FileName=[external("galaxy.csv")])
+    points = simple.TableToPoints(Input=table, XColumn="x", YColumn="y", ZColumn="z")
+    return nbody(
+        points, VelocityX="vx", VelocityY="vy", VelocityZ="vz", Softening=0.1, Duration=1, **properties
+    )
+
+
+class RealGalaxy(Case):
+    def test_energies(self):
+        for precision in ("Single", "Double"):
+            data = result(galaxy(Precision=precision), 0)
+            self.assert_close(field(data, "KineticEnergy"), 411.7327, 1e-3)
+            self.assert_close(field(data, "PotentialEnergy"), -824.7652, 1e-3)
+
+    def test_the_energy_is_kept_and_the_devices_agree(self):
+        data = result(galaxy(Precision="Single"))
+        energy = field(data, "KineticEnergy") + field(data, "PotentialEnergy")
+        self.assert_close(energy / (411.7327 - 824.7652), 1, 1e-3)
+        if DEVICE != "CPU":
+            on_cpu = positions(result(galaxy(Precision="Single", Device="CPU")))
+            self.assertLess(np.abs(positions(data) - on_cpu).max(), 1e-3)
+
+
+main()

@@ -1,0 +1,94 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="KinemaNBody" class="vtkKinemaNBody" label="N Body">
+      <Documentation short_help="Move points under each other's gravity.">
+        Treats the input's points as bodies that attract each other, and publishes their motion as frames.
+        Writes the point arrays Velocity, Acceleration and Potential, and the energies and momenta as field
+        data. Any consistent units work.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type"><DataType value="vtkDataSet"/></DataTypeDomain>
+        <InputArrayDomain name="vectors" attribute_type="point" number_of_components="2,3" optional="1"/>
+        <InputArrayDomain name="one_component" attribute_type="point" number_of_components="1" optional="1"/>
+        <Documentation>
+          Any dataset: each point is a body. It is read once, at the start time. For a table, apply Table To
+          Points first.
+        </Documentation>
+      </InputProperty>
+      <OutputPort name="Output" index="0"/>
+      <OutputPort name="Trails" index="1"/>
+      <StringVectorProperty name="Mass" label="Mass" command="SetInputArrayToProcess" number_of_elements="5"
+                            element_types="0 0 0 0 2" default_values_delimiter=";"
+                            default_values="6;0;0;0;(automatic)">
+        <KinemaDefaultDomain name="_default"/>
+        <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>
+          The bodies' masses; None gives each a mass of 1. A body of mass 0 is a tracer: it is pulled, and
+          pulls nothing.
+        </Documentation>
+      </StringVectorProperty>
+      <!-- include velocity -->
+      <DoubleVectorProperty name="GravitationalConstant" label="Gravitational Constant"
+                            command="SetGravitationalConstant" number_of_elements="1" default_values="1">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>
+          G in the data's units: 6.674e-11 in SI, 39.478 in AU, years and solar masses.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Softening" label="Softening" command="SetSoftening" number_of_elements="1"
+                            default_values="none">
+        <KinemaDefaultDomain name="_default"/>
+        <Documentation>
+          Plummer's length: the pull fades between bodies nearer than this. The default, a fraction of the
+          spacing between bodies, suits galaxies. Set it to 0 for planets and other true point masses.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Method" label="Method" command="SetMethod" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Direct"/>
+        </EnumerationDomain>
+        <Documentation>How forces are summed. Direct takes every pair, and Auto is Direct.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Integrator" label="Integrator" command="SetIntegrator" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Leapfrog"/>
+          <Entry value="1" text="Hermite"/>
+        </EnumerationDomain>
+        <Documentation>
+          Leapfrog is of second order and suits many softened bodies. Hermite is of fourth order, fits each
+          step to the closest encounter, and suits a few bodies whose orbits must be accurate.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Accuracy" label="Accuracy" command="SetAccuracy" number_of_elements="1"
+                            default_values="0.02">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator" value="1"/>
+        </Hints>
+        <Documentation>
+          Hermite's step, as a fraction of the time that the quickest encounter takes; at most 0.5. Halving
+          it doubles the steps and divides the error by about 16.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="TrailLength" label="Trail Length" command="SetTrailLength"
+                         number_of_elements="1" default_values="0">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          How many frames back each body's line on the Trails port reaches. 0 makes none.
+        </Documentation>
+      </IntVectorProperty>
+      <!-- include time -->
+      <!-- include device -->
+      <Hints><ShowInMenu category="Kinema"/></Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
