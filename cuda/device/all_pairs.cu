@@ -11,19 +11,19 @@ namespace {
 
 constexpr int blockThreads = 128;
 constexpr int blocksOnAMultiprocessor = 3;
-constexpr int tileSources = 256;
+constexpr int tileSources = 512;
 constexpr int sourcesUnrolled = 8;
 constexpr std::int64_t shortestSlice = 32;
 constexpr std::int64_t longestSlice = 16384;
-constexpr std::int64_t mostTargetsInALaunch = 16384;
+constexpr std::int64_t mostBytesForASlice = 1 << 20;
 
 /// As many as leave the registers for several blocks on a multiprocessor.
 template <class Field>
 constexpr int targetsInAThread = 8 * sizeof(Pull<float>) / sizeof(Field);
 
-/// A fraction of a second on the slowest cards, which run double at 1/64 of the rate of float.
+/// In one launch: a fraction of a second on the slowest cards, which run double 64 times slower.
 template <class Field>
-constexpr std::int64_t pairsInALaunch = std::int64_t(1) << (sizeof(typename Field::Real) == 4 ? 34 : 30);
+constexpr std::int64_t pairsForAMultiprocessor = 1 << (sizeof(typename Field::Real) == 4 ? 29 : 24);
 
 /// rsqrtf spends three more instructions on subnormal squares, whose inverse cubes overflow anyway.
 __device__ __forceinline__ float inverseRoot(float square) {
@@ -129,8 +129,8 @@ int sliceCount(std::int64_t sources) {
 
 }  // namespace
 
-std::int64_t allPairsScratchFields(std::int64_t count) {
-  return sliceCount(count) * std::min(count, mostTargetsInALaunch);
+std::int64_t allPairsScratchBytes(std::int64_t count, std::int64_t fieldBytes) {
+  return sliceCount(count) * std::min(count * fieldBytes, mostBytesForASlice);
 }
 
 template <class Field>
@@ -138,12 +138,10 @@ void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   constexpr int blockTargets = blockThreads * targetsInAThread<Field>;
   const int slices = sliceCount(problem.sourceCount);
   const auto sliceLength = divideRoundingUp<std::int64_t>(problem.sourceCount, slices);
-  const std::int64_t affordable =
-      std::min(allPairsScratchFields(problem.count) / slices,
-               pairsInALaunch<Field> / std::max<std::int64_t>(problem.sourceCount, 1));
-  const std::int64_t batchLength = affordable >= problem.count
-                                       ? problem.count
-                                       : std::max<std::int64_t>(affordable / blockTargets, 1) * blockTargets;
+  const std::int64_t pairs = pairsForAMultiprocessor<Field> * cudaCardProperties().multiProcessorCount;
+  const auto affordable =
+      std::min<std::int64_t>(mostBytesForASlice / sizeof(Field), pairs / (problem.sourceCount + 1));
+  const std::int64_t batchLength = std::max<std::int64_t>(affordable / blockTargets, 1) * blockTargets;
   const Buffer partials = context.device().allocate<Field>(slices * std::min(batchLength, problem.count));
 
   for (std::int64_t first = 0; first < problem.count; first += batchLength) {

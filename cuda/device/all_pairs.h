@@ -11,7 +11,7 @@ namespace kinema::device {
 template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem);
 
-/// The most fields that sumAllPairs holds as scratch for this many bodies.
-std::int64_t allPairsScratchFields(std::int64_t count);
+/// The most scratch that sumAllPairs holds for this many bodies.
+std::int64_t allPairsScratchBytes(std::int64_t count, std::int64_t fieldBytes);
 
 }  // namespace kinema::device

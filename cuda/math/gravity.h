@@ -26,9 +26,10 @@ KINEMA_HOST_DEVICE T softenedSquare(const Vec3<T>& offset, Real softeningSquared
   return softeningSquared + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
 }
 
-/// The field at a body, as leapfrog needs it.
+/// The field at a body, as leapfrog needs it. Aligning it would tie the GPU's sums to neighbouring
+/// registers, which is slower.
 template <class T>
-struct alignas(4 * sizeof(T)) Pull {
+struct Pull {
   using Real = T;
   using Body = PointMass<T>;
   template <class Other>
@@ -94,7 +95,7 @@ struct alignas(4 * sizeof(T)) PullAndJerk {
   }
 };
 
-/// Asks for the field at each of `count` bodies from the first `sourceCount` of them, less its own.
+/// Asks for the field at each of the first `count` bodies from the first `sourceCount`, less its own.
 template <class Field>
 struct GravityProblem {
   const typename Field::Body* bodies;

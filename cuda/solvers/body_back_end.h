@@ -27,7 +27,7 @@ void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
 template <class Field>
 double allPairsScratchBytes([[maybe_unused]] const Device& where, [[maybe_unused]] std::int64_t count) {
   if constexpr (hasBodyKernels) {
-    if (where.isGpu()) return double(device::allPairsScratchFields(count)) * sizeof(Field);
+    if (where.isGpu()) return double(device::allPairsScratchBytes(count, sizeof(Field)));
   }
   return 0;
 }

@@ -23,7 +23,7 @@ Bodies randomBodies(int count) {
 }
 
 template <class Field>
-std::vector<Field> fieldsOf(Context& context, const Bodies& bodies, int sourceCount) {
+std::vector<Field> fieldsOf(Context& context, const Bodies& bodies, int count, int sourceCount) {
   using Real = typename Field::Real;
   std::vector<typename Field::Body> packed(bodies.count());
   for (int body = 0; body < bodies.count(); ++body) {
@@ -32,8 +32,8 @@ std::vector<Field> fieldsOf(Context& context, const Bodies& bodies, int sourceCo
     if constexpr (Field::hasJerk) packed[body].velocity = bodies.motions[body].velocity.as<Real>();
   }
   const Buffer input = context.device().upload(packed);
-  const Buffer fields = context.device().allocate<Field>(bodies.count());
-  sumAllPairs(context, GravityProblem<Field>{input.as<typename Field::Body>(), bodies.count(), sourceCount, 0,
+  const Buffer fields = context.device().allocate<Field>(count);
+  sumAllPairs(context, GravityProblem<Field>{input.as<typename Field::Body>(), count, sourceCount, 0,
                                              fields.as<Field>()});
   return valuesOf<Field>(context.device(), fields);
 }
@@ -54,8 +54,8 @@ Vec3d accelerationAfter(double time, const Bodies& bodies, int sourceCount, int 
 template <class Field>
 void expectNewton(Context& context, int count, int sourceCount) {
   SCOPED_TRACE(concat(count, " bodies, ", sourceCount, " sources, fields of ", sizeof(Field), " bytes"));
-  const Bodies bodies = randomBodies(count);
-  const std::vector<Field> fields = fieldsOf<Field>(context, bodies, sourceCount);
+  const Bodies bodies = randomBodies(std::max(count, sourceCount));
+  const std::vector<Field> fields = fieldsOf<Field>(context, bodies, count, sourceCount);
   const double tolerance = sizeof(typename Field::Real) == 4 ? 1e-5 : 1e-13;
   for (int body = count - 1; body >= 0; body -= 1 + count / 100) {
     const Vec3d expected = accelerationAfter(0, bodies, sourceCount, body);
@@ -81,12 +81,11 @@ KINEMA_ON_EACH_DEVICE(Gravity);
 TEST_P(Gravity, RaggedCountsAndTracersObeyNewton) {
   for (const int count : {1, 2, 33, 1025}) expectNewtonInEachField(context(), count, count);
   expectNewtonInEachField(context(), 40, 0);
-  expectNewtonInEachField(context(), 17001, 45);
 }
 
-TEST_P(Gravity, SeveralLaunchesOfSeveralTilesObeyNewton) {
-  if (!device().isGpu()) GTEST_SKIP() << "only a card cuts the work up this way";
-  expectNewtonInEachField(context(), 40001, 40001);
+TEST_P(Gravity, MoreThanATileOfSourcesOrALaunchOfTargetsObeyNewton) {
+  expectNewtonInEachField(context(), 10, 80001);
+  expectNewtonInEachField(context(), 70001, 45);
 }
 
 TEST_P(Gravity, EachSchemeKeepsTheEnergyWithinItsMemoryEstimate) {
@@ -113,7 +112,7 @@ TEST_P(Gravity, EachSchemeKeepsTheEnergyWithinItsMemoryEstimate) {
 
 TEST_P(Gravity, AnAbortIsHeededInsideOneSum) {
   Context aborting(device(), [](double) { return false; });
-  EXPECT_THROW(fieldsOf<Pull<float>>(aborting, randomBodies(20000), 2000), Aborted);
+  EXPECT_THROW(fieldsOf<Pull<float>>(aborting, randomBodies(20000), 20000, 2000), Aborted);
 }
 
 TEST(HostGravity, EachInstructionSetObeysNewton) {
@@ -129,11 +128,11 @@ TEST(HostGravity, EachInstructionSetObeysNewton) {
 TEST(HostGravity, TheThreadCountChangesNoBit) {
   Context context(cpuDevice());
   const Bodies bodies = randomBodies(3000);
-  const auto threaded = fieldsOf<Pull<float>>(context, bodies, 3000);
+  const auto threaded = fieldsOf<Pull<float>>(context, bodies, 3000, 3000);
   std::vector<Pull<float>> serial;
   // A nested loop runs on one thread.
   parallelFor(2, [&](std::int64_t task) {
-    if (task == 0) serial = fieldsOf<Pull<float>>(context, bodies, 3000);
+    if (task == 0) serial = fieldsOf<Pull<float>>(context, bodies, 3000, 3000);
   });
   for (int body = 0; body < 3000; ++body) {
     ASSERT_EQ(largestMagnitude(threaded[body].acceleration - serial[body].acceleration), 0);
