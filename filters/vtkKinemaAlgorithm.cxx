@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <set>
+#include <utility>
 
 #include "bridge/field_data.h"
 #include "bridge/twins.h"
@@ -33,6 +34,8 @@ struct vtkKinemaAlgorithm::Internals {
   std::string warnings;
   std::set<std::string> reported;
   vtkMTimeType reportedFor = 0;
+  int abortedPort = 0;
+  vtkMTimeType abortedFor = 0;
 };
 
 vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>()) {
@@ -49,6 +52,13 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
   this->Internal->warnings.clear();
   const int port = std::max(0, request->Get(vtkExecutive::FROM_OUTPUT_PORT()));
   this->Internal->request = outputs->GetInformationObject(port);
+  // ParaView updates the ports one after another, and a later one must not undo an abort.
+  const vtkMTimeType editTime =
+      vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime();
+  if (std::exchange(this->Internal->abortedFor, 0) == editTime && port > this->Internal->abortedPort) {
+    this->SetAbortOutput(true);
+    return 1;
+  }
   try {
     refuseSeveralRanks(this->GetRequest());
     this->Execute(outputs);
@@ -58,6 +68,8 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
   } catch (const kinema::Aborted& abort) {
     // The executive empties the outputs, and runs us again at the next update.
     this->SetAbortOutput(true);
+    this->Internal->abortedPort = port;
+    this->Internal->abortedFor = editTime;
     vtkWarningMacro(<< abort.what());
   } catch (const std::bad_alloc&) {
     this->Fail("Ran out of host memory. Free some memory or use a smaller input.", outputs);

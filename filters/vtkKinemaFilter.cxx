@@ -106,6 +106,13 @@ void vtkKinemaFilter::SetAbortExecute(vtkTypeBool abort) {
   this->AbortExecute = abort;
 }
 
+// Nor is this, which the executive clears at the next update.
+void vtkKinemaFilter::SetAbortOutput(bool abort) {
+  const bool settingChanged = this->Internal->settingChanged;
+  this->Superclass::SetAbortOutput(abort);
+  this->Internal->settingChanged = settingChanged;
+}
+
 bool vtkKinemaFilter::TakeChange() {
   // A pipeline's MTime moves when something upstream is edited, but not when it gives a new time step.
   vtkMTimeType upstreamTime = 0;

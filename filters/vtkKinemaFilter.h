@@ -57,6 +57,7 @@ public:
 
   void Modified() override;
   void SetAbortExecute(vtkTypeBool abort) override;
+  void SetAbortOutput(bool abort) override;
 
 protected:
   vtkKinemaFilter();

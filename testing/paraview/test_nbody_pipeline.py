@@ -2,7 +2,7 @@
 
 import numpy as np
 from bodies import cloud, figure_eight, nbody, newton, positions, random_bodies, rms
-from harness import Case, add_array, field, main, make, point_array, producer, result
+from harness import Case, add_array, field, main, make, output, point_array, producer, result
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkCommand
@@ -127,17 +127,23 @@ class Frames(Case):
             result(run, time)
         self.assert_same(positions(early), expected)
 
-    def test_an_aborted_run_continues_to_the_same_result(self):
+    def test_one_abort_stops_both_ports_and_the_run_continues_from_there(self):
+        source = cloud(*random_bodies(60))
         expected = positions(result(swarm()))
-        algorithm = swarm().GetClientSideObject()
-        observer = algorithm.AddObserver(
-            vtkCommand.ProgressEvent, lambda *_: algorithm.SetAbortExecute(algorithm.GetProgress() < 1)
-        )
-        algorithm.Update()
+        run = nbody(source, Duration=1, Softening=0.1)
+        result(run, 0)
+        algorithm = run.GetClientSideObject()
+
+        def abort_once(*_):
+            algorithm.RemoveObserver(observer)
+            algorithm.SetAbortExecute(1)
+
+        observer = algorithm.AddObserver(vtkCommand.ProgressEvent, abort_once)
+        self.assertEqual(output(run, 1).GetNumberOfPoints(), 0)
         self.assert_warned("aborted")
-        algorithm.RemoveObserver(observer)
-        algorithm.Update()
-        self.assert_same(positions(algorithm.GetOutputDataObject(0)), expected)
+        # Only a run that started afresh would see this, since nothing is marked as modified.
+        vtk_to_numpy(source.GetPointData().GetArray("Velocity"))[:] = 0
+        self.assert_same(positions(result(run, 1)), expected)
 
 
 class Trails(Case):
