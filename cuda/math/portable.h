@@ -3,7 +3,9 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <limits>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define KINEMA_HOST_DEVICE __host__ __device__ __forceinline__
@@ -51,10 +53,29 @@ KINEMA_HOST_DEVICE T clampTo(T value, T low, T high) {
   return smaller(larger(value, low), high);
 }
 
-/// Takes both values already computed, which keeps a host loop free of branches.
+/// `condition ? yes : no` for a number. On the host it masks bits: GCC would turn the plain form into a
+/// branch around whatever computes each side, and then refuse to vectorise the loop.
 template <class T>
 KINEMA_HOST_DEVICE T choose(bool condition, T yes, T no) {
+#ifdef __CUDA_ARCH__
   return condition ? yes : no;
+#else
+  using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+  static_assert(sizeof(T) == sizeof(Bits));
+  Bits yesBits = 0;
+  Bits bits = 0;
+  std::memcpy(&yesBits, &yes, sizeof(T));
+  std::memcpy(&bits, &no, sizeof(T));
+  const Bits mask = -Bits(condition);
+  bits = (yesBits & mask) | (bits & ~mask);
+  std::memcpy(&no, &bits, sizeof(T));
+  return no;
+#endif
+}
+
+/// `&&` without its branch.
+KINEMA_HOST_DEVICE bool both(bool a, bool b) {
+  return a & b;
 }
 
 /// Gives exactly `from` at fraction 0, and wherever the two ends are equal.

@@ -97,13 +97,13 @@ vtkDataObject* InputSeries::at(double time) {
   time = snapped(time);
   const auto found =
       std::find_if(held_.begin(), held_.end(), [&](const Held& held) { return held.time == time; });
-  if (found != held_.end()) {
-    std::rotate(found, found + 1, held_.end());
-  } else {
-    if (held_.size() == heldSteps) held_.erase(held_.begin());
-    held_.push_back({time, read(time)});
+  if (found != held_.end()) return found->data;
+  if (held_.size() == heldSteps) {
+    held_.erase(std::max_element(held_.begin(), held_.end(), [&](const Held& one, const Held& other) {
+      return std::abs(one.time - time) < std::abs(other.time - time);
+    }));
   }
-  return held_.back().data;
+  return held_.emplace_back(Held{time, read(time)}).data;
 }
 
 vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {

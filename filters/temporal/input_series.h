@@ -10,7 +10,7 @@ class vtkInformation;
 
 namespace kinema {
 
-/// A filter's input at any time, read on demand. It holds the two time steps that were used last.
+/// A filter's input at any time, read on demand. It holds two neighbouring time steps at most.
 ///
 /// It updates the upstream pipeline itself. The usual way, CONTINUE_EXECUTING, loops forever inside VTK
 /// when a reader fails midway, since the filter is then never called to clear the flag.
@@ -29,7 +29,7 @@ public:
   /// When anything upstream was last edited.
   vtkMTimeType editTime() const { return editTime_; }
 
-  /// These throw Error if upstream fails. The result lasts until two other times have been asked for.
+  /// These throw Error if upstream fails. The result lasts until another time is asked for.
   vtkDataObject* at(double time);
   vtkDataObject* step(int index) { return at(times_.empty() ? 0 : times_[index]); }
 
@@ -55,7 +55,7 @@ private:
   std::vector<double> times_;
   bool timesAreFinite_ = true;
   vtkMTimeType editTime_ = 0;
-  std::vector<Held> held_;  ///< the most recently used last
+  std::vector<Held> held_;  ///< in the order read
 };
 
 }  // namespace kinema

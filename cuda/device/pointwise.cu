@@ -1,0 +1,8 @@
+#include "device/grid_driver.cuh"
+#include "math/pointwise.h"
+
+namespace kinema::device {
+
+KINEMA_POINTWISE_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_SURVEY_ON_DEVICE)
+
+}  // namespace kinema::device

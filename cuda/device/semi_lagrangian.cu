@@ -1,0 +1,20 @@
+#include "device/grid_driver.cuh"
+#include "math/semi_lagrangian.h"
+
+namespace kinema::device {
+
+template <class Real, Sampling Mode, bool Flat>
+struct Tuning<Carry<Real, Mode, Flat>> {
+  static constexpr int column = 2;
+  static constexpr int blockWidth = 64;
+  static constexpr int blocksPerMultiprocessor = 4;
+};
+
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Carry, float)
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Carry, double)
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, CorrectCarry, float)
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, CorrectCarry, double)
+KINEMA_HARDWARE_OPERATIONS(KINEMA_RUN_ON_DEVICE, Carry)
+KINEMA_HARDWARE_OPERATIONS(KINEMA_RUN_ON_DEVICE, CorrectCarry)
+
+}  // namespace kinema::device

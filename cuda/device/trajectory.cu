@@ -1,0 +1,12 @@
+#include "device/grid_driver.cuh"
+#include "math/trajectory.h"
+
+namespace kinema::device {
+
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Trace, float)
+KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Trace, double)
+KINEMA_HARDWARE_OPERATIONS(KINEMA_RUN_ON_DEVICE, Trace)
+KINEMA_SPEED_SURVEYS(KINEMA_SURVEY_ON_DEVICE, float)
+KINEMA_SPEED_SURVEYS(KINEMA_SURVEY_ON_DEVICE, double)
+
+}  // namespace kinema::device

@@ -1,0 +1,173 @@
+// Follows the flow from every sample, to find where its value comes from. For a steady flow that is done
+// once, and each step is then one interpolation. Offsets are in samples, so steps need no geometry.
+#pragma once
+
+#include "math/axis_tables.h"
+#include "math/interpolation.h"
+
+namespace kinema {
+
+/// The most samples that one Trace may cross. A guarded one must land next to the sample it left.
+KINEMA_HOST_DEVICE constexpr double longestTrace(Sampling sampling) {
+  return isGuarded(sampling) ? 0.9 : 3;
+}
+
+/// Advances the offsets by one fourth-order Runge-Kutta step, in place. A path stops short of a solid and
+/// is held within the domain. With `marksLost`, such a path gets NaN in component 0 instead.
+template <class Real, Sampling Mode, bool Flat>
+struct Trace {
+  static constexpr int reach = 0;
+  Lattice lattice;
+  AxisTables<Real> axes[3];
+  const Links* links;
+  const Real* velocity[3];  ///< in mean spacings a unit of time
+  Texture velocityTexture;
+  Real* offsets[3];
+  Real step;
+  bool marksLost;
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Vector3<Real> compute(const Sample& s) const {
+    Vector3<Real> start{};
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (hasAxis<Flat>(axis)) start.along[axis] = offsets[axis][s.index];
+    }
+    Real strayed = choose<Real>(isNan(start.along[0]), 1, 0);
+    start.along[0] = choose<Real>(isNan(start.along[0]), 0, start.along[0]);
+
+    const Vector3<Real> k1 = velocityAt(s, start);
+    const Vector3<Real> k2 = velocityAt(s, moved(s, start, k1, step / 2));
+    const Vector3<Real> k3 = velocityAt(s, moved(s, start, k2, step / 2));
+    const Vector3<Real> k4 = velocityAt(s, moved(s, start, k3, step));
+    Vector3<Real> mean{};
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const Real base = k1.along[a];  // so that a uniform flow is exact
+      mean.along[a] =
+          base + ((k2.along[a] - base + k3.along[a] - base) * 2 + k4.along[a] - base) * Real(1. / 6);
+    }
+    Vector3<Real> end = moved(s, start, mean, step);
+
+    int bit = ownLink;
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!hasAxis<Flat>(axis)) continue;
+      const Real held = heldInside(s, axis, end.along[axis], !marksLost);
+      strayed = larger(strayed, std::fabs(held - end.along[axis]));
+      bit += int(std::rint(held) - std::rint(start.along[axis])) * linkStride(axis);
+      end.along[axis] = withinPeriod(axis, held);
+    }
+    bool moves = lattice.isFree<Inner>(s);
+    if constexpr (isGuarded(Mode)) {
+      moves = both(moves, hasLink(Cell<Real, Mode, Flat>(lattice, links, s, start).links, bit));
+    }
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) end.along[axis] = choose(moves, end.along[axis], start.along[axis]);
+
+    // Flow along a wall crosses it by round-off, which is no loss.
+    const Real allowed = marksLost ? Real(1e-3) : infinity<Real>;
+    end.along[0] = choose(choose<Real>(moves, strayed, 1) > allowed, notANumber<Real>, end.along[0]);
+    return end;
+  }
+
+  KINEMA_HOST_DEVICE void store(std::int64_t index, const Vector3<Real>& end) const {
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (hasAxis<Flat>(axis)) offsets[axis][index] = end.along[axis];
+    }
+  }
+
+  KINEMA_HOST_DEVICE Real heldInside(const Sample& s, int axis, Real offset, bool reachesGhosts) const {
+    constexpr int unbounded = 1 << 20;
+    const int below = lattice.periodic[axis] ? unbounded : int(both(reachesGhosts, lattice.ghost[axis][0]));
+    const int above = lattice.periodic[axis] ? unbounded : int(both(reachesGhosts, lattice.ghost[axis][1]));
+    return clampTo(offset, Real(-below - s.at[axis]), Real(lattice.size[axis] - 1 + above - s.at[axis]));
+  }
+
+  KINEMA_HOST_DEVICE Real withinPeriod(int axis, Real offset) const {
+    const Real period = lattice.periodic[axis] ? Real(lattice.size[axis]) : 0;
+    return offset - period * std::rint(offset * (1 / Real(lattice.size[axis])));
+  }
+
+  KINEMA_HOST_DEVICE Vector3<Real> velocityAt(const Sample& s, Vector3<Real> offset) const {
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (hasAxis<Flat>(axis))
+        offset.along[axis] = withinPeriod(axis, heldInside(s, axis, offset.along[axis], false));
+    }
+    const Cell<Real, Mode, Flat> cell(lattice, links, s, offset);
+#ifdef __CUDA_ARCH__
+    if constexpr (Mode == Sampling::Hardware) {
+      if (!cell.wraps) {
+        const auto texel = filtered<float4>(velocityTexture, s, offset);
+        return {{texel.x, texel.y, texel.z}};
+      }
+    }
+#endif
+    Vector3<Real> result{};
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!hasAxis<Flat>(axis)) continue;
+      Corners<Real> corners = cell.gather(velocity[axis]);
+      if constexpr (isGuarded(Mode)) cell.applyWalls(corners);
+      result.along[axis] = choose<Real>(cell.isInFluid(), cell.interpolate(corners), 0);
+    }
+    return result;
+  }
+
+  KINEMA_HOST_DEVICE Vector3<Real> moved(const Sample& s, Vector3<Real> offset, const Vector3<Real>& speed,
+                                         Real time) const {
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!hasAxis<Flat>(axis)) continue;
+      const Real distance = speed.along[axis] * time;
+      offset.along[axis] = isGuarded(Mode) ? movedOverGaps(s, axis, offset.along[axis], distance)
+                                           : offset.along[axis] + distance;
+    }
+    return offset;
+  }
+
+  /// On an uneven axis. The move passes at most one sample, so there is nothing to search for.
+  KINEMA_HOST_DEVICE Real movedOverGaps(const Sample& s, int axis, Real offset, Real distance) const {
+    const Real* gap = axes[axis].gap;
+    const Real whole = std::rint(offset);
+    const int nearest = lattice.inside(axis, s.at[axis] + int(whole));
+    const Real rest = offset - whole;
+    const Real fromNearest = rest * gap[nearest - choose(rest < 0, 1, 0)] + distance;
+    const Real firstGap = gap[nearest - choose(fromNearest < 0, 1, 0)];
+    const Real secondGap = gap[nearest + choose(fromNearest < 0, -2, 1)];
+    const Real beyond = std::fabs(fromNearest) - firstGap;
+    const Real samples =
+        choose(beyond < 0, std::fabs(fromNearest), beyond) / choose(beyond < 0, firstGap, secondGap);
+    return whole + std::copysign(smaller(samples + choose<Real>(beyond < 0, 0, 1), Real(1.49)), fromNearest);
+  }
+};
+
+/// Finds the most samples crossed in a unit of time, and the most that this changes between neighbours.
+template <class Real, int Component, bool Masked>
+struct SurveySpeed {
+  static constexpr int reach = 1;
+  Lattice lattice;
+  const Real* inverseGap;  ///< of the component's own axis
+  const Links* links;
+  const Real* velocity;
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Maxima<Real> compute(const Sample& s) const {
+    const Links own = Masked ? links[s.index] : ~Links(0);
+    const Real speed = choose<Real>(own != 0, velocity[s.index], 0);
+    Real change = 0;
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const Real below =
+          choose(isOpen(own, axis, -1), velocity[lattice.neighbour<Inner>(s, axis, -1)], speed);
+      const Real above = choose(isOpen(own, axis, 1), velocity[lattice.neighbour<Inner>(s, axis, 1)], speed);
+      change += larger(std::fabs(below - speed), std::fabs(above - speed));
+    }
+    const Real scale = inverseGap[s.at[Component]];
+    return {{std::fabs(speed) * scale, change * scale}};
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "solvers/medium.h"
+
+namespace kinema {
+
+enum class Scheme { MacCormack, SemiLagrangian, Conservative };
+
+/// How long a step may be in a flow. Infinite if nothing moves.
+struct StepBounds {
+  double preferred = infinity<double>;
+  double longest = infinity<double>;
+};
+
+/// Carries fields along a medium's flow, by one scheme.
+template <class Real>
+class Advector {
+public:
+  virtual ~Advector() = default;
+
+  /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
+  virtual StepBounds surveyFlow(double direction) = 0;
+
+  /// Readies a step of signed length through this velocity. A partial step is not worth remembering.
+  virtual void beginStep(const Velocity& velocity, double step, bool isWhole, std::int64_t stepNumber) = 0;
+  virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces) = 0;
+  virtual void endStep() = 0;
+
+  /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
+  virtual std::string interpolation() const = 0;
+};
+
+/// Whether the scheme needs the medium's links on this grid even where nothing is solid.
+bool needsLinks(Scheme scheme, const Grid& grid);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeTracingAdvector(Context& context, const Grid& grid,
+                                                    const Medium<Real>& medium, bool corrected,
+                                                    bool wantsHardware);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
+                                                         const Medium<Real>& medium, bool wantsHardware);
+
+}  // namespace kinema

@@ -1,0 +1,38 @@
+// Sends a grid operation to the back end of the context's device.
+#pragma once
+
+#include <type_traits>
+
+#include "device/grid.h"
+#include "host/grid.h"
+
+namespace kinema {
+
+template <class Operation>
+void run(Context& context, const Operation& operation) {
+#ifdef KINEMA_WITH_CUDA
+  if (context.device().isGpu()) return device::run(context, operation);
+#endif
+  host::run(context, operation);
+}
+
+template <class Operation>
+std::array<double, 4> survey(Context& context, const Operation& operation) {
+#ifdef KINEMA_WITH_CUDA
+  if (context.device().isGpu()) return device::survey(context, operation);
+#endif
+  return host::survey(context, operation);
+}
+
+/// Calls `use` with whichever of the choices equals `value`, as a compile-time constant.
+template <auto... Choices, class Value, class Use>
+void withConstant(Value value, const Use& use) {
+  ((value == Choices ? use(std::integral_constant<Value, Choices>()) : void()), ...);
+}
+
+template <class Use>
+void withFlag(bool flag, const Use& use) {
+  withConstant<false, true>(flag, use);
+}
+
+}  // namespace kinema

@@ -1,0 +1,172 @@
+#include "solvers/field_solver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/error.h"
+
+namespace kinema {
+namespace {
+
+/// Fewer super-steps than this would cost accuracy; more would cost passes.
+constexpr double fewestDiffusingSteps = 16;
+/// The intervals between the default frames. A frame that lands on a step needs no path traced for it.
+constexpr double usualFrames = 100;
+
+/// How many pieces no longer than `longest` make up `length`, forgiving `slack` of a piece.
+double piecesOf(double length, double longest, double slack) {
+  return std::max(1.0, std::ceil(length / longest * (1 - slack)));
+}
+
+}  // namespace
+
+template <class Real>
+FieldSolver<Real>::FieldSolver(Context& context, FieldProblem problem)
+    : method_(problem.method), clock_(std::move(problem.clock)) {
+  for (FieldGroup& group : problem.groups) {
+    steppers_.push_back(std::make_unique<FieldStepper<Real>>(context, std::move(group), method_));
+  }
+}
+
+template <class Real>
+void FieldSolver<Real>::setDuration(double duration) {
+  if (std::exchange(method_.duration, duration) != duration && plan_) checkLength(*plan_);
+}
+
+template <class Real>
+State FieldSolver<Real>::initialState() {
+  State state;
+  state.lastStep = std::min(planAfter(0).step, std::abs(method_.duration));
+  for (const auto& stepper : steppers_) {
+    for (const Field& field : stepper->group().fields) state.buffers.push_back(field.initial);
+  }
+  return state;
+}
+
+template <class Real>
+const typename FieldSolver<Real>::Plan& FieldSolver<Real>::planAfter(double elapsed) {
+  const InputInterval interval = clock_.intervalAfter(elapsed);
+  if (plan_ && plan_->interval.begin == interval.begin && plan_->interval.end == interval.end) return *plan_;
+  plan_.reset();
+  StepBounds bounds;
+  for (const auto& stepper : steppers_) {
+    const StepBounds own = stepper->enter(interval);
+    bounds = {std::min(bounds.preferred, own.preferred), std::min(bounds.longest, own.longest)};
+  }
+  const Plan plan{interval, chooseStep(interval, bounds),
+                  method_.timeStep > 0 && method_.timeStep <= bounds.longest};
+  checkLength(plan);
+  return plan_.emplace(plan);
+}
+
+template <class Real>
+double FieldSolver<Real>::chooseStep(const InputInterval& interval, const StepBounds& bounds) const {
+  const double duration = std::abs(method_.duration);
+  const double length = interval.end - interval.begin;
+  double wanted = method_.timeStep;
+  if (wanted == 0) {
+    wanted = bounds.preferred;
+    const bool diffuses =
+        std::any_of(steppers_.begin(), steppers_.end(), [](const auto& s) { return s->diffuses(); });
+    if (diffuses && duration > 0) wanted = std::min(wanted, duration / fewestDiffusingSteps);
+    const double stepsAFrame = std::round(duration / wanted / usualFrames);
+    if (clock_.isSteady() && method_.scheme != Scheme::Conservative && stepsAFrame >= 1) {
+      wanted = duration / (stepsAFrame * usualFrames);
+    }
+  }
+  // Times from files are often rounded to Single, which must not double the steps between them.
+  if (std::isfinite(length)) wanted = length / piecesOf(length, wanted, 1e-4);
+  return std::isfinite(wanted) ? wanted / piecesOf(wanted, bounds.longest, 1e-6) : wanted;
+}
+
+template <class Real>
+void FieldSolver<Real>::checkLength(const Plan& plan) const {
+  const double duration = std::abs(method_.duration);
+  if (duration == 0) return;
+  checkStepCount(clock_.intervalsWithin(duration),
+                 "each of the input's time steps takes one, every time round");
+  const double step = std::min(plan.step, duration);
+  // An interval that is only a sliver says nothing about the rest of the run.
+  const bool isOneStep = plan.interval.begin + 1.5 * step > plan.interval.end;
+  const double steps = isOneStep ? 1 : (duration - plan.interval.begin) / step;
+  checkStepCount(steps, plan.userChoseStep ? concat("TimeStep is only ", method_.timeStep)
+                                           : concat("the fastest flow allows steps of only ", step));
+  for (const auto& stepper : steppers_) {
+    checkStepCount(steps * stepper->passesFor(step), "Diffusivity is very large for this spacing and time");
+  }
+}
+
+template <class Real>
+double FieldSolver<Real>::stepEnd(const State& state) {
+  const auto& [interval, step, userChoseStep] = planAfter(state.elapsed);
+  const double end = interval.begin + (std::round((state.elapsed - interval.begin) / step) + 1) * step;
+  return end + step / 2 > interval.end ? interval.end : end;
+}
+
+template <class Real>
+State FieldSolver<Real>::advance(const State& state, double) {
+  const double end = stepEnd(state);
+  State next = step(state, plan_->step, true);
+  next.elapsed = end;
+  return next;
+}
+
+template <class Real>
+State FieldSolver<Real>::partialStep(const State& state, double elapsed) {
+  planAfter(state.elapsed);
+  State next = step(state, elapsed - state.elapsed, false);
+  next.elapsed = elapsed;
+  return next;
+}
+
+template <class Real>
+State FieldSolver<Real>::step(const State& state, double length, bool isWhole) {
+  State next = state;
+  Buffer* values = next.buffers.data();
+  for (const auto& stepper : steppers_) {
+    stepper->step({state, length, isWhole}, values);
+    values += stepper->group().fields.size();
+  }
+  ++next.steps;
+  next.lastStep = std::isfinite(plan_->step) ? plan_->step : length;
+  return next;
+}
+
+template <class Real>
+void FieldSolver<Real>::checkFinite(const State& state) const {
+  const Buffer* values = state.buffers.data();
+  for (const auto& stepper : steppers_) {
+    stepper->checkFinite(values);
+    values += stepper->group().fields.size();
+  }
+}
+
+template class FieldSolver<float>;
+template class FieldSolver<double>;
+
+MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
+                           bool onGpu) {
+  const int components = grid.isFlat() ? 2 : 3;
+  const int versions = footprint.isUnsteady ? 3 : 1;  // two time steps and their blend
+
+  // In arrays of the grid's size: the input, the state, its successor, and the frame being delivered.
+  double arrays = 4.0 * footprint.fields;
+  double scratch = footprint.diffuses ? 4 : 1;
+  if (footprint.hasDiffusivityArray) arrays += versions + 1;
+  if (method.scheme) arrays += components * versions;
+  if (method.scheme == Scheme::Conservative) {
+    scratch = 4;
+  } else if (method.scheme) {
+    const int paths = method.scheme == Scheme::MacCormack ? 2 : 1;
+    arrays += 2 * paths * components + (method.wantsHardware && onGpu ? 6 : 0);  // whole and partial steps
+  }
+  constexpr double solidBytes = sizeof(Links) + 4;
+  constexpr double tablesAnAxis = 9;
+  const auto count = double(grid.count());
+  const auto valueBytes = double(footprint.valueBytes);
+  const double tables = tablesAnAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
+  return {count * ((arrays + scratch) * valueBytes + solidBytes) + tables * valueBytes,
+          2 * count * footprint.fields * valueBytes};
+}
+
+}  // namespace kinema

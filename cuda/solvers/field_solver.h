@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/device_choice.h"
+#include "solvers/field_stepper.h"
+
+namespace kinema {
+
+/// Advects and diffuses fields. It chooses the steps, which never straddle one of the input's time steps.
+/// A state's buffers are the fields of each group in turn.
+template <class Real>
+class FieldSolver final : public Simulation {
+public:
+  FieldSolver(Context& context, FieldProblem problem);
+
+  bool stepsDependOnDuration() const { return method_.timeStep == 0; }
+  /// Takes a new duration of the same sign, and throws Error if that is too many steps.
+  void setDuration(double duration);
+
+  State initialState() override;
+  double stepEnd(const State& state) override;
+  State advance(const State& state, double limit) override;
+  State partialStep(const State& state, double elapsed) override;
+
+  /// Throws Error if a field has overflowed.
+  void checkFinite(const State& state) const;
+  std::string interpolation() const { return steppers_.front()->interpolation(); }
+
+private:
+  /// Equal steps across an interval.
+  struct Plan {
+    InputInterval interval;
+    double step;
+    bool userChoseStep;
+  };
+
+  const Plan& planAfter(double elapsed);
+  double chooseStep(const InputInterval& interval, const StepBounds& bounds) const;
+  void checkLength(const Plan& plan) const;
+  State step(const State& state, double length, bool isWhole);
+
+  FieldMethod method_;
+  const InputClock clock_;
+  std::vector<std::unique_ptr<FieldStepper<Real>>> steppers_;
+  std::optional<Plan> plan_;
+};
+
+/// What decides the memory that a group of fields needs.
+struct FieldFootprint {
+  std::size_t valueBytes = 0;
+  int fields = 0;
+  bool diffuses = false;
+  bool hasDiffusivityArray = false;
+  bool isUnsteady = false;
+};
+
+/// The most that a group can need at once, before its data has been looked at.
+MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
+                           bool onGpu);
+
+}  // namespace kinema

@@ -1,0 +1,224 @@
+// The semi-Lagrangian and MacCormack schemes.
+#include <algorithm>
+#include <cmath>
+
+#include "device/filtered_volume.h"
+#include "math/semi_lagrangian.h"
+#include "math/trajectory.h"
+#include "solvers/advector.h"
+#include "solvers/back_end.h"
+#include "solvers/grid_tables.h"
+
+namespace kinema {
+namespace {
+
+/// In samples a step. Each interpolation blurs, so long steps are the accurate ones here.
+constexpr double preferredCourant = 2;
+/// Offsets stay precise, and a step stays cheap to trace.
+constexpr double largestCourant = 64;
+
+template <class Real>
+class TracingAdvector final : public Advector<Real> {
+public:
+  TracingAdvector(Context& context, const Grid& grid, const Medium<Real>& medium, bool corrected,
+                  bool wantsHardware)
+      : context_(context),
+        grid_(grid),
+        lattice_(grid.lattice()),
+        medium_(medium),
+        corrected_(corrected),
+        wantsHardware_(wantsHardware),
+        tables_(context.device()) {
+    for (int axis = 0; axis < 3; ++axis) axes_[axis] = tables_.addGeometry(grid.axes[axis]);
+  }
+
+  StepBounds surveyFlow(double) override {
+    whole_ = {};
+    speed_ = shear_ = 0;
+    for (const Velocity& velocity : medium_.velocities()) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (velocity[axis]) surveyComponent(axis, velocity[axis]);
+      }
+    }
+    return {preferredCourant / speed_, largestCourant / speed_};
+  }
+
+  void beginStep(const Velocity& velocity, double step, bool isWhole, std::int64_t) override {
+    partial_ = {};
+    current_ = isWhole ? &whole_ : &partial_;
+    if (current_->velocity == velocity && current_->step == step) return;
+    *current_ = {};
+    const Texture texture = loadVolume(velocityVolume_, velocity);
+    Paths paths{velocity, step, trace(velocity, texture, -step, false)};
+    if (corrected_) paths.arrivals = trace(velocity, texture, step, true);
+    *current_ = paths;
+  }
+
+  Buffer carry(const Buffer& values, const FaceValues<Real>& faces) override {
+    Buffer result;
+    withSampling(sampling(false), [&](auto mode, auto flat, const auto& runHere) {
+      const auto planes = [](const Velocity& v, int axis) { return v[axis].as<Real>(); };
+      const Buffer carried = allocate();
+      const Velocity& departures = current_->departures;
+      Carry<Real, mode, flat> plain{{lattice_, carried.as<Real>()},
+                                    medium_.links().template as<Links>(),
+                                    {planes(departures, 0), planes(departures, 1), planes(departures, 2)},
+                                    {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}};
+      runHere(plain);
+      result = corrected_ ? allocate() : carried;
+      if (!corrected_) return;
+      plain.out = result.as<Real>();
+      const Velocity& arrivals = current_->arrivals;
+      runHere(
+          CorrectCarry<Real, mode, flat>{plain,
+                                         {planes(arrivals, 0), planes(arrivals, 1), planes(arrivals, 2)},
+                                         {carried.as<Real>(), loadVolume(fieldVolume_, {carried}), faces}});
+    });
+    return result;
+  }
+
+  void endStep() override {
+    partial_ = {};
+    if (medium_.velocities().size() > 1) whole_ = {};  // an unsteady flow never repeats
+  }
+
+  std::string interpolation() const override {
+    if (!wantsHardware_) return "Exact";
+    const char* obstacle = obstacleToHardware();
+    return obstacle == nullptr ? "Hardware" : std::string("Exact, because ") + obstacle;
+  }
+
+private:
+  struct Paths {
+    Velocity velocity{};
+    double step = 0;
+    Velocity departures{};
+    Velocity arrivals{};
+  };
+
+  Buffer allocate() const { return context_.device().template allocate<Real>(grid_.count()); }
+
+  void surveyComponent(int axis, const Buffer& component) {
+    withConstant<0, 1, 2>(axis, [&](auto along) {
+      withFlag(medium_.hasSolids(), [&](auto masked) {
+        const auto found = survey(context_, SurveySpeed<Real, along, masked>{
+                                                lattice_, axes_[along].inverseGap,
+                                                medium_.links().template as<Links>(), component.as<Real>()});
+        speed_ = std::max(speed_, found[0]);
+        shear_ = std::max(shear_, found[1]);
+      });
+    });
+  }
+
+  Velocity trace(const Velocity& velocity, Texture texture, double step, bool marksLost) {
+    Velocity offsets;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!velocity[axis]) continue;
+      offsets[axis] = allocate();
+      run(context_, Fill<Real>{{lattice_, offsets[axis].as<Real>()}, 0});
+    }
+    // Shear shortens the pieces too, but noise in the data must not shorten them without end.
+    const double courant = speed_ * std::abs(step);
+    const double forShear = std::min(2 * shear_ * std::abs(step), 4 * courant);
+    const int pieces =
+        int(std::ceil(std::max({1.0, courant / longestTrace(sampling(true)), forShear}) - 1e-6));
+    withSampling(sampling(true), [&](auto mode, auto flat, const auto& runHere) {
+      const Trace<Real, mode, flat> piece{
+          lattice_,
+          {axes_[0], axes_[1], axes_[2]},
+          medium_.links().template as<Links>(),
+          {velocity[0].as<Real>(), velocity[1].as<Real>(), velocity[2].as<Real>()},
+          texture,
+          {offsets[0].as<Real>(), offsets[1].as<Real>(), offsets[2].as<Real>()},
+          Real(step / pieces),
+          marksLost};
+      for (int done = 0; done < pieces; ++done) runHere(piece);
+    });
+    return offsets;
+  }
+
+  /// Offsets are in samples, so an uneven axis matters only while tracing.
+  Sampling sampling(bool forTracing) const {
+    if (grid_.needsWideIndices()) return Sampling::Wide;
+    if (wantsHardware_ && obstacleToHardware() == nullptr) return Sampling::Hardware;
+    const bool guarded = medium_.hasSolids() || grid_.hasGhosts() || (forTracing && grid_.isUneven());
+    return guarded ? Sampling::Guarded : Sampling::Plain;
+  }
+
+  const char* obstacleToHardware() const {
+    if (!context_.device().isGpu()) return "the CPU has no filtering hardware";
+    if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
+    if (medium_.hasSolids()) return "hardware filtering would read through solids";
+    if (grid_.isUneven() || grid_.hasGhosts())
+      return "the grid has uneven axes or fixed values on cell faces";
+#ifdef KINEMA_WITH_CUDA
+    if (!grid_.needsWideIndices() && device::FilteredVolume::fits(lattice_)) return nullptr;
+#endif
+    return "the grid is larger than the card's 3D arrays";
+  }
+
+  /// Calls `use(mode, flat, run)` with compile-time constants, and a way to run an operation made with them.
+  template <class Use>
+  void withSampling(Sampling sampling, const Use& use) {
+    withFlag(grid_.isFlat(), [&](auto flat) {
+      withConstant<Sampling::Plain, Sampling::Guarded, Sampling::Wide>(sampling, [&](auto mode) {
+        use(mode, flat, [&](const auto& operation) { run(context_, operation); });
+      });
+#ifdef KINEMA_WITH_CUDA
+      if constexpr (std::is_same_v<Real, float>) {
+        withConstant<Sampling::Hardware>(sampling, [&](auto mode) {
+          use(mode, flat, [&](const auto& operation) { device::run(context_, operation); });
+        });
+      }
+#endif
+    });
+  }
+
+  /// The texture of one field or of a velocity, or 0 when the hardware is not in use.
+  Texture loadVolume([[maybe_unused]] std::shared_ptr<device::FilteredVolume>& volume,
+                     [[maybe_unused]] const Velocity& planes) {
+#ifdef KINEMA_WITH_CUDA
+    if (sampling(false) == Sampling::Hardware) {
+      if (!volume) volume = std::make_shared<device::FilteredVolume>(lattice_, bool(planes[2]));
+      return volume->load(context_, {planes[0].as<float>(), planes[1].as<float>(), planes[2].as<float>()});
+    }
+#endif
+    return 0;
+  }
+
+  Context& context_;
+  const Grid& grid_;
+  const Lattice lattice_;
+  const Medium<Real>& medium_;
+  const bool corrected_;
+  const bool wantsHardware_;
+  GridTables<Real> tables_;
+  std::array<AxisTables<Real>, 3> axes_{};
+  double speed_ = 0;
+  double shear_ = 0;
+  Paths whole_;
+  Paths partial_;
+  Paths* current_ = &whole_;
+  std::shared_ptr<device::FilteredVolume> velocityVolume_;
+  std::shared_ptr<device::FilteredVolume> fieldVolume_;
+};
+
+}  // namespace
+
+bool needsLinks(Scheme scheme, const Grid& grid) {
+  return scheme != Scheme::Conservative && (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());
+}
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeTracingAdvector(Context& context, const Grid& grid,
+                                                    const Medium<Real>& medium, bool corrected,
+                                                    bool wantsHardware) {
+  return std::make_unique<TracingAdvector<Real>>(context, grid, medium, corrected, wantsHardware);
+}
+
+template std::unique_ptr<Advector<float>> makeTracingAdvector(Context&, const Grid&, const Medium<float>&,
+                                                              bool, bool);
+template std::unique_ptr<Advector<double>> makeTracingAdvector(Context&, const Grid&, const Medium<double>&,
+                                                               bool, bool);
+
+}  // namespace kinema

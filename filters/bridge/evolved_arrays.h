@@ -1,0 +1,39 @@
+// The arrays of a grid that a run changes, on their way to the device and back.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bridge/array_selection.h"
+#include "runtime/context.h"
+#include "solvers/grid.h"
+#include "vtkDataArray.h"
+
+namespace kinema {
+
+/// The active scalars, else the first one-component array, leaving out those that `isTaken` says are.
+FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDataArray*)>& isTaken);
+
+class EvolvedArray {
+public:
+  explicit EvolvedArray(const FoundArray& found);
+
+  const std::string& name() const { return name_; }
+  bool onCells() const { return onCells_; }
+  int components() const { return int(componentNames_.size()); }
+
+  /// One buffer a component, unless the device already has them.
+  template <class Real>
+  static std::vector<Buffer> upload(Device& device, vtkDataArray* array, vtkMTimeType upstreamEditTime);
+
+  /// Puts an array with these components in the place of the input's, and keeps them for the next filter.
+  template <class Real>
+  void deliver(Context& context, const Grid& grid, const Buffer* components, vtkDataSet* output) const;
+
+private:
+  std::string name_;
+  bool onCells_;
+  std::vector<std::string> componentNames_;
+};
+
+}  // namespace kinema

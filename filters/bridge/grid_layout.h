@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "bridge/grid_shape.h"
+#include "solvers/grid.h"
+
+namespace kinema {
+
+/// What the user has said about a grid.
+struct GridOptions {
+  /// In the order XMin, XMax, YMin, YMax, ZMin, ZMax of the world.
+  std::array<Boundary, 6> boundaries{};
+  bool periodicEndsRepeat = false;
+  bool isLongitudeLatitude = false;
+};
+
+/// A dataset's points or cells as the engine sees them. Values keep their order in memory: axes with one
+/// sample are dropped, and an axis that descends is mirrored together with its velocity and its faces.
+struct GridLayout {
+  /// Throws Error if the options do not suit the shape.
+  GridLayout(const GridShape& shape, bool onCells, const GridOptions& options);
+
+  bool onCells;
+  Grid grid;
+  /// Which of the user's six faces each of the engine's is.
+  std::array<std::array<int, 2>, 3> userFace{};
+  /// Row a, dotted with a velocity in the world, gives mean spacings a unit of time along the engine's
+  /// axis a. For longitude that is at the equator.
+  std::array<std::array<double, 3>, 3> toGrid{};
+};
+
+}  // namespace kinema

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+class vtkDataObject;
+class vtkDataSet;
+
+namespace kinema {
+
+/// The image or rectilinear grid that `input` is or wraps. Throws an Error that says how to get one.
+vtkDataSet* gridIn(vtkDataObject* input);
+
+/// The geometry of an image or a rectilinear grid, in one form and by VTK's index axes.
+struct GridShape {
+  struct IndexAxis {
+    int points = 1;
+    /// The first point's coordinate along the axis, and the mean step to the next, which may be negative.
+    double first = 0;
+    double spacing = 1;
+    /// Each point's distance from the first in mean spacings; empty if they are evenly spaced.
+    std::vector<double> nodes;
+    /// The unit vector along which the coordinate grows.
+    std::array<double, 3> direction{};
+    /// The world axis nearest to that. No two index axes share one.
+    int worldAxis = 0;
+
+    int samples(bool onCells) const { return onCells && points > 1 ? points - 1 : points; }
+    double node(int i) const { return nodes.empty() ? i : nodes[i]; }
+  };
+
+  /// Throws Error if the geometry makes no sense.
+  explicit GridShape(vtkDataSet* grid);
+
+  std::int64_t samples(bool onCells) const;
+  bool isSheared() const;
+
+  /// Throws Error unless `later`, from another time step, is the same grid.
+  void requireSame(const GridShape& later, double time) const;
+
+  std::array<IndexAxis, 3> axes;
+  /// Row a, dotted with a vector in the world, gives its part along axis a.
+  std::array<std::array<double, 3>, 3> toAxes{};
+};
+
+}  // namespace kinema

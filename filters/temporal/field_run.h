@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runtime/device_choice.h"
+#include "solvers/field_problem.h"
+#include "temporal/grid_series.h"
+
+namespace kinema {
+
+/// All that a filter's properties say about a run of fields.
+struct FieldRequest {
+  struct Array {
+    FoundArray found;
+    double diffusivity = 0;
+    std::array<double, 6> boundaryValues{};
+  };
+
+  std::vector<Array> arrays;
+  GridOptions options;
+  FieldMethod method;
+  bool hasDiffusivityArray = false;
+  bool usesDouble = false;
+};
+
+using StartOnDevice = std::function<Context&(const std::function<MemoryNeed(const Device&)>&)>;
+
+/// Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startFieldRun(std::unique_ptr<GridSeries> series, const FieldRequest& request,
+                                   const StartOnDevice& startOnDevice);
+
+}  // namespace kinema

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "bridge/grid_medium.h"
+#include "temporal/input_series.h"
+#include "temporal/run.h"
+
+namespace kinema {
+
+/// What to do when a run goes on past the input's first or last time step.
+enum class BeyondData { Warn, Hold, Loop };
+
+/// A grid over time, as any filter that runs on one needs it: one shape, and a medium for each time step.
+class GridSeries {
+public:
+  /// The series that these arrays of the input come from: the input, or one further upstream.
+  using OriginOf = std::function<InputSeries&(const std::vector<FoundArray>&)>;
+
+  /// `start` is the input at the start time. Throws Error if it is no grid, or lacks an array.
+  GridSeries(InputSeries& input, vtkDataObject* start, const MediumSelection& selection,
+             const RunSettings& settings, BeyondData beyondData, const OriginOf& originOf);
+
+  const GridShape& shape() const { return shape_; }
+  vtkMTimeType editTime() const { return input_.editTime(); }
+
+  /// Steady if the time steps hold nothing that the medium is made from.
+  const InputClock& mediumClock() const { return mediumClock_; }
+
+  /// `layout` and this series must outlive the result.
+  template <class Real>
+  MediumSource mediumSource(Device& device, const GridLayout& layout);
+
+  /// The input whose other arrays go with a frame.
+  vtkDataObject* shownAt(double elapsed) { return checkedStep(input_, inputClock_.stepShownAt(elapsed)); }
+
+  /// Adds a warning to the frame if the run outlasts the data and the user has not said what to do.
+  void reportOverrun(Frame& frame) const;
+
+private:
+  vtkDataObject* checkedStep(InputSeries& series, int step) const;
+
+  InputSeries& input_;
+  InputSeries* mediumInput_ = nullptr;  ///< null if the medium is made from no array
+  const GridShape shape_;
+  const MediumSelection selection_;
+  const BeyondData beyondData_;
+  InputClock inputClock_;
+  InputClock mediumClock_;
+  MediumSource names_;
+};
+
+}  // namespace kinema

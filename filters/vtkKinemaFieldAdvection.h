@@ -1,0 +1,38 @@
+/**
+ * @class vtkKinemaFieldAdvection
+ * @brief Carries a grid's arrays along its velocity.
+ *
+ * MACCORMACK and SEMI_LAGRANGIAN carry values, and make no new extremes. CONSERVATIVE solves
+ * dc/dt + div(uc) = 0, and keeps the integral.
+ */
+#pragma once
+
+#include "vtkKinemaFieldFilter.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaFieldAdvection : public vtkKinemaFieldFilter {
+public:
+  static vtkKinemaFieldAdvection* New();
+  vtkTypeMacro(vtkKinemaFieldAdvection, vtkKinemaFieldFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum Schemes { MACCORMACK, SEMI_LAGRANGIAN, CONSERVATIVE };
+  vtkSetMacro(Scheme, int);
+  vtkGetMacro(Scheme, int);
+
+  enum Interpolations { EXACT, HARDWARE };
+
+  /// HARDWARE has 8 fractional bits. Where it cannot be used, `KinemaInterpolation` says why.
+  vtkSetMacro(Interpolation, int);
+  vtkGetMacro(Interpolation, int);
+
+protected:
+  vtkKinemaFieldAdvection() = default;
+  ~vtkKinemaFieldAdvection() override = default;
+
+  bool UsesVelocity() const override { return true; }
+  void CompleteMethod(kinema::FieldMethod& method) const override;
+
+private:
+  int Scheme = MACCORMACK;
+  int Interpolation = EXACT;
+};

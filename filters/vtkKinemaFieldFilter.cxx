@@ -1,0 +1,196 @@
+#include "vtkKinemaFieldFilter.h"
+
+#include <algorithm>
+
+#include "bridge/evolved_arrays.h"
+#include "bridge/settings.h"
+#include "temporal/field_run.h"
+#include "vtkDataSet.h"
+#include "vtkDataSetAttributes.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+
+namespace {
+
+using kinema::Error;
+using kinema::FoundArray;
+using Arrays = std::vector<kinema::FieldRequest::Array>;
+
+FoundArray defaultScalars(vtkDataSet* grid, const kinema::MediumSelection& selection) {
+  const kinema::GridShape shape(grid);
+  const std::vector<FoundArray> taken = kinema::GridMedium(grid, shape, selection).arrays();
+  return kinema::defaultScalars(grid, [&](const vtkDataArray* array) {
+    return std::any_of(taken.begin(), taken.end(),
+                       [&](const FoundArray& found) { return found.array == array; });
+  });
+}
+
+Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
+                   const kinema::MediumSelection& medium) {
+  Arrays arrays;
+  for (const std::string& name : names) {
+    kinema::ArraySelection selection{name};
+    if (selection.isAutomatic()) {
+      const FoundArray found = defaultScalars(grid, medium);
+      if (!found) continue;
+      selection = {found.name(), found.onCells ? 1 : 0,
+                   found.name().empty() ? vtkDataSetAttributes::SCALARS : -1};
+    } else if (!selection.isSet()) {
+      continue;
+    }
+    const FoundArray found = kinema::findArray(grid, selection, "Scalars", 1, VTK_INT_MAX);
+    if (std::any_of(arrays.begin(), arrays.end(), [&](const auto& other) {
+          return other.found.array == found.array && other.found.onCells == found.onCells;
+        })) {
+      throw Error("Scalars names '", found.name(), "' twice. Name each array once.");
+    }
+    arrays.push_back({found});
+  }
+  if (arrays.empty())
+    throw Error("Scalars is empty, so there is nothing to evolve. ", kinema::listArrays(grid));
+  return arrays;
+}
+
+void shareDiffusivity(const std::vector<double>& values, Arrays& arrays) {
+  if (values.size() != 1 && values.size() != arrays.size()) {
+    throw Error("Diffusivity has ", values.size(), " values for ", arrays.size(),
+                " arrays in Scalars. Give one value, or one for each array.");
+  }
+  for (std::size_t n = 0; n < arrays.size(); ++n) {
+    arrays[n].diffusivity = values[n % values.size()];
+    kinema::checkNotNegative("Diffusivity", arrays[n].diffusivity);
+  }
+}
+
+void shareBoundaryValues(const std::vector<double>& values, bool usesDouble, Arrays& arrays) {
+  if (values.empty()) return;
+  if (values.size() != 6 && values.size() != 6 * arrays.size()) {
+    throw Error("BoundaryValues has ", values.size(),
+                " values. Give six, from XMin to ZMax, or six for each array.");
+  }
+  for (std::size_t n = 0; n < 6 * arrays.size(); ++n) {
+    const double value = arrays[n / 6].boundaryValues[n % 6] = values[n % values.size()];
+    kinema::checkFinite("One of BoundaryValues", value);
+    if (!usesDouble && std::abs(value) > VTK_FLOAT_MAX) {
+      throw Error("BoundaryValues holds ", value,
+                  ", which is too large for Single. Set Precision to Double.");
+    }
+  }
+}
+
+}  // namespace
+
+vtkKinemaFieldFilter::vtkKinemaFieldFilter() : Scalars{kinema::ArraySelection::automatic}, Diffusivity{0} {}
+
+void vtkKinemaFieldFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  const auto print = [&](const char* name, const auto& values) {
+    os << indent << name << ":";
+    for (const auto& value : values) os << " " << value;
+    os << "\n";
+  };
+  print("Scalars", this->Scalars);
+  print("Diffusivity", this->Diffusivity);
+  print("BoundaryValues", this->BoundaryValues);
+  os << indent << "MaskFillValues: " << this->MaskFillValues << "\n";
+}
+
+void vtkKinemaFieldFilter::AddScalars(const char* name) {
+  if (this->Scalars.size() == 1 && this->Scalars[0] == kinema::ArraySelection::automatic)
+    this->Scalars.clear();
+  this->Scalars.emplace_back(name != nullptr ? name : "");
+  this->Modified();
+}
+
+void vtkKinemaFieldFilter::ClearScalars() {
+  this->Scalars.clear();
+  this->Modified();
+}
+
+void vtkKinemaFieldFilter::SetDiffusivity(double value) {
+  if (this->Diffusivity == std::vector{value}) return;
+  this->ClearDiffusivity();
+  this->AddDiffusivity(value);
+}
+
+void vtkKinemaFieldFilter::AddDiffusivity(double value) {
+  this->Diffusivity.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaFieldFilter::ClearDiffusivity() {
+  this->Diffusivity.clear();
+  this->Modified();
+}
+
+double vtkKinemaFieldFilter::GetLargestDiffusivity() const {
+  return this->Diffusivity.empty() ? 0
+                                   : *std::max_element(this->Diffusivity.begin(), this->Diffusivity.end());
+}
+
+void vtkKinemaFieldFilter::AddBoundaryValue(double value) {
+  this->BoundaryValues.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaFieldFilter::ClearBoundaryValues() {
+  this->BoundaryValues.clear();
+  this->Modified();
+}
+
+bool vtkKinemaFieldFilter::PassesOn(const std::string& name) const {
+  return std::count(this->EvolvedNames.begin(), this->EvolvedNames.end(), name) == 0;
+}
+
+int vtkKinemaFieldFilter::RequestDataObject(vtkInformation*, vtkInformationVector** inputs,
+                                            vtkInformationVector* outputs) {
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (input == nullptr) return 0;
+  if (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType()) {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
+                                          vtk::TakeSmartPointer(input->NewInstance()));
+  }
+  return 1;
+}
+
+std::string vtkKinemaFieldFilter::Suggest(const std::string& property, vtkDataObject* input) {
+  if (property != "Scalars") return this->Superclass::Suggest(property, input);
+  const FoundArray found =
+      input != nullptr ? defaultScalars(kinema::gridIn(input), this->GetMediumSelection()) : FoundArray();
+  return found && !found.name().empty() ? found.suggestion()
+                                        : kinema::concat("0 ", kinema::ArraySelection::automatic);
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input,
+                                                            const kinema::RunSettings& settings) {
+  auto series = this->OpenSeries(input, settings);
+  kinema::FieldRequest request;
+  request.arrays = findScalars(kinema::gridIn(input), this->Scalars, this->GetMediumSelection());
+  this->EvolvedNames.clear();
+  for (const auto& array : request.arrays) this->EvolvedNames.push_back(array.found.name());
+  request.options = this->GetGridOptions();
+  request.hasDiffusivityArray = this->GetSelection(DIFFUSIVITY_ARRAY).isSet();
+  request.usesDouble =
+      settings.usesDouble(std::any_of(request.arrays.begin(), request.arrays.end(), [](const auto& a) {
+        return a.found.array->GetDataType() == VTK_DOUBLE;
+      }));
+  shareDiffusivity(this->Diffusivity, request.arrays);
+  shareBoundaryValues(this->BoundaryValues, request.usesDouble, request.arrays);
+  request.method.masksFillValues = this->MaskFillValues != 0;
+  request.method.timeStep = settings.timeStep;
+  request.method.duration = settings.duration;
+  this->CompleteMethod(request.method);
+
+  if (this->GetLargestDiffusivity() > 0 && settings.duration < 0) {
+    throw Error("Duration is negative, and diffusion cannot run backward. Make Duration positive",
+                this->UsesVelocity() ? ", or set Diffusivity to 0." : ".");
+  }
+  if (this->GetLargestDiffusivity() > 0 && series->shape().isSheared()) {
+    throw Error(
+        "The image's axes are not at right angles, which diffusion needs. Apply Resample To Image first.");
+  }
+  return kinema::startFieldRun(std::move(series), request, [this](const auto& needOn) -> kinema::Context& {
+    return this->StartOnDevice(needOn);
+  });
+}

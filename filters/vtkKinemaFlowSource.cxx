@@ -1,0 +1,97 @@
+#include "vtkKinemaFlowSource.h"
+
+#include <algorithm>
+
+#include "bridge/arrays.h"
+#include "bridge/field_data.h"
+#include "bridge/settings.h"
+#include "runtime/device_choice.h"
+#include "solvers/analytic_flow.h"
+#include "temporal/schedule.h"
+#include "vtkImageData.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkObjectFactory.h"
+#include "vtkPointData.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+vtkStandardNewMacro(vtkKinemaFlowSource);
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace {
+
+constexpr int mostPointsAnAxis = 1 << 20;
+
+bool isValidSize(int points) {
+  return points >= 1 && points <= mostPointsAnAxis;
+}
+
+}  // namespace
+
+vtkKinemaFlowSource::vtkKinemaFlowSource() {
+  this->SetNumberOfInputPorts(0);
+}
+
+void vtkKinemaFlowSource::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Flow: " << this->Flow << "\n";
+  os << indent << "Dimensions: " << this->Dimensions[0] << " " << this->Dimensions[1] << " "
+     << this->Dimensions[2] << "\n";
+  os << indent << "Duration: " << this->Duration << "\n";
+  os << indent << "NumberOfFrames: " << this->NumberOfFrames << "\n";
+}
+
+int vtkKinemaFlowSource::FillOutputPortInformation(int, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkImageData");
+  return 1;
+}
+
+// Bad settings are reported when the data is asked for.
+int vtkKinemaFlowSource::RequestInformation(vtkInformation*, vtkInformationVector**,
+                                            vtkInformationVector* outputs) {
+  std::array<int, 3> points{};
+  for (int axis = 0; axis < 3; ++axis)
+    points[axis] = isValidSize(this->Dimensions[axis]) ? this->Dimensions[axis] : 1;
+  const kinema::AnalyticFlow flow(kinema::Flow(std::clamp<int>(this->Flow, ABC, DEFORMATION)), points);
+  const int extent[] = {0, points[0] - 1, 0, points[1] - 1, 0, points[2] - 1};
+  vtkInformation* output = outputs->GetInformationObject(0);
+  output->Set(Pipeline::WHOLE_EXTENT(), extent, 6);
+  output->Set(vtkDataObject::ORIGIN(), flow.origin().data(), 3);
+  output->Set(vtkDataObject::SPACING(), flow.spacing().data(), 3);
+  vtkDataObject::SetPointDataActiveScalarInfo(output, VTK_FLOAT, 1);
+  kinema::publishTimes(
+      output, kinema::Schedule{0, this->Duration, this->NumberOfFrames, !flow.isSteady()}.publishedTimes());
+  return 1;
+}
+
+void vtkKinemaFlowSource::Execute(vtkInformationVector* outputs) {
+  const std::array points{this->Dimensions[0], this->Dimensions[1], this->Dimensions[2]};
+  if (!std::all_of(points.begin(), points.end(), isValidSize)) {
+    throw kinema::Error("Dimensions is ", points[0], " x ", points[1], " x ", points[2],
+                        ". Set each between 1 and ", mostPointsAnAxis, ".");
+  }
+  const kinema::AnalyticFlow flow(kinema::checkedChoice<kinema::Flow>("Flow", this->Flow, DEFORMATION),
+                                  points);
+  const kinema::Schedule schedule{0, this->Duration, this->NumberOfFrames, true};
+  if (!flow.isSteady()) schedule.check();
+  const bool timeIsRequested = !flow.isSteady() && this->GetRequest()->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
+  const double time = timeIsRequested ? schedule.requestedTime(this->GetRequest()) : 0;
+
+  const std::int64_t count = std::int64_t(points[0]) * points[1] * points[2];
+  const kinema::DeviceChoice cpu = kinema::chooseDevice(
+      kinema::DeviceRequest::Cpu, 0,
+      [&](const kinema::Device&) { return kinema::MemoryNeed{4.0 * sizeof(float) * double(count)}; });
+  const kinema::Buffer velocity = cpu.device->allocate<float>(3 * count);
+  const kinema::Buffer dye = cpu.device->allocate<float>(count);
+  flow.sample(time, this->Duration, velocity.as<float>(), dye.as<float>());
+
+  vtkImageData* image = vtkImageData::GetData(outputs);
+  image->SetDimensions(points.data());
+  image->SetOrigin(flow.origin().data());
+  image->SetSpacing(flow.spacing().data());
+  image->GetPointData()->SetVectors(kinema::wrapBuffer<float>(velocity, 3, "Velocity"));
+  image->GetPointData()->SetScalars(kinema::wrapBuffer<float>(dye, 1, "Dye"));
+  if (!flow.isSteady()) image->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
+  kinema::setFieldText(image, "KinemaDevice", cpu.description);
+}

@@ -1,0 +1,45 @@
+/**
+ * @class vtkKinemaFlowSource
+ * @brief An image with a flow that has a formula, as `Velocity`, and a ball of `Dye` to put in it.
+ */
+#pragma once
+
+#include "vtkKinemaAlgorithm.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaFlowSource : public vtkKinemaAlgorithm {
+public:
+  static vtkKinemaFlowSource* New();
+  vtkTypeMacro(vtkKinemaFlowSource, vtkKinemaAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum Flows { ABC, DOUBLE_GYRE, ROTATION, DEFORMATION };
+  vtkSetMacro(Flow, int);
+  vtkGetMacro(Flow, int);
+
+  /// Points along each axis; 1 along Z gives a plane.
+  vtkSetVector3Macro(Dimensions, int);
+  vtkGetVector3Macro(Dimensions, int);
+
+  ///@{
+  /// The times that DOUBLE_GYRE and DEFORMATION publish. DEFORMATION undoes itself by the last.
+  vtkSetMacro(Duration, double);
+  vtkGetMacro(Duration, double);
+  vtkSetMacro(NumberOfFrames, int);
+  vtkGetMacro(NumberOfFrames, int);
+  ///@}
+
+protected:
+  vtkKinemaFlowSource();
+  ~vtkKinemaFlowSource() override = default;
+
+  void Execute(vtkInformationVector* outputs) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+
+private:
+  int Flow = ABC;
+  int Dimensions[3] = {64, 64, 64};
+  double Duration = 10;
+  int NumberOfFrames = 101;
+};

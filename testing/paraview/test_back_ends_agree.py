@@ -1,0 +1,53 @@
+"""Odd sizes: the device under test against the CPU, and against NumPy where it has the answer."""
+
+import numpy as np
+from grids import SCHEMES, advected, diffused, faces, image, mesh, noise, vectors
+from harness import DEVICE, Case, main, producer
+
+SMALL = [(1, 1, 1), (2, 2, 2), (1, 37, 1), (3, 1, 2), (33, 65, 127)]
+LARGE = [(240, 240, 240), (250, 250, 250)]
+
+
+def swirling(shape, dtype=np.float32, solids=0.0):
+    x, y, z = mesh(*[np.arange(n) / 5 for n in shape])
+    c = np.where(noise(shape, seed=1) < solids, np.nan, noise(shape)).astype(dtype)
+    return producer(
+        image(c=c, v=vectors(c, np.sin(y) + 0.3, np.cos(z + x), np.sin(x) * 0.7), k=noise(shape, seed=2))
+    )
+
+
+class OddSizes(Case):
+    def test_against_numpy(self):
+        for shape in SMALL:
+            c = noise(shape)
+            grid = image(c=c, v=vectors(c, 0.25, -0.5, 0.75))
+            carried = heated = c.astype(float)
+            for axis, move in enumerate([0.25, -0.5, 0.75]):
+                carried = carried + abs(move) * (np.roll(carried, int(np.sign(move)), axis) - carried)
+                heated = heated + 0.1 * (np.roll(c, 1, axis) + np.roll(c, -1, axis) - 2 * c)
+            step = {"Duration": 1, "TimeStep": 1, **faces("Periodic")}
+            self.assert_close(advected(grid, Scheme="Semi-Lagrangian", **step), carried, 1e-6)
+            self.assert_close(diffused(grid, Diffusivity=0.1, **step), heated, 1e-6)
+
+    def test_against_the_cpu(self):
+        if DEVICE == "CPU":
+            self.skipTest("needs a GPU")
+        mixed = {
+            "XMinBoundary": "Fixed Value",
+            "BoundaryValues": [0.5] * 6,
+            **faces("Periodic", "Y"),
+            "Duration": 4.3,
+        }
+        grids = [(shape, swirling(shape)) for shape in SMALL + LARGE]
+        grids += [("double", swirling(SMALL[-1], float)), ("solids", swirling(SMALL[-1], solids=0.1))]
+        runs = [(advected, {"Scheme": scheme}) for scheme in SCHEMES]
+        runs += [(diffused, {}), (diffused, {"TimeStep": 0.15}), (diffused, {"DiffusivityArray": "k"})]
+        for name, grid in grids:
+            for run, settings in runs:
+                with self.subTest(grid=name, settings=settings):
+                    self.assert_close(
+                        run(grid, **mixed, **settings), run(grid, Device="CPU", **mixed, **settings), 1e-5
+                    )
+
+
+main()

@@ -1,0 +1,76 @@
+#include "solvers/timeline.h"
+
+#include <gtest/gtest.h>
+
+#include "solvers/diffuser.h"
+#include "solvers/input_clock.h"
+
+namespace kinema {
+namespace {
+
+constexpr std::size_t stateBytes = 1000;
+
+/// Takes steps of 1, and counts them.
+class Counter final : public Simulation {
+public:
+  State initialState() override { return {}; }
+  double stepEnd(const State& state) override { return state.elapsed + 1; }
+  State advance(const State& state, double) override {
+    ++stepsTaken;
+    return {state.elapsed + 1, state.steps + 1, 1, {cpuDevice().allocate<char>(stateBytes)}, {}};
+  }
+  State partialStep(const State& state, double elapsed) override {
+    return {elapsed, state.steps + 1, 1, {}, {}};
+  }
+
+  int stepsTaken = 0;
+};
+
+TEST(Timeline, TheNextFrameCostsTheSameHoweverLateItIs) {
+  Context context(cpuDevice());
+  Counter counter;
+  Timeline timeline(context, counter);
+  for (int frame = 1; frame <= 1000; ++frame) {
+    counter.stepsTaken = 0;
+    ASSERT_EQ(timeline.stateAt(3 * frame + 0.5).steps, 3 * frame + 1);
+    ASSERT_EQ(counter.stepsTaken, 3);
+  }
+}
+
+TEST(Timeline, CheckpointsFitTheBudgetAndStayEvenlySpread) {
+  for (const int room : {3, 10, 32}) {
+    Context context(cpuDevice());
+    Counter counter;
+    Timeline timeline(context, counter);
+    timeline.setCheckpoints(room * stateBytes, 1);
+    for (int frame = 1; frame <= 1000; ++frame) {
+      timeline.stateAt(frame);
+      ASSERT_EQ(timeline.checkpointBytes(), std::min(frame, room) * stateBytes);
+    }
+    for (int frame = 999; frame > 0; frame -= 7) {
+      counter.stepsTaken = 0;
+      ASSERT_EQ(timeline.stateAt(frame).steps, frame);
+      ASSERT_LE(counter.stepsTaken, 2 * 1000 / room) << room << " checkpoints, frame " << frame;
+    }
+  }
+}
+
+TEST(InputClock, BackwardFromBetweenTwoSteps) {
+  const InputClock clock({0, 1, 3}, 2.5, true, false);
+  const InputInterval first = clock.intervalAfter(0);
+  EXPECT_EQ(std::tuple(first.first, first.second, first.end), std::tuple(2, 1, 1.5));
+  EXPECT_DOUBLE_EQ(first.weightAt(0), 0.25);
+  EXPECT_DOUBLE_EQ(first.weightAt(1.5), 1);
+  EXPECT_EQ(clock.stepShownAt(0), 1);
+  EXPECT_EQ(clock.intervalAfter(2.5).end, infinity<double>);
+}
+
+TEST(Diffuser, AHundredTimesTheDurationCostsTenTimesThePasses) {
+  Context context(cpuDevice());
+  const Diffuser<float> diffuser(context, Grid::uniform({8, 8, 8}, Boundary::ZeroGradient));
+  EXPECT_DOUBLE_EQ(diffuser.stableStep(2), 1. / 12);
+  EXPECT_NEAR(diffuser.passesFor(1, 10'000) / diffuser.passesFor(1, 100), 10, 0.3);
+}
+
+}  // namespace
+}  // namespace kinema

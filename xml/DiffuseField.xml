@@ -1,0 +1,34 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="KinemaDiffuseField" class="vtkKinemaDiffusion" label="Diffuse Field">
+      <Documentation short_help="Spread arrays by diffusion."
+                     long_help="Solve the heat equation for a grid's arrays, and play the result in time.">
+        Spreads heat, a concentration or any other array of an image or a rectilinear grid, in one, two or
+        three dimensions. Long durations are cheap. Apply, then press Play.
+      </Documentation>
+      <!-- include grid_input -->
+      <!-- include scalars -->
+      <DoubleVectorProperty name="Diffusivity" label="Diffusivity" command="AddDiffusivity"
+                            clean_command="ClearDiffusivity" repeat_command="1"
+                            number_of_elements_per_command="1" number_of_elements="1" default_values="1">
+        <Documentation>In length squared over time: one number, or one for each array.</Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="DiffusivityArray" label="Diffusivity Array" command="SetInputArrayToProcess"
+                            number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
+                            default_values="5;0;0;0;None">
+        <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>A factor on Diffusivity that varies in space. It may jump, and 0 insulates.</Documentation>
+      </StringVectorProperty>
+      <!-- include time -->
+      <!-- include boundaries -->
+      <!-- include field_values -->
+      <!-- include grid -->
+      <!-- include device -->
+      <Hints>
+        <ShowInMenu category="Kinema"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

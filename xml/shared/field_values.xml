@@ -1,0 +1,17 @@
+<DoubleVectorProperty name="BoundaryValues" label="Boundary Values" command="AddBoundaryValue"
+                      clean_command="ClearBoundaryValues" repeat_command="1"
+                      number_of_elements_per_command="1" number_of_elements="6" default_values="0 0 0 0 0 0"
+                      panel_visibility="advanced">
+  <Documentation>
+    What Fixed Value faces hold: six numbers in the order X Min, X Max, Y Min, Y Max, Z Min, Z Max, or six
+    for each array in Scalars.
+  </Documentation>
+</DoubleVectorProperty>
+<IntVectorProperty name="MaskFillValues" label="Mask Fill Values" command="SetMaskFillValues"
+                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <BooleanDomain name="bool"/>
+  <Documentation>
+    On, a magnitude of 1e20 or more in an evolved array marks a solid sample, as it always does in the
+    velocity.
+  </Documentation>
+</IntVectorProperty>

@@ -1,0 +1,38 @@
+<StringVectorProperty name="Mask" label="Mask" command="SetInputArrayToProcess" number_of_elements="5"
+                      element_types="0 0 0 0 2" default_values_delimiter=";" default_values="4;0;0;0;None">
+  <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+    <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+  </ArrayListDomain>
+  <Documentation>
+    An array in which 0 marks a solid sample. Nothing crosses a solid, and it keeps its value. NaN, fill
+    values in the velocity, hidden ghosts and vtkValidPointMask mark solids without being named here.
+  </Documentation>
+</StringVectorProperty>
+<IntVectorProperty name="Coordinates" label="Coordinates" command="SetCoordinates" number_of_elements="1"
+                   default_values="0">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Cartesian"/>
+    <Entry value="1" text="Longitude Latitude"/>
+  </EnumerationDomain>
+  <Documentation>
+    Longitude Latitude takes X and Y in degrees on a sphere of radius 6,371 km, Z in metres, velocity in m/s
+    and time in seconds. A grid that goes all the way round is joined at its seam.
+  </Documentation>
+</IntVectorProperty>
+<IntVectorProperty name="BeyondData" label="Beyond Data" command="SetBeyondData" number_of_elements="1"
+                   default_values="0" panel_visibility="advanced">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Warn"/>
+    <Entry value="1" text="Hold"/>
+    <Entry value="2" text="Loop"/>
+  </EnumerationDomain>
+  <Documentation>
+    What a run does outside the input's time steps. Hold keeps the nearest one, and Warn does so with a
+    warning. Loop starts the series again, taking its last time step and its first as the same moment.
+  </Documentation>
+</IntVectorProperty>
+<PropertyGroup label="Grid">
+  <Property name="Mask"/>
+  <Property name="Coordinates"/>
+  <Property name="BeyondData"/>
+</PropertyGroup>
