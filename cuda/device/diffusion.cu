@@ -4,11 +4,8 @@
 namespace kinema::device {
 
 template <class Real, Material Kind, bool IsStage>
-struct Tuning<Diffuse<Real, Kind, IsStage>> {
-  static constexpr int column = sizeof(Real) == 4 && Kind != Material::Varying ? 8 : 4;
-  static constexpr int blockWidth = 64;
-  static constexpr int blocksPerMultiprocessor = 3;
-};
+struct Tuning<Diffuse<Real, Kind, IsStage>>
+    : Tuned<sizeof(Real) == 4 && Kind != Material::Varying ? 8 : 4, 3> {};
 
 KINEMA_DIFFUSION_OPERATIONS(KINEMA_RUN_ON_DEVICE, float)
 KINEMA_DIFFUSION_OPERATIONS(KINEMA_RUN_ON_DEVICE, double)

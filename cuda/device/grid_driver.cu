@@ -6,6 +6,7 @@
 namespace kinema::device {
 namespace {
 
+constexpr int blockWidth = 64;
 constexpr std::int64_t mostBlocksAlongYOrZ = 65535;
 constexpr std::int64_t mostSamplesInALaunch = 1 << 27;
 
@@ -17,7 +18,7 @@ unsigned powerOfTwoCovering(int size, unsigned most) {
 
 }  // namespace
 
-void forEachLaunch(Context& context, const Lattice& lattice, int column, int blockWidth,
+void forEachLaunch(Context& context, const Lattice& lattice, int column,
                    const std::function<void(dim3, dim3, Origin)>& launch) {
   const int* size = lattice.size;
   dim3 threads;

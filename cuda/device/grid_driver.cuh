@@ -11,13 +11,25 @@ namespace kinema::device {
 
 inline constexpr int blockThreads = 256;
 
+/// How many such blocks a multiprocessor of the architecture being compiled holds.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 750
+inline constexpr int mostResidentBlocks = 4;
+#elif __CUDA_ARCH__ <= 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int mostResidentBlocks = 8;
+#else
+inline constexpr int mostResidentBlocks = 6;
+#endif
+
+/// How many samples a thread takes, and the blocks that must fit on a multiprocessor, which caps registers.
+template <int Column, int Blocks>
+struct Tuned {
+  static constexpr int column = Column;
+  static constexpr int blocksPerMultiprocessor = Blocks < mostResidentBlocks ? Blocks : mostResidentBlocks;
+};
+
 /// Specialised beside an operation's instantiation, by measurement.
 template <class Operation>
-struct Tuning {
-  static constexpr int column = 1;
-  static constexpr int blockWidth = 64;
-  static constexpr int blocksPerMultiprocessor = 1;  ///< at least; caps the registers
-};
+struct Tuning : Tuned<4, 1> {};
 
 struct Origin {
   int j;
@@ -30,10 +42,10 @@ __device__ __forceinline__ int3 columnStart(Origin origin) {
                    origin.k + (blockIdx.z * blockDim.z + threadIdx.z) * Column);
 }
 
-template <class Operation, class Tuned>
-__global__ void __launch_bounds__(blockThreads, Tuned::blocksPerMultiprocessor)
+template <class Operation, class Choice>
+__global__ void __launch_bounds__(blockThreads, Choice::blocksPerMultiprocessor)
     runKernel(const Operation operation, const Origin origin) {
-  constexpr int column = Tuned::column;
+  constexpr int column = Choice::column;
   constexpr int reach = Operation::reach;
   const Lattice& lattice = operation.lattice;
   const int3 start = columnStart<column>(origin);
@@ -60,15 +72,14 @@ __global__ void __launch_bounds__(blockThreads, Tuned::blocksPerMultiprocessor)
 }
 
 /// Calls `launch(blocks, threads, origin)` until the grid is covered, in pieces that keep Abort prompt.
-void forEachLaunch(Context& context, const Lattice& lattice, int column, int blockWidth,
+void forEachLaunch(Context& context, const Lattice& lattice, int column,
                    const std::function<void(dim3, dim3, Origin)>& launch);
 
-template <class Tuned, class Operation>
+template <class Choice, class Operation>
 void runTuned(Context& context, const Operation& operation) {
-  forEachLaunch(context, operation.lattice, Tuned::column, Tuned::blockWidth,
-                [&](dim3 blocks, dim3 threads, Origin origin) {
-                  runKernel<Operation, Tuned><<<blocks, threads, 0, cudaStream()>>>(operation, origin);
-                });
+  forEachLaunch(context, operation.lattice, Choice::column, [&](dim3 blocks, dim3 threads, Origin origin) {
+    runKernel<Operation, Choice><<<blocks, threads, 0, cudaStream()>>>(operation, origin);
+  });
 }
 
 template <class Operation>
@@ -91,10 +102,13 @@ __global__ void __launch_bounds__(blockThreads)
   decltype(operation.template compute<0>(Sample{})) own;
   for (auto& value : own.value) value = -INFINITY;
   if (start.x < lattice.size[0] && start.y < lattice.size[1]) {
-    for (int k = start.z; k < min(start.z + surveyColumn, lattice.size[2]); ++k) {
+#pragma unroll 4
+    for (int n = 0; n < surveyColumn; ++n) {
+      // Looking at the last plane again changes no maximum, and leaves the loop without a branch.
+      const int k = min(start.z + n, lattice.size[2] - 1);
       const auto result = operation.template compute<0>(lattice.sample(start.x, start.y, k));
 #pragma unroll
-      for (int n = 0; n < own.count; ++n) own.value[n] = larger(own.value[n], result.value[n]);
+      for (int m = 0; m < own.count; ++m) own.value[m] = larger(own.value[m], result.value[m]);
     }
   }
   const unsigned lane = (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;
@@ -115,10 +129,9 @@ std::array<double, 4> collectMaxima(Context& context, const std::function<void(l
 template <class Operation>
 std::array<double, 4> survey(Context& context, const Operation& operation) {
   return collectMaxima(context, [&](long long* overall) {
-    forEachLaunch(context, operation.lattice, surveyColumn, 64,
-                  [&](dim3 blocks, dim3 threads, Origin origin) {
-                    surveyKernel<<<blocks, threads, 0, cudaStream()>>>(operation, origin, overall);
-                  });
+    forEachLaunch(context, operation.lattice, surveyColumn, [&](dim3 blocks, dim3 threads, Origin origin) {
+      surveyKernel<<<blocks, threads, 0, cudaStream()>>>(operation, origin, overall);
+    });
   });
 }
 

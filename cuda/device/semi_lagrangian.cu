@@ -4,11 +4,12 @@
 namespace kinema::device {
 
 template <class Real, Sampling Mode, bool Flat>
-struct Tuning<Carry<Real, Mode, Flat>> {
-  static constexpr int column = 2;
-  static constexpr int blockWidth = 64;
-  static constexpr int blocksPerMultiprocessor = 4;
-};
+struct Tuning<Carry<Real, Mode, Flat>> : Tuned<2, sizeof(Real) == 8 ? 4
+                                                  : isGuarded(Mode) ? 6
+                                                                    : 8> {};
+
+template <class Real, Sampling Mode, bool Flat>
+struct Tuning<CorrectCarry<Real, Mode, Flat>> : Tuned<1, sizeof(Real) == 8 ? 3 : 6> {};
 
 KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Carry, float)
 KINEMA_SAMPLING_OPERATIONS(KINEMA_RUN_ON_DEVICE, Carry, double)

@@ -34,7 +34,7 @@ KINEMA_HOST_DEVICE Real fluxCorrection(Real flow, Real mass, Real farUpwind, Rea
   const Real behind = upwind - farUpwind;
   const Real ahead = downwind - upwind;
   const Real swept = std::fabs(flow);
-  const Real courant = smaller<Real>(swept / mass, 1);
+  const Real courant = smaller<Real>(quotient(swept, mass), 1);
   const Real slope = (2 - courant) * std::fabs(ahead) + (1 + courant) * std::fabs(behind);
   const Real thirdOrder = (1 - courant) * Real(1. / 6) * slope;
   // The cell may also be draining through its other face, so no more than half of it is at stake.
@@ -97,10 +97,11 @@ struct Sweep {
                        choose(highEnters, ahead2, back1), choose(highEnters, ahead1, own),
                        choose(highEnters, own, ahead1));
 
-    const Real inverseVolume = 1 / tables.volume[at];
+    const Real inverseVolume = quotient<Real>(1, tables.volume[at]);
     const Real gained = (gainedLow - lostHigh) * inverseVolume;
     const Real newDensity = density + (low - high) * inverseVolume;
-    const Real value = Phase == SweepPhase::Last ? newDensity * own + gained : own + gained / newDensity;
+    const Real value =
+        Phase == SweepPhase::Last ? newDensity * own + gained : own + quotient(gained, newDensity);
     const bool evolves = both(lattice.isFree<Inner>(s), ownLinks != 0);
     return {choose(evolves, value, own), choose<Real>(evolves, newDensity, 1)};
   }

@@ -70,7 +70,7 @@ struct Diffuse : Pointwise<Real> {
       const Real resistance = lowShare * resistivity[side == 0 ? index : s.index] +
                               (1 - lowShare) * resistivity[side == 0 ? s.index : index];
       other = choose(resistance < infinity<Real>, other, own);
-      weight /= resistance;
+      weight = quotient(weight, resistance);
     }
     return weight * (other - own);
   }

@@ -43,15 +43,16 @@ struct Cell {
   using Index = std::conditional_t<Mode == Sampling::Wide, std::int64_t, int>;
 
   int position[3][2];  ///< of the near and the far side, before wrapping
+  int at[3][2];        ///< the samples that stand for them
   Index part[3][2];    ///< what each side adds to an index
   Real fraction[3];    ///< from the near side; at most a half
-  int linkStep[3];
+
   Links links;  ///< of the nearest sample
   bool wraps = false;
 
   KINEMA_HOST_DEVICE Cell(const Lattice& lattice, const Links* allLinks, const Sample& s,
                           const Vector3<Real>& offset)
-      : position{}, part{}, fraction{}, linkStep{}, links(~Links(0)) {
+      : position{}, at{}, part{}, fraction{}, links(~Links(0)) {
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
@@ -62,14 +63,22 @@ struct Cell {
       position[axis][0] = s.at[axis] + int(whole);
       position[axis][1] = position[axis][0] + step;
       KINEMA_UNROLL
-      for (int side = 0; side < 2; ++side) {
-        const int at = isGuarded(Mode) ? lattice.inside(axis, position[axis][side])
-                                       : lattice.wrapped(axis, position[axis][side]);
-        part[axis][side] = axis == 0 ? at : at * Index(lattice.stride[axis]);
-        wraps |= at != position[axis][side];
-      }
-      linkStep[axis] = choose(part[axis][0] == part[axis][1], 0, step * linkStride(axis));
+      for (int side = 0; side < 2; ++side)
+        wraps |= unsigned(position[axis][side]) >= unsigned(lattice.size[axis]);
     }
+    KINEMA_UNROLL
+    for (int n = 0; n < 6; ++n) at[n / 2][n % 2] = position[n / 2][n % 2];
+    if (!isGuarded(Mode) || mayHold(wraps)) {
+      KINEMA_UNROLL
+      for (int n = 0; n < 6; ++n) {
+        int& side = at[n / 2][n % 2];
+        if (hasAxis<Flat>(n / 2))
+          side = isGuarded(Mode) ? lattice.inside(n / 2, side) : lattice.wrapped(n / 2, side);
+      }
+    }
+    KINEMA_UNROLL
+    for (int n = 0; n < 6; ++n)
+      part[n / 2][n % 2] = at[n / 2][n % 2] * (n < 2 ? 1 : Index(lattice.stride[n / 2]));
     if constexpr (isGuarded(Mode)) links = allLinks[index(0)];
   }
 
@@ -91,6 +100,7 @@ struct Cell {
   /// Corners beyond a face that has a ghost value take that value.
   KINEMA_HOST_DEVICE void applyGhosts(Corners<Real>& corners, const Lattice& lattice,
                                       const FaceValues<Real>& faces) const {
+    if (!mayHold(wraps)) return;
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
@@ -98,15 +108,23 @@ struct Cell {
       const int highest = lattice.ghost[axis][1] ? lattice.size[axis] - 1 : std::numeric_limits<int>::max();
       KINEMA_UNROLL
       for (int corner = 0; corner < 8; ++corner) {
-        const int at = position[axis][corner >> axis & 1];
-        const Real ghostValue = choose(at < 0, faces.value[axis][0], faces.value[axis][1]);
-        corners.value[corner] = choose(clampTo(at, lowest, highest) == at, corners.value[corner], ghostValue);
+        const int side = position[axis][corner >> axis & 1];
+        const Real ghostValue = choose(side < 0, faces.value[axis][0], faces.value[axis][1]);
+        corners.value[corner] =
+            choose(clampTo(side, lowest, highest) == side, corners.value[corner], ghostValue);
       }
     }
   }
 
   /// Corners that the fluid does not connect to the nearest one take its value.
   KINEMA_HOST_DEVICE void applyWalls(Corners<Real>& corners) const {
+    if (!mayHold(links != allLinksOpen)) return;
+    int linkStep[3];
+    KINEMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      linkStep[axis] =
+          choose(at[axis][0] == at[axis][1], 0, (position[axis][1] - position[axis][0]) * linkStride(axis));
+    }
     KINEMA_UNROLL
     for (int corner = 1; corner < 8; ++corner) {
       const int bit = ownLink + (corner & 1) * linkStep[0] + (corner >> 1 & 1) * linkStep[1] +

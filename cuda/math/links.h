@@ -10,6 +10,7 @@ using Links = std::uint32_t;
 
 /// The sample's own bit: it is fluid. A solid sample has no bits at all.
 inline constexpr int ownLink = 13;
+inline constexpr Links allLinksOpen = (1U << 27U) - 1;
 
 /// How far the bit moves for a step of +1 along an axis.
 KINEMA_HOST_DEVICE constexpr int linkStride(int axis) {

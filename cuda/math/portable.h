@@ -78,6 +78,25 @@ KINEMA_HOST_DEVICE bool both(bool a, bool b) {
   return a & b;
 }
 
+/// Guards work that is harmless when the condition is false. The GPU skips it; a host loop does it anyway,
+/// since a branch would keep it from being vectorised.
+KINEMA_HOST_DEVICE bool mayHold([[maybe_unused]] bool condition) {
+#ifdef __CUDA_ARCH__
+  return condition;
+#else
+  return true;
+#endif
+}
+
+/// Within two units in the last place, which on the GPU is several times quicker than exact rounding.
+template <class Real>
+KINEMA_HOST_DEVICE Real quotient(Real dividend, Real divisor) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>) return __fdividef(dividend, divisor);
+#endif
+  return dividend / divisor;
+}
+
 /// Gives exactly `from` at fraction 0, and wherever the two ends are equal.
 template <class Real>
 KINEMA_HOST_DEVICE Real mix(Real from, Real to, Real fraction) {

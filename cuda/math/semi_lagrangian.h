@@ -33,7 +33,8 @@ struct CarriedField {
     }
 #endif
     const Real value = cell.interpolate(cornersOf(cell, lattice));
-    return isGuarded(Mode) ? choose(cell.isInFluid(), value, values[s.index]) : value;
+    if (!isGuarded(Mode) || !mayHold(!cell.isInFluid())) return value;
+    return choose(cell.isInFluid(), value, values[s.index]);
   }
 };
 

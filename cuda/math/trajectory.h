@@ -25,6 +25,7 @@ struct Trace {
   Real* offsets[3];
   Real step;
   bool marksLost;
+  bool isUneven;
 
   template <int Inner>
   KINEMA_HOST_DEVICE Vector3<Real> compute(const Sample& s) const {
@@ -122,8 +123,9 @@ struct Trace {
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
       const Real distance = speed.along[axis] * time;
-      offset.along[axis] = isGuarded(Mode) ? movedOverGaps(s, axis, offset.along[axis], distance)
-                                           : offset.along[axis] + distance;
+      offset.along[axis] = isGuarded(Mode) && mayHold(isUneven)
+                               ? movedOverGaps(s, axis, offset.along[axis], distance)
+                               : offset.along[axis] + distance;
     }
     return offset;
   }
@@ -139,7 +141,7 @@ struct Trace {
     const Real secondGap = gap[nearest + choose(fromNearest < 0, -2, 1)];
     const Real beyond = std::fabs(fromNearest) - firstGap;
     const Real samples =
-        choose(beyond < 0, std::fabs(fromNearest), beyond) / choose(beyond < 0, firstGap, secondGap);
+        quotient(choose(beyond < 0, std::fabs(fromNearest), beyond), choose(beyond < 0, firstGap, secondGap));
     return whole + std::copysign(smaller(samples + choose<Real>(beyond < 0, 0, 1), Real(1.49)), fromNearest);
   }
 };

@@ -131,7 +131,8 @@ private:
           texture,
           {offsets[0].as<Real>(), offsets[1].as<Real>(), offsets[2].as<Real>()},
           Real(step / pieces),
-          marksLost};
+          marksLost,
+          grid_.isUneven()};
       for (int done = 0; done < pieces; ++done) runHere(piece);
     });
     return offsets;

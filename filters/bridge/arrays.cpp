@@ -4,6 +4,7 @@
 #include <mutex>
 #include <type_traits>
 
+#include "bridge/ranges.h"
 #include "vtkDoubleArray.h"
 #include "vtkFloatArray.h"
 #include "vtkSOADataArrayTemplate.h"
@@ -87,7 +88,8 @@ std::vector<Buffer> uploadComponents(Device& device, vtkDataArray* array) {
 }
 
 template <class Real>
-vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name) {
+vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
+                                         std::optional<Range> knownRange) {
   using Array = std::conditional_t<std::is_same_v<Real, float>, vtkFloatArray, vtkDoubleArray>;
   auto array = vtkSmartPointer<Array>::New();
   array->SetName(name);
@@ -96,6 +98,8 @@ vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, c
   array->SetArray(tuples.as<Real>(), vtkIdType(tuples.bytes() / sizeof(Real)), 0,
                   vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
   array->SetArrayFreeFunction(LentBuffers::takeBack);
+  noteRanges(array, knownRange ? std::vector{*knownRange}
+                               : findRanges(tuples.as<Real>(), array->GetNumberOfTuples(), components));
   return array;
 }
 
@@ -103,7 +107,9 @@ template void readComponent(vtkDataArray*, int, std::int64_t, std::int64_t, floa
 template void readComponent(vtkDataArray*, int, std::int64_t, std::int64_t, double*);
 template std::vector<Buffer> uploadComponents<float>(Device&, vtkDataArray*);
 template std::vector<Buffer> uploadComponents<double>(Device&, vtkDataArray*);
-template vtkSmartPointer<vtkDataArray> wrapBuffer<float>(const Buffer&, int, const char*);
-template vtkSmartPointer<vtkDataArray> wrapBuffer<double>(const Buffer&, int, const char*);
+template vtkSmartPointer<vtkDataArray> wrapBuffer<float>(const Buffer&, int, const char*,
+                                                         std::optional<Range>);
+template vtkSmartPointer<vtkDataArray> wrapBuffer<double>(const Buffer&, int, const char*,
+                                                          std::optional<Range>);
 
 }  // namespace kinema

@@ -1,7 +1,9 @@
 // Moves values between VTK's arrays and the engine's buffers.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "runtime/device.h"
@@ -19,7 +21,9 @@ template <class Real>
 std::vector<Buffer> uploadComponents(Device& device, vtkDataArray* array);
 
 /// An array of Real (float or double) over `tuples`, a host buffer that it keeps until it is deleted.
+/// Its ranges are noted: `knownRange` if it has one component and that is given, else by looking.
 template <class Real>
-vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name);
+vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
+                                         std::optional<std::array<double, 2>> knownRange = std::nullopt);
 
 }  // namespace kinema

@@ -51,8 +51,14 @@ void EvolvedArray::deliver(Context& context, const Grid& grid, const Buffer* pla
     run(context, Interleave<Real>{{{grid.storedLattice(), tuples.as<Real>() + n}, planes[n].as<Real>()},
                                   components()});
   }
+  std::optional<std::array<double, 2>> range;
+  if (components() == 1) {
+    const auto found = survey(
+        context, SurveyValues<Real, false>{grid.storedLattice(), tuples.as<Real>(), nullptr, infinity<Real>});
+    if (found[3] == 0) range = {-found[1], found[0]};
+  }
   const auto array =
-      wrapBuffer<Real>(device.download(tuples), components(), name_.empty() ? nullptr : name_.c_str());
+      wrapBuffer<Real>(device.download(tuples), components(), name_.empty() ? nullptr : name_.c_str(), range);
   for (int n = 0; n < components(); ++n) {
     if (!componentNames_[n].empty()) array->SetComponentName(n, componentNames_[n].c_str());
   }

@@ -67,6 +67,25 @@ public:
     }
   }
 
+  /// Paths are traced anew at every step, between two time steps of a flow that turns round its axes.
+  void unsteadyAdvection() {
+    const Field field{"c", sampled<float>(device(), grid_, scatter)};
+    const Velocity flow = abcFlow();
+    const auto rate = [&](const Grid& grid, const Buffer& solids) {
+      constexpr double duration = 4;
+      FieldProblem problem = steadyProblem(grid, field, {}, {Scheme::MacCormack, false, false, 0, duration});
+      problem.clock = InputClock({0, duration}, 0, false, false);
+      problem.groups[0].medium.load = [&](int step) {
+        return MediumStep{{flow[step], flow[step + 1], flow[(step + 2) % 3]}, solids, {}};
+      };
+      return measure(problem).rate;
+    };
+    const double plain = rate(grid_, {});
+    row("unsteady MacCormack", plain, "copy limit", copyRate() / 20);
+    row("unsteady MacCormack, masked", rate(grid_, ball()), "plain grid", plain, "0.5");
+    row("unsteady MacCormack, rectilinear", rate(stretched(), {}), "plain grid", plain, "0.5");
+  }
+
 private:
   struct Result {
     Buffer values;  ///< on the host
@@ -105,7 +124,10 @@ private:
   }
 
   Result measure(const Grid& grid, const Field& field, const MediumStep& medium, const FieldMethod& method) {
-    const FieldProblem problem = steadyProblem(grid, field, medium, method);
+    return measure(steadyProblem(grid, field, medium, method));
+  }
+
+  Result measure(const FieldProblem& problem) {
     State end;
     device().pool().takePeakBytes();
     const std::size_t inputBytes = device().pool().usedBytes();
@@ -114,7 +136,7 @@ private:
         [&] {
           end = {};
           FieldSolver<float> solver(context_, problem);
-          end = Timeline(context_, solver).stateAt(method.duration);
+          end = Timeline(context_, solver).stateAt(problem.method.duration);
         },
         2);
     const double bytes = double(device().pool().takePeakBytes() - inputBytes);
@@ -200,6 +222,7 @@ private:
 
 const bool diffusionAdded = addJob("diffusion", [](Context& context) { Cube(context).diffusion(); });
 const bool advectionAdded = addJob("advection", [](Context& context) { Cube(context).advection(); });
+const bool unsteadyAdded = addJob("unsteady", [](Context& context) { Cube(context).unsteadyAdvection(); });
 
 }  // namespace
 }  // namespace kinema::bench

@@ -45,7 +45,7 @@ def pinned_download_seconds() -> float:
 
 def play(run: Any, steps_a_frame: int) -> float:
     """The median time of a frame, once the pools are warm."""
-    frames = 30
+    frames = 12
     run.Duration, run.NumberOfFrames = frames * steps_a_frame * run.TimeStep, frames + 1
     run.UpdatePipelineInformation()
     times = [seconds(lambda t=t: run.SMProxy.UpdatePipeline(t)) for t in list(run.TimestepValues)]  # type: ignore[misc]

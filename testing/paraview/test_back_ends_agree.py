@@ -1,7 +1,7 @@
 """Odd sizes: the device under test against the CPU, and against NumPy where it has the answer."""
 
 import numpy as np
-from grids import SCHEMES, advected, diffused, faces, image, mesh, noise, vectors
+from grids import SCHEMES, advected, diffused, faces, image, noise, vectors
 from harness import DEVICE, Case, main, producer
 
 SMALL = [(1, 1, 1), (2, 2, 2), (1, 37, 1), (3, 1, 2), (33, 65, 127)]
@@ -9,7 +9,7 @@ LARGE = [(240, 240, 240), (250, 250, 250)]
 
 
 def swirling(shape, dtype=np.float32, solids=0.0):
-    x, y, z = mesh(*[np.arange(n) / 5 for n in shape])
+    x, y, z = np.ix_(*[np.arange(n) / 5 for n in shape])
     c = np.where(noise(shape, seed=1) < solids, np.nan, noise(shape)).astype(dtype)
     return producer(
         image(c=c, v=vectors(c, np.sin(y) + 0.3, np.cos(z + x), np.sin(x) * 0.7), k=noise(shape, seed=2))

@@ -4,8 +4,9 @@ import tempfile
 
 import numpy as np
 from grids import faces, image, mesh, noise, values, vectors
-from harness import Case, main, make, result
+from harness import Case, main, make, point_array, result
 from paraview import simple
+from vtkmodules.util.numpy_support import numpy_to_vtk
 
 
 class Defaults(Case):
@@ -57,6 +58,17 @@ class Defaults(Case):
             self.assertEqual(
                 values(result(make("DiffuseField", grid, Precision=precision))).dtype.char, expected
             )
+
+    def test_the_ranges_that_paraview_shows_are_those_of_the_values(self):
+        arrays = {"c": noise((9, 8, 7)) - 0.5, "rgb": noise((9, 8, 7, 3)), "wall": noise((9, 8, 7))}
+        arrays["c"][0, 0, 0], arrays["wall"][0, 0, 0] = np.nan, -np.inf
+        data = result(make("DiffuseField", image(**arrays), Scalars=list(arrays), Duration=0.1))
+        for name in arrays:
+            array = data.GetPointData().GetArray(name)
+            fresh = numpy_to_vtk(point_array(data, name))
+            for component in range(-1, array.GetNumberOfComponents()):
+                self.assert_close(array.GetRange(component), fresh.GetRange(component), 1e-12)
+                self.assert_close(array.GetFiniteRange(component), fresh.GetFiniteRange(component), 1e-12)
 
     def test_a_state_file_keeps_every_setting(self):
         flow = simple.AnalyticFlow(Dimensions=[16, 16, 16])

@@ -74,6 +74,7 @@ TEST_P(FieldKernels, EveryVariantAgreesWithDoubleOnAPlainProcessor) {
     const std::vector<double> reference = solve<double>(cpuDevice(), variant);
     for (const std::int64_t targets : {std::int64_t(0), std::int64_t(supported & HWY_AVX2), supported}) {
       host::simdTargets() = targets;
+      if (device().isGpu() && targets != supported) continue;
       EXPECT_LT(largestDifference(solve<double>(device(), variant), reference), 1e-12);
       EXPECT_LT(largestDifference(solve<float>(device(), variant), reference), 2e-5);
     }

@@ -1,0 +1,22 @@
+// ParaView asks every array for its ranges after every frame, and VTK finds them on one thread, which takes
+// far longer than computing the frame. So outputs arrive with their ranges already in VTK's cache.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+class vtkDataArray;
+
+namespace kinema {
+
+using Range = std::array<double, 2>;
+
+/// Each component's range and, if there are several, then the magnitude's. NaN is left out.
+template <class Real>
+std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components);
+
+/// Does nothing unless every range is finite.
+void noteRanges(vtkDataArray* array, const std::vector<Range>& ranges);
+
+}  // namespace kinema
