@@ -4,9 +4,9 @@
 namespace kinema::device {
 
 template <class Real, Sampling Mode, bool Flat>
-struct Tuning<Carry<Real, Mode, Flat>> : Tuned<2, sizeof(Real) == 8 ? 4
-                                                  : isGuarded(Mode) ? 6
-                                                                    : 8> {};
+struct Tuning<Carry<Real, Mode, Flat>> : Tuned<isGuarded(Mode) ? 1 : 2, sizeof(Real) == 8 ? 4
+                                                                        : isGuarded(Mode) ? 6
+                                                                                          : 8> {};
 
 template <class Real, Sampling Mode, bool Flat>
 struct Tuning<CorrectCarry<Real, Mode, Flat>> : Tuned<1, sizeof(Real) == 8 ? 3 : 6> {};

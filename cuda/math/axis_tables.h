@@ -6,13 +6,13 @@ namespace kinema {
 /// end, where it continues periodically or repeats the outermost entry.
 template <class Real>
 struct AxisTables {
-  static constexpr int padding = 3;
+  static constexpr int padding = 4;
 
   const Real* gap;         ///< from sample i to sample i + 1
   const Real* share;       ///< the part of that gap that lies in sample i's own cell
   const Real* volume;      ///< of sample i's cell
   const Real* area;        ///< of the face between samples i and i + 1
-  const Real* inverseGap;  ///< of the narrowest gap within two samples of i
+  const Real* inverseGap;  ///< of the narrowest gap within three samples of i
 };
 
 }  // namespace kinema

@@ -7,9 +7,9 @@
 
 namespace kinema {
 
-/// The most samples that one Trace may cross. A guarded one must land next to the sample it left.
+/// The most samples that one Trace may cross.
 KINEMA_HOST_DEVICE constexpr double longestTrace(Sampling sampling) {
-  return isGuarded(sampling) ? 0.9 : 3;
+  return isGuarded(sampling) ? 2 : 3;
 }
 
 /// Advances the offsets by one fourth-order Runge-Kutta step, in place. A path stops short of a solid and
@@ -50,25 +50,19 @@ struct Trace {
     }
     Vector3<Real> end = moved(s, start, mean, step);
 
-    int bit = ownLink;
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
       const Real held = heldInside(s, axis, end.along[axis], !marksLost);
       strayed = larger(strayed, std::fabs(held - end.along[axis]));
-      bit += int(std::rint(held) - std::rint(start.along[axis])) * linkStride(axis);
-      end.along[axis] = withinPeriod(axis, held);
+      end.along[axis] = held;
     }
-    bool moves = lattice.isFree<Inner>(s);
-    if constexpr (isGuarded(Mode)) {
-      moves = both(moves, hasLink(Cell<Real, Mode, Flat>(lattice, links, s, start).links, bit));
-    }
-    KINEMA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) end.along[axis] = choose(moves, end.along[axis], start.along[axis]);
+    const Real stopped = walk(s, start, end, choose<Real>(lattice.isFree<Inner>(s), 0, 1));
+    strayed = larger(strayed, stopped);
 
     // Flow along a wall crosses it by round-off, which is no loss.
     const Real allowed = marksLost ? Real(1e-3) : infinity<Real>;
-    end.along[0] = choose(choose<Real>(moves, strayed, 1) > allowed, notANumber<Real>, end.along[0]);
+    end.along[0] = choose(strayed > allowed, notANumber<Real>, end.along[0]);
     return end;
   }
 
@@ -130,19 +124,55 @@ struct Trace {
     return offset;
   }
 
-  /// On an uneven axis. The move passes at most one sample, so there is nothing to search for.
+  /// On an uneven axis. The move passes at most two samples, so there is nothing to search for.
   KINEMA_HOST_DEVICE Real movedOverGaps(const Sample& s, int axis, Real offset, Real distance) const {
     const Real* gap = axes[axis].gap;
     const Real whole = std::rint(offset);
     const int nearest = lattice.inside(axis, s.at[axis] + int(whole));
     const Real rest = offset - whole;
     const Real fromNearest = rest * gap[nearest - choose(rest < 0, 1, 0)] + distance;
-    const Real firstGap = gap[nearest - choose(fromNearest < 0, 1, 0)];
-    const Real secondGap = gap[nearest + choose(fromNearest < 0, -2, 1)];
-    const Real beyond = std::fabs(fromNearest) - firstGap;
-    const Real samples =
-        quotient(choose(beyond < 0, std::fabs(fromNearest), beyond), choose(beyond < 0, firstGap, secondGap));
-    return whole + std::copysign(smaller(samples + choose<Real>(beyond < 0, 0, 1), Real(1.49)), fromNearest);
+    Real left = std::fabs(fromNearest);
+    Real samples = 0;
+    KINEMA_UNROLL
+    for (int passed = 0; passed < 3; ++passed) {
+      const Real next = gap[nearest + choose(fromNearest < 0, -1 - passed, passed)];
+      samples += clampTo<Real>(quotient(left, next), 0, passed < 2 ? 1 : Real(0.495));
+      left -= next;
+    }
+    return whole + std::copysign(samples, fromNearest);
+  }
+
+  /// Brings `end` within the period and back to the last fluid on the way to it. `stopped` is 0 or 1.
+  /// A third of a move is under one sample, so it ends next to the sample that it left, whose links tell.
+  KINEMA_HOST_DEVICE Real walk(const Sample& s, const Vector3<Real>& start, Vector3<Real>& end,
+                               Real stopped) const {
+    constexpr int strides = isGuarded(Mode) ? 3 : 1;
+    Vector3<Real> here = start;
+    KINEMA_UNROLL
+    for (int stride = 1; stride <= strides; ++stride) {
+      Vector3<Real> there{};
+      int bit = ownLink;
+      KINEMA_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!hasAxis<Flat>(axis)) continue;
+        const Real ahead = stride == strides
+                               ? end.along[axis]
+                               : mix(start.along[axis], end.along[axis], Real(stride) / strides);
+        there.along[axis] = withinPeriod(axis, ahead);
+        // Rounding what is kept, not what was computed, leaves no tie that could skip a sample.
+        const Real jump = std::rint(there.along[axis]) - std::rint(here.along[axis]);
+        bit += int(withinPeriod(axis, jump)) * linkStride(axis);
+      }
+      if constexpr (isGuarded(Mode)) {
+        stopped = choose<Real>(hasLink(Cell<Real, Mode, Flat>(lattice, links, s, here).links, bit & 31),
+                               stopped, 1);
+      }
+      KINEMA_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+        here.along[axis] = choose(stopped == 0, there.along[axis], here.along[axis]);
+    }
+    end = here;
+    return stopped;
   }
 };
 

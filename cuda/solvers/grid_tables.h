@@ -31,7 +31,10 @@ public:
     return {add(axis, [&](int i) { return axis.gap(i); }), add(axis, [&](int i) { return axis.share(i); }),
             add(axis, [&](int i) { return axis.volume(i); }), add(axis, [&](int i) { return axis.area(i); }),
             add(axis, [&](int i) {
-              return 1 / std::min({axis.gap(i - 2), axis.gap(i - 1), axis.gap(i), axis.gap(i + 1)});
+              double narrowest = axis.gap(i);
+              for (int n = -3; n < 3 && !axis.nodes.empty(); ++n)
+                narrowest = std::min(narrowest, axis.gap(i + n));
+              return 1 / narrowest;
             })};
   }
 

@@ -45,9 +45,9 @@ class OddSizes(Case):
         for name, grid in grids:
             for run, settings in runs:
                 with self.subTest(grid=name, settings=settings):
-                    self.assert_close(
-                        run(grid, **mixed, **settings), run(grid, Device="CPU", **mixed, **settings), 1e-5
-                    )
+                    on_cpu = run(grid, Device="CPU", **mixed, **settings)
+                    value_range = max(1, np.nanmax(on_cpu))  # Conservative piles values up against walls
+                    self.assert_close(run(grid, **mixed, **settings), on_cpu, 1e-5 * value_range)
 
 
 main()

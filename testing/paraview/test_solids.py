@@ -45,6 +45,16 @@ class Solids(Case):
                         self.assert_same(after[side == 0], held)
                         self.assertTrue(np.isfinite(after[side < 0]).all() and after[side < 0].min() > 0.05)
 
+    def test_no_speed_or_direction_finds_a_gap_in_a_diagonal_wall(self):
+        """Round speeds put paths exactly between samples, and an odd period changes how those round."""
+        i, j, _ = np.indices((9, 9, 1))
+        band = (i + j) % 9
+        c = np.where((band == 0) | (band == 4), np.nan, band < 4).astype(np.float32)
+        speeds = np.random.default_rng(3).integers(-12, 13, (40, 2)) / 4
+        for u, v in [(1.5, 1.5), (-1.5, -1.5), (0.5, 0.5), *speeds]:
+            grid = image(c=c, v=vectors(c, u, v, 0))
+            self.assert_same(advected(grid, TimeStep=3, Duration=7, **faces("Periodic")), c)
+
     def test_a_wall_on_the_other_association_holds(self):
         c = np.zeros((20, 5, 4), np.float32)
         c[:9] = 1

@@ -31,6 +31,7 @@ def write_series(folder, times, grid_at):
         writer = vtkXMLImageDataWriter()
         writer.SetFileName(f"{folder}/step{number}.vti")
         writer.SetInputData(grid_at(time))
+        writer.SetDataModeToBinary()  # with Debian's expat, VTK cannot read back most appended data
         writer.Write()
     steps = "".join(f'<DataSet timestep="{t}" file="step{n}.vti"/>' for n, t in enumerate(times))
     Path(folder, "series.pvd").write_text(
