@@ -8,6 +8,7 @@
 #include "bridge/field_data.h"
 #include "bridge/twins.h"
 #include "runtime/error.h"
+#include "runtime/heartbeat.h"
 #include "runtime/memory_pool.h"
 #include "vtkDataObject.h"
 #include "vtkInformation.h"
@@ -61,6 +62,9 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
   }
   try {
     refuseSeveralRanks(this->GetRequest());
+    const kinema::Heartbeat heartbeat([this] {
+      if (!this->KeepGoing(this->GetProgress())) throw kinema::Aborted();
+    });
     this->Execute(outputs);
     if (!this->Internal->warnings.empty()) {
       kinema::setFieldText(vtkDataObject::GetData(outputs, 0), "KinemaWarning", this->Internal->warnings);

@@ -6,6 +6,7 @@
 #include "runtime/cuda_calls.cuh"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/heartbeat.h"
 #include "runtime/thread_pool.h"
 
 namespace kinema {
@@ -42,6 +43,7 @@ void releaseOnCard(void* memory, std::size_t) {
 void* acquirePinned(std::size_t bytes) {
   auto* memory = static_cast<char*>(mapHostMemory(bytes));
   if (memory == nullptr) return nullptr;
+  const Heartbeat noAbort([] {});  // it would leak the mapping
   parallelForRanges(std::int64_t(bytes), 8 << 20, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t offset = begin; offset < end; offset += pageBytes) memory[offset] = 0;
   });

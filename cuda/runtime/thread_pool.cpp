@@ -9,6 +9,7 @@
 #include <system_error>
 #include <thread>
 
+#include "runtime/heartbeat.h"
 #include "runtime/system_limits.h"
 
 namespace kinema {
@@ -20,7 +21,10 @@ public:
 
   void work() noexcept {
     try {
-      for (auto index = next_++; index < count_; index = next_++) task_(index);
+      for (auto index = next_++; index < count_; index = next_++) {
+        Heartbeat::beatIfDue();
+        task_(index);
+      }
     } catch (...) {
       next_ = count_;
       if (!failed_.exchange(true)) failure_ = std::current_exception();

@@ -4,6 +4,7 @@
 #include "each_device.h"
 #include "runtime/device_choice.h"
 #include "runtime/error.h"
+#include "runtime/heartbeat.h"
 #include "runtime/thread_pool.h"
 
 namespace kinema {
@@ -22,6 +23,11 @@ TEST(ThreadPool, PassesOnAnExceptionAndWorksAfterwards) {
   std::atomic<std::int64_t> covered{0};
   parallelForRanges(1001, 10, [&](std::int64_t begin, std::int64_t end) { covered += end - begin; });
   EXPECT_EQ(covered, 1001);
+}
+
+TEST(ThreadPool, AHeartbeatThatThrowsStopsALongLoop) {
+  const Heartbeat heartbeat([] { throw Aborted(); });
+  EXPECT_THROW(parallelFor(std::int64_t(1) << 60, [](std::int64_t) {}), Aborted);
 }
 
 TEST(MemoryPool, RecyclesBlocksAndFreesThoseThatStayIdle) {
