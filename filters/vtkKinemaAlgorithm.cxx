@@ -10,14 +10,27 @@
 #include "runtime/error.h"
 #include "runtime/heartbeat.h"
 #include "runtime/memory_pool.h"
+#include "vtkCallbackCommand.h"
 #include "vtkDataObject.h"
+#include "vtkDoubleArray.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
+#include "vtkRectilinearGrid.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
 
 namespace {
 
 std::atomic<int> livingAlgorithms{0};
+
+void makeEmpty(vtkDataObject* output) {
+  output->Initialize();
+  // VTK's own filters crash on a rectilinear grid that has no coordinate arrays.
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(output)) {
+    grid->SetXCoordinates(vtkNew<vtkDoubleArray>());
+    grid->SetYCoordinates(vtkNew<vtkDoubleArray>());
+    grid->SetZCoordinates(vtkNew<vtkDoubleArray>());
+  }
+}
 
 void refuseSeveralRanks(vtkInformation* request) {
   const int pieces = request->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES());
@@ -41,6 +54,14 @@ struct vtkKinemaAlgorithm::Internals {
 
 vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>()) {
   ++livingAlgorithms;
+  // After an abort it is the executive that empties the outputs, just before this event.
+  const vtkNew<vtkCallbackCommand> afterExecuting;
+  afterExecuting->SetCallback([](vtkObject* caller, unsigned long, void*, void*) {
+    auto* self = static_cast<vtkAlgorithm*>(caller);
+    vtkInformationVector* outputs = self->GetExecutive()->GetOutputInformation();
+    if (self->GetAbortOutput()) makeEmpty(vtkDataObject::GetData(outputs, 0));
+  });
+  this->AddObserver(vtkCommand::EndEvent, afterExecuting);
 }
 
 vtkKinemaAlgorithm::~vtkKinemaAlgorithm() {
@@ -112,7 +133,7 @@ void vtkKinemaAlgorithm::Fail(const std::string& message, vtkInformationVector* 
   this->DropState();
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
     vtkDataObject* output = vtkDataObject::GetData(outputs, port);
-    output->Initialize();
+    makeEmpty(output);
     kinema::setFieldText(output, "KinemaError", message);
   }
   if (this->IsNews(message)) vtkErrorMacro(<< message);

@@ -170,7 +170,9 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
   this->EvolvedNames.clear();
   for (const auto& array : request.arrays) this->EvolvedNames.push_back(array.found.name());
   request.options = this->GetGridOptions();
-  request.hasDiffusivityArray = this->GetSelection(DIFFUSIVITY_ARRAY).isSet();
+  if (const kinema::ArraySelection& factor = this->GetSelection(DIFFUSIVITY_ARRAY); factor.isSet()) {
+    request.diffusivityFactor = kinema::findArray(kinema::gridIn(input), factor, "DiffusivityArray", 1, 1);
+  }
   request.usesDouble =
       settings.usesDouble(std::any_of(request.arrays.begin(), request.arrays.end(), [](const auto& a) {
         return a.found.array->GetDataType() == VTK_DOUBLE;

@@ -2,9 +2,21 @@
 
 #include <algorithm>
 
+#include "bridge/field_data.h"
 #include "bridge/grid_velocity.h"
 #include "bridge/settings.h"
 #include "temporal/grid_series.h"
+
+namespace {
+
+/// If so, the unit that the file gave no longer holds.
+bool rescalesTime(vtkAlgorithm* pipeline) {
+  if (pipeline->IsA("vtkTemporalShiftScale") != 0) return true;
+  const bool hasInput = pipeline->GetNumberOfInputPorts() > 0 && pipeline->GetNumberOfInputConnections(0) > 0;
+  return hasInput && rescalesTime(pipeline->GetInputAlgorithm(0, 0));
+}
+
+}  // namespace
 
 void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
@@ -36,20 +48,23 @@ std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObjec
                                                                     const kinema::RunSettings& settings) {
   const auto beyondData =
       kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
-  return std::make_unique<kinema::GridSeries>(
+  auto series = std::make_unique<kinema::GridSeries>(
       this->Input(), input, this->GetMediumSelection(), settings, beyondData,
       [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
+  if (this->Coordinates == LONGITUDE_LATITUDE && !rescalesTime(this))
+    series->expectSeconds(kinema::fieldText(input, "time_units"));
+  return series;
 }
 
 // A Kinema filter upstream shows the arrays that it passes on as a reader does, in jumps from one time step
-// to the next. Sampled at its frames, a velocity would be a staircase; so it is read where it comes from.
+// to the next. Its velocity would be a staircase, or frozen if it does not animate; so that is read
+// where it comes from.
 kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::FoundArray>& arrays) {
   vtkAlgorithm* producer = this->GetInputAlgorithm(0, 0);
   if (producer->IsA("vtkPVPostFilter") != 0) producer = producer->GetInputAlgorithm(0, 0);
   auto* upstream = vtkKinemaGridFilter::SafeDownCast(producer);
   const auto isPassedOn = [&](const kinema::FoundArray& found) { return upstream->PassesOn(found.name()); };
-  if (upstream == nullptr || upstream->GetAnimate() == 0 ||
-      !std::all_of(arrays.begin(), arrays.end(), isPassedOn)) {
+  if (upstream == nullptr || !std::all_of(arrays.begin(), arrays.end(), isPassedOn)) {
     return this->Input();
   }
   return upstream->OriginOf(arrays);

@@ -37,6 +37,9 @@
                             clean_command="ClearDiffusivity" repeat_command="1"
                             number_of_elements_per_command="1" number_of_elements="1" default_values="0"
                             panel_visibility="advanced">
+        <Hints>
+          <ShowComponentLabels><ComponentLabel component="0" label="Diffusivity"/></ShowComponentLabels>
+        </Hints>
         <Documentation>
           How fast the arrays also spread, in length squared over time: one number, or one for each array.
         </Documentation>

@@ -11,6 +11,9 @@
       <DoubleVectorProperty name="Diffusivity" label="Diffusivity" command="AddDiffusivity"
                             clean_command="ClearDiffusivity" repeat_command="1"
                             number_of_elements_per_command="1" number_of_elements="1" default_values="1">
+        <Hints>
+          <ShowComponentLabels><ComponentLabel component="0" label="Diffusivity"/></ShowComponentLabels>
+        </Hints>
         <Documentation>In length squared over time: one number, or one for each array.</Documentation>
       </DoubleVectorProperty>
       <StringVectorProperty name="DiffusivityArray" label="Diffusivity Array" command="SetInputArrayToProcess"

@@ -44,6 +44,7 @@
       <DoubleVectorProperty name="Softening" label="Softening" command="SetSoftening" number_of_elements="1"
                             default_values="none">
         <KinemaDefaultDomain name="_default"/>
+        <DoubleRangeDomain name="range"/>
         <Documentation>
           Plummer's length: the pull fades between bodies nearer than this. The default, a fraction of the
           spacing between bodies, suits galaxies. Set it to 0 for planets and other true point masses.

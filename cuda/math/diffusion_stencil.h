@@ -27,7 +27,8 @@ struct Diffuse : Pointwise<Real> {
   static constexpr int reach = 1;
   DiffusionWeights<Real> weights;
   const Links* links;
-  const Real* resistivity;
+  const Real* resistivity[3];  ///< the same array thrice, unless it is on faces
+  int resistorsApart;          ///< 1 sample; 0 on faces, where both halves are the same
   FaceValues<Real> faces;
   const Real* in;
   Real rate;
@@ -47,7 +48,14 @@ struct Diffuse : Pointwise<Real> {
 
     bool evolves = this->lattice.template isFree<Inner>(s);
     if constexpr (Kind == Material::Masked) evolves = both(evolves, links[s.index] != 0);
-    if constexpr (Kind == Material::Varying) evolves = both(evolves, resistivity[s.index] < infinity<Real>);
+    if constexpr (Kind == Material::Varying) {
+      Real openFaces = 0;
+      KINEMA_UNROLL
+      for (int face = 0; face < 6; ++face) {
+        openFaces += choose<Real>(resistance<Inner>(s, face / 2, face % 2) < infinity<Real>, 1, 0);
+      }
+      evolves = both(evolves, openFaces > 0);
+    }
     if constexpr (IsStage) {
       const Real history = inWeight * own + olderWeight * older[s.index] + firstWeight * first[s.index];
       return choose<Real>(evolves, rate * laplacian + history, 0);
@@ -65,14 +73,21 @@ struct Diffuse : Pointwise<Real> {
     Real weight = weights.toward[axis][side][s.at[axis]];
     if constexpr (Kind == Material::Masked) other = choose(isOpen(links[s.index], axis, step), other, own);
     if constexpr (Kind == Material::Varying) {
-      // The two half cells are resistors in series, which is what makes a jump right.
-      const Real lowShare = weights.share[axis][s.at[axis] + side - 1];
-      const Real resistance = lowShare * resistivity[side == 0 ? index : s.index] +
-                              (1 - lowShare) * resistivity[side == 0 ? s.index : index];
-      other = choose(resistance < infinity<Real>, other, own);
-      weight = quotient(weight, resistance);
+      const Real across = resistance<Inner>(s, axis, side);
+      other = choose(across < infinity<Real>, other, own);
+      weight = quotient(weight, across);
     }
     return weight * (other - own);
+  }
+
+  /// The two half cells are resistors in series, which is what makes a jump right.
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real resistance(const Sample& s, int axis, int side) const {
+    const std::int64_t other = this->lattice.template neighbour<Inner>(s, axis, 2 * side - 1);
+    const std::int64_t low = side == 0 ? other : s.index;
+    const std::int64_t high = low + (side == 0 ? s.index - other : other - s.index) * resistorsApart;
+    const Real lowShare = weights.share[axis][s.at[axis] + side - 1];
+    return lowShare * resistivity[axis][low] + (1 - lowShare) * resistivity[axis][high];
   }
 };
 
@@ -102,11 +117,12 @@ struct FindResistivity : Pointwise<Real> {
   Real weight;
   Real largest;
   const Links* links;  ///< null without solids
+  int link;            ///< the one that must be open
 
   template <int Inner>
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
     const Real diffusivity = mix(from[s.index], to[s.index], weight);
-    const bool conducts = diffusivity > 0 && (links == nullptr || links[s.index] != 0);
+    const bool conducts = diffusivity > 0 && (links == nullptr || hasLink(links[s.index], link));
     return conducts ? largest / diffusivity : infinity<Real>;
   }
 };

@@ -147,11 +147,15 @@ void Diffuser<Real>::pass(const Buffer& out, const Job& job, const FaceValues<Re
   const Material material = job.resistivity ? Material::Varying
                             : job.links     ? Material::Masked
                                             : Material::Uniform;
+  const auto resistivity = [&](int axis) {
+    return job.resistivity.planes[job.resistivity.isOnFaces() ? axis : 0].template as<Real>();
+  };
   withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
     run(context_, Diffuse<Real, kind, IsStage>{{lattice_, out.as<Real>()},
                                                weights_,
                                                job.links.template as<Links>(),
-                                               job.resistivity.template as<Real>(),
+                                               {resistivity(0), resistivity(1), resistivity(2)},
+                                               job.resistivity.isOnFaces() ? 0 : 1,
                                                faces,
                                                in.values.template as<Real>(),
                                                Real(rate),

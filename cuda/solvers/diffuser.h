@@ -2,6 +2,7 @@
 
 #include "math/diffusion_stencil.h"
 #include "runtime/context.h"
+#include "solvers/conduction.h"
 #include "solvers/grid_tables.h"
 
 namespace kinema {
@@ -18,7 +19,7 @@ public:
     double low = 0;
     double high = 0;
     Buffer links;
-    Buffer resistivity;
+    Conduction resistivity;
     double elapsed = 0;  ///< how long the field has already diffused, and so how smooth it is
     double duration = 0;
     bool userChoseStep = false;

@@ -38,6 +38,7 @@ State FieldSolver<Real>::initialState() {
   State state;
   state.lastStep = std::min(planAfter(0).step, std::abs(method_.duration));
   for (const auto& stepper : steppers_) {
+    stepper->removeOffsets();
     for (const Field& field : stepper->group().fields) state.buffers.push_back(field.initial);
   }
   return state;
@@ -133,12 +134,23 @@ State FieldSolver<Real>::step(const State& state, double length, bool isWhole) {
 }
 
 template <class Real>
-void FieldSolver<Real>::checkFinite(const State& state) const {
-  const Buffer* values = state.buffers.data();
+std::vector<Buffer> FieldSolver<Real>::fieldsOf(const State& state) const {
+  std::vector<Buffer> fields;
   for (const auto& stepper : steppers_) {
+    const Buffer* values = state.buffers.data() + fields.size();
     stepper->checkFinite(values);
-    values += stepper->group().fields.size();
+    for (int n = 0; n < int(stepper->group().fields.size()); ++n)
+      fields.push_back(stepper->presented(n, values[n]));
   }
+  return fields;
+}
+
+template <class Real>
+std::string FieldSolver<Real>::fieldShortOfDigits(const State& state) const {
+  for (const auto& stepper : steppers_) {
+    if (std::string name = stepper->fieldShortOfDigits(double(state.steps)); !name.empty()) return name;
+  }
+  return "";
 }
 
 template class FieldSolver<float>;
@@ -152,7 +164,9 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   // In arrays of the grid's size: the input, the state, its successor, and the frame being delivered.
   double arrays = 4.0 * footprint.fields;
   double scratch = footprint.diffuses ? 4 : 1;
-  if (footprint.hasDiffusivityArray) arrays += versions + 1;
+  if (footprint.valueBytes == sizeof(float) && method.scheme != Scheme::Conservative)
+    arrays += footprint.fields;  // less its offset
+  arrays += footprint.diffusivityPlanes * (versions + 1);
   if (method.scheme) arrays += components * versions;
   if (method.scheme == Scheme::Conservative) {
     scratch = 4;

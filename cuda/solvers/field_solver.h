@@ -8,7 +8,7 @@
 namespace kinema {
 
 /// Advects and diffuses fields. It chooses the steps, which never straddle one of the input's time steps.
-/// A state's buffers are the fields of each group in turn.
+/// A state's buffers are the fields of each group in turn, less any offset.
 template <class Real>
 class FieldSolver final : public Simulation {
 public:
@@ -23,8 +23,10 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
-  /// Throws Error if a field has overflowed.
-  void checkFinite(const State& state) const;
+  /// The state's fields in the terms that they were given in. Throws Error if one has overflowed.
+  std::vector<Buffer> fieldsOf(const State& state) const;
+  /// The name of a field whose slow changes may have rounded away by this state, or else empty.
+  std::string fieldShortOfDigits(const State& state) const;
   std::string interpolation() const { return steppers_.front()->interpolation(); }
 
 private:
@@ -51,7 +53,7 @@ struct FieldFootprint {
   std::size_t valueBytes = 0;
   int fields = 0;
   bool diffuses = false;
-  bool hasDiffusivityArray = false;
+  int diffusivityPlanes = 0;
   bool isUnsteady = false;
 };
 

@@ -3,10 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/offset.h"
 #include "runtime/error.h"
 #include "solvers/back_end.h"
 
 namespace kinema {
+namespace {
+
+ValueSurvey withFaces(ValueSurvey found, const Grid& grid, const Field& field) {
+  for (int face = 0; face < 6; ++face) {
+    if (grid.axes[face / 2].faces[face % 2] != Boundary::FixedValue) continue;
+    found.low = std::min(found.low, field.faces.value[face / 2][face % 2]);
+    found.high = std::max(found.high, field.faces.value[face / 2][face % 2]);
+  }
+  return found;
+}
+
+}  // namespace
 
 template <class Real>
 FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const FieldMethod& method)
@@ -24,14 +37,9 @@ FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const Field
   const double fillFrom = method.masksFillValues ? smallestFillValue : infinity<double>;
   for (const Field& field : group_.fields) {
     if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid);
-    ValueSurvey found = medium_.survey(field.initial, fillFrom, false);
+    const ValueSurvey found = medium_.survey(field.initial, fillFrom, false);
     if (found.hasMissing) medium_.addSolids(field.initial, fillFrom);
-    for (int face = 0; face < 6; ++face) {
-      if (grid.axes[face / 2].faces[face % 2] != Boundary::FixedValue) continue;
-      found.low = std::min(found.low, field.faces.value[face / 2][face % 2]);
-      found.high = std::max(found.high, field.faces.value[face / 2][face % 2]);
-    }
-    surveys_.push_back(found);
+    surveys_.push_back(withFaces(found, grid, field));
   }
 }
 
@@ -48,6 +56,54 @@ StepBounds FieldStepper<Real>::enter(const InputInterval& interval) {
   }
   bounds_ = advector_ ? advector_->surveyFlow(method_.duration < 0 ? -1 : 1) : StepBounds();
   return *bounds_;
+}
+
+template <class Real>
+void FieldStepper<Real>::removeOffsets() {
+  if constexpr (std::is_same_v<Real, float>) {
+    for (std::size_t n = levels_.size(); n < group_.fields.size(); ++n) {
+      Field& field = group_.fields[n];
+      const ValueSurvey fluid =
+          medium_.hasSolids()
+              ? withFaces(medium_.survey(field.initial, infinity<double>, true), group_.grid, field)
+              : surveys_[n];
+      Level level{{}, 0, std::max(-fluid.low, fluid.high), fluid.high - fluid.low};
+      // Within a factor of two, subtraction is exact. A conserved amount depends on its own level.
+      if (level.range < level.magnitude / 2 && level.magnitude < smallestFillValue &&
+          method_.scheme != Scheme::Conservative) {
+        level = {field.initial, float((fluid.low + fluid.high) / 2), level.range / 2, level.range};
+        const Buffer centred = context_.device().template allocate<float>(group_.grid.count());
+        run(context_, RemoveOffset<float>{{group_.grid.storedLattice(), centred.as<float>()},
+                                          field.initial.as<float>(),
+                                          float(level.offset)});
+        field.initial = centred;
+        for (int face = 0; face < 6; ++face) field.faces.value[face / 2][face % 2] -= level.offset;
+        surveys_[n].low -= level.offset;
+        surveys_[n].high -= level.offset;
+      }
+      levels_.push_back(level);
+    }
+  }
+}
+
+template <class Real>
+Buffer FieldStepper<Real>::presented(int n, const Buffer& values) const {
+  if (levels_.empty() || !levels_[n].original) return values;
+  Buffer result = context_.device().template allocate<float>(group_.grid.count());
+  run(context_,
+      RestoreOffset<float>{
+          {{group_.grid.storedLattice(), result.as<float>()}, values.as<float>(), float(levels_[n].offset)},
+          levels_[n].original.template as<float>()});
+  return result;
+}
+
+template <class Real>
+std::string FieldStepper<Real>::fieldShortOfDigits(double steps) const {
+  for (std::size_t n = 0; n < levels_.size(); ++n) {
+    const double mostLost = steps * levels_[n].magnitude * std::numeric_limits<float>::epsilon() / 2;
+    if (levels_[n].range > 0 && mostLost > 0.01 * levels_[n].range) return group_.fields[n].name;
+  }
+  return "";
 }
 
 template <class Real>
@@ -68,7 +124,7 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
     advector_->beginStep(medium_.velocityAt(weight), std::copysign(step.length, method_.duration),
                          step.isWhole, step.from.steps);
   }
-  const Buffer resistivity = diffuser_ ? medium_.resistivityAt(weight) : Buffer();
+  const Conduction resistivity = diffuser_ ? medium_.resistivityAt(weight) : Conduction();
   // Faces take their values as the run begins, and again where a solid may just have melted.
   const bool pins = group_.grid.hasFixedValues() && !group_.grid.hasGhosts() &&
                     (step.from.steps == 0 || step.from.elapsed == interval_.begin);

@@ -34,6 +34,13 @@ public:
   /// Replaces `values`, one for each field, with their values after the step.
   void step(const Step& step, Buffer* values);
 
+  /// Once, after the first `enter`: takes from each field any large offset (see math/offset.h).
+  void removeOffsets();
+  /// Field n in the terms that it was given in.
+  Buffer presented(int n, const Buffer& values) const;
+  /// The name of a field whose slow changes may round away over this many steps, or else empty.
+  std::string fieldShortOfDigits(double steps) const;
+
   /// Throws Error if a field has overflowed.
   void checkFinite(const Buffer* values) const;
 
@@ -44,12 +51,20 @@ private:
   void repeatEnds(const Buffer& values);
 
   Context& context_;
-  const FieldGroup group_;
+  FieldGroup group_;
   const FieldMethod method_;
   Medium<Real> medium_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<Diffuser<Real>> diffuser_;
   std::vector<ValueSurvey> surveys_;
+  /// Of each field's values in the fluid at the start.
+  struct Level {
+    Buffer original;  ///< empty unless an offset was removed
+    double offset = 0;
+    double magnitude = 0;
+    double range = 0;
+  };
+  std::vector<Level> levels_;
   std::optional<StepBounds> bounds_;
   InputInterval interval_;
 };

@@ -98,11 +98,13 @@ void Medium<Real>::check(const Loaded& loaded) {
     }
   }
   if (!loaded.data.diffusivity) return;
-  const ValueSurvey found = survey(loaded.data.diffusivity, infinity<double>, true);
-  if (found.hasMissing || found.hasInfinite || found.low < 0) {
-    refuse(loaded.data.diffusivity, "DiffusivityArray " + source_.diffusivityName, true);
+  for (const Buffer& plane : loaded.data.diffusivity.planes) {
+    if (!plane) continue;
+    const ValueSurvey found = survey(plane, infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite || found.low < 0)
+      refuse(plane, "DiffusivityArray " + source_.diffusivityName, true);
+    largestDiffusivity_ = std::max(largestDiffusivity_, found.high);
   }
-  largestDiffusivity_ = std::max(largestDiffusivity_, found.high);
 }
 
 template <class Real>
@@ -135,7 +137,8 @@ void Medium<Real>::refuse(const Buffer& values, const std::string& subject, bool
   const Real value = hostValues.as<Real>()[index];
   const std::string where = concat(grid_.axes[0].cellCentred ? " at cell " : " at point ", index);
   if (isFinite(value)) throw Error("", subject, " is negative (", value, ")", where, ". Make it 0 or more.");
-  throw Error("", subject, " is not finite", where, ". Correct it or mask that sample",
+  throw Error("", subject, negativeToo ? " is negative or not finite" : " is not finite", where,
+              ". Correct it or mask that sample",
               sizeof(Real) == 4 && !isNan(value)
                   ? "; if it is only too large for Single, set Precision to Double."
                   : ".");
@@ -162,18 +165,26 @@ Velocity Medium<Real>::velocityAt(double weight) const {
 }
 
 template <class Real>
-Buffer Medium<Real>::resistivityAt(double weight) {
-  const Buffer& from = ends_[0].data.diffusivity;
-  const Buffer& to = ends_[1].data.diffusivity;
+Conduction Medium<Real>::resistivityAt(double weight) {
+  const Conduction& from = ends_[0].data.diffusivity;
+  const Conduction& to = ends_[1].data.diffusivity;
   if (!from || steadyResistivity_) return steadyResistivity_;
-  Buffer resistivity = context_.device().template allocate<Real>(grid_.count());
-  run(context_, FindResistivity<Real>{{lattice_, resistivity.as<Real>()},
-                                      from.as<Real>(),
-                                      to.as<Real>(),
-                                      Real(weight),
-                                      Real(largestDiffusivity_),
-                                      links_.as<Links>()});
-  if (from == to) steadyResistivity_ = resistivity;
+  if (from.isOnFaces() != to.isOnFaces()) {
+    throw Error("DiffusivityArray ", source_.diffusivityName,
+                " moves between points and cells. Keep it on one of them.");
+  }
+  Conduction resistivity;
+  for (int axis = 0; axis < (from.isOnFaces() ? 3 : 1); ++axis) {
+    const Buffer& plane = resistivity.planes[axis] = context_.device().template allocate<Real>(grid_.count());
+    run(context_, FindResistivity<Real>{{lattice_, plane.as<Real>()},
+                                        from.planes[axis].as<Real>(),
+                                        to.planes[axis].as<Real>(),
+                                        Real(weight),
+                                        Real(largestDiffusivity_),
+                                        links_.as<Links>(),
+                                        ownLink + (from.isOnFaces() ? linkStride(axis) : 0)});
+  }
+  if (from.planes == to.planes) steadyResistivity_ = resistivity;
   return resistivity;
 }
 

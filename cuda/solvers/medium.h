@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/context.h"
+#include "solvers/conduction.h"
 #include "solvers/grid.h"
 #include "solvers/input_clock.h"
 
@@ -15,9 +16,9 @@ using Velocity = std::array<Buffer, 3>;
 
 /// What one time step of the input says about a grid. Each part may be absent.
 struct MediumStep {
-  Velocity velocity;   ///< NaN marks a solid
-  Buffer solids;       ///< a byte a sample, not 0 where it is solid
-  Buffer diffusivity;  ///< a factor on each field's own
+  Velocity velocity;       ///< NaN marks a solid
+  Buffer solids;           ///< a byte a sample, not 0 where it is solid
+  Conduction diffusivity;  ///< a factor on each field's own
 };
 
 struct MediumSource {
@@ -60,7 +61,7 @@ public:
   /// 1 without a diffusivity array.
   double largestDiffusivity() const { return largestDiffusivity_; }
   /// largestDiffusivity() over each sample's; empty without a diffusivity array.
-  Buffer resistivityAt(double weight);
+  Conduction resistivityAt(double weight);
 
   ValueSurvey survey(const Buffer& values, double fillFrom, bool fluidOnly) const;
 
@@ -91,7 +92,7 @@ private:
   bool hasSolids_ = false;
   Buffer links_;
   double largestDiffusivity_ = 1;
-  Buffer steadyResistivity_;
+  Conduction steadyResistivity_;
 };
 
 }  // namespace kinema

@@ -7,6 +7,7 @@
 #include "runtime/error.h"
 #include "runtime/thread_pool.h"
 #include "vtkDataSet.h"
+#include "vtkPointData.h"
 
 namespace kinema {
 namespace {
@@ -46,6 +47,10 @@ void checkValues(const Bodies& bodies, const BodyArrays& arrays) {
 }  // namespace
 
 FoundArray findPointArrayNamed(vtkDataSet* data, const std::string& lowerCaseName) {
+  // A Kinema filter upstream writes the capitalised name, and passes any other spelling on unchanged.
+  std::string capitalised = lowerCaseName;
+  capitalised[0] = char(std::toupper(capitalised[0]));
+  if (vtkDataArray* exact = data->GetPointData()->GetArray(capitalised.c_str())) return {exact, false};
   return firstArray(data,
                     [&](const FoundArray& found) { return !found.onCells && hasName(found, lowerCaseName); });
 }

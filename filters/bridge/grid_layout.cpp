@@ -105,6 +105,7 @@ GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& op
   for (std::size_t n = 0; n < varying.size(); ++n) {
     const int a = varying.size() == 2 ? 2 * int(n) : int(n);
     const IndexAxis& source = shape.axes[varying[n]];
+    indexAxis[a] = varying[n];
     const int lowFace = 2 * source.worldAxis + (senseOf(source) > 0 ? 0 : 1);
     userFace[a] = {lowFace, lowFace ^ 1};
     Axis& axis = grid.axes[a] =

@@ -23,6 +23,8 @@ struct GridLayout {
 
   bool onCells;
   Grid grid;
+  /// Which of VTK's index axes each of the engine's is.
+  std::array<int, 3> indexAxis{};
   /// Which of the user's six faces each of the engine's is.
   std::array<std::array<int, 2>, 3> userFace{};
   /// Row a, dotted with a velocity in the world, gives mean spacings a unit of time along the engine's

@@ -25,6 +25,11 @@ void hiddenToNan(double* values, int count) {
     values[i] = choose((int(values[i]) & HiddenFlag) != 0, notANumber<double>, 1.0);
 }
 
+/// So that averaging cannot hide one.
+void negativeToNan(double* values, int count) {
+  for (int i = 0; i < count; ++i) values[i] = choose(values[i] < 0, notANumber<double>, values[i]);
+}
+
 /// Calls `take(place, values, count)` for each block of the samples [first, first + count).
 template <class Take>
 void readInBlocks(const SampleReader& reader, std::int64_t first, std::int64_t count, const Take& take) {
@@ -34,6 +39,22 @@ void readInBlocks(const SampleReader& reader, std::int64_t first, std::int64_t c
     reader.read(first + done, length, values);
     take(done, values, length);
   }
+}
+
+template <class Real>
+Conduction uploadOnFaces(Device& device, const GridShape& shape, const GridLayout& layout,
+                         const FoundArray& found) {
+  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      SampleReader reader(shape, layout.onCells, found, 0, negativeToNan);
+      reader.readFacesAlong(layout.indexAxis[axis]);
+      readInBlocks(reader, first, count, [&](std::int64_t place, const double* values, int length) {
+        std::copy_n(values, length, static_cast<Real*>(planes[axis]) + place);
+      });
+    }
+  };
+  const std::vector<Buffer> planes = device.upload(3, layout.grid.count(), sizeof(Real), fill);
+  return {{planes[0], planes[1], planes[2]}};
 }
 
 }  // namespace
@@ -104,14 +125,16 @@ MediumStep GridMedium::upload(Device& device, const GridLayout& layout, vtkMTime
   if (velocity_)
     step.velocity = VelocityReader(shape_, layout, *velocity_).upload<Real>(device, upstreamEditTime);
   step.solids = uploadSolids(device, layout);
-  if (diffusivity_) {
+  if (diffusivity_ && diffusivity_.onCells != layout.onCells) {
+    step.diffusivity = uploadOnFaces<Real>(device, shape_, layout, diffusivity_);
+  } else if (diffusivity_) {
     const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
       readInBlocks({shape_, layout.onCells, diffusivity_, 0}, first, count,
                    [&](std::int64_t place, const double* values, int length) {
                      std::copy_n(values, length, static_cast<Real*>(planes[0]) + place);
                    });
     };
-    step.diffusivity = device.upload(1, layout.grid.count(), sizeof(Real), fill).front();
+    step.diffusivity.planes[0] = device.upload(1, layout.grid.count(), sizeof(Real), fill).front();
   }
   return step;
 }

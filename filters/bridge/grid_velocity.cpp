@@ -58,7 +58,10 @@ VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSe
         listArrays(grid));
   }
   // Two components on a slab are the two in its plane, however it stands.
-  const auto isThin = [](const GridShape::IndexAxis& axis) { return axis.points == 1; };
+  const auto hasOnePoint = [](const GridShape::IndexAxis& axis) { return axis.points == 1; };
+  const bool byCells =
+      source.components[0].found.onCells && std::none_of(shape.axes.begin(), shape.axes.end(), hasOnePoint);
+  const auto isThin = [&](const GridShape::IndexAxis& axis) { return axis.samples(byCells) == 1; };
   const auto* normal = std::find_if(shape.axes.begin(), shape.axes.end(), isThin);
   const bool isSlab = std::count_if(shape.axes.begin(), shape.axes.end(), isThin) == 1;
   if (isSlab && !selection.isSeparate() && !source.components[2].found) {

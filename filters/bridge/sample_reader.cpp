@@ -27,9 +27,15 @@ void SampleReader::read(std::int64_t first, int count, double* values) const {
 SampleReader::Neighbours SampleReader::neighboursOf(int a, int at) const {
   const GridShape::IndexAxis& axis = shape_.axes[a];
   const int last = axis.samples(found_.onCells) - 1;
+  if (a == faceAxis_) {
+    const int layer = std::min(onCells_ ? at + 1 : at, last);
+    return {layer, layer, 0.5};
+  }
   if (onCells_) return {at, std::min(at + 1, last), 0.5};
   if (at == 0 || at > last) return {std::min(at, last), std::min(at, last), 0.5};
-  return {at - 1, at, (axis.node(at) - axis.node(at - 1)) / (axis.node(at + 1) - axis.node(at - 1))};
+  const double lowShare = (axis.node(at) - axis.node(at - 1)) / (axis.node(at + 1) - axis.node(at - 1));
+  // A mean favours the wider cell; interpolation, the nearer centre.
+  return {at - 1, at, faceAxis_ >= 0 ? 1 - lowShare : lowShare};
 }
 
 void SampleReader::interpolateRow(const std::array<int, 3>& first, int count, double* values) const {

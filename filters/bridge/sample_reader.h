@@ -21,6 +21,10 @@ public:
                Prepare prepare = nullptr)
       : shape_(shape), onCells_(onCells), found_(found), component_(component), prepare_(prepare) {}
 
+  /// From the other association only: reads, in the place of each sample, the mean over the face between
+  /// it and the next along a VTK axis. That face lies in one layer of the array, so a thin layer stays whole.
+  void readFacesAlong(int axis) { faceAxis_ = axis; }
+
   /// Safe on several threads.
   void read(std::int64_t first, int count, double* values) const;
 
@@ -41,6 +45,7 @@ private:
   FoundArray found_;
   int component_;
   Prepare prepare_;
+  int faceAxis_ = -1;
 };
 
 }  // namespace kinema

@@ -33,7 +33,8 @@ MemoryNeed needOf(const std::list<Group>& groups, const FieldRequest& request, b
   for (const Group& group : groups) {
     FieldFootprint footprint;
     footprint.valueBytes = request.usesDouble ? sizeof(double) : sizeof(float);
-    footprint.hasDiffusivityArray = request.hasDiffusivityArray;
+    if (request.diffusivityFactor)
+      footprint.diffusivityPlanes = request.diffusivityFactor.onCells == group.layout.onCells ? 1 : 3;
     footprint.isUnsteady = isUnsteady;
     for (const FieldRequest::Array& array : group.arrays) {
       footprint.fields += array.found.array->GetNumberOfComponents();
@@ -62,10 +63,14 @@ public:
   State writeFrame(Frame& frame) override {
     solver_.setDuration(frame.schedule.duration);
     State state = frame.timeline.stateAt(frame.elapsed());
-    solver_.checkFinite(state);
+    const std::vector<Buffer> fields = solver_.fieldsOf(state);
+    if (const std::string name = solver_.fieldShortOfDigits(state); !name.empty()) {
+      frame.warnings.push_back("Over this many steps, slow changes in " + name +
+                               " may be lost to rounding in Single. Set Precision to Double.");
+    }
 
     vtkDataSet* output = passOnlyBlock(series_->shownAt(frame.elapsed()), frame.outputs[0]);
-    const Buffer* planes = state.buffers.data();
+    const Buffer* planes = fields.data();
     for (const EvolvedArray& array : evolved_) {
       const Group& group = array.onCells() ? groups_.back() : groups_.front();
       array.deliver<Real>(context_, group.layout.grid, planes, output);

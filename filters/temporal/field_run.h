@@ -20,7 +20,7 @@ struct FieldRequest {
   std::vector<Array> arrays;
   GridOptions options;
   FieldMethod method;
-  bool hasDiffusivityArray = false;
+  FoundArray diffusivityFactor;
   bool usesDouble = false;
 };
 

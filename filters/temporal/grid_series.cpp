@@ -1,7 +1,5 @@
 #include "temporal/grid_series.h"
 
-#include <algorithm>
-
 #include "runtime/error.h"
 
 namespace kinema {
@@ -47,17 +45,31 @@ template MediumSource GridSeries::mediumSource<float>(Device&, const GridLayout&
 template MediumSource GridSeries::mediumSource<double>(Device&, const GridLayout&);
 
 void GridSeries::reportOverrun(Frame& frame) const {
-  if (mediumClock_.isSteady() || beyondData_ != BeyondData::Warn) return;
-  const double first = mediumInput_->times().front();
-  const double last = mediumInput_->times().back();
-  const double slack = 1e-6 * (last - first);
+  if (!timeUnitWarning_.empty() && !mediumClock_.isSteady()) frame.warnings.push_back(timeUnitWarning_);
+  // With a steady medium, only the start is taken from the time steps.
+  const std::vector<double>& times = (mediumClock_.isSteady() ? input_ : *mediumInput_).times();
+  if (times.size() < 2 || beyondData_ != BeyondData::Warn) return;
+  const double slack = 1e-6 * (times.back() - times.front());
+  const auto isCovered = [&](double time) {
+    return time >= times.front() - slack && time <= times.back() + slack;
+  };
   const double start = frame.schedule.start;
   const double end = frame.schedule.end();
-  if (std::min(start, end) >= first - slack && std::max(start, end) <= last + slack) return;
+  if (isCovered(start) && (isCovered(end) || mediumClock_.isSteady())) return;
   frame.warnings.push_back(concat("The run, from ", start, " to ", end,
-                                  ", goes past the input's time steps (", first, " to ", last,
+                                  ", goes past the input's time steps (", times.front(), " to ", times.back(),
                                   "), so the nearest one is held. Change StartTime or Duration, or set "
                                   "BeyondData to Hold or Loop."));
+}
+
+void GridSeries::expectSeconds(const std::string& unit) {
+  for (const char* other : {"minute", "hour", "day", "month", "year"}) {
+    if (unit.rfind(other, 0) != 0) continue;
+    timeUnitWarning_ = concat("The input's times are in '", unit,
+                              "', and Longitude Latitude takes seconds. Put Temporal "
+                              "Shift Scale after the reader, with the seconds in one ",
+                              other, " as its Scale.");
+  }
 }
 
 }  // namespace kinema

@@ -35,6 +35,9 @@ public:
   /// Adds a warning to the frame if the run outlasts the data and the user has not said what to do.
   void reportOverrun(Frame& frame) const;
 
+  /// Makes reportOverrun warn, too, if `unit`, which a file gave for its times, is longer than a second.
+  void expectSeconds(const std::string& unit);
+
 private:
   vtkDataObject* checkedStep(InputSeries& series, int step) const;
 
@@ -46,6 +49,7 @@ private:
   InputClock inputClock_;
   InputClock mediumClock_;
   MediumSource names_;
+  std::string timeUnitWarning_;
 };
 
 }  // namespace kinema

@@ -77,6 +77,14 @@ class Advection(Case):
                 )
                 self.assert_close(moved[4000], -0.1, 1e-3)
 
+    def test_slow_drift_survives_an_offset_or_is_warned_of(self):
+        x, _, _ = mesh(np.arange(64), [0], [0])
+        grid = image(c=np.float32(300 + np.sin(x * np.pi / 32)), v=vectors(x, 1e-4, 0, 0))
+        settings = {"TimeStep": 1, "Duration": 5000, **faces("Periodic")}
+        self.assert_close(advected(grid, **settings), 300 + np.sin((x - 0.5) * np.pi / 32), 2e-3)
+        advected(grid, Scheme="Conservative", **settings)
+        self.assert_warned("'c' may be lost to rounding", "Precision to Double")
+
     def test_revolving_sphere_conservative(self):
         c, grid = revolving_sphere()
         after = advected(grid, Scheme="Conservative", TimeStep=0.036 * np.pi, Duration=556 * 0.036 * np.pi)

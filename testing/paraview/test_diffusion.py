@@ -112,6 +112,37 @@ class Diffusion(Case):
         self.assertLess(after[:7].std(), c[:7].std() / 2)
         self.assert_same(after[7:], 0)
 
+    def test_a_thin_layer_on_the_other_association_keeps_its_resistance(self):
+        ends = {"DiffusivityArray": "k", "BoundaryValues": [0, 0, 1, 0, 0, 0], **faces("Fixed Value", "Y")}
+        for layer in (1e-2, 0):
+            k = np.ones((3, 10, 2))
+            k[:, 5] = layer
+            resistance = np.cumsum([0] + [1] * 5 + [1 / (layer or 1e-12)] + [1] * 4)
+            after = diffused(image(c=np.zeros((4, 11, 3)), cells={"k": k}), Duration=5000, **ends)
+            self.assert_close(after[1, :, 1], 1 - resistance / resistance[-1], 1e-4)
+        after = diffused(image(k=k, cells={"c": np.zeros((2, 9, 1))}), Scalars=["c"], Duration=5000, **ends)
+        self.assert_close(after[0, :, 0], [1] * 5 + [0] * 4, 1e-4)
+
+    def test_a_thin_channel_of_cells_conducts(self):
+        x, _, _ = mesh(np.linspace(0, np.pi, 41), range(4), [0])
+        k = np.zeros((40, 3, 1))
+        k[:, 1] = 1
+        after = diffused(
+            image((np.pi / 40, 1, 1), c=np.cos(x), cells={"k": k}), DiffusivityArray="k", Duration=1
+        )
+        # Half of each point's cell lies in the channel.
+        self.assert_close(after, np.cos(x) * np.exp([[0], [-0.5], [-0.5], [0]]), 1e-3)
+
+    def test_slow_changes_survive_an_offset_in_single(self):
+        x, _, _ = mesh(np.linspace(0, np.pi, 1001), [0], [0])
+        kelvin = np.float32(290 + 10 * np.cos(x))
+        after = diffused(image(c=kelvin), Duration=1000, TimeStep=0.1)
+        rounding = 10_000 * np.spacing(np.float32(10)) / 2  # a twentieth of the change
+        self.assert_close(after, 290 + 10 * np.cos(x) * np.exp(-1000 * (np.pi / 1000) ** 2), rounding)
+        walled = image(c=np.where(x < 1, np.float32(0.1), kelvin), m=np.uint8(x >= 1))
+        self.assert_same(diffused(walled, Mask="m", Duration=10)[x < 1], np.float32(0.1))
+        self.assert_same(diffused(walled, Mask="m", Duration=0), values(walled))
+
     def test_units_make_no_difference(self):
         c = noise((9, 8, 7))
         plain = diffused(image(c=c), Duration=2)

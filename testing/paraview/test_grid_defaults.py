@@ -16,7 +16,7 @@ class Defaults(Case):
             fresh = make(name, flow)
             flow.UpdatePipeline()
             self.assertEqual((list(fresh.Scalars), fresh.Duration), (["Dye"], make(name, flow).Duration))
-            self.assertEqual(list(fresh.Mask)[1], "None")
+            self.assertEqual((list(fresh.Mask)[1], fresh.TimestepValues[-1]), ("None", fresh.Duration))
             self.assertGreater(np.abs(values(result(fresh), "Dye") - values(result(flow), "Dye")).max(), 0.1)
 
     def test_a_value_that_the_user_sets_wins(self):

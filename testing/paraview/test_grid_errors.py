@@ -131,6 +131,11 @@ class BadData(Case):
         mesh = simple.Tetrahedralize(Input=simple.Wavelet())
         self.assert_refused(make("DiffuseField", mesh), "vtkUnstructuredGrid", "Resample To Image")
 
+    def test_a_failed_rectilinear_output_can_be_fetched(self):
+        heat = make("DiffuseField", rectilinear([0, 1, 3], [0, 1], [0, 1], c=noise((3, 2, 2))), Scalars=["q"])
+        self.assert_refused(heat, "'q'")
+        self.assertIn("'q'", field(simple.servermanager.Fetch(heat), "KinemaError"))
+
     def test_an_error_upstream_is_passed_on(self):
         chain = make("DiffuseField", make("DiffuseField", flow(), Diffusivity=-1), Duration=1)
         self.assertIn("upstream failed: Diffusivity is negative", field(output(chain), "KinemaError"))

@@ -82,6 +82,15 @@ class Forms(Case):
                 for other in results[1:]:
                     self.assert_same(other, results[0])
 
+    def test_two_components_on_a_slab_one_cell_thick(self):
+        c, v = noise((9, 8)), noise((9, 8, 2), seed=1)
+        results = []
+        for thin in range(3):
+            grid = image(cells={"c": np.expand_dims(c, thin), "v": np.expand_dims(v, thin)})
+            grid.SetDimensions([max(n, 2) for n in grid.GetDimensions()])
+            results.append(advected(grid, Duration=2).squeeze())
+        self.assert_same(results[:2], [results[2]] * 2)
+
     def test_any_way_of_storing_a_grid_gives_the_same_world(self):
         """Axis order, flips, extent, number type and a rotation of the whole world, drawn at random."""
         random = np.random.default_rng(2024)

@@ -48,6 +48,12 @@ class Inputs(Case):
         for choice in ({"VelocityX": "u", "VelocityY": "v"}, {"Velocity": "uv"}):
             self.assert_same(positions(result(nbody(source, Duration=1, **choice))), expected)
 
+    def test_a_second_run_takes_up_the_velocities_that_the_first_left(self):
+        planet = cloud([[0, 0, 0], [1, 0, 0]], mass=[1, 0])
+        add_array(planet.GetPointData(), "velocity", np.float32([[0, 0, 0], [0, 1, 0]]))
+        half_turn = nbody(planet, Duration=np.pi, Animate=0)
+        self.assert_close(positions(result(nbody(half_turn, Duration=np.pi / 2)))[1], [0, -1, 0], 1e-3)
+
     def test_none_means_unit_masses_at_rest(self):
         points, velocity, mass = random_bodies(10)
         data = result(nbody(cloud(points, velocity, mass), Duration=0, Mass="None", Velocity="None"))

@@ -16,7 +16,7 @@ LAND = (LON == -20) | ((LON < -36) & (LAT < 55))
 PATCH = np.exp(-((LON + 30) ** 2 + (LAT - 60) ** 2) / 2)
 
 
-def write_ocean(path, fill):
+def write_ocean(path, fill, unit="seconds"):
     """Separate u and v, fill values on land, latitude descending. The current is 1 m/s east a day."""
     try:
         from scipy.io import netcdf_file
@@ -24,8 +24,12 @@ def write_ocean(path, fill):
         raise unittest.SkipTest("SciPy is needed to write the file") from None
     days = [0, 1, 3, 10]
     with netcdf_file(path, "w") as file:
-        axes = {"time": np.multiply(days, DAY), "lat": LATITUDES, "lon": LONGITUDES}
-        units = {"time": "seconds since 2000-01-01", "lat": "degrees_north", "lon": "degrees_east"}
+        axes = {
+            "time": np.multiply(days, DAY if unit == "seconds" else 1),
+            "lat": LATITUDES,
+            "lon": LONGITUDES,
+        }
+        units = {"time": f"{unit} since 2000-01-01", "lat": "degrees_north", "lon": "degrees_east"}
         for name, coordinates in axes.items():
             file.createDimension(name, len(coordinates))
             variable = file.createVariable(name, "d", [name])
@@ -59,6 +63,23 @@ class Ocean(Case):
                     drift = make("AdvectField", ocean, Scheme=scheme, **settings)
                     self.assertEqual(drift.Duration, 10 * DAY)
                     self.check_drift(drift, np.nan if to_nan else np.float32(fill))
+
+    def test_a_file_timed_in_days(self):
+        with tempfile.TemporaryDirectory() as folder:
+            write_ocean(f"{folder}/ocean.nc", 1e20, "days")
+            ocean = simple.NetCDFReader(FileName=[f"{folder}/ocean.nc"], SphericalCoordinates=0)
+            settings = {
+                "Scalars": ["oil"],
+                "VelocityX": "u",
+                "VelocityY": "v",
+                "Coordinates": "Longitude Latitude",
+            }
+            result(make("AdvectField", ocean, **settings))
+            self.assert_warned("days since", "Temporal Shift Scale")
+            self.check_drift(
+                make("AdvectField", simple.TemporalShiftScale(Input=ocean, Scale=DAY), **settings),
+                np.float32(1e20),
+            )
 
     def check_drift(self, drift, on_land):
         row = list(LATITUDES).index(60)

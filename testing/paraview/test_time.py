@@ -148,6 +148,12 @@ class Unsteady(Case):
             distance(make("AdvectField", source, Duration=-3, BeyondData="Loop"), -3), -3.5, 1e-5
         )
 
+    def test_starting_outside_the_data(self):
+        source, _ = series([100, 102], swirl)
+        result(make("DiffuseField", source, Duration=50))
+        result(make("DiffuseField", source, StartTime=5000))
+        self.assert_warned("past the input's time steps (100 to 102)")
+
     def test_play_reads_each_time_step_once(self):
         times = [0, 0.1, 0.35, 1, 1.5, 4]
         for start, duration, order in [(0, 4, times), (4, -4, times[::-1])]:
@@ -201,7 +207,8 @@ class WithParaView(Case):
         source, _ = series([0, 1, 2], ramp_moving_at(lambda time: time))
         first = make("AdvectField", source, Scalars=["t"], NumberOfFrames=5)
         second = make("DiffuseField", first, Scalars=["t"], Duration=0.3)
-        for upstream in (first, second):
+        third = make("DiffuseField", second, Scalars=["t"], Duration=0.1, Animate=0)
+        for upstream in (first, second, third):
             self.assert_close(distance(make("AdvectField", upstream, Scalars=["c"], Duration=2), 2), 2, 1e-5)
 
     def test_a_velocity_that_the_filter_upstream_evolves(self):

@@ -44,7 +44,9 @@ std::vector<Real> solve(Device& device, const Variant& variant) {
     medium.solids =
         sampled<std::uint8_t>(device, grid, [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
   }
-  if (variant.onCells) medium.diffusivity = sampled<Real>(device, grid, scatter);
+  for (int axis = 0; axis < (variant.masked ? 3 : 1) && variant.onCells; ++axis) {
+    medium.diffusivity.planes[axis] = sampled<Real>(device, grid, scatter);
+  }
   const Field field{"c", sampled<Real>(device, grid, scatter), variant.scheme ? 0.004 : 2, {{{0.5, 0.5}}}};
   Context context(device);
   const FieldMethod method{variant.scheme, variant.hardware, false, variant.scheme ? 1.3 : 0, 3};

@@ -41,7 +41,7 @@ inline FieldProblem steadyProblem(const Grid& grid, const Field& field, const Me
 template <class Real>
 Buffer solved(Context& context, const FieldProblem& problem) {
   FieldSolver<Real> solver(context, problem);
-  return Timeline(context, solver).stateAt(std::abs(problem.method.duration)).buffers.front();
+  return solver.fieldsOf(Timeline(context, solver).stateAt(std::abs(problem.method.duration))).front();
 }
 
 }  // namespace kinema

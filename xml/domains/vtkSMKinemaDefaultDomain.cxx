@@ -9,6 +9,7 @@
 #include "vtkSMPropertyHelper.h"
 #include "vtkSMProxy.h"
 #include "vtkSMSession.h"
+#include "vtkSMSourceProxy.h"
 #include "vtkSMStringVectorProperty.h"
 
 vtkStandardNewMacro(vtkSMKinemaDefaultDomain);
@@ -40,6 +41,12 @@ int vtkSMKinemaDefaultDomain::SetDefaultValues(vtkSMProperty* property, bool use
   value.SetUseUnchecked(useUncheckedValues);
   if (vtkSMStringVectorProperty::SafeDownCast(property) == nullptr) {
     value.Set(number);
+    // Else a script would see the frames of the duration that this replaces.
+    auto* source = vtkSMSourceProxy::SafeDownCast(property->GetParent());
+    if (source != nullptr && !useUncheckedValues) {
+      source->UpdateVTKObjects();
+      source->UpdatePipelineInformation();
+    }
     return 1;
   }
   std::string name;

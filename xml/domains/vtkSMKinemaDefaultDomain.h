@@ -5,7 +5,8 @@
  * ParaView's own summary of a dataset knows nothing of fill values, masks or uneven axes, and is empty
  * until the input is updated. So the question goes to vtkKinemaFilter::SuggestDefault on the server.
  *
- * ParaView asks a property's domains in order of name, so name this one "_default".
+ * ParaView asks a property's domains in order of name, so name this one "_default". A number also needs a
+ * DoubleRangeDomain, or the GUI draws no box for it.
  */
 #pragma once
 

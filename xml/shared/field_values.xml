@@ -2,6 +2,9 @@
                       clean_command="ClearBoundaryValues" repeat_command="1"
                       number_of_elements_per_command="1" number_of_elements="6" default_values="0 0 0 0 0 0"
                       panel_visibility="advanced">
+  <Hints>
+    <ShowComponentLabels><ComponentLabel component="0" label="Boundary Values (X Min, X Max, Y Min ...)"/></ShowComponentLabels>
+  </Hints>
   <Documentation>
     What Fixed Value faces hold: six numbers in the order X Min, X Max, Y Min, Y Max, Z Min, Z Max, or six
     for each array in Scalars.

@@ -1,6 +1,7 @@
 <DoubleVectorProperty name="Duration" label="Duration" command="SetDuration" number_of_elements="1"
                       default_values="none">
   <KinemaDefaultDomain name="_default"/>
+  <DoubleRangeDomain name="range"/>
   <Documentation>
     How long to run, in the data's own time units. Negative runs backward, where that is well posed.
     0 returns the input's values. The default is long enough to see motion.
@@ -9,6 +10,7 @@
 <DoubleVectorProperty name="StartTime" label="Start Time" command="SetStartTime" number_of_elements="1"
                       default_values="none" panel_visibility="advanced">
   <KinemaDefaultDomain name="_default"/>
+  <DoubleRangeDomain name="range"/>
   <Documentation>
     The time at which the run starts and the evolved arrays are read. The default is the input's first
     time step, or 0.
