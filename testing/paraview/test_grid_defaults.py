@@ -82,6 +82,11 @@ class Defaults(Case):
             simple.LoadState(f"{folder}/state.pvsm")
         self.assert_same(values(result(simple.FindSource("dye"), 0.35), "Dye"), before)
 
+    def test_numbers_with_a_default_from_the_data_have_the_domain_that_draws_their_box(self):
+        bodies = make("NBody", simple.Galaxy(NumberOfBodies=10))
+        for name in ("Duration", "StartTime", "Softening"):
+            self.assertIsNotNone(bodies.GetProperty(name).SMProperty.FindDomain("vtkSMDoubleRangeDomain"))
+
     def test_every_property_has_help(self):
         for proxy in (
             make("AdvectField", simple.AnalyticFlow()),

@@ -1,11 +1,12 @@
 """The time driver: frames, unsteady input, scrubbing, Abort, and ParaView's own temporal tools."""
 
+import ctypes
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from grids import SCHEMES, advected, diffused, faces, image, mesh, noise, series, values, vectors
-from harness import Case, field, main, make, output, point_array, producer, result
+from harness import DEVICE, Case, field, main, make, output, point_array, producer, result
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
@@ -40,8 +41,14 @@ def write_series(folder, times, grid_at):
     return f"{folder}/series.pvd"
 
 
-def resident_mebibytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) / 256
+def mebibytes_in_use():
+    """On the host and, when that is the device, on the card."""
+    free, total = ctypes.c_size_t(), ctypes.c_size_t()
+    if DEVICE == "CUDA":
+        assert ctypes.CDLL("libcuda.so.1").cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+    return np.array(
+        [int(Path("/proc/self/statm").read_text().split()[1]) / 256, (total.value - free.value) / 2**20]
+    )
 
 
 class Frames(Case):
@@ -188,8 +195,8 @@ class Unsteady(Case):
         for frame, time in enumerate(list(dye.TimestepValues)):
             result(dye, time)
             if frame == 100:
-                early = resident_mebibytes()
-        self.assertLess(resident_mebibytes() - early, 8)  # each time step is 0.5 MiB
+                early = mebibytes_in_use()
+        self.assertLess(max(mebibytes_in_use() - early), 8)  # each time step is 0.5 MiB
 
 
 class WithParaView(Case):
