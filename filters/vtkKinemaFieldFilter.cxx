@@ -7,8 +7,6 @@
 #include "temporal/field_run.h"
 #include "vtkDataSet.h"
 #include "vtkDataSetAttributes.h"
-#include "vtkInformation.h"
-#include "vtkInformationVector.h"
 
 namespace {
 
@@ -62,22 +60,6 @@ void shareDiffusivity(const std::vector<double>& values, Arrays& arrays) {
   }
 }
 
-void shareBoundaryValues(const std::vector<double>& values, bool usesDouble, Arrays& arrays) {
-  if (values.empty()) return;
-  if (values.size() != 6 && values.size() != 6 * arrays.size()) {
-    throw Error("BoundaryValues has ", values.size(),
-                " values. Give six, from XMin to ZMax, or six for each array.");
-  }
-  for (std::size_t n = 0; n < 6 * arrays.size(); ++n) {
-    const double value = arrays[n / 6].boundaryValues[n % 6] = values[n % values.size()];
-    kinema::checkFinite("One of BoundaryValues", value);
-    if (!usesDouble && std::abs(value) > VTK_FLOAT_MAX) {
-      throw Error("BoundaryValues holds ", value,
-                  ", which is too large for Single. Set Precision to Double.");
-    }
-  }
-}
-
 }  // namespace
 
 vtkKinemaFieldFilter::vtkKinemaFieldFilter() : Scalars{kinema::ArraySelection::automatic}, Diffusivity{0} {}
@@ -91,8 +73,6 @@ void vtkKinemaFieldFilter::PrintSelf(ostream& os, vtkIndent indent) {
   };
   print("Scalars", this->Scalars);
   print("Diffusivity", this->Diffusivity);
-  print("BoundaryValues", this->BoundaryValues);
-  os << indent << "MaskFillValues: " << this->MaskFillValues << "\n";
 }
 
 void vtkKinemaFieldFilter::AddScalars(const char* name) {
@@ -128,32 +108,6 @@ double vtkKinemaFieldFilter::GetLargestDiffusivity() const {
                                    : *std::max_element(this->Diffusivity.begin(), this->Diffusivity.end());
 }
 
-void vtkKinemaFieldFilter::AddBoundaryValue(double value) {
-  this->BoundaryValues.push_back(value);
-  this->Modified();
-}
-
-void vtkKinemaFieldFilter::ClearBoundaryValues() {
-  this->BoundaryValues.clear();
-  this->Modified();
-}
-
-bool vtkKinemaFieldFilter::PassesOn(const std::string& name) const {
-  return std::count(this->EvolvedNames.begin(), this->EvolvedNames.end(), name) == 0;
-}
-
-int vtkKinemaFieldFilter::RequestDataObject(vtkInformation*, vtkInformationVector** inputs,
-                                            vtkInformationVector* outputs) {
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  vtkDataObject* output = vtkDataObject::GetData(outputs);
-  if (input == nullptr) return 0;
-  if (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType()) {
-    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
-                                          vtk::TakeSmartPointer(input->NewInstance()));
-  }
-  return 1;
-}
-
 std::string vtkKinemaFieldFilter::Suggest(const std::string& property, vtkDataObject* input) {
   if (property != "Scalars") return this->Superclass::Suggest(property, input);
   const FoundArray found =
@@ -178,8 +132,9 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
         return a.found.array->GetDataType() == VTK_DOUBLE;
       }));
   shareDiffusivity(this->Diffusivity, request.arrays);
-  shareBoundaryValues(this->BoundaryValues, request.usesDouble, request.arrays);
-  request.method.masksFillValues = this->MaskFillValues != 0;
+  const auto faces = this->ShareBoundaryValues(request.arrays.size(), request.usesDouble);
+  for (std::size_t n = 0; n < faces.size(); ++n) request.arrays[n].boundaryValues = faces[n];
+  request.method.masksFillValues = this->GetMaskFillValues() != 0;
   request.method.timeStep = settings.timeStep;
   request.method.duration = settings.duration;
   this->CompleteMethod(request.method);

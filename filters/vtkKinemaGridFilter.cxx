@@ -45,11 +45,14 @@ kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
 }
 
 std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
-                                                                    const kinema::RunSettings& settings) {
+                                                                    const kinema::RunSettings& settings,
+                                                                    const std::vector<std::string>& maps) {
   const auto beyondData =
       kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
+  kinema::MediumSelection selection = this->GetMediumSelection();
+  selection.maps = maps;
   auto series = std::make_unique<kinema::GridSeries>(
-      this->Input(), input, this->GetMediumSelection(), settings, beyondData,
+      this->Input(), input, selection, settings, beyondData,
       [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
   if (this->Coordinates == LONGITUDE_LATITUDE && !rescalesTime(this))
     series->expectSeconds(kinema::fieldText(input, "time_units"));

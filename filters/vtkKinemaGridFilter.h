@@ -71,7 +71,9 @@ protected:
 
   kinema::GridOptions GetGridOptions() const;
   kinema::MediumSelection GetMediumSelection() const;
-  std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings);
+  /// `maps` names further arrays that the medium is to hold.
+  std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
+                                                 const std::vector<std::string>& maps = {});
 
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
   /// The rest of the input's time steps, or else the time that the flow takes to cross half the grid.

@@ -58,7 +58,9 @@ DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
 
   std::string whyNotGpu;
   if (request != DeviceRequest::Cpu) {
-    if (Device* gpu = findGpu(whyNotGpu)) {
+    Device* gpu = findGpu(whyNotGpu);
+    if (gpu != nullptr) whyNotGpu = needOn(*gpu).obstacle;
+    if (gpu != nullptr && whyNotGpu.empty()) {
       const Fit fit = fitOn(*gpu);
       if (fit.shortfall.empty()) return {gpu, gpu->name(), std::size_t(fit.spare)};
       if (request == DeviceRequest::Cuda) throw refuse(fit, fit.limitedByUser ? "" : ", set Device to CPU");

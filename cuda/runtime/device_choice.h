@@ -14,6 +14,8 @@ enum class DeviceRequest { Auto, Cpu, Cuda };
 struct MemoryNeed {
   double working = 0;  ///< the peak on the device, inputs and the frame being delivered included
   double frame = 0;    ///< one frame of output, which a GPU run also needs on the host
+  /// What else the job needs and a GPU lacks, worded to follow "because"; empty if nothing.
+  std::string obstacle{};
 };
 
 struct DeviceChoice {

@@ -25,7 +25,15 @@ double legendreWeight(int stage) {
   return stage < 2 ? 1. / 3 : (double(stage) * stage + stage - 2) / (2. * stage * (stage + 1));
 }
 
-/// The rate at which sample i exchanges with its neighbour on one side, for a diffusivity of 1.
+template <class Entry>
+double largestOver(const Axis& axis, const Entry& entry) {
+  double largest = 0;
+  for (int i = 0; i < axis.size; ++i) largest = std::max(largest, entry(i));
+  return largest;
+}
+
+}  // namespace
+
 double exchangeRate(const Axis& axis, int i, int side) {
   const int face = i + side - 1;
   double distance = axis.gap(face);
@@ -35,15 +43,6 @@ double exchangeRate(const Axis& axis, int i, int side) {
   }
   return axis.area(face) / (distance * axis.volume(i) * axis.unitLength * axis.unitLength);
 }
-
-template <class Entry>
-double largestOver(const Axis& axis, const Entry& entry) {
-  double largest = 0;
-  for (int i = 0; i < axis.size; ++i) largest = std::max(largest, entry(i));
-  return largest;
-}
-
-}  // namespace
 
 template <class Real>
 Diffuser<Real>::Diffuser(Context& context, const Grid& grid)

@@ -7,6 +7,9 @@
 
 namespace kinema {
 
+/// The rate at which sample i exchanges with its neighbour on one side, for a diffusivity of 1.
+double exchangeRate(const Axis& axis, int i, int side);
+
 /// Diffuses fields on one grid: by plain steps while they are stable, and else by second-order
 /// Runge-Kutta-Legendre super-steps (Meyer, Balsara and Aslam 2014), whose s passes cover s²/4 plain steps.
 template <class Real>

@@ -6,6 +6,7 @@
 #include "math/offset.h"
 #include "runtime/error.h"
 #include "solvers/back_end.h"
+#include "solvers/field_faces.h"
 
 namespace kinema {
 namespace {
@@ -131,14 +132,15 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 
   for (std::size_t n = 0; n < group_.fields.size(); ++n) {
     const Field& field = group_.fields[n];
-    Buffer next = pins ? pinned(values[n], field) : values[n];
-    if (advector_) next = advector_->carry(next, facesOf(field));
+    Buffer next = pins ? withPinnedFaces<Real>(context_, group_.grid, values[n], medium_.links(), field.faces)
+                       : values[n];
+    if (advector_) next = advector_->carry(next, facesIn<Real>(field.faces));
     if (field.diffusivity > 0) {
       auto job = diffusionOf(int(n), step);
       job.resistivity = resistivity;
       next = diffuser_->advance(std::move(next), job);
     }
-    if (next != values[n]) repeatEnds(next);
+    if (next != values[n]) repeatEnds<Real>(context_, group_.grid, next);
     values[n] = next;
   }
   if (advector_) advector_->endStep();
@@ -148,7 +150,7 @@ template <class Real>
 typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, const Step& step) const {
   typename Diffuser<Real>::Job job;
   job.diffusivity = group_.fields[field].diffusivity * medium_.largestDiffusivity();
-  job.faces = facesOf(group_.fields[field]);
+  job.faces = facesIn<Real>(group_.fields[field].faces);
   job.low = surveys_[field].low;
   job.high = surveys_[field].high;
   if (method_.scheme == Scheme::Conservative) {  // compression keeps only the sign
@@ -161,38 +163,6 @@ typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, const St
   job.duration = step.length;
   job.userChoseStep = method_.timeStep > 0;
   return job;
-}
-
-template <class Real>
-FaceValues<Real> FieldStepper<Real>::facesOf(const Field& field) const {
-  FaceValues<Real> faces{};
-  for (int face = 0; face < 6; ++face)
-    faces.value[face / 2][face % 2] = Real(field.faces.value[face / 2][face % 2]);
-  return faces;
-}
-
-template <class Real>
-Buffer FieldStepper<Real>::pinned(const Buffer& values, const Field& field) {
-  Buffer result = context_.device().template allocate<Real>(group_.grid.count());
-  run(context_, PinFaces<Real>{{group_.grid.lattice(), result.as<Real>()},
-                               values.as<Real>(),
-                               medium_.links().template as<Links>(),
-                               facesOf(field)});
-  return result;
-}
-
-template <class Real>
-void FieldStepper<Real>::repeatEnds(const Buffer& values) {
-  Lattice written = group_.grid.lattice();
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = group_.grid.axes[a];
-    if (!axis.endRepeats) continue;
-    Lattice firstPlane = written;
-    firstPlane.size[a] = 1;
-    run(context_,
-        Copy<Real>{{firstPlane, values.as<Real>() + axis.size * written.stride[a]}, values.as<Real>()});
-    written.size[a] = axis.stored();
-  }
 }
 
 template <class Real>

@@ -45,10 +45,7 @@ public:
   void checkFinite(const Buffer* values) const;
 
 private:
-  FaceValues<Real> facesOf(const Field& field) const;
   typename Diffuser<Real>::Job diffusionOf(int field, const Step& step) const;
-  Buffer pinned(const Buffer& values, const Field& field);
-  void repeatEnds(const Buffer& values);
 
   Context& context_;
   FieldGroup group_;

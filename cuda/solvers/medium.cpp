@@ -97,6 +97,11 @@ void Medium<Real>::check(const Loaded& loaded) {
       refuse(component, "The velocity " + source_.velocityName, false);
     }
   }
+  for (std::size_t n = 0; n < loaded.data.maps.size(); ++n) {
+    const ValueSurvey found = survey(loaded.data.maps[n], infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite)
+      refuse(loaded.data.maps[n], "The array " + source_.mapNames[n], false);
+  }
   if (!loaded.data.diffusivity) return;
   for (const Buffer& plane : loaded.data.diffusivity.planes) {
     if (!plane) continue;

@@ -19,6 +19,8 @@ struct MediumStep {
   Velocity velocity;       ///< NaN marks a solid
   Buffer solids;           ///< a byte a sample, not 0 where it is solid
   Conduction diffusivity;  ///< a factor on each field's own
+  /// Arrays that typed equations read.
+  std::vector<Buffer> maps{};
 };
 
 struct MediumSource {
@@ -26,6 +28,7 @@ struct MediumSource {
   /// For messages.
   std::string velocityName;
   std::string diffusivityName;
+  std::vector<std::string> mapNames{};
 };
 
 /// The range of an array's usable values, and what else it holds.
@@ -57,6 +60,9 @@ public:
   /// At the interval's two ends; only one if they are the same.
   std::vector<Velocity> velocities() const;
   Velocity velocityAt(double weight) const;
+
+  /// At the interval's beginning (0) or end (1).
+  const std::vector<Buffer>& maps(int end) const { return ends_[end].data.maps; }
 
   /// 1 without a diffusivity array.
   double largestDiffusivity() const { return largestDiffusivity_; }

@@ -17,6 +17,9 @@ FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDa
 class EvolvedArray {
 public:
   explicit EvolvedArray(const FoundArray& found);
+  /// One component, which the input need not have.
+  EvolvedArray(std::string name, bool onCells)
+      : name_(std::move(name)), onCells_(onCells), componentNames_(1) {}
 
   const std::string& name() const { return name_; }
   bool onCells() const { return onCells_; }

@@ -59,11 +59,27 @@ Conduction uploadOnFaces(Device& device, const GridShape& shape, const GridLayou
 
 }  // namespace
 
+template <class Real>
+Buffer uploadSamples(Device& device, const GridShape& shape, const GridLayout& layout,
+                     const FoundArray& found) {
+  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+    readInBlocks({shape, layout.onCells, found, 0}, first, count,
+                 [&](std::int64_t place, const double* values, int length) {
+                   std::copy_n(values, length, static_cast<Real*>(planes[0]) + place);
+                 });
+  };
+  return device.upload(1, layout.grid.count(), sizeof(Real), fill).front();
+}
+
+template Buffer uploadSamples<float>(Device&, const GridShape&, const GridLayout&, const FoundArray&);
+template Buffer uploadSamples<double>(Device&, const GridShape&, const GridLayout&, const FoundArray&);
+
 GridMedium::GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSelection& selection)
     : shape_(shape) {
   if (selection.velocity) velocity_ = findGridVelocity(grid, shape, *selection.velocity);
   if (selection.diffusivity.isSet())
     diffusivity_ = findArray(grid, selection.diffusivity, "DiffusivityArray", 1, 1);
+  for (const std::string& name : selection.maps) maps_.push_back(findArray(grid, {name}, "Equations", 1, 1));
   findSolids(grid, selection.mask);
 }
 
@@ -85,12 +101,16 @@ std::vector<FoundArray> GridMedium::arrays() const {
     if (velocity_->components[w].found) used.push_back(velocity_->components[w].found);
   }
   if (diffusivity_) used.push_back(diffusivity_);
+  used.insert(used.end(), maps_.begin(), maps_.end());
   for (const SolidMarks& marks : solids_) used.push_back(marks.found);
   return used;
 }
 
 MediumSource GridMedium::describe() const {
-  return {{}, velocity_ ? velocity_->label : "", diffusivity_ ? "'" + diffusivity_.name() + "'" : ""};
+  MediumSource source{
+      {}, velocity_ ? velocity_->label : "", diffusivity_ ? "'" + diffusivity_.name() + "'" : ""};
+  for (const FoundArray& map : maps_) source.mapNames.push_back("'" + map.name() + "'");
+  return source;
 }
 
 Buffer GridMedium::uploadSolids(Device& device, const GridLayout& layout) const {
@@ -128,14 +148,9 @@ MediumStep GridMedium::upload(Device& device, const GridLayout& layout, vtkMTime
   if (diffusivity_ && diffusivity_.onCells != layout.onCells) {
     step.diffusivity = uploadOnFaces<Real>(device, shape_, layout, diffusivity_);
   } else if (diffusivity_) {
-    const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-      readInBlocks({shape_, layout.onCells, diffusivity_, 0}, first, count,
-                   [&](std::int64_t place, const double* values, int length) {
-                     std::copy_n(values, length, static_cast<Real*>(planes[0]) + place);
-                   });
-    };
-    step.diffusivity.planes[0] = device.upload(1, layout.grid.count(), sizeof(Real), fill).front();
+    step.diffusivity.planes[0] = uploadSamples<Real>(device, shape_, layout, diffusivity_);
   }
+  for (const FoundArray& map : maps_) step.maps.push_back(uploadSamples<Real>(device, shape_, layout, map));
   return step;
 }
 

@@ -13,7 +13,14 @@ struct MediumSelection {
   std::optional<VectorSelection> velocity;
   ArraySelection mask;
   ArraySelection diffusivity;
+  /// The names of the arrays that typed equations read.
+  std::vector<std::string> maps{};
 };
+
+/// A one-component array, at the layout's points or cells whichever it is stored on.
+template <class Real>
+Buffer uploadSamples(Device& device, const GridShape& shape, const GridLayout& layout,
+                     const FoundArray& found);
 
 /// The arrays of one time step that a medium is made from. It does not own them.
 class GridMedium {
@@ -42,6 +49,7 @@ private:
   const GridShape& shape_;
   std::optional<VectorSource> velocity_;
   FoundArray diffusivity_;
+  std::vector<FoundArray> maps_;
   std::vector<SolidMarks> solids_;
 };
 

@@ -7,7 +7,7 @@
   </Hints>
   <Documentation>
     What Fixed Value faces hold: six numbers in the order X Min, X Max, Y Min, Y Max, Z Min, Z Max, or six
-    for each array in Scalars.
+    for each evolved array.
   </Documentation>
 </DoubleVectorProperty>
 <IntVectorProperty name="MaskFillValues" label="Mask Fill Values" command="SetMaskFillValues"

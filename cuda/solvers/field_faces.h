@@ -1,0 +1,44 @@
+// What any solver of fields does at the faces of a grid.
+#pragma once
+
+#include "math/pointwise.h"
+#include "solvers/back_end.h"
+#include "solvers/grid.h"
+
+namespace kinema {
+
+template <class Real>
+FaceValues<Real> facesIn(const FaceValues<double>& exact) {
+  FaceValues<Real> faces{};
+  for (int face = 0; face < 6; ++face)
+    faces.value[face / 2][face % 2] = Real(exact.value[face / 2][face % 2]);
+  return faces;
+}
+
+/// A copy in which the fluid points on Fixed Value faces hold those values.
+template <class Real>
+Buffer withPinnedFaces(Context& context, const Grid& grid, const Buffer& values, const Buffer& links,
+                       const FaceValues<double>& faces) {
+  Buffer result = context.device().allocate<Real>(grid.count());
+  run(context,
+      PinFaces<Real>{
+          {grid.lattice(), result.as<Real>()}, values.as<Real>(), links.as<Links>(), facesIn<Real>(faces)});
+  return result;
+}
+
+/// Fills in the last samples of the periodic axes whose ends repeat.
+template <class Real>
+void repeatEnds(Context& context, const Grid& grid, const Buffer& values) {
+  Lattice written = grid.lattice();
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[a];
+    if (!axis.endRepeats) continue;
+    Lattice firstPlane = written;
+    firstPlane.size[a] = 1;
+    run(context,
+        Copy<Real>{{firstPlane, values.as<Real>() + axis.size * written.stride[a]}, values.as<Real>()});
+    written.size[a] = axis.stored();
+  }
+}
+
+}  // namespace kinema
