@@ -3,6 +3,7 @@ set(KINEMA_SKIP_CODE 77)
 
 add_subdirectory(unit)
 add_subdirectory(benchmarks)
+add_subdirectory(fuzz)
 if(KINEMA_PLUGIN)
   add_subdirectory(paraview)
 endif()

@@ -1,0 +1,211 @@
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <mutex>
+
+#include "device/program_kernel.h"
+#include "equations/kernel_source.h"
+#include "runtime/cuda_calls.cuh"
+#include "runtime/error.h"
+#include "runtime/nvrtc.h"
+
+namespace kinema::device {
+namespace {
+
+using namespace equations;
+
+constexpr int cudaMajorVersion = CUDART_VERSION / 1000;
+std::atomic<int> compilations{0};
+
+#if CUDART_VERSION >= 12080
+
+class Module {
+public:
+  explicit Module(const std::string& source) {
+    const cudaDeviceProp& card = cudaCardProperties();
+    code_ = compileWithNvrtc(source, cudaMajorVersion, 10 * card.major + card.minor);
+    ++compilations;
+    checkCuda(cudaLibraryLoadData(&library_, code_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+              "loading the equations");
+  }
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module() {
+    cudaStreamSynchronize(cudaStream());
+    if (cudaLibraryUnload(library_) != cudaSuccess) cudaGetLastError();
+  }
+
+  const void* kernel(const char* name) const {
+    cudaKernel_t found = nullptr;
+    checkCuda(cudaLibraryGetKernel(&found, library_, name), "loading the equations");
+    return found;
+  }
+
+private:
+  std::string code_;
+  cudaLibrary_t library_ = nullptr;
+};
+
+#else
+
+struct Module {
+  explicit Module(const std::string&) { throw Error("", whyNoCompiler(), ". Set Device to CPU."); }
+  const void* kernel(const char*) const { return nullptr; }
+};
+
+#endif
+
+/// The most recently used are kept, for the life of the process.
+std::shared_ptr<Module> moduleFor(const std::string& source) {
+  constexpr std::size_t mostKept = 64;
+  static std::mutex mutex;
+  static auto& kept = *new std::list<std::pair<std::string, std::shared_ptr<Module>>>;
+  const std::lock_guard lock(mutex);
+  const auto found =
+      std::find_if(kept.begin(), kept.end(), [&](const auto& entry) { return entry.first == source; });
+  if (found != kept.end()) {
+    kept.splice(kept.begin(), kept, found);
+  } else {
+    kept.emplace_front(source, std::make_shared<Module>(source));
+  }
+  if (kept.size() > mostKept) kept.pop_back();
+  return kept.front().second;
+}
+
+/// As many as keep two rows of every step in registers; 0 if marching does not suit.
+int marchingColumns(const Lattice& lattice, const Program& program, int valueBytes) {
+  constexpr int rowBytes = 32;
+  constexpr std::size_t mostUnrolledNodes = 600;
+  const bool isFlat =
+      lattice.size[1] == 1 && std::min(lattice.size[0], lattice.size[2]) >= 4 * mostStepsAPass;
+  if (!isFlat || program.planeCount < int(program.stores.size())) return 0;
+  for (int columns = 16 / valueBytes; columns > 0; columns /= 2) {
+    if (columns * int(program.stores.size()) * valueBytes <= rowBytes &&
+        columns * program.nodes.size() <= mostUnrolledNodes) {
+      return columns;
+    }
+  }
+  return 0;
+}
+
+template <class Real>
+class CompiledKernel final : public Kernel<Real> {
+public:
+  CompiledKernel(Context& context, const Lattice& lattice, Program program, bool feedsBack)
+      : context_(context), program_(std::move(program)) {
+    for (int a = 0; a < 3; ++a) {
+      shape_.size[a] = lattice.size[a];
+      shape_.stride[a] = lattice.stride[a];
+      options_.periodic[a] = lattice.periodic[a];
+    }
+    options_.valueBytes = sizeof(Real);
+    if (feedsBack) options_.columnsAThread = marchingColumns(lattice, program_, sizeof(Real));
+    if (const int columns = options_.columnsAThread; columns > 0) {
+      options_.isAligned = lattice.size[0] % columns == 0 && lattice.stride[2] % columns == 0;
+    }
+    module_ = moduleFor(kernelSource(program_, options_));
+    sweep_ = module_->kernel("sweep");
+    if (options_.columnsAThread > 0) march_ = module_->kernel("march");
+
+    uniforms_.assign(program_.uniforms.begin(), program_.uniforms.end());
+    uniforms_.resize(std::max(uniforms_.size(), argumentUniformBytes / sizeof(Real)));
+    if (uniforms_.size() * sizeof(Real) > argumentUniformBytes)
+      allUniforms_ = context.device().upload(uniforms_);
+  }
+
+  int stepsAPass() const override { return march_ != nullptr ? mostStepsAPass : 1; }
+
+  std::vector<double> run(const Bindings<Real>& bindings) override {
+    std::vector<const Real*> pointers(bindings.planes.begin(), bindings.planes.begin() + program_.planeCount);
+    pointers.insert(pointers.end(), bindings.outputs.begin(), bindings.outputs.end());
+    pointers.insert(pointers.end(), bindings.tables.begin(), bindings.tables.begin() + program_.tableCount);
+    std::copy(bindings.uniforms.begin(), bindings.uniforms.end(), uniforms_.begin());
+    const Buffer maxima = zeroedMaxima();
+
+    const void* addresses[] = {allUniforms_.as<Real>(), bindings.links, maxima.as<void>()};
+    void* arguments[] = {&shape_, pointers.data(), uniforms_.data(), addresses, addresses + 1, addresses + 2};
+    const bool marches = bindings.steps > 1;
+    checkCuda(cudaLaunchKernel(marches ? march_ : sweep_, marches ? planMarch() : planSweep(), threadsABlock,
+                               arguments, 0, cudaStream()),
+              "starting a kernel");
+    constexpr double nodesAVisit = 30;
+    context_.paceGpu(double(shape_.size[0]) * shape_.size[1] * shape_.size[2] * bindings.steps *
+                     (1 + double(program_.nodes.size()) / nodesAVisit));
+    return readMaxima(maxima);
+  }
+
+private:
+  /// A few waves of blocks. They loop over the grid, so that few atomics meet on each maximum.
+  dim3 planSweep() const {
+    int left = cudaCardProperties().multiProcessorCount * (program_.maxima.empty() ? 64 : 8);
+    const auto take = [&](int wanted) {
+      const int taken = std::clamp(left, 1, wanted);
+      left /= taken;
+      return unsigned(taken);
+    };
+    return {take(divideRoundingUp(shape_.size[0], threadsABlock)), take(shape_.size[1]),
+            take(shape_.size[2])};
+  }
+
+  /// Strips as long as leave the card full, since each begins with rows that its neighbour also computes.
+  dim3 planMarch() {
+    const std::int64_t strips =
+        divideRoundingUp(shape_.size[0], 32 * options_.columnsAThread - 2 * mostStepsAPass);
+    const std::int64_t enoughWarps = cudaCardProperties().multiProcessorCount * 64;
+    shape_.rowsAWarp = int(std::clamp<std::int64_t>(strips * shape_.size[2] / enoughWarps, 10, 127));
+    const std::int64_t warps = strips * divideRoundingUp(shape_.size[2], shape_.rowsAWarp);
+    return {unsigned(divideRoundingUp<std::int64_t>(warps, threadsABlock / 32))};
+  }
+
+  Buffer zeroedMaxima() {
+    if (program_.maxima.empty()) return {};
+    Buffer maxima = context_.device().template allocate<std::uint64_t>(program_.maxima.size());
+    checkCuda(cudaMemsetAsync(maxima.as<void>(), 0, maxima.bytes(), cudaStream()), "clearing memory");
+    return maxima;
+  }
+
+  std::vector<double> readMaxima(const Buffer& maxima) {
+    if (!maxima) return {};
+    const Buffer bits = context_.device().download(maxima);
+    std::vector<double> values;
+    for (std::size_t n = 0; n < program_.maxima.size(); ++n) {
+      Real value = 0;
+      std::memcpy(&value, bits.as<std::uint64_t>() + n,
+                  sizeof(Real));  // little-endian, as every CUDA host is
+      values.push_back(value);
+    }
+    return values;
+  }
+
+  Context& context_;
+  const Program program_;
+  KernelShape shape_{};
+  KernelOptions options_;
+  std::shared_ptr<Module> module_;
+  const void* sweep_ = nullptr;
+  const void* march_ = nullptr;
+  std::vector<Real> uniforms_;
+  Buffer allUniforms_;
+};
+
+}  // namespace
+
+std::string whyNoCompiler() {
+  if (CUDART_VERSION < 12080) return "typed equations need a build of Kinema with CUDA 12.8 or later";
+  return whyNoNvrtc(cudaMajorVersion);
+}
+
+int compilationCount() {
+  return compilations;
+}
+
+template <class Real>
+std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,
+                                         bool feedsBack) {
+  return std::make_unique<CompiledKernel<Real>>(context, lattice, std::move(program), feedsBack);
+}
+
+template std::unique_ptr<Kernel<float>> makeKernel(Context&, const Lattice&, Program, bool);
+template std::unique_ptr<Kernel<double>> makeKernel(Context&, const Lattice&, Program, bool);
+
+}  // namespace kinema::device

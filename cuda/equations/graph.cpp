@@ -1,0 +1,39 @@
+#include "equations/graph.h"
+
+namespace kinema::equations {
+
+Id Graph::number(double value) {
+  nodes_.emplace_back().number = value;
+  return size() - 1;
+}
+
+Id Graph::add(const Node& node) {
+  if (node.op == Op::Number) return number(node.number);
+  bool isConstant = isFormula(node.op);
+  std::array<double, 4> values{};
+  for (int n = 0; n < 4 && node.operands[n] != none; ++n) {
+    isConstant &= nodes_[node.operands[n]].op == Op::Number;
+    values[n] = nodes_[node.operands[n]].number;
+  }
+  if (isConstant) {
+    double result = 0;
+    withFormula<double>(node.op, [&](auto formula) { result = std::apply(formula, values); });
+    return number(result);
+  }
+  const auto [entry, isNew] = known_.try_emplace({node.op, node.operands, node.index, node.place}, size());
+  if (isNew) nodes_.push_back(node);
+  return entry->second;
+}
+
+std::vector<bool> Graph::neededBy(const std::vector<Id>& roots) const {
+  std::vector<bool> needed(nodes_.size());
+  for (const Id root : roots) needed[root] = true;
+  for (Id id = size() - 1; id >= 0; --id) {
+    for (const Id operand : nodes_[id].operands) {
+      if (needed[id] && operand != none) needed[operand] = true;
+    }
+  }
+  return needed;
+}
+
+}  // namespace kinema::equations

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "equations/operations.h"
+
+namespace kinema::equations {
+
+/// The place of a node in its graph.
+using Id = int;
+inline constexpr Id none = -1;
+
+struct Node {
+  Op op = Op::Number;
+  std::array<Id, 4> operands{none, none, none, none};
+  int index = 0;
+  int place = 0;
+  double number = 0;
+};
+
+/// Expressions that share their common parts. Operands come before their users, so that every walk is a
+/// loop, however deep the expression.
+///
+/// Arithmetic on numbers is done at once, in double. The graph's shape never depends on a number's value:
+/// that is why editing one compiles nothing.
+class Graph {
+public:
+  Id number(double value);
+  Id leaf(Op op, int index = 0, int place = 0) { return add({op, {none, none, none, none}, index, place}); }
+  Id apply(Op op, Id a, Id b = none, Id c = none, Id d = none) { return add({op, {a, b, c, d}}); }
+  Id add(const Node& node);
+
+  int size() const { return int(nodes_.size()); }
+  const Node& operator[](Id id) const { return nodes_[id]; }
+
+  /// For each node, whether one of `roots` needs it.
+  std::vector<bool> neededBy(const std::vector<Id>& roots) const;
+
+private:
+  std::vector<Node> nodes_;
+  std::map<std::tuple<Op, std::array<Id, 4>, int, int>, Id> known_;
+};
+
+}  // namespace kinema::equations

@@ -1,0 +1,212 @@
+#include "equations/kernel_source.h"
+
+#include <algorithm>
+
+#include "runtime/error.h"
+
+namespace kinema::equations {
+namespace {
+
+constexpr const char* prelude = R"(
+#define INLINE __device__ __forceinline__
+#define UNROLLED _Pragma("unroll") for
+struct Shape { long long stride[3]; int size[3]; int rowsAWarp; };
+struct Pointers { Real* at[planeCount + storeCount + tableCount]; };
+struct Uniforms { Real at[argumentUniforms]; };
+#define PARAMETERS const Shape shape, const Pointers pointers, const Uniforms uniforms, \
+                   const Real* allUniforms, const unsigned* links, unsigned long long* maxima
+
+template <class T> INLINE T truth(bool condition) { return condition ? T(1) : T(0); }
+INLINE Real choose(bool condition, Real yes, Real no) { return condition ? yes : no; }
+INLINE bool both(bool a, bool b) { return a && b; }
+INLINE Real multiplyAdd(Real a, Real b, Real c) { return fma(a, b, c); }
+INLINE bool isPeriodic(int axis) { return (periodicAxes >> axis & 1) != 0; }
+
+struct Site {
+  const Shape& shape;
+  const Pointers& pointers;
+  const Uniforms& uniforms;
+  const Real* allUniforms;
+  const unsigned* links;
+  int at[3];
+  int step;
+
+  INLINE long long index() const { return at[0] + at[1] * shape.stride[1] + at[2] * shape.stride[2]; }
+  INLINE bool isOnFace(int place) const {
+    return at[place / 2] == (place % 2 == 0 ? 0 : shape.size[place / 2] - 1);
+  }
+  INLINE Real uniform(int n) const {
+    return n == 0 ? uniforms.at[step] : n < argumentUniforms ? uniforms.at[n] : __ldg(allUniforms + n);
+  }
+  INLINE Real table(int n, int axis) const { return __ldg(pointers.at[planeCount + storeCount + n] + at[axis]); }
+  INLINE Real link(int bit) const { return truth<Real>(__ldg(links + index()) >> bit & 1); }
+  INLINE Real load(int plane, int place) const {
+    if (place == 6) return __ldg(pointers.at[plane] + index());
+    const int axis = place / 2, way = 2 * (place % 2) - 1;
+    const int moved = !isOnFace(place) ? way : isPeriodic(axis) ? way * (1 - shape.size[axis]) : 0;
+    return __ldg(pointers.at[plane] + (index() + (axis == 0 ? moved : moved * shape.stride[axis])));
+  }
+};
+)";
+
+constexpr const char* sweepKernel = R"(
+// Magnitudes order as their bits do, with NaN on top.
+INLINE unsigned bitsOf(float value) { return __float_as_uint(value) & 0x7FFFFFFFU; }
+INLINE unsigned long long bitsOf(double value) { return __double_as_longlong(value) & 0x7FFFFFFFFFFFFFFFULL; }
+
+extern "C" __global__ void __launch_bounds__(threadsABlock) sweep(PARAMETERS) {
+  decltype(bitsOf(Real())) largest[maximumCount + 1] = {};
+  for (int k = blockIdx.z; k < shape.size[2]; k += gridDim.z)
+  for (int j = blockIdx.y; j < shape.size[1]; j += gridDim.y)
+  for (int i = blockIdx.x * threadsABlock + threadIdx.x; i < shape.size[0]; i += gridDim.x * threadsABlock) {
+    const Site site{shape, pointers, uniforms, allUniforms, links, {i, j, k}, 0};
+    Real results[storeCount + maximumCount];
+    evaluate(site, results);
+    UNROLLED (int n = 0; n < storeCount; ++n) pointers.at[planeCount + n][site.index()] = results[n];
+    UNROLLED (int n = 0; n < maximumCount; ++n) largest[n] = max(largest[n], bitsOf(results[storeCount + n]));
+  }
+  UNROLLED (int n = 0; n < maximumCount; ++n) {
+    UNROLLED (int gap = 16; gap > 0; gap /= 2) largest[n] = max(largest[n], __shfl_xor_sync(~0U, largest[n], gap));
+    if (threadIdx.x % 32 == n % 32) atomicMax(maxima + n, (unsigned long long)largest[n]);
+  }
+}
+)";
+
+// A warp walks down a strip of the grid with two rows of each step in its registers, so several steps cost
+// one read and one write. Each step spoils one more column at either edge, and so strips overlap.
+constexpr const char* marchKernel = R"(
+struct alignas(sizeof(Real) * columns) Run { Real at[columns]; };
+struct Row { Run field[storeCount]; };
+
+struct MarchingSite : Site {
+  Real around[storeCount][7];
+
+  INLINE Real load(int plane, int place) const {
+    if (plane >= storeCount) return Site::load(plane, place);
+    return place != 6 && !isPeriodic(place / 2) && isOnFace(place) ? around[plane][6] : around[plane][place];
+  }
+};
+
+INLINE int inside(const Shape& shape, int axis, int position) {
+  const int size = shape.size[axis];
+  if (!isPeriodic(axis)) return min(max(position, 0), size - 1);
+  return axis == 0 ? (position + size) % size : position < 0 ? position + size : position - (position >= size) * size;
+}
+
+extern "C" __global__ void __launch_bounds__(threadsABlock) march(PARAMETERS) {
+  constexpr int width = 32 * columns - 2 * steps;
+  const int lane = threadIdx.x % 32, strips = (shape.size[0] + width - 1) / width;
+  const int warp = blockIdx.x * (threadsABlock / 32) + threadIdx.x / 32;
+  const int top = warp / strips * shape.rowsAWarp, bottom = min(top + shape.rowsAWarp, shape.size[2]);
+  if (top >= bottom) return;
+  const int first = warp % strips * width - steps + lane * columns;
+  const bool writes = lane * columns >= steps && lane * columns < steps + width && first < shape.size[0];
+  int column[columns];
+  UNROLLED (int c = 0; c < columns; ++c) column[c] = inside(shape, 0, first + c);
+
+  const auto read = [&](int k) {
+    const long long start = inside(shape, 2, k) * shape.stride[2];
+    Row row;
+    UNROLLED (int f = 0; f < storeCount; ++f) {
+      const Real* values = pointers.at[f] + start;
+      if (isAligned) row.field[f] = *(const Run*)(values + column[0] / columns * columns);
+      else UNROLLED (int c = 0; c < columns; ++c) row.field[f].at[c] = __ldg(values + column[c]);
+    }
+    return row;
+  };
+
+  Row above[steps] = {}, middle[steps] = {}, ahead = read(top - steps);
+  _Pragma("unroll 3") for (int k = top - steps; k < bottom + steps; ++k) {
+    Row below = ahead;
+    ahead = read(k + 1);
+    UNROLLED (int step = 0; step < steps; ++step) {
+      Real left[storeCount], right[storeCount];
+      UNROLLED (int f = 0; f < storeCount; ++f) {
+        left[f] = __shfl_up_sync(~0U, middle[step].field[f].at[columns - 1], 1);
+        right[f] = __shfl_down_sync(~0U, middle[step].field[f].at[0], 1);
+      }
+      Row next;
+      UNROLLED (int c = 0; c < columns; ++c) {
+        MarchingSite site{{shape, pointers, uniforms, allUniforms, links,
+                           {column[c], 0, inside(shape, 2, k - step - 1)}, step}};
+        UNROLLED (int f = 0; f < storeCount; ++f) {
+          const Real* own = middle[step].field[f].at;
+          site.around[f][0] = c > 0 ? own[max(c - 1, 0)] : left[f];
+          site.around[f][1] = c < columns - 1 ? own[min(c + 1, columns - 1)] : right[f];
+          site.around[f][4] = above[step].field[f].at[c];
+          site.around[f][5] = below.field[f].at[c];
+          site.around[f][6] = own[c];
+        }
+        Real results[storeCount];
+        evaluate(site, results);
+        UNROLLED (int f = 0; f < storeCount; ++f) next.field[f].at[c] = results[f];
+      }
+      above[step] = middle[step];
+      middle[step] = below;
+      below = next;
+    }
+    if (!writes || k - steps < top) continue;
+    UNROLLED (int f = 0; f < storeCount; ++f) {
+      Real* values = pointers.at[planeCount + f] + ((k - steps) * shape.stride[2] + first);
+      if (isAligned) *(Run*)values = below.field[f];
+      else UNROLLED (int c = 0; c < columns; ++c) if (first + c < shape.size[0]) values[c] = below.field[f].at[c];
+    }
+  }
+}
+)";
+
+#define KINEMA_PRINT(name, formula) \
+  "INLINE Real op" #name "(Real a, Real b = 0, Real c = 0, Real d = 0) { return " #formula "; }\n"
+constexpr const char* formulaDefinitions = KINEMA_FORMULAS(KINEMA_PRINT);
+#undef KINEMA_PRINT
+
+#define KINEMA_NAME(name, formula) "op" #name,
+constexpr const char* formulaNames[] = {KINEMA_FORMULAS(KINEMA_NAME)};
+#undef KINEMA_NAME
+
+std::string expressionOf(const Node& node) {
+  if (node.op == Op::Uniform) return concat("site.uniform(", node.index, ")");
+  if (node.op == Op::Load) return concat("site.load(", node.index, ", ", node.place, ")");
+  if (node.op == Op::Table) return concat("site.table(", node.index, ", ", node.place, ")");
+  if (node.op == Op::Link) return concat("site.link(", node.index, ")");
+  std::string call = concat(formulaNames[int(node.op)], "(v", node.operands[0]);
+  for (int n = 1; n < 4 && node.operands[n] != none; ++n) call += ", v" + std::to_string(node.operands[n]);
+  return call + ")";
+}
+
+std::string evaluateFunction(const Program& program) {
+  std::string text = "template <class AnySite> INLINE void evaluate(const AnySite& site, Real* results) {\n";
+  for (std::size_t id = 0; id < program.nodes.size(); ++id) {
+    text += concat("  const Real v", id, " = ", expressionOf(program.nodes[id]), ";\n");
+  }
+  int count = 0;
+  for (const auto* results : {&program.stores, &program.maxima}) {
+    for (const Id id : *results) text += concat("  results[", count++, "] = v", id, ";\n");
+  }
+  return text + "}\n";
+}
+
+}  // namespace
+
+std::string kernelSource(const Program& program, const KernelOptions& options) {
+  std::string text = concat("using Real = ", options.valueBytes == 4 ? "float" : "double", ";\n");
+  const auto define = [&](const char* name, std::size_t value) {
+    text += concat("constexpr int ", name, " = ", value, ";\n");
+  };
+  define("planeCount", program.planeCount);
+  define("storeCount", program.stores.size());
+  define("maximumCount", program.maxima.size());
+  define("tableCount", program.tableCount);
+  define("argumentUniforms", argumentUniformBytes / options.valueBytes);
+  define("threadsABlock", threadsABlock);
+  define("periodicAxes",
+         int(options.periodic[0]) + 2 * int(options.periodic[1]) + 4 * int(options.periodic[2]));
+  text += concat(prelude, formulaDefinitions, evaluateFunction(program), sweepKernel);
+  if (options.columnsAThread == 0) return text;
+  define("columns", options.columnsAThread);
+  define("steps", mostStepsAPass);
+  define("isAligned", int(options.isAligned));
+  return text + marchKernel;
+}
+
+}  // namespace kinema::equations

@@ -1,0 +1,45 @@
+// Typed equations with every name resolved and checked. Nothing past this point reads the user's text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "equations/graph.h"
+
+namespace kinema::equations {
+
+inline constexpr int mostFields = 32;
+inline constexpr int mostInputs = 64;
+
+/// A value at each sample that the equations read but do not change.
+struct Input {
+  enum class Kind { Array, Coordinate, Random };
+
+  Kind kind = Kind::Array;
+  std::string name;  ///< of an array
+  int index = 0;     ///< the world axis of a coordinate, or which call of random() this is
+  bool inRates = false;
+  bool inInitialValues = false;
+  bool startsAField = false;
+};
+
+struct Model {
+  Graph graph;
+  /// One of each for each field, in the order of their equations.
+  std::vector<std::string> fields;
+  std::vector<Id> rates;
+  std::vector<Id> initialValues;
+  std::vector<Input> inputs;
+  bool ratesUseTime = false;
+};
+
+/// What the equations may refer to.
+struct Surroundings {
+  std::vector<std::string> arrays;
+  double spacing = 1;
+};
+
+/// Throws an Error that gives the line, the column and, for a wrong name, the nearest right one.
+Model parseModel(std::string_view text, const Surroundings& surroundings);
+
+}  // namespace kinema::equations

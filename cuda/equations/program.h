@@ -1,0 +1,57 @@
+// One pass over a grid, as straight-line arithmetic that either back end can run.
+#pragma once
+
+#include <vector>
+
+#include "equations/graph.h"
+#include "math/links.h"
+
+namespace kinema::equations {
+
+/// Where a Load reads. Past a face that is not periodic, it reads the sample itself.
+inline constexpr int centre = 6;
+inline constexpr int placeOf(int axis, int side) {
+  return 2 * axis + side;
+}
+
+/// The most steps that one pass takes. Uniform 0 is the time, and the next few are the later steps' times.
+inline constexpr int mostStepsAPass = 4;
+
+struct Program {
+  /// Keeps what the results need of `graph`. Its numbers become the uniforms from `uniformCount` on.
+  Program(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima, int uniformCount);
+
+  std::vector<Node> nodes;
+  /// Each is written to a plane of its own.
+  std::vector<Id> stores;
+  /// Of each, the largest magnitude on the grid is found. NaN counts as the largest.
+  std::vector<Id> maxima;
+  std::vector<double> uniforms;
+  int planeCount = 0;
+  int tableCount = 0;
+};
+
+/// What one run of a program works on, in the memory of its device.
+template <class Real>
+struct Bindings {
+  std::vector<const Real*> planes;
+  std::vector<Real*> outputs;
+  std::vector<const Real*> tables;
+  const Links* links = nullptr;
+  /// The first few of the program's.
+  std::vector<double> uniforms;
+  /// How many times the outputs are fed back into the first planes, the last included.
+  int steps = 1;
+};
+
+template <class Real>
+class Kernel {
+public:
+  virtual ~Kernel() = default;
+
+  /// Returns the program's maxima. `bindings.steps` is 1 or stepsAPass().
+  virtual std::vector<double> run(const Bindings<Real>& bindings) = 0;
+  virtual int stepsAPass() const { return 1; }
+};
+
+}  // namespace kinema::equations

@@ -1,0 +1,15 @@
+// NVIDIA's run-time compiler. It is loaded when first needed, so that the plugin loads without it.
+#pragma once
+
+#include <string>
+
+namespace kinema {
+
+/// Worded to follow "because"; empty if NVRTC is there. KINEMA_NVRTC names the library to use.
+std::string whyNoNvrtc(int cudaMajorVersion);
+
+/// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the card. No product is
+/// fused into a sum unasked, so the same arithmetic gives the same bits in every kernel. Throws Error.
+std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability);
+
+}  // namespace kinema

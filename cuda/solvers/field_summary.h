@@ -1,0 +1,18 @@
+#pragma once
+
+#include "math/links.h"
+#include "solvers/grid.h"
+
+namespace kinema {
+
+struct FieldSummary {
+  double total = 0;  ///< the integral over the grid's length, area or volume
+  double low = infinity<double>;
+  double high = -infinity<double>;
+};
+
+/// Over the fluid samples, from host memory. `links` is null if nothing is solid.
+template <class Real>
+FieldSummary summarize(const Grid& grid, const Real* values, const Links* links);
+
+}  // namespace kinema

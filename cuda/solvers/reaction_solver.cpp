@@ -1,0 +1,30 @@
+#include "solvers/reaction_solver.h"
+
+#include "device/program_kernel.h"
+
+namespace kinema {
+
+MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,
+                              [[maybe_unused]] bool onGpu) {
+  // For each field: the start, the state and the frame, and then Euler's two, or the step that is waiting,
+  // the rates at both its ends and three stages.
+  const double copies = problem.method.stepping == Stepping::Euler ? 5 : 9;
+  const auto fields = double(problem.model.fields.size());
+  const double versions = problem.clock.isSteady() ? 1 : 3;
+  double arrays = copies * fields;
+  for (const equations::Input& input : problem.model.inputs) {
+    arrays += (input.inInitialValues ? 1 : 0) + (input.inRates ? versions : 0);
+  }
+  if (problem.method.hasVelocity) arrays += fields + 3 * versions + 4;
+
+  constexpr double solidBytes = sizeof(Links) + 4;
+  const auto count = double(problem.grid.count());
+  MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
+                  2 * count * fields * double(valueBytes)};
+#ifdef KINEMA_WITH_CUDA
+  if (onGpu) need.obstacle = device::whyNoCompiler();
+#endif
+  return need;
+}
+
+}  // namespace kinema

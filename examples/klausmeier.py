@@ -1,0 +1,13 @@
+"""Klausmeier: plants gather into stripes across a dry hillside."""
+
+import studio
+from paraview import simple
+
+studio.load_plugin()
+ground = simple.Wavelet(WholeExtent=[0, 191, 0, 119, 0, 0])
+model = simple.ReactionDiffusion(Input=ground, Preset="Klausmeier")
+model.XMinBoundary = model.XMaxBoundary = "Periodic"
+
+view = studio.new_view(time=1000)
+studio.colour_by(simple.Show(model, view), "n", 0, 8, "Viridis (matplotlib)")
+studio.save(view, "klausmeier", eye=[95.5, 59.5, 230], focus=[95.5, 59.5, 0], up=[0, 1, 0])

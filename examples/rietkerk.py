@@ -1,0 +1,12 @@
+"""Rietkerk's dryland: plants that harvest runoff form spots and mazes."""
+
+import studio
+from paraview import simple
+
+studio.load_plugin()
+ground = simple.Wavelet(WholeExtent=[0, 191, 0, 119, 0, 0])
+model = simple.ReactionDiffusion(Input=ground, Preset="Rietkerk")
+
+view = studio.new_view(time=1000)
+studio.colour_by(simple.Show(model, view), "P", 0, 25, "Viridis (matplotlib)")
+studio.save(view, "rietkerk", eye=[95.5, 59.5, 230], focus=[95.5, 59.5, 0], up=[0, 1, 0])

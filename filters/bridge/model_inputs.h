@@ -1,0 +1,28 @@
+// What typed equations read from a dataset.
+#pragma once
+
+#include "bridge/grid_layout.h"
+#include "equations/model.h"
+#include "runtime/device.h"
+
+namespace kinema {
+
+equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape, const GridOptions& options);
+
+struct ModelArrays {
+  /// Fields lie where the arrays that they start from do; failing those, on cells if every array read does.
+  bool onCells = false;
+  bool startsFromDouble = false;
+  /// The arrays that the rates read, in the model's order.
+  std::vector<std::string> maps;
+};
+
+/// Throws Error if an array has the wrong form.
+ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model);
+
+/// The values of one of a model's inputs at the layout's samples.
+template <class Real>
+Buffer uploadModelInput(Device& device, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
+                        const equations::Input& input, int seed);
+
+}  // namespace kinema

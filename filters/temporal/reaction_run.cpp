@@ -1,0 +1,102 @@
+#include "temporal/reaction_run.h"
+
+#include "bridge/composite.h"
+#include "bridge/evolved_arrays.h"
+#include "bridge/field_data.h"
+#include "bridge/model_inputs.h"
+#include "solvers/field_summary.h"
+#include "solvers/reaction_solver.h"
+#include "vtkDataSet.h"
+#include "vtkDataSetAttributes.h"
+
+namespace kinema {
+namespace {
+
+/// Without its buffers and its medium, which need a device.
+ReactionProblem outline(const GridSeries& series, const GridLayout& layout, const ReactionRequest& request) {
+  ReactionProblem problem{request.model,        layout.grid,   layout.toGrid, {}, {}, {},
+                          series.mediumClock(), request.method};
+  for (const std::array<double, 6>& values : request.boundaryValues) {
+    FaceValues<double>& faces = problem.faces.emplace_back();
+    for (int face = 0; face < 6; ++face)
+      faces.value[face / 2][face % 2] = values[layout.userFace[face / 2][face % 2]];
+  }
+  return problem;
+}
+
+template <class Real>
+class ReactionRun final : public Run {
+public:
+  ReactionRun(Context& context, vtkDataSet* start, std::unique_ptr<GridSeries> series, GridLayout layout,
+              const ReactionRequest& request)
+      : context_(context),
+        series_(std::move(series)),
+        layout_(std::move(layout)),
+        system_(context, problem(start, request)),
+        solver_(makeReactionSolver(system_)) {}
+
+  Simulation& simulation() override { return *solver_; }
+  bool stepsDependOnDuration() const override { return true; }
+
+  State writeFrame(Frame& frame) override {
+    const double elapsed = std::min(frame.elapsed(), system_.problem().method.duration);
+    State state = frame.timeline.stateAt(elapsed);
+    system_.enter(elapsed);
+    const Buffer links = system_.links() ? context_.device().download(system_.links()) : Buffer();
+
+    vtkDataSet* output = passOnlyBlock(series_->shownAt(elapsed), frame.outputs[0]);
+    vtkDataSetAttributes* arrays =
+        output->GetAttributes(layout_.onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    const std::vector<std::string>& names = system_.problem().model.fields;
+    for (std::size_t f = 0; f < names.size(); ++f) {
+      EvolvedArray(names[f], layout_.onCells)
+          .deliver<Real>(context_, layout_.grid, &state.buffers[f], output);
+      const auto* values = static_cast<const Real*>(arrays->GetArray(names[f].c_str())->GetVoidPointer(0));
+      const FieldSummary summary = summarize(layout_.grid, values, links.as<Links>());
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Total").c_str(), {summary.total});
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Max").c_str(), {summary.high});
+    }
+    // So that the first Apply shows a field.
+    arrays->SetActiveScalars(names.front().c_str());
+    series_->reportOverrun(frame);
+    return state;
+  }
+
+private:
+  ReactionProblem problem(vtkDataSet* start, const ReactionRequest& request) {
+    Device& device = context_.device();
+    ReactionProblem result = outline(*series_, layout_, request);
+    result.medium = series_->mediumSource<Real>(device, layout_);
+    for (const equations::Input& input : request.model.inputs) {
+      const bool isNeeded =
+          input.inInitialValues || (input.inRates && input.kind != equations::Input::Kind::Array);
+      result.inputs.push_back(
+          isNeeded ? uploadModelInput<Real>(device, start, series_->shape(), layout_, input, request.seed)
+                   : Buffer());
+    }
+    return result;
+  }
+
+  Context& context_;
+  std::unique_ptr<GridSeries> series_;
+  const GridLayout layout_;
+  ReactionSystem<Real> system_;
+  std::unique_ptr<Simulation> solver_;
+};
+
+}  // namespace
+
+std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
+                                      const ReactionRequest& request, const StartOnDevice& startOnDevice) {
+  const GridLayout layout(series->shape(), request.onCells, request.options);
+  const ReactionProblem problem = outline(*series, layout, request);
+  Context& context = startOnDevice([&](const Device& device) {
+    return reactionMemoryNeed(problem, request.usesDouble ? sizeof(double) : sizeof(float), device.isGpu());
+  });
+  if (request.usesDouble)
+    return std::make_unique<ReactionRun<double>>(context, start, std::move(series), layout, request);
+  return std::make_unique<ReactionRun<float>>(context, start, std::move(series), layout, request);
+}
+
+}  // namespace kinema

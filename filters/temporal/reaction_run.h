@@ -1,0 +1,23 @@
+#pragma once
+
+#include "solvers/reaction_problem.h"
+#include "temporal/field_run.h"
+
+namespace kinema {
+
+/// All that a filter's properties say about a run of typed equations.
+struct ReactionRequest {
+  equations::Model model;
+  GridOptions options;
+  ReactionMethod method;
+  std::vector<std::array<double, 6>> boundaryValues;
+  int seed = 0;
+  bool onCells = false;
+  bool usesDouble = false;
+};
+
+/// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
+                                      const ReactionRequest& request, const StartOnDevice& startOnDevice);
+
+}  // namespace kinema

@@ -1,0 +1,89 @@
+#include "vtkKinemaReactionDiffusion.h"
+
+#include "bridge/model_inputs.h"
+#include "bridge/settings.h"
+#include "temporal/reaction_run.h"
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkKinemaReactionDiffusion);
+
+vtkKinemaReactionDiffusion::vtkKinemaReactionDiffusion()
+    : PresetEquations{
+#include "preset_texts.inc"
+      },
+      Equations(this->PresetEquations.at("gray_scott")) {
+  this->SetInputArrayToProcess(VELOCITY, 0, 0, 0, "None");
+}
+
+void vtkKinemaReactionDiffusion::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Preset: " << this->Preset << "\n";
+  os << indent << "Equations: " << this->Equations << "\n";
+  os << indent << "Seed: " << this->Seed << "\n";
+  os << indent << "Stepping: " << this->Stepping << "\n";
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+}
+
+void vtkKinemaReactionDiffusion::SetEquations(const char* text) {
+  const std::string typed = text != nullptr ? text : "";
+  if (std::exchange(this->Equations, typed) != typed) this->Modified();
+}
+
+void vtkKinemaReactionDiffusion::SetPresetEquations(const char* name, const char* text) {
+  const auto preset = this->PresetEquations.find(name != nullptr ? name : "");
+  if (preset == this->PresetEquations.end()) {
+    vtkErrorMacro("No preset has that name. Use the name of a file in data/presets, such as gray_scott.");
+    return;
+  }
+  const std::string typed = text != nullptr ? text : "";
+  if (std::exchange(preset->second, typed) != typed) this->Modified();
+}
+
+const std::string& vtkKinemaReactionDiffusion::GetChosenText() const {
+  constexpr const char* files[] = {"gray_scott", "fisher_kpp", "fitzhugh_nagumo",
+                                   "klausmeier", "rietkerk",   "ten_species"};
+  const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, TEN_SPECIES);
+  return preset == CUSTOM ? this->Equations : this->PresetEquations.at(files[preset - GRAY_SCOTT]);
+}
+
+bool vtkKinemaReactionDiffusion::UsesVelocity() const {
+  const kinema::VectorSelection velocity = this->GetVelocitySelection();
+  return velocity.whole.isSet() || velocity.isSeparate();
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject* input,
+                                                                  const kinema::RunSettings& settings) {
+  if (settings.duration < 0) {
+    throw kinema::Error("Duration is negative, and reactions cannot run backward. Make Duration positive.");
+  }
+  if (!(this->Tolerance > 0 && this->Tolerance < 1)) {
+    throw kinema::Error("Tolerance is ", this->Tolerance, ". Set it between 0 and 1; the default is 1e-5.");
+  }
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridShape shape(grid);
+  if (shape.isSheared()) {
+    throw kinema::Error(
+        "The image's axes are not at right angles, which diffusion needs. Apply Resample To Image first.");
+  }
+
+  kinema::ReactionRequest request;
+  request.options = this->GetGridOptions();
+  request.model = kinema::equations::parseModel(this->GetChosenText(),
+                                                kinema::surroundingsOf(grid, shape, request.options));
+  this->EvolvedNames = request.model.fields;
+  const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
+  request.onCells = arrays.onCells;
+  request.usesDouble = settings.usesDouble(arrays.startsFromDouble);
+  request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), request.usesDouble);
+  request.seed = this->Seed;
+  request.method = {kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, EULER),
+                    this->Tolerance,
+                    settings.timeStep,
+                    settings.startTime,
+                    settings.duration,
+                    this->UsesVelocity(),
+                    this->GetMaskFillValues() != 0};
+  return kinema::startReactionRun(
+      grid, this->OpenSeries(input, settings, arrays.maps), request,
+      [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
+}

@@ -1,0 +1,68 @@
+/**
+ * @class vtkKinemaReactionDiffusion
+ * @brief Evolves up to 32 coupled fields by typed equations.
+ *
+ * docs/reaction-diffusion.md describes the language. Each field becomes an array of the output, and its
+ * total and range go into the field data. VELOCITY is optional, and unset by default.
+ */
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "vtkKinemaEvolutionFilter.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaReactionDiffusion : public vtkKinemaEvolutionFilter {
+public:
+  static vtkKinemaReactionDiffusion* New();
+  vtkTypeMacro(vtkKinemaReactionDiffusion, vtkKinemaEvolutionFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum Presets { CUSTOM, GRAY_SCOTT, FISHER_KPP, FITZHUGH_NAGUMO, KLAUSMEIER, RIETKERK, TEN_SPECIES };
+
+  /// CUSTOM, the default, runs Equations.
+  vtkSetMacro(Preset, int);
+  vtkGetMacro(Preset, int);
+
+  ///@{
+  /// Until it is set, the text of GRAY_SCOTT.
+  void SetEquations(const char* text);
+  const char* GetEquations() const { return this->Equations.c_str(); }
+  ///@}
+
+  /// Replaces the text of the preset whose file in data/presets has this name, such as "gray_scott".
+  void SetPresetEquations(const char* name, const char* text);
+
+  /// Chooses the numbers that random() gives.
+  vtkSetMacro(Seed, int);
+  vtkGetMacro(Seed, int);
+
+  enum Steppings { ADAPTIVE, EULER };
+
+  /// ADAPTIVE, the default, controls the error. EULER takes plain steps of TimeStep.
+  vtkSetMacro(Stepping, int);
+  vtkGetMacro(Stepping, int);
+
+  /// The error allowed in one adaptive step, as a share of the field's largest value. The default is 1e-5.
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
+
+protected:
+  vtkKinemaReactionDiffusion();
+  ~vtkKinemaReactionDiffusion() override = default;
+
+  bool UsesVelocity() const override;
+  /// What every preset is made for.
+  double SuggestDuration(vtkDataObject*) override { return 1000; }
+  std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
+
+private:
+  const std::string& GetChosenText() const;
+
+  int Preset = CUSTOM;
+  std::map<std::string, std::string> PresetEquations;
+  std::string Equations;
+  int Seed = 0;
+  int Stepping = ADAPTIVE;
+  double Tolerance = 1e-5;
+};

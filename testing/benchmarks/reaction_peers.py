@@ -1,0 +1,106 @@
+"""Times ReactionDiffusion through pvpython, beside JAX on the GPU and py-pde on the CPU.
+
+Prints rows in the form that kinema_bench does. The peers run in the Python that KINEMA_PEER_PYTHON names,
+or else in python3.
+"""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+GRAY_SCOTT = """
+u' = 0.2*laplacian(u) - u*v^2 + 0.04*(1 - u)
+v' = 0.1*laplacian(v) + u*v^2 - 0.1*v
+u(0) = 1
+v(0) = 0.25*(1 + sin(pi*x/16)*sin(pi*y/32))
+"""
+PERIODIC = {f"{axis}{side}Boundary": "Periodic" for axis in "XY" for side in ("Min", "Max")}
+STEPS = 512
+
+
+def output(proxy: Any) -> Any:
+    return proxy.GetClientSideObject().GetOutputDataObject(0)
+
+
+def field(proxy: Any, name: str) -> Any:
+    return output(proxy).GetFieldData().GetAbstractArray(name).GetValue(0)
+
+
+def seconds_to(run: Any, moment: float) -> float:
+    began = time.perf_counter()
+    run.SMProxy.UpdatePipeline(moment)
+    return time.perf_counter() - began
+
+
+def square(size: int) -> Any:
+    image = simple.Wavelet(WholeExtent=[0, size - 1, 0, size - 1, 0, 0])
+    image.UpdatePipeline()
+    return image
+
+
+def report(run: Any, job: str, unit: str, ours: float, peer: str, theirs: float | None, target: str) -> None:
+    versus = ["missing", "-"] if theirs is None else [f"{theirs:.4g}", f"{ours / theirs:.2f}"]
+    print("\t".join([field(run, "KinemaDevice"), job, unit, f"{ours:.4g}", peer, *versus, target]))
+
+
+def peer_rate(peer: str, size: int, our_mean_square: float) -> float | None:
+    script = Path(__file__).parent / "peers/gray_scott.py"
+    command = [os.environ.get("KINEMA_PEER_PYTHON", "python3"), str(script), peer, str(size), str(STEPS)]
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")
+    }
+    answer = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    if answer.strip() == "missing":
+        return None
+    rate, mean_square = map(float, answer.split())
+    if not abs(mean_square / our_mean_square - 1) < 1e-3:
+        raise RuntimeError(f"The mean of v^2 is {our_mean_square}, but {mean_square} in {peer}.")
+    return rate
+
+
+def gray_scott(device: str, size: int, peer: str, target: str) -> None:
+    run = simple.ReactionDiffusion(
+        Input=square(size), Device=device, Equations=GRAY_SCOTT, Stepping="Euler", TimeStep=0.5, **PERIODIC
+    )
+    run.Duration, run.CheckpointMemory = 10 * STEPS, 0
+    seconds_to(run, STEPS / 2)
+    mean_square = float(np.mean(vtk_to_numpy(output(run).GetPointData().GetArray("v")).astype(float) ** 2))
+    # Frames of STEPS steps, then of three times as many: the difference leaves their delivery out.
+    short = min(seconds_to(run, n * STEPS / 2) for n in (2, 3, 4))
+    long = min(seconds_to(run, n * STEPS / 2) for n in (7, 10, 13))
+    work = size**2 * STEPS / 1e9
+    theirs = peer_rate(peer, size, mean_square)
+    job = f"typed Gray-Scott, {size}^2"
+    if device == "CUDA":
+        report(run, job, "Gcell/s", 2 * work / (long - short), peer, theirs, target)
+        target = ""
+    report(run, f"{job}, delivered every {STEPS} steps", "Gcell/s", work / short, peer, theirs, target)
+    simple.Delete(run)
+
+
+def ten_species() -> None:
+    small = simple.ReactionDiffusion(Input=square(16), Device="CUDA", Preset="Ten Species")
+    report(small, "first Apply of twenty fields, compiling", "s", seconds_to(small, 10), "budget", 2, "<= 1")
+    run = simple.ReactionDiffusion(Input=square(1024), Device="CUDA", Preset="Ten Species")
+    frames = [seconds_to(run, moment) for moment in list(run.TimestepValues)][1:]
+    report(run, "twenty fields playing, 1024^2", "frame/s", len(frames) / sum(frames), "budget", 30, "1")
+
+
+def main() -> None:
+    os.environ["CUDA_CACHE_DISABLE"] = "1"  # or NVRTC would find an earlier run's kernels on disk
+    simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
+    probe = simple.ReactionDiffusion(Input=square(4), Duration=0)
+    probe.UpdatePipeline()
+    if not field(probe, "KinemaDevice").startswith("CPU"):
+        ten_species()
+        gray_scott("CUDA", 8192, "JAX", "2")
+    gray_scott("CPU", 1024, "py-pde", "3")
+
+
+main()

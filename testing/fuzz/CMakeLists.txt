@@ -1,0 +1,15 @@
+# libFuzzer needs Clang, whichever compiler builds the rest. Not among the default targets.
+find_program(KINEMA_CLANG clang++)
+if(NOT KINEMA_CLANG)
+  return()
+endif()
+
+set(sources graph.cpp model.cpp syntax.cpp tokens.cpp)
+list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/cuda/equations/")
+list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/equations_fuzzer.cpp")
+file(GLOB headers "${PROJECT_SOURCE_DIR}/cuda/equations/*.h")
+add_custom_command(OUTPUT equations_fuzzer
+  COMMAND "${KINEMA_CLANG}" -std=c++17 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined
+          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/cuda" ${sources} -o equations_fuzzer
+  DEPENDS ${sources} ${headers} VERBATIM)
+add_custom_target(kinema_fuzzer DEPENDS equations_fuzzer)

@@ -1,0 +1,145 @@
+"""What typed equations mean, and what is said when they mean nothing."""
+
+import random
+
+import numpy as np
+from grids import image, noise, values
+from harness import Case, main, result
+from reactions import blank, evaluated, reacted, reaction
+
+# Each form is continuous, and defined for all arguments.
+FORMS = {
+    "({} + {})": np.add,
+    "({} - {})": np.subtract,
+    "({}*{})": np.multiply,
+    "({}/(2 + sin({})))": lambda a, b: a / (2 + np.sin(b)),
+    "(-{})": np.negative,
+    "(1 + abs({}))^tanh({})": lambda a, b: (1 + abs(a)) ** np.tanh(b),
+    "(cos({})**2 + sin({})^3 - cos({})^4)": lambda a, b, c: np.cos(a) ** 2 + np.sin(b) ** 3 - np.cos(c) ** 4,
+    "sqrt(1 + abs({}))": lambda a: np.sqrt(1 + abs(a)),
+    "exp(atan({}))": lambda a: np.exp(np.arctan(a)),
+    "(ln(1 + abs({})) - log10(1 + abs({})))": lambda a, b: np.log(1 + abs(a)) - np.log10(1 + abs(b)),
+    "tan(tanh({}))": lambda a: np.tan(np.tanh(a)),
+    "(asin(sin({})/2)*acos(cos({})/2))": lambda a, b: np.arcsin(np.sin(a) / 2) * np.arccos(np.cos(b) / 2),
+    "atan2({}, 1 + abs({}))": lambda a, b: np.arctan2(a, 1 + abs(b)),
+    "(sinh(sin({})) + cosh(cos({})))": lambda a, b: np.sinh(np.sin(a)) + np.cosh(np.cos(b)),
+    "min({}, {})": np.minimum,
+    "max({}, {})": np.maximum,
+    "clamp({}, -0.5, 0.75)": lambda a: np.clip(a, -0.5, 0.75),
+}
+
+
+def random_expression(rng, depth, arrays):
+    """Its text and its value. Only the arrays, which are exact, go through the functions that jump."""
+    a, b = arrays["a"], arrays["b"]
+    if depth == 0:
+        number = round(rng.uniform(0, 3), 3)
+        jumps = [("floor(4*a)", np.floor(4 * a)), ("ceil(4*b)", np.ceil(4 * b)), ("(a <= b)", 1.0 * (a <= b))]
+        return rng.choice([("a", a), ("b", b), (str(number), number), ("pi", np.pi), rng.choice(jumps)])
+    form, function = rng.choice([*FORMS.items(), ("if(a > b, {}, {})", lambda p, q: np.where(a > b, p, q))])
+    texts, parts = zip(
+        *(random_expression(rng, depth - 1, arrays) for _ in range(form.count("{}"))), strict=True
+    )
+    return "(" + form.format(*texts) + ")", function(*parts)
+
+
+class Meaning(Case):
+    def test_random_expressions_agree_with_numpy(self):
+        arrays = {name: 2 * noise((300, 3, 1), seed) - 1 for seed, name in enumerate("ab")}
+        exact = {name: array.astype(float) for name, array in arrays.items()}
+        for seed in range(3):
+            rng = random.Random(seed)
+            texts, expected = zip(*(random_expression(rng, 1 + n % 4, exact) for n in range(32)), strict=True)
+            for precision, tolerance in (("Single", 2e-5), ("Double", 1e-12)):
+                found = evaluated(texts, image(**arrays), Precision=precision)
+                for text, actual, wanted in zip(texts, found, expected, strict=True):
+                    with self.subTest(text, precision=precision):
+                        self.assert_close(actual, wanted, tolerance * max(1, np.abs(wanted).max()))
+
+    def test_precedence(self):
+        cases = {"-2^2": -4, "2^3^2": 512, "2^-1": 0.5, "2**2**0": 2, "8/4/2": 1, "8-4-2": 2, "1+2*3": 7}
+        cases |= {"1+1 == 2": 1, "2 != 2": 0, "3 >= 3": 1, "3 > 3": 0, "log(exp(2))": 2, "1.e1 + .5": 10.5}
+        for (text, expected), actual in zip(cases.items(), evaluated(list(cases)), strict=True):
+            self.assertEqual(actual[0, 0, 0], expected, text)
+
+    def test_text_as_people_type_it(self):
+        text = "\ufeff# decay\r\n\r\n\tu\u2032 = \u2212\u03b1*u**1  # slow\r\n"
+        text += "\u03b1 = 10e\u22121\r\nu(0)\u00a0= 1"
+        self.assert_close(reacted(text), np.exp(-1), 1e-3)
+
+    def test_names(self):
+        source = image(u=np.full((3, 2, 1), 3, np.float32), **{"soil depth": np.full((3, 2, 1), 5, np.uint8)})
+        data = result(reaction("u' = 0\nx' = \"soil depth\"\nx(0) = half\nhalf = u/2\nu(0) = 2*u", source))
+        self.assert_close(values(data, "u"), 6, 0)
+        self.assert_close(values(data, "x"), 8, 1e-5)
+
+    def test_random(self):
+        grid = blank((200, 200, 1))
+        first, second = evaluated(["random()", "random()"], grid)
+        self.assertTrue(first.min() >= 0 and first.max() < 1)
+        self.assert_close([first.mean(), first.var()], [1 / 2, 1 / 12], 0.005)
+        self.assertLess(abs(np.corrcoef(first.ravel(), second.ravel())[0, 1]), 0.02)
+        self.assert_same(evaluated(["random()"], grid)[0], first)
+        self.assertGreater(np.mean(evaluated(["random()"], grid, Seed=1)[0] != first), 0.99)
+
+    def test_long_chains_are_not_deep(self):
+        chain = "".join(f"k{n} = k{n + 1} + 1\n" for n in range(3000))
+        self.assert_close(reacted(f"u' = 0\nu(0) = k0{'+1' * 5000}\n{chain}k3000 = 0"), 8000, 0)
+        self.assert_close(reacted(f"u' = 0\nu(0) = {'(' * 200}1{')' * 200}"), 1, 0)
+
+
+class Mistakes(Case):
+    def test_each_is_placed_and_explained(self):
+        cases = {
+            "u' = (1 + ": ["line 1, column 11", "the line ends"],
+            "u(0) = 1\r\nu' = 2 u": ["line 2, column 8", "operator"],
+            "rate = 1\nu\u2032 = \u2212rte*u\nu(0) = 1": ["line 2, column 7", "'rte'", "'rate'"],
+            "u' = laplace(u)": ["column 6", "'laplacian'"],
+            "u' = a\na = b\nb = a\nu(0) = 1": ["line 3, column 5", "circular", "a -> b -> a"],
+            "unsed' = 1": ["line 1, column 1", "no initial value", "'unused'"],
+            "u' = 1\nU(0) = 1": ["line 2", "no equation", "'u'"],
+            "u' = 0,5*u": ["column 7", "decimal comma"],
+            "u' = max(u, 0,5)": ["decimal comma"],
+            "u' = max(u)": ["takes 2 arguments"],
+            "u' = 1\nu' = 2": ["line 2", "already given on line 1"],
+            "u' = random()\nu(0) = 1": ["initial values"],
+            "u' = ddx(1 + ddx(u))\nu(0) = 1": ["do not nest"],
+            "u' = 0 < u < 1": ["do not chain"],
+            "u' = 1e999": ["out of range"],
+            "u' = u; }": ["column 7", "';'"],
+            "u' = 0\nu(0) = 1\nspare = typo": ["line 3", "'typo'"],
+            "u' = 0\nu(0) = 1/x": ["initial value of 'u'", "not finite at point 0"],
+            "u' = -1e30*u\nu(0) = 1": ["stiff"],
+            "# nothing": ["nothing to evolve"],
+            "#" * 65537: ["64 KiB"],
+            "u' = " + "(" * 201 + "1" + ")" * 201: ["nested over 200"],
+            "".join(f"f{n}' = 0\n" for n in range(33)): ["line 33", "32 fields"],
+        }
+        run = reaction("")
+        for text, phrases in cases.items():
+            with self.subTest(text[:40]):
+                run.Equations = text
+                self.assert_refused(run, *phrases)
+        run.Equations = "u' = 1\nu(0) = 1"
+        self.assert_close(values(result(run), "u"), 2, 1e-5)
+
+    def test_settings(self):
+        for setting, phrase in (
+            ({"Duration": -1}, "backward"),
+            ({"Tolerance": 0}, "Tolerance"),
+            ({"TimeStep": 1e-12}, "TimeStep"),
+            ({"TimeStep": 1e-12, "Stepping": "Euler"}, "TimeStep"),
+            ({"BoundaryValues": [1] * 7}, "BoundaryValues"),
+            ({"MemoryLimit": 1}, "MiB"),
+        ):
+            self.assert_refused(reaction("u' = 1\nu(0) = 1", blank((300, 300, 1)), **setting), phrase)
+
+    def test_arrays(self):
+        ones = np.ones((3, 3, 1), np.float32)
+        source = image(u=ones, gaps=ones * np.nan, flow=np.ones((3, 3, 1, 3)), cells={"v": ones[1:, 1:]})
+        self.assert_refused(reaction("u' = gaps", source), "'gaps'", "not finite")
+        self.assert_refused(reaction("u' = flow", source), "'flow'", "3 components")
+        self.assert_refused(reaction("u' = v\nv' = u", source), "point array and a cell array")
+
+
+main()

@@ -1,0 +1,131 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion" label="Reaction Diffusion">
+      <Documentation short_help="Run typed reaction-diffusion equations."
+                     long_help="Evolve up to 32 coupled fields by equations that you type, and play the result.">
+        Runs a preset, or your own equations, on an image or a rectilinear grid in one, two or three
+        dimensions. Input arrays serve as initial values and as maps of coefficients. Apply, then press Play.
+      </Documentation>
+      <!-- include grid_input -->
+      <IntVectorProperty name="Preset" label="Preset" command="SetPreset" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Custom"/>
+          <Entry value="1" text="Gray-Scott"/>
+          <Entry value="2" text="Fisher-KPP"/>
+          <Entry value="3" text="FitzHugh-Nagumo"/>
+          <Entry value="4" text="Klausmeier"/>
+          <Entry value="5" text="Rietkerk"/>
+          <Entry value="6" text="Ten Species"/>
+        </EnumerationDomain>
+        <Documentation>Which equations to run. Each choice has an editor of its own, and keeps your changes.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Equations" label="Equations" number_of_elements="1"
+                            command="SetEquations"
+                            default_values="@preset_gray_scott@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="0"/>
+        </Hints>
+        <Documentation>
+          One statement a line: k = 0.1 names a value, u' = laplacian(u) - k*u gives a field's rate, and
+          u(0) = 1 its start. Without that, a field starts from the input array of its name. Other input
+          arrays are read by name. There are also x, y, z, t, ddx(a), diffuse(c, a) and random().
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="GrayScottEquations" label="Gray Scott Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="gray_scott"
+                            default_values="@preset_gray_scott@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="1"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="FisherKPPEquations" label="Fisher KPP Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="fisher_kpp"
+                            default_values="@preset_fisher_kpp@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="2"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="FitzHughNagumoEquations" label="FitzHugh Nagumo Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="fitzhugh_nagumo"
+                            default_values="@preset_fitzhugh_nagumo@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="3"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="KlausmeierEquations" label="Klausmeier Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="klausmeier"
+                            default_values="@preset_klausmeier@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="4"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="RietkerkEquations" label="Rietkerk Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="rietkerk"
+                            default_values="@preset_rietkerk@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="5"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="TenSpeciesEquations" label="Ten Species Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="ten_species"
+                            default_values="@preset_ten_species@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="6"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Seed" label="Seed" command="SetSeed" number_of_elements="1" default_values="0">
+        <Documentation>Chooses the numbers that random() gives.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Stepping" label="Stepping" command="SetStepping" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Adaptive"/>
+          <Entry value="1" text="Euler"/>
+        </EnumerationDomain>
+        <Documentation>
+          Adaptive controls the error, and is stable for stiff reactions too. Euler takes plain steps of Time
+          Step, as many published runs do.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Tolerance" label="Tolerance" command="SetTolerance" number_of_elements="1"
+                            default_values="1e-5" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="0"/>
+        </Hints>
+        <Documentation>The error allowed in one step at any sample, as a share of the field's largest value.</Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="Velocity" label="Velocity" command="SetInputArrayToProcess"
+                            number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
+                            default_values="0;0;0;0;None">
+        <ArrayListDomain name="array_list" input_domain_name="vectors" none_string="None">
+          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>A velocity that carries every field, and conserves its total.</Documentation>
+      </StringVectorProperty>
+      <!-- include velocity_components -->
+      <!-- include time -->
+      <!-- include boundaries -->
+      <!-- include field_values -->
+      <!-- include grid -->
+      <!-- include device -->
+      <Hints>
+        <ShowInMenu category="Kinema"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
