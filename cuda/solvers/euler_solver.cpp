@@ -65,21 +65,37 @@ private:
     return std::max(1.0, std::ceil(length / longest * (1 - slack)));
   }
 
-  // A user's step is held to the limit of the derivatives alone, which is sharp. The bound on the reactions
-  // is not, and would divide the steps of published runs.
+  static double largestOf(const std::vector<double>& values) {
+    return *std::max_element(values.begin(), values.end());
+  }
+
+  /// The length of a step times the fastest rate that it really excites, from how the rates change over it.
+  double measuredStiffness(const Fields& values, const Fields& rates, double step) {
+    ReactionPasses<Real>& passes = system_.passes();
+    const std::vector<double> ones(system_.fieldCount(), 1);
+    const Fields next = passes.euler({0}, values, step);
+    const double change = largestOf(passes.assess(0, next, values, rates, 0, {ones}).errors);
+    const double bend = largestOf(passes.assess(0, next, values, rates, step, {ones}).errors);
+    return bend == 0 ? 0 : 2 * bend / change;
+  }
+
+  // The bound on the derivatives is sharp. That on the reactions is not, and would divide the steps of
+  // published runs; so it is heeded only where a trial step bears it out.
   double chooseStep(const State& state) {
     const Fields values = system_.beginStep(state);
-    const bool isGiven = method_.timeStep > 0;
     const std::vector<double> ones(system_.fieldCount(), 1);
-    const std::vector<double> moves =
-        system_.passes()
-            .assess(0, values, values, values, 0, {ones, isGiven ? 0. : 1., isGiven ? 2. : 1.})
-            .sensitivities;
-    const double step =
-        isGiven
-            ? method_.timeStep / piecesOf(method_.timeStep, 2 / *std::max_element(moves.begin(), moves.end()))
-            : method_.duration /
-                  (1000 * piecesOf(method_.duration / 1000, 1 / system_.stiffness(0, values, moves, 0)));
+    const auto assess = [&](double own, double neighbours) {
+      return system_.passes().assess(0, values, values, values, 0, {ones, own, neighbours});
+    };
+    const auto whole = assess(1, 1);
+    double step = method_.timeStep > 0 ? method_.timeStep : method_.duration / 1000;
+    const double stiffness = system_.stiffness(0, values, whole.sensitivities, 1 / step);
+    if (method_.timeStep > 0) step /= piecesOf(step, 2 / largestOf(assess(0, 2).sensitivities));
+    constexpr double limit = 2.001;
+    if (method_.timeStep == 0 ||
+        (step * stiffness > limit && !(measuredStiffness(values, whole.rates, step) <= limit))) {
+      step /= piecesOf(step, 1 / stiffness);
+    }
     checkStepCount(method_.duration / step, step == method_.timeStep
                                                 ? concat("TimeStep is only ", step)
                                                 : concat("Euler is stable only with steps of ", step));

@@ -49,6 +49,11 @@ class Kinetics(Case):
             self.assert_close(values(data, "u"), np.cos(1), 1e-3 * np.cos(1))
             self.assertLess(field(data, "KinemaSteps"), rate / 20)
 
+    def test_euler_divides_a_step_that_a_reaction_cannot_take(self):
+        for step in (2.5e-4, 0.01):
+            u = reacted("u' = -1e4*(u - cos(t))\nu(0) = 0", Stepping="Euler", TimeStep=step)
+            self.assert_close(u, np.cos(1), 1e-3 * np.cos(1))
+
     def test_robertson(self):
         text = "a' = -0.04*a + 1e4*b*c\nb' = 0.04*a - 1e4*b*c - 3e7*b^2\nc' = 3e7*b^2\na(0)=1\nb(0)=0\nc(0)=0"
         data = result(reaction(text, Duration=40, Precision="Double"))
