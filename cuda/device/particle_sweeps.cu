@@ -1,0 +1,76 @@
+#include "device/particle_sweeps.h"
+
+#include <algorithm>
+
+#include "math/lyapunov.h"
+#include "math/particle_bins.h"
+#include "math/particle_sweep.h"
+#include "runtime/cuda_calls.cuh"
+
+// Lets an out-of-line function read the kernel's arguments without a copy for each thread.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+#define KINEMA_GRID_CONSTANT __grid_constant__
+#else
+#define KINEMA_GRID_CONSTANT
+#endif
+
+namespace kinema::device {
+namespace {
+
+constexpr int blockThreads = 128;
+/// A launch cannot be aborted, so none does more than this.
+constexpr double mostWorkALaunch = 4e9;
+constexpr double fewestALaunch = 1 << 16;
+
+/// Caps the registers, which the rare out-of-line path would otherwise decide.
+template <class Operation>
+constexpr int blocksAProcessor = 1;
+template <bool Flat, bool Unsteady, bool Hardware>
+constexpr int blocksAProcessor<SweepParticles<float, Flat, Unsteady, Hardware>> = Unsteady && !Flat ? 4 : 6;
+
+template <class Operation>
+__global__ void __launch_bounds__(blockThreads, blocksAProcessor<Operation>)
+    particleKernel(std::int64_t begin, std::int64_t end, const KINEMA_GRID_CONSTANT Operation operation) {
+  const std::int64_t index = begin + std::int64_t(blockIdx.x) * blockThreads + threadIdx.x;
+  if (index < end) operation(index);
+}
+
+}  // namespace
+
+template <class Operation>
+void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work) {
+  const auto piece =
+      std::int64_t(std::max(mostWorkALaunch / work, fewestALaunch)) / blockThreads * blockThreads;
+  for (std::int64_t begin = 0; begin < count; begin += piece) {
+    const std::int64_t length = std::min(piece, count - begin);
+    const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, blockThreads));
+    particleKernel<<<blocks, blockThreads, 0, cudaStream()>>>(begin, begin + length, operation);
+    checkLaunch();
+    context.paceGpu(work * std::max(double(length), fewestALaunch));
+  }
+}
+
+#define KINEMA_INSTANTIATE(...) \
+  template void forEachParticle(Context&, std::int64_t, const __VA_ARGS__&, double);
+#define KINEMA_INSTANTIATE_FOR(Real)                            \
+  KINEMA_INSTANTIATE(SweepParticles<Real, false, false, false>) \
+  KINEMA_INSTANTIATE(SweepParticles<Real, false, true, false>)  \
+  KINEMA_INSTANTIATE(SweepParticles<Real, true, false, false>)  \
+  KINEMA_INSTANTIATE(SweepParticles<Real, true, true, false>)   \
+  KINEMA_INSTANTIATE(PackVelocity<Real>)                        \
+  KINEMA_INSTANTIATE(ReleaseParticles<Real>)                    \
+  KINEMA_INSTANTIATE(BinParticles<Real>)                        \
+  KINEMA_INSTANTIATE(ExportPositions<Real>)                     \
+  KINEMA_INSTANTIATE(ExportMotion<Real>)                        \
+  KINEMA_INSTANTIATE(SampleAtParticles<Real>)                   \
+  KINEMA_INSTANTIATE(OrderById<Real>)                           \
+  KINEMA_INSTANTIATE(FindLyapunovExponents<Real>)
+KINEMA_INSTANTIATE_FOR(float)
+KINEMA_INSTANTIATE_FOR(double)
+KINEMA_INSTANTIATE(SweepParticles<float, false, false, true>)
+KINEMA_INSTANTIATE(SweepParticles<float, false, true, true>)
+KINEMA_INSTANTIATE(ClearCounts)
+KINEMA_INSTANTIATE(SumGroups)
+KINEMA_INSTANTIATE(AddGroupStarts)
+
+}  // namespace kinema::device

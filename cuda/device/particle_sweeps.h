@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/context.h"
+
+namespace kinema::device {
+
+/// Runs `operation(index)` for each index below `count`. `work` is what one costs, in grid samples visited.
+template <class Operation>
+void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work);
+
+}  // namespace kinema::device

@@ -1,0 +1,70 @@
+// The finite-time Lyapunov exponent, from a lattice of particles.
+#pragma once
+
+#include "math/particle_output.h"
+
+namespace kinema {
+
+/// Of a symmetric matrix, by the trigonometric solution of its cubic.
+KINEMA_HOST_DEVICE double largestEigenvalue(const Vec3d& diagonal, double xy, double xz, double yz) {
+  const double mean = (diagonal.x + diagonal.y + diagonal.z) / 3;
+  const Vec3d d = diagonal - Vec3d{mean, mean, mean};
+  const double radius = std::sqrt((dot(d, d) + 2 * (xy * xy + xz * xz + yz * yz)) / 6);
+  const double cube = radius * radius * radius;
+  if (cube == 0) return mean;
+  const double determinant = dot(Vec3d{d.x, xy, xz}, cross(Vec3d{xy, d.y, yz}, Vec3d{xz, yz, d.z}));
+  return mean + 2 * radius * std::cos(std::acos(clampTo(determinant / (2 * cube), -1.0, 1.0)) / 3);
+}
+
+/// The particles are in the order of their ids. Differences are central, or one-sided beside an edge or a
+/// particle that has stopped: its position belongs to an earlier time, and would make a false ridge.
+template <class Real>
+struct FindLyapunovExponents : ParticleView<Real> {
+  Real* exponents;
+  Vec3<Real>* flowMap;
+  ParticleStatus* statuses;
+  std::uint8_t* valid;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const ParticleGrid<Real>& grid = this->stepper.grid;
+    const SeedLattice& lattice = this->seeds.lattice;
+    const Particle<Real> own = this->particles[index];
+    const Vec3<int> place = lattice.placeOf(own.id());
+    const double stretchAtStart =
+        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.plant(grid, own.id(), own.id()));
+
+    bool isValid = own.moves();
+    Vec3d columns[3] = {};  // of the flow map's gradient
+    std::int64_t stride = 1;
+    for (int v = 0; v < 3 && isValid; stride *= lattice.size[v++]) {
+      if (lattice.size[v] == 1) continue;
+      const bool hasLow = place[v] > 0 && this->particles[index - stride].moves();
+      const bool hasHigh = place[v] + 1 < lattice.size[v] && this->particles[index + stride].moves();
+      isValid = hasLow || hasHigh;
+      const Particle<Real> low = this->particles[hasLow ? index - stride : index];
+      const Particle<Real> high = this->particles[hasHigh ? index + stride : index];
+      Vec3d apart{};
+      KINEMA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        apart[a] = grid.axes[a].position(high.at[a], high.offset[a]) -
+                   grid.axes[a].position(low.at[a], low.offset[a]);
+      }
+      const Vec3d change = (hasLow && hasHigh ? 0.5 : 1.0) * this->inWorld(own, apart);
+      columns[0] += lattice.gradient[v].x * stretchAtStart * change;
+      columns[1] += lattice.gradient[v].y * change;
+      columns[2] += lattice.gradient[v].z * change;
+    }
+    const double squared = largestEigenvalue(
+        {dot(columns[0], columns[0]), dot(columns[1], columns[1]), dot(columns[2], columns[2])},
+        dot(columns[0], columns[1]), dot(columns[0], columns[2]), dot(columns[1], columns[2]));
+    isValid = isValid && squared > 0;
+
+    std::uint32_t laps = 0;
+    exponents[index] = isValid ? Real(std::log(squared) / (2 * this->elapsed)) : 0;
+    flowMap[index] = this->pointOf(own, false, laps).template as<Real>();
+    statuses[index] = own.status();
+    valid[index] = isValid ? 1 : 0;
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "solvers/particle_problem.h"
+
+namespace kinema {
+
+/// The problem's number of points, spread at random and evenly by volume over the samples that `links` says
+/// are fluid: all, if it is empty. Three numbers a point, on the device.
+template <class Real>
+Buffer seedsFillingFluid(Context& context, const ParticleProblem& problem, const Buffer& links);
+
+}  // namespace kinema

@@ -1,0 +1,124 @@
+#include "solvers/particle_flow.h"
+
+#include <algorithm>
+
+#include "device/filtered_volume.h"
+#include "math/trajectory.h"
+#include "solvers/back_end.h"
+#include "solvers/particle_back_end.h"
+
+namespace kinema {
+
+double reachOfCell(const Axis& axis, int sample, bool high) {
+  const bool isOutermost = !axis.isPeriodic() && sample == (high ? axis.size - 1 : 0);
+  if (isOutermost && !axis.cellCentred) return 0;
+  return high ? axis.share(sample) * axis.gap(sample) : (1 - axis.share(sample - 1)) * axis.gap(sample - 1);
+}
+
+template <class Real>
+ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware)
+    : context_(context),
+      grid_(grid),
+      wantsHardware_(wantsHardware),
+      medium_(context, grid, std::move(source), false),
+      tables_(context.device()),
+      centres_(context.device()) {
+  view_.latitudeAxis = -1;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[a];
+    view_.axes[a] = describe(axis);
+    view_.stride[a] = grid.lattice().stride[a];
+    if (!axis.isLatitude || !grid.startsWithLongitude) continue;
+    view_.latitudeAxis = a;
+    view_.stretch = tables_.add(axis, [&](int i) { return 1 / axis.shrinkage(i); });
+  }
+}
+
+template <class Real>
+ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& axis) {
+  const int last = axis.size - 1;
+  // An axis that the grid lacks has its one sample at 0.
+  const bool isUsed = axis.stored() > 1;
+  const double end =
+      axis.cellCentred ? axis.node(axis.size) : axis.node(last) + (axis.isPeriodic() ? axis.gap(last) : 0);
+  const AxisTables<Real> geometry = tables_.addGeometry(axis);
+  return {axis.size,
+          axis.isPeriodic(),
+          axis.isPeriodic() ? infinity<Real> : Real(axis.cellCentred ? 0.5 : 0),
+          isUsed ? end : 0,
+          centres_.add(axis, [&](int i) { return isUsed ? axis.centre(std::clamp(i, 0, last)) : 0; }),
+          geometry.gap,
+          tables_.add(axis, [&](int i) { return reachOfCell(axis, i, false); }),
+          tables_.add(axis, [&](int i) { return reachOfCell(axis, i, true); }),
+          geometry.inverseGap};
+}
+
+template <class Real>
+void ParticleFlow<Real>::enter(const InputInterval& interval) {
+  const bool wasReady = std::exchange(isReady_, false);
+  if (medium_.enter(interval) || !wasReady) {
+    view_.links = medium_.links().template as<Links>();
+    view_.texels[1] = nullptr;
+    texels_ = {};
+    textures_ = {};
+    speed_ = shear_ = 0;
+    int end = 0;
+    for (const Velocity& velocity : medium_.velocities()) {
+      survey(velocity);
+      pack(velocity, end++);
+    }
+  }
+  isReady_ = true;
+}
+
+template <class Real>
+void ParticleFlow<Real>::survey(const Velocity& velocity) {
+  for (int a = 0; a < 3; ++a) {
+    if (!velocity[a]) continue;
+    withConstant<0, 1, 2>(a, [&](auto component) {
+      withFlag(medium_.hasSolids(), [&](auto masked) {
+        const auto found = kinema::survey(
+            context_, SurveySpeed<Real, component, masked>{grid_.lattice(), view_.axes[a].inverseGap,
+                                                           view_.links, velocity[a].as<Real>()});
+        speed_ = std::max(speed_, found[0]);
+        shear_ = std::max(shear_, found[1]);
+      });
+    });
+  }
+}
+
+template <class Real>
+void ParticleFlow<Real>::pack(const Velocity& velocity, int end) {
+  texels_[end] = context_.device().template allocate<Texel<Real>>(grid_.count());
+  auto* texels = texels_[end].template as<Texel<Real>>();
+  view_.texels[end] = texels;
+  forEachParticle(context_, grid_.count(),
+                  PackVelocity<Real>{{velocity[0].as<Real>(), velocity[1].as<Real>(), velocity[2].as<Real>()},
+                                     view_.links,
+                                     {view_.stride[0], view_.stride[1], view_.stride[2]},
+                                     {grid_.axes[0].size, grid_.axes[1].size, grid_.axes[2].size},
+                                     texels});
+#ifdef KINEMA_WITH_CUDA
+  if (!wantsHardware_ || obstacleToHardware() != nullptr) return;
+  if (!volumes_[end]) volumes_[end] = std::make_shared<device::FilteredVolume>(grid_.lattice(), true);
+  textures_[end] = volumes_[end]->load(
+      context_, {velocity[0].as<float>(), velocity[1].as<float>(), velocity[2].as<float>()});
+#endif
+}
+
+template <class Real>
+const char* ParticleFlow<Real>::obstacleToHardware() const {
+  if (!context_.device().isGpu()) return "the CPU has no filtering hardware";
+  if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
+  if (medium_.hasSolids()) return "hardware filtering would read through solids";
+  if (grid_.isUneven()) return "the grid has uneven axes";
+#ifdef KINEMA_WITH_CUDA
+  if (device::FilteredVolume::fits(grid_.lattice())) return nullptr;
+#endif
+  return "the grid is larger than the card's 3D arrays";
+}
+
+template class ParticleFlow<float>;
+template class ParticleFlow<double>;
+
+}  // namespace kinema

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "math/interpolation.h"
+#include "math/particle.h"
+#include "solvers/grid_tables.h"
+#include "solvers/medium.h"
+
+namespace kinema {
+
+namespace device {
+class FilteredVolume;
+}
+
+/// From a sample to its cell's low or high face, in mean spacings.
+double reachOfCell(const Axis& axis, int sample, bool high);
+
+/// A medium in the form that particles read, one interval between time steps at a time.
+template <class Real>
+class ParticleFlow {
+public:
+  /// `grid` must outlive it.
+  ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware);
+
+  void enter(const InputInterval& interval);
+
+  const ParticleGrid<Real>& view() const { return view_; }
+  const Buffer& links() const { return medium_.links(); }
+  /// The most cells crossed in a unit of time, and the most that this changes between neighbours.
+  double speed() const { return speed_; }
+  double shear() const { return shear_; }
+
+  /// 0 where the hardware is not in use.
+  Texture texture(int end) const { return textures_[end]; }
+  /// Null if the hardware is in use; else why it cannot be, worded to follow "because".
+  const char* obstacleToHardware() const;
+
+private:
+  ParticleAxis<Real> describe(const Axis& axis);
+  void survey(const Velocity& velocity);
+  void pack(const Velocity& velocity, int end);
+
+  Context& context_;
+  const Grid& grid_;
+  const bool wantsHardware_;
+  Medium<Real> medium_;
+  GridTables<Real> tables_;
+  GridTables<double> centres_;
+  ParticleGrid<Real> view_{};
+  std::array<Buffer, 2> texels_;
+  std::array<std::shared_ptr<device::FilteredVolume>, 2> volumes_;
+  std::array<Texture, 2> textures_{};
+  bool isReady_ = false;
+  double speed_ = 0;
+  double shear_ = 0;
+};
+
+}  // namespace kinema

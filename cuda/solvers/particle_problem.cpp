@@ -1,0 +1,27 @@
+#include "solvers/particle_problem.h"
+
+namespace kinema {
+
+MemoryNeed particleMemoryNeed(const ParticleProblem& problem, bool usesDouble, bool onGpu) {
+  const double value = usesDouble ? sizeof(double) : sizeof(float);
+  const double particle = usesDouble ? sizeof(Particle<double>) : sizeof(Particle<float>);
+  const auto seeds = double(problem.seedCount);
+  const double particles = seeds * problem.method.releasesBy(std::abs(problem.method.duration));
+  const Grid& grid = problem.grid;
+
+  // Each time step has its planes, their packed copy and perhaps a texture.
+  const double timeStep =
+      ((grid.isFlat() ? 2 : 3) + 4) * value + (problem.method.wantsHardware && onGpu ? 20 : 0);
+  constexpr double solidBytes = sizeof(Links) + 4;
+  constexpr double tableBytes = 9 * sizeof(double);
+  const double flow = double(grid.count()) * (timeStep * (problem.clock.isSteady() ? 1 : 2) + solidBytes) +
+                      tableBytes * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
+
+  // The state and its successor, and the part of a frame that is exported at once.
+  const double working = flow + seeds * 3 * value + particles * (2 * particle + 4 * value + 2);
+  // Seven values, a status, an id and a vertex, in this frame and the last.
+  const double frames = 2 * particles * (7 * value + 1 + 3 * sizeof(std::int64_t));
+  return {working + (onGpu ? 0 : frames), frames};
+}
+
+}  // namespace kinema

@@ -1,0 +1,56 @@
+#include "solvers/particle_sort.h"
+
+#include "math/particle_bins.h"
+#include "solvers/particle_back_end.h"
+
+namespace kinema {
+namespace {
+
+constexpr int particlesABin = 4;
+constexpr int largestTileShift = 2;
+
+/// Grows the bricks one axis at a time, axis 0 first since it is contiguous, until there are few enough.
+Bins chooseBins(const Vec3<int>& size, std::int64_t count) {
+  Bins bins{};
+  for (int turn = 0;; ++turn) {
+    for (int a = 0; a < 3; ++a) {
+      const int lastBrick = (size[a] - 1) >> bins.brickShift[a];
+      bins.tileShift[a] = lastBrick >> largestTileShift > 0 ? largestTileShift : 0;
+      bins.tiles[a] = (lastBrick >> bins.tileShift[a]) + 1;
+    }
+    if (bins.forMoving() <= count / particlesABin + 1) return bins;
+    ++bins.brickShift[turn % 3];
+  }
+}
+
+/// Replaces each count by the sum of those before it.
+void sumBefore(Context& context, std::uint32_t* counts, std::int64_t size) {
+  const auto groups = divideRoundingUp<std::int64_t>(size, SumGroups::group);
+  const Buffer totals = context.device().allocate<std::uint32_t>(groups);
+  forEachParticle(context, groups, SumGroups{counts, size, totals.as<std::uint32_t>()});
+  if (groups == 1) return;
+  sumBefore(context, totals.as<std::uint32_t>(), groups);
+  forEachParticle(context, size, AddGroupStarts{counts, totals.as<std::uint32_t>()});
+}
+
+}  // namespace
+
+template <class Real>
+void sortParticles(Context& context, const ParticleGrid<Real>& grid, const Particle<Real>* from,
+                   std::int64_t count, Particle<Real>* to) {
+  const Bins bins = chooseBins({grid.axes[0].size, grid.axes[1].size, grid.axes[2].size}, count);
+  const std::int64_t size = bins.forMoving() + Bins::forStopped;
+  const Buffer buffer = context.device().allocate<std::uint32_t>(size);
+  auto* counts = buffer.as<std::uint32_t>();
+  forEachParticle(context, size, ClearCounts{counts});
+  forEachParticle(context, count, BinParticles<Real>{grid, bins, from, counts, nullptr});
+  sumBefore(context, counts, size);
+  forEachParticle(context, count, BinParticles<Real>{grid, bins, from, counts, to});
+}
+
+template void sortParticles(Context&, const ParticleGrid<float>&, const Particle<float>*, std::int64_t,
+                            Particle<float>*);
+template void sortParticles(Context&, const ParticleGrid<double>&, const Particle<double>*, std::int64_t,
+                            Particle<double>*);
+
+}  // namespace kinema
