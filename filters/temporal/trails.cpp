@@ -19,7 +19,8 @@ constexpr double mebibyte = 1U << 20U;
 /// A time this near a frame, as a fraction of the spacing, is that frame.
 constexpr double frameSlack = 1e-6;
 
-/// The elapsed times of up to `length` frames before this one, ascending.
+}  // namespace
+
 std::vector<double> earlierFrames(const Frame& frame, int length) {
   const Schedule& schedule = frame.schedule;
   const double spacing = schedule.frameSpacing();
@@ -32,17 +33,18 @@ std::vector<double> earlierFrames(const Frame& frame, int length) {
   return times;
 }
 
-}  // namespace
+void checkTrailsFit(double need, std::size_t budgetBytes) {
+  if (need <= double(budgetBytes)) return;
+  throw Error("Not enough memory: ",
+              concat(std::fixed, std::setprecision(0), "the trails need ", std::ceil(need / mebibyte),
+                     " MiB of host memory and ", std::floor(double(budgetBytes) / mebibyte)),
+              " MiB is available. Lower TrailLength, or use fewer points.");
+}
 
 void Trails::checkFits(std::int64_t samples) const {
   // A kept position, a position and an age in the output, and an index in its line.
   const double bytes = 7 * (usesDouble_ ? sizeof(double) : sizeof(float)) + sizeof(vtkIdType);
-  const double need = bytes * double(samples) * double(count_);
-  if (need <= double(budgetBytes_)) return;
-  throw Error("Not enough memory: ",
-              concat(std::fixed, std::setprecision(0), "the trails need ", std::ceil(need / mebibyte),
-                     " MiB of host memory and ", std::floor(double(budgetBytes_) / mebibyte)),
-              " MiB is available. Lower TrailLength, or use fewer points.");
+  checkTrailsFit(bytes * double(samples) * double(count_), budgetBytes_);
 }
 
 void Trails::catchUp(Frame& frame, int length, const PositionsOf& positionsOf) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <vector>
 
 #include "temporal/run.h"
 #include "vtkCellArray.h"
@@ -12,6 +13,12 @@
 class vtkPolyData;
 
 namespace kinema {
+
+/// The elapsed times of up to `length` frames before this one, ascending.
+std::vector<double> earlierFrames(const Frame& frame, int length);
+
+/// Throws Error, with both figures, if trails need more bytes than they may take.
+void checkTrailsFit(double need, std::size_t budgetBytes);
 
 /// The paths of a fixed set of points over the latest frames. It keeps the positions that the next frame
 /// will want, and computes any that it lacks, so the order in which frames are asked for does not matter.

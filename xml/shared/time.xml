@@ -34,25 +34,7 @@
     How many evenly spaced times to publish, both ends included. It does not change the steps taken.
   </Documentation>
 </IntVectorProperty>
-<DoubleVectorProperty name="TimeStep" label="Time Step" command="SetTimeStep" number_of_elements="1"
-                      default_values="0" panel_visibility="advanced">
-  <DoubleRangeDomain name="range" min="0"/>
-  <Documentation>
-    The longest internal step. 0 chooses one. A step that would be unstable is divided, never taken.
-  </Documentation>
-</DoubleVectorProperty>
-<IntVectorProperty name="Precision" label="Precision" command="SetPrecision" number_of_elements="1"
-                   default_values="0" panel_visibility="advanced">
-  <EnumerationDomain name="enum">
-    <Entry value="0" text="Auto"/>
-    <Entry value="1" text="Single"/>
-    <Entry value="2" text="Double"/>
-  </EnumerationDomain>
-  <Documentation>
-    The precision to compute in. Auto is Double when an evolved array (for bodies, the points) is double.
-    Integers evolve as floats.
-  </Documentation>
-</IntVectorProperty>
+<!-- include steps -->
 <IntVectorProperty name="CheckpointMemory" label="Checkpoint Memory" command="SetCheckpointMemory"
                    number_of_elements="1" default_values="4096" panel_visibility="advanced">
   <IntRangeDomain name="range" min="0"/>

@@ -1,0 +1,112 @@
+#include "bridge/particle_input.h"
+
+#include <algorithm>
+
+#include "bridge/arrays.h"
+#include "bridge/grid_velocity.h"
+#include "bridge/points.h"
+#include "runtime/error.h"
+#include "vtkImageData.h"
+
+namespace kinema {
+namespace {
+
+Vec3d toVector(const std::array<double, 3>& v) {
+  return {v[0], v[1], v[2]};
+}
+
+Vec3d firstPoint(vtkDataSet* grid) {
+  std::array<double, 3> point{};
+  grid->GetPoint(0, point.data());
+  return toVector(point);
+}
+
+}  // namespace
+
+GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const VectorSelection& velocity,
+                          const GridOptions& options) {
+  const auto components = findGridVelocity(grid, shape, velocity).components;
+  const bool onCells =
+      std::any_of(components.begin(), components.end(), [](const auto& c) { return c.found.onCells; });
+  return {shape, onCells, options};
+}
+
+Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout) {
+  Placement placement{firstPoint(grid), {}, {}, {}};
+  for (int a = 0; a < 3; ++a) {
+    for (int v = 0; v < 3; ++v) {
+      const GridShape::IndexAxis& source = shape.axes[v];
+      if (source.worldAxis != layout.grid.axes[a].worldAxis) continue;
+      placement.basis[a] = source.spacing * toVector(source.direction);
+      placement.dual[a] = 1 / source.spacing * toVector(shape.toAxes[v]);
+      placement.trueLength[a] =
+          std::copysign(layout.grid.axes[a].unitLength, source.spacing) * toVector(source.direction);
+    }
+  }
+  return placement;
+}
+
+template <class Real>
+Buffer uploadSeeds(Device& device, vtkDataSet* seeds) {
+  const vtkSmartPointer<vtkDataArray> points = coordinatesOf(seeds);
+  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+    std::vector<Real> values(count);
+    for (int w = 0; w < 3; ++w) {
+      readComponent(points, w, first, count, values.data());
+      for (std::int64_t n = 0; n < count; ++n) static_cast<Real*>(planes[0])[3 * n + w] = values[n];
+    }
+  };
+  return device.upload(1, points->GetNumberOfTuples(), 3 * sizeof(Real), fill).front();
+}
+
+template Buffer uploadSeeds<float>(Device&, vtkDataSet*);
+template Buffer uploadSeeds<double>(Device&, vtkDataSet*);
+
+void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkImageData* image) {
+  if (refinement < 1) throw Error("Refinement is ", refinement, ". Set it to 1 or more.");
+  double count = 1;
+  for (const auto& axis : shape.axes) count *= (axis.points - 1.0) * refinement + 1;
+  if (count > double(Particle<float>::mostIds)) {
+    throw Error("The output would have ", count,
+                " points, and the limit is 1,073,741,824. Lower Refinement.");
+  }
+  auto* source = vtkImageData::SafeDownCast(grid);
+  Vec3d origin = firstPoint(grid);
+  double spacing[3];
+  int extent[6] = {};
+  for (int v = 0; v < 3; ++v) {
+    const GridShape::IndexAxis& axis = shape.axes[v];
+    extent[2 * v + 1] = (axis.points - 1) * refinement;
+    spacing[v] = (source != nullptr ? source->GetSpacing()[v] : std::abs(axis.spacing)) / refinement;
+    if (source == nullptr) origin[v] += std::min(0.0, axis.spacing * (axis.points - 1));
+  }
+  image->SetExtent(extent);
+  image->SetSpacing(spacing);
+  image->SetOrigin(origin.x, origin.y, origin.z);
+  if (source != nullptr) image->SetDirectionMatrix(source->GetDirectionMatrix());
+}
+
+SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement) {
+  const GridShape shape(image);
+  SeedLattice lattice{{}, firstPoint(image), {}, {}};
+  for (int v = 0; v < 3; ++v) {
+    lattice.size[v] = shape.axes[v].points;
+    lattice.step[v] = shape.axes[v].spacing * toVector(shape.axes[v].direction);
+    for (int a = 0; a < 3; ++a) {
+      if (grid.axes[a].worldAxis != shape.axes[v].worldAxis) continue;
+      const double scale = grid.axes[a].unitLength / std::sqrt(dot(placement.basis[a], placement.basis[a]));
+      lattice.gradient[v] = 1 / (scale * shape.axes[v].spacing) * toVector(shape.toAxes[v]);
+    }
+  }
+  return lattice;
+}
+
+vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name) {
+  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
+  array->SetName(name);
+  array->SetNumberOfTuples(vtkIdType(bytes.bytes()));
+  std::memcpy(array->GetVoidPointer(0), bytes.as<void>(), bytes.bytes());
+  return array;
+}
+
+}  // namespace kinema

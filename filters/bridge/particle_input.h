@@ -1,0 +1,30 @@
+// A grid's place in the world, and seeds, as the particle solver wants them.
+#pragma once
+
+#include "bridge/grid_medium.h"
+#include "solvers/particle_problem.h"
+#include "vtkSmartPointer.h"
+
+class vtkImageData;
+
+namespace kinema {
+
+/// On the samples that the velocity is on.
+GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const VectorSelection& velocity,
+                          const GridOptions& options);
+
+Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout);
+
+/// Three numbers a point.
+template <class Real>
+Buffer uploadSeeds(Device& device, vtkDataSet* seeds);
+
+/// Gives `image` the grid's bounds, with `refinement` times its cells along each axis.
+void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkImageData* image);
+
+SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement);
+
+/// A copy of a host buffer of bytes.
+vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name);
+
+}  // namespace kinema

@@ -1,0 +1,224 @@
+#include "temporal/particle_run.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bridge/arrays.h"
+#include "bridge/field_data.h"
+#include "bridge/particle_input.h"
+#include "bridge/points.h"
+#include "bridge/sample_reader.h"
+#include "runtime/error.h"
+#include "temporal/particle_trails.h"
+#include "vtkIdTypeArray.h"
+#include "vtkImageData.h"
+#include "vtkPointData.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount) {
+  return {request.layout.grid, request.placement, {}, request.series->mediumClock(),
+          request.method,      seedCount,         {}, {}};
+}
+
+template <class Real>
+class SolverRun : public Run {
+public:
+  SolverRun(Context& context, ParticleRequest request, ParticleProblem problem)
+      : device_(context.device()),
+        request_(std::move(request)),
+        solver_(context, withMedium(std::move(problem))) {}
+
+  Simulation& simulation() override { return solver_; }
+  bool stepsDependOnDuration() const override { return true; }
+
+protected:
+  Device& device_;
+  ParticleRequest request_;
+  ParticleSolver<Real> solver_;
+
+private:
+  ParticleProblem withMedium(ParticleProblem problem) {
+    problem.medium = request_.series->template mediumSource<Real>(device_, request_.layout);
+    return problem;
+  }
+};
+
+template <class Real>
+class TracerRun final : public SolverRun<Real> {
+public:
+  TracerRun(Context& context, ParticleRequest request, ParticleProblem problem, const TracerRequest& tracers)
+      : SolverRun<Real>(context, std::move(request),
+                        withSeeds(context.device(), std::move(problem), tracers.seeds)),
+        tracers_(tracers),
+        seeds_(tracers.seeds),
+        // The other half is for checkpoints, or for whatever draws the trails.
+        trails_(this->solver_,
+                (context.device().isGpu() ? cpuDevice().freeBytes() : tracers.spareBytes()) / 2) {}
+
+  State writeFrame(Frame& frame) override {
+    ParticleSolver<Real>& solver = this->solver_;
+    const int trailLength = tracers_.trailLength();
+    const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
+    trails_.catchUp(frame, trailLength, releases * double(tracers_.seedCount));
+    State state = frame.timeline.stateAt(frame.elapsed());
+    const ParticlePositions positions = solver.positions(state, trailLength > 0);
+    const ParticleMotion motion = solver.motion(state);
+    resize(solver.count(state));
+
+    auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
+    auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
+    output->Initialize();
+    lines->Initialize();
+    setCoordinates(output, wrapBuffer<Real>(positions.points, 3, "Points"));
+    output->SetVerts(vertices_);
+    vtkPointData* arrays = output->GetPointData();
+    arrays->ShallowCopy(carried_);
+    for (const std::string& name : tracers_.sampledArrays) arrays->AddArray(sample(name, state, frame));
+    arrays->AddArray(ids_);
+    arrays->AddArray(wrapBuffer<Real>(motion.velocities, 3, "Velocity"));
+    arrays->AddArray(wrapBuffer<Real>(motion.ages, 1, "Age"));
+    arrays->AddArray(byteArray(motion.statuses, VTK_UNSIGNED_CHAR, "Status"));
+    arrays->SetActiveVectors("Velocity");
+    setFieldText(output, "KinemaInterpolation", solver.interpolation());
+    if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
+
+    reportSeedsOutside(motion.statuses.as<ParticleStatus>(), frame);
+    this->request_.series->reportOverrun(frame);
+    return state;
+  }
+
+private:
+  static ParticleProblem withSeeds(Device& device, ParticleProblem problem, vtkDataSet* seeds) {
+    if (seeds != nullptr) problem.seedPoints = uploadSeeds<Real>(device, seeds);
+    return problem;
+  }
+
+  /// Remakes what depends on the number of particles alone.
+  void resize(std::int64_t count) {
+    if (ids_ != nullptr && ids_->GetNumberOfTuples() == count) return;
+    ids_ = nullptr;
+    vertices_ = makeStridedCells(count, 1);
+    carried_ = vtkSmartPointer<vtkPointData>::New();
+    if (seeds_ != nullptr && count == tracers_.seedCount) {
+      carried_->ShallowCopy(seeds_->GetPointData());
+    } else if (seeds_ != nullptr) {
+      carried_->CopyAllocate(seeds_->GetPointData(), count);
+      for (std::int64_t first = 0; first < count; first += tracers_.seedCount)
+        carried_->CopyData(seeds_->GetPointData(), first, tracers_.seedCount, 0);
+    }
+    ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
+    ids_->SetName("ParticleId");
+    vtkIdType* ids = ids_->WritePointer(0, count);
+    std::iota(ids, ids + count, 0);
+  }
+
+  vtkSmartPointer<vtkDataArray> sample(const std::string& name, const State& state, const Frame& frame) {
+    GridSeries& series = *this->request_.series;
+    const GridLayout& layout = this->request_.layout;
+    const FoundArray found =
+        findArray(gridIn(series.shownAt(frame.elapsed())), {name}, "SampledArrays", 1, VTK_INT_MAX);
+    const int components = found.array->GetNumberOfComponents();
+    const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+      double values[SampleReader::block];
+      for (int c = 0; c < components; ++c) {
+        const SampleReader reader(series.shape(), layout.onCells, found, c);
+        for (std::int64_t done = 0; done < count; done += SampleReader::block) {
+          const int length = int(std::min<std::int64_t>(SampleReader::block, count - done));
+          reader.read(first + done, length, values);
+          std::copy_n(values, length, static_cast<Real*>(planes[c]) + done);
+        }
+      }
+    };
+    const std::vector<Buffer> planes =
+        this->device_.upload(components, layout.grid.count(), sizeof(Real), fill);
+    return wrapBuffer<Real>(this->solver_.sample(state, planes), components, name.c_str());
+  }
+
+  void reportSeedsOutside(const ParticleStatus* statuses, Frame& frame) const {
+    const std::int64_t seeds = tracers_.seedCount;
+    const auto outside = std::count(statuses, statuses + seeds, ParticleStatus::SeededOutside);
+    if (outside == 0) return;
+    frame.warnings.push_back(
+        concat(outside == seeds ? "All " : concat(outside, " of "), seeds,
+               " seeds are outside the domain or not finite, so they have Status 3 and stay "
+               "where they are. Move SeedSource within the input's bounds."));
+  }
+
+  const TracerRequest tracers_;
+  const vtkSmartPointer<vtkDataSet> seeds_;
+  ParticleTrails<Real> trails_;
+  vtkSmartPointer<vtkCellArray> vertices_;
+  vtkSmartPointer<vtkPointData> carried_;
+  vtkSmartPointer<vtkIdTypeArray> ids_;
+};
+
+template <class Real>
+class LyapunovRun final : public SolverRun<Real> {
+public:
+  LyapunovRun(Context& context, ParticleRequest request, ParticleProblem problem, vtkImageData* lattice)
+      : SolverRun<Real>(context, std::move(request), std::move(problem)), lattice_(lattice) {}
+
+  State writeFrame(Frame& frame) override {
+    State state = frame.timeline.stateAt(frame.elapsed());
+    const LyapunovField field = this->solver_.lyapunovField(state);
+    auto* output = vtkImageData::SafeDownCast(frame.outputs[0]);
+    output->Initialize();
+    output->CopyStructure(lattice_);
+    vtkPointData* arrays = output->GetPointData();
+    arrays->SetScalars(wrapBuffer<Real>(field.exponents, 1, "FTLE"));
+    arrays->AddArray(wrapBuffer<Real>(field.flowMap, 3, "FlowMap"));
+    arrays->AddArray(byteArray(field.statuses, VTK_UNSIGNED_CHAR, "Status"));
+    arrays->AddArray(byteArray(field.valid, VTK_CHAR, "vtkValidPointMask"));
+    const auto* valid = field.valid.as<std::uint8_t>();
+    if (std::find(valid, valid + field.valid.bytes(), 1) == valid + field.valid.bytes()) {
+      frame.warnings.emplace_back(
+          "No sample has an FTLE: its particle or those beside it left the domain or met a solid. Shorten "
+          "Duration, or make the faces Periodic if the flow is.");
+    }
+    this->request_.series->reportOverrun(frame);
+    return state;
+  }
+
+private:
+  const vtkSmartPointer<vtkImageData> lattice_;
+};
+
+template <template <class> class Kind, class Extra>
+std::unique_ptr<Run> start(ParticleRequest request, const ParticleProblem& problem, double extraValues,
+                           const Extra& extra) {
+  Context& context = request.startOnDevice([&](const Device& device) {
+    MemoryNeed need = particleMemoryNeed(problem, request.usesDouble, device.isGpu());
+    need.working += extraValues * double(request.usesDouble ? sizeof(double) : sizeof(float));
+    return need;
+  });
+  if (request.usesDouble) return std::make_unique<Kind<double>>(context, std::move(request), problem, extra);
+  return std::make_unique<Kind<float>>(context, std::move(request), problem, extra);
+}
+
+}  // namespace
+
+std::unique_ptr<Run> startParticleRun(ParticleRequest request, const TracerRequest& tracers) {
+  const ParticleProblem problem = problemOf(request, tracers.seedCount);
+  double components = 0;
+  for (const std::string& name : tracers.sampledArrays) {
+    vtkDataSet* grid = gridIn(request.series->shownAt(0));
+    components += findArray(grid, {name}, "SampledArrays", 1, VTK_INT_MAX).array->GetNumberOfComponents();
+  }
+  const double particles =
+      double(tracers.seedCount) * request.method.releasesBy(std::abs(request.method.duration));
+  const double sampled = components > 0 ? components * (particles + double(problem.grid.count())) : 0;
+  return start<TracerRun>(std::move(request), problem, sampled, tracers);
+}
+
+std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice) {
+  ParticleProblem problem = problemOf(request, lattice->GetNumberOfPoints());
+  problem.seedLattice = latticeOf(lattice, problem.grid, problem.placement);
+  constexpr double valuesAParticle = 8;  // the copy in the order of ids
+  return start<LyapunovRun>(std::move(request), problem, valuesAParticle * double(problem.seedCount),
+                            lattice);
+}
+
+}  // namespace kinema

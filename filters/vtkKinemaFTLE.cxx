@@ -1,0 +1,100 @@
+#include "vtkKinemaFTLE.h"
+
+#include <algorithm>
+
+#include "bridge/field_data.h"
+#include "bridge/particle_input.h"
+#include "bridge/settings.h"
+#include "temporal/particle_run.h"
+#include "vtkImageData.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkMatrix3x3.h"
+#include "vtkObjectFactory.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+vtkStandardNewMacro(vtkKinemaFTLE);
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+void vtkKinemaFTLE::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Refinement: " << this->Refinement << "\n";
+}
+
+int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkImageData");
+  return 1;
+}
+
+// Half of an unsteady input, so that the other half can be played.
+double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
+  return this->Superclass::SuggestDuration(input) / (this->Input().times().size() > 1 ? 2 : 1);
+}
+
+// A composite or a rectilinear grid does not announce its geometry, so it is taken from the data.
+int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
+                                      vtkInformationVector* outputs) {
+  this->Input().readInformation();
+  vtkInformation* output = outputs->GetInformationObject(0);
+  kinema::publishTimes(output, this->Input().times());
+  const vtkNew<vtkImageData> image;
+  try {
+    vtkDataSet* grid = kinema::gridIn(this->Input().at(this->RequestedTime(output)));
+    kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+  } catch (const std::exception&) {
+    image->Initialize();  // reported when the data is asked for
+  }
+  output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
+  output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
+  output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
+  output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
+  return 1;
+}
+
+int vtkKinemaFTLE::RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) {
+  this->Input().requestNothingNew();
+  return 1;
+}
+
+double vtkKinemaFTLE::RequestedTime(vtkInformation* request) {
+  const std::vector<double>& times = this->Input().times();
+  if (times.empty() || request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return this->Input().firstTime();
+  return std::clamp(request->Get(Pipeline::UPDATE_TIME_STEP()), times.front(), times.back());
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
+                                                     const kinema::RunSettings& settings) {
+  kinema::ParticleRequest request = this->MakeRequest(input, settings, false);
+  const vtkNew<vtkImageData> lattice;
+  kinema::refineGrid(kinema::gridIn(input), request.series->shape(), this->Refinement, lattice);
+  return kinema::startLyapunovRun(std::move(request), lattice);
+}
+
+void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
+  const kinema::Schedule schedule{this->RequestedTime(this->GetRequest()), this->GetDuration(), 1, false};
+  kinema::checkFinite("The requested time", schedule.start);
+  schedule.check();
+  if (schedule.end() == schedule.start) {
+    throw kinema::Error("Duration is ", schedule.duration,
+                        ", and an exponent needs time to pass. Lengthen it.");
+  }
+  kinema::checkNotNegative("TimeStep", this->GetTimeStep());
+  const auto precision =
+      kinema::checkedChoice<kinema::Precision>("Precision", this->GetPrecision(), PRECISION_DOUBLE);
+
+  const vtkSmartPointer<vtkDataObject> input = this->Input().at(schedule.start);
+  const auto run = this->StartRun(input, {schedule.start, schedule.duration, this->GetTimeStep(), precision});
+  this->GetContext().beginUpdate();
+  kinema::Timeline timeline(this->GetContext(), run->simulation());
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  kinema::Frame frame{schedule, timeline, schedule.end(), {output}};
+  const kinema::State state = run->writeFrame(frame);
+
+  for (const std::string& warning : frame.warnings) this->Warn(warning);
+  this->DescribeDevice(output);
+  kinema::setFieldCount(output, "KinemaSteps", state.steps);
+  kinema::setFieldNumbers(output, "KinemaTimeStep", {state.lastStep});
+  if (!this->Input().times().empty())
+    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
+}

@@ -1,0 +1,39 @@
+/**
+ * @class vtkKinemaFTLE
+ * @brief The finite-time Lyapunov exponent of a grid's flow, as an image.
+ *
+ * It publishes the input's times, and each update is a whole run from the requested one. So it has no use
+ * for StartTime, Animate, frames or checkpoints.
+ */
+#pragma once
+
+#include "vtkKinemaParticleFilter.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaFTLE : public vtkKinemaParticleFilter {
+public:
+  static vtkKinemaFTLE* New();
+  vtkTypeMacro(vtkKinemaFTLE, vtkKinemaParticleFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  /// Output cells for each of the input's, along each axis. The default is 1.
+  vtkSetMacro(Refinement, int);
+  vtkGetMacro(Refinement, int);
+
+protected:
+  vtkKinemaFTLE() = default;
+  ~vtkKinemaFTLE() override = default;
+
+  std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
+  double SuggestDuration(vtkDataObject* input) override;
+  void Execute(vtkInformationVector* outputs) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
+
+private:
+  double RequestedTime(vtkInformation* request);
+
+  int Refinement = 1;
+};

@@ -1,0 +1,104 @@
+#include "vtkKinemaParticleAdvection.h"
+
+#include "bridge/points.h"
+#include "bridge/settings.h"
+#include "temporal/particle_run.h"
+#include "vtkDataSet.h"
+#include "vtkInformation.h"
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkKinemaParticleAdvection);
+
+using kinema::Error;
+
+vtkKinemaParticleAdvection::vtkKinemaParticleAdvection() {
+  this->SetNumberOfInputPorts(2);
+  this->SetNumberOfOutputPorts(2);
+}
+
+void vtkKinemaParticleAdvection::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "NumberOfSeeds: " << this->NumberOfSeeds << "\n";
+  os << indent << "Interpolation: " << this->Interpolation << "\n";
+  os << indent << "Diffusivity: " << this->Diffusivity << "\n";
+  os << indent << "Seed: " << this->Seed << "\n";
+  os << indent << "InjectionInterval: " << this->InjectionInterval << "\n";
+  os << indent << "TrailLength: " << this->TrailLength << "\n";
+  for (const std::string& name : this->SampledArrays) os << indent << "SampledArray: " << name << "\n";
+}
+
+void vtkKinemaParticleAdvection::SetTrailLength(int frames) {
+  if (std::exchange(this->TrailLength, frames) != frames) this->OutputModified();
+}
+
+void vtkKinemaParticleAdvection::AddSampledArray(const char* name) {
+  if (name != nullptr && kinema::ArraySelection{name}.isSet()) this->SampledArrays.emplace_back(name);
+  this->Modified();
+}
+
+void vtkKinemaParticleAdvection::ClearSampledArrays() {
+  this->SampledArrays.clear();
+  this->Modified();
+}
+
+int vtkKinemaParticleAdvection::FillInputPortInformation(int port, vtkInformation* info) {
+  if (port == 1) info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  return this->Superclass::FillInputPortInformation(port, info);
+}
+
+int vtkKinemaParticleAdvection::FillOutputPortInformation(int, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkPolyData");
+  return 1;
+}
+
+std::string vtkKinemaParticleAdvection::Suggest(const std::string& property, vtkDataObject* input) {
+  return property == "SampledArrays" ? "0 None" : this->Superclass::Suggest(property, input);
+}
+
+int vtkKinemaParticleAdvection::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                                    vtkInformationVector* outputs) {
+  if (this->GetNumberOfInputConnections(1) > 0) {
+    kinema::InputSeries seeds(this, 1);
+    seeds.readInformation();
+    seeds.requestNothingNew();
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
+vtkSmartPointer<vtkDataObject> vtkKinemaParticleAdvection::ReadSeeds(double time) {
+  if (this->GetNumberOfInputConnections(1) == 0) return nullptr;
+  try {
+    kinema::InputSeries seeds(this, 1);
+    seeds.readInformation();
+    return kinema::onlyDataSet(seeds.at(time));
+  } catch (const Error& error) {
+    throw Error("SeedSource: ", error.what());
+  }
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject* input,
+                                                                  const kinema::RunSettings& settings) {
+  kinema::checkNotNegative("Diffusivity", this->Diffusivity);
+  kinema::checkNotNegative("InjectionInterval", this->InjectionInterval);
+  const vtkSmartPointer<vtkDataObject> source = this->ReadSeeds(settings.startTime);
+  auto* seeds = vtkDataSet::SafeDownCast(source);
+  if (seeds == nullptr && this->NumberOfSeeds < 1) {
+    throw Error("NumberOfSeeds is ", this->NumberOfSeeds, ". Set it to 1 or more, or give a SeedSource.");
+  }
+  kinema::ParticleRequest request =
+      this->MakeRequest(input, settings, seeds != nullptr && kinema::hasDoublePoints(seeds));
+  if (this->Diffusivity > 0 && request.series->shape().isSheared()) {
+    throw Error(
+        "The image's axes are not at right angles, which the random walk needs. Apply Resample To Image "
+        "first.");
+  }
+  request.method.wantsHardware =
+      kinema::checkedChoice<bool>("Interpolation", this->Interpolation, INTERPOLATION_HARDWARE);
+  request.method.diffusivity = this->Diffusivity;
+  request.method.randomSeed = this->Seed;
+  request.method.injectionInterval = this->InjectionInterval;
+  return kinema::startParticleRun(
+      std::move(request),
+      {seeds, seeds != nullptr ? seeds->GetNumberOfPoints() : this->NumberOfSeeds, this->SampledArrays,
+       [this] { return this->TrailLength; }, [this] { return this->GetSpareBytes(); }});
+}

@@ -1,0 +1,37 @@
+#include "vtkKinemaParticleFilter.h"
+
+#include "bridge/particle_input.h"
+#include "bridge/settings.h"
+#include "temporal/particle_run.h"
+
+void vtkKinemaParticleFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Integrator: " << this->Integrator << "\n";
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+}
+
+kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* input,
+                                                             const kinema::RunSettings& settings,
+                                                             bool seedsAreDouble) {
+  kinema::ParticleMethod method;
+  method.integrator =
+      kinema::checkedChoice<kinema::ParticleIntegrator>("Integrator", this->Integrator, INTEGRATOR_RK2);
+  if (this->Integrator == INTEGRATOR_RK45 && !(this->Tolerance >= 1e-15 && this->Tolerance <= 1)) {
+    throw kinema::Error("Tolerance is ", this->Tolerance, ". Set it between 1e-15 and 1.");
+  }
+  method.tolerance = this->Tolerance;
+  method.timeStep = settings.timeStep;
+  method.duration = settings.duration;
+
+  auto series = this->OpenSeries(input, settings);
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridLayout layout =
+      kinema::particleLayout(grid, series->shape(), this->GetVelocitySelection(), this->GetGridOptions());
+  const kinema::Placement placement = kinema::placementOf(grid, series->shape(), layout);
+  return {std::move(series),
+          layout,
+          placement,
+          method,
+          settings.usesDouble(seedsAreDouble),
+          [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); }};
+}

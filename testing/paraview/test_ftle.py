@@ -1,0 +1,46 @@
+"""FTLE against flows whose maps are known."""
+
+import numpy as np
+from grids import faces, image, mesh, series, values, vectors
+from harness import Case, main, make, result
+
+X, Y, _ = mesh(*[np.linspace(-1, 1, 65)] * 2, [0])
+
+
+def saddle(rate=2):
+    return image([1 / 32] * 3, (-1, -1, 0), v=vectors(X, rate * X, -Y, 0))
+
+
+class Ftle(Case):
+    def test_saddle_has_no_false_ridges(self):
+        for duration, expected in [(1, 2), (-1, 1)]:
+            data = result(make("FTLE", saddle(), Duration=duration, TimeStep=0.05))
+            valid = values(data, "vtkValidPointMask") == 1
+            self.assertTrue(valid[32, 32, 0] and not valid[0, 0, 0])
+            self.assertEqual(values(data, "Status")[0, 0, 0], 1)
+            self.assert_close(values(data, "FTLE"), expected * valid, 1e-3)
+
+    def test_refined_shear_in_3d_across_a_seam(self):
+        _, y, z = mesh(range(4), np.arange(5) * 2, np.arange(6) / 2)
+        flow = image((1, 2, 0.5), v=vectors(y, y + z, 0, 0))
+        data = result(make("FTLE", flow, Duration=2, Refinement=3, **faces("Periodic", "X")))
+        self.assertEqual((data.GetDimensions(), data.GetBounds()), ((10, 13, 16), flow.GetBounds()))
+        stretch = np.linalg.norm([[1, 2, 2], [0, 1, 0], [0, 0, 1]], 2)
+        self.assert_close(values(data, "FTLE"), np.log(stretch) / 2, 1e-4)
+        self.assert_close(values(data, "FlowMap")[-1, -1, -1], [24, 8, 2.5], 1e-4)
+
+    def test_starts_at_the_requested_time(self):
+        run = make("FTLE", series([0, 1, 2], saddle)[0], Duration=1)
+        for time in (1, 0, 0.5):
+            self.assert_close(values(result(run, time), "FTLE")[32, 32, 0], time + 0.5, 1e-3)
+        self.assertEqual(list(run.TimestepValues), [0, 1, 2])
+
+    def test_refusals(self):
+        self.assert_refused(make("FTLE", saddle(), Duration=0), "Duration")
+        run = make("FTLE", saddle(), Duration=1, Refinement=0)
+        self.assert_refused(run, "Refinement")
+        run.Refinement = 1
+        self.assertEqual(result(run).GetDimensions(), (65, 65, 1))
+
+
+main()

@@ -1,0 +1,29 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="KinemaFTLE" class="vtkKinemaFTLE" label="FTLE">
+      <Documentation short_help="Show where a flow pulls particles apart.">
+        The finite-time Lyapunov exponent from the current time, as an image with FTLE and FlowMap.
+      </Documentation>
+      <!-- include grid_input -->
+      <!-- include velocity -->
+      <DoubleVectorProperty name="Duration" label="Duration" command="SetDuration"
+          number_of_elements="1" default_values="none">
+        <KinemaDefaultDomain name="_default"/>
+        <DoubleRangeDomain name="range"/>
+        <Documentation>How long particles are followed. Negative shows attracting ridges.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Refinement" label="Refinement" command="SetRefinement"
+          number_of_elements="1" default_values="1">
+        <IntRangeDomain name="range" min="1"/>
+        <Documentation>Output cells for each of the input's, along each axis.</Documentation>
+      </IntVectorProperty>
+      <!-- include particle_integrator -->
+      <!-- include steps -->
+      <!-- include published_times -->
+      <!-- include boundaries -->
+      <!-- include grid -->
+      <!-- include device -->
+      <Hints><ShowInMenu category="Kinema"/></Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
