@@ -51,9 +51,8 @@ def main() -> None:
     ftle = simple.FTLE(Input=gyre, Duration=10.0, BeyondData="Loop")
     frame = min(timed(ftle, moment)[0] for moment in (0, 1, 2))
     source = sum(timed(gyre, step / 10)[0] for step in range(101))
-    print(
-        f"{card}\tFTLE, double gyre, 2048x1024\tframes/s\t{1 / frame:.4g}\tits input alone\t{1 / source:.4g}\t{source / frame:.2f}\t"
-    )
+    row = [card, "FTLE, double gyre, 2048x1024", "frames/s", f"{1 / frame:.4g}"]
+    print("\t".join([*row, "its input alone", f"{1 / source:.4g}", f"{source / frame:.2f}", ""]))
 
 
 main()

@@ -1,7 +1,7 @@
 """FTLE against flows whose maps are known."""
 
 import numpy as np
-from grids import faces, image, mesh, series, values, vectors
+from grids import faces, image, mesh, rectilinear, series, values, vectors
 from harness import Case, main, make, result
 
 X, Y, _ = mesh(*[np.linspace(-1, 1, 65)] * 2, [0])
@@ -34,6 +34,29 @@ class Ftle(Case):
         for time in (1, 0, 0.5):
             self.assert_close(values(result(run, time), "FTLE")[32, 32, 0], time + 0.5, 1e-3)
         self.assertEqual(list(run.TimestepValues), [0, 1, 2])
+
+    def test_uneven_descending_axis(self):
+        axes = [-2, -1, 0, 0.5, 2], [2, 1.5, -1, -2], [0]
+        x, y, _ = mesh(*axes)
+        data = result(make("FTLE", rectilinear(*axes, v=vectors(x, -x, -2 * y, 0)), Duration=1, Refinement=2))
+        self.assertEqual(data.GetBounds(), (-2, 2, -2, 2, 0, 0))
+        self.assert_close(values(data, "FTLE"), -1, 1e-3)
+
+    def test_a_wall_between_two_streams_makes_no_ridge(self):
+        _, y, _ = mesh(range(8), range(9), [0])
+        velocity = vectors(y, np.where(y == 4, np.nan, y > 4), 0, 0)
+        for flow in (image(v=velocity), image(cells={"v": velocity})):
+            data = result(make("FTLE", flow, Duration=5, **faces("Periodic", "X")))
+            self.assert_close(values(data, "FTLE"), 0, 1e-5)
+            self.assert_same(values(data, "Status")[:, 4], 2)
+            self.assertEqual(np.sum(values(data, "vtkValidPointMask") == 0), data.GetDimensions()[0])
+
+    def test_shear_on_the_sphere(self):
+        # u = cos(latitude) × latitude, in radians, shears at cos(latitude) / radius.
+        latitude = np.radians(mesh(range(36), range(-70, 71), [0])[1])
+        globe = image((10, 1, 1), (0, -70, 0), v=vectors(latitude, np.cos(latitude) * latitude, 0, 0))
+        data = result(make("FTLE", globe, Duration=6371e3, Coordinates="Longitude Latitude"))
+        self.assert_close(values(data, "FTLE") * 6371e3, np.arcsinh(np.cos(latitude) / 2), 1e-3)
 
     def test_refusals(self):
         self.assert_refused(make("FTLE", saddle(), Duration=0), "Duration")

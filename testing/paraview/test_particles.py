@@ -2,7 +2,7 @@
 
 import numpy as np
 from grids import faces, image, mesh, rectilinear, series, vectors
-from harness import DEVICE, Case, field, main, make, point_array, result
+from harness import DEVICE, Case, field, main, make, output, point_array, result
 from paraview import simple
 from particles import INTEGRATORS, ends, fates, positions, seeds, tracer
 
@@ -97,6 +97,47 @@ class Data(Case):
         filled = result(make("AdvectParticles", flow, Duration=0, NumberOfSeeds=20000, **mask))
         self.assert_same(point_array(filled, "Status"), 0)
         self.assert_close(np.mean(positions(filled)[:, 0] < 13), 12.5 / 28, 0.015)
+
+    def test_periods(self):
+        x = [0, 1, 3, 7]
+        on_points, on_cells = (vectors(np.zeros((n, 1, 1)), -1, 0, 0) for n in (4, 3))
+        for flow, repeats, period in [
+            (image(v=on_points), 0, 4),
+            (image(v=on_points), 1, 3),
+            (image(cells={"v": on_cells}), 0, 3),
+            (rectilinear(x, [0], [0], v=on_points), 1, 7),
+            (rectilinear(x, [0], [0], cells={"v": on_cells}), 0, 7),
+        ]:
+            starts = np.outer([0.1, 2.9, 3.8, 6.9, -20.2], [1, 0, 0])
+            end = ends(flow, starts, Duration=30.5, PeriodicEndsRepeat=repeats, **faces("Periodic", "X"))
+            self.assert_close(end, (starts - [30.5, 0, 0]) % period, 1e-4)
+
+    def test_odd_sizes(self):
+        for shape in [(1, 1, 1), (2, 2, 2), (1, 37, 1), (33, 65, 127)]:
+            end = ends(uniform(shape, 1, 1, 1), [0, 0, 0], Duration=0.5)
+            self.assert_close(end[0], 0.5 * (np.array(shape) > 1), 1e-6)
+
+    def test_defaults_and_seeds_cut_from_the_flow(self):
+        flow = simple.AnalyticFlow(Flow="Double Gyre", Dimensions=[17, 9, 3], NumberOfFrames=11)
+        cut = simple.Slice(Input=flow)
+        cut.SliceType.Origin = [1, 0.5, 0.5]
+        run = make("AdvectParticles", flow, SeedSource=cut)
+        start, end = positions(result(run, 0)), positions(result(run, 10))
+        self.assert_same(start[:, 0], 1)
+        self.assertGreater(np.abs(end - start).max(), 0.5)
+        self.assert_same(point_array(result(run, 10), "Status"), 0)
+        self.assertEqual(result(make("AdvectParticles", flow)).GetNumberOfVerts(), 10000)
+
+    def test_recovers_from_an_abort(self):
+        flow = uniform((4, 4, 4), 1, 0, 0)
+        run = tracer(flow, [1, 1, 1], Duration=1001, TimeStep=0.5, **faces("Periodic"))
+        algorithm = run.GetClientSideObject()
+        observer = algorithm.AddObserver("ProgressEvent", lambda *_: algorithm.SetAbortExecute(1))
+        self.assertEqual(output(run).GetNumberOfPoints(), 0)
+        self.assertIn("aborted", self.take_messages())
+        algorithm.RemoveObserver(observer)
+        algorithm.SetAbortExecute(0)
+        self.assert_close(positions(result(run, 1001)), [[2, 1, 1]], 1e-5)
 
     def test_sphere(self):
         globe = uniform((36, 17, 1), 1, 0, 0, spacing=(10, 10, 1), origin=(0, -80, 0))
