@@ -21,7 +21,6 @@ u(0) = 1
 v(0) = 0.25*(1 + sin(pi*x/16)*sin(pi*y/32))
 """
 PERIODIC = {f"{axis}{side}Boundary": "Periodic" for axis in "XY" for side in ("Min", "Max")}
-STEPS = 512
 
 
 def output(proxy: Any) -> Any:
@@ -49,9 +48,9 @@ def report(run: Any, job: str, unit: str, ours: float, peer: str, theirs: float 
     print("\t".join([field(run, "KinemaDevice"), job, unit, f"{ours:.4g}", peer, *versus, target]))
 
 
-def peer_rate(peer: str, size: int, our_mean_square: float) -> float | None:
-    script = Path(__file__).parent / "peers/gray_scott.py"
-    command = [os.environ.get("KINEMA_PEER_PYTHON", "python3"), str(script), peer, str(size), str(STEPS)]
+def peer_rate(peer: str, size: int, steps: int, our_mean_square: float) -> float | None:
+    script = Path(__file__).parent / "peers/gray_scott_peer.py"
+    command = [os.environ.get("KINEMA_PEER_PYTHON", "python3"), str(script), peer, str(size), str(steps)]
     environment = {
         name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")
     }
@@ -64,23 +63,23 @@ def peer_rate(peer: str, size: int, our_mean_square: float) -> float | None:
     return rate
 
 
-def gray_scott(device: str, size: int, peer: str, target: str) -> None:
+def gray_scott(device: str, size: int, steps: int, peer: str, target: str) -> None:
     run = simple.ReactionDiffusion(
         Input=square(size), Device=device, Equations=GRAY_SCOTT, Stepping="Euler", TimeStep=0.5, **PERIODIC
     )
-    run.Duration, run.CheckpointMemory = 10 * STEPS, 0
-    seconds_to(run, STEPS / 2)
+    run.Duration, run.CheckpointMemory = 10 * steps, 0
+    seconds_to(run, steps / 2)
     mean_square = float(np.mean(vtk_to_numpy(output(run).GetPointData().GetArray("v")).astype(float) ** 2))
-    # Frames of STEPS steps, then of three times as many: the difference leaves their delivery out.
-    short = min(seconds_to(run, n * STEPS / 2) for n in (2, 3, 4))
-    long = min(seconds_to(run, n * STEPS / 2) for n in (7, 10, 13))
-    work = size**2 * STEPS / 1e9
-    theirs = peer_rate(peer, size, mean_square)
+    # Frames of this many steps, then of three times as many: the difference leaves their delivery out.
+    short = min(seconds_to(run, n * steps / 2) for n in (2, 3, 4))
+    long = min(seconds_to(run, n * steps / 2) for n in (7, 10, 13))
+    work = size**2 * steps / 1e9
+    theirs = peer_rate(peer, size, steps, mean_square)
     job = f"typed Gray-Scott, {size}^2"
     if device == "CUDA":
         report(run, job, "Gcell/s", 2 * work / (long - short), peer, theirs, target)
         target = ""
-    report(run, f"{job}, delivered every {STEPS} steps", "Gcell/s", work / short, peer, theirs, target)
+    report(run, f"{job}, delivered every {steps} steps", "Gcell/s", work / short, peer, theirs, target)
     simple.Delete(run)
 
 
@@ -99,8 +98,8 @@ def main() -> None:
     probe.UpdatePipeline()
     if not field(probe, "KinemaDevice").startswith("CPU"):
         ten_species()
-        gray_scott("CUDA", 8192, "JAX", "2")
-    gray_scott("CPU", 1024, "py-pde", "3")
+        gray_scott("CUDA", 8192, 512, "JAX", "2")
+    gray_scott("CPU", 1024, 64, "py-pde", "3")
 
 
 main()

@@ -1,4 +1,4 @@
-"""`gray_scott.py PEER SIZE STEPS` runs the model of reaction_peers.py in another program.
+"""`gray_scott_peer.py PEER SIZE STEPS` runs the model of reaction_peers.py in another program.
 
 Prints Gcell/s, compiling left out, and the mean of v^2 at the end; or "missing".
 """
