@@ -12,7 +12,7 @@ namespace {
 using namespace equations;
 
 /// Long enough to pay for choosing the operation, and short enough that a model's blocks stay in cache.
-constexpr int blockBytes = 1024;
+constexpr int blockBytes = 2048;
 
 /// Gives each node a block of scratch memory, which a later node takes over once the value is dead.
 std::vector<int> assignBlocks(const Program& program) {
