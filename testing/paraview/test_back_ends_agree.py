@@ -2,7 +2,7 @@
 
 import numpy as np
 from grids import SCHEMES, advected, diffused, faces, image, noise, vectors
-from harness import DEVICE, Case, main, producer
+from harness import DEVICE, Case, main, make, point_array, producer, result
 
 SMALL = [(1, 1, 1), (2, 2, 2), (1, 37, 1), (3, 1, 2), (33, 65, 127)]
 LARGE = [(240, 240, 240), (250, 250, 250)]
@@ -48,6 +48,25 @@ class OddSizes(Case):
                     on_cpu = run(grid, Device="CPU", **mixed, **settings)
                     value_range = max(1, np.nanmax(on_cpu))  # Conservative piles values up against walls
                     self.assert_close(run(grid, **mixed, **settings), on_cpu, 1e-5 * value_range)
+
+    def test_tracers_and_reactions_against_the_cpu(self):
+        if DEVICE == "CPU":
+            self.skipTest("needs a GPU")
+        model = "c' = 0.1*laplacian(c) + k*c*(1 - c)"
+        runs = [
+            ("AdvectParticles", {"Velocity": "v", "NumberOfSeeds": 1001, **faces("Periodic")}, "Velocity"),
+            ("FTLE", {"Velocity": "v", **faces("Periodic")}, "FTLE"),
+            ("ReactionDiffusion", {"Equations": model, "Stepping": "Euler", "TimeStep": 0.25}, "c"),
+        ]
+        for shape in [(2, 2, 2), (3, 1, 2), (33, 65, 127)]:
+            grid = swirling(shape)
+            for name, settings, array in runs:
+                with self.subTest(shape=shape, filter=name):
+                    ours, on_cpu = (
+                        point_array(result(make(name, grid, Device=device, Duration=1, **settings)), array)
+                        for device in (DEVICE, "CPU")
+                    )
+                    self.assert_close(ours, on_cpu, 1e-5 * max(1, np.ptp(on_cpu)))
 
 
 main()
