@@ -75,7 +75,8 @@ void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
   const kinema::Schedule schedule{this->RequestedTime(this->GetRequest()), this->GetDuration(), 1, false};
   kinema::checkFinite("The requested time", schedule.start);
   schedule.check();
-  if (schedule.end() == schedule.start) {
+  constexpr double shortestDuration = 1e-30;  // dividing by less can overflow Single
+  if (schedule.end() == schedule.start || std::abs(schedule.duration) < shortestDuration) {
     throw kinema::Error("Duration is ", schedule.duration,
                         ", and an exponent needs time to pass. Lengthen it.");
   }

@@ -1,11 +1,13 @@
 #include "vtkKinemaParticleAdvection.h"
 
+#include "bridge/particle_input.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
 #include "temporal/particle_run.h"
 #include "vtkDataSet.h"
 #include "vtkInformation.h"
 #include "vtkObjectFactory.h"
+#include "vtkPointSet.h"
 
 vtkStandardNewMacro(vtkKinemaParticleAdvection);
 
@@ -87,6 +89,11 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
   }
   kinema::ParticleRequest request =
       this->MakeRequest(input, settings, seeds != nullptr && kinema::hasDoublePoints(seeds));
+  // Seeds that are filled or implicit have no precision of their own.
+  if (vtkPointSet::SafeDownCast(seeds) == nullptr &&
+      kinema::isTooFineForSingle(kinema::gridIn(input), request.placement)) {
+    request.usesDouble = settings.usesDouble(true);
+  }
   if (this->Diffusivity > 0 && request.series->shape().isSheared()) {
     throw Error(
         "The image's axes are not at right angles, which the random walk needs. Apply Resample To Image "

@@ -16,6 +16,18 @@ KINEMA_HOST_DEVICE double largestEigenvalue(const Vec3d& diagonal, double xy, do
   return mean + 2 * radius * std::cos(std::acos(clampTo(determinant / (2 * cube), -1.0, 1.0)) / 3);
 }
 
+inline constexpr double radiansInADegree = M_PI / 180;
+
+/// A point of the unit sphere, along the east, north and up of `centre`. Both are in degrees.
+KINEMA_HOST_DEVICE Vec3d seenFrom(const Vec3d& centre, const Vec3d& point) {
+  const double turn = (point.x - centre.x) * radiansInADegree;
+  const double latitude = point.y * radiansInADegree;
+  const double tilt = centre.y * radiansInADegree;
+  const double outward = std::cos(latitude) * std::cos(turn);
+  return {std::cos(latitude) * std::sin(turn), std::sin(latitude) * std::cos(tilt) - outward * std::sin(tilt),
+          std::sin(latitude) * std::sin(tilt) + outward * std::cos(tilt)};
+}
+
 /// The particles are in the order of their ids. Differences are central, or one-sided beside an edge or a
 /// particle that has stopped: its position belongs to an earlier time, and would make a false ridge.
 template <class Real>
@@ -24,6 +36,30 @@ struct FindLyapunovExponents : ParticleView<Real> {
   Vec3<Real>* flowMap;
   ParticleStatus* statuses;
   std::uint8_t* valid;
+
+  /// Neighbours that pass either side of a pole are close, though their longitudes are not. So `change`
+  /// becomes the chord between them, laid level at `own`. A one-sided chord cuts the corner of a parallel,
+  /// and is taken only once the longitudes have spread. `step` is the lattice's, in degrees.
+  KINEMA_HOST_DEVICE Vec3d onSphere(const Particle<Real>& own, const Particle<Real>& low,
+                                    const Particle<Real>& high, bool isCentral, const Vec3d& step,
+                                    const Vec3d& change) const {
+    constexpr double mostSpread = 5;  // degrees
+    std::uint32_t laps = 0;
+    const Vec3d from = this->pointOf(low, false, laps);
+    const Vec3d to = this->pointOf(high, false, laps);
+    if (!isCentral && std::fabs(to.x - from.x) <= std::fabs(step.x) + mostSpread) return change;
+    // The lattice's gradient is by arcs, so the chord is scaled as it fell short of one at the start.
+    const double halfArc = (isCentral ? 1 : 0.5) * (std::fabs(step.x) + std::fabs(step.y)) * radiansInADegree;
+    if (halfArc > M_PI / 2) return change;
+    const double arcOverChord = halfArc > 0 ? halfArc / std::sin(halfArc) : 1;
+    const Vec3d centre = this->pointOf(own, false, laps);
+    const Vec3d chord = seenFrom(centre, to) - seenFrom(centre, from);
+    const Placement& placement = this->seeds.placement;
+    const double radius = std::fabs(placement.trueLength[0].x / placement.basis[0].x) / radiansInADegree;
+    const double level = chord.x * chord.x + chord.y * chord.y;
+    const double scale = level > 0 ? arcOverChord * radius * std::sqrt(dot(chord, chord) / level) : 0;
+    return {scale * chord.x, scale * chord.y, change.z};
+  }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const ParticleGrid<Real>& grid = this->stepper.grid;
@@ -49,7 +85,10 @@ struct FindLyapunovExponents : ParticleView<Real> {
         apart[a] = grid.axes[a].position(high.at[a], high.offset[a]) -
                    grid.axes[a].position(low.at[a], low.offset[a]);
       }
-      const Vec3d change = (hasLow && hasHigh ? 0.5 : 1.0) * this->inWorld(own, apart);
+      const bool isCentral = hasLow && hasHigh;
+      Vec3d change = this->inWorld(own, apart);
+      if (grid.latitudeAxis >= 0) change = onSphere(own, low, high, isCentral, lattice.step[v], change);
+      change = (isCentral ? 0.5 : 1.0) * change;
       columns[0] += lattice.gradient[v].x * stretchAtStart * change;
       columns[1] += lattice.gradient[v].y * change;
       columns[2] += lattice.gradient[v].z * change;

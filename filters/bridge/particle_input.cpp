@@ -1,11 +1,13 @@
 #include "bridge/particle_input.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "bridge/arrays.h"
 #include "bridge/grid_velocity.h"
 #include "bridge/points.h"
 #include "runtime/error.h"
+#include "vtkFieldData.h"
 #include "vtkImageData.h"
 
 namespace kinema {
@@ -107,6 +109,28 @@ vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const cha
   array->SetNumberOfTuples(vtkIdType(bytes.bytes()));
   std::memcpy(array->GetVoidPointer(0), bytes.as<void>(), bytes.bytes());
   return array;
+}
+
+bool isTooFineForSingle(vtkDataSet* grid, const Placement& placement) {
+  double bounds[3][2];
+  grid->GetBounds(&bounds[0][0]);
+  return std::any_of(std::begin(placement.dual), std::end(placement.dual), [&](const Vec3d& dual) {
+    double cells = 0;
+    for (int w = 0; w < 3; ++w)
+      cells += std::abs(dual[w]) * std::max(std::abs(bounds[w][0]), std::abs(bounds[w][1]));
+    return cells * std::numeric_limits<float>::epsilon() > 1e-3;
+  });
+}
+
+double bytesInATuple(vtkFieldData* arrays) {
+  double bytes = 0;
+  for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
+    vtkAbstractArray* array = arrays->GetAbstractArray(index);
+    bytes += double(array->GetNumberOfComponents()) * array->GetDataTypeSize();
+    if (array->GetDataType() == VTK_STRING && array->GetNumberOfTuples() > 0)
+      bytes += double(array->GetDataSize()) / double(array->GetNumberOfTuples());
+  }
+  return bytes;
 }
 
 }  // namespace kinema

@@ -5,6 +5,7 @@
 #include "solvers/particle_problem.h"
 #include "vtkSmartPointer.h"
 
+class vtkFieldData;
 class vtkImageData;
 
 namespace kinema {
@@ -26,5 +27,11 @@ SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& pl
 
 /// A copy of a host buffer of bytes.
 vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name);
+
+/// Whether one step of a float, at the grid's bounds, is over a thousandth of a cell.
+bool isTooFineForSingle(vtkDataSet* grid, const Placement& placement);
+
+/// What a copy of one tuple of every array takes.
+double bytesInATuple(vtkFieldData* arrays);
 
 }  // namespace kinema

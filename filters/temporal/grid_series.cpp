@@ -58,7 +58,7 @@ void GridSeries::reportOverrun(Frame& frame) const {
   if (isCovered(start) && (isCovered(end) || mediumClock_.isSteady())) return;
   frame.warnings.push_back(concat("The run, from ", start, " to ", end,
                                   ", goes past the input's time steps (", times.front(), " to ", times.back(),
-                                  "), so the nearest one is held. Change StartTime or Duration, or set "
+                                  "), so the nearest one is held. Shorten or move the run, or set "
                                   "BeyondData to Hold or Loop."));
 }
 

@@ -8,6 +8,7 @@
 #include "bridge/particle_input.h"
 #include "bridge/points.h"
 #include "bridge/sample_reader.h"
+#include "math/pointwise.h"
 #include "runtime/error.h"
 #include "temporal/particle_trails.h"
 #include "vtkIdTypeArray.h"
@@ -21,6 +22,32 @@ namespace {
 ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount) {
   return {request.layout.grid, request.placement, {}, request.series->mediumClock(),
           request.method,      seedCount,         {}, {}};
+}
+
+double carriedBytes(vtkDataSet* seeds) {
+  return seeds != nullptr ? bytesInATuple(seeds->GetPointData()) : 0;
+}
+
+void markMissing(double* values, int count) {
+  std::replace_if(
+      values, values + count, [](double value) { return isMissing(value, smallestFillValue); },
+      notANumber<double>);
+}
+
+/// Degrees of longitude a second are interpolated linearly, though they grow without bound at a pole.
+void reportPoles(const Grid& grid, Frame& frame) {
+  constexpr double fewestRows = 2.999;  // three, less round-off
+  for (const Axis& axis : grid.axes) {
+    if (!grid.startsWithLongitude || !axis.isLatitude || axis.size < 2) continue;
+    const auto latitude = [&](int i) { return axis.firstLatitude + axis.latitudePerUnit * axis.centre(i); };
+    const auto isNearPole = [&](int outer, int inner) {
+      return M_PI / 2 - std::abs(latitude(outer)) < fewestRows * std::abs(latitude(outer) - latitude(inner));
+    };
+    if (!isNearPole(0, 1) && !isNearPole(axis.size - 1, axis.size - 2)) continue;
+    frame.warnings.emplace_back(
+        "The grid comes within three rows of a pole, where particles move east or west too fast. Distrust "
+        "paths that go there, or leave those rows out with Extract Subset.");
+  }
 }
 
 template <class Real>
@@ -62,7 +89,7 @@ public:
     ParticleSolver<Real>& solver = this->solver_;
     const int trailLength = tracers_.trailLength();
     const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
-    trails_.catchUp(frame, trailLength, releases * double(tracers_.seedCount));
+    trails_.catchUp(frame, trailLength, releases * double(tracers_.seedCount), carriedBytes(seeds_));
     State state = frame.timeline.stateAt(frame.elapsed());
     const ParticlePositions positions = solver.positions(state, trailLength > 0);
     const ParticleMotion motion = solver.motion(state);
@@ -85,7 +112,9 @@ public:
     setFieldText(output, "KinemaInterpolation", solver.interpolation());
     if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
 
-    reportSeedsOutside(motion.statuses.as<ParticleStatus>(), frame);
+    reportStuckSeeds(motion, frame);
+    reportNameClashes(frame);
+    reportPoles(this->request_.layout.grid, frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }
@@ -105,10 +134,14 @@ private:
     if (seeds_ != nullptr && count == tracers_.seedCount) {
       carried_->ShallowCopy(seeds_->GetPointData());
     } else if (seeds_ != nullptr) {
+      carried_->CopyAllOn();
       carried_->CopyAllocate(seeds_->GetPointData(), count);
       for (std::int64_t first = 0; first < count; first += tracers_.seedCount)
         carried_->CopyData(seeds_->GetPointData(), first, tracers_.seedCount, 0);
     }
+    // Each release repeats the seeds' ids, so they are no longer unique.
+    if (this->request_.method.injectionInterval > 0)
+      carried_->SetActiveAttribute(-1, vtkDataSetAttributes::GLOBALIDS);
     ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
     ids_->SetName("ParticleId");
     vtkIdType* ids = ids_->WritePointer(0, count);
@@ -124,7 +157,7 @@ private:
     const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
       double values[SampleReader::block];
       for (int c = 0; c < components; ++c) {
-        const SampleReader reader(series.shape(), layout.onCells, found, c);
+        const SampleReader reader(series.shape(), layout.onCells, found, c, markMissing);
         for (std::int64_t done = 0; done < count; done += SampleReader::block) {
           const int length = int(std::min<std::int64_t>(SampleReader::block, count - done));
           reader.read(first + done, length, values);
@@ -137,14 +170,39 @@ private:
     return wrapBuffer<Real>(this->solver_.sample(state, planes), components, name.c_str());
   }
 
-  void reportSeedsOutside(const ParticleStatus* statuses, Frame& frame) const {
+  void reportStuckSeeds(const ParticleMotion& motion, Frame& frame) const {
     const std::int64_t seeds = tracers_.seedCount;
-    const auto outside = std::count(statuses, statuses + seeds, ParticleStatus::SeededOutside);
-    if (outside == 0) return;
+    const auto* statuses = motion.statuses.as<ParticleStatus>();
+    const Real* ages = motion.ages.as<Real>();
+    std::int64_t outside = 0;
+    std::int64_t inSolids = 0;
+    for (std::int64_t id = 0; id < seeds; ++id) {
+      outside += int(statuses[id] == ParticleStatus::SeededOutside);
+      inSolids += int(statuses[id] == ParticleStatus::StoppedAtSolid && ages[id] == 0);
+    }
+    if (outside + inSolids == 0) return;
+    const auto describe = [&](std::int64_t count, const char* fate) {
+      return count == 0 ? ""
+                        : concat(count == seeds ? "All " : concat(count, " of "), seeds, " seeds are ", fate);
+    };
     frame.warnings.push_back(
-        concat(outside == seeds ? "All " : concat(outside, " of "), seeds,
-               " seeds are outside the domain or not finite, so they have Status 3 and stay "
-               "where they are. Move SeedSource within the input's bounds."));
+        concat(describe(outside, "outside the domain or not finite, and have Status 3. "),
+               describe(inSolids, "in solids, and have Status 2. "),
+               "They stay where they are. Move SeedSource into the fluid."));
+  }
+
+  void reportNameClashes(Frame& frame) const {
+    for (const std::string& name : tracers_.sampledArrays) {
+      if (name == "ParticleId" || name == "Velocity" || name == "Age" || name == "Status") {
+        frame.warnings.push_back(concat(
+            "The sampled array '", name,
+            "' is left out, since the particles have their own of that name. Rename it in the input."));
+      } else if (carried_->HasArray(name.c_str()) != 0) {
+        frame.warnings.push_back(
+            concat("The sampled array '", name,
+                   "' replaces the seeds' array of that name. Rename one of them to keep both."));
+      }
+    }
   }
 
   const TracerRequest tracers_;
@@ -178,6 +236,7 @@ public:
           "No sample has an FTLE: its particle or those beside it left the domain or met a solid. Shorten "
           "Duration, or make the faces Periodic if the flow is.");
     }
+    reportPoles(this->request_.layout.grid, frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }
@@ -188,10 +247,12 @@ private:
 
 template <template <class> class Kind, class Extra>
 std::unique_ptr<Run> start(ParticleRequest request, const ParticleProblem& problem, double extraValues,
-                           const Extra& extra) {
+                           double extraHostBytes, const Extra& extra) {
   Context& context = request.startOnDevice([&](const Device& device) {
     MemoryNeed need = particleMemoryNeed(problem, request.usesDouble, device.isGpu());
     need.working += extraValues * double(request.usesDouble ? sizeof(double) : sizeof(float));
+    need.frame += extraHostBytes;
+    if (!device.isGpu()) need.working += extraHostBytes;
     return need;
   });
   if (request.usesDouble) return std::make_unique<Kind<double>>(context, std::move(request), problem, extra);
@@ -210,14 +271,17 @@ std::unique_ptr<Run> startParticleRun(ParticleRequest request, const TracerReque
   const double particles =
       double(tracers.seedCount) * request.method.releasesBy(std::abs(request.method.duration));
   const double sampled = components > 0 ? components * (particles + double(problem.grid.count())) : 0;
-  return start<TracerRun>(std::move(request), problem, sampled, tracers);
+  // One release shares the seeds' arrays. More copy them, in this frame and the last.
+  const double carried =
+      particles > double(tracers.seedCount) ? 2 * particles * carriedBytes(tracers.seeds) : 0;
+  return start<TracerRun>(std::move(request), problem, sampled, carried, tracers);
 }
 
 std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice) {
   ParticleProblem problem = problemOf(request, lattice->GetNumberOfPoints());
   problem.seedLattice = latticeOf(lattice, problem.grid, problem.placement);
   constexpr double valuesAParticle = 8;  // the copy in the order of ids
-  return start<LyapunovRun>(std::move(request), problem, valuesAParticle * double(problem.seedCount),
+  return start<LyapunovRun>(std::move(request), problem, valuesAParticle * double(problem.seedCount), 0,
                             lattice);
 }
 

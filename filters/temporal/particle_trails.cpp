@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bridge/arrays.h"
+#include "bridge/particle_input.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
 #include "runtime/thread_pool.h"
@@ -37,6 +38,10 @@ void walkTrail(const Samples& samples, std::int64_t id, const Take& take) {
   }
 }
 
+/// A kept position and its laps, a position and an age in the output, and an index in its line.
+template <class Real>
+constexpr double bytesAPoint = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
+
 struct Totals {
   std::int64_t points = 0;
   std::int64_t lines = 0;
@@ -45,12 +50,10 @@ struct Totals {
 }  // namespace
 
 template <class Real>
-void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount) {
+void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, double carriedBytes) {
   checkNotNegative("TrailLength", length);
-  // A kept position and its laps, a position and an age in the output, and an index in its line.
-  constexpr double bytes = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
-  if (length > 0)
-    checkTrailsFit(bytes * finalCount * (std::min(length, frame.schedule.frameCount - 1) + 1), budgetBytes_);
+  const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
+  if (length > 0) checkTrailsFit(finalCount * (bytesAPoint<Real> * points + carriedBytes), budgetBytes_);
   const std::vector<double> times = earlierFrames(frame, length);
   for (auto sample = samples_.begin(); sample != samples_.end();) {
     const bool wanted = std::binary_search(times.begin(), times.end(), sample->first);
@@ -81,6 +84,9 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   Totals all;
   for (Totals& task : before) task = std::exchange(all, {all.points + task.points, all.lines + task.lines});
   if (all.lines == 0) return;
+  // Only now is it known how many lines the seams have made.
+  checkTrailsFit(bytesAPoint<Real> * double(all.points) + bytesInATuple(arrays) * double(all.lines),
+                 budgetBytes_);
 
   const Buffer points = cpuDevice().allocate<Vec3<Real>>(all.points);
   const Buffer ages = cpuDevice().allocate<Real>(all.points);

@@ -16,8 +16,9 @@ public:
   ParticleTrails(ParticleSolver<Real>& solver, std::size_t budgetBytes)
       : solver_(solver), budgetBytes_(budgetBytes) {}
 
-  /// As Trails::catchUp. `finalCount` is how many particles the run ends with.
-  void catchUp(Frame& frame, int length, double finalCount);
+  /// As Trails::catchUp. `finalCount` is how many particles the run ends with, and each carries
+  /// `carriedBytes` of its seed's arrays.
+  void catchUp(Frame& frame, int length, double finalCount, double carriedBytes);
 
   /// `positions` are the frame's own, with laps. Each line gets its particle's `arrays` as cell data.
   void write(const Frame& frame, const ParticlePositions& positions, vtkPointData* arrays,

@@ -58,7 +58,32 @@ class Ftle(Case):
         data = result(make("FTLE", globe, Duration=6371e3, Coordinates="Longitude Latitude"))
         self.assert_close(values(data, "FTLE") * 6371e3, np.arcsinh(np.cos(latitude) / 2), 1e-3)
 
+    def test_passing_a_pole_makes_no_ridge(self):
+        # The globe turns rigidly about a tilted axis, so nothing stretches.
+        x, y, _ = np.radians(mesh(range(0, 360, 3), range(-90, 91, 3), [0]))
+        u = np.cos(y) * np.cos(1) + np.sin(y) * np.cos(x) * np.sin(1)
+        globe = image((3, 3, 1), (0, -90, 0), v=20 * vectors(x, u, -np.sin(x) * np.sin(1), 0))
+        data = result(make("FTLE", globe, Duration=259200, Coordinates="Longitude Latitude"))
+        self.assert_warned("three rows of a pole")
+        found = values(data, "FTLE")[:, :, 0] * 259200
+        ends = np.radians(values(data, "FlowMap")[:, :, 0].astype(float))
+        lon, lat = ends[..., 0], ends[..., 1]
+        points = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
+        chords = np.stack([np.gradient(points, axis=0) / np.cos(y), np.gradient(points, axis=1)], axis=-1)
+        expected = np.log(np.linalg.norm(chords / np.radians(3), 2, axis=(-2, -1)))
+        moves = values(data, "Status")[:, :, 0] == 0
+        central = np.all([np.roll(moves, by, axis) for by in (-1, 0, 1) for axis in (0, 1)], axis=0)
+        central[[0, -1]] = central[:, :4] = central[:, -4:] = False
+        self.assertGreater(np.abs(np.gradient(lon, axis=1))[central].max(), 2)  # some pairs straddle a pole
+        self.assert_close(found[central], expected[central], 0.002)
+        self.assert_close(np.median(found[central]), 0, 0.01)
+
+    def test_overrun_names_no_start_time(self):
+        result(make("FTLE", series([0, 1, 2], saddle)[0], Duration=1), 2)
+        self.assert_warned("Shorten or move the run")
+
     def test_refusals(self):
+        self.assert_refused(make("FTLE", saddle(), Duration=1e-50), "Duration", "Lengthen")
         self.assert_refused(make("FTLE", saddle(), Duration=0), "Duration")
         run = make("FTLE", saddle(), Duration=1, Refinement=0)
         self.assert_refused(run, "Refinement")

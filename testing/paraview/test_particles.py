@@ -2,7 +2,7 @@
 
 import numpy as np
 from grids import faces, image, mesh, rectilinear, series, vectors
-from harness import DEVICE, Case, field, main, make, output, point_array, result
+from harness import DEVICE, Case, field, main, make, output, point_array, producer, result
 from paraview import simple
 from particles import INTEGRATORS, ends, fates, positions, seeds, tracer
 
@@ -94,6 +94,7 @@ class Data(Case):
             for name in INTEGRATORS:
                 found = fates(flow, [[1, 1, 1], [13, 1, 1]], Duration=20, TimeStep=5, Integrator=name, **mask)
                 self.assert_close(found, [[12.5, 1, 1, 2, 11.5], [13, 1, 1, 2, 0]], 1e-4)
+                self.assert_warned("1 of 2 seeds are in solids")
         filled = result(make("AdvectParticles", flow, Duration=0, NumberOfSeeds=20000, **mask))
         self.assert_same(point_array(filled, "Status"), 0)
         self.assert_close(np.mean(positions(filled)[:, 0] < 13), 12.5 / 28, 0.015)
@@ -144,6 +145,17 @@ class Data(Case):
         data = result(tracer(globe, [359, 60, 0], Duration=86400, Coordinates="Longitude Latitude"))
         self.assert_close(positions(data), [[0.5540, 60, 0]], 1e-3)
         self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]], 1e-5)
+        self.assert_warned("three rows of a pole")
+
+    def test_far_from_the_origin(self):
+        flow = uniform((41, 41, 1), 0.01, 0, 0, spacing=(0.1, 0.1, 1), origin=(500000.3, 5000000.3, 0))
+        filled = result(make("AdvectParticles", flow, Duration=1), 0)
+        self.assert_same(point_array(filled, "Status"), 0)
+        self.assertEqual(len(np.unique(positions(filled)[:, 1].round(1))), 41)
+        own = result(make("AdvectParticles", flow, SeedSource=producer(flow), Duration=1), 1)
+        self.assert_close(positions(own)[42], [500000.41, 5000000.4, 0], 1e-6)
+        near = result(make("AdvectParticles", uniform((41, 41, 1), 1, 0, 0), Duration=1), 0)
+        self.assertEqual(positions(near).dtype, np.float32)
 
     def test_unsteady(self):
         flow, _ = series([0, 1, 2], lambda t: uniform((9, 3, 3), t, 0, 0))
@@ -192,6 +204,41 @@ class Outputs(Case):
         self.assert_close(point_array(data, "c"), 2 * (ages + [0, 1] * 3), 1e-5)
         self.assert_same(point_array(data, "tag"), [7, 9] * 3)
         self.assert_same(point_array(data, "ParticleId"), range(6))
+
+    def test_injection_keeps_global_ids_as_a_plain_array(self):
+        source = seeds([[0, 1, 0], [1, 2, 0]], node=np.array([7, 9]))
+        arrays = source.GetClientSideObject().GetOutputDataObject(0).GetPointData()
+        arrays.SetActiveGlobalIds("node")
+        run = make(
+            "AdvectParticles", uniform((9, 3, 1), 1, 0, 0), SeedSource=source, Duration=2, InjectionInterval=1
+        )
+        for time in (0, 2):
+            data = result(run, time)
+            self.assert_same(point_array(data, "node"), [7, 9] * (time + 1))
+            self.assertIsNone(data.GetPointData().GetGlobalIds())
+        self.assertEqual(arrays.GetGlobalIds().GetName(), "node")
+
+    def test_sampled_names_and_fill_values(self):
+        x, _, _ = mesh(range(9), range(3), [0])
+        flow = image(v=vectors(x, 1, 0, 0), c=np.where(x == 5, 1e20, x), Age=x)
+        source = seeds([[0.5, 1, 0], [3.5, 1, 0]], c=np.array([7, 9]))
+        for name, expected in [("c", [1.5, np.nan]), ("Age", [1, 1])]:
+            data = result(make("AdvectParticles", flow, SeedSource=source, Duration=1, SampledArrays=[name]))
+            self.assert_close(point_array(data, name), expected, 1e-6)
+            self.assert_warned(f"sampled array '{name}'")
+
+    def test_carried_arrays_count_as_memory(self):
+        flow = uniform((4, 4, 4), 1, 0, 0)
+        points = np.ones((1000, 3))
+        heavy = seeds(points, wide=np.zeros((1000, 1000)))  # 7.6 MiB
+        limit = {"Duration": 1, "MemoryLimit": 12, "Device": "CPU", "Animate": 0}
+        result(make("AdvectParticles", flow, SeedSource=heavy, **limit))
+        for extra, phrase in [
+            ({"InjectionInterval": 0.5}, "MemoryLimit"),
+            ({"TrailLength": 2}, "the trails need 8 MiB"),
+        ]:
+            result(make("AdvectParticles", flow, SeedSource=seeds(points), **limit, **extra))
+            self.assert_refused(make("AdvectParticles", flow, SeedSource=heavy, **limit, **extra), phrase)
 
     def test_trails_break_at_seams(self):
         run = tracer(
