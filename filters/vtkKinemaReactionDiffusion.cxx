@@ -7,11 +7,23 @@
 
 vtkStandardNewMacro(vtkKinemaReactionDiffusion);
 
-vtkKinemaReactionDiffusion::vtkKinemaReactionDiffusion()
-    : PresetEquations{
+namespace {
+
+const std::map<std::string, std::string>& uneditedPresets() {
+  static const std::map<std::string, std::string> texts{
 #include "preset_texts.inc"
-      },
-      Equations(this->PresetEquations.at("gray_scott")) {
+  };
+  return texts;
+}
+
+const std::string& defaultEquations() {
+  return uneditedPresets().at("gray_scott");
+}
+
+}  // namespace
+
+vtkKinemaReactionDiffusion::vtkKinemaReactionDiffusion()
+    : PresetEquations(uneditedPresets()), Equations(defaultEquations()) {
   this->SetInputArrayToProcess(VELOCITY, 0, 0, 0, "None");
 }
 
@@ -43,7 +55,10 @@ const std::string& vtkKinemaReactionDiffusion::GetChosenText() const {
   constexpr const char* files[] = {"gray_scott", "fisher_kpp", "fitzhugh_nagumo",
                                    "klausmeier", "rietkerk",   "ten_species"};
   const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, TEN_SPECIES);
-  return preset == CUSTOM ? this->Equations : this->PresetEquations.at(files[preset - GRAY_SCOTT]);
+  if (preset == CUSTOM) return this->Equations;
+  const char* file = files[preset - GRAY_SCOTT];
+  const std::string& text = this->PresetEquations.at(file);
+  return this->Equations != defaultEquations() && text == uneditedPresets().at(file) ? this->Equations : text;
 }
 
 bool vtkKinemaReactionDiffusion::UsesVelocity() const {
@@ -68,8 +83,13 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
 
   kinema::ReactionRequest request;
   request.options = this->GetGridOptions();
-  request.model = kinema::equations::parseModel(this->GetChosenText(),
-                                                kinema::surroundingsOf(grid, shape, request.options));
+  const std::string& text = this->GetChosenText();
+  if (text != this->Equations && this->Equations != defaultEquations()) {
+    request.warning =
+        "Equations is ignored, because the Preset's own text has been edited too. Set Preset to Custom to "
+        "run Equations, or restore the default of Equations.";
+  }
+  request.model = kinema::equations::parseModel(text, kinema::surroundingsOf(grid, shape, request.options));
   this->EvolvedNames = request.model.fields;
   const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
   request.onCells = arrays.onCells;

@@ -113,13 +113,22 @@ private:
   }
 
   const Statement* statementFor(const Term& term, Use use, const std::vector<Pending>& path) const {
-    if (term.kind != Term::Kind::Name) return nullptr;
+    if (term.kind != Term::Kind::Name || quotesArray(term.token)) return nullptr;
     const std::string& name = term.token.text;
     const Statement* found = find(definitions_, name);
     if (found == nullptr && use == Use::InitialValue) found = find(initialValues_, name);
     // u(0) = 2*u scales the input's array.
     const bool isOwnStart = found == path.back().statement && found->kind == Statement::Kind::InitialValue;
-    return isOwnStart && hasArray(name) ? nullptr : found;
+    const bool quotesItself = found == path.back().statement && term.token.kind != Token::Kind::Name;
+    return (isOwnStart || quotesItself) && hasArray(name) ? nullptr : found;
+  }
+
+  /// A field or definition that is itself declared in quotes has no other spelling, and so keeps its name.
+  bool quotesArray(const Token& token) const {
+    if (token.kind == Token::Kind::Name || !hasArray(token.text)) return false;
+    const Statement* declared = find(rates_, token.text);
+    if (declared == nullptr) declared = find(definitions_, token.text);
+    return declared == nullptr || declared->name.kind == Token::Kind::Name;
   }
 
   [[noreturn]] static void refuseCircle(const Token& name, const Statement* start,
@@ -173,7 +182,7 @@ private:
   Id leafNamed(const Token& token, Use use) {
     const std::string& name = token.text;
     const auto field = std::find(model_.fields.begin(), model_.fields.end(), name);
-    if (field != model_.fields.end()) {
+    if (field != model_.fields.end() && !quotesArray(token)) {
       if (use == Use::InitialValue) return startingArray(rates_.at(name)->name);
       return model_.graph.leaf(Op::Field, int(field - model_.fields.begin()));
     }

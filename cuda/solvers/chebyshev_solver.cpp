@@ -11,6 +11,13 @@ namespace {
 constexpr double stagesSquaredAStiffness = 1.54;
 /// A field's errors are measured against no less than this share of the largest that it has been.
 constexpr double smallestShareOfPeak = 1e-4;
+/// Shares of Duration, for rates that use the time. The longest step is irrational, so that it keeps in phase
+/// with no forcing. Stages lie closer still, since the error shows a brief forcing that any of them meets.
+constexpr double firstForcedStep = 1e-6;
+constexpr double longestForcedStep = M_SQRT2 / 400;
+constexpr double widestForcedGap = 1.0 / 2000;
+/// Between two projections of how many steps the run will take.
+constexpr int stepsALap = 4096;
 
 /// The damped Chebyshev recurrence of a step.
 class Recurrence {
@@ -60,7 +67,8 @@ private:
   std::vector<Term> terms_;
 };
 
-/// A state's numbers are the largest that each field has been, and then the length to try next.
+/// A state's numbers are the largest that each field has been, the time at which this lap began, how long
+/// the lap before it lasted, and the length to try next.
 template <class Real>
 class ChebyshevSolver final : public Simulation {
 public:
@@ -69,7 +77,7 @@ public:
 
   State initialState() override {
     State state = system_.initialState();
-    state.numbers.assign(system_.fieldCount() + 1, 0);
+    state.numbers.assign(system_.fieldCount() + 3, 0);
     if (method_.duration == 0) return state;
     const Fields values = system_.beginStep(state);
     const double stiffness =
@@ -80,7 +88,8 @@ public:
     if (method_.timeStep > 0) {
       checkStepCount(method_.duration / method_.timeStep, concat("TimeStep is only ", method_.timeStep));
     }
-    state.numbers.back() = std::min(method_.duration / 100, 1 / stiffness);
+    state.numbers.back() = std::min(
+        method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01), 1 / stiffness);
     return state;
   }
 
@@ -145,7 +154,27 @@ private:
     return atStart_->assessment;
   }
 
+  bool looksForForcing() const { return method_.timeStep == 0 && system_.problem().model.ratesUseTime; }
+
+  /// The two numbers of the lap, for the next state. Refuses a run that would not end at its recent pace.
+  std::array<double, 2> checkedLap(const State& state) const {
+    const double began = state.numbers[system_.fieldCount()];
+    const double lastedBefore = state.numbers[system_.fieldCount() + 1];
+    if (state.steps == 0 || state.steps % stepsALap != 0) return {began, lastedBefore};
+    const double lasted = state.elapsed - began;
+    // Steps that are still lengthening belong to a transient, and say nothing of the rest.
+    if (lasted < 1.25 * lastedBefore) {
+      const double step = lasted / stepsALap;
+      checkStepCount(
+          double(state.steps) + (method_.duration - state.elapsed) / step,
+          concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
+                 " long. If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
+    }
+    return {state.elapsed, lasted};
+  }
+
   State acceptedStep(const State& state) {
+    const std::array<double, 2> lap = checkedLap(state);
     const double horizon = std::min(system_.enter(state.elapsed).end, method_.duration);
     double longest = system_.flowBounds().preferred;
     checkStepCount((horizon - state.elapsed) / longest,
@@ -153,8 +182,8 @@ private:
     checkStepCount(double(state.steps), "the fields change too quickly for this Tolerance");
     if (method_.timeStep > 0) {
       longest = std::min(longest, method_.timeStep);
-    } else if (system_.problem().model.ratesUseTime) {
-      longest = std::min(longest, method_.duration / 100);  // or a step could leap over a brief forcing
+    } else if (looksForForcing()) {
+      longest = std::min(longest, method_.duration * longestForcedStep);
     }
 
     const Fields start = system_.beginStep(state);
@@ -167,6 +196,7 @@ private:
       const double next = std::min(length * growth, 0.95 * mostStiffness / trial.stiffness);
       if (trial.error <= 1 && length > 0) {
         system_.endStep(trial.values);
+        trial.peaks.insert(trial.peaks.end(), lap.begin(), lap.end());
         trial.peaks.push_back(end == horizon ? std::max(next, wanted) : next);
         return {end, state.steps + 1, length, trial.values, trial.peaks};
       }
@@ -185,7 +215,10 @@ private:
     constexpr double worthTightening = 60;
     Trial trial{start};
     trial.stiffness = system_.stiffness(state.elapsed, start, before.sensitivities, worthTightening / length);
-    const double stages = std::ceil(std::sqrt(1 + stagesSquaredAStiffness * length * trial.stiffness));
+    double stages = std::ceil(std::sqrt(1 + stagesSquaredAStiffness * length * trial.stiffness));
+    // The widest gap between s stages is under 2/s of the step.
+    if (looksForForcing())
+      stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
     trial.values =
         runStages(state.elapsed, length, start, before.rates, int(std::clamp(stages, 2.0, 2 * mostStages)));
 

@@ -9,6 +9,11 @@ namespace {
 /// Between two looks at whether the fields are still finite.
 constexpr int mostStepsUnchecked = 256;
 
+/// Whether stability is looked at after this many steps: at 16, 32, 64 and 128, and then at every 256th.
+bool isLookedAt(std::int64_t steps) {
+  return steps % mostStepsUnchecked == 0 || (steps >= 16 && (steps & (steps - 1)) == 0);
+}
+
 template <class Real>
 class EulerSolver final : public Simulation {
 public:
@@ -28,16 +33,16 @@ public:
   State advance(const State& state, double limit) override {
     const Plan plan = planAfter(state);
     int count = 1;
-    while (count < mostStepsUnchecked && plan.endOf(plan.done + count) < plan.interval.end &&
+    while (!isLookedAt(state.steps + count) && plan.endOf(plan.done + count) < plan.interval.end &&
            plan.endOf(plan.done + count + 1) - stepSlack * plan.step <= limit) {
       ++count;
     }
     State next = take(state, plan, count);
-    if (system_.firstNotFinite(next.buffers) < 0) return next;
+    if (system_.firstNotFinite(next.buffers) < 0) return stable(next);
     // Which step failed must not depend on how many were taken together.
     next = state;
     for (int n = 0; n < count; ++n) next = checked(take(next, planAfter(next), 1));
-    return next;
+    return stable(next);
   }
 
   State partialStep(const State& state, double elapsed) override {
@@ -45,10 +50,13 @@ public:
     State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), {}};
     next.buffers = step(next.buffers, {state.elapsed}, elapsed - state.elapsed, state.steps);
     system_.endStep(next.buffers);
-    return checked(next);
+    return isAtEnd(next) ? stable(checked(next)) : checked(next);
   }
 
 private:
+  /// Of a step times the stiffness.
+  static constexpr double stableUpTo = 2.001;
+
   /// Equal steps across an interval, of which `done` lie behind.
   struct Plan {
     InputInterval interval;
@@ -70,13 +78,15 @@ private:
   }
 
   /// The length of a step times the fastest rate that it really excites, from how the rates change over it.
-  double measuredStiffness(const Fields& values, const Fields& rates, double step) {
+  /// It is 0 if no change is over `noise`.
+  double measuredStiffness(double elapsed, const Fields& values, const Fields& rates, double step,
+                           double noise) {
     ReactionPasses<Real>& passes = system_.passes();
     const std::vector<double> ones(system_.fieldCount(), 1);
-    const Fields next = passes.euler({0}, values, step);
-    const double change = largestOf(passes.assess(0, next, values, rates, 0, {ones}).errors);
-    const double bend = largestOf(passes.assess(0, next, values, rates, step, {ones}).errors);
-    return bend == 0 ? 0 : 2 * bend / change;
+    const Fields next = passes.euler({elapsed}, values, step);
+    const double change = largestOf(passes.assess(elapsed, next, values, rates, 0, {ones}).errors);
+    const double bend = largestOf(passes.assess(elapsed, next, values, rates, step, {ones}).errors);
+    return bend == 0 || change < noise ? 0 : 2 * bend / change;
   }
 
   // The bound on the derivatives is sharp. That on the reactions is not, and would divide the steps of
@@ -91,15 +101,42 @@ private:
     double step = method_.timeStep > 0 ? method_.timeStep : method_.duration / 1000;
     const double stiffness = system_.stiffness(0, values, whole.sensitivities, 1 / step);
     if (method_.timeStep > 0) step /= piecesOf(step, 2 / largestOf(assess(0, 2).sensitivities));
-    constexpr double limit = 2.001;
-    if (method_.timeStep == 0 ||
-        (step * stiffness > limit && !(measuredStiffness(values, whole.rates, step) <= limit))) {
+    if (method_.timeStep == 0 || (step * stiffness > stableUpTo &&
+                                  !(measuredStiffness(0, values, whole.rates, step, 0) <= stableUpTo))) {
       step /= piecesOf(step, 1 / stiffness);
     }
     checkStepCount(method_.duration / step, step == method_.timeStep
                                                 ? concat("TimeStep is only ", step)
                                                 : concat("Euler is stable only with steps of ", step));
     return step;
+  }
+
+  bool isAtEnd(const State& state) const {
+    return state.elapsed + stepSlack * state.lastStep >= method_.duration;
+  }
+
+  // An unstable step may settle into a cycle instead of overflowing. A cycle of two measures exactly 2, and a
+  // longer one less at some of its steps, so several are tried.
+  State stable(State state) {
+    if (!isLookedAt(state.steps) && !isAtEnd(state)) return state;
+    ReactionPasses<Real>& passes = system_.passes();
+    const std::vector<double> ones(system_.fieldCount(), 1);
+    const double step = state.lastStep;
+    Fields values = state.buffers;
+    for (int trial = 0; trial < 4; ++trial) {
+      const auto found = passes.assess(state.elapsed, values, values, values, 0, {ones});
+      const double stiffness =
+          system_.stiffness(state.elapsed, values, found.sensitivities, stableUpTo / step);
+      if (!(step * stiffness > stableUpTo)) break;
+      const double noise = 1000 * std::numeric_limits<Real>::epsilon() * largestOf(found.sizes);
+      if (measuredStiffness(state.elapsed, values, found.rates, step, noise) > 1.99) {
+        throw Error("Euler's steps of ", step, " have become unstable by time ",
+                    method_.startTime + state.elapsed, ". Set TimeStep to ", 1 / stiffness,
+                    " or less, or set Stepping to Adaptive.");
+      }
+      values = passes.euler({state.elapsed}, values, step);
+    }
+    return state;
   }
 
   Plan planAfter(const State& state) {

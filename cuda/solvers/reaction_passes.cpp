@@ -20,6 +20,16 @@ std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattic
   return host::makeKernel<Real>(context, lattice, std::move(program));
 }
 
+/// The array of the field's own name, if the initial values read it; or else the field's initial value.
+Id startInSolids(const Model& model, int field) {
+  for (Id id = 0; id < model.graph.size(); ++id) {
+    if (model.graph[id].op != Op::Input) continue;
+    const Input& input = model.inputs[model.graph[id].index];
+    if (input.inInitialValues && input.name == model.fields[field]) return id;
+  }
+  return model.initialValues[field];
+}
+
 }  // namespace
 
 template <class Real>
@@ -36,7 +46,17 @@ template <class Real>
 Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) const {
   const Model& model = problem_.model;
   Graph& graph = stencils.graph();
-  if (kind == Initial) return {graph, stencils.lower(model.initialValues, false), {}, slot::count};
+  if (kind == Initial) {
+    std::vector<Id> roots = model.initialValues;
+    for (int f = 0; f < fieldCount_; ++f) roots.push_back(startInSolids(model, f));
+    std::vector<Id> starts = stencils.lower(roots, false);
+    for (int f = 0; f < fieldCount_; ++f) {
+      if (roots[f] != roots[fieldCount_ + f])
+        starts[f] = stencils.ifFluid(starts[f], starts[fieldCount_ + f]);
+    }
+    starts.resize(fieldCount_);
+    return {graph, starts, {}, slot::count};
+  }
 
   const std::vector<Id> rates = stencils.lower(model.rates, !problem_.clock.isSteady());
   const std::vector<Id> moves = sensitivities(graph, rates, [&](const Node& leaf) {

@@ -2,9 +2,22 @@
 
 #include <algorithm>
 
+#include "runtime/error.h"
 #include "solvers/field_faces.h"
 
 namespace kinema {
+namespace {
+
+template <class Real>
+void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name) {
+  const ValueSurvey found = medium.survey(values, infinity<double>, true);
+  if (std::max(found.high, -found.low) < smallestFillValue) return;
+  throw Error(
+      "The array '", name, "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
+      "Choose a Mask that is 0 there, or replace it; if the value is real, change the array's units.");
+}
+
+}  // namespace
 
 template <class Real>
 ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
@@ -29,6 +42,11 @@ template <class Real>
 State ReactionSystem<Real>::initialState() {
   enter(0);
   const equations::Model& model = problem_.model;
+  for (std::size_t n = 0; n < model.inputs.size(); ++n) {
+    const equations::Input& input = model.inputs[n];
+    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
+      refuseFillValues(medium_, problem_.inputs[n], input.name);
+  }
   State state;
   state.buffers.resize(fieldCount());
   Fields computed;
@@ -49,7 +67,16 @@ template <class Real>
 const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
   interval_ = problem_.clock.intervalAfter(elapsed);
   const bool hadFlowBounds = std::exchange(hasFlowBounds_, false);
-  if ((medium_.enter(interval_) || !hadFlowBounds) && advector_) flowBounds_ = advector_->surveyFlow(1);
+  if (medium_.enter(interval_) || !hadFlowBounds) {
+    std::size_t map = 0;
+    for (const equations::Input& input : problem_.model.inputs) {
+      if (input.kind != equations::Input::Kind::Array || !input.inRates) continue;
+      refuseFillValues(medium_, medium_.maps(0)[map], input.name);
+      if (interval_.second != interval_.first) refuseFillValues(medium_, medium_.maps(1)[map], input.name);
+      ++map;
+    }
+    if (advector_) flowBounds_ = advector_->surveyFlow(1);
+  }
   hasFlowBounds_ = true;
   passes_.enter(interval_);
   return interval_;

@@ -33,7 +33,8 @@ public:
         series_(std::move(series)),
         layout_(std::move(layout)),
         system_(context, problem(start, request)),
-        solver_(makeReactionSolver(system_)) {}
+        solver_(makeReactionSolver(system_)),
+        warning_(request.warning) {}
 
   Simulation& simulation() override { return *solver_; }
   bool stepsDependOnDuration() const override { return true; }
@@ -60,6 +61,7 @@ public:
     // So that the first Apply shows a field.
     arrays->SetActiveScalars(names.front().c_str());
     series_->reportOverrun(frame);
+    if (!warning_.empty()) frame.warnings.push_back(warning_);
     return state;
   }
 
@@ -83,6 +85,7 @@ private:
   const GridLayout layout_;
   ReactionSystem<Real> system_;
   std::unique_ptr<Simulation> solver_;
+  const std::string warning_;
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ struct ReactionRequest {
   int seed = 0;
   bool onCells = false;
   bool usesDouble = false;
+  std::string warning;  ///< for every frame, if not empty
 };
 
 /// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.

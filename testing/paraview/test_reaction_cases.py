@@ -69,6 +69,35 @@ class Kinetics(Case):
         self.assert_close(reacted("u' = t > 0.25\nu(0) = 0"), 0.75, 1e-3)
         self.assert_close(reacted("u' = 1 - sqrt(u)\nu(0) = 0", Duration=30), 1, 1e-3)
 
+    def test_seasons_over_a_century(self):
+        w, decay = 2 * np.pi / 365, 0.001
+        one_summer = 2 * w * np.cosh(decay * 365 / 4) / (w**2 + decay**2)
+        expected = one_summer * np.exp(-decay * 365 * (np.arange(100) + 0.5)).sum()
+        u = reacted("u' = max(0, -cos(2*pi*t/365)) - 0.001*u\nu(0) = 0", Duration=36500)
+        self.assert_close(u, expected, 2e-3 * expected)
+
+    def test_no_brief_season_is_skipped(self):
+        u = reacted("u' = abs(t - 365*floor(t/365) - 200) < 15\nu(0) = 0", Duration=36500)
+        self.assert_close(u, 3000, 10)
+
+    def test_a_rate_that_chatters_at_a_threshold_is_refused(self):
+        run = reaction("u' = 0.1 - 0.2*(u > 0)\nu(0) = 0.1", Duration=1.2)
+        self.assert_refused(run, "steps", "tanh", "Euler", time=1.2)
+        self.assert_close(values(result(run, 0.6), "u"), 0.04, 1e-5)
+        run.Equations = "u' = -0.1*tanh(u/1e-4)\nu(0) = 0.1"
+        self.assert_close(values(result(run, 1.2), "u"), 0, 1e-6)
+
+    def test_time_step_resolves_a_rare_population(self):
+        u = reacted("u' = u*(1-u)\nu(0) = if(x < 2, 1, 1e-6)", Duration=14, TimeStep=0.05)
+        self.assert_close(u[2], 1 / (1 + (1e6 - 1) * np.exp(-14)), 2e-3)
+
+    def test_euler_refuses_a_step_that_becomes_unstable(self):
+        for step, duration in ((2.5, 100), (2.5, 25), (2.5, 26), (2.2, 100)):
+            run = reaction("u' = u*(1-u)\nu(0) = 0.5", Stepping="Euler", TimeStep=step, Duration=duration)
+            self.assert_refused(run, "unstable", "TimeStep", time=duration)
+        run.TimeStep = 1.6
+        self.assert_close(values(result(run, 100), "u"), 1, 1e-5)
+
     def test_time_is_absolute(self):
         self.assert_close(reacted("u' = t\nu(0) = t", StartTime=10), 20.5, 1e-3)
 
@@ -154,6 +183,34 @@ class Patterns(Case):
                     pictures.append(values(data, data.GetPointData().GetScalars().GetName()))
                 self.assertGreater(pictures[0].std(), 0)
                 self.assert_close(pictures[1], pictures[0], 1e-3 * np.ptp(pictures[0]))
+
+    def test_runoff_conserves_water(self):
+        x, y, _ = mesh(range(30), range(20), [0])
+        ground = image(height=0.2 * np.sin(x / 3) * np.cos(y / 4) + 0.01 * x, O=np.ones(x.shape))
+        data = result(reaction("O' = laplacian(O) + 10*diffuse(O, height)", ground, Duration=20))
+        self.assertGreater(values(data, "O").std(), 0.1)
+        self.assertAlmostEqual(field(data, "O_Total"), 29 * 19, delta=1e-6)
+
+    def test_presets_are_seeded_wherever_the_image_lies(self):
+        for shape in ((160, 160, 1), (160, 1, 160), (1, 160, 160)):
+            for origin in ((0, 0, 0), (0, 0, 10), (10, 10, 10), (5e5, 4.2e6, 1200)):
+                with self.subTest(shape=shape, origin=origin):
+                    grid = blank(shape, origin=origin)
+                    spots, waves = (
+                        result(make("ReactionDiffusion", grid, Preset=preset, Duration=0))
+                        for preset in ("Gray-Scott", "FitzHugh-Nagumo")
+                    )
+                    self.assertAlmostEqual((values(spots, "v") > 0).mean(), 0.09, delta=0.04)
+                    # A spiral needs all four phases of the cycle to meet.
+                    phases = 2 * (values(waves, "v") > 0) + (values(waves, "w") > 0.3)
+                    self.assertEqual(len(np.unique(phases)), 4)
+
+    def test_edited_equations_beside_a_preset(self):
+        run = reaction("P' = 1\nP(0) = 2", Preset="Rietkerk")
+        self.assert_close(values(result(run), "P"), 3, 1e-5)
+        run.RietkerkEquations = "P' = 2\nP(0) = 5"
+        self.assert_close(values(result(run), "P"), 7, 1e-5)
+        self.assert_warned("Equations is ignored", "Custom")
 
     def test_a_preset_can_be_edited(self):
         run = make("ReactionDiffusion", blank(), Preset="Rietkerk")

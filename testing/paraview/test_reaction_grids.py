@@ -95,6 +95,27 @@ class Space(Case):
         self.assertEqual(field(data, "c_Min"), np.nanmin(values(data)))
         self.assertEqual(field(data, "c_Max"), np.nanmax(values(data)))
 
+    def test_fill_values_in_a_map_must_be_masked(self):
+        rain = np.full((4, 3, 1), 2, np.float32)
+        rain[1, 1] = 1e20
+        fluid = rain == 2
+        grid = image(rain=rain, open=fluid.astype(np.uint8))
+        for text in ("u' = laplacian(u) + rain\nu(0) = 0", "u' = laplacian(u)\nu(0) = rain"):
+            for masks in (0, 1):
+                self.assert_refused(
+                    reaction(text, grid, MaskFillValues=masks), "'rain'", "fill value", "Mask"
+                )
+            self.assert_close(reacted(text, grid, Mask="open")[fluid], 2, 1e-5)
+
+    def test_a_solid_keeps_its_input_value(self):
+        u = np.full((4, 3, 1), 3, np.float32)
+        u[1, 1] = 1e20
+        fluid = u == 3
+        fluid[2, 2] = False
+        grid = image(u=u, open=(fluid | (u > 3)).astype(np.uint8))
+        found = reacted("u' = laplacian(u)\nu(0) = 2*u", grid, Mask="open", MaskFillValues=1)
+        self.assert_same(found, np.where(fluid, 6, u))
+
     def test_a_velocity_carries_the_fields_only_when_named(self):
         x, _, _ = mesh(range(100), range(3), [0])
         blob = np.exp(-((x - 30) ** 2) / 50).astype(np.float32)

@@ -73,6 +73,13 @@ class Meaning(Case):
         self.assert_close(values(data, "u"), 6, 0)
         self.assert_close(values(data, "x"), 8, 1e-5)
 
+    def test_a_quoted_name_is_the_input_array(self):
+        source = image(**{name: np.full((3, 2, 1), 730.0) for name in ("rain", "u", "soil water")})
+        self.assert_close(reacted("""rain = "rain"/365\nu' = rain\nu(0) = 0""", source), 2, 1e-5)
+        self.assert_close(reacted("""u' = "u"\nu(0) = 1""", source), 731, 1e-3)
+        water = reacted('"soil water"\' = -"soil water"', source, "soil water")
+        self.assert_close(water, 730 / np.e, 0.2)
+
     def test_random(self):
         grid = blank((200, 200, 1))
         first, second = evaluated(["random()", "random()"], grid)
