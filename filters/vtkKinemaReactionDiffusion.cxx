@@ -56,9 +56,7 @@ const std::string& vtkKinemaReactionDiffusion::GetChosenText() const {
                                    "klausmeier", "rietkerk",   "ten_species"};
   const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, TEN_SPECIES);
   if (preset == CUSTOM) return this->Equations;
-  const char* file = files[preset - GRAY_SCOTT];
-  const std::string& text = this->PresetEquations.at(file);
-  return this->Equations != defaultEquations() && text == uneditedPresets().at(file) ? this->Equations : text;
+  return this->PresetEquations.at(files[preset - GRAY_SCOTT]);
 }
 
 bool vtkKinemaReactionDiffusion::UsesVelocity() const {
@@ -86,7 +84,8 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   const std::string& text = this->GetChosenText();
   if (text != this->Equations && this->Equations != defaultEquations()) {
     request.warning =
-        "Equations is ignored, because the Preset's own text has been edited too. Set Preset to Custom to "
+        "Equations is ignored, because a Preset is chosen, which has an editor of its own. Set Preset to "
+        "Custom to "
         "run Equations, or restore the default of Equations.";
   }
   request.model = kinema::equations::parseModel(text, kinema::surroundingsOf(grid, shape, request.options));

@@ -18,7 +18,7 @@
           <Entry value="5" text="Rietkerk"/>
           <Entry value="6" text="Ten Species"/>
         </EnumerationDomain>
-        <Documentation>Which equations to run. Each choice has an editor of its own, and keeps your changes. Once Custom's Equations is edited, it runs in place of any unedited preset.</Documentation>
+        <Documentation>Which equations to run. Each choice has an editor of its own, and keeps your changes. </Documentation>
       </IntVectorProperty>
       <StringVectorProperty name="Equations" label="Equations" number_of_elements="1"
                             command="SetEquations"

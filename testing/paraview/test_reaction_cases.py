@@ -207,7 +207,6 @@ class Patterns(Case):
 
     def test_edited_equations_beside_a_preset(self):
         run = reaction("P' = 1\nP(0) = 2", Preset="Rietkerk")
-        self.assert_close(values(result(run), "P"), 3, 1e-5)
         run.RietkerkEquations = "P' = 2\nP(0) = 5"
         self.assert_close(values(result(run), "P"), 7, 1e-5)
         self.assert_warned("Equations is ignored", "Custom")
