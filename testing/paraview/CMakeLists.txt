@@ -1,5 +1,4 @@
 find_program(KINEMA_PVPYTHON pvpython REQUIRED)
-find_program(KINEMA_XVFB_RUN xvfb-run REQUIRED)
 set(pvpython "${KINEMA_PVPYTHON}" --no-mpi --dr)
 set(environment "KINEMA_PLUGIN=$<TARGET_FILE:Kinema>" PYTHONDONTWRITEBYTECODE=1)
 
@@ -19,9 +18,9 @@ file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.py")
 list(FILTER examples EXCLUDE REGEX "/studio\\.py$")
 foreach(example IN LISTS examples)
   get_filename_component(name "${example}" NAME_WE)
-  add_test(NAME "image.${name}" COMMAND "${KINEMA_XVFB_RUN}" --auto-servernum ${pvpython}
+  add_test(NAME "image.${name}" COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" ${pvpython}
            "${CMAKE_CURRENT_SOURCE_DIR}/compare_example.py" "${example}")
   set_tests_properties("image.${name}" PROPERTIES
     ENVIRONMENT "${environment};KINEMA_TEST_OUTPUT=${CMAKE_CURRENT_BINARY_DIR}"
-    FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|" RESOURCE_LOCK display TIMEOUT 600)
+    FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|" TIMEOUT 600)
 endforeach()
