@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "host/body_sweeps.h"
+#include "host/item_sweeps.h"
 #include "solvers/disc_galaxy.h"
 #include "solvers/plummer_sphere.h"
 
@@ -74,8 +74,8 @@ void addGalaxy(Context& context, const Galaxy& galaxy, const Placement& place, i
   auto* positions = galaxy.positions.as<Vec3<float>>() + place.first;
   auto* velocities = galaxy.velocities.as<Vec3<float>>() + place.first;
   float* masses = galaxy.masses.as<float>() + place.first;
-  const Moments total = host::reduceBodies(place.count, [&](std::int64_t body) {
-    if (body % host::bodiesInASweepTask == 0) context.poll();
+  const Moments total = host::reduceItems(place.count, [&](std::int64_t body) {
+    if (body % host::itemsInASweepTask == 0) context.poll();
     CounterRandom random(seed, place.first + body);
     const Drawn drawn = draw(body, random);
     positions[body] = drawn.motion.position.as<float>();
@@ -88,7 +88,7 @@ void addGalaxy(Context& context, const Galaxy& galaxy, const Placement& place, i
 
   const double cosine = std::cos(place.tilt);
   const double sine = std::sin(place.tilt);
-  host::forEachBody(place.count, [&](std::int64_t body) {
+  host::forEachItem(place.count, [&](std::int64_t body) {
     const Vec3d position = positions[body].as<double>() - (1 / total.mass) * total.weighted.position;
     const Vec3d velocity = velocities[body].as<double>() - (1 / total.mass) * total.weighted.velocity;
     positions[body] = (place.centre.position + tilted(position, cosine, sine)).as<float>();

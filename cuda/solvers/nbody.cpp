@@ -158,16 +158,16 @@ private:
 
     const BodyStep<Field> step{from.buffers[MOTIONS].as<Motion>(), from.buffers[FIELDS].as<Field>(),
                                solverTime(length)};
-    forEachBody(context_, count_,
+    forEachItem(context_, count_,
                 PredictBodies<Field>{step, masses_.as<double>(), gravity_, forceCentreAt(to.elapsed),
                                      bodies.as<Body>()});
     const double softening = settings_.softening / units_.length;
     sumAllPairs(context_, GravityProblem<Field>{bodies.as<Body>(), count_, sourceCount_,
                                                 Real(softening * softening), fields.as<Field>()});
     const QuickestBody quickest =
-        reduceBodies(context_, count_,
-                     CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
-                                          motions.as<Motion>()});
+        reduceItems(context_, count_,
+                    CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
+                                         motions.as<Motion>()});
 
     const BodyStepRule rule{settings_.integrator, sourceCount_, settings_.timeStep, settings_.accuracy};
     to.numbers[NEXT_STEP] = rule.next(from.numbers[NEXT_STEP], quickest.rate / units_.time());
@@ -181,7 +181,7 @@ private:
       *vectors = device().template allocate<Vec3<Real>>(count_);
     }
     result.potentials = device().template allocate<Real>(count_);
-    result.totals = reduceBodies(
+    result.totals = reduceItems(
         context_, count_,
         ExportBodies<Field>{state.buffers[MOTIONS].as<Motion>(), state.buffers[FIELDS].as<Field>(),
                             masses_.as<double>(), userIndices_.as<std::int64_t>(), units_, centre_.velocity,

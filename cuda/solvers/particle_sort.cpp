@@ -2,6 +2,7 @@
 
 #include "math/particle_bins.h"
 #include "solvers/particle_back_end.h"
+#include "solvers/prefix_sum.h"
 
 namespace kinema {
 namespace {
@@ -21,16 +22,6 @@ Bins chooseBins(const Vec3<int>& size, std::int64_t count) {
     if (bins.forMoving() <= count / particlesABin + 1) return bins;
     ++bins.brickShift[turn % 3];
   }
-}
-
-/// Replaces each count by the sum of those before it.
-void sumBefore(Context& context, std::uint32_t* counts, std::int64_t size) {
-  const auto groups = divideRoundingUp<std::int64_t>(size, SumGroups::group);
-  const Buffer totals = context.device().allocate<std::uint32_t>(groups);
-  forEachParticle(context, groups, SumGroups{counts, size, totals.as<std::uint32_t>()});
-  if (groups == 1) return;
-  sumBefore(context, totals.as<std::uint32_t>(), groups);
-  forEachParticle(context, size, AddGroupStarts{counts, totals.as<std::uint32_t>()});
 }
 
 }  // namespace

@@ -1,0 +1,33 @@
+// Runs an operation on each of a list of items, on the context's device.
+#pragma once
+
+#include <cstdint>
+
+#include "device/item_sweeps.h"
+#include "host/item_sweeps.h"
+
+namespace kinema {
+
+#ifdef KINEMA_WITH_CUDA
+inline constexpr bool hasKernels = true;
+#else
+inline constexpr bool hasKernels = false;
+#endif
+
+template <class Operation>
+void forEachItem([[maybe_unused]] Context& context, std::int64_t count, const Operation& operation) {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu()) return device::forEachItem(count, operation);
+  }
+  host::forEachItem(count, operation);
+}
+
+template <class Operation>
+auto reduceItems([[maybe_unused]] Context& context, std::int64_t count, const Operation& operation) {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu()) return device::reduceItems(context, count, operation);
+  }
+  return host::reduceItems(count, operation);
+}
+
+}  // namespace kinema
