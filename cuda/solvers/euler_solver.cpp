@@ -100,9 +100,13 @@ private:
     const auto whole = assess(1, 1);
     double step = method_.timeStep > 0 ? method_.timeStep : method_.duration / 1000;
     const double stiffness = system_.stiffness(0, values, whole.sensitivities, 1 / step);
-    if (method_.timeStep > 0) step /= piecesOf(step, 2 / largestOf(assess(0, 2).sensitivities));
-    if (method_.timeStep == 0 || (step * stiffness > stableUpTo &&
-                                  !(measuredStiffness(0, values, whole.rates, step, 0) <= stableUpTo))) {
+    const double ofDerivatives = largestOf(assess(0, 2).sensitivities);
+    // At the derivatives' limit the least reaction tips a step over, too slowly for a trial step to show it.
+    const bool leavesNoRoom = step * ofDerivatives > 1.99 && stiffness > ofDerivatives * (1 + 1e-5);
+    if (method_.timeStep > 0) step /= piecesOf(step, 2 / ofDerivatives);
+    if (method_.timeStep == 0 || leavesNoRoom ||
+        (step * stiffness > stableUpTo &&
+         !(measuredStiffness(0, values, whole.rates, step, 0) <= stableUpTo))) {
       step /= piecesOf(step, 1 / stiffness);
     }
     checkStepCount(method_.duration / step, step == method_.timeStep
