@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <list>
 #include <mutex>
+#include <optional>
 
 #include "device/program_kernel.h"
 #include "equations/kernel_source.h"
@@ -21,10 +23,7 @@ std::atomic<int> compilations{0};
 
 class Module {
 public:
-  explicit Module(const std::string& source) {
-    const cudaDeviceProp& card = cudaCardProperties();
-    code_ = compileWithNvrtc(source, cudaMajorVersion, 10 * card.major + card.minor);
-    ++compilations;
+  explicit Module(std::string code) : code_(std::move(code)) {
     checkCuda(cudaLibraryLoadData(&library_, code_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
               "loading the equations");
   }
@@ -55,22 +54,63 @@ struct Module {
 
 #endif
 
-/// The most recently used are kept, for the life of the process.
-std::shared_ptr<Module> moduleFor(const std::string& source) {
-  constexpr std::size_t mostKept = 64;
-  static std::mutex mutex;
-  static auto& kept = *new std::list<std::pair<std::string, std::shared_ptr<Module>>>;
-  const std::lock_guard lock(mutex);
-  const auto found =
-      std::find_if(kept.begin(), kept.end(), [&](const auto& entry) { return entry.first == source; });
-  if (found != kept.end()) {
-    kept.splice(kept.begin(), kept, found);
-  } else {
-    kept.emplace_front(source, std::make_shared<Module>(source));
+/// The most recently used modules, by their source, for the life of the process.
+class ModuleCache {
+public:
+  static ModuleCache& instance() {
+    static auto& cache = *new ModuleCache;
+    return cache;
   }
-  if (kept.size() > mostKept) kept.pop_back();
-  return kept.front().second;
-}
+
+  std::shared_ptr<Module> find(const std::string& source) {
+    const std::lock_guard lock(mutex_);
+    const auto found =
+        std::find_if(kept_.begin(), kept_.end(), [&](const auto& entry) { return entry.first == source; });
+    if (found == kept_.end()) return nullptr;
+    kept_.splice(kept_.begin(), kept_, found);
+    return found->second;
+  }
+
+  void keep(const std::string& source, const std::shared_ptr<Module>& module) {
+    constexpr std::size_t mostKept = 64;
+    const std::lock_guard lock(mutex_);
+    kept_.emplace_front(source, module);
+    if (kept_.size() > mostKept) kept_.pop_back();
+  }
+
+private:
+  std::mutex mutex_;
+  std::list<std::pair<std::string, std::shared_ptr<Module>>> kept_;
+};
+
+/// A module that compiles on a thread of its own until it is first used, so that several compile at once.
+class PendingModule {
+public:
+  explicit PendingModule(std::string source)
+      : source_(std::move(source)), module_(ModuleCache::instance().find(source_)) {
+    if (!module_) compile();
+  }
+
+  const Module& get() {
+    if (module_) return *module_;
+    if (!code_.valid()) compile();  // the last try threw
+    module_ = std::make_shared<Module>(code_.get());
+    ModuleCache::instance().keep(source_, module_);
+    return *module_;
+  }
+
+private:
+  void compile() {
+    const cudaDeviceProp& card = cudaCardProperties();
+    code_ = std::async(std::launch::async | std::launch::deferred, compileWithNvrtc, source_,
+                       cudaMajorVersion, 10 * card.major + card.minor);
+    ++compilations;
+  }
+
+  const std::string source_;
+  std::shared_ptr<Module> module_;
+  std::future<std::string> code_;
+};
 
 /// As many as keep two rows of every step in registers; 0 if marching does not suit.
 int marchingColumns(const Lattice& lattice, const Program& program, int valueBytes) {
@@ -103,9 +143,7 @@ public:
     if (const int columns = options_.columnsAThread; columns > 0) {
       options_.isAligned = lattice.size[0] % columns == 0 && lattice.stride[2] % columns == 0;
     }
-    module_ = moduleFor(kernelSource(program_, options_));
-    sweep_ = module_->kernel("sweep");
-    if (options_.columnsAThread > 0) march_ = module_->kernel("march");
+    module_.emplace(kernelSource(program_, options_));
 
     uniforms_.assign(program_.uniforms.begin(), program_.uniforms.end());
     uniforms_.resize(std::max(uniforms_.size(), argumentUniformBytes / sizeof(Real)));
@@ -113,9 +151,13 @@ public:
       allUniforms_ = context.device().upload(uniforms_);
   }
 
-  int stepsAPass() const override { return march_ != nullptr ? mostStepsAPass : 1; }
+  int stepsAPass() const override { return options_.columnsAThread > 0 ? mostStepsAPass : 1; }
 
   std::vector<double> run(const Bindings<Real>& bindings) override {
+    if (sweep_ == nullptr) {
+      if (options_.columnsAThread > 0) march_ = module_->get().kernel("march");
+      sweep_ = module_->get().kernel("sweep");
+    }
     std::vector<const Real*> pointers(bindings.planes.begin(), bindings.planes.begin() + program_.planeCount);
     pointers.insert(pointers.end(), bindings.outputs.begin(), bindings.outputs.end());
     pointers.insert(pointers.end(), bindings.tables.begin(), bindings.tables.begin() + program_.tableCount);
@@ -181,7 +223,7 @@ private:
   const Program program_;
   KernelShape shape_{};
   KernelOptions options_;
-  std::shared_ptr<Module> module_;
+  std::optional<PendingModule> module_;
   const void* sweep_ = nullptr;
   const void* march_ = nullptr;
   std::vector<Real> uniforms_;

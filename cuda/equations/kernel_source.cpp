@@ -35,17 +35,15 @@ struct Site {
   INLINE bool isOnFace(int place) const {
     return at[place / 2] == (place % 2 == 0 ? 0 : shape.size[place / 2] - 1);
   }
-  INLINE Real uniform(int n) const {
-    return n == 0 ? uniforms.at[step] : n < argumentUniforms ? uniforms.at[n] : __ldg(allUniforms + n);
-  }
   INLINE Real table(int n, int axis) const { return __ldg(pointers.at[planeCount + storeCount + n] + at[axis]); }
   INLINE Real link(int bit) const { return truth<Real>(__ldg(links + index()) >> bit & 1); }
-  INLINE Real load(int plane, int place) const {
-    if (place == 6) return __ldg(pointers.at[plane] + index());
+  INLINE long long indexAt(int place) const {
+    if (place == 6) return index();
     const int axis = place / 2, way = 2 * (place % 2) - 1;
     const int moved = !isOnFace(place) ? way : isPeriodic(axis) ? way * (1 - shape.size[axis]) : 0;
-    return __ldg(pointers.at[plane] + (index() + (axis == 0 ? moved : moved * shape.stride[axis])));
+    return index() + (axis == 0 ? moved : moved * shape.stride[axis]);
   }
+  INLINE Real load(int plane, int, long long index) const { return __ldg(pointers.at[plane] + index); }
 };
 )";
 
@@ -53,6 +51,14 @@ constexpr const char* sweepKernel = R"(
 // Magnitudes order as their bits do, with NaN on top.
 INLINE unsigned bitsOf(float value) { return __float_as_uint(value) & 0x7FFFFFFFU; }
 INLINE unsigned long long bitsOf(double value) { return __double_as_longlong(value) & 0x7FFFFFFFFFFFFFFFULL; }
+
+template <class Bits> INLINE Bits largestInWarp(Bits bits) {
+  UNROLLED (int gap = 16; gap > 0; gap /= 2) bits = max(bits, __shfl_xor_sync(~0U, bits, gap));
+  return bits;
+}
+#if __CUDA_ARCH__ >= 800
+INLINE unsigned largestInWarp(unsigned bits) { return __reduce_max_sync(~0U, bits); }
+#endif
 
 extern "C" __global__ void __launch_bounds__(threadsABlock) sweep(PARAMETERS) {
   decltype(bitsOf(Real())) largest[maximumCount + 1] = {};
@@ -65,9 +71,15 @@ extern "C" __global__ void __launch_bounds__(threadsABlock) sweep(PARAMETERS) {
     UNROLLED (int n = 0; n < storeCount; ++n) pointers.at[planeCount + n][site.index()] = results[n];
     UNROLLED (int n = 0; n < maximumCount; ++n) largest[n] = max(largest[n], bitsOf(results[storeCount + n]));
   }
-  UNROLLED (int n = 0; n < maximumCount; ++n) {
-    UNROLLED (int gap = 16; gap > 0; gap /= 2) largest[n] = max(largest[n], __shfl_xor_sync(~0U, largest[n], gap));
-    if (threadIdx.x % 32 == n % 32) atomicMax(maxima + n, (unsigned long long)largest[n]);
+  // Each lane sends one of 32 maxima.
+  const int lane = threadIdx.x % 32;
+  UNROLLED (int first = 0; first < maximumCount; first += 32) {
+    decltype(bitsOf(Real())) mine = 0;
+    UNROLLED (int n = first; n < first + 32 && n < maximumCount; ++n) {
+      const auto most = largestInWarp(largest[n]);
+      if (lane == n - first) mine = most;
+    }
+    if (first + lane < maximumCount) atomicMax(maxima + first + lane, (unsigned long long)mine);
   }
 }
 )";
@@ -81,8 +93,8 @@ struct Row { Run field[storeCount]; };
 struct MarchingSite : Site {
   Real around[storeCount][7];
 
-  INLINE Real load(int plane, int place) const {
-    if (plane >= storeCount) return Site::load(plane, place);
+  INLINE Real load(int plane, int place, long long index) const {
+    if (plane >= storeCount) return Site::load(plane, place, index);
     return place != 6 && !isPeriodic(place / 2) && isOnFace(place) ? around[plane][6] : around[plane][place];
   }
 };
@@ -164,9 +176,14 @@ constexpr const char* formulaDefinitions = KINEMA_FORMULAS(KINEMA_PRINT);
 constexpr const char* formulaNames[] = {KINEMA_FORMULAS(KINEMA_NAME)};
 #undef KINEMA_NAME
 
-std::string expressionOf(const Node& node) {
-  if (node.op == Op::Uniform) return concat("site.uniform(", node.index, ")");
-  if (node.op == Op::Load) return concat("site.load(", node.index, ", ", node.place, ")");
+// What is known here is settled here: the compiler's time goes with the branches that it has to fold.
+std::string expressionOf(const Node& node, int argumentUniforms) {
+  if (node.op == Op::Uniform) {
+    if (node.index == 0) return "site.uniforms.at[site.step]";
+    return node.index < argumentUniforms ? concat("site.uniforms.at[", node.index, "]")
+                                         : concat("__ldg(site.allUniforms + ", node.index, ")");
+  }
+  if (node.op == Op::Load) return concat("site.load(", node.index, ", ", node.place, ", i", node.place, ")");
   if (node.op == Op::Table) return concat("site.table(", node.index, ", ", node.place, ")");
   if (node.op == Op::Link) return concat("site.link(", node.index, ")");
   std::string call = concat(formulaNames[int(node.op)], "(v", node.operands[0]);
@@ -174,10 +191,13 @@ std::string expressionOf(const Node& node) {
   return call + ")";
 }
 
-std::string evaluateFunction(const Program& program) {
+std::string evaluateFunction(const Program& program, int argumentUniforms) {
   std::string text = "template <class AnySite> INLINE void evaluate(const AnySite& site, Real* results) {\n";
+  for (int place = 0; place <= centre; ++place) {
+    text += concat("  const long long i", place, " = site.indexAt(", place, ");\n");
+  }
   for (std::size_t id = 0; id < program.nodes.size(); ++id) {
-    text += concat("  const Real v", id, " = ", expressionOf(program.nodes[id]), ";\n");
+    text += concat("  const Real v", id, " = ", expressionOf(program.nodes[id], argumentUniforms), ";\n");
   }
   int count = 0;
   for (const auto* results : {&program.stores, &program.maxima}) {
@@ -197,11 +217,12 @@ std::string kernelSource(const Program& program, const KernelOptions& options) {
   define("storeCount", program.stores.size());
   define("maximumCount", program.maxima.size());
   define("tableCount", program.tableCount);
-  define("argumentUniforms", argumentUniformBytes / options.valueBytes);
+  const int argumentUniforms = argumentUniformBytes / options.valueBytes;
+  define("argumentUniforms", argumentUniforms);
   define("threadsABlock", threadsABlock);
   define("periodicAxes",
          int(options.periodic[0]) + 2 * int(options.periodic[1]) + 4 * int(options.periodic[2]));
-  text += concat(prelude, formulaDefinitions, evaluateFunction(program), sweepKernel);
+  text += concat(prelude, formulaDefinitions, evaluateFunction(program, argumentUniforms), sweepKernel);
   if (options.columnsAThread == 0) return text;
   define("columns", options.columnsAThread);
   define("steps", mostStepsAPass);

@@ -53,7 +53,9 @@ std::string sourceOf(const std::string& text, const KernelOptions& options = {})
       scatteredReaction(cpuDevice(), Grid::uniform({4, 1, 4}, Boundary::FixedValue), text, {});
   ReactionStencils stencils(problem, true);
   const std::vector<Id> rates = stencils.lower(problem.model.rates, false);
-  return kernelSource({stencils.graph(), rates, {}, slot::count}, options);
+  return kernelSource(
+      {stencils.graph(), rates, options.columnsAThread > 1 ? std::vector<Id>() : rates, slot::count},
+      options);
 }
 
 TEST(KernelSource, DependsOnNeitherNumbersNorNames) {
@@ -78,7 +80,8 @@ TEST(DeviceChoice, AnObstacleSendsAutoToTheCpuAndStopsCuda) {
 TEST(KernelSource, CompilesWithoutACard) {
   if (const std::string reason = device::whyNoCompiler(); !reason.empty()) GTEST_SKIP() << reason;
   for (const KernelOptions& options : {KernelOptions{4, {}, 4, true}, {8, {true, false, true}, 1, false}}) {
-    EXPECT_FALSE(compileWithNvrtc(sourceOf(grayScott(), options), 0, 90).empty());
+    for (const int capability : {75, 90})
+      EXPECT_FALSE(compileWithNvrtc(sourceOf(grayScott(), options), 0, capability).empty());
   }
 }
 
