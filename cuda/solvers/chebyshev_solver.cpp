@@ -11,6 +11,8 @@ namespace {
 constexpr double stagesSquaredAStiffness = 1.54;
 /// A field's errors are measured against no less than this share of the largest that it has been.
 constexpr double smallestShareOfPeak = 1e-4;
+/// A step's relative error in a field that multiplies is taken as this times (length × growth rate)³.
+constexpr double growthErrorFactor = 0.04;
 /// Shares of Duration, for rates that use the time. The longest step is irrational, so that it keeps in phase
 /// with no forcing. Stages lie closer still, since the error shows a brief forcing that any of them meets.
 constexpr double firstForcedStep = 1e-6;
@@ -266,6 +268,10 @@ private:
       if (error > trial.error || isCause) trial.worstField = f;
       trial.error = std::max(trial.error, error);
     }
+    // Errors in a rare population are nothing beside the field's size, but they multiply as it does.
+    const double growthError = growthErrorFactor * std::pow(length * after.growthRate, 3);
+    if (std::isfinite(growthError))
+      trial.error = std::max(trial.error, growthError / (method_.tolerance + noise));
   }
 
   [[noreturn]] void refuse(int field, double elapsed) const {

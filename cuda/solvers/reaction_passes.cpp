@@ -1,6 +1,7 @@
 #include "solvers/reaction_passes.h"
 
 #include "device/program_kernel.h"
+#include "equations/growth.h"
 #include "equations/sensitivity.h"
 #include "host/program_kernel.h"
 
@@ -90,6 +91,7 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
                                    stencils.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
     }
   }
+  if (kind == Assess) maxima.push_back(stencils.ifEvolving(growthRate(graph, rates, moves), zero));
   return {graph, stores, maxima, slot::count};
 }
 
@@ -98,6 +100,8 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
   std::unique_ptr<Pass>& known = passes_[medium_.hasSolids() ? 1 : 0][kind];
   if (known) return *known;
   context_.poll();
+  // A GPU compiles a pass in the background until it is run, and stages soon follow an assessment.
+  if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
   ReactionStencils stencils(problem_, medium_.hasSolids(), kind == Stage);
   Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, stencils), kind == Euler),
             GridTables<Real>(context_.device())};
@@ -179,6 +183,7 @@ typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double el
     found.errors.push_back(maxima[3 * f + 1]);
     found.sensitivities.push_back(maxima[3 * f + 2]);
   }
+  found.growthRate = maxima.back();
   return found;
 }
 

@@ -22,6 +22,8 @@ public:
     std::vector<double> errors;
     /// How far the rate can move when every field is disturbed by its scale.
     std::vector<double> sensitivities;
+    /// The fastest at which any field multiplies at any sample.
+    double growthRate = 0;
   };
 
   /// How large a disturbance of each field is, and what share of it lies at the sample and at its neighbours.

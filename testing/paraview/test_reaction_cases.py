@@ -87,9 +87,19 @@ class Kinetics(Case):
         run.Equations = "u' = -0.1*tanh(u/1e-4)\nu(0) = 0.1"
         self.assert_close(values(result(run, 1.2), "u"), 0, 1e-6)
 
-    def test_time_step_resolves_a_rare_population(self):
-        u = reacted("u' = u*(1-u)\nu(0) = if(x < 2, 1, 1e-6)", Duration=14, TimeStep=0.05)
-        self.assert_close(u[2], 1 / (1 + (1e6 - 1) * np.exp(-14)), 2e-3)
+    def test_a_rare_population_grows_at_its_own_rate(self):
+        for rare, duration in ((1e-6, 14), (1e-3, 7), (-1e-6, 10)):
+            u = reacted(f"u' = u*(1-u)\nu(0) = if(x < 2, 1, {rare})", Duration=duration)
+            self.assert_close(u[2], 1 / (1 + (1 / rare - 1) * np.exp(-duration)), 2e-3)
+
+    def test_a_rare_population_of_two_stages_grows_at_its_own_rate(self):
+        # Neither stage feeds itself. While they are equal, each is logistic.
+        text = "u' = 2*v - u - u^2\nv' = 2*u - v - v^2\nu(0) = if(x < 2, 1, 1e-6)\nv(0) = u"
+        self.assert_close(reacted(text, Duration=14)[2], 1 / (1 + (1e6 - 1) * np.exp(-14)), 2e-3)
+
+    def test_an_absent_population_does_not_shorten_the_steps(self):
+        data = result(reaction("u' = u*(1-u)\nu(0) = x < 2", Duration=1000))
+        self.assertLess(field(data, "KinemaSteps"), 20)
 
     def test_euler_refuses_a_step_that_becomes_unstable(self):
         for step, duration in ((2.5, 100), (2.5, 25), (2.5, 26), (2.2, 100)):
@@ -172,6 +182,15 @@ class Patterns(Case):
             reaction("u' = laplacian(u)", image(u=noise((20, 20, 1))), Stepping="Euler", TimeStep=1)
         )
         self.assertEqual(field(data, "KinemaSteps"), 4)
+
+    def test_euler_leaves_room_for_the_reaction_at_the_limit_of_diffusion(self):
+        def plants(**stepping):
+            run = make("ReactionDiffusion", blank((32, 32, 1)), Preset="Rietkerk", Duration=150, **stepping)
+            return values(result(run), "P")
+
+        expected = plants()
+        for step in (1, 0.01):
+            self.assert_close(plants(Stepping="Euler", TimeStep=step), expected, 0.01 * expected.max())
 
     def test_presets_give_one_picture_at_any_spacing(self):
         for preset in PRESETS:

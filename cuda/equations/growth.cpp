@@ -1,0 +1,122 @@
+#include "equations/growth.h"
+
+#include "equations/program.h"
+
+namespace kinema::equations {
+namespace {
+
+/// Only so many loops of two fields are looked at, or a dense model's program would outgrow the limit.
+constexpr int mostLoops = 32;
+
+/// Slopes of the reactions, as secants from 0: they are exact for a rare field, which is where they matter.
+class Secants {
+public:
+  explicit Secants(Graph& graph) : graph_(graph), zero_(graph.number(0)), tiny_(graph.number(1e-30)) {}
+
+  Id zero() const { return zero_; }
+
+  /// `root` if the fields were the same at every neighbour.
+  Id withoutTransport(Id root, int fieldCount) {
+    return rewritten(root, [&](Id id, const Node& load) {
+      return load.index < fieldCount ? graph_.leaf(Op::Load, load.index, centre) : id;
+    });
+  }
+
+  /// `root` if this field were 0. It is `root` itself if that does not read the field.
+  Id without(Id root, int field) {
+    return rewritten(root, [&](Id id, const Node& load) { return load.index == field ? zero_ : id; });
+  }
+
+  /// `whole` less `rest`, over the field's value.
+  Id perHead(Id whole, Id rest, int field) {
+    const Id value = graph_.leaf(Op::Load, field, centre);
+    // Kept away from 0, near which underflow would make the ratio noise.
+    const Id divisor =
+        graph_.apply(Op::If, graph_.apply(Op::Less, value, zero_), graph_.apply(Op::Subtract, value, tiny_),
+                     graph_.apply(Op::Add, value, tiny_));
+    return graph_.apply(Op::Divide, rest == zero_ ? whole : graph_.apply(Op::Subtract, whole, rest), divisor);
+  }
+
+private:
+  template <class Replace>
+  Id rewritten(Id root, const Replace& replace) {
+    const std::vector<bool> needed = graph_.neededBy({root});
+    std::vector<Id> moved(root + 1, none);
+    for (Id id = 0; id <= root; ++id) {
+      if (!needed[id]) continue;
+      Node node = graph_[id];
+      for (Id& operand : node.operands) operand = operand == none ? none : moved[operand];
+      const bool isSame = node.operands == graph_[id].operands;
+      moved[id] = node.op == Op::Load ? replace(id, node) : isSame ? id : simplified(node);
+    }
+    return moved[root];
+  }
+
+  Id simplified(const Node& node) {
+    const auto [a, b, c, d] = node.operands;
+    if (node.op == Op::AddDifference && b == c)
+      return graph_[d].op == Op::Number ? zero_ : d;  // a sum's start
+    if (node.op == Op::If && b == c) return b;
+    if (node.op == Op::Multiply && (a == zero_ || b == zero_)) return zero_;
+    if ((node.op == Op::Divide || node.op == Op::Negate) && a == zero_) return zero_;
+    if ((node.op == Op::Add || node.op == Op::Subtract) && b == zero_) return a;
+    if (node.op == Op::Add && a == zero_) return b;
+    return graph_.add(node);
+  }
+
+  Graph& graph_;
+  const Id zero_;
+  const Id tiny_;
+};
+
+/// Of the matrix with `a` and `b` on its diagonal, whose other two entries have this product.
+Id largerEigenvalue(Graph& graph, Id a, Id b, Id product) {
+  const Id half = graph.number(0.5);
+  const Id gap = graph.apply(Op::Multiply, half, graph.apply(Op::Subtract, a, b));
+  const Id root = graph.apply(Op::Sqrt, graph.apply(Op::MultiplyAdd, gap, gap, product));
+  return graph.apply(Op::MultiplyAdd, half, graph.apply(Op::Add, a, b), root);
+}
+
+}  // namespace
+
+// A field's rate over its value will not do alone. It is also large at a change of sign, in the tail of a
+// front, and wherever another field feeds this one, and in none of those do errors multiply.
+Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>& bounds) {
+  const int count = int(rates.size());
+  Secants secants(graph);
+  Id fastest = secants.zero();
+  const auto consider = [&](Id rate, int f) {
+    // Growth that transport carries away is a steady state, and a root or a jump has no secant at 0.
+    const Id seen = graph.apply(Op::Min, secants.perHead(rates[f], secants.zero(), f), bounds[f]);
+    const Id least = graph.apply(Op::Min, rate, seen);
+    fastest = graph.apply(Op::If, graph.apply(Op::Less, fastest, least), least, fastest);  // drops NaN
+  };
+
+  std::vector<Id> supplies;
+  std::vector<Id> ownSlopes;
+  for (int f = 0; f < count; ++f) {
+    const Id reaction = secants.withoutTransport(rates[f], count);
+    supplies.push_back(secants.without(reaction, f));
+    const bool readsItself = supplies[f] != reaction;
+    ownSlopes.push_back(readsItself ? secants.perHead(reaction, supplies[f], f) : secants.zero());
+    if (readsItself) consider(ownSlopes[f], f);
+  }
+
+  int loops = 0;
+  for (int f = 0; f < count; ++f) {
+    for (int g = 0; g < f && loops < mostLoops; ++g) {
+      const Id restOfF = secants.without(supplies[f], g);
+      const Id restOfG = restOfF == supplies[f] ? supplies[g] : secants.without(supplies[g], f);
+      if (restOfG == supplies[g]) continue;
+      const Id product = graph.apply(Op::Multiply, secants.perHead(supplies[f], restOfF, g),
+                                     secants.perHead(supplies[g], restOfG, f));
+      const Id eigenvalue = largerEigenvalue(graph, ownSlopes[f], ownSlopes[g], product);
+      consider(eigenvalue, f);
+      consider(eigenvalue, g);
+      ++loops;
+    }
+  }
+  return fastest;
+}
+
+}  // namespace kinema::equations
