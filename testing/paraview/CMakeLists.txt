@@ -24,3 +24,11 @@ foreach(example IN LISTS examples)
     ENVIRONMENT "${environment};KINEMA_TEST_OUTPUT=${CMAKE_CURRENT_BINARY_DIR}"
     FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|" TIMEOUT 600)
 endforeach()
+
+# These open render views, so they need a display.
+file(GLOB scripts CONFIGURE_DEPENDS view_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/view_(.*)\\.py" "\\1" name "${script}")
+  add_test(NAME "view.${name}" COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" ${pvpython} "${script}")
+  set_tests_properties("view.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endforeach()

@@ -1,2 +1,3 @@
-vtk_module_add_module(Kinema::Domains FORCE_STATIC CLASSES vtkSMKinemaDefaultDomain)
+vtk_module_add_module(Kinema::Domains FORCE_STATIC
+  CLASSES vtkSMKinemaCornersDomain vtkSMKinemaDefaultDomain vtkSMKinemaFrustumCullProxy)
 vtk_module_compile_options(Kinema::Domains PRIVATE ${KINEMA_WARNINGS})

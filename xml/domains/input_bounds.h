@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cmath>
+
+#include "vtkBoundingBox.h"
+#include "vtkPVDataInformation.h"
+#include "vtkSMPropertyHelper.h"
+#include "vtkSMSourceProxy.h"
+
+namespace kinema {
+
+/// The bounds of a filter's input on all ranks, which it updates. Not valid if it is empty or not finite.
+inline vtkBoundingBox inputBounds(vtkSMProxy* filter) {
+  const vtkSMPropertyHelper connection(filter, "Input");
+  auto* input = vtkSMSourceProxy::SafeDownCast(connection.GetAsProxy());
+  if (input == nullptr) return {};
+  input->UpdatePipeline();
+  const vtkBoundingBox bounds(input->GetDataInformation(connection.GetOutputPort())->GetBounds());
+  return bounds.IsValid() != 0 && std::isfinite(bounds.GetDiagonalLength()) ? bounds : vtkBoundingBox();
+}
+
+}  // namespace kinema
