@@ -8,6 +8,7 @@ option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(KinemaCompilers)
+include(CMakeDependentOption)
 include(GNUInstallDirs)
 
 add_subdirectory(cuda)
@@ -16,8 +17,13 @@ if(KINEMA_PLUGIN)
   find_package(ParaView 5.11 REQUIRED)
   set(BUILD_SHARED_LIBS ON)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  cmake_dependent_option(KINEMA_GUI "Build KinemaGui, a second plugin with the Qt code" ON PARAVIEW_USE_QT OFF)
+  set(plugin_files "${PROJECT_SOURCE_DIR}/xml/paraview.plugin")
+  if(KINEMA_GUI)
+    list(APPEND plugin_files "${PROJECT_SOURCE_DIR}/gui/paraview.plugin")
+  endif()
   paraview_plugin_scan(
-    PLUGIN_FILES "${PROJECT_SOURCE_DIR}/xml/paraview.plugin"
+    PLUGIN_FILES ${plugin_files}
     ENABLE_BY_DEFAULT ON
     HIDE_PLUGINS_FROM_CACHE ON
     PROVIDES_PLUGINS plugins)
