@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.24)
 # ParaView's package needs the C language.
 project(Kinema VERSION 0.1.0 LANGUAGES C CXX)
 
-option(KINEMA_PLUGIN "Build the ParaView plugin; off builds the engine alone" ON)
+option(KINEMA_PLUGIN "Build the ParaView plugin" ON)
+option(KINEMA_VTK "Without the plugin, build the VTK module if VTK is found" ON)
+option(KINEMA_PYTHON "Build the Python package kinema if VTK has Python" ON)
 option(KINEMA_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
@@ -13,10 +15,13 @@ include(GNUInstallDirs)
 
 add_subdirectory(cuda)
 
+include(KinemaFindVTK)
+if(KINEMA_WITH_VTK)
+  include(KinemaModule)
+  include(KinemaPackage)
+endif()
+
 if(KINEMA_PLUGIN)
-  find_package(ParaView 5.11 REQUIRED)
-  set(BUILD_SHARED_LIBS ON)
-  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
   cmake_dependent_option(KINEMA_GUI "Build KinemaGui, a second plugin with the Qt code" ON PARAVIEW_USE_QT OFF)
   set(plugin_files "${PROJECT_SOURCE_DIR}/xml/paraview.plugin")
   if(KINEMA_GUI)
@@ -30,7 +35,14 @@ if(KINEMA_PLUGIN)
   paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib INSTALL_HEADERS OFF)
 endif()
 
+if(KINEMA_WITH_VTK)
+  # All that `cmake --install` needs, without the tests.
+  add_custom_target(kinema_installed)
+  add_dependencies(kinema_installed Filters vtkKinemaFilters-hierarchy ${plugins} ${KINEMA_PYTHON_TARGET})
+endif()
+
 if(BUILD_TESTING)
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
   enable_testing()
   add_subdirectory(testing)
 endif()

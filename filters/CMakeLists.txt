@@ -2,10 +2,11 @@ file(GLOB classes CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" vtkKi
 list(TRANSFORM classes REPLACE "\\.h$" "")
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
-# Static, so that the plugin is one file.
-vtk_module_add_module(Kinema::Filters FORCE_STATIC CLASSES ${classes} SOURCES ${sources})
+vtk_module_add_module(Kinema::Filters CLASSES ${classes} SOURCES ${sources})
 vtk_module_link(Kinema::Filters PRIVATE "$<BUILD_INTERFACE:kinema_engine>")
 vtk_module_compile_options(Kinema::Filters PRIVATE ${KINEMA_WARNINGS})
+vtk_module_link_options(Kinema::Filters PRIVATE ${KINEMA_LINK_OPTIONS})
+vtk_module_set_property(Kinema::Filters PROPERTY INSTALL_RPATH VALUE "$ORIGIN/Kinema")
 
 # The presets, as rows of {"name", "text"}.
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/presets/*.txt")

@@ -37,10 +37,19 @@ paraview_add_plugin(Kinema
   REQUIRED_ON_CLIENT REQUIRED_ON_SERVER
   VERSION "${PROJECT_VERSION}"
   MODULES Kinema::Filters Kinema::Domains
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/filters/vtk.module" "${CMAKE_CURRENT_SOURCE_DIR}/domains/vtk.module"
+  MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/domains/vtk.module"
   SERVER_MANAGER_XML ${descriptions}
   # Compiled help would link Qt, and the plugin must load on a headless server.
   XML_DOCUMENTATION OFF)
 
-# Worker threads and output arrays point into the plugin for as long as the process lives.
-target_link_options(Kinema PRIVATE "LINKER:-z,nodelete" "LINKER:--as-needed" "LINKER:--no-undefined")
+# The plugin holds the module's own code, so that it is one file. --as-needed then drops the shared library.
+get_target_property(module_libraries Filters LINK_LIBRARIES)
+target_link_libraries(Kinema PRIVATE "$<TARGET_OBJECTS:Filters>" ${module_libraries})
+target_link_options(Kinema PRIVATE ${KINEMA_LINK_OPTIONS})
+set_property(TARGET Kinema PROPERTY INSTALL_RPATH "$ORIGIN")
+
+# ParaView installs the static libraries that went into the plugin, for which nobody has a use.
+install(CODE [[
+  file(GLOB parts "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/libvtkKinema*.a"
+                  "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/Kinema/libvtkKinema*.a")
+  file(REMOVE ${parts})]])

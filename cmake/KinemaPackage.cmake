@@ -1,0 +1,38 @@
+# What is installed beside the targets: the CMake package, Highway and the manual. And the CPack archive.
+
+include(CMakePackageConfigHelpers)
+vtk_module_get_property(Kinema::Filters PROPERTY INTERFACE_vtk_module_depends VARIABLE components)
+list(TRANSFORM components REPLACE "^VTK::" "")
+configure_file("${CMAKE_CURRENT_LIST_DIR}/KinemaConfig.cmake.in" package/KinemaConfig.cmake @ONLY)
+write_basic_package_version_file(package/KinemaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/Kinema COMPONENT development)
+
+set(manual share/doc/Kinema)
+install(FILES README.md LICENSE DESTINATION "${manual}")
+install(DIRECTORY docs DESTINATION "${manual}")
+install(DIRECTORY data/baselines data/presets DESTINATION "${manual}/data")
+
+# Debian has no static Highway. It goes in the plugin's folder, where it shadows no other program's.
+get_target_property(highway_type hwy::hwy TYPE)
+if(highway_type STREQUAL "SHARED_LIBRARY")
+  get_target_property(highway hwy::hwy LOCATION)
+  file(REAL_PATH "${highway}" highway)
+  install(FILES "${highway}" DESTINATION lib/Kinema RENAME "$<TARGET_SONAME_FILE_NAME:hwy::hwy>")
+endif()
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${manual}" RENAME LICENSE-Highway OPTIONAL)
+
+if(KINEMA_PLUGIN)
+  set(fits "ParaView-${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")
+else()
+  set(fits "VTK-${VTK_VERSION}")
+endif()
+if(KINEMA_WITH_CUDA)
+  set(back_end "CUDA-${CUDAToolkit_VERSION_MAJOR}")
+else()
+  set(back_end CPU)
+endif()
+set(CPACK_PACKAGE_FILE_NAME
+    "Kinema-${PROJECT_VERSION}-${fits}-${back_end}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+include(CPack)
