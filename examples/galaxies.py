@@ -5,7 +5,7 @@ from paraview import simple
 
 studio.load_plugin()
 galaxies = simple.Galaxy(Model="Collision", NumberOfBodies=12000)
-motion = simple.NBody(Input=galaxies, Duration=80.0, Softening=0.3, TimeStep=0.5)
+motion = simple.NBody(Input=galaxies, Method="Direct", Duration=80.0, Softening=0.3, TimeStep=0.5)
 # The halos are dark matter: they pull, but are not seen.
 stars = simple.Threshold(Input=motion, Scalars=["POINTS", "Component"], LowerThreshold=0, UpperThreshold=1)
 

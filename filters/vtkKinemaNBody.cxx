@@ -18,7 +18,7 @@ constexpr double coarsestAccuracy = 0.5;
 
 }  // namespace
 
-vtkKinemaNBody::vtkKinemaNBody() {
+vtkKinemaNBody::vtkKinemaNBody() : OpeningAngle(kinema::defaultOpeningAngle) {
   this->SetNumberOfOutputPorts(2);
 }
 
@@ -27,6 +27,7 @@ void vtkKinemaNBody::PrintSelf(ostream& os, vtkIndent indent) {
   os << indent << "GravitationalConstant: " << this->GravitationalConstant << "\n";
   os << indent << "Softening: " << this->Softening << "\n";
   os << indent << "Method: " << this->Method << "\n";
+  os << indent << "OpeningAngle: " << this->OpeningAngle << "\n";
   os << indent << "Integrator: " << this->Integrator << "\n";
   os << indent << "Accuracy: " << this->Accuracy << "\n";
   os << indent << "TrailLength: " << this->TrailLength << "\n";
@@ -44,8 +45,17 @@ void vtkKinemaNBody::SetTrailLength(int frames) {
 void vtkKinemaNBody::CheckSettings() const {
   kinema::checkNotNegative("GravitationalConstant", this->GravitationalConstant);
   kinema::checkNotNegative("Softening", this->Softening);
-  kinema::checkedChoice<Methods>("Method", this->Method, METHOD_DIRECT);
-  if (this->Integrator == INTEGRATOR_HERMITE && !(this->Accuracy > 0 && this->Accuracy <= coarsestAccuracy)) {
+  kinema::checkedChoice<Methods>("Method", this->Method, METHOD_TREE);
+  const bool isHermite = this->Integrator == INTEGRATOR_HERMITE;
+  if (isHermite && this->Method == METHOD_TREE) {
+    throw kinema::Error(
+        "The Hermite integrator needs the rate of change of each pull, which Method Tree does not give. ",
+        "Set Integrator to Leapfrog, or Method to Direct.");
+  }
+  if (!isHermite && this->Method != METHOD_DIRECT && !(this->OpeningAngle > 0 && this->OpeningAngle <= 1)) {
+    throw kinema::Error("OpeningAngle is ", this->OpeningAngle, ". Set it above 0 and at most 1.");
+  }
+  if (isHermite && !(this->Accuracy > 0 && this->Accuracy <= coarsestAccuracy)) {
     throw kinema::Error("Accuracy is ", this->Accuracy, ". Set it above 0 and at most ", coarsestAccuracy,
                         ".");
   }
@@ -61,6 +71,8 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
   kinema::NBodySettings physics;
   physics.gravity = this->GravitationalConstant;
   physics.softening = this->Softening;
+  physics.method = kinema::ForceMethod(this->Method);
+  physics.openingAngle = this->OpeningAngle;
   physics.integrator =
       kinema::checkedChoice<kinema::BodyIntegrator>("Integrator", this->Integrator, INTEGRATOR_HERMITE);
   physics.accuracy = this->Accuracy;

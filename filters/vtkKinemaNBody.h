@@ -23,11 +23,16 @@ public:
   vtkSetMacro(Softening, double);
   vtkGetMacro(Softening, double);
 
-  enum Methods { METHOD_AUTO, METHOD_DIRECT };
+  enum Methods { METHOD_AUTO, METHOD_DIRECT, METHOD_TREE };
 
-  /// How forces are summed. Auto is Direct.
+  /// How forces are summed. Auto is Tree where that is quicker, unless the integrator is Hermite.
   vtkSetMacro(Method, int);
   vtkGetMacro(Method, int);
+
+  /// Tree takes bodies as one where their radius is under this fraction of their distance. The default is
+  /// 0.5.
+  vtkSetMacro(OpeningAngle, double);
+  vtkGetMacro(OpeningAngle, double);
 
   enum Integrators { INTEGRATOR_LEAPFROG, INTEGRATOR_HERMITE };
 
@@ -57,6 +62,7 @@ private:
   double GravitationalConstant = 1;
   double Softening = 0;
   int Method = METHOD_AUTO;
+  double OpeningAngle;
   int Integrator = INTEGRATOR_LEAPFROG;
   double Accuracy = 0.02;
   int TrailLength = 0;

@@ -3,8 +3,8 @@
     <SourceProxy name="KinemaNBody" class="vtkKinemaNBody" label="N Body">
       <Documentation short_help="Move points under each other's gravity.">
         Treats the input's points as bodies that attract each other, and publishes their motion as frames.
-        Writes the point arrays Velocity, Acceleration and Potential, and the energies and momenta as field
-        data. Any consistent units work.
+        Writes the point arrays Velocity, Acceleration and Potential, and the energies, momenta and force
+        error as field data. Any consistent units work.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -55,9 +55,26 @@
         <EnumerationDomain name="enum">
           <Entry value="0" text="Auto"/>
           <Entry value="1" text="Direct"/>
+          <Entry value="2" text="Tree"/>
         </EnumerationDomain>
-        <Documentation>How forces are summed. Direct takes every pair, and Auto is Direct.</Documentation>
+        <Documentation>
+          How forces are summed. Direct takes every pair. Tree takes distant bodies together, which suits
+          millions; the field data RelativeForceError says what that costs in accuracy. Auto takes the
+          quicker, and Direct with the Hermite integrator.
+        </Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="OpeningAngle" label="Opening Angle" command="SetOpeningAngle"
+                            number_of_elements="1" default_values="0.5" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0.1" max="1"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Method" value="1"
+                                   inverse="1"/>
+        </Hints>
+        <Documentation>
+          Tree takes bodies together where their radius is under this fraction of their distance; above 0 and
+          at most 1. Smaller is slower and more accurate.
+        </Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Integrator" label="Integrator" command="SetIntegrator" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">

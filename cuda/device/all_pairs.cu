@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device/gravity.cuh"
 #include "runtime/cuda_calls.cuh"
 
 namespace kinema::device {
@@ -20,21 +21,6 @@ constexpr std::int64_t mostBytesForASlice = 1 << 20;
 /// As many as leave the registers for several blocks on a multiprocessor.
 template <class Field>
 constexpr int targetsInAThread = 8 * sizeof(Pull<float>) / sizeof(Field);
-
-/// In one launch: a fraction of a second on the slowest cards, which run double 64 times slower.
-template <class Field>
-constexpr std::int64_t pairsForAMultiprocessor = 1 << (sizeof(typename Field::Real) == 4 ? 29 : 24);
-
-/// rsqrtf spends three more instructions on subnormal squares, whose inverse cubes overflow anyway.
-__device__ __forceinline__ float inverseRoot(float square) {
-  float result;
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(square));
-  return result;
-}
-
-__device__ __forceinline__ double inverseRoot(double square) {
-  return rsqrt(square);
-}
 
 /// The targets that one thread keeps in registers, a block's width apart.
 template <class Field>
@@ -81,7 +67,7 @@ __global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
 #pragma unroll
   for (int target = 0; target < Targets::count; ++target) {
     const int inBatch = smaller(firstInBatch + target * blockThreads, batch.count - 1);
-    targets.bodies[target] = problem.bodies[batch.first + inBatch];
+    targets.bodies[target] = problem.targets[batch.first + inBatch];
     targets.sums[target] = {};
   }
 
@@ -91,10 +77,10 @@ __global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
     const int length = int(smaller<std::int64_t>(tileSources, sliceEnd - first));
     __syncthreads();
     for (int index = threadIdx.x; index < length; index += blockThreads) {
-      tile[index] = problem.bodies[first + index];
+      tile[index] = problem.sources[first + index];
     }
     __syncthreads();
-    if (first < blockFirst + blockTargets && blockFirst < first + length) {
+    if (problem.ownCount() > 0 && first < blockFirst + blockTargets && blockFirst < first + length) {
       targets.template add<true>(tile, length, problem.softeningSquared,
                                  int(blockFirst - first) + int(threadIdx.x));
     } else {
@@ -129,8 +115,9 @@ int sliceCount(std::int64_t sources) {
 
 }  // namespace
 
-std::int64_t allPairsScratchBytes(std::int64_t count, std::int64_t fieldBytes) {
-  return sliceCount(count) * std::min(count * fieldBytes, mostBytesForASlice);
+std::int64_t allPairsScratchBytes(std::int64_t targetCount, std::int64_t sourceCount,
+                                  std::int64_t fieldBytes) {
+  return sliceCount(sourceCount) * std::min(targetCount * fieldBytes, mostBytesForASlice);
 }
 
 template <class Field>
@@ -138,14 +125,16 @@ void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   constexpr int blockTargets = blockThreads * targetsInAThread<Field>;
   const int slices = sliceCount(problem.sourceCount);
   const auto sliceLength = divideRoundingUp<std::int64_t>(problem.sourceCount, slices);
-  const std::int64_t pairs = pairsForAMultiprocessor<Field> * cudaCardProperties().multiProcessorCount;
+  const std::int64_t pairs =
+      pairsForAMultiprocessor<typename Field::Real> * cudaCardProperties().multiProcessorCount;
   const auto affordable =
       std::min<std::int64_t>(mostBytesForASlice / sizeof(Field), pairs / (problem.sourceCount + 1));
   const std::int64_t batchLength = std::max<std::int64_t>(affordable / blockTargets, 1) * blockTargets;
-  const Buffer partials = context.device().allocate<Field>(slices * std::min(batchLength, problem.count));
+  const Buffer partials =
+      context.device().allocate<Field>(slices * std::min(batchLength, problem.targetCount));
 
-  for (std::int64_t first = 0; first < problem.count; first += batchLength) {
-    const Batch batch{first, int(std::min(batchLength, problem.count - first))};
+  for (std::int64_t first = 0; first < problem.targetCount; first += batchLength) {
+    const Batch batch{first, int(std::min(batchLength, problem.targetCount - first))};
     const dim3 blocks(divideRoundingUp(batch.count, blockTargets), slices);
     sumSlices<<<blocks, blockThreads, 0, cudaStream()>>>(problem, batch, sliceLength, partials.as<Field>());
     checkLaunch();

@@ -11,7 +11,8 @@ namespace kinema::device {
 template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem);
 
-/// The most scratch that sumAllPairs holds for this many bodies.
-std::int64_t allPairsScratchBytes(std::int64_t count, std::int64_t fieldBytes);
+/// The most scratch that sumAllPairs holds.
+std::int64_t allPairsScratchBytes(std::int64_t targetCount, std::int64_t sourceCount,
+                                  std::int64_t fieldBytes);
 
 }  // namespace kinema::device

@@ -1,5 +1,7 @@
 #include "device/item_sweeps.cuh"
 #include "math/bvh.h"
+#include "math/force_sample.h"
+#include "math/gravity_tree.h"
 
 namespace kinema::device {
 
@@ -14,5 +16,16 @@ KINEMA_INSTANTIATE_SORT(BoundingBox)
 template void forEachItem(std::int64_t, const FillItems<PointBounds>&);
 template void forEachItem(std::int64_t, const FillItems<std::int32_t>&);
 template void forEachItem(std::int64_t, const GrowTree<FitBoxes>&);
+template MarkCuts::Result reduceItems(Context&, std::int64_t, const MarkCuts&);
+template void forEachItem(std::int64_t, const ListCuts&);
+
+#define KINEMA_INSTANTIATE_GRAVITY(Real)                                         \
+  KINEMA_INSTANTIATE_SORT(PointMass<Real>)                                       \
+  template void forEachItem(std::int64_t, const FillItems<Pull<Real>>&);         \
+  template void forEachItem(std::int64_t, const GatherBodies<Real>&);            \
+  template void forEachItem(std::int64_t, const GrowTree<SumMultipoles<Real>>&); \
+  template void forEachItem(std::int64_t, const SampleBodies<Real>&);
+KINEMA_INSTANTIATE_GRAVITY(float)
+KINEMA_INSTANTIATE_GRAVITY(double)
 
 }  // namespace kinema::device

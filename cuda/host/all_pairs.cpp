@@ -6,7 +6,6 @@
 #include "host/all_pairs.h"
 
 #include <algorithm>
-#include <type_traits>
 #include <variant>
 
 #include "runtime/thread_pool.h"
@@ -17,57 +16,32 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "host/packs.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace kinema::host::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Highway dispatches to functions, not to templates.
 using AnyGravityProblem =
     std::variant<const GravityProblem<Pull<float>>*, const GravityProblem<Pull<double>>*,
                  const GravityProblem<PullAndJerk<float>>*, const GravityProblem<PullAndJerk<double>>*>;
 
-constexpr int packBytes = HWY_MIN(HWY_MAX(HWY_MAX_BYTES, 16), 64);
 /// Summing in runs keeps the rounding error of a million terms near that of a thousand.
 constexpr std::int64_t sourcesInARun = 1024;
-
-/// The compiler's own vectors, unlike Highway's, can be given to the functions that the GPU shares.
-using FloatPack = float __attribute__((vector_size(packBytes)));
-using DoublePack = double __attribute__((vector_size(packBytes)));
-
-template <class Real, class Pack>
-HWY_INLINE Pack inverseRoot(const Pack& squares) {
-  constexpr std::size_t lanes = sizeof(Pack) / sizeof(Real);
-  const hn::CappedTag<Real, lanes> tag;
-  Pack result;
-  for (std::size_t lane = 0; lane < lanes; lane += hn::Lanes(tag)) {
-    const auto square = hn::LoadU(tag, reinterpret_cast<const Real*>(&squares) + lane);
-    Real* target = reinterpret_cast<Real*>(&result) + lane;
-    // Only x86's estimate is good enough for one Newton step to finish.
-    if constexpr (std::is_same_v<Real, float> && HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3) {
-      const auto guess = hn::ApproximateReciprocalSqrt(square);
-      const auto shortfall = hn::NegMulAdd(hn::Mul(square, guess), guess, hn::Set(tag, 1));
-      hn::StoreU(hn::MulAdd(hn::Mul(hn::Set(tag, 0.5F), guess), shortfall, guess), tag, target);
-    } else {
-      hn::StoreU(hn::Div(hn::Set(tag, 1), hn::Sqrt(square)), tag, target);
-    }
-  }
-  return result;
-}
 
 template <class Field>
 class PackOfTargets {
 public:
   using Real = typename Field::Real;
-  using Pack = std::conditional_t<std::is_same_v<Real, float>, FloatPack, DoublePack>;
+  using Pack = PackOf<Real>;
   using Sums = typename Field::template Of<Pack>;
   static constexpr int lanes = packBytes / sizeof(Real);
 
   HWY_INLINE PackOfTargets(const GravityProblem<Field>& problem, std::int64_t first)
       : problem_(problem), first_(first) {
     for (int lane = 0; lane < lanes; ++lane) {
-      const auto& body = problem.bodies[std::min(first + lane, problem.count - 1)];
+      const auto& body = problem.targets[std::min(first + lane, problem.targetCount - 1)];
       for (int axis = 0; axis < 3; ++axis) {
         targets_.position[axis][lane] = body.position[axis];
         if constexpr (Field::hasJerk) targets_.velocity[axis][lane] = body.velocity[axis];
@@ -76,8 +50,8 @@ public:
   }
 
   HWY_INLINE void solve() const {
-    const std::int64_t ownBegin = std::min(first_, problem_.sourceCount);
-    const std::int64_t ownEnd = std::min(first_ + lanes, problem_.sourceCount);
+    const std::int64_t ownBegin = std::min(first_, problem_.ownCount());
+    const std::int64_t ownEnd = std::min(first_ + lanes, problem_.ownCount());
     Sums total{};
     add<false>(0, ownBegin, total);
     add<true>(ownBegin, ownEnd, total);
@@ -92,7 +66,7 @@ private:
       const std::int64_t runEnd = std::min(end, run + sourcesInARun);
       Sums sums{};
       for (std::int64_t index = run; index < runEnd; ++index) {
-        const auto& source = problem_.bodies[index];
+        const auto& source = problem_.sources[index];
         const Vec3<Pack> offset = source.position - targets_.position;
         Pack inverseDistance = inverseRoot<Real>(softenedSquare(offset, problem_.softeningSquared));
         if constexpr (MeetsItself) inverseDistance[index - first_] = 0;
@@ -103,7 +77,7 @@ private:
   }
 
   HWY_INLINE void store(const Sums& total) const {
-    for (int lane = 0; lane < lanes && first_ + lane < problem_.count; ++lane) {
+    for (int lane = 0; lane < lanes && first_ + lane < problem_.targetCount; ++lane) {
       Field& field = problem_.fields[first_ + lane];
       field.potential = total.potential[lane];
       for (int axis = 0; axis < 3; ++axis) field.acceleration[axis] = total.acceleration[axis][lane];
@@ -150,7 +124,7 @@ template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   context.poll();  // the calling thread may get none of the tasks
   const std::int64_t packs = divideRoundingUp(pairsInATask, widestPack * (problem.sourceCount + 1));
-  parallelForRanges(problem.count, packs * widestPack, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(problem.targetCount, packs * widestPack, [&](std::int64_t begin, std::int64_t end) {
     context.poll();
     HWY_DYNAMIC_DISPATCH(sumForTargets)(&problem, begin, end);
   });

@@ -54,7 +54,7 @@ struct ExportBodies {
   const Motion* motions;
   const Field* fields;
   const double* masses;
-  const std::int64_t* userIndices;
+  const std::uint32_t* userIndices;
   BodyUnits units;
   Vec3d centreVelocity;
   Vec3<Real>* positions;

@@ -59,7 +59,10 @@ struct BvhView {
     const float4 high = __ldg(halves + 1);
     return {{low.x, low.y, low.z}, __float_as_int(low.w), {high.x, high.y, high.z}, __float_as_int(high.w)};
 #else
-    return nodes[index];
+    // Copied whole, GCC would pass it through the stack.
+    const BvhNode& node = nodes[index];
+    return {
+        {node.low.x, node.low.y, node.low.z}, node.child, {node.high.x, node.high.y, node.high.z}, node.skip};
 #endif
   }
 

@@ -95,14 +95,19 @@ struct alignas(4 * sizeof(T)) PullAndJerk {
   }
 };
 
-/// Asks for the field at each of the first `count` bodies from the first `sourceCount`, less its own.
+/// Asks for the field at each target from every source. If both start at one address they are the same
+/// bodies, as far as both go, and none pulls itself.
 template <class Field>
 struct GravityProblem {
-  const typename Field::Body* bodies;
-  std::int64_t count;
+  const typename Field::Body* targets;
+  std::int64_t targetCount;
+  const typename Field::Body* sources;
   std::int64_t sourceCount;
   typename Field::Real softeningSquared;
   Field* fields;
+
+  /// How many of the first sources have their own places among the targets, were there enough of those.
+  KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets == sources ? sourceCount : 0; }
 };
 
 }  // namespace kinema

@@ -30,7 +30,7 @@ KINEMA_HOST_DEVICE std::int32_t endNode(std::int32_t leafCount) {
 
 /// The position of a leaf; or of the first leaf at or below the node that a skip link leads to.
 KINEMA_HOST_DEVICE std::int32_t leafPosition(std::int32_t node) {
-  return node / 2;
+  return node >> 1;
 }
 
 inline constexpr std::int32_t nobodyYet = -1;

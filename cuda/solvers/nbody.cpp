@@ -1,12 +1,14 @@
 #include "solvers/nbody.h"
 
 #include <algorithm>
+#include <array>
 #include <iomanip>
+#include <limits>
 #include <numeric>
 #include <optional>
 
 #include "runtime/error.h"
-#include "solvers/body_back_end.h"
+#include "solvers/item_back_end.h"
 
 namespace kinema {
 namespace {
@@ -27,21 +29,48 @@ double energyScale(double kinetic, double potential) {
   return total > 0.01 * parts ? total : parts;
 }
 
+bool choosesTree(const Device& device, std::int64_t sourceCount, const NBodySettings& settings) {
+  if (settings.integrator == BodyIntegrator::Hermite) return false;
+  return settings.method == ForceMethod::Auto ? sourceCount >= treeCrossover(device)
+                                              : settings.method == ForceMethod::Tree;
+}
+
+template <class Field>
+std::unique_ptr<ForceSum<Field>> makeForceSum(bool usesTree, const NBodySettings& settings) {
+  if constexpr (!Field::hasJerk) {
+    if (usesTree) return std::make_unique<TreeSum<typename Field::Real>>(settings.openingAngle);
+  }
+  return std::make_unique<DirectSum<Field>>();
+}
+
 template <class Field>
 class NBodyWith final : public NBody {
 public:
   using Real = typename Field::Real;
   using Body = typename Field::Body;
 
-  static MemoryNeed need(const Device& device, std::int64_t count) {
-    constexpr double constants = sizeof(double) + sizeof(std::int64_t);
-    // The first, the current and the one being made.
-    constexpr double states = 3 * (sizeof(Motion) + sizeof(Field));
+  static MemoryNeed need(const Device& device, std::int64_t count, const NBodySettings& settings) {
+    if (count > std::numeric_limits<std::uint32_t>::max()) {
+      throw Error("There are ", count, " bodies, and a run holds fewer than 2^32. Use a smaller input.");
+    }
+    const auto bytes = [&](double forABody) { return forABody * double(count); };
+    const auto scratch = [&](std::int64_t sources) {
+      return makeForceSum<Field>(choosesTree(device, sources, settings), settings)
+          ->scratchBytes(device, count, sources);
+    };
+    constexpr double constants = sizeof(double) + sizeof(std::uint32_t);
+    constexpr double state = sizeof(Motion) + sizeof(Field);
     constexpr double frame = 10 * sizeof(Real);
-    // The caller's Bodies, their new order, and vertex cells.
-    constexpr double onHost = sizeof(Motion) + sizeof(double) + 3 * sizeof(std::int64_t) + frame;
-    const double perBody = constants + states + sizeof(Body) + frame + (device.isGpu() ? 0 : onHost);
-    return {perBody * double(count) + allPairsScratchBytes<Field>(device, count), onHost * double(count)};
+    // Which bodies have mass is not known yet, so Auto may go either way.
+    const double summing = bytes(state + sizeof(Body) + sizeof(Field)) +
+                           std::max(scratch(count), scratch(std::min(count, treeCrossover(device) - 1)));
+    // A frame may lie between steps. Its force error is sampled first, in no more room.
+    const double showing =
+        bytes(2 * state + frame) +
+        DirectSum<Field>().scratchBytes(device, std::min(count, ForceError::mostSamples), count);
+    // The first state, the caller's Bodies, their new order, and vertex cells.
+    const double onHost = bytes(state + sizeof(Motion) + constants + 2 * sizeof(std::int64_t) + frame);
+    return {bytes(constants) + std::max(summing, showing) + (device.isGpu() ? 0 : onHost), onHost};
   }
 
   NBodyWith(Context& context, const Bodies& bodies, const NBodySettings& settings)
@@ -54,10 +83,12 @@ public:
         centre_(toSolverUnits(bodies.centre())) {
     context.poll();
     // Bodies with mass go first, so that tracers cost nothing as sources and may share a place.
-    std::vector<std::int64_t> order(count_);
+    std::vector<std::uint32_t> order(count_);
     std::iota(order.begin(), order.end(), 0);
     const auto pulls = [&](std::int64_t body) { return gravity_ > 0 && bodies.masses[body] > 0; };
     sourceCount_ = std::stable_partition(order.begin(), order.end(), pulls) - order.begin();
+    usesTree_ = choosesTree(device(), sourceCount_, settings);
+    forceSum_ = makeForceSum<Field>(usesTree_, settings);
     context.poll();
     userIndices_ = device().upload(order);
     masses_ = uploadEach<double>([&](std::int64_t body) { return bodies.masses[order[body]] / units_.mass; });
@@ -65,12 +96,17 @@ public:
         uploadEach<Motion>([&](std::int64_t body) { return toSolverUnits(bodies.motions[order[body]]); });
   }
 
+  /// Only a rewind needs the first state again, so it waits on the host and its handle holds no buffers.
   State initialState() override {
     if (!initial_) {
       State given;
       given.buffers = {firstMotions_, Buffer()};
       given.numbers = {0, 0};
-      initial_ = takeStep(given, 0);
+      State first = takeStep(given, 0);
+      firstTotals_ = exportState(first).totals;
+      for (const int index : {MOTIONS, FIELDS}) firstOnHost_[index] = copyToHost(first.buffers[index]);
+      first.buffers.clear();
+      initial_ = first;
       firstMotions_ = {};
     }
     return *initial_;
@@ -86,7 +122,7 @@ public:
 
   State advance(const State& state, double) override {
     const double step = state.numbers[NEXT_STEP];
-    State next = takeStep(state, step);
+    State next = takeStep(onDevice(state), step);
     next.steps = state.steps + 1;
     next.lastStep = step;
     if (next.steps % stepsBetweenPaceChecks == 0) {
@@ -98,16 +134,15 @@ public:
   }
 
   State partialStep(const State& state, double elapsed) override {
-    State next = takeStep(state, elapsed - state.elapsed);
+    State next = takeStep(onDevice(state), elapsed - state.elapsed);
     next.steps = state.steps + 1;
     if (state.steps == 0) next.lastStep = elapsed;
     return next;
   }
 
   BodyOutput output(const State& state) override {
-    if (!firstTotals_) firstTotals_ = exportState(initialState()).totals;
-    const BodyTotals& first = *firstTotals_;
-    BodyOutput result = exportState(state);
+    const BodyTotals& first = firstTotals_;
+    BodyOutput result = exportState(onDevice(state));
     const BodyTotals& now = result.totals;
     const auto errorOf = [&](double BodyTotals::*kinetic) {
       const double scale = energyScale(first.*kinetic, first.potentialEnergy);
@@ -121,8 +156,34 @@ public:
     return result;
   }
 
+  bool usesTree() const override { return usesTree_; }
+
+  ForceError forceError(const State& state) override {
+    if constexpr (!Field::hasJerk) {
+      if (usesTree_) {
+        const State held = onDevice(state);
+        const Buffer bodies = predict({held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held.elapsed);
+        return sampleForceError(context_, problemOf(bodies, held.buffers[FIELDS]));
+      }
+    }
+    return {};
+  }
+
 private:
   Device& device() const { return context_.device(); }
+
+  /// Not in the pool, where a card's download would stay pinned for the whole run.
+  std::vector<char> copyToHost(const Buffer& buffer) const {
+    const Buffer copy = device().isGpu() ? device().download(buffer) : buffer;
+    return {copy.as<char>(), copy.as<char>() + copy.bytes()};
+  }
+
+  State onDevice(State state) const {
+    if (state.buffers.empty()) {
+      for (const std::vector<char>& bytes : firstOnHost_) state.buffers.push_back(device().upload(bytes));
+    }
+    return state;
+  }
 
   Motion toSolverUnits(const Motion& motion) const {
     return {(1 / units_.length) * (motion.position - units_.origin), (1 / units_.speed) * motion.velocity};
@@ -148,22 +209,31 @@ private:
     return {{std::trunc(at.x), std::trunc(at.y), std::trunc(at.z)}, centre_.velocity};
   }
 
+  Buffer predict(const BodyStep<Field>& step, double elapsed) const {
+    Buffer bodies = device().template allocate<Body>(count_);
+    forEachItem(context_, count_,
+                PredictBodies<Field>{step, masses_.as<double>(), gravity_, forceCentreAt(elapsed),
+                                     bodies.as<Body>()});
+    return bodies;
+  }
+
+  GravityProblem<Field> problemOf(const Buffer& bodies, const Buffer& fields) const {
+    const double softening = settings_.softening / units_.length;
+    return {bodies.as<Body>(), count_, bodies.as<Body>(), sourceCount_, Real(softening * softening),
+            fields.as<Field>()};
+  }
+
   State takeStep(const State& from, double length) {
-    const Buffer bodies = device().template allocate<Body>(count_);
-    const Buffer motions = device().template allocate<Motion>(count_);
-    const Buffer fields = device().template allocate<Field>(count_);
     State to = from;
     to.elapsed += length;
-    to.buffers = {motions, fields};
-
     const BodyStep<Field> step{from.buffers[MOTIONS].as<Motion>(), from.buffers[FIELDS].as<Field>(),
                                solverTime(length)};
-    forEachItem(context_, count_,
-                PredictBodies<Field>{step, masses_.as<double>(), gravity_, forceCentreAt(to.elapsed),
-                                     bodies.as<Body>()});
-    const double softening = settings_.softening / units_.length;
-    sumAllPairs(context_, GravityProblem<Field>{bodies.as<Body>(), count_, sourceCount_,
-                                                Real(softening * softening), fields.as<Field>()});
+    const Buffer fields = device().template allocate<Field>(count_);
+    forceSum_->sum(context_, problemOf(predict(step, to.elapsed), fields));
+
+    // Only now, so that a tree and the new motions are never held together.
+    const Buffer motions = device().template allocate<Motion>(count_);
+    to.buffers = {motions, fields};
     const QuickestBody quickest =
         reduceItems(context_, count_,
                     CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
@@ -184,7 +254,7 @@ private:
     result.totals = reduceItems(
         context_, count_,
         ExportBodies<Field>{state.buffers[MOTIONS].as<Motion>(), state.buffers[FIELDS].as<Field>(),
-                            masses_.as<double>(), userIndices_.as<std::int64_t>(), units_, centre_.velocity,
+                            masses_.as<double>(), userIndices_.as<std::uint32_t>(), units_, centre_.velocity,
                             result.positions.as<Vec3<Real>>(), result.velocities.as<Vec3<Real>>(),
                             result.accelerations.as<Vec3<Real>>(), result.potentials.as<Real>()});
     if (result.totals.largestOutput > std::numeric_limits<Real>::max()) {
@@ -217,7 +287,7 @@ private:
       partner = other;
     }
     const auto [first, second] =
-        std::minmax(indices.as<std::int64_t>()[body], indices.as<std::int64_t>()[partner]);
+        std::minmax(indices.as<std::uint32_t>()[body], indices.as<std::uint32_t>()[partner]);
     const double reach =
         largestMagnitude(motions.as<Motion>()[body].position - forceCentreAt(state.elapsed).position);
     if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
@@ -247,12 +317,15 @@ private:
   const double totalMass_;
   const Motion centre_;
   std::int64_t sourceCount_ = 0;
+  bool usesTree_ = false;
+  std::unique_ptr<ForceSum<Field>> forceSum_;
   Buffer userIndices_;
   Buffer masses_;
   Buffer firstMotions_;
 
   std::optional<State> initial_;
-  std::optional<BodyTotals> firstTotals_;
+  std::array<std::vector<char>, 2> firstOnHost_;
+  BodyTotals firstTotals_{};
   double plannedElapsed_ = 0;
 };
 
@@ -269,7 +342,7 @@ auto withField(const NBodySettings& settings, const Use& use) {
 
 MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t count, const NBodySettings& settings) {
   return withField(settings, [&](const auto& field) {
-    return NBodyWith<std::decay_t<decltype(field)>>::need(device, count);
+    return NBodyWith<std::decay_t<decltype(field)>>::need(device, count, settings);
   });
 }
 

@@ -7,13 +7,19 @@
 #include "runtime/device_choice.h"
 #include "solvers/bodies.h"
 #include "solvers/body_step_rule.h"
+#include "solvers/force_error.h"
+#include "solvers/force_sum.h"
 #include "solvers/simulation.h"
 
 namespace kinema {
 
+enum class ForceMethod { Auto, Direct, Tree };
+
 struct NBodySettings {
   double gravity = 1;
-  double softening = 0;  ///< Plummer's length
+  double softening = 0;                    ///< Plummer's length
+  ForceMethod method = ForceMethod::Auto;  ///< Hermite is always Direct
+  double openingAngle = defaultOpeningAngle;
   BodyIntegrator integrator = BodyIntegrator::Leapfrog;
   double accuracy = 0.02;  ///< see BodyStepRule
   double timeStep = 0;
@@ -43,6 +49,10 @@ public:
   virtual void planFor(double elapsed) = 0;
 
   virtual BodyOutput output(const State& state) = 0;
+
+  virtual bool usesTree() const = 0;
+  /// How far the state's accelerations are from Direct's, which costs a fraction of a tree's step.
+  virtual ForceError forceError(const State& state) = 0;
 };
 
 }  // namespace kinema

@@ -3,6 +3,7 @@
 #include "bridge/arrays.h"
 #include "bridge/field_data.h"
 #include "bridge/points.h"
+#include "runtime/error.h"
 #include "vtkCellData.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"
@@ -40,6 +41,7 @@ State BodyRun::writeFrame(Frame& frame) {
   trails_.catchUp(frame, trailLength_(),
                   [&](const State& earlier) { return device_.download(solver_->output(earlier).positions); });
   State state = frame.timeline.stateAt(frame.elapsed());
+  const ForceError forceError = solver_->forceError(state);
   const BodyOutput bodies = solver_->output(state);
   const Buffer positions = device_.download(bodies.positions);
 
@@ -48,14 +50,18 @@ State BodyRun::writeFrame(Frame& frame) {
   output->Initialize();
   lines->Initialize();
   writeBodies(bodies, positions, output);
+  setFieldText(output, "ForceMethod", solver_->usesTree() ? "Tree" : "Direct");
+  setFieldNumbers(output, "RelativeForceError", {forceError.median});
+  setFieldNumbers(output, "RelativeForceError99", {forceError.percentile99});
   trails_.write(frame, positions, lines);
   if (lines->GetNumberOfLines() > 0) passToLines(output->GetPointData(), lines->GetCellData());
 
   if (bodies.energyIsLost) {
-    frame.warnings.emplace_back(
+    frame.warnings.push_back(concat(
         "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. "
-        "Raise Softening, set a shorter TimeStep, or use the Hermite integrator in Double with a smaller "
-        "Accuracy.");
+        "Raise Softening, set a shorter TimeStep, or ",
+        solver_->usesTree() ? "lower OpeningAngle."
+                            : "use the Hermite integrator in Double with a smaller Accuracy."));
   }
   return state;
 }

@@ -5,7 +5,7 @@
 #include "gravity_peers.h"
 #include "math/counter_random.h"
 #include "runtime/error.h"
-#include "solvers/body_back_end.h"
+#include "solvers/force_sum.h"
 
 namespace kinema::bench {
 namespace {
@@ -28,9 +28,10 @@ template <class Real, class PeerReal>
 double ourRate(Context& context, int count, const Vec3<PeerReal>* expected, double tolerance) {
   const Buffer bodies = context.device().upload(randomBodies<Real>(count));
   const Buffer fields = context.device().allocate<Pull<Real>>(count);
-  const GravityProblem<Pull<Real>> problem{bodies.as<PointMass<Real>>(), count, count, Real(softeningSquared),
-                                           fields.as<Pull<Real>>()};
-  const double seconds = bestSeconds(context, [&] { sumAllPairs(context, problem); });
+  const GravityProblem<Pull<Real>> problem{bodies.as<PointMass<Real>>(), count,
+                                           bodies.as<PointMass<Real>>(), count,
+                                           Real(softeningSquared),       fields.as<Pull<Real>>()};
+  const double seconds = bestSeconds(context, [&] { DirectSum<Pull<Real>>().sum(context, problem); });
 
   const Buffer result = context.device().download(fields);
   double error = 0;

@@ -18,7 +18,12 @@ class Forces(Case):
             for integrator, dtype in SCHEMES:
                 with self.subTest(count=count, integrator=integrator, dtype=dtype):
                     data = result(
-                        nbody(cloud(points, velocity, mass, dtype), Duration=0, Integrator=integrator)
+                        nbody(
+                            cloud(points, velocity, mass, dtype),
+                            Duration=0,
+                            Method="Direct",
+                            Integrator=integrator,
+                        )
                     )
                     tolerance = 1e-5 if dtype == np.float32 else 1e-13
                     for name, expected in (("Acceleration", acceleration), ("Potential", potential)):

@@ -17,17 +17,24 @@ def galaxy(**properties):
 class RealGalaxy(Case):
     def test_energies(self):
         for precision in ("Single", "Double"):
-            data = result(galaxy(Precision=precision), 0)
+            data = result(galaxy(Method="Direct", Precision=precision), 0)
             self.assert_close(field(data, "KineticEnergy"), 411.7327, 1e-3)
             self.assert_close(field(data, "PotentialEnergy"), -824.7652, 1e-3)
 
     def test_the_energy_is_kept_and_the_devices_agree(self):
-        data = result(galaxy(Precision="Single"))
+        data = result(galaxy(Method="Direct", Precision="Single"))
         energy = field(data, "KineticEnergy") + field(data, "PotentialEnergy")
         self.assert_close(energy / (411.7327 - 824.7652), 1, 1e-3)
         if DEVICE != "CPU":
-            on_cpu = positions(result(galaxy(Precision="Single", Device="CPU")))
+            on_cpu = positions(result(galaxy(Method="Direct", Precision="Single", Device="CPU")))
             self.assertLess(np.abs(positions(data) - on_cpu).max(), 1e-3)
+
+    def test_the_tree_keeps_the_energy(self):
+        data = result(galaxy(Method="Tree", Precision="Single"))
+        energy = field(data, "KineticEnergy") + field(data, "PotentialEnergy")
+        self.assert_close(energy / (411.7327 - 824.7652), 1, 1e-3)
+        self.assertLess(field(data, "RelativeForceError"), 1e-3)
+        self.assertLess(field(data, "RelativeForceError99"), 1e-2)
 
 
 main()

@@ -4,7 +4,6 @@
 #include "math/counter_random.h"
 #include "runtime/error.h"
 #include "runtime/thread_pool.h"
-#include "solvers/body_back_end.h"
 #include "solvers/nbody.h"
 #include "solvers/timeline.h"
 
@@ -33,8 +32,8 @@ std::vector<Field> fieldsOf(Context& context, const Bodies& bodies, int count, i
   }
   const Buffer input = context.device().upload(packed);
   const Buffer fields = context.device().allocate<Field>(count);
-  sumAllPairs(context, GravityProblem<Field>{input.as<typename Field::Body>(), count, sourceCount, 0,
-                                             fields.as<Field>()});
+  const auto* onDevice = input.as<typename Field::Body>();
+  DirectSum<Field>().sum(context, {onDevice, count, onDevice, sourceCount, 0, fields.as<Field>()});
   return valuesOf<Field>(context.device(), fields);
 }
 

@@ -1,0 +1,53 @@
+#include "solvers/force_sum.h"
+
+#include "device/all_pairs.h"
+#include "host/all_pairs.h"
+#include "math/morton.h"
+#include "solvers/gravity_tree.h"
+#include "solvers/item_back_end.h"
+
+namespace kinema {
+
+template <class Field>
+void DirectSum<Field>::sum(Context& context, const GravityProblem<Field>& problem) const {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu()) return device::sumAllPairs(context, problem);
+  }
+  host::sumAllPairs(context, problem);
+}
+
+template <class Field>
+double DirectSum<Field>::scratchBytes([[maybe_unused]] const Device& where,
+                                      [[maybe_unused]] std::int64_t targetCount,
+                                      [[maybe_unused]] std::int64_t sourceCount) const {
+  if constexpr (hasKernels) {
+    if (where.isGpu()) return double(device::allPairsScratchBytes(targetCount, sourceCount, sizeof(Field)));
+  }
+  return 0;
+}
+
+template <class Real>
+void TreeSum<Real>::sum(Context& context, const GravityProblem<Pull<Real>>& problem) const {
+  if (problem.sourceCount == 0) {
+    return forEachItem(context, problem.targetCount, FillItems<Pull<Real>>{problem.fields, {}});
+  }
+  const GravityTree<Real> tree(context, problem.sources, problem.sourceCount, openingAngle_);
+  const std::int64_t own = problem.ownCount();
+  if (own > 0) tree.pullOnSources(problem.softeningSquared, problem.fields);
+  if (problem.targetCount > own) {
+    tree.pullOn(problem.targets + own, problem.targetCount - own, problem.softeningSquared,
+                problem.fields + own);
+  }
+}
+
+template <class Real>
+double TreeSum<Real>::scratchBytes(const Device&, std::int64_t targetCount, std::int64_t) const {
+  return GravityTree<Real>::peakBytes(targetCount);
+}
+
+#define KINEMA_INSTANTIATE(Field) template class DirectSum<Field>;
+KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
+template class TreeSum<float>;
+template class TreeSum<double>;
+
+}  // namespace kinema
