@@ -5,13 +5,11 @@ or else in python3.
 """
 
 import os
-import subprocess
-import time
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from paraview import simple
+from support import ask_peer, field, output, report, seconds_to
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 GRAY_SCOTT = """
@@ -23,41 +21,17 @@ v(0) = 0.25*(1 + sin(pi*x/16)*sin(pi*y/32))
 PERIODIC = {f"{axis}{side}Boundary": "Periodic" for axis in "XY" for side in ("Min", "Max")}
 
 
-def output(proxy: Any) -> Any:
-    return proxy.GetClientSideObject().GetOutputDataObject(0)
-
-
-def field(proxy: Any, name: str) -> Any:
-    return output(proxy).GetFieldData().GetAbstractArray(name).GetValue(0)
-
-
-def seconds_to(run: Any, moment: float) -> float:
-    began = time.perf_counter()
-    run.SMProxy.UpdatePipeline(moment)
-    return time.perf_counter() - began
-
-
 def square(size: int) -> Any:
     image = simple.Wavelet(WholeExtent=[0, size - 1, 0, size - 1, 0, 0])
     image.UpdatePipeline()
     return image
 
 
-def report(run: Any, job: str, unit: str, ours: float, peer: str, theirs: float | None, target: str) -> None:
-    versus = ["missing", "-"] if theirs is None else [f"{theirs:.4g}", f"{ours / theirs:.2f}"]
-    print("\t".join([field(run, "KinemaDevice"), job, unit, f"{ours:.4g}", peer, *versus, target]))
-
-
 def peer_rate(peer: str, size: int, steps: int, our_mean_square: float) -> float | None:
-    script = Path(__file__).parent / "peers/gray_scott_peer.py"
-    command = [os.environ.get("KINEMA_PEER_PYTHON", "python3"), str(script), peer, str(size), str(steps)]
-    environment = {
-        name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")
-    }
-    answer = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
-    if answer.strip() == "missing":
+    answer = ask_peer("gray_scott_peer.py", peer, size, steps)
+    if answer is None:
         return None
-    rate, mean_square = map(float, answer.split())
+    rate, mean_square = answer
     if not abs(mean_square / our_mean_square - 1) < 1e-3:
         raise RuntimeError(f"The mean of v^2 is {our_mean_square}, but {mean_square} in {peer}.")
     return rate

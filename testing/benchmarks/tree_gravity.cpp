@@ -1,0 +1,98 @@
+// Tree gravity on a Plummer sphere, the tree's build included. REBOUND is the peer in gravity_peers.py.
+#include <cmath>
+#include <vector>
+
+#include "bench.h"
+#include "runtime/error.h"
+#include "solvers/force_error.h"
+#include "solvers/force_sum.h"
+#include "solvers/galaxy.h"
+
+namespace kinema::bench {
+namespace {
+
+class Sphere {
+public:
+  Sphere(Context& context, std::int64_t count) : context_(context), count_(count) {
+    Context onCpu(cpuDevice());
+    const Galaxy galaxy = makeGalaxy(onCpu, GalaxyModel::Plummer, count, 1);
+    std::vector<PointMass<float>> bodies(count);
+    for (std::int64_t body = 0; body < count; ++body) {
+      bodies[body] = {galaxy.positions.as<Vec3<float>>()[body], galaxy.masses.as<float>()[body]};
+    }
+    bodies_ = context.device().upload(bodies);
+    fields_ = context.device().allocate<Pull<float>>(count);
+  }
+
+  double seconds(const ForceSum<Pull<float>>& method, int runs = 3) const {
+    return bestSeconds(
+        context_, [&] { method.sum(context_, problem()); }, runs);
+  }
+
+  /// Of the latest sum.
+  ForceError error() const { return sampleForceError(context_, problem()); }
+
+private:
+  GravityProblem<Pull<float>> problem() const {
+    const auto* bodies = bodies_.as<PointMass<float>>();
+    return {bodies, count_, bodies, count_, 1e-8F, fields_.as<Pull<float>>()};
+  }
+
+  Context& context_;
+  std::int64_t count_;
+  Buffer bodies_;
+  Buffer fields_;
+};
+
+void treeGravity(Context& context) {
+  const bool onGpu = context.device().isGpu();
+  const int power = onGpu ? 24 : 20;
+  const std::int64_t count = 1 << power;
+  const TreeSum<float> tree(defaultOpeningAngle);
+  const Sphere sphere(context, count);
+  const double seconds = sphere.seconds(tree);
+  const ForceError error = sphere.error();
+  checkAgreement("The median pull", error.median, 1e-3);
+  checkAgreement("The pull at the 99th percentile", error.percentile99, 1e-2);
+  const std::string job = concat("tree gravity, 2^", power, " bodies");
+  if (onGpu) report(context, {job, "Mbody/s", 1e-6 * count / seconds, "budget", 100, "1"});
+  report(context, {job + ", growth", "ms", 1e3 * seconds, "a tenth of the bodies",
+                   1e3 * Sphere(context, count / 10).seconds(tree), "<= 14"});
+}
+
+void treeAngles(Context& context) {
+  const int power = context.device().isGpu() ? 22 : 17;
+  const Sphere sphere(context, 1 << power);
+  const double usual = sphere.seconds(TreeSum<float>(defaultOpeningAngle));
+  for (const double angle : {0.3, 0.4, 0.5, 0.7, 1.0}) {
+    const double seconds = sphere.seconds(TreeSum<float>(angle));
+    const ForceError error = sphere.error();
+    const std::string job = concat("tree gravity, 2^", power, " bodies, angle ", angle);
+    report(context, {job, "ms", 1e3 * seconds, "the default angle", 1e3 * usual});
+    report(context, {job, "99th percentile error", error.percentile99, "the median error", error.median});
+  }
+}
+
+/// Raises the count until Tree wins, and interpolates between the last two.
+void treeCrossoverJob(Context& context) {
+  constexpr double growth = 1.25;
+  double count = 512;
+  double lead = 0;  // the logarithm of Direct's time over Tree's
+  for (double before = -1; count < 1e7; count *= growth, before = lead) {
+    const Sphere sphere(context, std::int64_t(count));
+    lead = std::log(sphere.seconds(DirectSum<Pull<float>>(), 20) /
+                    sphere.seconds(TreeSum<float>(defaultOpeningAngle), 20));
+    if (lead > 0) {
+      count /= std::pow(growth, lead / (lead - before));
+      break;
+    }
+  }
+  report(context, {"Tree overtakes Direct", "bodies", count, "where Auto switches",
+                   double(treeCrossover(context.device())), "about 1"});
+}
+
+const bool added = addJob("tree-gravity", treeGravity) && addJob("tree-angles", treeAngles) &&
+                   addJob("tree-crossover", treeCrossoverJob);
+
+}  // namespace
+}  // namespace kinema::bench
