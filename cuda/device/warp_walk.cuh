@@ -41,8 +41,7 @@ public:
         lane_(lane),
         first_(walk.groupStarts[group]),
         count_(walk.groupStarts[group + 1] - first_),
-        target_(walk.order[first_ + smaller(lane, count_ - 1)]),
-        position_(walk.targets[target_].position) {}
+        position_(walk.targetAt(first_ + smaller(lane, count_ - 1))) {}
 
   __device__ __forceinline__ void solve() {
     const BodyBox<Real> box = boundTargets();
@@ -52,7 +51,7 @@ public:
     addFar(farCount_);
     addNear(nearCount_);
     if (walk_.targetsAreSources) addBodies<true>(first_ + lane_, count_);
-    if (lane_ < count_) walk_.fields[target_] = total_;
+    if (lane_ < count_) walk_.fields[walk_.order[first_ + lane_]] = total_;
   }
 
 private:
@@ -163,8 +162,7 @@ private:
   const int lane_;
   const std::int32_t first_;
   const int count_;
-  const std::int32_t target_;  ///< spare lanes repeat the last, and their sums are dropped
-  const Vec3<Real> position_;
+  const Vec3<Real> position_;  ///< spare lanes repeat the last target, and their sums are dropped
   Pull<Real> total_{};
   int stretchCount_ = 0;
   int farCount_ = 0;

@@ -28,9 +28,9 @@ class GroupOfTargets {
 public:
   HWY_INLINE GroupOfTargets(const TreeWalk<Real>& walk, std::int64_t group)
       : walk_(walk), first_(walk.groupStarts[group]), count_(walk.groupStarts[group + 1] - first_) {
-    box_.low = box_.high = walk.targets[walk.order[first_]].position;
+    box_.low = box_.high = walk.targetAt(first_);
     for (int target = 0; target < packCount() * lanes; ++target) {
-      const Vec3<Real> position = walk.targets[walk.order[first_ + std::min(target, count_ - 1)]].position;
+      const Vec3<Real> position = walk.targetAt(first_ + std::min(target, count_ - 1));
       for (int axis = 0; axis < 3; ++axis) positions_[target / lanes][axis][target % lanes] = position[axis];
       box_.merge({position, position});
     }

@@ -220,6 +220,11 @@ struct TreeWalk {
   Pull<Real>* fields;      ///< in the order of `targets`
 
   double pairsForATarget;  ///< an estimate, to size the pieces of work between which Abort is heeded
+
+  /// The sorted sources are the quicker to read.
+  KINEMA_HOST_DEVICE Vec3<Real> targetAt(std::int32_t position) const {
+    return (targetsAreSources ? sources + position : targets + order[position])->position;
+  }
 };
 
 }  // namespace kinema
