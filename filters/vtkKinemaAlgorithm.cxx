@@ -7,6 +7,7 @@
 
 #include "bridge/field_data.h"
 #include "bridge/twins.h"
+#include "parallel/controller_ranks.h"
 #include "runtime/error.h"
 #include "runtime/heartbeat.h"
 #include "runtime/memory_pool.h"
@@ -32,12 +33,25 @@ void makeEmpty(vtkDataObject* output) {
   }
 }
 
-void refuseSeveralRanks(vtkInformation* request) {
-  const int pieces = request->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES());
-  if (pieces > 1) {
-    throw kinema::Error("The data is split over ", pieces,
-                        " ranks, and Kinema runs on one. Start the server without mpirun.");
+/// Each one that any rank has, once.
+std::vector<std::string> warningsOfAll(kinema::Ranks& ranks, const std::vector<std::string>& own) {
+  std::string joined;
+  for (const std::string& warning : own) joined += warning + '\0';
+  std::vector<std::string> all;
+  for (const std::string& texts : ranks.gatherBytes(joined)) {
+    std::istringstream stream(texts);
+    for (std::string warning; std::getline(stream, warning, '\0');) {
+      if (std::find(all.begin(), all.end(), warning) == all.end()) all.push_back(warning);
+    }
   }
+  return all;
+}
+
+/// Else a rank whose piece is not the whole grid would run again at each update, and wait for one whose is.
+void markAsPieceOfRequest(vtkInformation* port) {
+  if (port->Has(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT()) == 0) return;
+  vtkDataObject::GetData(port)->GetInformation()->Set(
+      vtkDataObject::ALL_PIECES_EXTENT(), port->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT()), 6);
 }
 
 }  // namespace
@@ -45,7 +59,8 @@ void refuseSeveralRanks(vtkInformation* request) {
 struct vtkKinemaAlgorithm::Internals {
   kinema::MemoryPool::User poolUser;
   vtkInformation* request = nullptr;
-  std::string warnings;
+  kinema::Ranks* ranks = &kinema::oneRank();
+  std::vector<std::string> warnings;
   std::set<std::string> reported;
   vtkMTimeType reportedFor = 0;
   int abortedPort = 0;
@@ -70,40 +85,69 @@ vtkKinemaAlgorithm::~vtkKinemaAlgorithm() {
 
 int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**,
                                     vtkInformationVector* outputs) {
-  if (this->GetAbortOutput()) return 1;  // a filter upstream was aborted
   this->Internal->warnings.clear();
   const int port = std::max(0, request->Get(vtkExecutive::FROM_OUTPUT_PORT()));
   this->Internal->request = outputs->GetInformationObject(port);
-  // ParaView updates the ports one after another, and a later one must not undo an abort.
+  kinema::Ranks& ranks = *(this->Internal->ranks = &kinema::ranksOf(this->GetRequest()));
+  // A filter upstream may have been aborted. And ParaView updates the ports one after another, where a later
+  // one must not undo an abort.
   const vtkMTimeType editTime =
       vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime();
-  if (std::exchange(this->Internal->abortedFor, 0) == editTime && port > this->Internal->abortedPort) {
+  const bool followsAbort =
+      std::exchange(this->Internal->abortedFor, 0) == editTime && port > this->Internal->abortedPort;
+  if (ranks.any(followsAbort || this->GetAbortOutput())) {
     this->SetAbortOutput(true);
     return 1;
   }
   try {
-    refuseSeveralRanks(this->GetRequest());
-    const kinema::Heartbeat heartbeat([this] {
-      if (!this->KeepGoing(this->GetProgress())) throw kinema::Aborted();
-    });
-    this->Execute(outputs);
-    if (!this->Internal->warnings.empty()) {
-      kinema::setFieldText(vtkDataObject::GetData(outputs, 0), "KinemaWarning", this->Internal->warnings);
-    }
+    ranks.together([&] { this->ExecuteAndReport(outputs); });
   } catch (const kinema::Aborted& abort) {
     // The executive empties the outputs, and runs us again at the next update.
     this->SetAbortOutput(true);
     this->Internal->abortedPort = port;
     this->Internal->abortedFor = editTime;
-    vtkWarningMacro(<< abort.what());
-  } catch (const std::bad_alloc&) {
-    this->Fail("Ran out of host memory. Free some memory or use a smaller input.", outputs);
+    // The ranks may have stopped at different steps.
+    if (!ranks.isAlone()) this->DropState();
+    if (ranks.rank() == 0) vtkWarningMacro(<< abort.what());
   } catch (const std::exception& failure) {
-    this->Fail(failure.what(), outputs);
+    this->Fail(kinema::messageOf(failure), outputs);
   }
   this->AbortExecute = 0;  // nobody else clears it
   kinema::MemoryPool::ageAll();
   return 1;  // 0 would print a second, less useful error
+}
+
+void vtkKinemaAlgorithm::ExecuteAndReport(vtkInformationVector* outputs) {
+  kinema::Ranks& ranks = this->GetRanks();
+  const std::size_t sentBefore = ranks.bytesSent();
+  const kinema::Heartbeat heartbeat([this] {
+    if (!this->KeepGoing(this->GetProgress())) throw kinema::Aborted();
+  });
+  this->Execute(outputs);
+
+  vtkDataObject* output = vtkDataObject::GetData(outputs, 0);
+  std::string lines;
+  for (const std::string& warning : warningsOfAll(ranks, this->Internal->warnings)) {
+    lines += (lines.empty() ? "" : "\n") + warning;
+    if (this->IsNews(warning)) vtkWarningMacro(<< warning);
+  }
+  if (!lines.empty()) kinema::setFieldText(output, "KinemaWarning", lines);
+  if (ranks.isAlone()) return;
+  kinema::setFieldCount(output, "KinemaBytesExchanged",
+                        std::int64_t(ranks.sum(double(ranks.bytesSent() - sentBefore))));
+  markAsPieceOfRequest(outputs->GetInformationObject(0));
+}
+
+kinema::Ranks& vtkKinemaAlgorithm::GetRanks() const {
+  return *this->Internal->ranks;
+}
+
+void vtkKinemaAlgorithm::RequireEveryPiece() const {
+  const int pieces = kinema::piecesOf(this->GetRequest());
+  if (pieces == this->GetRanks().size()) return;
+  throw kinema::Error("The pipeline asks for one of ", pieces,
+                      " pieces at a time, and this filter needs them all at once. Ask for one piece a rank; "
+                      "to save memory, set MemoryLimit.");
 }
 
 vtkInformation* vtkKinemaAlgorithm::GetRequest() const {
@@ -116,17 +160,16 @@ bool vtkKinemaAlgorithm::KeepGoing(double fraction) {
 }
 
 void vtkKinemaAlgorithm::Warn(const std::string& message) {
-  std::string& warnings = this->Internal->warnings;
-  warnings += (warnings.empty() ? "" : "\n") + message;
-  if (this->IsNews(message)) vtkWarningMacro(<< message);
+  this->Internal->warnings.push_back(message);
 }
 
 // An empty output satisfies no request, so the pipeline asks again and again with nothing changed.
+// And the first rank speaks for all.
 bool vtkKinemaAlgorithm::IsNews(const std::string& message) {
   auto* pipeline = vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive());
   if (pipeline->GetPipelineMTime() != this->Internal->reportedFor) this->Internal->reported.clear();
   this->Internal->reportedFor = pipeline->GetPipelineMTime();
-  return this->Internal->reported.insert(message).second;
+  return this->Internal->reported.insert(message).second && this->GetRanks().rank() == 0;
 }
 
 void vtkKinemaAlgorithm::Fail(const std::string& message, vtkInformationVector* outputs) {

@@ -3,7 +3,8 @@
  * @brief What every Kinema source and filter does about failure, progress and Abort.
  *
  * After a failure there is one error message, and the outputs are empty but for the field data
- * `KinemaError`, which holds it. The next update starts afresh.
+ * `KinemaError`, which holds it. The next update starts afresh. Under MPI, a failure or an abort on one rank
+ * ends the update on all.
  */
 #pragma once
 
@@ -12,6 +13,10 @@
 
 #include "vtkDataObjectAlgorithm.h"
 #include "vtkKinemaFiltersModule.h"
+
+namespace kinema {
+class Ranks;
+}
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaAlgorithm : public vtkDataObjectAlgorithm {
 public:
@@ -32,6 +37,11 @@ protected:
   /// During Execute, the information of the output port that is being updated.
   vtkInformation* GetRequest() const;
 
+  /// During Execute, the ranks that are each asked for their piece; else this one alone.
+  kinema::Ranks& GetRanks() const;
+  /// Throws if the request is for a piece whose neighbours are on no rank.
+  void RequireEveryPiece() const;
+
   /// Reports progress, and returns false if the user asked to abort.
   bool KeepGoing(double fraction);
 
@@ -42,6 +52,7 @@ protected:
                   vtkInformationVector* outputs) override;
 
 private:
+  void ExecuteAndReport(vtkInformationVector* outputs);
   bool IsNews(const std::string& message);
   void Fail(const std::string& message, vtkInformationVector* outputs);
 

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "bridge/array_selection.h"
-#include "bridge/grid_layout.h"
+#include "bridge/sample_reader.h"
 #include "bridge/settings.h"
 #include "math/pointwise.h"
-#include "vtkDataArray.h"
+#include "temporal/input_series.h"
 #include "vtkObjectFactory.h"
 
 vtkStandardNewMacro(vtkKinemaDiffusion);
@@ -14,18 +13,26 @@ vtkStandardNewMacro(vtkKinemaDiffusion);
 namespace {
 
 /// The mean of the values that are above 0 and no fill value, judged from a spread of them.
-double typicalFactor(vtkDataArray* factors) {
-  constexpr vtkIdType mostSamples = 65521;
+double typicalFactor(kinema::Ranks& ranks, const kinema::GridShape& shape,
+                     const kinema::FoundArray& factors) {
+  constexpr std::int64_t mostSamples = 65521;
+  kinema::GridLayout layout(shape, factors.onCells, {});
+  const std::int64_t samples = layout.grid.count();
+  layout.share(ranks, 1);
+  const kinema::SampleReader reader(shape, layout, factors, 0);
   double sum = 0;
   double count = 0;
-  for (vtkIdType i = 0; i < factors->GetNumberOfTuples();
-       i += factors->GetNumberOfTuples() / mostSamples + 1) {
-    const double factor = factors->GetComponent(i, 0);
-    if (!(factor > 0 && factor < kinema::smallestFillValue)) continue;
-    sum += factor;
-    ++count;
+  for (std::int64_t i = 0; i < samples; i += samples / mostSamples + 1) {
+    kinema::forEachOwnedRun(ranks, layout, i, 1, [&](std::int64_t index, int) {
+      double factor = 0;
+      reader.read(index, 1, &factor);
+      if (!(factor > 0 && factor < kinema::smallestFillValue)) return;
+      sum += factor;
+      ++count;
+    });
   }
-  return count > 0 ? sum / count : 1;
+  count = ranks.sum(count);
+  return count > 0 ? ranks.sum(sum) / count : 1;
 }
 
 }  // namespace
@@ -39,7 +46,8 @@ double vtkKinemaDiffusion::SuggestDuration(vtkDataObject* input) {
   }
   double diffusivity = this->GetLargestDiffusivity();
   if (const kinema::ArraySelection& factors = this->GetSelection(DIFFUSIVITY_ARRAY); factors.isSet()) {
-    diffusivity *= typicalFactor(kinema::findArray(grid, factors, "DiffusivityArray", 1, 1).array);
+    diffusivity *= typicalFactor(this->Input().ranks(), kinema::GridShape(grid),
+                                 kinema::findArray(grid, factors, "DiffusivityArray", 1, 1));
   }
   return diffusivity > 0 ? kinema::roundedEstimate(spread * spread / (2 * diffusivity)) : 1;
 }

@@ -134,6 +134,7 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
   shareDiffusivity(this->Diffusivity, request.arrays);
   const auto faces = this->ShareBoundaryValues(request.arrays.size(), request.usesDouble);
   for (std::size_t n = 0; n < faces.size(); ++n) request.arrays[n].boundaryValues = faces[n];
+  request.leastHalo = settings.leastHalo;
   request.method.masksFillValues = this->GetMaskFillValues() != 0;
   request.method.timeStep = settings.timeStep;
   request.method.duration = settings.duration;

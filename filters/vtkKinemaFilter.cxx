@@ -7,6 +7,7 @@
 #include "bridge/field_data.h"
 #include "bridge/settings.h"
 #include "bridge/twins.h"
+#include "parallel/controller_ranks.h"
 #include "runtime/context.h"
 #include "runtime/device_choice.h"
 #include "temporal/input_series.h"
@@ -74,9 +75,15 @@ kinema::VectorSelection vtkKinemaFilter::GetVelocitySelection() const {
 const char* vtkKinemaFilter::SuggestDefault(const char* property) {
   const std::string name = property != nullptr ? property : "";
   try {
-    const bool connected = this->GetNumberOfInputConnections(0) > 0;
-    if (connected) this->Input().refresh();
-    this->Internal->suggestion = this->Suggest(name, connected ? this->InputForDefaults() : nullptr);
+    kinema::Ranks& ranks = kinema::serverRanks();
+    ranks.together([&] {
+      const bool connected = this->GetNumberOfInputConnections(0) > 0;
+      if (connected) {
+        this->Input().refresh();
+        this->Input().askForPieceOf(ranks);
+      }
+      this->Internal->suggestion = this->Suggest(name, connected ? this->InputForDefaults() : nullptr);
+    });
   } catch (const std::exception&) {
     // Apply will meet the same fault, and report it.
     this->Internal->suggestion = this->Suggest(name, nullptr);
@@ -129,10 +136,11 @@ kinema::Context& vtkKinemaFilter::StartOnDevice(
     const std::function<kinema::MemoryNeed(const kinema::Device&)>& needOn) {
   const auto request = kinema::checkedChoice<kinema::DeviceRequest>("Device", this->Device, DEVICE_CUDA);
   kinema::checkNotNegative("MemoryLimit", this->MemoryLimit);
-  this->Internal->choice =
-      kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn, kinema::dropTwins);
-  return this->Internal->context.emplace(*this->Internal->choice.device,
-                                         [this](double fraction) { return this->KeepGoing(fraction); });
+  this->Internal->choice = kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn,
+                                                kinema::dropTwins, this->GetRanks());
+  return this->Internal->context.emplace(
+      *this->Internal->choice.device, [this](double fraction) { return this->KeepGoing(fraction); },
+      this->GetRanks(), this->Internal->choice.streaming);
 }
 
 kinema::Context& vtkKinemaFilter::GetContext() {

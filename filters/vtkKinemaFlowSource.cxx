@@ -57,6 +57,7 @@ int vtkKinemaFlowSource::RequestInformation(vtkInformation*, vtkInformationVecto
   const int extent[] = {0, points[0] - 1, 0, points[1] - 1, 0, points[2] - 1};
   vtkInformation* output = outputs->GetInformationObject(0);
   output->Set(Pipeline::WHOLE_EXTENT(), extent, 6);
+  output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
   output->Set(vtkDataObject::ORIGIN(), flow.origin().data(), 3);
   output->Set(vtkDataObject::SPACING(), flow.spacing().data(), 3);
   vtkDataObject::SetPointDataActiveScalarInfo(output, VTK_FLOAT, 1);
@@ -78,16 +79,21 @@ void vtkKinemaFlowSource::Execute(vtkInformationVector* outputs) {
   const bool timeIsRequested = !flow.isSteady() && this->GetRequest()->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
   const double time = timeIsRequested ? schedule.requestedTime(this->GetRequest()) : 0;
 
-  const std::int64_t count = std::int64_t(points[0]) * points[1] * points[2];
+  std::array<int, 6> extent{};
+  this->GetRequest()->Get(Pipeline::UPDATE_EXTENT(), extent.data());
+  const kinema::IndexBox piece{{extent[0], extent[2], extent[4]},
+                               {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
+  const std::int64_t count = piece.count();
   const kinema::DeviceChoice cpu = kinema::chooseDevice(
       kinema::DeviceRequest::Cpu, 0,
-      [&](const kinema::Device&) { return kinema::MemoryNeed{4.0 * sizeof(float) * double(count)}; });
+      [&](const kinema::Device&) { return kinema::MemoryNeed{4.0 * sizeof(float) * double(count)}; }, {},
+      this->GetRanks());
   const kinema::Buffer velocity = cpu.device->allocate<float>(3 * count);
   const kinema::Buffer dye = cpu.device->allocate<float>(count);
-  flow.sample(time, this->Duration, velocity.as<float>(), dye.as<float>());
+  if (count > 0) flow.sample(piece, time, this->Duration, velocity.as<float>(), dye.as<float>());
 
   vtkImageData* image = vtkImageData::GetData(outputs);
-  image->SetDimensions(points.data());
+  image->SetExtent(extent.data());
   image->SetOrigin(flow.origin().data());
   image->SetSpacing(flow.spacing().data());
   image->GetPointData()->SetVectors(kinema::wrapBuffer<float>(velocity, 3, "Velocity"));

@@ -73,6 +73,10 @@ kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::Fou
   return upstream->OriginOf(arrays);
 }
 
+vtkDataObject* vtkKinemaGridFilter::InputAt(double time) {
+  return this->Input().wholeGridAt(time);
+}
+
 std::string vtkKinemaGridFilter::Suggest(const std::string& property, vtkDataObject* input) {
   if (property != "Velocity") return this->Superclass::Suggest(property, input);
   return input != nullptr ? kinema::defaultGridVelocity(kinema::gridIn(input)).suggestion() : "";
@@ -86,5 +90,6 @@ double vtkKinemaGridFilter::SuggestDuration(vtkDataObject* input) {
   vtkDataSet* grid = kinema::gridIn(input);
   const kinema::GridShape shape(grid);
   const kinema::VectorSource velocity = kinema::findGridVelocity(grid, shape, this->GetVelocitySelection());
-  return kinema::roundedEstimate(kinema::crossingTime(shape, this->GetGridOptions(), velocity));
+  return kinema::roundedEstimate(
+      kinema::crossingTime(this->Input().ranks(), shape, this->GetGridOptions(), velocity));
 }

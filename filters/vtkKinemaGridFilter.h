@@ -75,6 +75,8 @@ protected:
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  const std::vector<std::string>& maps = {});
 
+  /// The whole grid, or its outline if ranks share it.
+  vtkDataObject* InputAt(double time) override;
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
   /// The rest of the input's time steps, or else the time that the flow takes to cross half the grid.
   double SuggestDuration(vtkDataObject* input) override;

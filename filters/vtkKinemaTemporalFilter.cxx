@@ -4,6 +4,7 @@
 
 #include "bridge/field_data.h"
 #include "bridge/settings.h"
+#include "solvers/halo.h"
 #include "temporal/input_series.h"
 #include "temporal/run.h"
 #include "vtkDataObject.h"
@@ -12,7 +13,10 @@
 
 struct vtkKinemaTemporalFilter::ActiveRun {
   ActiveRun(kinema::Context& context, std::unique_ptr<kinema::Run> started, double startedWithDuration)
-      : run(std::move(started)), timeline(context, run->simulation()), duration(startedWithDuration) {}
+      : run(std::move(started)),
+        timeline(context, run->simulation()),
+        duration(startedWithDuration),
+        ranks(context.ranks()) {}
 
   bool serves(double newDuration) const {
     return newDuration == duration || (newDuration * duration > 0 && !run->stepsDependOnDuration());
@@ -21,6 +25,7 @@ struct vtkKinemaTemporalFilter::ActiveRun {
   std::unique_ptr<kinema::Run> run;
   kinema::Timeline timeline;
   double duration;
+  const kinema::Ranks& ranks;
 };
 
 vtkKinemaTemporalFilter::vtkKinemaTemporalFilter() = default;
@@ -70,7 +75,11 @@ kinema::Schedule vtkKinemaTemporalFilter::GetSchedule() {
 }
 
 vtkDataObject* vtkKinemaTemporalFilter::InputForDefaults() {
-  return this->Input().at(this->GetStartTime());
+  return this->InputAt(this->GetStartTime());
+}
+
+vtkDataObject* vtkKinemaTemporalFilter::InputAt(double time) {
+  return this->Input().at(time);
 }
 
 std::string vtkKinemaTemporalFilter::Suggest(const std::string& property, vtkDataObject* input) {
@@ -117,11 +126,27 @@ void vtkKinemaTemporalFilter::Execute(vtkInformationVector* outputs) {
   kinema::checkNotNegative("CheckpointMemory", this->CheckpointMemory);
   const auto precision =
       kinema::checkedChoice<kinema::Precision>("Precision", this->Precision, PRECISION_DOUBLE);
+  this->RequireEveryPiece();
 
   this->DropOutdatedState();
+  if (this->Active && &this->Active->ranks != &this->GetRanks()) this->Active.reset();
+  kinema::RunSettings settings{schedule.start, schedule.duration, this->TimeStep, precision};
+  while (true) {
+    try {
+      return this->WriteFrame(schedule, settings, outputs);
+    } catch (const kinema::HaloTooNarrow& shortfall) {
+      // With room to spare, so that a flow that speeds up does not begin again at every time step.
+      settings.leastHalo = shortfall.widthNeeded + shortfall.widthNeeded / 4;
+      this->Active.reset();
+    }
+  }
+}
+
+void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,
+                                         const kinema::RunSettings& settings, vtkInformationVector* outputs) {
   if (!this->Active) {
-    const vtkSmartPointer<vtkDataObject> input = this->Input().at(schedule.start);
-    auto run = this->StartRun(input, {schedule.start, schedule.duration, this->TimeStep, precision});
+    const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
+    auto run = this->StartRun(input, settings);
     this->Active = std::make_unique<ActiveRun>(this->GetContext(), std::move(run), schedule.duration);
   }
   this->GetContext().beginUpdate();

@@ -62,6 +62,9 @@ protected:
   virtual std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input,
                                                 const kinema::RunSettings& settings) = 0;
 
+  /// The input as StartRun and the defaults want it: unless overridden, this rank's piece.
+  virtual vtkDataObject* InputAt(double time);
+
   /// Long enough to see motion. `input` is not null.
   virtual double SuggestDuration(vtkDataObject* input) = 0;
 
@@ -77,6 +80,8 @@ protected:
 private:
   kinema::Schedule GetSchedule();
   void DropOutdatedState();
+  void WriteFrame(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
+                  vtkInformationVector* outputs);
 
   double Duration = 1;
   double StartTime = 0;

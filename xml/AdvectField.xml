@@ -50,7 +50,7 @@
       <!-- include grid -->
       <!-- include device -->
       <Hints>
-        <ShowInMenu category="Kinema"/>
+        <!-- include filter_hints -->
       </Hints>
     </SourceProxy>
   </ProxyGroup>

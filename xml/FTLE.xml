@@ -23,7 +23,7 @@
       <!-- include boundaries -->
       <!-- include grid -->
       <!-- include device -->
-      <Hints><ShowInMenu category="Kinema"/></Hints>
+      <Hints><!-- include filter_hints --></Hints>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

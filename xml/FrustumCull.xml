@@ -55,7 +55,7 @@
       <StringVectorProperty name="ClientError" command="SetClientError" number_of_elements="1" default_values=""
                             is_internal="1" panel_visibility="never"/>
       <!-- include device -->
-      <Hints><ShowInMenu category="Kinema"/></Hints>
+      <Hints><!-- include filter_hints --></Hints>
     </KinemaFrustumCullProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

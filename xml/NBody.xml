@@ -106,7 +106,7 @@
       </IntVectorProperty>
       <!-- include time -->
       <!-- include device -->
-      <Hints><ShowInMenu category="Kinema"/></Hints>
+      <Hints><!-- include filter_hints --></Hints>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

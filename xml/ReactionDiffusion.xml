@@ -124,7 +124,7 @@
       <!-- include grid -->
       <!-- include device -->
       <Hints>
-        <ShowInMenu category="Kinema"/>
+        <!-- include filter_hints -->
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -5,19 +5,28 @@
 #include <thread>
 
 #include "runtime/device.h"
+#include "runtime/ranks.h"
 
 namespace kinema {
 
-/// What a run computes with: a device, and the line to the user for progress and Abort.
+/// For a job whose state stays on the host: the device that it passes through, and the room there.
+struct Streaming {
+  Device* device = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// What a run computes with: a device, the other ranks, and the line to the user for progress and Abort.
 class Context {
 public:
   /// Is told the fraction done, and returns false to abort.
   using Observer = std::function<bool(double fraction)>;
 
-  explicit Context(Device& device, Observer observer = {})
-      : device_(device), observer_(std::move(observer)) {}
+  explicit Context(Device& device, Observer observer = {}, Ranks& ranks = oneRank(), Streaming streaming = {})
+      : device_(device), observer_(std::move(observer)), ranks_(ranks), streaming_(streaming) {}
 
   Device& device() const { return device_; }
+  Ranks& ranks() const { return ranks_; }
+  const Streaming& streaming() const { return streaming_; }
 
   /// Begins an update on the calling thread, the only one that the observer is called on.
   void beginUpdate();
@@ -35,6 +44,8 @@ private:
 
   Device& device_;
   Observer observer_;
+  Ranks& ranks_;
+  Streaming streaming_;
   std::thread::id owner_ = std::this_thread::get_id();
   double fraction_ = 0;
   Clock::time_point nextReport_;

@@ -7,6 +7,7 @@
 #include "runtime/device.h"
 #include "runtime/error.h"
 #include "runtime/heartbeat.h"
+#include "runtime/node_share.h"
 #include "runtime/thread_pool.h"
 
 namespace kinema {
@@ -81,10 +82,12 @@ private:
 
 class CudaDevice final : public Device {
 public:
-  CudaDevice(const cudaDeviceProp& card, cudaStream_t queue) : properties(card), stream(queue) {}
+  CudaDevice(const cudaDeviceProp& card, cudaStream_t queue, int cardsOnNode)
+      : properties(card), stream(queue), cardsOnNode_(cardsOnNode) {}
 
   bool isGpu() const override { return true; }
   std::string name() const override { return properties.name; }
+  int sharers() const override { return (nodeShare().ranksOnNode + cardsOnNode_ - 1) / cardsOnNode_; }
   MemoryPool& pool() override { return card_; }
 
   std::size_t freeBytes() override {
@@ -144,6 +147,7 @@ private:
     checkCuda(cudaMemcpyAsync(to, from, bytes, kind, stream), "copying");
   }
 
+  const int cardsOnNode_;
   MemoryPool& card_ = MemoryPool::create({"GPU memory", acquireOnCard, releaseOnCard});
   MemoryPool& pinned_ = MemoryPool::create({"host memory", acquirePinned, releasePinned});
 };
@@ -170,10 +174,12 @@ CudaDevice* startCuda(std::string& reason) {
   cudaStream_t stream = nullptr;
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, 0);
+  const int chosen = nodeShare().localRank % std::max(count, 1);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, chosen);
+  if (status == cudaSuccess) status = cudaSetDevice(chosen);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probeKernel);
   if (status == cudaSuccess) status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  if (status == cudaSuccess) return new CudaDevice(card, stream);
+  if (status == cudaSuccess) return new CudaDevice(card, stream, count);
   reason = explainUnusable(status, card);
   cudaGetLastError();
   return nullptr;

@@ -25,6 +25,8 @@ public:
   virtual std::string name() const = 0;
   /// What could be allocated now, idle pool blocks included.
   virtual std::size_t freeBytes() = 0;
+  /// How many ranks draw on that memory, this one included.
+  virtual int sharers() const = 0;
   virtual MemoryPool& pool() = 0;
 
   /// Makes `planeCount` buffers of `count` elements from whatever `fill` produces, in one pass.

@@ -4,7 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "runtime/device.h"
+#include "runtime/context.h"
+#include "runtime/ranks.h"
 
 namespace kinema {
 
@@ -16,18 +17,23 @@ struct MemoryNeed {
   double frame = 0;    ///< one frame of output, which a GPU run also needs on the host
   /// What else the job needs and a GPU lacks, worded to follow "because"; empty if nothing.
   std::string obstacle{};
+  /// For a job that can stream: the least on the device, and what then stays on the host.
+  double thinnestSlab = 0;
+  double besideSlabs = 0;
 };
 
 struct DeviceChoice {
-  Device* device = nullptr;
+  Device* device = nullptr;    ///< where the state lives
   std::string description;     ///< the device's name and, if Auto passed over the GPU, why
   std::size_t spareBytes = 0;  ///< left within the limit once the need is met
+  Streaming streaming{};
 };
 
 /// Picks the device before anything is allocated, or throws Error with the MiB needed and available.
 /// `limitBytes` 0 means what is free. `dropCaches` is called before deciding that a job does not fit.
+/// Collective: all ranks get the same kind of device, and the same spareBytes.
 DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
                           const std::function<MemoryNeed(const Device&)>& needOn,
-                          const std::function<void()>& dropCaches = {});
+                          const std::function<void()>& dropCaches = {}, Ranks& ranks = oneRank());
 
 }  // namespace kinema

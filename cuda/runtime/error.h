@@ -23,6 +23,12 @@ public:
   explicit Error(const char* first, const Parts&... rest) : std::runtime_error(concat(first, rest...)) {}
 };
 
+/// What to tell the user about any failure.
+inline std::string messageOf(const std::exception& failure) {
+  if (dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) return failure.what();
+  return "Ran out of host memory. Free some memory or use a smaller input.";
+}
+
 /// The user asked to stop. Every state that was already reached stays valid.
 class Aborted : public std::exception {
 public:

@@ -11,6 +11,8 @@
 #include <optional>
 #include <string>
 
+#include "runtime/node_share.h"
+
 namespace kinema {
 namespace {
 
@@ -76,7 +78,8 @@ int usableCores() {
   const double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)
                            : double(sysconf(_SC_NPROCESSORS_ONLN));
-  return std::max(1, int(std::min(cores, tightestOverGroups(coresIn))));
+  return std::max(1, int(std::min(cores / nodeShare().ranksOnCores,
+                                  tightestOverGroups(coresIn) / nodeShare().ranksOnNode)));
 }
 
 }  // namespace kinema

@@ -9,6 +9,9 @@ namespace kinema {
 
 enum class Scheme { MacCormack, SemiLagrangian, Conservative };
 
+/// A Conservative sweep reads two samples each way, which the sweeps along the other axes must have moved.
+inline constexpr int sweepsReach = 3;
+
 /// How long a step may be in a flow. Infinite if nothing moves.
 struct StepBounds {
   double preferred = infinity<double>;
@@ -24,14 +27,23 @@ public:
   /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
   virtual StepBounds surveyFlow(double direction) = 0;
 
+  /// How far from a sample, at most, are the values that it depends on after a step of this length.
+  virtual int reachOf(double step) const = 0;
+  /// One for a slab of the grid, which knows what this one has surveyed.
+  virtual std::unique_ptr<Advector> forSlab(Context& context, const Grid& slab) const = 0;
+
   /// Readies a step of signed length through this velocity. A partial step is not worth remembering.
-  virtual void beginStep(const Velocity& velocity, double step, bool isWhole, std::int64_t stepNumber) = 0;
+  virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
+                         std::int64_t stepNumber) = 0;
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces) = 0;
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
   virtual std::string interpolation() const = 0;
 };
+
+/// The reach of the steps that are chosen for a scheme.
+int usualReach(Scheme scheme);
 
 /// Whether the scheme needs the medium's links on this grid even where nothing is solid.
 bool needsLinks(Scheme scheme, const Grid& grid);

@@ -81,12 +81,13 @@ AnalyticFlow::AnalyticFlow(Flow flow, const std::array<int, 3>& points) : flow_(
   }
 }
 
-void AnalyticFlow::sample(double time, double duration, float* velocity, float* dye) const {
+void AnalyticFlow::sample(const IndexBox& points, double time, double duration, float* velocity,
+                          float* dye) const {
   const Scene scene = sceneOf(flow_);
   std::array<std::vector<Factors>, 3> factors;
   std::array<std::vector<double>, 3> squaredDistances;
   for (int axis = 0; axis < 3; ++axis) {
-    for (int i = 0; i < points_[axis]; ++i) {
+    for (int i = points.begin[axis]; i < points.end[axis]; ++i) {
       const double x = origin_[axis] + i * spacing_[axis];
       factors[axis].push_back(factorsAt(flow_, axis, x, time));
       squaredDistances[axis].push_back(
@@ -94,12 +95,12 @@ void AnalyticFlow::sample(double time, double duration, float* velocity, float* 
     }
   }
   const double reversal = duration != 0 ? std::cos(M_PI * time / duration) : 1;
-  const std::int64_t rows = std::int64_t(points_[1]) * points_[2];
+  const std::int64_t rows = std::int64_t(points.size(1)) * points.size(2);
   parallelForRanges(rows, 65536 / points_[0] + 1, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
-      const auto j = row % points_[1];
-      const auto k = row / points_[1];
-      for (std::int64_t i = 0, index = row * points_[0]; i < points_[0]; ++i, ++index) {
+      const auto j = row % points.size(1);
+      const auto k = row / points.size(1);
+      for (std::int64_t i = 0, index = row * points.size(0); i < points.size(0); ++i, ++index) {
         const Vector u =
             velocityFrom(flow_, factors[0][i], factors[1][j], factors[2][k], points_[2] == 1, reversal);
         std::copy(u.begin(), u.end(), velocity + 3 * index);

@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "solvers/index_box.h"
+
 namespace kinema {
 
 enum class Flow { Abc, DoubleGyre, Rotation, Deformation };
@@ -15,8 +17,8 @@ public:
   const std::array<double, 3>& origin() const { return origin_; }
   const std::array<double, 3>& spacing() const { return spacing_; }
 
-  /// Writes three components and one value for each point. `duration` is the Deformation's period.
-  void sample(double time, double duration, float* velocity, float* dye) const;
+  /// Writes three components and one value for each of these points. `duration` is the Deformation's period.
+  void sample(const IndexBox& points, double time, double duration, float* velocity, float* dye) const;
 
 private:
   Flow flow_;

@@ -17,11 +17,19 @@ void run(Context& context, const Operation& operation) {
 }
 
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation) {
+std::array<double, 4> surveyWindow(Context& context, const Operation& operation) {
 #ifdef KINEMA_WITH_CUDA
   if (context.device().isGpu()) return device::survey(context, operation);
 #endif
   return host::survey(context, operation);
+}
+
+/// Collective: over the windows of all ranks.
+template <class Operation>
+std::array<double, 4> survey(Context& context, const Operation& operation) {
+  std::array<double, 4> maxima = surveyWindow(context, operation);
+  context.ranks().keepLargest(maxima.data(), int(maxima.size()));
+  return maxima;
 }
 
 /// Calls `use` with whichever of the choices equals `value`, as a compile-time constant.

@@ -40,7 +40,15 @@ public:
     return {0.9 / rate, 1 / rate};
   }
 
-  void beginStep(const Velocity& velocity, double step, bool, std::int64_t stepNumber) override {
+  int reachOf(double) const override { return sweepsReach; }
+
+  std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
+    return std::make_unique<ConservativeAdvector>(context, slab, medium_, false);
+  }
+
+  void beginStep(const Velocity& velocity, const Buffer& links, double step, bool,
+                 std::int64_t stepNumber) override {
+    links_ = links.as<Links>();
     velocity_ = velocity;
     step_ = step;
     reversed_ = stepNumber % 2 != 0;
@@ -79,9 +87,8 @@ private:
       withConstant<SweepPhase::First, SweepPhase::Middle, SweepPhase::Last>(phase, [&](auto when) {
         withFlag(medium_.hasSolids(), [&](auto masked) {
           run(context_, Sweep<Real, along, when, masked>{
-                            lattice_, axes_[axis], medium_.links().template as<Links>(),
-                            velocity_[axis].template as<Real>(), Real(step_), faces,
-                            from.values.template as<Real>(), from.density.template as<Real>(),
+                            lattice_, axes_[axis], links_, velocity_[axis].template as<Real>(), Real(step_),
+                            faces, from.values.template as<Real>(), from.density.template as<Real>(),
                             to.values.template as<Real>(), to.density.template as<Real>()});
         });
       });
@@ -98,6 +105,7 @@ private:
   std::array<AxisTables<Real>, 3> axes_{};
   std::vector<int> order_;
   Velocity velocity_;
+  const Links* links_ = nullptr;
   double step_ = 0;
   bool reversed_ = false;
 };

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "solvers/back_end.h"
-
 namespace kinema {
 namespace {
 
@@ -25,50 +23,31 @@ double legendreWeight(int stage) {
   return stage < 2 ? 1. / 3 : (double(stage) * stage + stage - 2) / (2. * stage * (stage + 1));
 }
 
-template <class Entry>
-double largestOver(const Axis& axis, const Entry& entry) {
-  double largest = 0;
-  for (int i = 0; i < axis.size; ++i) largest = std::max(largest, entry(i));
-  return largest;
+/// A super-step's arrays. The stages hold increments, not values: in Single, rounding the values would lose
+/// the integral. The first increment is a multiple of the plain change, which every later stage needs too.
+enum SuperStepArray { evenIncrement, oddIncrement, plainChange, startValues };
+
+template <class Real>
+void takeStage(DiffusionPasses<Real>& passes, const typename DiffusionPasses<Real>::Conductor& conductor,
+               std::vector<Buffer>& arrays, int j, int stages, double stableSteps) {
+  const double scale = 1 / stableStepsCoveredBy(stages);
+  const double firstMultiple = legendreWeight(1) * scale;
+  const double mu = (2. * j - 1) / j * legendreWeight(j) / legendreWeight(j - 1);
+  const double nu = -(j - 1.) / j * legendreWeight(j) / legendreWeight(j - 2);
+  const double previousMultiple = j == 2 ? firstMultiple : 1;
+  const double olderMultiple = j == 2 ? 0 : j == 3 ? firstMultiple : 1;
+  if (j <= 3) arrays[j % 2] = passes.allocate();
+  passes.stage(arrays[j % 2], conductor, {}, mu * scale * stableSteps * previousMultiple,
+               {arrays[j == 2 ? plainChange : (j - 1) % 2], mu * previousMultiple},
+               {arrays[j <= 3 ? plainChange : j % 2], nu * olderMultiple},
+               {arrays[plainChange], mu * scale * legendreWeight(j - 1)});
 }
 
 }  // namespace
 
-double exchangeRate(const Axis& axis, int i, int side) {
-  const int face = i + side - 1;
-  double distance = axis.gap(face);
-  if (!axis.isPeriodic() && (face < 0 || face >= axis.size - 1)) {
-    if (!axis.hasGhost(side)) return 0;
-    distance /= 2;  // the value is on the face itself
-  }
-  return axis.area(face) / (distance * axis.volume(i) * axis.unitLength * axis.unitLength);
-}
-
 template <class Real>
-Diffuser<Real>::Diffuser(Context& context, const Grid& grid)
-    : context_(context), lattice_(grid.lattice()), count_(grid.count()), tables_(context.device()) {
-  double mostAcross = 1;
-  for (int a = 1; a < 3; ++a) {
-    const Axis& axis = grid.axes[a];
-    const auto across = [&](int i) { return grid.startsWithLongitude ? std::pow(axis.shrinkage(i), -2) : 1; };
-    weights_.across[a] = tables_.add(axis, across);
-    mostAcross *= largestOver(axis, across);
-  }
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = grid.axes[a];
-    stiffness_ += (a == 0 ? mostAcross : 1) * largestOver(axis, [&](int i) {
-                    return exchangeRate(axis, i, 0) + exchangeRate(axis, i, 1);
-                  });
-  }
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = grid.axes[a];
-    weights_.share[a] = tables_.add(axis, [&](int i) { return axis.share(i); });
-    for (int side = 0; side < 2; ++side) {
-      weights_.toward[a][side] = tables_.add(
-          axis, [&](int i) { return stiffness_ > 0 ? exchangeRate(axis, i, side) / stiffness_ : 0; });
-    }
-  }
-}
+Diffuser<Real>::Diffuser(Context& context, const Grid& grid, const Patches& patches)
+    : patches_(patches), stiffness_(diffusionStiffness(grid)), passes_(context, grid, stiffness_) {}
 
 template <class Real>
 double Diffuser<Real>::passesFor(double diffusivity, double step) const {
@@ -83,7 +62,8 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
   const double stable = stableStep(job.diffusivity);
   if (!std::isfinite(stable)) return values;
   const double total = job.duration / stable;
-  if (job.userChoseStep && total <= 1 + 1e-6) return plainStep(values, job, total);
+  if (job.userChoseStep && isPlain(job.diffusivity, job.duration))
+    return plainSteps(std::move(values), job, total, job.repeats);
 
   // A long super-step overshoots on sharp data, so none is longer than half the time already diffused.
   double done = 0;
@@ -95,75 +75,67 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
     const double length = (total - done) / std::max(pieces, 1.0);
     // A plain step is first order, which shows only until the shortest waves have died away.
     const double longestPlain = job.elapsed / stable + done < 16 ? 0.03 : 0.5;
-    values = length <= longestPlain ? plainStep(values, job, length) : superStep(values, job, length);
+    values = length <= longestPlain ? plainSteps(values, job, length, 1) : superStep(values, job, length);
     done += length;
   }
   return values;
 }
 
 template <class Real>
-Buffer Diffuser<Real>::plainStep(const Buffer& values, const Job& job, double stableSteps) {
-  Buffer next = allocate();
-  pass<false>(next, job, job.faces, stableSteps, {values, 1}, {values, 0}, {values, 0});
-  return next;
+Patches::Buffers Diffuser<Real>::apply(int reach, Buffers inputs, const Job& job, const Work& work) {
+  const auto& [links, resistivity] = job.conductor;
+  inputs.insert(inputs.end(), {links, resistivity.planes[0], resistivity.planes[1], resistivity.planes[2]});
+  return patches_.apply(reach, std::move(inputs), [&](const Patch& patch, Buffers arrays) {
+    const auto last = arrays.end() - 4;
+    const typename Passes::Conductor conductor{last[0], {{last[1], last[2], last[3]}}};
+    arrays.erase(last, arrays.end());
+    if (!patch.isSlab) return work(passes_, conductor, std::move(arrays));
+    Passes onSlab(patch.context, patch.grid, stiffness_);
+    return work(onSlab, conductor, std::move(arrays));
+  });
 }
 
-// The stages hold increments, not values: in Single, rounding the values would lose the integral.
+template <class Real>
+Buffer Diffuser<Real>::plainSteps(Buffer values, const Job& job, double stableSteps, int count) {
+  for (int left = count; left > 0;) {
+    const int steps = std::min(left, patches_.bestReach());
+    Buffers inputs(1);
+    inputs[0] = std::move(values);
+    values = apply(steps, std::move(inputs), job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
+      return Buffers{passes.plainSteps(std::move(arrays[0]), conductor, job.faces, stableSteps, steps)};
+    })[0];
+    left -= steps;
+  }
+  return values;
+}
+
 template <class Real>
 Buffer Diffuser<Real>::superStep(const Buffer& values, const Job& job, double stableSteps) {
   const int stages = stagesFor(stableSteps);
-  const double scale = 1 / stableStepsCoveredBy(stages);
-
-  // The first increment is a multiple of the plain change, which every later stage needs too.
-  const Buffer plainChange = allocate();
-  pass<true>(plainChange, job, job.faces, stableSteps, {values, 0}, {values, 0}, {values, 0});
-  const double firstMultiple = legendreWeight(1) * scale;
-
-  const std::array<Buffer, 2> increments{allocate(), allocate()};
-  for (int j = 2; j <= stages; ++j) {
-    const double mu = (2. * j - 1) / j * legendreWeight(j) / legendreWeight(j - 1);
-    const double nu = -(j - 1.) / j * legendreWeight(j) / legendreWeight(j - 2);
-    const double previousMultiple = j == 2 ? firstMultiple : 1;
-    const double olderMultiple = j == 2 ? 0 : j == 3 ? firstMultiple : 1;
-    pass<true>(increments[j % 2], job, {}, mu * scale * stableSteps * previousMultiple,
-               {j == 2 ? plainChange : increments[(j - 1) % 2], mu * previousMultiple},
-               {j <= 3 ? plainChange : increments[j % 2], nu * olderMultiple},
-               {plainChange, mu * scale * legendreWeight(j - 1)});
+  Buffers kept(startValues + 1);
+  for (int done = 0; done < stages;) {
+    const int last = done + std::min(stages - done, patches_.bestReach());
+    kept[startValues] = done == 0 || last == stages ? values : Buffer();
+    const Buffers changed =
+        apply(last - done, kept, job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
+          const Buffer& start = arrays[startValues];
+          if (done == 0) {
+            arrays[plainChange] = passes.allocate();
+            passes.stage(arrays[plainChange], conductor, job.faces, stableSteps, {start, 0}, {start, 0},
+                         {start, 0});
+          }
+          for (int j = std::max(2, done + 1); j <= last; ++j)
+            takeStage(passes, conductor, arrays, j, stages, stableSteps);
+          if (last < stages)
+            return Buffers(arrays.begin(), arrays.begin() + (done == 0 ? startValues : plainChange));
+          const Buffer& sum = arrays[(stages + 1) % 2];
+          passes.addIncrement(sum, start, arrays[stages % 2], job.low, job.high);
+          return Buffers{sum};
+        });
+    std::copy(changed.begin(), changed.end(), kept.begin());
+    done = last;
   }
-  const Buffer& next = increments[(stages + 1) % 2];
-  run(context_, AddIncrement<Real>{{lattice_, next.as<Real>()},
-                                   values.as<Real>(),
-                                   increments[stages % 2].as<Real>(),
-                                   Real(job.low),
-                                   Real(job.high)});
-  return next;
-}
-
-template <class Real>
-template <bool IsStage>
-void Diffuser<Real>::pass(const Buffer& out, const Job& job, const FaceValues<Real>& faces, double rate,
-                          Term in, Term older, Term first) {
-  const Material material = job.resistivity ? Material::Varying
-                            : job.links     ? Material::Masked
-                                            : Material::Uniform;
-  const auto resistivity = [&](int axis) {
-    return job.resistivity.planes[job.resistivity.isOnFaces() ? axis : 0].template as<Real>();
-  };
-  withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
-    run(context_, Diffuse<Real, kind, IsStage>{{lattice_, out.as<Real>()},
-                                               weights_,
-                                               job.links.template as<Links>(),
-                                               {resistivity(0), resistivity(1), resistivity(2)},
-                                               job.resistivity.isOnFaces() ? 0 : 1,
-                                               faces,
-                                               in.values.template as<Real>(),
-                                               Real(rate),
-                                               Real(in.weight),
-                                               older.values.template as<Real>(),
-                                               Real(older.weight),
-                                               first.values.template as<Real>(),
-                                               Real(first.weight)});
-  });
+  return kept.front();
 }
 
 template class Diffuser<float>;

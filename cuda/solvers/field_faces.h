@@ -19,10 +19,14 @@ FaceValues<Real> facesIn(const FaceValues<double>& exact) {
 template <class Real>
 Buffer withPinnedFaces(Context& context, const Grid& grid, const Buffer& values, const Buffer& links,
                        const FaceValues<double>& faces) {
+  Lattice lattice = grid.lattice();
+  for (int a = 0; a < 3; ++a) {
+    if (grid.axes[a].faces[0] == Boundary::Cut) lattice.firstFree[a] = 0;
+    if (grid.axes[a].faces[1] == Boundary::Cut) lattice.lastFree[a] = lattice.size[a] - 1;
+  }
   Buffer result = context.device().allocate<Real>(grid.count());
-  run(context,
-      PinFaces<Real>{
-          {grid.lattice(), result.as<Real>()}, values.as<Real>(), links.as<Links>(), facesIn<Real>(faces)});
+  run(context, PinFaces<Real>{
+                   {lattice, result.as<Real>()}, values.as<Real>(), links.as<Links>(), facesIn<Real>(faces)});
   return result;
 }
 

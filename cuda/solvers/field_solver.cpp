@@ -12,6 +12,8 @@ namespace {
 constexpr double fewestDiffusingSteps = 16;
 /// The intervals between the default frames. A frame that lands on a step needs no path traced for it.
 constexpr double usualFrames = 100;
+/// Plain steps that are taken at once. An abort loses them.
+constexpr int mostRepeats = 48;
 
 /// How many pieces no longer than `longest` make up `length`, forgiving `slack` of a piece.
 double piecesOf(double length, double longest, double slack) {
@@ -99,16 +101,20 @@ void FieldSolver<Real>::checkLength(const Plan& plan) const {
 
 template <class Real>
 double FieldSolver<Real>::stepEnd(const State& state) {
-  const auto& [interval, step, userChoseStep] = planAfter(state.elapsed);
-  const double end = interval.begin + (std::round((state.elapsed - interval.begin) / step) + 1) * step;
-  return end + step / 2 > interval.end ? interval.end : end;
+  const Plan& plan = planAfter(state.elapsed);
+  return plan.endOfSteps(plan.stepsBefore(state.elapsed) + 1);
 }
 
 template <class Real>
-State FieldSolver<Real>::advance(const State& state, double) {
-  const double end = stepEnd(state);
-  State next = step(state, plan_->step, true);
-  next.elapsed = end;
+State FieldSolver<Real>::advance(const State& state, double limit) {
+  const Plan& plan = planAfter(state.elapsed);
+  const double before = plan.stepsBefore(state.elapsed);
+  int most = clock_.isSteady() ? mostRepeats : 1;
+  for (const auto& stepper : steppers_) most = std::min(most, stepper->stepsAtOnce(plan.step));
+  int count = 1;
+  while (count < most && plan.endOfSteps(before + count + 1) <= limit + stepSlack * plan.step / 2) ++count;
+  State next = step(state, plan.step, true, count);
+  next.elapsed = plan.endOfSteps(before + count);
   return next;
 }
 
@@ -121,14 +127,14 @@ State FieldSolver<Real>::partialStep(const State& state, double elapsed) {
 }
 
 template <class Real>
-State FieldSolver<Real>::step(const State& state, double length, bool isWhole) {
+State FieldSolver<Real>::step(const State& state, double length, bool isWhole, int repeats) {
   State next = state;
   Buffer* values = next.buffers.data();
   for (const auto& stepper : steppers_) {
-    stepper->step({state, length, isWhole}, values);
+    stepper->step({state, length, isWhole, repeats}, values);
     values += stepper->group().fields.size();
   }
-  ++next.steps;
+  next.steps += repeats;
   next.lastStep = std::isfinite(plan_->step) ? plan_->step : length;
   return next;
 }
@@ -155,32 +161,5 @@ std::string FieldSolver<Real>::fieldShortOfDigits(const State& state) const {
 
 template class FieldSolver<float>;
 template class FieldSolver<double>;
-
-MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
-                           bool onGpu) {
-  const int components = grid.isFlat() ? 2 : 3;
-  const int versions = footprint.isUnsteady ? 3 : 1;  // two time steps and their blend
-
-  // In arrays of the grid's size: the input, the state, its successor, and the frame being delivered.
-  double arrays = 4.0 * footprint.fields;
-  double scratch = footprint.diffuses ? 4 : 1;
-  if (footprint.valueBytes == sizeof(float) && method.scheme != Scheme::Conservative)
-    arrays += footprint.fields;  // less its offset
-  arrays += footprint.diffusivityPlanes * (versions + 1);
-  if (method.scheme) arrays += components * versions;
-  if (method.scheme == Scheme::Conservative) {
-    scratch = 4;
-  } else if (method.scheme) {
-    const int paths = method.scheme == Scheme::MacCormack ? 2 : 1;
-    arrays += 2 * paths * components + (method.wantsHardware && onGpu ? 6 : 0);  // whole and partial steps
-  }
-  constexpr double solidBytes = sizeof(Links) + 4;
-  constexpr double tablesAnAxis = 9;
-  const auto count = double(grid.count());
-  const auto valueBytes = double(footprint.valueBytes);
-  const double tables = tablesAnAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
-  return {count * ((arrays + scratch) * valueBytes + solidBytes) + tables * valueBytes,
-          2 * count * footprint.fields * valueBytes};
-}
 
 }  // namespace kinema

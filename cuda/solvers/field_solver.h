@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 
-#include "runtime/device_choice.h"
 #include "solvers/field_stepper.h"
 
 namespace kinema {
@@ -35,30 +35,23 @@ private:
     InputInterval interval;
     double step;
     bool userChoseStep;
+
+    double stepsBefore(double elapsed) const { return std::round((elapsed - interval.begin) / step); }
+    double endOfSteps(double count) const {
+      const double end = interval.begin + count * step;
+      return end + step / 2 > interval.end ? interval.end : end;
+    }
   };
 
   const Plan& planAfter(double elapsed);
   double chooseStep(const InputInterval& interval, const StepBounds& bounds) const;
   void checkLength(const Plan& plan) const;
-  State step(const State& state, double length, bool isWhole);
+  State step(const State& state, double length, bool isWhole, int repeats = 1);
 
   FieldMethod method_;
   const InputClock clock_;
   std::vector<std::unique_ptr<FieldStepper<Real>>> steppers_;
   std::optional<Plan> plan_;
 };
-
-/// What decides the memory that a group of fields needs.
-struct FieldFootprint {
-  std::size_t valueBytes = 0;
-  int fields = 0;
-  bool diffuses = false;
-  int diffusivityPlanes = 0;
-  bool isUnsteady = false;
-};
-
-/// The most that a group can need at once, before its data has been looked at.
-MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
-                           bool onGpu);
 
 }  // namespace kinema

@@ -13,7 +13,7 @@ namespace {
 
 ValueSurvey withFaces(ValueSurvey found, const Grid& grid, const Field& field) {
   for (int face = 0; face < 6; ++face) {
-    if (grid.axes[face / 2].faces[face % 2] != Boundary::FixedValue) continue;
+    if (grid.axes[face / 2].whole().faces[face % 2] != Boundary::FixedValue) continue;
     found.low = std::min(found.low, field.faces.value[face / 2][face % 2]);
     found.high = std::max(found.high, field.faces.value[face / 2][face % 2]);
   }
@@ -27,7 +27,9 @@ FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const Field
     : context_(context),
       group_(std::move(group)),
       method_(method),
-      medium_(context, group_.grid, group_.medium, method.scheme && needsLinks(*method.scheme, group_.grid)) {
+      medium_(context, group_.grid, group_.medium, method.scheme && needsLinks(*method.scheme, group_.grid)),
+      patches_(context, group_.grid,
+               slabBytesASample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
   const Grid& grid = group_.grid;
   if (method.scheme == Scheme::Conservative) {
     advector_ = makeConservativeAdvector(context, grid, medium_, method.wantsHardware);
@@ -37,7 +39,7 @@ FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const Field
   }
   const double fillFrom = method.masksFillValues ? smallestFillValue : infinity<double>;
   for (const Field& field : group_.fields) {
-    if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid);
+    if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid, patches_);
     const ValueSurvey found = medium_.survey(field.initial, fillFrom, false);
     if (found.hasMissing) medium_.addSolids(field.initial, fillFrom);
     surveys_.push_back(withFaces(found, grid, field));
@@ -118,32 +120,60 @@ double FieldStepper<Real>::passesFor(double step) const {
 }
 
 template <class Real>
+int FieldStepper<Real>::stepsAtOnce(double step) const {
+  const auto isPlain = [&](const Field& field) {
+    return field.diffusivity == 0 ||
+           diffuser_->isPlain(field.diffusivity * medium_.largestDiffusivity(), step);
+  };
+  const bool mayRepeat = !advector_ && diffuser_ && method_.timeStep > 0 &&
+                         std::all_of(group_.fields.begin(), group_.fields.end(), isPlain);
+  return mayRepeat ? diffuser_->plainStepsAtOnce() : 1;
+}
+
+template <class Real>
 void FieldStepper<Real>::step(const Step& step, Buffer* values) {
-  // The medium is frozen at the middle of the step, which is second order in time.
-  const double weight = interval_.weightAt(step.from.elapsed + step.length / 2);
-  if (advector_) {
-    advector_->beginStep(medium_.velocityAt(weight), std::copysign(step.length, method_.duration),
-                         step.isWhole, step.from.steps);
-  }
-  const Conduction resistivity = diffuser_ ? medium_.resistivityAt(weight) : Conduction();
+  const std::vector<Buffer> before(values, values + group_.fields.size());
   // Faces take their values as the run begins, and again where a solid may just have melted.
   const bool pins = group_.grid.hasFixedValues() && !group_.grid.hasGhosts() &&
                     (step.from.steps == 0 || step.from.elapsed == interval_.begin);
+  for (std::size_t n = 0; n < before.size() && pins; ++n)
+    values[n] =
+        withPinnedFaces<Real>(context_, group_.grid, values[n], medium_.links(), group_.fields[n].faces);
 
-  for (std::size_t n = 0; n < group_.fields.size(); ++n) {
-    const Field& field = group_.fields[n];
-    Buffer next = pins ? withPinnedFaces<Real>(context_, group_.grid, values[n], medium_.links(), field.faces)
-                       : values[n];
-    if (advector_) next = advector_->carry(next, facesIn<Real>(field.faces));
-    if (field.diffusivity > 0) {
+  // The medium is frozen at the middle of the step, which is second order in time.
+  const double weight = interval_.weightAt(step.from.elapsed + step.length / 2);
+  if (advector_) advect(step, weight, values);
+  const Conduction resistivity = diffuser_ ? medium_.resistivityAt(weight) : Conduction();
+  for (std::size_t n = 0; n < before.size(); ++n) {
+    if (group_.fields[n].diffusivity > 0) {
       auto job = diffusionOf(int(n), step);
-      job.resistivity = resistivity;
-      next = diffuser_->advance(std::move(next), job);
+      job.conductor.resistivity = resistivity;
+      values[n] = diffuser_->advance(std::move(values[n]), job);
     }
-    if (next != values[n]) repeatEnds<Real>(context_, group_.grid, next);
-    values[n] = next;
+    if (values[n] != before[n]) repeatEnds<Real>(context_, group_.grid, values[n]);
   }
-  if (advector_) advector_->endStep();
+}
+
+template <class Real>
+void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values) {
+  const Velocity velocity = medium_.velocityAt(weight);
+  Patches::Buffers arrays{velocity[0], velocity[1], velocity[2], medium_.links()};
+  const std::size_t firstField = arrays.size();
+  std::move(values, values + group_.fields.size(), std::back_inserter(arrays));
+  const auto carry = [&](const Patch& patch, Patches::Buffers in) {
+    const auto onSlab = patch.isSlab ? advector_->forSlab(patch.context, patch.grid) : nullptr;
+    Advector<Real>& advector = onSlab ? *onSlab : *advector_;
+    advector.beginStep({in[0], in[1], in[2]}, in[3], std::copysign(step.length, method_.duration),
+                       step.isWhole, step.from.steps);
+    Patches::Buffers carried;
+    for (const Field& field : group_.fields)
+      carried.push_back(
+          advector.carry(std::exchange(in[firstField + carried.size()], {}), facesIn<Real>(field.faces)));
+    advector.endStep();
+    return carried;
+  };
+  arrays = patches_.apply(advector_->reachOf(step.length), std::move(arrays), carry);
+  std::move(arrays.begin(), arrays.end(), values);
 }
 
 template <class Real>
@@ -157,11 +187,12 @@ typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, const St
     job.low = job.low >= 0 ? 0 : -infinity<double>;
     job.high = job.high <= 0 ? 0 : infinity<double>;
   }
-  if (medium_.hasSolids()) job.links = medium_.links();
+  if (medium_.hasSolids()) job.conductor.links = medium_.links();
   // At any of the input's time steps a wall may melt, and bare an edge as sharp as at the start.
   job.elapsed = std::max(0.0, step.from.elapsed - interval_.begin);
   job.duration = step.length;
   job.userChoseStep = method_.timeStep > 0;
+  job.repeats = step.repeats;
   return job;
 }
 

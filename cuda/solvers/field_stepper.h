@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "solvers/diffuser.h"
+#include "solvers/field_memory.h"
 #include "solvers/field_problem.h"
 #include "solvers/simulation.h"
 
@@ -17,6 +18,7 @@ public:
     const State& from;
     double length;
     bool isWhole;
+    int repeats = 1;  ///< at most stepsAtOnce
   };
 
   FieldStepper(Context& context, FieldGroup group, const FieldMethod& method);
@@ -30,6 +32,9 @@ public:
 
   /// About how many passes the diffusion in a step of this length takes; at least 1.
   double passesFor(double step) const;
+
+  /// More than 1 only for steps that are single passes of diffusion.
+  int stepsAtOnce(double step) const;
 
   /// Replaces `values`, one for each field, with their values after the step.
   void step(const Step& step, Buffer* values);
@@ -45,12 +50,14 @@ public:
   void checkFinite(const Buffer* values) const;
 
 private:
+  void advect(const Step& step, double weight, Buffer* values);
   typename Diffuser<Real>::Job diffusionOf(int field, const Step& step) const;
 
   Context& context_;
   FieldGroup group_;
   const FieldMethod method_;
   Medium<Real> medium_;
+  const Patches patches_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<Diffuser<Real>> diffuser_;
   std::vector<ValueSurvey> surveys_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/links.h"
+#include "runtime/ranks.h"
 #include "solvers/grid.h"
 
 namespace kinema {
@@ -11,8 +12,8 @@ struct FieldSummary {
   double high = -infinity<double>;
 };
 
-/// Over the fluid samples, from host memory. `links` is null if nothing is solid.
+/// Collective. Over the fluid samples, from host memory. `links` is null if nothing is solid.
 template <class Real>
-FieldSummary summarize(const Grid& grid, const Real* values, const Links* links);
+FieldSummary summarize(Ranks& ranks, const Grid& grid, const Real* values, const Links* links);
 
 }  // namespace kinema

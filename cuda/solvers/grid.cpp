@@ -10,6 +10,7 @@ int Axis::inside(int i) const {
 }
 
 double Axis::gap(int i) const {
+  if (cutFrom) return cutFrom->gap(first + i);
   if (cellCentred) return (width(i) + width(i + 1)) / 2;
   if (size == 1) return 1;
   const int from = isPeriodic() ? inside(i) : std::clamp(i, 0, size - 2);
@@ -24,6 +25,7 @@ double Axis::width(int i) const {
 }
 
 double Axis::share(int i) const {
+  if (cutFrom) return cutFrom->share(first + i);
   return cellCentred ? width(i) / (2 * gap(i)) : 0.5;
 }
 
@@ -34,15 +36,18 @@ double Axis::latitudeOfFace(int i) const {
 }
 
 double Axis::area(int i) const {
+  if (cutFrom) return cutFrom->area(first + i);
   return isLatitude ? std::max(0.0, std::cos(latitudeOfFace(i))) : 1;
 }
 
 double Axis::volume(int i) const {
+  if (cutFrom) return cutFrom->volume(first + i);
   if (!isLatitude) return width(i);
   return (std::sin(latitudeOfFace(inside(i))) - std::sin(latitudeOfFace(inside(i) - 1))) / latitudePerUnit;
 }
 
 double Axis::shrinkage(int i) const {
+  if (cutFrom) return cutFrom->shrinkage(first + i);
   if (!isLatitude) return 1;
   // At a pole itself the cosine is 0, but the cell around it is not empty.
   return std::max(std::cos(firstLatitude + latitudePerUnit * centre(inside(i))), volume(i) / width(i) / 2);
@@ -68,17 +73,39 @@ bool Grid::isUneven() const {
 
 bool Grid::hasFixedValues() const {
   return std::any_of(axes.begin(), axes.end(), [](const Axis& axis) {
-    return axis.faces[0] == Boundary::FixedValue || axis.faces[1] == Boundary::FixedValue;
+    return axis.whole().faces[0] == Boundary::FixedValue || axis.whole().faces[1] == Boundary::FixedValue;
   });
 }
 
 bool Grid::hasGhosts() const {
   return std::any_of(axes.begin(), axes.end(),
-                     [](const Axis& axis) { return axis.hasGhost(0) || axis.hasGhost(1); });
+                     [](const Axis& axis) { return axis.whole().hasGhost(0) || axis.whole().hasGhost(1); });
 }
 
 bool Grid::needsWideIndices() const {
   return count() > std::numeric_limits<int>::max();
+}
+
+IndexBox Grid::storedBox() const {
+  IndexBox box;
+  for (int a = 0; a < 3; ++a) {
+    box.begin[a] = axes[a].first;
+    box.end[a] = axes[a].first + axes[a].stored();
+  }
+  return box;
+}
+
+IndexBox Grid::ownedBox() const {
+  IndexBox box = storedBox();
+  for (int a = 0; a < 3; ++a) {
+    box.begin[a] += axes[a].halo[0];
+    box.end[a] -= axes[a].halo[1];
+  }
+  return box;
+}
+
+IndexBox Grid::wholeBox() const {
+  return {{}, {axes[0].whole().stored(), axes[1].whole().stored(), axes[2].whole().stored()}};
 }
 
 Lattice Grid::lattice() const {

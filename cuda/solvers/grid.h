@@ -2,13 +2,18 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "math/lattice.h"
+#include "solvers/index_box.h"
 
 namespace kinema {
 
-enum class Boundary { ZeroGradient, FixedValue, Periodic };
+class Halo;
+
+/// Cut is where a window ends within the whole grid; see grid_window.h.
+enum class Boundary { ZeroGradient, FixedValue, Periodic, Cut };
 
 /// One axis of a grid. Positions ascend with the index, and are in units of the mean spacing.
 struct Axis {
@@ -34,15 +39,26 @@ struct Axis {
   double firstLatitude = 0;  ///< in radians, at position 0
   double latitudePerUnit = 0;
 
+  /// In a window: the whole axis, which sample of it comes first, and how many at each end are copies.
+  std::shared_ptr<const Axis> cutFrom;
+  int first = 0;
+  std::array<int, 2> halo{};
+
+  const Axis& whole() const { return cutFrom ? *cutFrom : *this; }
   int stored() const { return size + (endRepeats ? 1 : 0); }
   bool isPeriodic() const { return faces[0] == Boundary::Periodic; }
   bool hasGhost(int side) const { return cellCentred && faces[side] == Boundary::FixedValue; }
-  bool isPinned(int side) const { return !cellCentred && faces[side] == Boundary::FixedValue; }
+  bool isPinned(int side) const {
+    return faces[side] == Boundary::Cut || (!cellCentred && faces[side] == Boundary::FixedValue);
+  }
 
+  // These two count along the whole axis.
   double node(int i) const { return nodes.empty() ? i : nodes[i]; }
   double centre(int i) const { return cellCentred ? (node(i) + node(i + 1)) / 2 : node(i); }
 
   // These take any i: past the ends they continue periodically, or repeat the outermost.
+  /// The sample that stands for i.
+  int inside(int i) const;
   /// From sample i to sample i + 1.
   double gap(int i) const;
   /// The part of that gap that lies in sample i's own cell.
@@ -55,7 +71,6 @@ struct Axis {
   double shrinkage(int i) const;
 
 private:
-  int inside(int i) const;
   double width(int i) const;
   double latitudeOfFace(int i) const;
 };
@@ -64,6 +79,8 @@ private:
 struct Grid {
   std::array<Axis, 3> axes;
   bool startsWithLongitude = false;
+  /// Null unless ranks share the grid, and this is the window of one.
+  std::shared_ptr<const Halo> halo{};
 
   /// Evenly spaced points.
   static Grid uniform(const std::array<int, 3>& sizes, Boundary boundary);
@@ -71,10 +88,18 @@ struct Grid {
   /// How many values an array on this grid has.
   std::int64_t count() const;
   bool isFlat() const { return axes[1].stored() == 1; }
+  bool needsWideIndices() const;
+
+  // These are said of the whole grid, so that every window takes the same path.
   bool isUneven() const;
   bool hasFixedValues() const;
   bool hasGhosts() const;
-  bool needsWideIndices() const;
+
+  bool isWindow() const { return axes[0].cutFrom || axes[1].cutFrom || axes[2].cutFrom; }
+  /// In the whole grid's indices.
+  IndexBox storedBox() const;
+  IndexBox ownedBox() const;
+  IndexBox wholeBox() const;
 
   Lattice lattice() const;
   /// With the repeated ends too.

@@ -5,6 +5,7 @@
 #include "math/diffusion_stencil.h"
 #include "runtime/error.h"
 #include "solvers/back_end.h"
+#include "solvers/grid_window.h"
 
 namespace kinema {
 
@@ -136,10 +137,20 @@ void Medium<Real>::refuse(const Buffer& values, const std::string& subject, bool
     }
     return !hostLinks || hostLinks.as<Links>()[index] != 0;
   };
-  std::int64_t index = 0;
-  while (index + 1 < grid_.count() && !isAtFault(index)) ++index;
-
-  const Real value = hostValues.as<Real>()[index];
+  struct Fault {
+    std::int64_t index;
+    Real value;
+  };
+  Fault own{std::numeric_limits<std::int64_t>::max(), 0};
+  forEachRun(grid_, Samples::Owned, 0, grid_.count(), [&](const SampleRun& run) {
+    for (std::int64_t n = 0; n < run.length && run.inWhole + n < own.index; ++n) {
+      if (isAtFault(run.inWindow + n)) own = {run.inWhole + n, hostValues.as<Real>()[run.inWindow + n]};
+    }
+  });
+  const std::vector<Fault> faults = context_.ranks().gather(own);
+  const auto [index, value] =
+      *std::min_element(faults.begin(), faults.end(),
+                        [](const Fault& one, const Fault& other) { return one.index < other.index; });
   const std::string where = concat(grid_.axes[0].cellCentred ? " at cell " : " at point ", index);
   if (isFinite(value)) throw Error("", subject, " is negative (", value, ")", where, ". Make it 0 or more.");
   throw Error("", subject, negativeToo ? " is negative or not finite" : " is not finite", where,

@@ -4,6 +4,7 @@
 #include "equations/growth.h"
 #include "equations/sensitivity.h"
 #include "host/program_kernel.h"
+#include "solvers/halo.h"
 
 namespace kinema {
 
@@ -148,7 +149,11 @@ Fields ReactionPasses<Real>::run(Kind kind, const Fields& values, std::initializ
     bindings.outputs.push_back(output.as<Real>());
   }
   std::vector<double> found = chosen.kernel->run(bindings);
-  if (maxima != nullptr) *maxima = std::move(found);
+  refreshHalos(context_, problem_.grid, outputs);
+  if (maxima != nullptr) {
+    context_.ranks().keepLargest(found.data(), int(found.size()));
+    *maxima = std::move(found);
+  }
   return outputs;
 }
 
@@ -197,7 +202,9 @@ Fields ReactionPasses<Real>::euler(const std::vector<double>& elapsed, const Fie
 
 template <class Real>
 int ReactionPasses<Real>::eulerStepsAPass() {
-  return pass(Euler).kernel->stepsAPass();
+  const int own = pass(Euler).kernel->stepsAPass();
+  Ranks& ranks = context_.ranks();
+  return ranks.smallest(own) == ranks.largest(own) ? own : 1;
 }
 
 template class ReactionPasses<float>;

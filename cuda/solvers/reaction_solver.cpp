@@ -4,6 +4,11 @@
 
 namespace kinema {
 
+int reactionHalo(const ReactionMethod& method) {
+  if (method.hasVelocity) return sweepsReach;
+  return method.stepping == Stepping::Euler ? equations::mostStepsAPass : 1;
+}
+
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,
                               [[maybe_unused]] bool onGpu) {
   // For each field: the start, the state and the frame, and then Euler's two, or the step that is waiting,

@@ -21,6 +21,9 @@ std::unique_ptr<Simulation> makeReactionSolver(ReactionSystem<Real>& system) {
                                                              : makeChebyshevSolver(system);
 }
 
+/// How far a pass reaches.
+int reactionHalo(const ReactionMethod& method);
+
 /// The most that a problem can need at once. Its buffers need not be there yet.
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, bool onGpu);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/error.h"
-#include "solvers/diffuser.h"
+#include "solvers/diffusion_passes.h"
 
 namespace kinema {
 

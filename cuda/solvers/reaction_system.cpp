@@ -4,6 +4,7 @@
 
 #include "runtime/error.h"
 #include "solvers/field_faces.h"
+#include "solvers/halo.h"
 
 namespace kinema {
 namespace {
@@ -97,10 +98,12 @@ Fields ReactionSystem<Real>::beginStep(const State& state) {
 template <class Real>
 Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length, std::int64_t turn) {
   if (!advector_) return values;
-  advector_->beginStep(medium_.velocityAt(interval_.weightAt(elapsed + length / 2)), length, false, turn);
+  advector_->beginStep(medium_.velocityAt(interval_.weightAt(elapsed + length / 2)), medium_.links(), length,
+                       false, turn);
   for (int f = 0; f < fieldCount(); ++f)
     values[f] = advector_->carry(values[f], facesIn<Real>(problem_.faces[f]));
   advector_->endStep();
+  refreshHalos(context_, problem_.grid, values);
   return values;
 }
 

@@ -55,7 +55,9 @@ void Timeline::rewindTo(double elapsed) {
 void Timeline::keepCheckpoint(const State& state) {
   const double latest = checkpoints_.empty() ? 0 : checkpoints_.back().elapsed;
   if (state.elapsed - latest < 0.99 * spacing_) return;
-  checkpoints_.push_back(state);
+  double bytes = 0;
+  for (const Buffer& buffer : state.buffers) bytes += double(buffer.bytes());
+  checkpoints_.push_back({state, std::size_t(context_.ranks().largest(bytes))});
   thinCheckpoints();
 }
 
@@ -81,9 +83,7 @@ void Timeline::thinCheckpoints() {
 
 std::size_t Timeline::checkpointBytes() const {
   std::size_t total = 0;
-  for (const State& checkpoint : checkpoints_) {
-    for (const Buffer& buffer : checkpoint.buffers) total += buffer.bytes();
-  }
+  for (const Checkpoint& checkpoint : checkpoints_) total += checkpoint.bytes;
   return total;
 }
 

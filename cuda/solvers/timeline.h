@@ -25,6 +25,10 @@ public:
   std::size_t checkpointBytes() const;
 
 private:
+  struct Checkpoint : State {
+    std::size_t bytes;  ///< on the rank where it is largest, so that all ranks keep the same ones
+  };
+
   void rewindTo(double elapsed);
   void keepCheckpoint(const State& state);
   void thinCheckpoints();
@@ -33,7 +37,7 @@ private:
   Simulation& simulation_;
   std::optional<State> initial_;
   State current_;
-  std::vector<State> checkpoints_;  ///< in order of time
+  std::vector<Checkpoint> checkpoints_;  ///< in order of time
   std::size_t budgetBytes_ = 0;
   double spacing_ = 0;
 };

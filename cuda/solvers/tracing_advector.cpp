@@ -17,6 +17,12 @@ constexpr double preferredCourant = 2;
 /// Offsets stay precise, and a step stays cheap to trace.
 constexpr double largestCourant = 64;
 
+/// An interpolation reads one sample past the end of a path, and one more forgives an uneven axis.
+/// MacCormack's correction reads what the plain step has carried.
+int reachOfPaths(double courant, bool corrected) {
+  return (int(courant) + 2) * (corrected ? 2 : 1);
+}
+
 template <class Real>
 class TracingAdvector final : public Advector<Real> {
 public:
@@ -43,7 +49,18 @@ public:
     return {preferredCourant / speed_, largestCourant / speed_};
   }
 
-  void beginStep(const Velocity& velocity, double step, bool isWhole, std::int64_t) override {
+  int reachOf(double step) const override { return reachOfPaths(speed_ * std::abs(step), corrected_); }
+
+  std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
+    auto other = std::make_unique<TracingAdvector>(context, slab, medium_, corrected_, false);
+    other->speed_ = speed_;
+    other->shear_ = shear_;
+    return other;
+  }
+
+  void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
+                 std::int64_t) override {
+    links_ = links.as<Links>();
     partial_ = {};
     current_ = isWhole ? &whole_ : &partial_;
     if (current_->velocity == velocity && current_->step == step) return;
@@ -61,7 +78,7 @@ public:
       const Buffer carried = allocate();
       const Velocity& departures = current_->departures;
       Carry<Real, mode, flat> plain{{lattice_, carried.as<Real>()},
-                                    medium_.links().template as<Links>(),
+                                    links_,
                                     {planes(departures, 0), planes(departures, 1), planes(departures, 2)},
                                     {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}};
       runHere(plain);
@@ -126,7 +143,7 @@ private:
       const Trace<Real, mode, flat> piece{
           lattice_,
           {axes_[0], axes_[1], axes_[2]},
-          medium_.links().template as<Links>(),
+          links_,
           {velocity[0].as<Real>(), velocity[1].as<Real>(), velocity[2].as<Real>()},
           texture,
           {offsets[0].as<Real>(), offsets[1].as<Real>(), offsets[2].as<Real>()},
@@ -147,6 +164,7 @@ private:
   }
 
   const char* obstacleToHardware() const {
+    if (context_.streaming().device != nullptr) return "the grid streams in slabs";
     if (!context_.device().isGpu()) return "the CPU has no filtering hardware";
     if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
     if (medium_.hasSolids()) return "hardware filtering would read through solids";
@@ -195,6 +213,7 @@ private:
   const bool wantsHardware_;
   GridTables<Real> tables_;
   std::array<AxisTables<Real>, 3> axes_{};
+  const Links* links_ = nullptr;  ///< during a step
   double speed_ = 0;
   double shear_ = 0;
   Paths whole_;
@@ -205,6 +224,11 @@ private:
 };
 
 }  // namespace
+
+int usualReach(Scheme scheme) {
+  return scheme == Scheme::Conservative ? sweepsReach
+                                        : reachOfPaths(preferredCourant, scheme == Scheme::MacCormack);
+}
 
 bool needsLinks(Scheme scheme, const Grid& grid) {
   return scheme != Scheme::Conservative && (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());

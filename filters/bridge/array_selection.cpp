@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "parallel/grid_outline.h"
 #include "runtime/error.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"
@@ -51,7 +52,7 @@ FoundArray findArray(vtkDataSet* data, const ArraySelection& selection, const ch
                   fewest == most ? "" : concat(fewest, " or "), countComponents(most), ".");
     }
     const vtkIdType expected = onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
-    if (array->GetNumberOfTuples() != expected) {
+    if (array->GetNumberOfTuples() != expected && !isOutlined(array)) {
       throw Error("", subject, "has ", array->GetNumberOfTuples(), " values for ", expected,
                   onCells ? " cells" : " points", ". Check that the file is complete.");
     }

@@ -32,6 +32,10 @@ std::vector<vtkDataSet*> blocksOf(vtkDataObject* data) {
   return blocks;
 }
 
+bool isEmpty(vtkDataObject* data) {
+  return data->GetNumberOfElements(vtkDataObject::POINT) + data->GetNumberOfElements(vtkDataObject::ROW) == 0;
+}
+
 vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data) {
   auto copy = vtk::TakeSmartPointer(data->NewInstance());
   copyShallowly(data, copy);
@@ -40,8 +44,9 @@ vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data) {
 
 vtkDataSet* passOnlyBlock(vtkDataObject* input, vtkDataObject* output) {
   copyShallowly(input, output);
-  vtkDataSet* block = blocksOf(output).at(0);
   passFieldData(input, output);
+  if (isEmpty(output)) return nullptr;
+  vtkDataSet* block = blocksOf(output).at(0);
   passFieldData(block, block);
   return block;
 }

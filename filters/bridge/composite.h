@@ -10,13 +10,16 @@ class vtkDataSet;
 
 namespace kinema {
 
+/// It has no points and no rows.
+bool isEmpty(vtkDataObject* data);
+
 /// A composite's blocks that have points; for a plain dataset, itself.
 std::vector<vtkDataSet*> blocksOf(vtkDataObject* data);
 
 /// A shallow copy that stays as it is when the pipeline reuses the original or its blocks.
 vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data);
 
-/// Makes `output` a shallow copy of `input`, which has one block, and returns that block in `output`.
+/// Makes `output` a shallow copy of `input`, and returns its one block, or null if it is empty.
 vtkDataSet* passOnlyBlock(vtkDataObject* input, vtkDataObject* output);
 
 }  // namespace kinema

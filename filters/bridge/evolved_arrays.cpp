@@ -1,8 +1,11 @@
 #include "bridge/evolved_arrays.h"
 
 #include "bridge/arrays.h"
+#include "bridge/sample_reader.h"
 #include "bridge/twins.h"
 #include "math/pointwise.h"
+#include "parallel/box_fetch.h"
+#include "parallel/grid_outline.h"
 #include "runtime/error.h"
 #include "solvers/back_end.h"
 #include "vtkCellData.h"
@@ -15,6 +18,21 @@ namespace {
 template <class Real>
 TwinKey keyOf(Device& device, vtkDataArray* array) {
   return {&device, {array}, concat("components ", sizeof(Real))};
+}
+
+/// Collective: from the windows to this rank's piece, whose ghost layers thus hold their owners' values.
+Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* outline) {
+  const Partition& partition = layout.grid.halo->partition();
+  SpreadValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
+                      tuples.bytes() / layout.grid.count()};
+  for (int part = 0; part < partition.parts(); ++part) {
+    IndexBox& box = values.offered[part] = partition.owned(part);
+    for (int a = 0; a < 3; ++a) {
+      const Axis& axis = partition.whole().axes[a];
+      if (box.end[a] == axis.size) box.end[a] = axis.stored();  // the halo holds a repeated end
+    }
+  }
+  return fetchBox(ranks, values, layout.toEngineAxes(pieceIn(outline, layout.onCells)));
 }
 
 }  // namespace
@@ -37,45 +55,55 @@ EvolvedArray::EvolvedArray(const FoundArray& found) : name_(found.name()), onCel
 }
 
 template <class Real>
-std::vector<Buffer> EvolvedArray::upload(Device& device, vtkDataArray* array, vtkMTimeType upstreamEditTime) {
-  return twinOf(keyOf<Real>(device, array), upstreamEditTime,
-                [&] { return uploadComponents<Real>(device, array); });
+std::vector<Buffer> EvolvedArray::upload(Context& context, const GridShape& shape, const GridLayout& layout,
+                                         const FoundArray& found, vtkMTimeType upstreamEditTime) {
+  if (isOutlined(found.array)) return uploadSamples<Real>(context, shape, layout, found);
+  return twinOf(keyOf<Real>(context.device(), found.array), upstreamEditTime,
+                [&] { return uploadComponents<Real>(context.device(), found.array); });
 }
 
 template <class Real>
-void EvolvedArray::deliver(Context& context, const Grid& grid, const Buffer* planes,
-                           vtkDataSet* output) const {
+Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const Buffer* planes,
+                             const ShownGrid& output) const {
   Device& device = context.device();
+  const Grid& grid = layout.grid;
   const Buffer tuples = components() == 1 ? planes[0] : device.allocate<Real>(grid.count() * components());
   for (int n = 0; n < components() && components() > 1; ++n) {
     run(context, Interleave<Real>{{{grid.storedLattice(), tuples.as<Real>() + n}, planes[n].as<Real>()},
                                   components()});
   }
   std::optional<std::array<double, 2>> range;
-  if (components() == 1) {
+  if (components() == 1 && !grid.halo) {
     const auto found = survey(
         context, SurveyValues<Real, false>{grid.storedLattice(), tuples.as<Real>(), nullptr, infinity<Real>});
     if (found[3] == 0) range = {-found[1], found[0]};
   }
-  const auto array =
-      wrapBuffer<Real>(device.download(tuples), components(), name_.empty() ? nullptr : name_.c_str(), range);
+  Buffer onHost = grid.halo && !device.isGpu() ? tuples : device.download(tuples);
+  const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
+  if (output.piece == nullptr) return onHost;
+  const auto array = wrapBuffer<Real>(shown, components(), name_.empty() ? nullptr : name_.c_str(), range);
   for (int n = 0; n < components(); ++n) {
     if (!componentNames_[n].empty()) array->SetComponentName(n, componentNames_[n].c_str());
   }
   // An array of the same name is replaced where it stands, so it stays the active scalars if it was.
   vtkDataSetAttributes* attributes =
-      output->GetAttributes(onCells_ ? vtkDataObject::CELL : vtkDataObject::POINT);
+      output.piece->GetAttributes(onCells_ ? vtkDataObject::CELL : vtkDataObject::POINT);
   if (name_.empty()) {
     attributes->SetScalars(array);
   } else {
     attributes->AddArray(array);
   }
-  if (device.isGpu()) keepTwin(keyOf<Real>(device, array), {planes, planes + components()});
+  if (device.isGpu() && !grid.halo) keepTwin(keyOf<Real>(device, array), {planes, planes + components()});
+  return onHost;
 }
 
-template std::vector<Buffer> EvolvedArray::upload<float>(Device&, vtkDataArray*, vtkMTimeType);
-template std::vector<Buffer> EvolvedArray::upload<double>(Device&, vtkDataArray*, vtkMTimeType);
-template void EvolvedArray::deliver<float>(Context&, const Grid&, const Buffer*, vtkDataSet*) const;
-template void EvolvedArray::deliver<double>(Context&, const Grid&, const Buffer*, vtkDataSet*) const;
+template std::vector<Buffer> EvolvedArray::upload<float>(Context&, const GridShape&, const GridLayout&,
+                                                         const FoundArray&, vtkMTimeType);
+template std::vector<Buffer> EvolvedArray::upload<double>(Context&, const GridShape&, const GridLayout&,
+                                                          const FoundArray&, vtkMTimeType);
+template Buffer EvolvedArray::deliver<float>(Context&, const GridLayout&, const Buffer*,
+                                             const ShownGrid&) const;
+template Buffer EvolvedArray::deliver<double>(Context&, const GridLayout&, const Buffer*,
+                                              const ShownGrid&) const;
 
 }  // namespace kinema

@@ -5,14 +5,19 @@
 #include <vector>
 
 #include "bridge/array_selection.h"
-#include "runtime/context.h"
-#include "solvers/grid.h"
+#include "bridge/grid_layout.h"
 #include "vtkDataArray.h"
 
 namespace kinema {
 
 /// The active scalars, else the first one-component array, leaving out those that `isTaken` says are.
 FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDataArray*)>& isTaken);
+
+/// The grid that a frame shows on this rank.
+struct ShownGrid {
+  vtkDataSet* piece;  ///< null if this rank has none
+  vtkDataSet* whole;  ///< the input, or its outline if ranks share it
+};
 
 class EvolvedArray {
 public:
@@ -27,11 +32,14 @@ public:
 
   /// One buffer a component, unless the device already has them.
   template <class Real>
-  static std::vector<Buffer> upload(Device& device, vtkDataArray* array, vtkMTimeType upstreamEditTime);
+  static std::vector<Buffer> upload(Context& context, const GridShape& shape, const GridLayout& layout,
+                                    const FoundArray& found, vtkMTimeType upstreamEditTime);
 
   /// Puts an array with these components in the place of the input's, and keeps them for the next filter.
+  /// Returns its tuples over the layout's grid, on the host.
   template <class Real>
-  void deliver(Context& context, const Grid& grid, const Buffer* components, vtkDataSet* output) const;
+  Buffer deliver(Context& context, const GridLayout& layout, const Buffer* components,
+                 const ShownGrid& output) const;
 
 private:
   std::string name_;

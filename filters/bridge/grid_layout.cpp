@@ -129,4 +129,25 @@ GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& op
   }
 }
 
+IndexBox GridLayout::toIndexAxes(const IndexBox& box) const {
+  IndexBox moved{{}, {1, 1, 1}};
+  for (int a = 0; a < 3; ++a) {
+    if (grid.axes[a].whole().stored() == 1) continue;
+    moved.begin[indexAxis[a]] = box.begin[a];
+    moved.end[indexAxis[a]] = box.end[a];
+  }
+  return moved;
+}
+
+IndexBox GridLayout::toEngineAxes(const IndexBox& box) const {
+  if (box.isEmpty()) return {};
+  IndexBox moved{{}, {1, 1, 1}};
+  for (int a = 0; a < 3; ++a) {
+    if (grid.axes[a].whole().stored() == 1) continue;
+    moved.begin[a] = box.begin[indexAxis[a]];
+    moved.end[a] = box.end[indexAxis[a]];
+  }
+  return moved;
+}
+
 }  // namespace kinema

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "bridge/grid_shape.h"
-#include "solvers/grid.h"
+#include "solvers/halo.h"
 
 namespace kinema {
 
@@ -20,6 +20,14 @@ struct GridOptions {
 struct GridLayout {
   /// Throws Error if the options do not suit the shape.
   GridLayout(const GridShape& shape, bool onCells, const GridOptions& options);
+
+  /// Makes `grid` this rank's window.
+  void share(const Ranks& ranks, int haloWidth) { grid = shareOf(grid, ranks, haloWidth); }
+  const Grid& wholeGrid() const { return grid.halo ? grid.halo->partition().whole() : grid; }
+
+  /// A box of the engine's, by VTK's index axes; and back.
+  IndexBox toIndexAxes(const IndexBox& box) const;
+  IndexBox toEngineAxes(const IndexBox& box) const;
 
   bool onCells;
   Grid grid;

@@ -12,8 +12,6 @@
 namespace kinema {
 namespace {
 
-constexpr int block = SampleReader::block;
-
 void zeroToNan(double* values, int count) {
   for (int i = 0; i < count; ++i)
     values[i] = choose(values[i] == 0, notANumber<double>, choose(isNan(values[i]), values[i], 1.0));
@@ -30,49 +28,16 @@ void negativeToNan(double* values, int count) {
   for (int i = 0; i < count; ++i) values[i] = choose(values[i] < 0, notANumber<double>, values[i]);
 }
 
-/// Calls `take(place, values, count)` for each block of the samples [first, first + count).
-template <class Take>
-void readInBlocks(const SampleReader& reader, std::int64_t first, std::int64_t count, const Take& take) {
-  double values[block];
-  for (std::int64_t done = 0; done < count; done += block) {
-    const int length = int(std::min<std::int64_t>(block, count - done));
-    reader.read(first + done, length, values);
-    take(done, values, length);
-  }
-}
-
 template <class Real>
-Conduction uploadOnFaces(Device& device, const GridShape& shape, const GridLayout& layout,
+Conduction uploadOnFaces(Context& context, const GridShape& shape, const GridLayout& layout,
                          const FoundArray& found) {
-  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-    for (int axis = 0; axis < 3; ++axis) {
-      SampleReader reader(shape, layout.onCells, found, 0, negativeToNan);
-      reader.readFacesAlong(layout.indexAxis[axis]);
-      readInBlocks(reader, first, count, [&](std::int64_t place, const double* values, int length) {
-        std::copy_n(values, length, static_cast<Real*>(planes[axis]) + place);
-      });
-    }
-  };
-  const std::vector<Buffer> planes = device.upload(3, layout.grid.count(), sizeof(Real), fill);
+  std::vector<SampleReader> readers(3, {shape, layout, found, 0, negativeToNan});
+  for (int axis = 0; axis < 3; ++axis) readers[axis].readFacesAlong(layout.indexAxis[axis]);
+  const std::vector<Buffer> planes = uploadSamples<Real>(context, layout, readers);
   return {{planes[0], planes[1], planes[2]}};
 }
 
 }  // namespace
-
-template <class Real>
-Buffer uploadSamples(Device& device, const GridShape& shape, const GridLayout& layout,
-                     const FoundArray& found) {
-  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-    readInBlocks({shape, layout.onCells, found, 0}, first, count,
-                 [&](std::int64_t place, const double* values, int length) {
-                   std::copy_n(values, length, static_cast<Real*>(planes[0]) + place);
-                 });
-  };
-  return device.upload(1, layout.grid.count(), sizeof(Real), fill).front();
-}
-
-template Buffer uploadSamples<float>(Device&, const GridShape&, const GridLayout&, const FoundArray&);
-template Buffer uploadSamples<double>(Device&, const GridShape&, const GridLayout&, const FoundArray&);
 
 GridMedium::GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSelection& selection)
     : shape_(shape) {
@@ -113,7 +78,7 @@ MediumSource GridMedium::describe() const {
   return source;
 }
 
-Buffer GridMedium::uploadSolids(Device& device, const GridLayout& layout) const {
+Buffer GridMedium::uploadSolids(Context& context, const GridLayout& layout) const {
   if (solids_.empty()) return {};
   // Resample To Image hides every cell that touches an invalid point. Spreading those cells back onto the
   // points would eat a layer of good ones.
@@ -122,39 +87,45 @@ Buffer GridMedium::uploadSolids(Device& device, const GridLayout& layout) const 
   };
   const bool hiddenCellsFollowPoints = solids_.front().found.name() == "vtkValidPointMask";
 
+  std::vector<SampleReader> readers;
+  for (const SolidMarks& marks : solids_) {
+    if (isHiddenCells(marks) && hiddenCellsFollowPoints && !layout.onCells) continue;
+    readers.emplace_back(shape_, layout, marks.found, 0, marks.solidToNan);
+  }
+
   std::atomic<bool> anySolid{false};
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     auto* solid = static_cast<std::uint8_t*>(planes[0]);
     std::fill_n(solid, count, 0);
-    for (const SolidMarks& marks : solids_) {
-      if (isHiddenCells(marks) && hiddenCellsFollowPoints && !layout.onCells) continue;
-      readInBlocks({shape_, layout.onCells, marks.found, 0, marks.solidToNan}, first, count,
-                   [&](std::int64_t place, const double* values, int length) {
-                     for (int i = 0; i < length; ++i) solid[place + i] |= std::uint8_t(isNan(values[i]));
-                   });
+    for (const SampleReader& reader : readers) {
+      reader.readInBlocks(first, count, [&](std::int64_t place, const double* values, int length) {
+        for (int i = 0; i < length; ++i) solid[place + i] |= std::uint8_t(isNan(values[i]));
+      });
     }
     if (std::find(solid, solid + count, 1) != solid + count) anySolid = true;
   };
-  const Buffer solids = device.upload(1, layout.grid.count(), 1, fill).front();
-  return anySolid ? solids : Buffer();
+  const Buffer solids = uploadShare(context, layout.grid, 1, 1, fill).front();
+  return context.ranks().any(anySolid) ? solids : Buffer();
 }
 
 template <class Real>
-MediumStep GridMedium::upload(Device& device, const GridLayout& layout, vtkMTimeType upstreamEditTime) const {
+MediumStep GridMedium::upload(Context& context, const GridLayout& layout,
+                              vtkMTimeType upstreamEditTime) const {
   MediumStep step;
   if (velocity_)
-    step.velocity = VelocityReader(shape_, layout, *velocity_).upload<Real>(device, upstreamEditTime);
-  step.solids = uploadSolids(device, layout);
+    step.velocity = VelocityReader(shape_, layout, *velocity_).upload<Real>(context, upstreamEditTime);
+  step.solids = uploadSolids(context, layout);
   if (diffusivity_ && diffusivity_.onCells != layout.onCells) {
-    step.diffusivity = uploadOnFaces<Real>(device, shape_, layout, diffusivity_);
+    step.diffusivity = uploadOnFaces<Real>(context, shape_, layout, diffusivity_);
   } else if (diffusivity_) {
-    step.diffusivity.planes[0] = uploadSamples<Real>(device, shape_, layout, diffusivity_);
+    step.diffusivity.planes[0] = uploadSamples<Real>(context, shape_, layout, diffusivity_).front();
   }
-  for (const FoundArray& map : maps_) step.maps.push_back(uploadSamples<Real>(device, shape_, layout, map));
+  for (const FoundArray& map : maps_)
+    step.maps.push_back(uploadSamples<Real>(context, shape_, layout, map).front());
   return step;
 }
 
-template MediumStep GridMedium::upload<float>(Device&, const GridLayout&, vtkMTimeType) const;
-template MediumStep GridMedium::upload<double>(Device&, const GridLayout&, vtkMTimeType) const;
+template MediumStep GridMedium::upload<float>(Context&, const GridLayout&, vtkMTimeType) const;
+template MediumStep GridMedium::upload<double>(Context&, const GridLayout&, vtkMTimeType) const;
 
 }  // namespace kinema

@@ -17,11 +17,6 @@ struct MediumSelection {
   std::vector<std::string> maps{};
 };
 
-/// A one-component array, at the layout's points or cells whichever it is stored on.
-template <class Real>
-Buffer uploadSamples(Device& device, const GridShape& shape, const GridLayout& layout,
-                     const FoundArray& found);
-
 /// The arrays of one time step that a medium is made from. It does not own them.
 class GridMedium {
 public:
@@ -35,7 +30,7 @@ public:
   MediumSource describe() const;
 
   template <class Real>
-  MediumStep upload(Device& device, const GridLayout& layout, vtkMTimeType upstreamEditTime) const;
+  MediumStep upload(Context& context, const GridLayout& layout, vtkMTimeType upstreamEditTime) const;
 
 private:
   struct SolidMarks {
@@ -44,7 +39,7 @@ private:
   };
 
   void findSolids(vtkDataSet* grid, const ArraySelection& mask);
-  Buffer uploadSolids(Device& device, const GridLayout& layout) const;
+  Buffer uploadSolids(Context& context, const GridLayout& layout) const;
 
   const GridShape& shape_;
   std::optional<VectorSource> velocity_;

@@ -16,12 +16,6 @@ namespace {
 
 constexpr int block = SampleReader::block;
 
-void fillValuesToNan(double* values, int count) {
-  for (int i = 0; i < count; ++i) {
-    values[i] = choose(isMissing(values[i], smallestFillValue), notANumber<double>, values[i]);
-  }
-}
-
 bool hasComponents(const FoundArray& found, int count) {
   return found.array->GetNumberOfComponents() == count;
 }
@@ -76,13 +70,13 @@ VelocityReader::VelocityReader(const GridShape& shape, const GridLayout& layout,
   for (int w = 0; w < 3; ++w) {
     const VectorSource::Component& component = source.components[w];
     if (component.found)
-      readers_[w].emplace(shape, layout.onCells, component.found, component.index, fillValuesToNan);
+      readers_[w].emplace(shape, layout, component.found, component.index, fillValuesToNan);
   }
   for (int a = 1; a < 3 && layout.grid.startsWithLongitude; ++a) {
-    const Axis& axis = layout.grid.axes[a];
+    const Axis& axis = layout.wholeGrid().axes[a];
     if (!axis.isLatitude) continue;
     for (int i = 0; i < axis.size; ++i) stretch_.push_back(1 / axis.shrinkage(i));
-    parallelStride_ = layout.grid.lattice().stride[a];
+    parallelStride_ = layout.wholeGrid().lattice().stride[a];
   }
 }
 
@@ -112,8 +106,8 @@ void VelocityReader::read(std::int64_t first, int count, const std::array<Real*,
 }
 
 template <class Real>
-Velocity VelocityReader::upload(Device& device, vtkMTimeType upstreamEditTime) const {
-  TwinKey key{&device, {}, recipe(sizeof(Real))};
+Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime) const {
+  TwinKey key{&context.device(), {}, recipe(sizeof(Real))};
   for (const VectorSource::Component& component : source_.components) {
     if (component.found) key.sources.push_back(component.found.array);
   }
@@ -125,9 +119,9 @@ Velocity VelocityReader::upload(Device& device, vtkMTimeType upstreamEditTime) c
                  {plane(0), flat ? nullptr : plane(1), plane(flat ? 1 : 2)});
     }
   };
-  const std::vector<Buffer> planes = twinOf(key, upstreamEditTime, [&] {
-    return device.upload(flat ? 2 : 3, layout_.grid.count(), sizeof(Real), fill);
-  });
+  const auto make = [&] { return uploadShare(context, layout_.grid, flat ? 2 : 3, sizeof(Real), fill); };
+  // One rank might have a twin where another has none.
+  const std::vector<Buffer> planes = context.ranks().isAlone() ? twinOf(key, upstreamEditTime, make) : make();
   return {planes[0], flat ? Buffer() : planes[1], planes.back()};
 }
 
@@ -144,36 +138,42 @@ std::string VelocityReader::recipe(std::size_t valueBytes) const {
   return text;
 }
 
-template Velocity VelocityReader::upload<float>(Device&, vtkMTimeType) const;
-template Velocity VelocityReader::upload<double>(Device&, vtkMTimeType) const;
+template Velocity VelocityReader::upload<float>(Context&, vtkMTimeType) const;
+template Velocity VelocityReader::upload<double>(Context&, vtkMTimeType) const;
 
-double crossingTime(const GridShape& shape, const GridOptions& options, const VectorSource& source) {
+double crossingTime(Ranks& ranks, const GridShape& shape, const GridOptions& options,
+                    const VectorSource& source) {
   constexpr int run = 64;
   constexpr std::int64_t mostRuns = 4099;
   constexpr double mostSamplesCrossed = 1000;  // so that the first Apply is quick
 
   const auto isOnCells = [](const VectorSource::Component& c) { return c.found.onCells; };
-  const GridLayout layout(shape, std::any_of(source.components.begin(), source.components.end(), isOnCells),
-                          options);
+  GridLayout layout(shape, std::any_of(source.components.begin(), source.components.end(), isOnCells),
+                    options);
+  layout.share(ranks, 1);
   const VelocityReader reader(shape, layout, source);
-  const std::int64_t count = layout.grid.count();
+  const std::int64_t count = layout.wholeGrid().count();
   const std::int64_t spacing = std::max<std::int64_t>(run, count / mostRuns + 1);
 
   double sumOfSquares = 0;
   double moving = 0;
   double fastest = 0;
-  for (std::int64_t first = 0; first < count; first += spacing) {
+  const auto take = [&](std::int64_t first, int length) {
     double speeds[3][run];
-    const int length = int(std::min<std::int64_t>(run, count - first));
     reader.read<double>(first, length, {speeds[0], speeds[1], speeds[2]});
     for (int i = 0; i < length; ++i) {
       const double speed = std::hypot(speeds[0][i], speeds[1][i], speeds[2][i]);
       if (!std::isnormal(speed)) continue;
-      for (int a = 0; a < 3; ++a) sumOfSquares += std::pow(speeds[a][i] / layout.grid.axes[a].size, 2);
+      for (int a = 0; a < 3; ++a) sumOfSquares += std::pow(speeds[a][i] / layout.wholeGrid().axes[a].size, 2);
       fastest = std::max(fastest, speed);
       ++moving;
     }
-  }
+  };
+  for (std::int64_t first = 0; first < count; first += spacing)
+    forEachOwnedRun(ranks, layout, first, int(std::min<std::int64_t>(run, count - first)), take);
+  sumOfSquares = ranks.sum(sumOfSquares);
+  moving = ranks.sum(moving);
+  fastest = ranks.largest(fastest);
   return moving == 0 ? 0 : std::min(0.5 / std::sqrt(sumOfSquares / moving), mostSamplesCrossed / fastest);
 }
 

@@ -26,7 +26,7 @@ public:
 
   /// Repacks in one pass, unless the device already has this velocity.
   template <class Real>
-  Velocity upload(Device& device, vtkMTimeType upstreamEditTime) const;
+  Velocity upload(Context& context, vtkMTimeType upstreamEditTime) const;
 
 private:
   std::string recipe(std::size_t valueBytes) const;
@@ -40,6 +40,7 @@ private:
 };
 
 /// About how long the flow takes to cross half the grid, judged from a spread of samples; 0 if it is still.
-double crossingTime(const GridShape& shape, const GridOptions& options, const VectorSource& source);
+double crossingTime(Ranks& ranks, const GridShape& shape, const GridOptions& options,
+                    const VectorSource& source);
 
 }  // namespace kinema

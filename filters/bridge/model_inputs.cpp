@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bridge/grid_medium.h"
+#include "bridge/sample_reader.h"
 #include "math/counter_random.h"
 #include "runtime/error.h"
 #include "vtkCellData.h"
@@ -16,11 +16,11 @@ namespace {
 using equations::Input;
 
 template <class Real, class Value>
-Buffer uploadEach(Device& device, std::int64_t samples, const Value& valueAt) {
+Buffer uploadEach(Context& context, const Grid& grid, const Value& valueAt) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     for (std::int64_t n = 0; n < count; ++n) static_cast<Real*>(planes[0])[n] = valueAt(first + n);
   };
-  return device.upload(1, samples, sizeof(Real), fill).front();
+  return uploadShare(context, grid, 1, sizeof(Real), fill).front();
 }
 
 /// What each sample along each index axis adds to a world coordinate.
@@ -81,14 +81,15 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model) {
 }
 
 template <class Real>
-Buffer uploadModelInput(Device& device, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
+Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
                         const Input& input, int seed) {
   if (input.kind == Input::Kind::Array) {
-    return uploadSamples<Real>(device, shape, layout, findArray(grid, {input.name}, "Equations", 1, 1));
+    return uploadSamples<Real>(context, shape, layout, findArray(grid, {input.name}, "Equations", 1, 1))
+        .front();
   }
   if (input.kind == Input::Kind::Random) {
     const std::uint64_t stream = std::uint64_t(std::uint32_t(seed)) << 32U | std::uint32_t(input.index);
-    return uploadEach<Real>(device, layout.grid.count(), [&](std::int64_t sample) {
+    return uploadEach<Real>(context, layout.grid, [&](std::int64_t sample) {
       // Cut to a float's digits, it never rounds up to 1, and is the same in either precision.
       return Real(std::int32_t(CounterRandom(stream, sample).uniform() * 0x1p24) * 0x1p-24);
     });
@@ -96,15 +97,15 @@ Buffer uploadModelInput(Device& device, vtkDataSet* grid, const GridShape& shape
   const auto parts = coordinateParts(grid, shape, layout.onCells, input.index);
   const auto width = std::int64_t(parts[0].size());
   const auto height = std::int64_t(parts[1].size());
-  return uploadEach<Real>(device, layout.grid.count(), [&](std::int64_t sample) {
+  return uploadEach<Real>(context, layout.grid, [&](std::int64_t sample) {
     return Real(parts[0][sample % width] + parts[1][sample / width % height] +
                 parts[2][sample / width / height]);
   });
 }
 
-template Buffer uploadModelInput<float>(Device&, vtkDataSet*, const GridShape&, const GridLayout&,
+template Buffer uploadModelInput<float>(Context&, vtkDataSet*, const GridShape&, const GridLayout&,
                                         const Input&, int);
-template Buffer uploadModelInput<double>(Device&, vtkDataSet*, const GridShape&, const GridLayout&,
+template Buffer uploadModelInput<double>(Context&, vtkDataSet*, const GridShape&, const GridLayout&,
                                          const Input&, int);
 
 }  // namespace kinema

@@ -22,7 +22,7 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model);
 
 /// The values of one of a model's inputs at the layout's samples.
 template <class Real>
-Buffer uploadModelInput(Device& device, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
+Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
                         const equations::Input& input, int seed);
 
 }  // namespace kinema

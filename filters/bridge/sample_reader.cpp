@@ -3,10 +3,32 @@
 #include <algorithm>
 
 #include "bridge/arrays.h"
+#include "math/pointwise.h"
+#include "parallel/grid_outline.h"
 
 namespace kinema {
 
+namespace {
+
+IndexBox allSamples(const GridShape& shape, bool onCells) {
+  return {{},
+          {shape.axes[0].samples(onCells), shape.axes[1].samples(onCells), shape.axes[2].samples(onCells)}};
+}
+
+}  // namespace
+
+SampleReader::SampleReader(const GridShape& shape, const GridLayout& layout, FoundArray found, int component,
+                           Prepare prepare)
+    : shape_(shape), onCells_(layout.onCells), found_(found), component_(component), prepare_(prepare) {
+  if (!isOutlined(found.array)) return;
+  const IndexBox needed =
+      layout.toIndexAxes(layout.grid.ownedBox()).grownBy(found.onCells == onCells_ ? 0 : 1);
+  part_ = fetchPart(found.array, needed.overlap(allSamples(shape, found.onCells)));
+  found_.array = part_->array;
+}
+
 void SampleReader::readStored(std::int64_t first, int count, double* values) const {
+  if (part_) first = part_->box.indexOf(allSamples(shape_, found_.onCells).sampleAt(first));
   readComponent(found_.array, component_, first, count, values);
   if (prepare_ != nullptr) prepare_(values, count);
 }
@@ -60,6 +82,59 @@ void SampleReader::interpolateRow(const std::array<int, 3>& first, int count, do
   for (int i = 0; i < count; ++i) {
     const Neighbours x = neighboursOf(0, first[0] + i);
     values[i] = (1 - x.weightOfHigh) * row[x.low - begin] + x.weightOfHigh * row[x.high - begin];
+  }
+}
+
+void fillValuesToNan(double* values, int count) {
+  for (int i = 0; i < count; ++i) {
+    values[i] = choose(isMissing(values[i], smallestFillValue), notANumber<double>, values[i]);
+  }
+}
+
+template <class Real>
+std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
+                                  const std::vector<SampleReader>& readers) {
+  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+    for (std::size_t p = 0; p < readers.size(); ++p) {
+      readers[p].readInBlocks(first, count, [&](std::int64_t place, const double* values, int length) {
+        std::copy_n(values, length, static_cast<Real*>(planes[p]) + place);
+      });
+    }
+  };
+  return uploadShare(context, layout.grid, int(readers.size()), sizeof(Real), fill);
+}
+
+template <class Real>
+std::vector<Buffer> uploadSamples(Context& context, const GridShape& shape, const GridLayout& layout,
+                                  const FoundArray& found, SampleReader::Prepare prepare) {
+  std::vector<SampleReader> readers;
+  readers.reserve(found.array->GetNumberOfComponents());
+  for (int c = 0; c < found.array->GetNumberOfComponents(); ++c)
+    readers.emplace_back(shape, layout, found, c, prepare);
+  return uploadSamples<Real>(context, layout, readers);
+}
+
+template std::vector<Buffer> uploadSamples<float>(Context&, const GridLayout&,
+                                                  const std::vector<SampleReader>&);
+template std::vector<Buffer> uploadSamples<double>(Context&, const GridLayout&,
+                                                   const std::vector<SampleReader>&);
+template std::vector<Buffer> uploadSamples<float>(Context&, const GridShape&, const GridLayout&,
+                                                  const FoundArray&, SampleReader::Prepare);
+template std::vector<Buffer> uploadSamples<double>(Context&, const GridShape&, const GridLayout&,
+                                                   const FoundArray&, SampleReader::Prepare);
+
+void forEachOwnedRun(const Ranks& ranks, const GridLayout& layout, std::int64_t first, int count,
+                     const std::function<void(std::int64_t, int)>& visit) {
+  const Grid& grid = layout.grid;
+  if (!grid.halo) return visit(first, count);
+  if (ranks.rank() >= grid.halo->partition().parts()) return;
+  const IndexBox whole = grid.wholeBox();
+  for (int done = 0; done < count;) {
+    const std::array<int, 3> at = whole.sampleAt(first + done);
+    const int length = std::min(count - done, whole.end[0] - at[0]);
+    const IndexBox run = grid.ownedBox().overlap({at, {at[0] + length, at[1] + 1, at[2] + 1}});
+    if (!run.isEmpty()) visit(whole.indexOf(run.begin), run.size(0));
+    done += length;
   }
 }
 

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 
 #include "bridge/array_selection.h"
-#include "bridge/grid_shape.h"
+#include "bridge/grid_layout.h"
 
 namespace kinema {
+
+struct ArrayPart;
 
 /// Reads one component of a grid's array at its points or its cells, whichever the array is on.
 class SampleReader {
@@ -17,16 +21,27 @@ public:
   /// touches, so marking solids with it keeps a thin wall closed.
   using Prepare = void (*)(double* values, int count);
 
-  SampleReader(const GridShape& shape, bool onCells, FoundArray found, int component,
-               Prepare prepare = nullptr)
-      : shape_(shape), onCells_(onCells), found_(found), component_(component), prepare_(prepare) {}
+  /// Collective if ranks share the layout. Only the samples that this rank owns can then be read.
+  SampleReader(const GridShape& shape, const GridLayout& layout, FoundArray found, int component,
+               Prepare prepare = nullptr);
 
   /// From the other association only: reads, in the place of each sample, the mean over the face between
   /// it and the next along a VTK axis. That face lies in one layer of the array, so a thin layer stays whole.
   void readFacesAlong(int axis) { faceAxis_ = axis; }
 
-  /// Safe on several threads.
+  /// Samples are counted in the whole grid. Safe on several threads.
   void read(std::int64_t first, int count, double* values) const;
+
+  /// Calls `take(place, values, count)` for each block of the samples [first, first + count).
+  template <class Take>
+  void readInBlocks(std::int64_t first, std::int64_t count, const Take& take) const {
+    double values[block];
+    for (std::int64_t done = 0; done < count; done += block) {
+      const int length = int(std::min<std::int64_t>(block, count - done));
+      read(first + done, length, values);
+      take(done, values, length);
+    }
+  }
 
 private:
   /// The two stored samples on either side of one that is wanted, along an axis.
@@ -46,6 +61,23 @@ private:
   int component_;
   Prepare prepare_;
   int faceAxis_ = -1;
+  std::shared_ptr<const ArrayPart> part_;  ///< null if the array is all here
 };
+
+void fillValuesToNan(double* values, int count);
+
+/// Collective. One buffer for each reader, over the layout's grid.
+template <class Real>
+std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
+                                  const std::vector<SampleReader>& readers);
+
+/// Collective. One buffer for each component, at the layout's points or cells whichever it is stored on.
+template <class Real>
+std::vector<Buffer> uploadSamples(Context& context, const GridShape& shape, const GridLayout& layout,
+                                  const FoundArray& found, SampleReader::Prepare prepare = nullptr);
+
+/// Visits the runs of the samples [first, first + count) of the whole grid that are this rank's to count.
+void forEachOwnedRun(const Ranks& ranks, const GridLayout& layout, std::int64_t first, int count,
+                     const std::function<void(std::int64_t first, int count)>& visit);
 
 }  // namespace kinema

@@ -2,8 +2,6 @@
 
 #include <list>
 
-#include "bridge/composite.h"
-#include "bridge/evolved_arrays.h"
 #include "bridge/field_data.h"
 #include "runtime/error.h"
 #include "solvers/field_solver.h"
@@ -17,13 +15,15 @@ struct Group {
   std::vector<FieldRequest::Array> arrays;
 };
 
-std::list<Group> groupsOf(const GridShape& shape, const FieldRequest& request) {
+std::list<Group> groupsOf(const GridSeries& series, const FieldRequest& request) {
   std::list<Group> groups;
   for (const bool onCells : {false, true}) {
     std::vector<FieldRequest::Array> arrays;
     std::copy_if(request.arrays.begin(), request.arrays.end(), std::back_inserter(arrays),
                  [&](const FieldRequest::Array& array) { return array.found.onCells == onCells; });
-    if (!arrays.empty()) groups.push_back({GridLayout(shape, onCells, request.options), arrays});
+    if (arrays.empty()) continue;
+    groups.push_back({GridLayout(series.shape(), onCells, request.options), arrays});
+    groups.back().layout.share(series.ranks(), std::max(request.leastHalo, usualHalo(request.method)));
   }
   return groups;
 }
@@ -41,7 +41,10 @@ MemoryNeed needOf(const std::list<Group>& groups, const FieldRequest& request, b
       footprint.diffuses |= array.diffusivity > 0;
     }
     const MemoryNeed need = fieldMemoryNeed(group.layout.grid, request.method, footprint, onGpu);
-    total = {total.working + need.working, total.frame + need.frame};
+    total.working += need.working;
+    total.frame += need.frame;
+    total.besideSlabs += need.besideSlabs;
+    total.thinnestSlab = std::max(total.thinnestSlab, need.thinnestSlab);
   }
   return total;
 }
@@ -69,11 +72,11 @@ public:
                                " may be lost to rounding in Single. Set Precision to Double.");
     }
 
-    vtkDataSet* output = passOnlyBlock(series_->shownAt(frame.elapsed()), frame.outputs[0]);
+    const ShownGrid output = series_->passInput(frame, frame.elapsed());
     const Buffer* planes = fields.data();
     for (const EvolvedArray& array : evolved_) {
       const Group& group = array.onCells() ? groups_.back() : groups_.front();
-      array.deliver<Real>(context_, group.layout.grid, planes, output);
+      array.deliver<Real>(context_, group.layout, planes, output);
       planes += array.components();
     }
     if (advects_) setFieldText(frame.outputs[0], "KinemaInterpolation", solver_.interpolation());
@@ -85,8 +88,7 @@ private:
   FieldProblem problem(const FieldMethod& method) {
     FieldProblem result{{}, method, series_->mediumClock()};
     for (Group& group : groups_) {
-      result.groups.push_back(
-          {group.layout.grid, {}, series_->mediumSource<Real>(context_.device(), group.layout)});
+      result.groups.push_back({group.layout.grid, {}, series_->mediumSource<Real>(context_, group.layout)});
       for (const FieldRequest::Array& array : std::exchange(group.arrays, {})) {
         addFields(array, group.layout, result.groups.back().fields);
       }
@@ -102,7 +104,7 @@ private:
     }
     const std::string name = concat("'", evolved_.emplace_back(array.found).name(), "'");
     for (const Buffer& plane :
-         EvolvedArray::upload<Real>(context_.device(), array.found.array, series_->editTime())) {
+         EvolvedArray::upload<Real>(context_, series_->shape(), layout, array.found, series_->editTime())) {
       fields.push_back({name, plane, array.diffusivity, faces});
     }
   }
@@ -119,7 +121,7 @@ private:
 
 std::unique_ptr<Run> startFieldRun(std::unique_ptr<GridSeries> series, const FieldRequest& request,
                                    const StartOnDevice& startOnDevice) {
-  std::list<Group> groups = groupsOf(series->shape(), request);
+  std::list<Group> groups = groupsOf(*series, request);
   const bool isUnsteady = !series->mediumClock().isSteady();
   Context& context = startOnDevice(
       [&](const Device& device) { return needOf(groups, request, isUnsteady, device.isGpu()); });

@@ -22,6 +22,7 @@ struct FieldRequest {
   FieldMethod method;
   FoundArray diffusivityFactor;
   bool usesDouble = false;
+  int leastHalo = 0;
 };
 
 using StartOnDevice = std::function<Context&(const std::function<MemoryNeed(const Device&)>&)>;

@@ -1,5 +1,6 @@
 #include "temporal/grid_series.h"
 
+#include "bridge/composite.h"
 #include "runtime/error.h"
 
 namespace kinema {
@@ -19,20 +20,26 @@ GridSeries::GridSeries(InputSeries& input, vtkDataObject* start, const MediumSel
   mediumClock_ = clockOf(*mediumInput_);
 }
 
-vtkDataObject* GridSeries::checkedStep(InputSeries& series, int step) const {
-  vtkDataObject* data = series.step(step);
-  if (series.times().size() > 1) shape_.requireSame(GridShape(gridIn(data)), series.times()[step]);
-  return data;
+vtkDataSet* GridSeries::checkedStep(InputSeries& series, int step) const {
+  vtkDataSet* grid = gridIn(series.wholeGridAt(series.timeOfStep(step)));
+  if (series.times().size() > 1) shape_.requireSame(GridShape(grid), series.times()[step]);
+  return grid;
+}
+
+ShownGrid GridSeries::passInput(Frame& frame, double elapsed) {
+  vtkDataSet* whole = shownAt(elapsed);
+  return {passOnlyBlock(input_.at(input_.timeOfStep(inputClock_.stepShownAt(elapsed))), frame.outputs[0]),
+          whole};
 }
 
 template <class Real>
-MediumSource GridSeries::mediumSource(Device& device, const GridLayout& layout) {
+MediumSource GridSeries::mediumSource(Context& context, const GridLayout& layout) {
   MediumSource source = names_;
-  source.load = [this, &device, &layout](int step) {
+  source.load = [this, &context, &layout](int step) {
     if (mediumInput_ == nullptr) return MediumStep();
-    vtkDataSet* grid = gridIn(checkedStep(*mediumInput_, step));
+    vtkDataSet* grid = checkedStep(*mediumInput_, step);
     try {
-      return GridMedium(grid, shape_, selection_).upload<Real>(device, layout, mediumInput_->editTime());
+      return GridMedium(grid, shape_, selection_).upload<Real>(context, layout, mediumInput_->editTime());
     } catch (const Error& error) {
       if (mediumClock_.isSteady()) throw;
       throw Error("At time ", mediumInput_->times()[step], ": ", error.what());
@@ -41,8 +48,8 @@ MediumSource GridSeries::mediumSource(Device& device, const GridLayout& layout) 
   return source;
 }
 
-template MediumSource GridSeries::mediumSource<float>(Device&, const GridLayout&);
-template MediumSource GridSeries::mediumSource<double>(Device&, const GridLayout&);
+template MediumSource GridSeries::mediumSource<float>(Context&, const GridLayout&);
+template MediumSource GridSeries::mediumSource<double>(Context&, const GridLayout&);
 
 void GridSeries::reportOverrun(Frame& frame) const {
   if (!timeUnitWarning_.empty() && !mediumClock_.isSteady()) frame.warnings.push_back(timeUnitWarning_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/evolved_arrays.h"
 #include "bridge/grid_medium.h"
 #include "temporal/input_series.h"
 #include "temporal/run.h"
@@ -27,10 +28,14 @@ public:
 
   /// `layout` and this series must outlive the result.
   template <class Real>
-  MediumSource mediumSource(Device& device, const GridLayout& layout);
+  MediumSource mediumSource(Context& context, const GridLayout& layout);
 
-  /// The input whose other arrays go with a frame.
-  vtkDataObject* shownAt(double elapsed) { return checkedStep(input_, inputClock_.stepShownAt(elapsed)); }
+  Ranks& ranks() const { return input_.ranks(); }
+
+  /// The whole grid whose other arrays go with a frame.
+  vtkDataSet* shownAt(double elapsed) { return checkedStep(input_, inputClock_.stepShownAt(elapsed)); }
+  /// Makes the frame's first output a shallow copy of this rank's piece of that grid.
+  ShownGrid passInput(Frame& frame, double elapsed);
 
   /// Adds a warning to the frame if the run outlasts the data and the user has not said what to do.
   void reportOverrun(Frame& frame) const;
@@ -39,7 +44,7 @@ public:
   void expectSeconds(const std::string& unit);
 
 private:
-  vtkDataObject* checkedStep(InputSeries& series, int step) const;
+  vtkDataSet* checkedStep(InputSeries& series, int step) const;
 
   InputSeries& input_;
   InputSeries* mediumInput_ = nullptr;  ///< null if the medium is made from no array

@@ -5,6 +5,8 @@
 
 #include "bridge/composite.h"
 #include "bridge/field_data.h"
+#include "parallel/controller_ranks.h"
+#include "parallel/grid_outline.h"
 #include "runtime/error.h"
 #include "vtkAlgorithm.h"
 #include "vtkAlgorithmOutput.h"
@@ -91,23 +93,46 @@ void InputSeries::requestNothingNew() {
   }
 }
 
-vtkDataObject* InputSeries::at(double time) {
+Ranks& InputSeries::ranks() const {
+  return ranksOf(information());
+}
+
+void InputSeries::askForPieceOf(const Ranks& ranks) {
+  information()->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks.rank());
+  information()->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks.size());
+  information()->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), heldFor_[2]);
+}
+
+vtkDataObject* InputSeries::wholeGridAt(double time) {
+  Held& held = hold(time);
+  if (ranks().isAlone()) return held.piece;
+  if (held.outline == nullptr) held.outline = outlineOf(ranks(), held.piece);
+  return held.outline;
+}
+
+InputSeries::Held& InputSeries::hold(double time) {
+  vtkInformation* input = information();
+  const int pieces = piecesOf(input);
+  const std::array asked{input->Get(Pipeline::UPDATE_PIECE_NUMBER()), pieces,
+                         pieces > 1 ? input->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()) : 0};
+  if (std::exchange(heldFor_, asked) != asked) forget();
   if (!timesAreFinite_)
     throw Error("One of the input's time steps is not finite. Fix the times in the file.");
   time = snapped(time);
   const auto found =
       std::find_if(held_.begin(), held_.end(), [&](const Held& held) { return held.time == time; });
-  if (found != held_.end()) return found->data;
+  if (found != held_.end()) return *found;
   if (held_.size() == heldSteps) {
     held_.erase(std::max_element(held_.begin(), held_.end(), [&](const Held& one, const Held& other) {
       return std::abs(one.time - time) < std::abs(other.time - time);
     }));
   }
-  return held_.emplace_back(Held{time, read(time)}).data;
+  return held_.emplace_back(Held{time, read(time)});
 }
 
 vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
   request(time);
+  ranks().checkIn();
   const bool updated =
       filter_->GetInputExecutive(port_, 0)->Update(filter_->GetInputConnection(port_, 0)->GetIndex()) != 0;
   if (information()->Get(vtkAlgorithm::ABORTED()) != 0) throw Aborted();
@@ -121,7 +146,7 @@ vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
   if (const std::string upstreamError = fieldText(data, "KinemaError"); !upstreamError.empty()) {
     throw Error("A filter upstream failed: ", upstreamError);
   }
-  if (data->GetNumberOfElements(vtkDataObject::POINT) + data->GetNumberOfElements(vtkDataObject::ROW) == 0) {
+  if (!ranks().any(!isEmpty(data))) {
     throw Error("The input is empty", when, ". Check that the file or the filter upstream gives data.");
   }
   return snapshot(data);

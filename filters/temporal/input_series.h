@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "runtime/ranks.h"
 #include "vtkDataObject.h"
 #include "vtkSmartPointer.h"
 
@@ -29,11 +31,21 @@ public:
   /// When anything upstream was last edited.
   vtkMTimeType editTime() const { return editTime_; }
 
-  /// These throw Error if upstream fails. The result lasts until another time is asked for.
-  vtkDataObject* at(double time);
-  vtkDataObject* step(int index) { return at(times_.empty() ? 0 : times_[index]); }
+  /// Those that share the input.
+  Ranks& ranks() const;
+  /// Outside a pipeline pass, asks for this rank's piece from now on.
+  void askForPieceOf(const Ranks& ranks);
 
-  /// Asks the pipeline's own pass for the whole input at a time.
+  // These are collective, and throw Error if upstream fails. The result lasts until another time is asked
+  // for.
+  /// This rank's piece, which may be empty unless it is the only one.
+  vtkDataObject* at(double time) { return hold(time).piece; }
+  /// The same on one rank; on several, the outline of the grid that their pieces make.
+  vtkDataObject* wholeGridAt(double time);
+
+  double timeOfStep(int index) const { return times_.empty() ? 0 : times_[index]; }
+
+  /// Asks the pipeline's own pass for the input at a time.
   void request(double time);
   /// Asks it for whatever upstream already holds, so that nothing is read needlessly.
   void requestNothingNew();
@@ -43,10 +55,12 @@ public:
 private:
   struct Held {
     double time;
-    vtkSmartPointer<vtkDataObject> data;
+    vtkSmartPointer<vtkDataObject> piece;
+    vtkSmartPointer<vtkDataObject> outline{};
   };
 
   vtkInformation* information() const;
+  Held& hold(double time);
   double snapped(double time) const;
   vtkSmartPointer<vtkDataObject> read(double time);
 
@@ -55,7 +69,8 @@ private:
   std::vector<double> times_;
   bool timesAreFinite_ = true;
   vtkMTimeType editTime_ = 0;
-  std::vector<Held> held_;  ///< in the order read
+  std::array<int, 3> heldFor_{};  ///< the piece, the number of pieces and the ghost levels
+  std::vector<Held> held_;        ///< in the order read
 };
 
 }  // namespace kinema

@@ -8,7 +8,6 @@
 #include "bridge/particle_input.h"
 #include "bridge/points.h"
 #include "bridge/sample_reader.h"
-#include "math/pointwise.h"
 #include "runtime/error.h"
 #include "temporal/particle_trails.h"
 #include "vtkIdTypeArray.h"
@@ -26,12 +25,6 @@ ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount
 
 double carriedBytes(vtkDataSet* seeds) {
   return seeds != nullptr ? bytesInATuple(seeds->GetPointData()) : 0;
-}
-
-void markMissing(double* values, int count) {
-  std::replace_if(
-      values, values + count, [](double value) { return isMissing(value, smallestFillValue); },
-      notANumber<double>);
 }
 
 /// Degrees of longitude a second are interpolated linearly, though they grow without bound at a pole.
@@ -54,21 +47,19 @@ template <class Real>
 class SolverRun : public Run {
 public:
   SolverRun(Context& context, ParticleRequest request, ParticleProblem problem)
-      : device_(context.device()),
-        request_(std::move(request)),
-        solver_(context, withMedium(std::move(problem))) {}
+      : context_(context), request_(std::move(request)), solver_(context, withMedium(std::move(problem))) {}
 
   Simulation& simulation() override { return solver_; }
   bool stepsDependOnDuration() const override { return true; }
 
 protected:
-  Device& device_;
+  Context& context_;
   ParticleRequest request_;
   ParticleSolver<Real> solver_;
 
 private:
   ParticleProblem withMedium(ParticleProblem problem) {
-    problem.medium = request_.series->template mediumSource<Real>(device_, request_.layout);
+    problem.medium = request_.series->template mediumSource<Real>(context_, request_.layout);
     return problem;
   }
 };
@@ -152,21 +143,10 @@ private:
     GridSeries& series = *this->request_.series;
     const GridLayout& layout = this->request_.layout;
     const FoundArray found =
-        findArray(gridIn(series.shownAt(frame.elapsed())), {name}, "SampledArrays", 1, VTK_INT_MAX);
+        findArray(series.shownAt(frame.elapsed()), {name}, "SampledArrays", 1, VTK_INT_MAX);
     const int components = found.array->GetNumberOfComponents();
-    const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-      double values[SampleReader::block];
-      for (int c = 0; c < components; ++c) {
-        const SampleReader reader(series.shape(), layout.onCells, found, c, markMissing);
-        for (std::int64_t done = 0; done < count; done += SampleReader::block) {
-          const int length = int(std::min<std::int64_t>(SampleReader::block, count - done));
-          reader.read(first + done, length, values);
-          std::copy_n(values, length, static_cast<Real*>(planes[c]) + done);
-        }
-      }
-    };
     const std::vector<Buffer> planes =
-        this->device_.upload(components, layout.grid.count(), sizeof(Real), fill);
+        uploadSamples<Real>(this->context_, series.shape(), layout, found, fillValuesToNan);
     return wrapBuffer<Real>(this->solver_.sample(state, planes), components, name.c_str());
   }
 
@@ -265,7 +245,7 @@ std::unique_ptr<Run> startParticleRun(ParticleRequest request, const TracerReque
   const ParticleProblem problem = problemOf(request, tracers.seedCount);
   double components = 0;
   for (const std::string& name : tracers.sampledArrays) {
-    vtkDataSet* grid = gridIn(request.series->shownAt(0));
+    vtkDataSet* grid = request.series->shownAt(0);
     components += findArray(grid, {name}, "SampledArrays", 1, VTK_INT_MAX).array->GetNumberOfComponents();
   }
   const double particles =

@@ -1,7 +1,5 @@
 #include "temporal/reaction_run.h"
 
-#include "bridge/composite.h"
-#include "bridge/evolved_arrays.h"
 #include "bridge/field_data.h"
 #include "bridge/model_inputs.h"
 #include "solvers/field_summary.h"
@@ -45,21 +43,22 @@ public:
     system_.enter(elapsed);
     const Buffer links = system_.links() ? context_.device().download(system_.links()) : Buffer();
 
-    vtkDataSet* output = passOnlyBlock(series_->shownAt(elapsed), frame.outputs[0]);
-    vtkDataSetAttributes* arrays =
-        output->GetAttributes(layout_.onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    const ShownGrid output = series_->passInput(frame, elapsed);
     const std::vector<std::string>& names = system_.problem().model.fields;
     for (std::size_t f = 0; f < names.size(); ++f) {
-      EvolvedArray(names[f], layout_.onCells)
-          .deliver<Real>(context_, layout_.grid, &state.buffers[f], output);
-      const auto* values = static_cast<const Real*>(arrays->GetArray(names[f].c_str())->GetVoidPointer(0));
-      const FieldSummary summary = summarize(layout_.grid, values, links.as<Links>());
+      const Buffer values =
+          EvolvedArray(names[f], layout_.onCells).deliver<Real>(context_, layout_, &state.buffers[f], output);
+      const FieldSummary summary =
+          summarize(context_.ranks(), layout_.grid, values.as<Real>(), links.as<Links>());
       setFieldNumbers(frame.outputs[0], (names[f] + "_Total").c_str(), {summary.total});
       setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
       setFieldNumbers(frame.outputs[0], (names[f] + "_Max").c_str(), {summary.high});
     }
     // So that the first Apply shows a field.
-    arrays->SetActiveScalars(names.front().c_str());
+    if (output.piece != nullptr) {
+      output.piece->GetAttributes(layout_.onCells ? vtkDataObject::CELL : vtkDataObject::POINT)
+          ->SetActiveScalars(names.front().c_str());
+    }
     series_->reportOverrun(frame);
     if (!warning_.empty()) frame.warnings.push_back(warning_);
     return state;
@@ -67,14 +66,13 @@ public:
 
 private:
   ReactionProblem problem(vtkDataSet* start, const ReactionRequest& request) {
-    Device& device = context_.device();
     ReactionProblem result = outline(*series_, layout_, request);
-    result.medium = series_->mediumSource<Real>(device, layout_);
+    result.medium = series_->mediumSource<Real>(context_, layout_);
     for (const equations::Input& input : request.model.inputs) {
       const bool isNeeded =
           input.inInitialValues || (input.inRates && input.kind != equations::Input::Kind::Array);
       result.inputs.push_back(
-          isNeeded ? uploadModelInput<Real>(device, start, series_->shape(), layout_, input, request.seed)
+          isNeeded ? uploadModelInput<Real>(context_, start, series_->shape(), layout_, input, request.seed)
                    : Buffer());
     }
     return result;
@@ -92,7 +90,8 @@ private:
 
 std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
                                       const ReactionRequest& request, const StartOnDevice& startOnDevice) {
-  const GridLayout layout(series->shape(), request.onCells, request.options);
+  GridLayout layout(series->shape(), request.onCells, request.options);
+  layout.share(series->ranks(), reactionHalo(request.method));
   const ReactionProblem problem = outline(*series, layout, request);
   Context& context = startOnDevice([&](const Device& device) {
     return reactionMemoryNeed(problem, request.usesDouble ? sizeof(double) : sizeof(float), device.isGpu());

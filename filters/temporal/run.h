@@ -17,6 +17,7 @@ struct RunSettings {
   double duration = 0;
   double timeStep = 0;  ///< 0 chooses
   Precision precision = Precision::Auto;
+  int leastHalo = 0;  ///< what an earlier try found that its steps need
 
   bool usesDouble(bool inputIsDouble) const {
     return precision == Precision::Double || (precision == Precision::Auto && inputIsDouble);

@@ -131,14 +131,18 @@ def why_no_gpu():
     return device if device.startswith("CPU") else ""
 
 
+def require_device():
+    if DEVICE == "CUDA" and (reason := why_no_gpu()):
+        print("Cannot test CUDA:", reason)
+        sys.exit(1 if os.environ.get("KINEMA_REQUIRE_GPU") == "1" else SKIP_CODE)
+
+
 def main():
     """Runs the calling script's tests. Exits with SKIP_CODE if none could run."""
     # pvpython sends Python's streams to the window that the tests capture.
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
-    if DEVICE == "CUDA" and (reason := why_no_gpu()):
-        print("Cannot test CUDA:", reason)
-        sys.exit(1 if os.environ.get("KINEMA_REQUIRE_GPU") == "1" else SKIP_CODE)
+    require_device()
     outcome = unittest.main(exit=False, verbosity=2).result
     if not outcome.wasSuccessful() or outcome.testsRun == 0:
         sys.exit(1)

@@ -67,8 +67,10 @@ TEST(InputClock, BackwardFromBetweenTwoSteps) {
 
 TEST(Diffuser, AHundredTimesTheDurationCostsTenTimesThePasses) {
   Context context(cpuDevice());
-  const Diffuser<float> diffuser(context, Grid::uniform({8, 8, 8}, Boundary::ZeroGradient));
-  EXPECT_DOUBLE_EQ(diffuser.stableStep(2), 1. / 12);
+  const Grid grid = Grid::uniform({8, 8, 8}, Boundary::ZeroGradient);
+  const Patches patches(context, grid, 1);
+  const Diffuser<float> diffuser(context, grid, patches);
+  EXPECT_DOUBLE_EQ(diffusionStiffness(grid), 6);
   EXPECT_NEAR(diffuser.passesFor(1, 10'000) / diffuser.passesFor(1, 100), 10, 0.3);
 }
 

@@ -1,3 +1,3 @@
 vtk_module_add_module(Kinema::Domains FORCE_STATIC
-  CLASSES vtkSMKinemaCornersDomain vtkSMKinemaDefaultDomain vtkSMKinemaFrustumCullProxy)
+  CLASSES vtkSMKinemaCornersDomain vtkSMKinemaDefaultDomain vtkSMKinemaDefaultsHelper vtkSMKinemaFrustumCullProxy)
 vtk_module_compile_options(Kinema::Domains PRIVATE ${KINEMA_WARNINGS})

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "vtkBoundingBox.h"
+#include "vtkMultiProcessController.h"
 #include "vtkPVDataInformation.h"
+#include "vtkProcessModule.h"
 #include "vtkSMPropertyHelper.h"
 #include "vtkSMSourceProxy.h"
 
@@ -15,7 +17,12 @@ inline vtkBoundingBox inputBounds(vtkSMProxy* filter) {
   auto* input = vtkSMSourceProxy::SafeDownCast(connection.GetAsProxy());
   if (input == nullptr) return {};
   input->UpdatePipeline();
-  const vtkBoundingBox bounds(input->GetDataInformation(connection.GetOutputPort())->GetBounds());
+  vtkBoundingBox bounds(input->GetDataInformation(connection.GetOutputPort())->GetBounds());
+  // When the script runs on every rank, each is told of its own piece only.
+  if (vtkProcessModule::GetProcessModule()->GetSymmetricMPIMode()) {
+    const vtkBoundingBox own = bounds.IsValid() != 0 ? bounds : vtkBoundingBox();
+    vtkMultiProcessController::GetGlobalController()->AllReduce(own, bounds);
+  }
   return bounds.IsValid() != 0 && std::isfinite(bounds.GetDiagonalLength()) ? bounds : vtkBoundingBox();
 }
 

@@ -1,0 +1,20 @@
+// Several ranks on one machine divide its cores, memory and cards between them.
+#pragma once
+
+#include "runtime/ranks.h"
+
+namespace kinema {
+
+struct NodeShare {
+  int localRank = 0;
+  int ranksOnNode = 1;
+  /// Those that may run on a core that this one may, itself included.
+  int ranksOnCores = 1;
+};
+
+const NodeShare& nodeShare();
+
+/// Collective. It counts only if it comes before the threads and CUDA start.
+void findNodeShare(Ranks& ranks);
+
+}  // namespace kinema

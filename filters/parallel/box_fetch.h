@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/ranks.h"
+#include "solvers/index_box.h"
+
+namespace kinema {
+
+/// An array over a grid, of which each rank has a box in host memory.
+struct SpreadValues {
+  /// What each rank can be asked for. Boxes may overlap, or be empty.
+  std::vector<IndexBox> offered;
+  /// This rank's tuples, and the box that they cover, which holds what it offers.
+  const void* tuples;
+  IndexBox stored;
+  std::size_t tupleBytes;
+};
+
+/// Collective. The tuples over `wanted`, which may be empty. Throws Error if no rank offers one of them.
+Buffer fetchBox(Ranks& ranks, const SpreadValues& values, const IndexBox& wanted);
+
+}  // namespace kinema

@@ -1,0 +1,36 @@
+// A grid that is spread over ranks, as if it were in one place. The outline has the whole grid's geometry and
+// its arrays' names and types, so every check, default and message comes out as it does on one rank. Its
+// arrays are empty: a rank fetches the part that it needs.
+#pragma once
+
+#include <memory>
+
+#include "runtime/ranks.h"
+#include "solvers/index_box.h"
+#include "vtkDataArray.h"
+#include "vtkDataSet.h"
+#include "vtkSmartPointer.h"
+
+namespace kinema {
+
+/// Collective. `piece` is this rank's input, which may be empty. Throws Error unless the pieces make one
+/// grid.
+vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece);
+
+bool isOutlined(vtkDataArray* array);
+
+// Boxes here are by VTK's index axes, and count from the whole grid's first sample.
+
+/// This rank's piece, ghosts included.
+IndexBox pieceIn(vtkDataSet* outline, bool onCells);
+
+struct ArrayPart {
+  vtkSmartPointer<vtkDataArray> array;
+  IndexBox box;
+  Buffer storage{};
+};
+
+/// Collective. At least the values over `wanted` of an outline's array; the same part again while it is held.
+std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* outlined, const IndexBox& wanted);
+
+}  // namespace kinema

@@ -1,0 +1,51 @@
+// What a rank tells the others about its piece of a dataset.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/ranks.h"
+#include "solvers/index_box.h"
+#include "vtkAbstractArray.h"
+#include "vtkSmartPointer.h"
+
+class vtkDataSet;
+
+namespace kinema {
+
+struct ArrayDescription {
+  std::string name;
+  bool onCells = false;
+  int dataType = 0;
+  int attribute = -1;
+  /// One for each component; empty if it has no name.
+  std::vector<std::string> componentNames;
+
+  /// With no tuples. Bits become bytes, which can be copied in rows.
+  vtkSmartPointer<vtkAbstractArray> makeArray() const;
+};
+
+struct PieceDescription {
+  int dataType = 0;
+  std::vector<ArrayDescription> arrays;
+  std::string timeUnits;
+
+  // For a grid: its points, those that are not only in ghost cells, and where they are.
+  IndexBox points;
+  IndexBox ownPoints;
+  std::vector<double> imagePlacement;  ///< the origin, the spacing and the direction
+  std::array<std::vector<double>, 3> coordinates;
+  std::array<int, 3> coordinateTypes{};
+};
+
+/// Collective: each rank's piece, or none where `piece` is null. A ghost array counts only if it hides
+/// something.
+std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece,
+                                                            const std::string& timeUnits = "");
+
+/// Those that any piece has, in the order in which they first appear.
+std::vector<ArrayDescription> arraysOfAll(const std::vector<std::optional<PieceDescription>>& pieces);
+
+}  // namespace kinema

@@ -1,0 +1,26 @@
+find_program(KINEMA_MPIRUN mpirun REQUIRED)
+find_program(KINEMA_PVBATCH pvbatch REQUIRED)
+set(environment
+  "KINEMA_PLUGIN=$<TARGET_FILE:Kinema>" PYTHONDONTWRITEBYTECODE=1
+  "PYTHONPATH=${PROJECT_SOURCE_DIR}/testing/paraview"
+  # Open MPI, as root, on fewer cores than ranks, and with shared memory alone.
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 HWLOC_COMPONENTS=-gl
+  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
+
+function(kinema_add_mpi_test name device)
+  add_test(NAME "mpi.${name}" COMMAND ${ARGN})
+  set_tests_properties("mpi.${name}" PROPERTIES
+    ENVIRONMENT "${environment};KINEMA_TEST_DEVICE=${device}"
+    SKIP_RETURN_CODE ${KINEMA_SKIP_CODE} PROCESSORS 2 TIMEOUT 400)
+endfunction()
+
+# Each test_*.py runs on every rank.
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
+  foreach(ranks 1 2 3 4)
+    kinema_add_mpi_test("${name}.${ranks}" CPU "${KINEMA_MPIRUN}" -np ${ranks} "${KINEMA_PVBATCH}" --sym --dr "${script}")
+  endforeach()
+  kinema_add_mpi_test("${name}.2.CUDA" CUDA "${KINEMA_MPIRUN}" -np 2 "${KINEMA_PVBATCH}" --sym --dr "${script}")
+endforeach()

@@ -1,0 +1,151 @@
+// A grid that is spread over ranks, or streamed in slabs, gives the answer of one that is whole.
+#include <random>
+
+#include "each_device.h"
+#include "field_problems.h"
+#include "runtime/error.h"
+#include "solvers/grid_window.h"
+#include "solvers/halo.h"
+#include "thread_ranks.h"
+
+namespace kinema {
+namespace {
+
+struct Job {
+  Grid grid;
+  FieldMethod method;
+  double diffusivity;
+  bool masked;
+};
+
+std::vector<Job> randomJobs(int count, int depth) {
+  std::mt19937 random(7);
+  const auto below = [&](int limit) { return int(random() % limit); };
+  const std::array<std::optional<Scheme>, 4> schemes{std::nullopt, Scheme::MacCormack, Scheme::SemiLagrangian,
+                                                     Scheme::Conservative};
+  std::vector<Job> jobs;
+  for (int n = 0; n < count; ++n) {
+    Grid grid = Grid::uniform({3 + below(14), below(3) == 0 ? 1 : 2 + below(9), depth + below(9)}, {});
+    const bool onCells = below(2) == 0;
+    for (Axis& axis : grid.axes) {
+      axis.cellCentred = onCells;
+      if (axis.size == 1) continue;
+      axis.faces.fill(Boundary(below(3)));
+      axis.endRepeats = axis.isPeriodic() && !onCells && below(2) == 0;
+      const bool isUneven = below(4) == 0;
+      for (int i = 0; i <= axis.size && isUneven; ++i) axis.nodes.push_back(i + 0.2 * std::sin(i));
+    }
+    const std::optional<Scheme> scheme = schemes[n % 4];
+    const double timeStep = scheme || below(2) == 0 ? 0 : 0.01;
+    jobs.push_back({grid,
+                    {scheme, false, false, timeStep, timeStep > 0 ? 0.3 : 4},
+                    scheme ? 0.3 * below(2) : 4.0,
+                    below(2) == 0});
+  }
+  return jobs;
+}
+
+/// Over `grid`, which is the job's or a window on it.
+std::vector<float> solve(Context& context, const Job& job, const Grid& grid) {
+  const IndexBox whole = grid.wholeBox();
+  const auto upload = [&](auto type, const auto& value) {
+    using Value = decltype(type);
+    return uploadShare(context, grid, 1, sizeof(Value),
+                       [&](std::int64_t first, std::int64_t count, void* const* planes) {
+                         for (std::int64_t n = 0; n < count; ++n) {
+                           const std::array<int, 3> at = whole.sampleAt(first + n);
+                           static_cast<Value*>(planes[0])[n] = Value(value(at[0], at[1], at[2]));
+                         }
+                       })[0];
+  };
+  MediumStep medium;
+  for (int axis = 0; axis < 3 && job.method.scheme; axis += grid.isFlat() ? 2 : 1) {
+    medium.velocity[axis] =
+        upload(0.F, [&](int i, int j, int k) { return std::sin(0.3 * (i + j + k) + axis) + 0.2; });
+  }
+  if (job.masked)
+    medium.solids = upload(std::uint8_t(), [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
+  const Field field{"c", upload(0.F, scatter), job.diffusivity, {{{0.5, 0.1}, {0.7, 0.2}, {1, 0}}}};
+  return valuesOf<float>(context.device(),
+                         solved<float>(context, steadyProblem(grid, field, medium, job.method)));
+}
+
+void expectPartOf(const std::vector<float>& whole, const Grid& window, const std::vector<float>& values) {
+  double worst = 0;
+  forEachRun(window, Samples::All, 0, window.count(), [&](const SampleRun& run) {
+    for (std::int64_t n = 0; n < run.length; ++n) {
+      const double difference = std::abs(values[run.inWindow + n] - whole[run.inWhole + n]);
+      worst = std::isnan(difference) ? infinity<double> : std::max(worst, difference);
+    }
+  });
+  EXPECT_LE(worst, 1e-6);
+}
+
+class Windows : public EachDevice {};
+KINEMA_ON_EACH_DEVICE(Windows);
+
+TEST_P(Windows, RanksOnOneDeviceAgreeWithTheWholeGridInTheirHalosToo) {
+  int number = 0;
+  for (const Job& job : randomJobs(32, 3)) {
+    const std::vector<float> whole = solve(context(), job, job.grid);
+    const int count = std::array{2, 3, 4, 6, 8}[number++ % 5];
+    const std::vector<std::string> failures = ThreadRanks::run(count, [&](Ranks& ranks) {
+      SCOPED_TRACE(concat("job ", number, ", rank ", ranks.rank()));
+      Context shared(device(), {}, ranks);
+      const Grid window = shareOf(job.grid, ranks, usualHalo(job.method));
+      ASSERT_TRUE(window.isWindow());
+      expectPartOf(whole, window, solve(shared, job, window));
+    });
+    EXPECT_EQ(failures, std::vector<std::string>(count));
+  }
+}
+
+TEST_P(Windows, TheThinnestSlabsAgreeWithTheWholeGrid) {
+  int number = 0;
+  for (const Job& job : randomJobs(24, 40)) {
+    SCOPED_TRACE(concat("job ", number++));
+    const double bytes = fieldMemoryNeed(job.grid, job.method, {sizeof(float), 1, true}, false).thinnestSlab;
+    Context streaming(cpuDevice(), {}, oneRank(), {&device(), std::size_t(bytes)});
+    expectPartOf(solve(context(), job, job.grid), job.grid, solve(streaming, job, job.grid));
+  }
+}
+
+TEST(Partition, EverySampleHasOneOwnerAndACubeIsCutIntoCubes) {
+  for (const int ranks : {1, 2, 5, 12, 1000}) {
+    const Grid grid = Grid::uniform({7, 5, 11}, Boundary::Periodic);
+    const Partition partition(grid, ranks, 2);
+    std::int64_t owned = 0;
+    for (int part = 0; part < partition.parts(); ++part) {
+      const IndexBox box = partition.owned(part);
+      owned += box.count();
+      for (std::int64_t n = 0; n < box.count(); ++n) ASSERT_EQ(partition.ownerOf(box.sampleAt(n)), part);
+    }
+    EXPECT_EQ(owned, grid.count());
+  }
+  const IndexBox last = Partition(Grid::uniform({4096, 4096, 4096}, Boundary::Periodic), 512, 1).owned(511);
+  EXPECT_EQ(last.begin, (std::array{3584, 3584, 3584}));
+}
+
+TEST(Ranks, AFailureOnOneReachesAllWhereverTheyAre) {
+  for (int before = 0; before < 3; ++before) {
+    const std::vector<std::string> failures = ThreadRanks::run(3, [&](Ranks& ranks) {
+      for (int n = 0; n < 3; ++n) {
+        if (n == before && ranks.rank() == 1) throw Error("Rank 1 failed.");
+        if (n < 2) ranks.sum(1);
+      }
+    });
+    EXPECT_EQ(failures, std::vector<std::string>(3, "Rank 1 failed."));
+  }
+}
+
+TEST(Ranks, NanIsTheLargest) {
+  ThreadRanks::run(2, [](Ranks& ranks) {
+    std::array values{-1.0 - ranks.rank(), ranks.rank() == 0 ? -std::nan("") : infinity<double>};
+    ranks.keepLargest(values.data(), 2);
+    EXPECT_EQ(values[0], -1);
+    EXPECT_TRUE(std::isnan(values[1]));
+  });
+}
+
+}  // namespace
+}  // namespace kinema

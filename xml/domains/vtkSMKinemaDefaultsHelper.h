@@ -1,0 +1,25 @@
+/**
+ * @class vtkSMKinemaDefaultsHelper
+ * @brief Gives a new filter its defaults from the data when the script runs on every rank.
+ *
+ * Under `pvbatch --sym` and Catalyst, ParaView asks no domain for a default, since each rank's summary of the
+ * data differs. Kinema's are found over all ranks, so they are safe; and without them Duration would be 0.
+ */
+#pragma once
+
+#include "vtkKinemaDomainsModule.h"
+#include "vtkSMProxyInitializationHelper.h"
+
+class VTKKINEMADOMAINS_EXPORT vtkSMKinemaDefaultsHelper : public vtkSMProxyInitializationHelper {
+public:
+  static vtkSMKinemaDefaultsHelper* New();
+  vtkTypeMacro(vtkSMKinemaDefaultsHelper, vtkSMProxyInitializationHelper);
+  vtkSMKinemaDefaultsHelper(const vtkSMKinemaDefaultsHelper&) = delete;
+  void operator=(const vtkSMKinemaDefaultsHelper&) = delete;
+
+  void PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement* xml, vtkMTimeType initializationTime) override;
+
+protected:
+  vtkSMKinemaDefaultsHelper() = default;
+  ~vtkSMKinemaDefaultsHelper() override = default;
+};

@@ -1,0 +1,2 @@
+<ShowInMenu category="Kinema"/>
+<InitializationHelper class="vtkSMKinemaDefaultsHelper"/>
