@@ -24,3 +24,9 @@ foreach(script IN LISTS scripts)
   endforeach()
   kinema_add_mpi_test("${name}.2.CUDA" CUDA "${KINEMA_MPIRUN}" -np 2 "${KINEMA_PVBATCH}" --sym --dr "${script}")
 endforeach()
+
+find_program(KINEMA_PVSERVER pvserver REQUIRED)
+kinema_add_mpi_test(client CPU "${PROJECT_SOURCE_DIR}/scripts/headless"
+  "${CMAKE_CURRENT_SOURCE_DIR}/with_server" "${KINEMA_MPIRUN}" "${KINEMA_PVSERVER}"
+  "${KINEMA_PVPYTHON}" --no-mpi --dr "${CMAKE_CURRENT_SOURCE_DIR}/client.py")
+set_tests_properties(mpi.client PROPERTIES FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|")
