@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "solvers/index_box.h"
+#include "math/index_box.h"
 
 namespace kinema {
 

@@ -31,7 +31,9 @@ public:
   bool isPlain(double diffusivity, double step) const { return step / stableStep(diffusivity) <= 1 + 1e-6; }
 
   /// Worth taking in one job. More would hold a third array for no gain.
-  int plainStepsAtOnce() const { return patches_.movesData() ? patches_.bestReach() : 1; }
+  int plainStepsAtOnce(bool hasResistivity) const {
+    return patches_.movesData() ? patches_.bestReach() : passes_.stepsAPass(hasResistivity);
+  }
 
   /// About how many passes over the grid one step of this length takes.
   double passesFor(double diffusivity, double step) const;

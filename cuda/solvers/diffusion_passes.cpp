@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "device/fused_diffusion.h"
+#include "host/fused_diffusion.h"
 #include "solvers/back_end.h"
+#include "solvers/item_back_end.h"
 
 namespace kinema {
 namespace {
@@ -17,6 +20,28 @@ double largestOver(const Axis& axis, const Entry& entry) {
 /// The factor on the weights of axis 0 at sample i of another axis.
 double across(const Grid& grid, const Axis& axis, int i) {
   return grid.startsWithLongitude ? std::pow(axis.shrinkage(i), -2) : 1;
+}
+
+/// 1 where the tiles would be mostly margin, or too few to fill a card. Windows follow their whole grid, so
+/// that they round as it does.
+int fusedStepsOn(const Device& where, const Grid& grid) {
+  constexpr int thinnest = 16;
+  constexpr std::int64_t fewestSamplesOnAGpu = 1 << 20;
+  const IndexBox whole = grid.wholeBox();
+  const bool isThin =
+      std::min({whole.size(0), grid.isFlat() ? thinnest : whole.size(1), whole.size(2)}) < thinnest;
+  if (isThin || grid.startsWithLongitude || grid.lattice().stride[2] > std::numeric_limits<int>::max())
+    return 1;
+  if (!where.isGpu()) return host::mostFusedSteps;
+  return whole.count() >= fewestSamplesOnAGpu ? device::mostFusedSteps : 1;
+}
+
+template <class Real>
+void diffuseFused(Context& context, const FusedDiffusion<Real>& job) {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu()) return device::diffuseFused(context, job);
+  }
+  host::diffuseFused(context, job);
 }
 
 }  // namespace
@@ -50,7 +75,11 @@ double diffusionStiffness(const Grid& grid) {
 
 template <class Real>
 DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, double stiffness)
-    : context_(context), lattice_(grid.lattice()), count_(grid.count()), tables_(context.device()) {
+    : context_(context),
+      lattice_(grid.lattice()),
+      count_(grid.count()),
+      fusedSteps_(fusedStepsOn(context.device(), grid)),
+      tables_(context.device()) {
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid.axes[a];
     if (a > 0) weights_.across[a] = tables_.add(axis, [&](int i) { return across(grid, axis, i); });
@@ -65,9 +94,16 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
 template <class Real>
 Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conductor,
                                          const FaceValues<Real>& faces, double rate, int count) {
-  for (int done = 0; done < count; ++done) {
+  const int most = stepsAPass(bool(conductor.resistivity));
+  for (int left = count; left > 0; left -= most) {
     Buffer next = allocate();
-    pass<false>(next, conductor, faces, rate, {values, 1}, {values, 0}, {values, 0});
+    // The two round differently, so a lone step is fused too: how steps are grouped must change no bit.
+    if (most > 1) {
+      diffuseFused<Real>(context_, {lattice_, weights_, conductor.links.template as<Links>(), faces,
+                                    values.as<Real>(), next.as<Real>(), Real(rate), std::min(left, most)});
+    } else {
+      pass<false>(next, conductor, faces, rate, {values, 1}, {values, 0}, {values, 0});
+    }
     values = std::move(next);
   }
   return values;

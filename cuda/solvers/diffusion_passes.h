@@ -33,6 +33,8 @@ public:
 
   Buffer allocate() const { return context_.device().template allocate<Real>(count_); }
 
+  /// How many plain steps one pass over memory takes.
+  int stepsAPass(bool hasResistivity) const { return hasResistivity ? 1 : fusedSteps_; }
   Buffer plainSteps(Buffer values, const Conductor& conductor, const FaceValues<Real>& faces, double rate,
                     int count);
 
@@ -51,6 +53,7 @@ private:
   Context& context_;
   const Lattice lattice_;
   const std::int64_t count_;
+  const int fusedSteps_;
   GridTables<Real> tables_;
   DiffusionWeights<Real> weights_{};
 };

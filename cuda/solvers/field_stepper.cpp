@@ -127,7 +127,7 @@ int FieldStepper<Real>::stepsAtOnce(double step) const {
   };
   const bool mayRepeat = !advector_ && diffuser_ && method_.timeStep > 0 &&
                          std::all_of(group_.fields.begin(), group_.fields.end(), isPlain);
-  return mayRepeat ? diffuser_->plainStepsAtOnce() : 1;
+  return mayRepeat ? diffuser_->plainStepsAtOnce(medium_.hasDiffusivity()) : 1;
 }
 
 template <class Real>

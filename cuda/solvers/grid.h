@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "math/index_box.h"
 #include "math/lattice.h"
-#include "solvers/index_box.h"
 
 namespace kinema {
 

@@ -64,6 +64,7 @@ public:
   /// At the interval's beginning (0) or end (1).
   const std::vector<Buffer>& maps(int end) const { return ends_[end].data.maps; }
 
+  bool hasDiffusivity() const { return bool(ends_[0].data.diffusivity); }
   /// 1 without a diffusivity array.
   double largestDiffusivity() const { return largestDiffusivity_; }
   /// largestDiffusivity() over each sample's; empty without a diffusivity array.

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "math/index_box.h"
 #include "runtime/ranks.h"
-#include "solvers/index_box.h"
 
 namespace kinema {
 

@@ -5,8 +5,8 @@
 
 #include <memory>
 
+#include "math/index_box.h"
 #include "runtime/ranks.h"
-#include "solvers/index_box.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"
 #include "vtkSmartPointer.h"

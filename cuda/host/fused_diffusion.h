@@ -1,0 +1,13 @@
+#pragma once
+
+#include "math/fused_diffusion.h"
+#include "runtime/context.h"
+
+namespace kinema::host {
+
+inline constexpr int mostFusedSteps = 8;
+
+template <class Real>
+void diffuseFused(Context& context, const FusedDiffusion<Real>& job);
+
+}  // namespace kinema::host
