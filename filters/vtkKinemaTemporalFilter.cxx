@@ -4,7 +4,6 @@
 
 #include "bridge/field_data.h"
 #include "bridge/settings.h"
-#include "solvers/halo.h"
 #include "temporal/input_series.h"
 #include "temporal/run.h"
 #include "vtkDataObject.h"
@@ -130,16 +129,11 @@ void vtkKinemaTemporalFilter::Execute(vtkInformationVector* outputs) {
 
   this->DropOutdatedState();
   if (this->Active && &this->Active->ranks != &this->GetRanks()) this->Active.reset();
-  kinema::RunSettings settings{schedule.start, schedule.duration, this->TimeStep, precision};
-  while (true) {
-    try {
-      return this->WriteFrame(schedule, settings, outputs);
-    } catch (const kinema::HaloTooNarrow& shortfall) {
-      // With room to spare, so that a flow that speeds up does not begin again at every time step.
-      settings.leastHalo = shortfall.widthNeeded + shortfall.widthNeeded / 4;
-      this->Active.reset();
-    }
-  }
+  const kinema::RunSettings first{schedule.start, schedule.duration, this->TimeStep, precision};
+  kinema::withHaloThatFits(first, [&](const kinema::RunSettings& settings) {
+    if (settings.leastHalo > 0) this->Active.reset();
+    this->WriteFrame(schedule, settings, outputs);
+  });
 }
 
 void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "solvers/halo.h"
 #include "solvers/timeline.h"
 #include "temporal/schedule.h"
 
@@ -23,6 +24,19 @@ struct RunSettings {
     return precision == Precision::Double || (precision == Precision::Auto && inputIsDouble);
   }
 };
+
+/// Calls `attempt(settings)` until its steps stay within the halo.
+template <class Attempt>
+void withHaloThatFits(RunSettings settings, const Attempt& attempt) {
+  while (true) {
+    try {
+      return attempt(settings);
+    } catch (const HaloTooNarrow& shortfall) {
+      // With room to spare, so that a flow that speeds up does not begin again at every time step.
+      settings.leastHalo = shortfall.widthNeeded + shortfall.widthNeeded / 4;
+    }
+  }
+}
 
 /// One request for output.
 struct Frame {
