@@ -5,6 +5,7 @@
 #include "bridge/field_data.h"
 #include "bridge/particle_input.h"
 #include "bridge/settings.h"
+#include "parallel/controller_ranks.h"
 #include "temporal/particle_run.h"
 #include "vtkImageData.h"
 #include "vtkInformation.h"
@@ -40,9 +41,15 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
   kinema::publishTimes(output, this->Input().times());
   const vtkNew<vtkImageData> image;
   try {
-    vtkDataSet* grid = kinema::gridIn(this->Input().at(this->RequestedTime(output)));
-    kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+    // No request has yet said which piece is wanted.
+    kinema::Ranks& ranks = kinema::serverRanks();
+    ranks.together([&] {
+      this->Input().askForPieceOf(ranks);
+      vtkDataSet* grid = kinema::gridIn(this->InputAt(this->RequestedTime(output)));
+      kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+    });
   } catch (const std::exception&) {
+    this->Input().forget();
     image->Initialize();  // reported when the data is asked for
   }
   output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
@@ -68,7 +75,8 @@ std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
   kinema::ParticleRequest request = this->MakeRequest(input, settings, false);
   const vtkNew<vtkImageData> lattice;
   kinema::refineGrid(kinema::gridIn(input), request.series->shape(), this->Refinement, lattice);
-  return kinema::startLyapunovRun(std::move(request), lattice);
+  return kinema::startLyapunovRun(std::move(request), lattice,
+                                  this->GetRequest()->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
 }
 
 void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
@@ -83,12 +91,20 @@ void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
   kinema::checkNotNegative("TimeStep", this->GetTimeStep());
   const auto precision =
       kinema::checkedChoice<kinema::Precision>("Precision", this->GetPrecision(), PRECISION_DOUBLE);
+  this->RequireEveryPiece();
 
-  const vtkSmartPointer<vtkDataObject> input = this->Input().at(schedule.start);
-  const auto run = this->StartRun(input, {schedule.start, schedule.duration, this->GetTimeStep(), precision});
+  kinema::withHaloThatFits({schedule.start, schedule.duration, this->GetTimeStep(), precision},
+                           [&](const kinema::RunSettings& settings) {
+                             this->WriteField(schedule, settings, vtkDataObject::GetData(outputs));
+                           });
+}
+
+void vtkKinemaFTLE::WriteField(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
+                               vtkDataObject* output) {
+  const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
+  const auto run = this->StartRun(input, settings);
   this->GetContext().beginUpdate();
   kinema::Timeline timeline(this->GetContext(), run->simulation());
-  vtkDataObject* output = vtkDataObject::GetData(outputs);
   kinema::Frame frame{schedule, timeline, schedule.end(), {output}};
   const kinema::State state = run->writeFrame(frame);
 

@@ -34,6 +34,8 @@ protected:
 
 private:
   double RequestedTime(vtkInformation* request);
+  void WriteField(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
+                  vtkDataObject* output);
 
   int Refinement = 1;
 };

@@ -1,13 +1,11 @@
 #include "vtkKinemaParticleAdvection.h"
 
 #include "bridge/particle_input.h"
-#include "bridge/points.h"
 #include "bridge/settings.h"
 #include "temporal/particle_run.h"
 #include "vtkDataSet.h"
 #include "vtkInformation.h"
 #include "vtkObjectFactory.h"
-#include "vtkPointSet.h"
 
 vtkStandardNewMacro(vtkKinemaParticleAdvection);
 
@@ -67,12 +65,12 @@ int vtkKinemaParticleAdvection::RequestUpdateExtent(vtkInformation* request, vtk
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-vtkSmartPointer<vtkDataObject> vtkKinemaParticleAdvection::ReadSeeds(double time) {
-  if (this->GetNumberOfInputConnections(1) == 0) return nullptr;
+std::optional<kinema::SeedPoints> vtkKinemaParticleAdvection::ReadSeeds(double time) {
+  if (this->GetNumberOfInputConnections(1) == 0) return std::nullopt;
   try {
     kinema::InputSeries seeds(this, 1);
     seeds.readInformation();
-    return kinema::onlyDataSet(seeds.at(time));
+    return kinema::seedPointsOf(this->GetRanks(), seeds.at(time));
   } catch (const Error& error) {
     throw Error("SeedSource: ", error.what());
   }
@@ -82,15 +80,13 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
                                                                   const kinema::RunSettings& settings) {
   kinema::checkNotNegative("Diffusivity", this->Diffusivity);
   kinema::checkNotNegative("InjectionInterval", this->InjectionInterval);
-  const vtkSmartPointer<vtkDataObject> source = this->ReadSeeds(settings.startTime);
-  auto* seeds = vtkDataSet::SafeDownCast(source);
-  if (seeds == nullptr && this->NumberOfSeeds < 1) {
+  const std::optional<kinema::SeedPoints> seeds = this->ReadSeeds(settings.startTime);
+  if (!seeds && this->NumberOfSeeds < 1) {
     throw Error("NumberOfSeeds is ", this->NumberOfSeeds, ". Set it to 1 or more, or give a SeedSource.");
   }
-  kinema::ParticleRequest request =
-      this->MakeRequest(input, settings, seeds != nullptr && kinema::hasDoublePoints(seeds));
+  kinema::ParticleRequest request = this->MakeRequest(input, settings, seeds && seeds->areDouble);
   // Seeds that are filled or implicit have no precision of their own.
-  if (vtkPointSet::SafeDownCast(seeds) == nullptr &&
+  if ((!seeds || seeds->areImplicit) &&
       kinema::isTooFineForSingle(kinema::gridIn(input), request.placement)) {
     request.usesDouble = settings.usesDouble(true);
   }
@@ -105,7 +101,6 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
   request.method.randomSeed = this->Seed;
   request.method.injectionInterval = this->InjectionInterval;
   return kinema::startParticleRun(
-      std::move(request),
-      {seeds, seeds != nullptr ? seeds->GetNumberOfPoints() : this->NumberOfSeeds, this->SampledArrays,
-       [this] { return this->TrailLength; }, [this] { return this->GetSpareBytes(); }});
+      std::move(request), {seeds, seeds ? seeds->count : this->NumberOfSeeds, this->SampledArrays,
+                           [this] { return this->TrailLength; }, [this] { return this->GetSpareBytes(); }});
 }

@@ -7,11 +7,15 @@
  */
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "vtkKinemaParticleFilter.h"
-#include "vtkSmartPointer.h"
+
+namespace kinema {
+struct SeedPoints;
+}
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaParticleAdvection : public vtkKinemaParticleFilter {
 public:
@@ -62,7 +66,7 @@ protected:
                           vtkInformationVector* outputs) override;
 
 private:
-  vtkSmartPointer<vtkDataObject> ReadSeeds(double time);
+  std::optional<kinema::SeedPoints> ReadSeeds(double time);
 
   int NumberOfSeeds = 10000;
   int Interpolation = INTERPOLATION_EXACT;

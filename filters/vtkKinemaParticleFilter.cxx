@@ -2,6 +2,7 @@
 
 #include "bridge/particle_input.h"
 #include "bridge/settings.h"
+#include "solvers/particle_steps.h"
 #include "temporal/particle_run.h"
 
 void vtkKinemaParticleFilter::PrintSelf(ostream& os, vtkIndent indent) {
@@ -25,9 +26,10 @@ kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* inpu
 
   auto series = this->OpenSeries(input, settings);
   vtkDataSet* grid = kinema::gridIn(input);
-  const kinema::GridLayout layout =
+  kinema::GridLayout layout =
       kinema::particleLayout(grid, series->shape(), this->GetVelocitySelection(), this->GetGridOptions());
   const kinema::Placement placement = kinema::placementOf(grid, series->shape(), layout);
+  layout.share(series->ranks(), std::max(settings.leastHalo, kinema::usualParticleHalo(method.integrator)));
   return {std::move(series),
           layout,
           placement,

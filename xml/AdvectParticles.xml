@@ -13,7 +13,7 @@
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type"><DataType value="vtkDataSet"/></DataTypeDomain>
         <Hints><Optional/></Hints>
-        <Documentation>Any dataset: each point is a seed. Without it, seeds fill the fluid.</Documentation>
+        <Documentation>Any dataset, in one block or many: each point is a seed. Without it, seeds fill the fluid.</Documentation>
       </InputProperty>
       <OutputPort name="Output" index="0"/>
       <OutputPort name="Trails" index="1"/>

@@ -4,6 +4,7 @@
 
 #include "math/lyapunov.h"
 #include "math/particle_bins.h"
+#include "math/particle_leavers.h"
 #include "math/particle_sweep.h"
 #include "runtime/cuda_calls.cuh"
 
@@ -58,6 +59,10 @@ void forEachParticle(Context& context, std::int64_t count, const Operation& oper
   KINEMA_INSTANTIATE(SweepParticles<Real, true, false, false>)  \
   KINEMA_INSTANTIATE(SweepParticles<Real, true, true, false>)   \
   KINEMA_INSTANTIATE(PackVelocity<Real>)                        \
+  KINEMA_INSTANTIATE(PlantParticles<Real>)                      \
+  KINEMA_INSTANTIATE(MarkLeavers<Real>)                         \
+  KINEMA_INSTANTIATE(PickParticles<Real>)                       \
+  KINEMA_INSTANTIATE(CopyValues<Particle<Real>>)                \
   KINEMA_INSTANTIATE(ReleaseParticles<Real>)                    \
   KINEMA_INSTANTIATE(BinParticles<Real>)                        \
   KINEMA_INSTANTIATE(ExportPositions<Real>)                     \
@@ -69,6 +74,7 @@ KINEMA_INSTANTIATE_FOR(float)
 KINEMA_INSTANTIATE_FOR(double)
 KINEMA_INSTANTIATE(SweepParticles<float, false, false, true>)
 KINEMA_INSTANTIATE(SweepParticles<float, false, true, true>)
+KINEMA_INSTANTIATE(CopyValues<std::uint32_t>)
 KINEMA_INSTANTIATE(ClearCounts)
 KINEMA_INSTANTIATE(SumGroups)
 KINEMA_INSTANTIATE(AddGroupStarts)

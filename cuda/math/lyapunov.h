@@ -28,10 +28,26 @@ KINEMA_HOST_DEVICE Vec3d seenFrom(const Vec3d& centre, const Vec3d& point) {
           std::sin(latitude) * std::sin(tilt) + outward * std::cos(tilt)};
 }
 
-/// The particles are in the order of their ids. Differences are central, or one-sided beside an edge or a
+/// A box of the lattice, whose values are stored with axis 0 contiguous.
+struct LatticePart {
+  Vec3<int> first;
+  Vec3<int> size;
+
+  KINEMA_HOST_DEVICE Vec3<int> placeAt(std::uint32_t index) const {
+    return first + Vec3<int>{int(index % size.x), int(index / size.x % size.y), int(index / size.x / size.y)};
+  }
+  KINEMA_HOST_DEVICE std::int64_t indexOf(const Vec3<int>& place) const {
+    const Vec3<int> at = place - first;
+    return at.x + size.x * (at.y + std::int64_t(size.y) * at.z);
+  }
+};
+
+/// Differences are central, or one-sided beside an edge or a
 /// particle that has stopped: its position belongs to an earlier time, and would make a false ridge.
 template <class Real>
 struct FindLyapunovExponents : ParticleView<Real> {
+  LatticePart held;   ///< by the particles
+  LatticePart shown;  ///< by the results
   Real* exponents;
   Vec3<Real>* flowMap;
   ParticleStatus* statuses;
@@ -64,21 +80,22 @@ struct FindLyapunovExponents : ParticleView<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const ParticleGrid<Real>& grid = this->stepper.grid;
     const SeedLattice& lattice = this->seeds.lattice;
-    const Particle<Real> own = this->particles[index];
-    const Vec3<int> place = lattice.placeOf(own.id());
+    const Vec3<int> place = shown.placeAt(std::uint32_t(index));
+    const Particle<Real>* here = this->particles + held.indexOf(place);
+    const Particle<Real> own = *here;
     const double stretchAtStart =
-        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.plant(grid, own.id(), own.id()));
+        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.plant(grid, own.id()));
 
     bool isValid = own.moves();
     Vec3d columns[3] = {};  // of the flow map's gradient
     std::int64_t stride = 1;
-    for (int v = 0; v < 3 && isValid; stride *= lattice.size[v++]) {
+    for (int v = 0; v < 3 && isValid; stride *= held.size[v++]) {
       if (lattice.size[v] == 1) continue;
-      const bool hasLow = place[v] > 0 && this->particles[index - stride].moves();
-      const bool hasHigh = place[v] + 1 < lattice.size[v] && this->particles[index + stride].moves();
+      const bool hasLow = place[v] > 0 && here[-stride].moves();
+      const bool hasHigh = place[v] + 1 < lattice.size[v] && here[stride].moves();
       isValid = hasLow || hasHigh;
-      const Particle<Real> low = this->particles[hasLow ? index - stride : index];
-      const Particle<Real> high = this->particles[hasHigh ? index + stride : index];
+      const Particle<Real> low = here[hasLow ? -stride : 0];
+      const Particle<Real> high = here[hasHigh ? stride : 0];
       Vec3d apart{};
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {

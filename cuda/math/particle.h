@@ -34,7 +34,7 @@ struct alignas(16) Texel {
   Real along[4];
 };
 
-/// Lengths are in mean spacings, and tables are indexed by sample.
+/// An axis of the whole grid. Lengths are in mean spacings, and tables are indexed by sample.
 template <class Real>
 struct ParticleAxis {
   int size;
@@ -46,6 +46,9 @@ struct ParticleAxis {
   const Real* below;       ///< to the cell's low face
   const Real* above;       ///< to its high face
   const Real* inverseGap;  ///< of the narrowest gap nearby
+  /// The samples whose values this rank has: at most one period, which starts less than one from 0.
+  int firstHeld;
+  int held;
 
   /// The sample that stands for any index: across periodic faces, or else the outermost.
   KINEMA_HOST_DEVICE int home(int at) const {
@@ -94,6 +97,8 @@ struct Surroundings {
   }
 };
 
+/// The geometry is the whole grid's, so a particle takes the same steps on any rank. The values are a
+/// window's.
 template <class Real>
 struct ParticleGrid {
   ParticleAxis<Real> axes[3];
@@ -102,9 +107,26 @@ struct ParticleGrid {
   const Texel<Real>* texels[2];  ///< at the two ends of an interval; the second is null if they are the same
   int latitudeAxis;              ///< -1 unless axis 0 is longitude and another is latitude
   const Real* stretch;           ///< how much faster than at the equator each parallel is crossed
+  std::uint32_t* strayed;  ///< set when a sample outside the window is wanted; null if the grid is all here
+
+  /// Where in the window a sample of axis `a` is.
+  KINEMA_HOST_DEVICE int slotOf(int a, int sample) const {
+    if (strayed == nullptr) return sample;
+    const ParticleAxis<Real>& axis = axes[a];
+    int slot = sample - axis.firstHeld;
+    slot += slot < 0 ? axis.size : slot >= axis.size ? -axis.size : 0;
+    if (slot < axis.held) return slot;
+#ifdef __CUDA_ARCH__
+    *strayed = 1;
+#else
+    __atomic_store_n(strayed, 1U, __ATOMIC_RELAXED);
+#endif
+    return 0;
+  }
 
   KINEMA_HOST_DEVICE std::int64_t indexOf(const Vec3<int>& at) const {
-    return axes[0].home(at.x) + axes[1].home(at.y) * stride[1] + axes[2].home(at.z) * stride[2];
+    return slotOf(0, axes[0].home(at.x)) + slotOf(1, axes[1].home(at.y)) * stride[1] +
+           slotOf(2, axes[2].home(at.z)) * stride[2];
   }
 
   KINEMA_HOST_DEVICE bool isSolid(const Vec3<int>& at) const {
@@ -132,8 +154,9 @@ struct ParticleGrid {
       const int near = axes[a].home(p.at[a]);
       const int far = axes[a].home(near + side);
       result.fraction[a] = far == near ? 0 : std::fabs(offset[a]) / axes[a].gap[side < 0 ? near - 1 : near];
-      nearest += near * stride[a];
-      across[a] = (far - near) * stride[a];
+      const int slot = slotOf(a, near);
+      nearest += slot * stride[a];
+      across[a] = (slotOf(a, far) - slot) * stride[a];
       linkStep[a] = far == near ? 0 : side * linkStride(a);
     }
     const Links open = links != nullptr ? links[nearest] : ~Links(0);

@@ -1,9 +1,16 @@
-// Writes what particles show, in the order of their ids.
+// Writes what particles show.
 #pragma once
 
 #include "math/particle_seeds.h"
 
 namespace kinema {
+
+/// A rank that has all the particles writes them in the order of their ids. Others keep the order they have.
+template <class Real>
+KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, const Particle<Real>& p,
+                                            std::int64_t index) {
+  return grid.strayed == nullptr ? p.id() : index;
+}
 
 template <class Real>
 struct ParticleView {
@@ -50,8 +57,9 @@ struct ExportPositions : ParticleView<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = this->particles[index];
     std::uint32_t ownLaps = 0;
-    positions[p.id()] = this->pointOf(p, true, ownLaps).template as<Real>();
-    if (laps != nullptr) laps[p.id()] = ownLaps;
+    const std::int64_t place = outputPlace(this->stepper.grid, p, index);
+    positions[place] = this->pointOf(p, true, ownLaps).template as<Real>();
+    if (laps != nullptr) laps[place] = ownLaps;
   }
 };
 
@@ -64,13 +72,15 @@ struct ExportMotion : ParticleView<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = this->particles[index];
     const ParticleGrid<Real>& grid = this->stepper.grid;
-    const Surroundings<Real> samples = grid.around(p);
     Vec3<Real> velocity{};
-    if (p.moves() && samples.inFluid)
-      velocity = grid.velocity(samples, this->stepper.weightAt(this->elapsed));
-    velocities[p.id()] = this->inWorld(p, velocity.template as<double>()).template as<Real>();
-    ages[p.id()] = Real(this->ageOf(p));
-    statuses[p.id()] = p.status();
+    if (p.moves()) {
+      const Surroundings<Real> samples = grid.around(p);
+      if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.weightAt(this->elapsed));
+    }
+    const std::int64_t place = outputPlace(grid, p, index);
+    velocities[place] = this->inWorld(p, velocity.template as<double>()).template as<Real>();
+    ages[place] = Real(this->ageOf(p));
+    statuses[place] = p.status();
   }
 };
 
@@ -85,11 +95,12 @@ struct SampleAtParticles {
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = particles[index];
-    const Surroundings<Real> samples = grid.around(p);
-    const bool isInFluid = samples.inFluid && p.status() != ParticleStatus::SeededOutside;
-    component[std::int64_t(p.id()) * components] =
-        isInFluid ? samples.interpolate([&](std::int64_t sample) { return values[sample]; })
-                  : notANumber<Real>;
+    Real value = notANumber<Real>;
+    if (p.status() != ParticleStatus::SeededOutside) {
+      const Surroundings<Real> samples = grid.around(p);
+      if (samples.inFluid) value = samples.interpolate([&](std::int64_t sample) { return values[sample]; });
+    }
+    component[outputPlace(grid, p, index) * components] = value;
   }
 };
 

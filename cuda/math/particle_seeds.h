@@ -29,21 +29,34 @@ struct SeedLattice {
   }
 };
 
+/// The seeds that one rank has, of `all`.
+struct SeedRange {
+  std::uint32_t first;
+  std::uint32_t count;
+  std::uint32_t all;
+
+  /// Their particles are in the order of their ids.
+  KINEMA_HOST_DEVICE std::uint32_t idAt(std::uint32_t place) const {
+    return place / count * all + first + place % count;
+  }
+};
+
 template <class Real>
 struct Seeds {
   Placement placement;
   const Vec3<Real>* points;  ///< null for the lattice's
   SeedLattice lattice;
+  SeedRange own;  ///< those that `points` has
 
   KINEMA_HOST_DEVICE Vec3d point(std::uint32_t seed) const {
-    if (points != nullptr) return points[seed].template as<double>();
+    if (points != nullptr) return points[seed - own.first].template as<double>();
     const Vec3d at = lattice.placeOf(seed).template as<double>();
     return lattice.origin + at.x * lattice.step[0] + at.y * lattice.step[1] + at.z * lattice.step[2];
   }
 
-  KINEMA_HOST_DEVICE Particle<Real> plant(const ParticleGrid<Real>& grid, std::uint32_t seed,
-                                          std::uint32_t id) const {
-    const Vec3d start = point(seed);
+  /// Reads the grid's geometry alone, so any rank can plant anywhere.
+  KINEMA_HOST_DEVICE Particle<Real> plant(const ParticleGrid<Real>& grid, std::uint32_t id) const {
+    const Vec3d start = point(id % own.all);
     Particle<Real> p{{}, id << 2U, {}, 0};
     bool isInside = true;
     KINEMA_UNROLL
@@ -59,8 +72,6 @@ struct Seeds {
     if (!isInside) {
       p = {{}, id << 2U, {}, 0};
       p.stop(ParticleStatus::SeededOutside, 0);
-    } else if (grid.isSolid(p.at)) {
-      p.stop(ParticleStatus::StoppedAtSolid, 0);
     }
     return p;
   }
@@ -94,24 +105,37 @@ struct Seeds {
   }
 };
 
-/// Makes the particles from `firstId` on, and moves each from its birth to `elapsed`.
+/// Makes the particles of this rank's seeds, from `firstPlace` in their order on.
+template <class Real>
+struct PlantParticles {
+  ParticleGrid<Real> grid;
+  Seeds<Real> seeds;
+  std::uint32_t firstPlace;
+  Particle<Real>* planted;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    planted[index] = seeds.plant(grid, seeds.own.idAt(std::uint32_t(firstPlace + index)));
+  }
+};
+
+/// Moves each particle from `firstId` on, which has just been planted, from its birth to `elapsed`.
 template <class Real>
 struct ReleaseParticles {
   ParticleStepper<Real> stepper;
-  Seeds<Real> seeds;
   Particle<Real>* particles;
   std::uint32_t firstId;
   double elapsed;
   std::int64_t stepNumber;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const auto id = std::uint32_t(firstId + index);
-    Particle<Real> p = seeds.plant(stepper.grid, id % stepper.seedCount, id);
-    const double birth = stepper.birthOf(id);
+    Particle<Real> p = particles[index];
+    if (p.id() < firstId || !p.moves()) return;
+    if (stepper.grid.isSolid(p.at)) p.stop(ParticleStatus::StoppedAtSolid, 0);
+    const double birth = stepper.birthOf(p.id());
     const auto age = Real(elapsed - birth);
     if (age > 0 && p.moves()) p = stepper.drift(p, birth, age);
     if (age > 0 && p.moves() && stepper.wanders()) p = stepper.wander(p, birth, age, stepNumber);
-    particles[id] = p;
+    particles[index] = p;
   }
 };
 

@@ -46,15 +46,22 @@ public:
     }
 #ifdef __CUDA_ARCH__
     if constexpr (Hardware) {
+      const ParticleGrid<Real>& grid = sweep.stepper.grid;
       bool wraps = false;
+      Vec3<int> inWindow = at;
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {
-        const ParticleAxis<Real>& axis = sweep.stepper.grid.axes[a];
+        const ParticleAxis<Real>& axis = grid.axes[a];
         wraps |= axis.periodic && unsigned(cell[a]) >= unsigned(axis.size - 1);
+        if (grid.strayed == nullptr) continue;
+        const int low = axis.home(cell[a]);
+        const int slot = grid.slotOf(a, low);
+        wraps |= grid.slotOf(a, axis.home(cell[a] + 1)) < slot;
+        inWindow[a] += slot - low;
       }
       const auto fetch = [&](int end) {
-        const auto texel =
-            filtered<float4>(sweep.textures[end], {{at.x, at.y, at.z}, 0}, {{offset.x, offset.y, offset.z}});
+        const auto texel = filtered<float4>(sweep.textures[end], {{inWindow.x, inWindow.y, inWindow.z}, 0},
+                                            {{offset.x, offset.y, offset.z}});
         return Vec3<Real>{texel.x, texel.y, texel.z};
       };
       if (!wraps) {
@@ -101,11 +108,12 @@ private:
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (!hasAxis<Flat>(a)) continue;
-      int low = cell[a];
+      const ParticleAxis<Real>& axis = grid.axes[a];
+      int low = cell[a] - axis.firstHeld;
       int high = low + 1;
-      if (unsigned(low) >= unsigned(grid.axes[a].size - 1)) {
-        low = grid.axes[a].home(low);
-        high = grid.axes[a].home(high);
+      if (unsigned(low) >= unsigned(axis.held - 1)) {
+        low = grid.slotOf(a, axis.home(cell[a]));
+        high = grid.slotOf(a, axis.home(cell[a] + 1));
       }
       part[a][0] = a == 0 ? low : low * grid.stride[a];
       part[a][1] = a == 0 ? high : high * grid.stride[a];

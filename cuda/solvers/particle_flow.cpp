@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "device/filtered_volume.h"
+#include "math/particle_bins.h"
 #include "math/trajectory.h"
 #include "solvers/back_end.h"
+#include "solvers/halo.h"
 #include "solvers/particle_back_end.h"
 
 namespace kinema {
@@ -23,10 +25,15 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
       medium_(context, grid, std::move(source), false),
       tables_(context.device()),
       centres_(context.device()) {
+  if (grid.halo) {
+    strayed_ = context.device().upload(std::vector<std::uint32_t>{0});
+    view_.strayed = strayed_.as<std::uint32_t>();
+  }
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
-    const Axis& axis = grid.axes[a];
-    view_.axes[a] = describe(axis);
+    const Axis& axis = grid.axes[a].whole();
+    view_.axes[a] = describe(grid.axes[a]);
+    windowAxes_[a] = tables_.addGeometry(grid.axes[a]);
     view_.stride[a] = grid.lattice().stride[a];
     if (!axis.isLatitude || !grid.startsWithLongitude) continue;
     view_.latitudeAxis = a;
@@ -35,7 +42,8 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
 }
 
 template <class Real>
-ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& axis) {
+ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
+  const Axis& axis = window.whole();
   const int last = axis.size - 1;
   // An axis that the grid lacks has its one sample at 0.
   const bool isUsed = axis.stored() > 1;
@@ -50,14 +58,30 @@ ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& axis) {
           geometry.gap,
           tables_.add(axis, [&](int i) { return reachOfCell(axis, i, false); }),
           tables_.add(axis, [&](int i) { return reachOfCell(axis, i, true); }),
-          geometry.inverseGap};
+          geometry.inverseGap,
+          window.first % axis.size,
+          std::min(window.size, axis.size)};
+}
+
+template <class Real>
+bool ParticleFlow<Real>::takeStrayed() {
+  if (!strayed_) return false;
+  const bool strayed = *context_.device().download(strayed_).template as<std::uint32_t>() != 0;
+  if (strayed) forEachParticle(context_, 1, ClearCounts{view_.strayed});
+  return context_.ranks().any(strayed);
 }
 
 template <class Real>
 void ParticleFlow<Real>::enter(const InputInterval& interval) {
   const bool wasReady = std::exchange(isReady_, false);
   if (medium_.enter(interval) || !wasReady) {
-    view_.links = medium_.links().template as<Links>();
+    links_ = medium_.links();
+    if (grid_.halo && links_) {
+      // A window's outermost samples do not know their neighbours, and a wide one wraps round to them.
+      links_ = context_.device().duplicate(links_);
+      refreshHalos(context_, grid_, {links_});
+    }
+    view_.links = links_.as<Links>();
     view_.texels[1] = nullptr;
     texels_ = {};
     textures_ = {};
@@ -77,9 +101,10 @@ void ParticleFlow<Real>::survey(const Velocity& velocity) {
     if (!velocity[a]) continue;
     withConstant<0, 1, 2>(a, [&](auto component) {
       withFlag(medium_.hasSolids(), [&](auto masked) {
-        const auto found = kinema::survey(
-            context_, SurveySpeed<Real, component, masked>{grid_.lattice(), view_.axes[a].inverseGap,
-                                                           view_.links, velocity[a].as<Real>()});
+        const auto found =
+            kinema::survey(context_, SurveySpeed<Real, component, masked>{
+                                         grid_.lattice(), windowAxes_[a].inverseGap,
+                                         medium_.links().template as<Links>(), velocity[a].as<Real>()});
         speed_ = std::max(speed_, found[0]);
         shear_ = std::max(shear_, found[1]);
       });

@@ -21,13 +21,18 @@ double reachOfCell(const Axis& axis, int sample, bool high);
 template <class Real>
 class ParticleFlow {
 public:
-  /// `grid` must outlive it.
+  /// `grid`, which may be a rank's window, must outlive it.
   ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware);
 
+  /// Collective.
   void enter(const InputInterval& interval);
 
+  /// Collective. Whether a particle has wanted a sample outside its rank's window since the last call. If so,
+  /// what was computed in that time is wrong.
+  bool takeStrayed();
+
   const ParticleGrid<Real>& view() const { return view_; }
-  const Buffer& links() const { return medium_.links(); }
+  const Buffer& links() const { return links_; }
   /// The most cells crossed in a unit of time, and the most that this changes between neighbours.
   double speed() const { return speed_; }
   double shear() const { return shear_; }
@@ -38,7 +43,7 @@ public:
   const char* obstacleToHardware() const;
 
 private:
-  ParticleAxis<Real> describe(const Axis& axis);
+  ParticleAxis<Real> describe(const Axis& window);
   void survey(const Velocity& velocity);
   void pack(const Velocity& velocity, int end);
 
@@ -49,6 +54,9 @@ private:
   GridTables<Real> tables_;
   GridTables<double> centres_;
   ParticleGrid<Real> view_{};
+  std::array<AxisTables<Real>, 3> windowAxes_{};
+  Buffer strayed_;
+  Buffer links_;
   std::array<Buffer, 2> texels_;
   std::array<std::shared_ptr<device::FilteredVolume>, 2> volumes_;
   std::array<Texture, 2> textures_{};

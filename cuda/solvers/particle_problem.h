@@ -27,18 +27,21 @@ struct ParticleMethod {
 };
 
 struct ParticleProblem {
-  Grid grid;
+  Grid grid;  ///< this rank's window
   Placement placement{};
   MediumSource medium;
   InputClock clock;
   ParticleMethod method;
-  std::int64_t seedCount = 0;
-  /// Three numbers a seed, on the device. With neither these nor a lattice, seeds fill the fluid at random.
+  std::int64_t seedCount = 0;  ///< on all ranks
+  /// Three numbers for each of this rank's seeds, on the device. With neither these nor a lattice, seeds fill
+  /// the fluid at random.
   Buffer seedPoints;
   std::optional<SeedLattice> seedLattice;
 };
 
-/// The most that a run can need at once, before the data has been looked at.
-MemoryNeed particleMemoryNeed(const ParticleProblem& problem, bool usesDouble, bool onGpu);
+/// The most that a run can need at once, before the data has been looked at, on a rank that shows `ownSeeds`.
+/// The particles are taken to be spread evenly over the grid.
+MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSeeds, bool usesDouble,
+                              bool onGpu);
 
 }  // namespace kinema

@@ -7,6 +7,7 @@
 #include "runtime/error.h"
 #include "solvers/back_end.h"
 #include "solvers/fluid_seeds.h"
+#include "solvers/halo.h"
 #include "solvers/particle_back_end.h"
 #include "solvers/particle_sort.h"
 #include "solvers/particle_steps.h"
@@ -14,11 +15,10 @@
 namespace kinema {
 namespace {
 
-/// A state's numbers. Its one buffer holds the particles; the initial state has none, since Timeline keeps
-/// it for good and the seeds say as much.
-enum StateNumber { beginOfLastInterval, cellsSinceSort };
+/// A state's numbers. Its one buffer holds this rank's particles; the initial state has none, since Timeline
+/// keeps it for good and the seeds say as much.
+enum StateNumber { beginOfLastInterval, cellsSinceSort, particlesHere };
 
-constexpr int mostStepsASweep = 64;
 /// How far the fastest particle goes between sorts.
 constexpr double cellsBetweenSorts = 48;
 /// Fewer particles, or a smaller grid, stay in the caches anyway.
@@ -30,12 +30,18 @@ constexpr double shortStepWork = 8;
 constexpr double generalStepWork = 64;
 constexpr double adaptiveStepWork = 1024;
 
+LatticePart partOf(const IndexBox& box) {
+  return {{box.begin[0], box.begin[1], box.begin[2]}, {box.size(0), box.size(1), box.size(2)}};
+}
+
 }  // namespace
 
 template <class Real>
 ParticleSolver<Real>::ParticleSolver(Context& context, ParticleProblem problem)
     : context_(context),
       problem_(std::move(problem)),
+      homes_(context.ranks(), problem_.seedPoints ? problem_.seedPoints.bytes() / sizeof(Vec3<Real>)
+                                                  : evenShare(problem_.seedCount, context.ranks()).count),
       flow_(context, problem_.grid, problem_.medium,
             problem_.method.wantsHardware && problem_.method.integrator != ParticleIntegrator::Rk45) {
   const double total =
@@ -49,9 +55,9 @@ template <class Real>
 State ParticleSolver<Real>::initialState() {
   State state;
   state.lastStep = std::min(planAfter(0).step, std::abs(problem_.method.duration));
-  state.numbers = {0, infinity<double>};
+  state.numbers = {0, infinity<double>, 0};
   if (!problem_.seedPoints && !problem_.seedLattice) {
-    problem_.seedPoints = seedsFillingFluid<Real>(context_, problem_, flow_.links());
+    problem_.seedPoints = seedsFillingFluid<Real>(context_, problem_, homes_.own(), flow_.links());
   }
   return state;
 }
@@ -74,15 +80,29 @@ double ParticleSolver<Real>::stepEnd(const State& state) {
 }
 
 template <class Real>
-std::int64_t ParticleSolver<Real>::count(const State& state) const {
+std::int64_t ParticleSolver<Real>::releases(const State& state) const {
   const ParticleMethod& method = problem_.method;
-  return problem_.seedCount *
-         std::int64_t(method.releasesBy(std::min(state.elapsed, std::abs(method.duration))));
+  return std::int64_t(method.releasesBy(std::min(state.elapsed, std::abs(method.duration))));
+}
+
+template <class Real>
+std::int64_t ParticleSolver<Real>::count(const State& state) const {
+  return homes_.own().count * releases(state);
 }
 
 template <class Real>
 bool ParticleSolver<Real>::sorts(const State& state) const {
-  return count(state) >= fewestSorted && problem_.grid.count() >= smallestSortedGrid;
+  const int ranks = context_.ranks().size();
+  return problem_.seedCount * releases(state) / ranks >= fewestSorted &&
+         problem_.grid.wholeBox().count() / ranks >= smallestSortedGrid;
+}
+
+// In samples. It is no bound: the walk has none, and a stage may overshoot into narrower cells.
+template <class Real>
+double ParticleSolver<Real>::reachOf(int steps, double length) const {
+  constexpr double deviations = 5;
+  const double time = steps * length;
+  return 2 + time * flow_.speed() + deviations * largestMagnitude(walkSpread(problem_)) * std::sqrt(time);
 }
 
 template <class Real>
@@ -92,51 +112,74 @@ State ParticleSolver<Real>::advance(const State& state, double limit) {
   const double releases = problem_.method.releasesBy(state.elapsed);
   int steps = 1;
   // Only the last step may hold a birth.
-  for (; steps < mostStepsASweep; ++steps) {
+  for (; steps < mostStepsASweep_; ++steps) {
     const double reached = plan.endOfSteps(before + steps);
     if (reached == plan.interval.end || problem_.method.releasesBy(reached) > releases ||
         plan.endOfSteps(before + steps + 1) > limit + stepSlack * plan.step / 2 ||
+        (isShared() && reachOf(steps + 1, plan.step) > problem_.grid.halo->partition().haloWidth()) ||
         (sorts(state) && steps * plan.step * flow_.speed() >= cellsBetweenSorts)) {
       break;
     }
   }
-  return step(state, steps, plan.step, plan.endOfSteps(before + steps));
+  const double length = plan.step;
+  const double endOfFirst = plan.endOfSteps(before + 1);
+  if (steps > 1) {
+    if (std::optional<State> next = tryStep(state, steps, length, plan.endOfSteps(before + steps)))
+      return *next;
+    mostStepsASweep_ = steps / 2;
+  }
+  return singleStep(state, length, endOfFirst);
 }
 
 template <class Real>
 State ParticleSolver<Real>::partialStep(const State& state, double elapsed) {
   planAfter(state.elapsed);
-  return step(state, 1, elapsed - state.elapsed, elapsed);
+  return singleStep(state, elapsed - state.elapsed, elapsed);
 }
 
 template <class Real>
-State ParticleSolver<Real>::step(const State& state, int steps, double length, double end) {
+State ParticleSolver<Real>::singleStep(const State& state, double length, double end) {
+  if (std::optional<State> next = tryStep(state, 1, length, end)) return *next;
+  throw HaloTooNarrow{
+      std::max(int(std::ceil(reachOf(1, length))), problem_.grid.halo->partition().haloWidth() * 3 / 2 + 1)};
+}
+
+// Gives nothing if a particle strayed from its rank's window.
+template <class Real>
+std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps, double length, double end) {
   const Plan plan = planAfter(state.elapsed);
   State next{end, state.steps + steps, plan.step, {}, state.numbers};
   next.numbers[beginOfLastInterval] = plan.interval.begin;
-  const Buffer particles = next.buffers.emplace_back(allocateParticles(count(next)));
-  Buffer from = state.buffers.empty() ? particlesOf(state) : state.buffers.front();
+  Crowd from = state.buffers.empty()
+                   ? crowdOf(state)
+                   : Crowd{state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
+  Crowd crowd{allocateParticles(from.count + count(next) - count(state)), from.count};
   if (sorts(state) && state.numbers[cellsSinceSort] >= cellsBetweenSorts && length == plan.step) {
-    sortParticles(context_, flow_.view(), from.as<Particle<Real>>(), count(state),
-                  particles.as<Particle<Real>>());
-    from = particles;
+    sortParticles(context_, flow_.view(), from.particles.as<Particle<Real>>(), from.count,
+                  crowd.particles.as<Particle<Real>>());
+    from = crowd;
     next.numbers[cellsSinceSort] = 0;
   }
   next.numbers[cellsSinceSort] += steps * length * flow_.speed();
-  sweep(state, from, particles, steps, length);
-  release(particles, count(state), next);
+  sweep(state, from.particles, crowd, steps, length);
+  from = {};
+  if (releases(next) > releases(state)) crowd = release(std::move(crowd), releases(state), next);
+  if (flow_.takeStrayed()) return std::nullopt;
+  crowd = migrated(crowd);
+  next.buffers = {crowd.particles};
+  next.numbers[particlesHere] = double(crowd.count);
   return next;
 }
 
 template <class Real>
-void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const Buffer& to, int steps,
+void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const Crowd& to, int steps,
                                  double length) {
   const Plan plan = planAfter(state.elapsed);
   const ParticleStepper<Real> general = stepper();
   const bool isAdaptive = general.tolerance > 0;
   const ParticleSweep<Real> sweep{general,
                                   from.as<Particle<Real>>(),
-                                  to.as<Particle<Real>>(),
+                                  to.particles.as<Particle<Real>>(),
                                   {flow_.texture(0), flow_.texture(1)},
                                   !isAdaptive && !problem_.grid.isUneven(),
                                   plan.stepsBefore(state.elapsed),
@@ -153,13 +196,13 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const B
 #ifdef KINEMA_WITH_CUDA
     if constexpr (std::is_same_v<Real, float>) {
       if (sweep.textures[0] != 0) {
-        return device::forEachParticle(context_, count(state),
-                                       SweepParticles<Real, false, unsteady, true>{sweep}, work);
+        return device::forEachParticle(context_, to.count, SweepParticles<Real, false, unsteady, true>{sweep},
+                                       work);
       }
     }
 #endif
     withFlag(problem_.grid.isFlat(), [&](auto flat) {
-      forEachParticle<true>(context_, count(state),
+      forEachParticle<true>(context_, to.count,
                             SweepParticles<Real, flat, decltype(unsteady)::value, false>{sweep}, work);
     });
   });
@@ -168,6 +211,7 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const B
 // A growing crowd takes few different sizes, so that the pool can reuse them.
 template <class Real>
 Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
+  if (isShared()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
   State end;
   end.elapsed = infinity<double>;
   std::int64_t room = this->count(end);
@@ -176,21 +220,36 @@ Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
 }
 
 template <class Real>
-void ParticleSolver<Real>::release(const Buffer& particles, std::int64_t firstId, const State& state) {
-  forEachParticle(context_, count(state) - firstId,
-                  ReleaseParticles<Real>{stepper(), seeds(), particles.as<Particle<Real>>(),
-                                         std::uint32_t(firstId), state.elapsed, state.steps - 1},
+Crowd ParticleSolver<Real>::migrated(const Crowd& crowd) const {
+  return isShared() ? migrate(context_, problem_.grid.halo->partition(), flow_.view(), crowd) : crowd;
+}
+
+// The crowd has room for the new particles. They are planted at home, and move once they are with their
+// cells.
+template <class Real>
+Crowd ParticleSolver<Real>::release(Crowd crowd, std::int64_t releasesBefore, const State& state) {
+  const std::int64_t firstPlace = releasesBefore * homes_.own().count;
+  const std::int64_t born = count(state) - firstPlace;
+  forEachParticle(context_, born,
+                  PlantParticles<Real>{flow_.view(), seeds(), std::uint32_t(firstPlace),
+                                       crowd.particles.as<Particle<Real>>() + crowd.count},
                   generalStepWork);
+  const std::int64_t skipped = isShared() ? 0 : crowd.count;
+  crowd = migrated({crowd.particles, crowd.count + born});
+  forEachParticle(context_, crowd.count - skipped,
+                  ReleaseParticles<Real>{stepper(), crowd.particles.as<Particle<Real>>() + skipped,
+                                         std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
+                                         state.steps - 1},
+                  generalStepWork);
+  return crowd;
 }
 
 // Also makes current the interval that led to the state, which needs no later time step read.
 template <class Real>
-Buffer ParticleSolver<Real>::particlesOf(const State& state) {
+Crowd ParticleSolver<Real>::crowdOf(const State& state) {
   planAfter(state.numbers[beginOfLastInterval]);
-  if (!state.buffers.empty()) return state.buffers.front();
-  Buffer particles = allocateParticles(count(state));
-  release(particles, 0, state);
-  return particles;
+  if (!state.buffers.empty()) return {state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
+  return release({allocateParticles(count(state)), 0}, 0, state);
 }
 
 template <class Real>
@@ -216,7 +275,7 @@ ParticleStepper<Real> ParticleSolver<Real>::stepper() const {
 template <class Real>
 Seeds<Real> ParticleSolver<Real>::seeds() const {
   return {problem_.placement, problem_.seedPoints.template as<Vec3<Real>>(),
-          problem_.seedLattice.value_or(SeedLattice{})};
+          problem_.seedLattice.value_or(SeedLattice{}), homes_.own()};
 }
 
 template <class Real>
@@ -224,66 +283,90 @@ ParticleView<Real> ParticleSolver<Real>::viewOf(const State& state, const Buffer
   return {stepper(), seeds(), particles.as<Particle<Real>>(), state.elapsed};
 }
 
+// The columns are on the device, and were written by outputPlace.
+template <class Real>
+std::vector<Buffer> ParticleSolver<Real>::atHome(const Crowd& crowd,
+                                                 std::vector<ParticleHomes::Column> columns) const {
+  std::vector<Buffer> tuples;
+  tuples.reserve(columns.size());
+  for (ParticleHomes::Column& column : columns)
+    tuples.push_back(column.tuples = onHost(context_.device(), column.tuples));
+  if (!isShared()) return tuples;
+  const Buffer particles = onHost(context_.device(), crowd.particles);
+  std::vector<std::uint32_t> ids(crowd.count);
+  for (std::int64_t n = 0; n < crowd.count; ++n) ids[n] = particles.as<Particle<Real>>()[n].id();
+  return homes_.send(ids, columns);
+}
+
+// A position is found from the seed, which is at home.
 template <class Real>
 ParticlePositions ParticleSolver<Real>::positions(const State& state, bool withLaps) {
   Device& device = context_.device();
-  const Buffer particles = particlesOf(state);
+  const Crowd crowd = crowdOf(state);
+  const Buffer particles =
+      isShared() ? onDevice(device, atHome(crowd, {{crowd.particles, sizeof(Particle<Real>)}}).front())
+                 : crowd.particles;
   const Buffer points = device.allocate<Vec3<Real>>(count(state));
   const Buffer laps = withLaps ? device.allocate<std::uint32_t>(count(state)) : Buffer();
   forEachParticle(
       context_, count(state),
       ExportPositions<Real>{viewOf(state, particles), points.as<Vec3<Real>>(), laps.as<std::uint32_t>()});
-  return {onHost(points), withLaps ? onHost(laps) : Buffer()};
+  return {onHost(device, points), withLaps ? onHost(device, laps) : Buffer()};
 }
 
 template <class Real>
 ParticleMotion ParticleSolver<Real>::motion(const State& state) {
   Device& device = context_.device();
-  const Buffer particles = particlesOf(state);
-  const Buffer velocities = device.allocate<Vec3<Real>>(count(state));
-  const Buffer ages = device.allocate<Real>(count(state));
-  const Buffer statuses = device.allocate<ParticleStatus>(count(state));
-  forEachParticle(context_, count(state),
-                  ExportMotion<Real>{viewOf(state, particles), velocities.as<Vec3<Real>>(), ages.as<Real>(),
-                                     statuses.as<ParticleStatus>()});
-  return {onHost(velocities), onHost(ages), onHost(statuses)};
+  const Crowd crowd = crowdOf(state);
+  const Buffer velocities = device.allocate<Vec3<Real>>(crowd.count);
+  const Buffer ages = device.allocate<Real>(crowd.count);
+  const Buffer statuses = device.allocate<ParticleStatus>(crowd.count);
+  forEachParticle(context_, crowd.count,
+                  ExportMotion<Real>{viewOf(state, crowd.particles), velocities.as<Vec3<Real>>(),
+                                     ages.as<Real>(), statuses.as<ParticleStatus>()});
+  const std::vector<Buffer> shown = atHome(
+      crowd, {{velocities, sizeof(Vec3<Real>)}, {ages, sizeof(Real)}, {statuses, sizeof(ParticleStatus)}});
+  return {shown[0], shown[1], shown[2]};
 }
 
 template <class Real>
 Buffer ParticleSolver<Real>::sample(const State& state, const std::vector<Buffer>& planes) {
-  const Buffer particles = particlesOf(state);
+  const Crowd crowd = crowdOf(state);
   const auto components = int(planes.size());
-  const Buffer tuples = context_.device().template allocate<Real>(count(state) * components);
+  const Buffer tuples = context_.device().template allocate<Real>(crowd.count * components);
   for (int c = 0; c < components; ++c) {
-    forEachParticle(context_, count(state),
-                    SampleAtParticles<Real>{flow_.view(), particles.as<Particle<Real>>(),
+    forEachParticle(context_, crowd.count,
+                    SampleAtParticles<Real>{flow_.view(), crowd.particles.as<Particle<Real>>(),
                                             planes[c].as<Real>(), tuples.as<Real>() + c, components});
   }
-  return onHost(tuples);
+  return atHome(crowd, {{tuples, components * sizeof(Real)}}).front();
 }
 
 template <class Real>
-LyapunovField ParticleSolver<Real>::lyapunovField(const State& state) {
+LyapunovField ParticleSolver<Real>::lyapunovField(const State& state, const IndexBox& part) {
   Device& device = context_.device();
-  const Buffer particles = particlesOf(state);
-  const Buffer ordered = allocateParticles(count(state));
-  forEachParticle(context_, count(state),
-                  OrderById<Real>{particles.as<Particle<Real>>(), ordered.as<Particle<Real>>()});
-  const Buffer exponents = device.allocate<Real>(count(state));
-  const Buffer flowMap = device.allocate<Vec3<Real>>(count(state));
-  const Buffer statuses = device.allocate<ParticleStatus>(count(state));
-  const Buffer valid = device.allocate<std::uint8_t>(count(state));
-  forEachParticle(
-      context_, count(state),
-      FindLyapunovExponents<Real>{viewOf(state, ordered), exponents.as<Real>(), flowMap.as<Vec3<Real>>(),
-                                  statuses.as<ParticleStatus>(), valid.as<std::uint8_t>()},
-      generalStepWork);
-  return {onHost(exponents), onHost(flowMap), onHost(statuses), onHost(valid)};
-}
-
-template <class Real>
-Buffer ParticleSolver<Real>::onHost(const Buffer& fresh) const {
-  return context_.device().isGpu() ? context_.device().download(fresh) : fresh;
+  const Crowd crowd = crowdOf(state);
+  const SeedLattice lattice = seeds().lattice;
+  const IndexBox held =
+      part.isEmpty() ? part
+                     : part.grownBy(1).overlap({{}, {lattice.size[0], lattice.size[1], lattice.size[2]}});
+  const Buffer ordered =
+      isShared() ? fetchParticles<Real>(context_, lattice, crowd, held) : allocateParticles(crowd.count);
+  if (!isShared()) {
+    forEachParticle(context_, crowd.count,
+                    OrderById<Real>{crowd.particles.as<Particle<Real>>(), ordered.as<Particle<Real>>()});
+  }
+  const Buffer exponents = device.allocate<Real>(part.count());
+  const Buffer flowMap = device.allocate<Vec3<Real>>(part.count());
+  const Buffer statuses = device.allocate<ParticleStatus>(part.count());
+  const Buffer valid = device.allocate<std::uint8_t>(part.count());
+  forEachParticle(context_, part.count(),
+                  FindLyapunovExponents<Real>{viewOf(state, ordered), partOf(held), partOf(part),
+                                              exponents.as<Real>(), flowMap.as<Vec3<Real>>(),
+                                              statuses.as<ParticleStatus>(), valid.as<std::uint8_t>()},
+                  generalStepWork);
+  return {onHost(device, exponents), onHost(device, flowMap), onHost(device, statuses),
+          onHost(device, valid)};
 }
 
 template <class Real>

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "math/particle_output.h"
+#include "solvers/particle_exchange.h"
 #include "solvers/particle_flow.h"
 #include "solvers/particle_problem.h"
 #include "solvers/simulation.h"
 
 namespace kinema {
 
-// What particles show, in host memory and in the order of their ids.
+// What the particles of this rank's seeds show, in host memory and in the order of their ids.
 
 struct ParticlePositions {
   Buffer points;
@@ -33,6 +34,9 @@ struct LyapunovField {
 
 /// Carries particles along a flow, in steps that never straddle one of the input's time steps. Particle
 /// `release` × seeds + `seed` is born at `release` × the injection interval.
+///
+/// All that takes a State, but `count`, is collective. A step that reaches past the halo throws
+/// HaloTooNarrow.
 template <class Real>
 class ParticleSolver final : public Simulation {
 public:
@@ -43,13 +47,15 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
+  SeedRange ownSeeds() const { return homes_.own(); }
+  /// How many particles those seeds have released.
   std::int64_t count(const State& state) const;
   ParticlePositions positions(const State& state, bool withLaps);
   ParticleMotion motion(const State& state);
   /// Tuples of the grid's array that has these planes.
   Buffer sample(const State& state, const std::vector<Buffer>& planes);
-  /// For a lattice of seeds, after some time.
-  LyapunovField lyapunovField(const State& state);
+  /// For a lattice of seeds, after some time. `part` is all of it on one rank, and any box on several.
+  LyapunovField lyapunovField(const State& state, const IndexBox& part);
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
   std::string interpolation() const;
@@ -70,19 +76,26 @@ private:
   const Plan& planAfter(double elapsed);
   ParticleStepper<Real> stepper() const;
   Seeds<Real> seeds() const;
+  bool isShared() const { return bool(problem_.grid.halo); }
+  std::int64_t releases(const State& state) const;
   bool sorts(const State& state) const;
+  double reachOf(int steps, double length) const;
   Buffer allocateParticles(std::int64_t count) const;
-  void release(const Buffer& particles, std::int64_t firstId, const State& state);
-  Buffer particlesOf(const State& state);
+  Crowd migrated(const Crowd& crowd) const;
+  Crowd release(Crowd crowd, std::int64_t releasesBefore, const State& state);
+  Crowd crowdOf(const State& state);
   ParticleView<Real> viewOf(const State& state, const Buffer& particles) const;
-  Buffer onHost(const Buffer& fresh) const;
-  State step(const State& state, int steps, double length, double end);
-  void sweep(const State& state, const Buffer& from, const Buffer& to, int steps, double length);
+  std::vector<Buffer> atHome(const Crowd& crowd, std::vector<ParticleHomes::Column> columns) const;
+  std::optional<State> tryStep(const State& state, int steps, double length, double end);
+  State singleStep(const State& state, double length, double end);
+  void sweep(const State& state, const Buffer& from, const Crowd& to, int steps, double length);
 
   Context& context_;
   ParticleProblem problem_;
+  ParticleHomes homes_;
   ParticleFlow<Real> flow_;
   std::optional<Plan> plan_;
+  int mostStepsASweep_ = 64;
 };
 
 }  // namespace kinema

@@ -29,7 +29,7 @@ Bins chooseBins(const Vec3<int>& size, std::int64_t count) {
 template <class Real>
 void sortParticles(Context& context, const ParticleGrid<Real>& grid, const Particle<Real>* from,
                    std::int64_t count, Particle<Real>* to) {
-  const Bins bins = chooseBins({grid.axes[0].size, grid.axes[1].size, grid.axes[2].size}, count);
+  const Bins bins = chooseBins({grid.axes[0].held, grid.axes[1].held, grid.axes[2].held}, count);
   const std::int64_t size = bins.forMoving() + Bins::forStopped;
   const Buffer buffer = context.device().allocate<std::uint32_t>(size);
   auto* counts = buffer.as<std::uint32_t>();

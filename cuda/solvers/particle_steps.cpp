@@ -34,6 +34,11 @@ double piecesOf(double length, double longest, double slack) {
 
 }  // namespace
 
+int usualParticleHalo(ParticleIntegrator integrator) {
+  constexpr int margin = 6;
+  return int(ruleOf(integrator).cells) + margin;
+}
+
 Vec3d walkSpread(const ParticleProblem& problem) {
   Vec3d spread{};
   for (int a = 0; a < 3; ++a) {

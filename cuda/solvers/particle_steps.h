@@ -16,6 +16,9 @@ struct FlowScales {
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
                           const FlowScales& flow);
 
+/// A halo wide enough for the steps that are chosen, and mostly for a few in a row.
+int usualParticleHalo(ParticleIntegrator integrator);
+
 /// The random walk's standard deviation after a unit of time, in mean spacings.
 Vec3d walkSpread(const ParticleProblem& problem);
 

@@ -5,8 +5,8 @@
 
 #include "bridge/arrays.h"
 #include "bridge/grid_velocity.h"
-#include "bridge/points.h"
 #include "runtime/error.h"
+#include "vtkExtentTranslator.h"
 #include "vtkFieldData.h"
 #include "vtkImageData.h"
 
@@ -49,8 +49,7 @@ Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout
 }
 
 template <class Real>
-Buffer uploadSeeds(Device& device, vtkDataSet* seeds) {
-  const vtkSmartPointer<vtkDataArray> points = coordinatesOf(seeds);
+Buffer uploadSeeds(Device& device, vtkDataArray* points) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     std::vector<Real> values(count);
     for (int w = 0; w < 3; ++w) {
@@ -61,8 +60,8 @@ Buffer uploadSeeds(Device& device, vtkDataSet* seeds) {
   return device.upload(1, points->GetNumberOfTuples(), 3 * sizeof(Real), fill).front();
 }
 
-template Buffer uploadSeeds<float>(Device&, vtkDataSet*);
-template Buffer uploadSeeds<double>(Device&, vtkDataSet*);
+template Buffer uploadSeeds<float>(Device&, vtkDataArray*);
+template Buffer uploadSeeds<double>(Device&, vtkDataArray*);
 
 void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkImageData* image) {
   if (refinement < 1) throw Error("Refinement is ", refinement, ". Set it to 1 or more.");
@@ -88,6 +87,29 @@ void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkIma
   if (source != nullptr) image->SetDirectionMatrix(source->GetDirectionMatrix());
 }
 
+IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkImageData* piece) {
+  using Extent = std::array<int, 6>;
+  constexpr Extent none{0, -1, 0, -1, 0, -1};
+  const auto extentWith = [&](int levels) {
+    Extent extent{};
+    const bool exists = vtkNew<vtkExtentTranslator>()->PieceToExtentThreadSafe(
+                            ranks.rank(), ranks.size(), levels, whole->GetExtent(), extent.data(),
+                            vtkExtentTranslator::BLOCK_MODE, 0) != 0;
+    return exists ? extent : none;
+  };
+  Extent own = extentWith(0);
+  // With few cells to share, VTK may cut a piece that is only a face of its neighbour.
+  if (vtkStructuredData::GetDataDescriptionFromExtent(own.data()) !=
+      vtkStructuredData::GetDataDescriptionFromExtent(whole->GetExtent())) {
+    own = none;
+  }
+  Extent extent = own == none ? none : extentWith(ghostLevels);
+  piece->CopyStructure(whole);
+  piece->SetExtent(extent.data());
+  if (extent != own) piece->GenerateGhostArray(own.data());
+  return {{extent[0], extent[2], extent[4]}, {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
+}
+
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement) {
   const GridShape shape(image);
   SeedLattice lattice{{}, firstPoint(image), {}, {}};
@@ -107,7 +129,7 @@ vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const cha
   auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
   array->SetName(name);
   array->SetNumberOfTuples(vtkIdType(bytes.bytes()));
-  std::memcpy(array->GetVoidPointer(0), bytes.as<void>(), bytes.bytes());
+  if (bytes.bytes() > 0) std::memcpy(array->GetVoidPointer(0), bytes.as<void>(), bytes.bytes());
   return array;
 }
 

@@ -18,10 +18,14 @@ Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout
 
 /// Three numbers a point.
 template <class Real>
-Buffer uploadSeeds(Device& device, vtkDataSet* seeds);
+Buffer uploadSeeds(Device& device, vtkDataArray* points);
 
 /// Gives `image` the grid's bounds, with `refinement` times its cells along each axis.
 void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkImageData* image);
+
+/// Gives `piece` one rank's part of `whole`, which may be empty, with ghost arrays if it has ghost levels.
+/// Returns its points.
+IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkImageData* piece);
 
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement);
 

@@ -23,8 +23,15 @@ ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount
           request.method,      seedCount,         {}, {}};
 }
 
-double carriedBytes(vtkDataSet* seeds) {
-  return seeds != nullptr ? bytesInATuple(seeds->GetPointData()) : 0;
+double carriedBytes(const TracerRequest& tracers) {
+  return tracers.seeds ? bytesInATuple(tracers.seeds->arrays) : 0;
+}
+
+/// Of the host's memory, if the run is not there.
+std::size_t bytesForTrails(const Context& context, const TracerRequest& tracers) {
+  const int sharers = context.ranks().isAlone() ? 1 : cpuDevice().sharers();
+  // The other half is for checkpoints, or for whatever draws the trails.
+  return (context.device().isGpu() ? cpuDevice().freeBytes() / sharers : tracers.spareBytes()) / 2;
 }
 
 /// Degrees of longitude a second are interpolated linearly, though they grow without bound at a pole.
@@ -71,16 +78,13 @@ public:
       : SolverRun<Real>(context, std::move(request),
                         withSeeds(context.device(), std::move(problem), tracers.seeds)),
         tracers_(tracers),
-        seeds_(tracers.seeds),
-        // The other half is for checkpoints, or for whatever draws the trails.
-        trails_(this->solver_,
-                (context.device().isGpu() ? cpuDevice().freeBytes() : tracers.spareBytes()) / 2) {}
+        trails_(this->solver_, context.ranks(), bytesForTrails(context, tracers)) {}
 
   State writeFrame(Frame& frame) override {
     ParticleSolver<Real>& solver = this->solver_;
     const int trailLength = tracers_.trailLength();
     const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
-    trails_.catchUp(frame, trailLength, releases * double(tracers_.seedCount), carriedBytes(seeds_));
+    trails_.catchUp(frame, trailLength, releases * solver.ownSeeds().count, carriedBytes(tracers_));
     State state = frame.timeline.stateAt(frame.elapsed());
     const ParticlePositions positions = solver.positions(state, trailLength > 0);
     const ParticleMotion motion = solver.motion(state);
@@ -105,14 +109,15 @@ public:
 
     reportStuckSeeds(motion, frame);
     reportNameClashes(frame);
-    reportPoles(this->request_.layout.grid, frame);
+    reportPoles(this->request_.layout.wholeGrid(), frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }
 
 private:
-  static ParticleProblem withSeeds(Device& device, ParticleProblem problem, vtkDataSet* seeds) {
-    if (seeds != nullptr) problem.seedPoints = uploadSeeds<Real>(device, seeds);
+  static ParticleProblem withSeeds(Device& device, ParticleProblem problem,
+                                   const std::optional<SeedPoints>& seeds) {
+    if (seeds) problem.seedPoints = uploadSeeds<Real>(device, seeds->coordinates);
     return problem;
   }
 
@@ -122,13 +127,15 @@ private:
     ids_ = nullptr;
     vertices_ = makeStridedCells(count, 1);
     carried_ = vtkSmartPointer<vtkPointData>::New();
-    if (seeds_ != nullptr && count == tracers_.seedCount) {
-      carried_->ShallowCopy(seeds_->GetPointData());
-    } else if (seeds_ != nullptr) {
+    const SeedRange own = this->solver_.ownSeeds();
+    vtkPointData* ofSeeds = tracers_.seeds ? tracers_.seeds->arrays.Get() : nullptr;
+    if (ofSeeds != nullptr && count == own.count) {
+      carried_->ShallowCopy(ofSeeds);
+    } else if (ofSeeds != nullptr) {
       carried_->CopyAllOn();
-      carried_->CopyAllocate(seeds_->GetPointData(), count);
-      for (std::int64_t first = 0; first < count; first += tracers_.seedCount)
-        carried_->CopyData(seeds_->GetPointData(), first, tracers_.seedCount, 0);
+      carried_->CopyAllocate(ofSeeds, count);
+      for (std::int64_t first = 0; first < count; first += own.count)
+        carried_->CopyData(ofSeeds, first, own.count, 0);
     }
     // Each release repeats the seeds' ids, so they are no longer unique.
     if (this->request_.method.injectionInterval > 0)
@@ -136,7 +143,8 @@ private:
     ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
     ids_->SetName("ParticleId");
     vtkIdType* ids = ids_->WritePointer(0, count);
-    std::iota(ids, ids + count, 0);
+    for (std::int64_t first = 0; first < count; first += own.count)
+      std::iota(ids + first, ids + first + own.count, own.idAt(first));
   }
 
   vtkSmartPointer<vtkDataArray> sample(const std::string& name, const State& state, const Frame& frame) {
@@ -156,10 +164,12 @@ private:
     const Real* ages = motion.ages.as<Real>();
     std::int64_t outside = 0;
     std::int64_t inSolids = 0;
-    for (std::int64_t id = 0; id < seeds; ++id) {
+    for (std::int64_t id = 0; id < this->solver_.ownSeeds().count; ++id) {
       outside += int(statuses[id] == ParticleStatus::SeededOutside);
       inSolids += int(statuses[id] == ParticleStatus::StoppedAtSolid && ages[id] == 0);
     }
+    outside = std::int64_t(this->context_.ranks().sum(double(outside)));
+    inSolids = std::int64_t(this->context_.ranks().sum(double(inSolids)));
     if (outside + inSolids == 0) return;
     const auto describe = [&](std::int64_t count, const char* fate) {
       return count == 0 ? ""
@@ -186,50 +196,56 @@ private:
   }
 
   const TracerRequest tracers_;
-  const vtkSmartPointer<vtkDataSet> seeds_;
   ParticleTrails<Real> trails_;
   vtkSmartPointer<vtkCellArray> vertices_;
   vtkSmartPointer<vtkPointData> carried_;
   vtkSmartPointer<vtkIdTypeArray> ids_;
 };
 
+/// The part of the lattice that one rank shows.
+struct LatticePiece {
+  vtkSmartPointer<vtkImageData> image;
+  IndexBox points;
+};
+
 template <class Real>
 class LyapunovRun final : public SolverRun<Real> {
 public:
-  LyapunovRun(Context& context, ParticleRequest request, ParticleProblem problem, vtkImageData* lattice)
-      : SolverRun<Real>(context, std::move(request), std::move(problem)), lattice_(lattice) {}
+  LyapunovRun(Context& context, ParticleRequest request, ParticleProblem problem, LatticePiece piece)
+      : SolverRun<Real>(context, std::move(request), std::move(problem)), piece_(std::move(piece)) {}
 
   State writeFrame(Frame& frame) override {
     State state = frame.timeline.stateAt(frame.elapsed());
-    const LyapunovField field = this->solver_.lyapunovField(state);
+    const LyapunovField field = this->solver_.lyapunovField(state, piece_.points);
     auto* output = vtkImageData::SafeDownCast(frame.outputs[0]);
     output->Initialize();
-    output->CopyStructure(lattice_);
+    output->ShallowCopy(piece_.image);
     vtkPointData* arrays = output->GetPointData();
     arrays->SetScalars(wrapBuffer<Real>(field.exponents, 1, "FTLE"));
     arrays->AddArray(wrapBuffer<Real>(field.flowMap, 3, "FlowMap"));
     arrays->AddArray(byteArray(field.statuses, VTK_UNSIGNED_CHAR, "Status"));
     arrays->AddArray(byteArray(field.valid, VTK_CHAR, "vtkValidPointMask"));
     const auto* valid = field.valid.as<std::uint8_t>();
-    if (std::find(valid, valid + field.valid.bytes(), 1) == valid + field.valid.bytes()) {
+    const auto* end = valid + field.valid.bytes();
+    if (!this->context_.ranks().any(std::find(valid, end, 1) != end)) {
       frame.warnings.emplace_back(
           "No sample has an FTLE: its particle or those beside it left the domain or met a solid. Shorten "
           "Duration, or make the faces Periodic if the flow is.");
     }
-    reportPoles(this->request_.layout.grid, frame);
+    reportPoles(this->request_.layout.wholeGrid(), frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }
 
 private:
-  const vtkSmartPointer<vtkImageData> lattice_;
+  const LatticePiece piece_;
 };
 
 template <template <class> class Kind, class Extra>
-std::unique_ptr<Run> start(ParticleRequest request, const ParticleProblem& problem, double extraValues,
-                           double extraHostBytes, const Extra& extra) {
+std::unique_ptr<Run> start(ParticleRequest request, const ParticleProblem& problem, std::int64_t ownSeeds,
+                           double extraValues, double extraHostBytes, const Extra& extra) {
   Context& context = request.startOnDevice([&](const Device& device) {
-    MemoryNeed need = particleMemoryNeed(problem, request.usesDouble, device.isGpu());
+    MemoryNeed need = particleMemoryNeed(problem, ownSeeds, request.usesDouble, device.isGpu());
     need.working += extraValues * double(request.usesDouble ? sizeof(double) : sizeof(float));
     need.frame += extraHostBytes;
     if (!device.isGpu()) need.working += extraHostBytes;
@@ -248,21 +264,23 @@ std::unique_ptr<Run> startParticleRun(ParticleRequest request, const TracerReque
     vtkDataSet* grid = request.series->shownAt(0);
     components += findArray(grid, {name}, "SampledArrays", 1, VTK_INT_MAX).array->GetNumberOfComponents();
   }
-  const double particles =
-      double(tracers.seedCount) * request.method.releasesBy(std::abs(request.method.duration));
+  const std::int64_t ownSeeds = tracers.seeds ? tracers.seeds->coordinates->GetNumberOfTuples()
+                                              : evenShare(tracers.seedCount, request.series->ranks()).count;
+  const double particles = double(ownSeeds) * request.method.releasesBy(std::abs(request.method.duration));
   const double sampled = components > 0 ? components * (particles + double(problem.grid.count())) : 0;
   // One release shares the seeds' arrays. More copy them, in this frame and the last.
-  const double carried =
-      particles > double(tracers.seedCount) ? 2 * particles * carriedBytes(tracers.seeds) : 0;
-  return start<TracerRun>(std::move(request), problem, sampled, carried, tracers);
+  const double carried = particles > double(ownSeeds) ? 2 * particles * carriedBytes(tracers) : 0;
+  return start<TracerRun>(std::move(request), problem, ownSeeds, sampled, carried, tracers);
 }
 
-std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice) {
+std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice, int ghostLevels) {
   ParticleProblem problem = problemOf(request, lattice->GetNumberOfPoints());
   problem.seedLattice = latticeOf(lattice, problem.grid, problem.placement);
+  LatticePiece piece{vtkSmartPointer<vtkImageData>::New(), {}};
+  piece.points = cutPiece(lattice, request.series->ranks(), ghostLevels, piece.image);
   constexpr double valuesAParticle = 8;  // the copy in the order of ids
-  return start<LyapunovRun>(std::move(request), problem, valuesAParticle * double(problem.seedCount), 0,
-                            lattice);
+  const std::int64_t shown = piece.points.count();
+  return start<LyapunovRun>(std::move(request), problem, shown, valuesAParticle * double(shown), 0, piece);
 }
 
 }  // namespace kinema

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/seed_points.h"
 #include "solvers/particle_problem.h"
 #include "temporal/grid_series.h"
 
@@ -17,8 +18,8 @@ struct ParticleRequest {
 };
 
 struct TracerRequest {
-  vtkDataSet* seeds = nullptr;  ///< null fills the fluid
-  std::int64_t seedCount = 0;
+  std::optional<SeedPoints> seeds;  ///< none fills the fluid
+  std::int64_t seedCount = 0;       ///< on all ranks
   std::vector<std::string> sampledArrays;
   std::function<int()> trailLength;
   std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
@@ -27,7 +28,7 @@ struct TracerRequest {
 /// Its outputs are the particles and their trails.
 std::unique_ptr<Run> startParticleRun(ParticleRequest request, const TracerRequest& tracers);
 
-/// Its output is `lattice` with the exponents.
-std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice);
+/// Its output is this rank's piece of `lattice`, with the exponents.
+std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice, int ghostLevels);
 
 }  // namespace kinema

@@ -83,7 +83,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   });
   Totals all;
   for (Totals& task : before) task = std::exchange(all, {all.points + task.points, all.lines + task.lines});
-  if (all.lines == 0) return;
+  if (!ranks_.any(all.lines > 0)) return;
   // Only now is it known how many lines the seams have made.
   checkTrailsFit(bytesAPoint<Real> * double(all.points) + bytesInATuple(arrays) * double(all.lines),
                  budgetBytes_);

@@ -9,13 +9,17 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 INTEGRATORS = ["RK4", "RK45", "RK2"]
 
 
-def seeds(points, dtype=np.float32, **arrays):
+def cloud(points, dtype=np.float32, **arrays):
     data = vtkPolyData()
     data.SetPoints(vtkPoints())
     data.GetPoints().SetData(numpy_to_vtk(np.array(points, dtype).reshape(-1, 3), deep=True))
     for name, array in arrays.items():
         add_array(data.GetPointData(), name, array)
-    return producer(data)
+    return data
+
+
+def seeds(points, dtype=np.float32, **arrays):
+    return producer(cloud(points, dtype, **arrays))
 
 
 def positions(data):

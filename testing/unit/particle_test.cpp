@@ -31,7 +31,7 @@ protected:
     const Buffer points = solver.positions(end, true).points;
     const Buffer ages = solver.motion(end).ages;
     const Buffer sevens = solver.sample(end, {constant(7)});
-    const Buffer exponents = solver.lyapunovField(end).exponents;
+    const Buffer exponents = solver.lyapunovField(end, grid.wholeBox()).exponents;
     const int width = grid.axes[0].size;
     for (int id = 0; id < grid.count(); ++id) {
       ASSERT_NEAR(std::remainder(points.as<Real>()[3 * id] - (id + 2.0), width), 0, 1e-4);
