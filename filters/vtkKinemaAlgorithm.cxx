@@ -72,7 +72,7 @@ vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>(
   // After an abort it is the executive that empties the outputs, just before this event.
   const vtkNew<vtkCallbackCommand> afterExecuting;
   afterExecuting->SetCallback([](vtkObject* caller, unsigned long, void*, void*) {
-    auto* self = static_cast<vtkAlgorithm*>(caller);
+    auto* self = static_cast<vtkKinemaAlgorithm*>(caller);
     vtkInformationVector* outputs = self->GetExecutive()->GetOutputInformation();
     if (self->GetAbortOutput()) makeEmpty(vtkDataObject::GetData(outputs, 0));
   });
@@ -82,6 +82,17 @@ vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>(
 vtkKinemaAlgorithm::~vtkKinemaAlgorithm() {
   if (--livingAlgorithms == 0) kinema::dropTwins();
 }
+
+#if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 2, 20220000)
+void vtkKinemaAlgorithm::SetAbortOutput(bool abort) {
+  for (int port = 0; port < this->GetNumberOfOutputPorts() && abort; ++port) {
+    vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(port));
+    output->ReleaseData();
+    makeEmpty(output);
+    this->GetOutputInformation(port)->Set(vtkDemandDrivenPipeline::DATA_NOT_GENERATED(), 1);
+  }
+}
+#endif
 
 int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**,
                                     vtkInformationVector* outputs) {

@@ -13,6 +13,7 @@
 
 #include "vtkDataObjectAlgorithm.h"
 #include "vtkKinemaFiltersModule.h"
+#include "vtkVersionMacros.h"
 
 namespace kinema {
 class Ranks;
@@ -23,6 +24,19 @@ public:
   vtkTypeMacro(vtkKinemaAlgorithm, vtkDataObjectAlgorithm);
   vtkKinemaAlgorithm(const vtkKinemaAlgorithm&) = delete;
   void operator=(const vtkKinemaAlgorithm&) = delete;
+
+#if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 2, 20220000)
+  ///@{
+  /// What vtkAlgorithm has from VTK 9.3 and ParaView 5.11 on. Here an abort does not reach other filters.
+  bool CheckAbort() const {
+    return this->AbortExecute != 0;
+  }
+  bool GetAbortOutput() const {
+    return false;
+  }
+  virtual void SetAbortOutput(bool abort);
+  ///@}
+#endif
 
 protected:
   vtkKinemaAlgorithm();

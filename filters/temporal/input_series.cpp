@@ -12,6 +12,7 @@
 #include "vtkAlgorithmOutput.h"
 #include "vtkInformation.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
+#include "vtkVersionMacros.h"
 
 namespace kinema {
 namespace {
@@ -135,7 +136,9 @@ vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
   ranks().checkIn();
   const bool updated =
       filter_->GetInputExecutive(port_, 0)->Update(filter_->GetInputConnection(port_, 0)->GetIndex()) != 0;
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 2, 20220000)
   if (information()->Get(vtkAlgorithm::ABORTED()) != 0) throw Aborted();
+#endif
 
   vtkDataObject* data = vtkDataObject::GetData(information());
   const std::string when = times_.size() > 1 ? concat(" at time ", time) : "";
