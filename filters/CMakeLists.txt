@@ -6,7 +6,7 @@ vtk_module_add_module(Kinema::Filters CLASSES ${classes} SOURCES ${sources})
 vtk_module_link(Kinema::Filters PRIVATE "$<BUILD_INTERFACE:kinema_engine>")
 vtk_module_compile_options(Kinema::Filters PRIVATE ${KINEMA_WARNINGS})
 vtk_module_link_options(Kinema::Filters PRIVATE ${KINEMA_LINK_OPTIONS})
-vtk_module_set_property(Kinema::Filters PROPERTY INSTALL_RPATH VALUE "$ORIGIN/Kinema")
+vtk_module_set_property(Kinema::Filters PROPERTY INSTALL_RPATH VALUE "$ORIGIN/Kinema" ${CMAKE_INSTALL_RPATH})
 
 # The presets, as rows of {"name", "text"}.
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/presets/*.txt")

@@ -46,7 +46,7 @@ paraview_add_plugin(Kinema
 get_target_property(module_libraries Filters LINK_LIBRARIES)
 target_link_libraries(Kinema PRIVATE "$<TARGET_OBJECTS:Filters>" ${module_libraries})
 target_link_options(Kinema PRIVATE ${KINEMA_LINK_OPTIONS})
-set_property(TARGET Kinema PROPERTY INSTALL_RPATH "$ORIGIN")
+set_property(TARGET Kinema PROPERTY INSTALL_RPATH "$ORIGIN" ${CMAKE_INSTALL_RPATH})
 
 # ParaView installs the static libraries that went into the plugin, for which nobody has a use.
 install(CODE [[
