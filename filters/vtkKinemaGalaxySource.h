@@ -2,7 +2,8 @@
  * @class vtkKinemaGalaxySource
  * @brief Bodies for vtkKinemaNBody: a star cluster, a disc galaxy, or two that are about to collide.
  *
- * The total mass and the gravitational constant are 1. Writes `Mass`, `Velocity` and `Component`.
+ * The total mass and the gravitational constant are 1. Writes `Mass`, `Velocity` and `Component`. A piece is
+ * an even run of the bodies, and the whole is the same for any number of pieces.
  */
 #pragma once
 
@@ -32,6 +33,8 @@ protected:
   ~vtkKinemaGalaxySource() override = default;
 
   void Execute(vtkInformationVector* outputs) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
 
 private:

@@ -5,7 +5,9 @@
 #include "bridge/body_input.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
+#include "parallel/body_piece.h"
 #include "temporal/body_run.h"
+#include "temporal/input_series.h"
 #include "vtkInformation.h"
 #include "vtkObjectFactory.h"
 
@@ -15,6 +17,13 @@ namespace {
 
 /// Beyond this, a step could carry two bodies past each other.
 constexpr double coarsestAccuracy = 0.5;
+
+/// Leaves each body on one rank, and finds their arrays.
+kinema::BodyArrays settle(kinema::BodyPiece& piece, const kinema::ArraySelection& mass,
+                          const kinema::VectorSelection& velocity) {
+  piece.dropRepeats(piece.findArrays(mass, velocity));
+  return piece.findArrays(mass, velocity);
+}
 
 }  // namespace
 
@@ -64,9 +73,11 @@ void vtkKinemaNBody::CheckSettings() const {
 std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
                                                       const kinema::RunSettings& settings) {
   this->CheckSettings();
-  vtkDataSet* data = kinema::onlyDataSet(input);
-  const kinema::BodyArrays arrays =
-      kinema::findBodyArrays(data, this->GetSelection(MASS), this->GetVelocitySelection());
+  kinema::Ranks& ranks = this->GetRanks();
+  kinema::BodyPiece piece(ranks, input);
+  const kinema::BodyArrays arrays = settle(piece, this->GetSelection(MASS), this->GetVelocitySelection());
+  vtkDataSet* data = piece.data();
+  const auto total = std::int64_t(ranks.sum(double(data->GetNumberOfPoints())));
 
   kinema::NBodySettings physics;
   physics.gravity = this->GravitationalConstant;
@@ -78,33 +89,50 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
   physics.accuracy = this->Accuracy;
   physics.timeStep = settings.timeStep;
   physics.backward = settings.duration < 0;
-  physics.usesDouble = settings.usesDouble(kinema::hasDoublePoints(data));
+  physics.usesDouble = settings.usesDouble(piece.hasDoublePoints());
 
   kinema::Context& context = this->StartOnDevice([&](const kinema::Device& device) {
-    return kinema::NBody::memoryNeed(device, data->GetNumberOfPoints(), physics);
+    return kinema::NBody::memoryNeed(device, data->GetNumberOfPoints(), total, ranks.size(), physics);
   });
   // The other half is for checkpoints, or for whatever draws the trails.
   const size_t spareOnHost =
-      context.device().isGpu() ? kinema::cpuDevice().freeBytes() : this->GetSpareBytes();
-  return std::make_unique<kinema::BodyRun>(context, data, kinema::readBodies(data, arrays), physics,
+      context.device().isGpu()
+          ? kinema::cpuDevice().freeBytes() / (ranks.isAlone() ? 1 : kinema::cpuDevice().sharers())
+          : this->GetSpareBytes();
+  return std::make_unique<kinema::BodyRun>(context, data, kinema::readBodies(ranks, data, arrays), physics,
                                            spareOnHost / 2, [this] { return this->TrailLength; });
 }
 
 std::string vtkKinemaNBody::Suggest(const std::string& property, vtkDataObject* input) {
-  vtkDataSet* data = input != nullptr ? kinema::onlyDataSet(input) : nullptr;
   if (property == "Mass" || property == "Velocity") {
-    if (data == nullptr) return kinema::concat("0 ", kinema::ArraySelection::automatic);
-    return kinema::findPointArrayNamed(data, property == "Mass" ? "mass" : "velocity").suggestion();
+    if (input == nullptr) return kinema::concat("0 ", kinema::ArraySelection::automatic);
+    const kinema::BodyPiece piece(this->Input().ranks(), input);
+    return kinema::findPointArrayNamed(piece.outline(), property == "Mass" ? "mass" : "velocity")
+        .suggestion();
   }
   if (property != "Softening") return this->Superclass::Suggest(property, input);
-  const double softening = data != nullptr ? kinema::suggestSoftening(kinema::readBodies(data, {})) : 0;
-  return kinema::numberSuggestion(kinema::roundedEstimate(softening));
+  return kinema::numberSuggestion(
+      kinema::roundedEstimate(input != nullptr ? this->SuggestSoftening(input) : 0));
+}
+
+double vtkKinemaNBody::SuggestSoftening(vtkDataObject* input) {
+  kinema::Ranks& ranks = this->Input().ranks();
+  kinema::BodyPiece piece(ranks, input);
+  kinema::BodyArrays arrays;
+  try {
+    arrays = piece.findArrays(this->GetSelection(MASS), this->GetVelocitySelection());
+  } catch (const kinema::Error&) {
+    // They only tell bodies at one place apart, and Apply will report the fault.
+  }
+  piece.dropRepeats(arrays);
+  return kinema::suggestSoftening(ranks, kinema::readBodies(ranks, piece.data(), {}));
 }
 
 double vtkKinemaNBody::SuggestDuration(vtkDataObject* input) {
   this->CheckSettings();
-  vtkDataSet* data = kinema::onlyDataSet(input);
-  const kinema::Bodies bodies = kinema::readBodies(
-      data, kinema::findBodyArrays(data, this->GetSelection(MASS), this->GetVelocitySelection()));
-  return kinema::roundedEstimate(kinema::suggestDuration(bodies, this->GravitationalConstant));
+  kinema::Ranks& ranks = this->Input().ranks();
+  kinema::BodyPiece piece(ranks, input);
+  const kinema::BodyArrays arrays = settle(piece, this->GetSelection(MASS), this->GetVelocitySelection());
+  const kinema::Bodies bodies = kinema::readBodies(ranks, piece.data(), arrays);
+  return kinema::roundedEstimate(kinema::suggestDuration(ranks, bodies, this->GravitationalConstant));
 }

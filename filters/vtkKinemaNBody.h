@@ -58,6 +58,7 @@ protected:
 
 private:
   void CheckSettings() const;
+  double SuggestSoftening(vtkDataObject* input);
 
   double GravitationalConstant = 1;
   double Softening = 0;

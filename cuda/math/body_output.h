@@ -54,7 +54,7 @@ struct ExportBodies {
   const Motion* motions;
   const Field* fields;
   const double* masses;
-  const std::uint32_t* userIndices;
+  const std::uint32_t* userIndices;  ///< if null, the order is kept
   BodyUnits units;
   Vec3d centreVelocity;
   Vec3<Real>* positions;
@@ -67,7 +67,7 @@ struct ExportBodies {
     const Vec3d velocity = units.speed * motions[body].velocity;
     const Vec3d acceleration = (units.speed / units.time()) * fields[body].acceleration.template as<double>();
     const double potential = units.speed * units.speed * fields[body].potential;
-    const std::int64_t index = userIndices[body];
+    const std::int64_t index = userIndices != nullptr ? userIndices[body] : body;
     positions[index] = position.as<Real>();
     velocities[index] = velocity.as<Real>();
     accelerations[index] = acceleration.as<Real>();

@@ -72,6 +72,15 @@ struct PredictBodies {
   }
 };
 
+/// Adds the fields of some more sources.
+template <class Field>
+struct MergeFields {
+  const Field* parts;
+  Field* totals;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t body) const { totals[body].merge(parts[body]); }
+};
+
 /// The body whose surroundings change soonest; the first of them, if several do.
 struct QuickestBody {
   double rate;  ///< infinite if its field is not finite
@@ -92,11 +101,13 @@ struct CorrectBodies {
   Vec3d centreVelocity;
   double totalMass;  ///< times the gravitational constant
   Motion* ends;
+  const std::uint32_t* ordinals;  ///< what the result calls each body; if null, its index
 
-  KINEMA_HOST_DEVICE Result operator()(std::int64_t body) const {
-    const Field field = endFields[body];
-    const Motion end = step.correct(body, field);
-    ends[body] = end;
+  KINEMA_HOST_DEVICE Result operator()(std::int64_t index) const {
+    const Field field = endFields[index];
+    const Motion end = step.correct(index, field);
+    ends[index] = end;
+    const std::int64_t body = ordinals != nullptr ? ordinals[index] : index;
     const Vec3d acceleration = field.acceleration.template as<double>();
     const double pull = std::sqrt(dot(acceleration, acceleration));
     const double depth = -double(field.potential);

@@ -6,6 +6,7 @@
 
 #include "math/counter_random.h"
 #include "runtime/error.h"
+#include "runtime/rank_lists.h"
 
 namespace kinema {
 namespace {
@@ -23,50 +24,61 @@ struct Box {
   Vec3d low;
   Vec3d high;
 
+  void merge(const Box& other) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], other.low[axis]);
+      high[axis] = std::max(high[axis], other.high[axis]);
+    }
+  }
+
   double diagonal() const { return std::hypot(high.x - low.x, high.y - low.y, high.z - low.z); }
 };
 
-Box boundsOf(const Bodies& bodies) {
-  Box box{bodies.motions.front().position, bodies.motions.front().position};
-  for (const Motion& motion : bodies.motions) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] = std::min(box.low[axis], motion.position[axis]);
-      box.high[axis] = std::max(box.high[axis], motion.position[axis]);
-    }
-  }
-  return box;
+Box boundsOf(Ranks& ranks, const Bodies& bodies) {
+  constexpr double far = infinity<double>;
+  const Box nothing{{far, far, far}, {-far, -far, -far}};
+  Box own = nothing;
+  for (const Motion& motion : bodies.motions) own.merge({motion.position, motion.position});
+  Box all = nothing;
+  for (const Box& box : ranks.gather(own)) all.merge(box);
+  return all;
 }
 
 /// `measure` of each body, or of a sample of very many, in ascending order.
 template <class Measure>
-std::vector<double> sortedSample(const Bodies& bodies, const Measure& measure) {
-  std::vector<double> values(std::min(bodies.count(), largestSample));
-  const bool takesAll = bodies.count() <= largestSample;
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    const auto drawn = std::size_t(CounterRandom(0, index).uniform() * double(bodies.count() - 1));
-    values[index] = measure(bodies.motions[takesAll ? index : drawn]);
+std::vector<double> sortedSample(Ranks& ranks, const Bodies& bodies, const Measure& measure) {
+  const std::vector<std::int64_t> starts = startsOfLists(ranks, bodies.count());
+  const std::int64_t total = starts.back();
+  std::vector<double> values;
+  for (std::int64_t index = 0; index < std::min(total, largestSample); ++index) {
+    const auto drawn = std::int64_t(CounterRandom(0, index).uniform() * double(total - 1));
+    const std::int64_t body = (total <= largestSample ? index : drawn) - starts[ranks.rank()];
+    if (body >= 0 && body < bodies.count()) values.push_back(measure(bodies.motions[body]));
   }
+  values = joinLists(ranks, values);
   std::sort(values.begin(), values.end());
   return values;
 }
 
 /// The diagonal of the middle half's bounds, which stragglers do not change. 0 if all are at one place.
-double typicalSize(const Bodies& bodies) {
+double typicalSize(Ranks& ranks, const Bodies& bodies) {
   Box middle{};
   for (int axis = 0; axis < 3; ++axis) {
-    const auto values = sortedSample(bodies, [&](const Motion& motion) { return motion.position[axis]; });
+    const auto values =
+        sortedSample(ranks, bodies, [&](const Motion& motion) { return motion.position[axis]; });
     middle.low[axis] = values[values.size() / 4];
     middle.high[axis] = values[values.size() - 1 - values.size() / 4];
   }
-  return middle.diagonal() > 0 ? middle.diagonal() : boundsOf(bodies).diagonal();
+  return middle.diagonal() > 0 ? middle.diagonal() : boundsOf(ranks, bodies).diagonal();
 }
 
 /// The median speed about the centre, or the speed of an orbit of this radius if that is more.
-double typicalSpeed(const Bodies& bodies, double gravity, double radius) {
-  const Vec3d drift = bodies.centre().velocity;
-  const auto speeds =
-      sortedSample(bodies, [&](const Motion& motion) { return largestMagnitude(motion.velocity - drift); });
-  return std::max(speeds[speeds.size() / 2], std::sqrt(gravity) * std::sqrt(bodies.totalMass() / radius));
+double typicalSpeed(Ranks& ranks, const Bodies& bodies, double gravity, double radius) {
+  const Vec3d drift = centreOfMass(ranks, bodies).velocity;
+  const auto speeds = sortedSample(
+      ranks, bodies, [&](const Motion& motion) { return largestMagnitude(motion.velocity - drift); });
+  return std::max(speeds[speeds.size() / 2],
+                  std::sqrt(gravity) * std::sqrt(totalMassOf(ranks, bodies) / radius));
 }
 
 /// The difference of two numbers within a factor of two of each other is exact (Sterbenz's lemma).
@@ -84,43 +96,49 @@ void checkScale(const char* quantity, double scale) {
 
 }  // namespace
 
-double Bodies::totalMass() const {
-  return std::accumulate(masses.begin(), masses.end(), 0.0);
+double totalMassOf(Ranks& ranks, const Bodies& bodies) {
+  return ranks.sum(std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0));
 }
 
-Motion Bodies::centre() const {
-  const double total = totalMass();
+Motion centreOfMass(Ranks& ranks, const Bodies& bodies) {
+  const double total = totalMassOf(ranks, bodies);
+  const double count = ranks.sum(double(bodies.count()));
+  Motion own{};
+  for (std::int64_t body = 0; body < bodies.count(); ++body) {
+    const double share = total > 0 ? bodies.masses[body] / total : 1 / count;
+    own.position += share * bodies.motions[body].position;
+    own.velocity += share * bodies.motions[body].velocity;
+  }
   Motion sum{};
-  for (std::int64_t body = 0; body < count(); ++body) {
-    const double share = total > 0 ? masses[body] / total : 1.0 / double(count());
-    sum.position += share * motions[body].position;
-    sum.velocity += share * motions[body].velocity;
+  for (const Motion& part : ranks.gather(own)) {
+    sum.position += part.position;
+    sum.velocity += part.velocity;
   }
   return sum;
 }
 
-BodyUnits naturalUnits(const Bodies& bodies, double gravity, double softening) {
+BodyUnits naturalUnits(Ranks& ranks, const Bodies& bodies, double gravity, double softening) {
   BodyUnits units;
-  const Box bounds = boundsOf(bodies);
+  const Box bounds = boundsOf(ranks, bodies);
   for (int axis = 0; axis < 3; ++axis) units.origin[axis] = exactOrigin(bounds.low[axis], bounds.high[axis]);
-  units.length = powerOfTwoAbove(std::max(2 * typicalSize(bodies), softening));
+  units.length = powerOfTwoAbove(std::max(2 * typicalSize(ranks, bodies), softening));
   checkScale("distances", units.length);
-  units.mass = powerOfTwoAbove(bodies.totalMass());
+  units.mass = powerOfTwoAbove(totalMassOf(ranks, bodies));
   checkScale("masses", units.mass);
-  units.speed = powerOfTwoAbove(typicalSpeed(bodies, gravity, units.length));
+  units.speed = powerOfTwoAbove(typicalSpeed(ranks, bodies, gravity, units.length));
   checkScale("speeds", units.speed);
   return units;
 }
 
-double suggestSoftening(const Bodies& bodies) {
-  const double size = typicalSize(bodies);
-  return 0.25 * (size > 0 ? size : 1) / std::cbrt(double(bodies.count()));
+double suggestSoftening(Ranks& ranks, const Bodies& bodies) {
+  const double size = typicalSize(ranks, bodies);
+  return 0.25 * (size > 0 ? size : 1) / std::cbrt(ranks.sum(double(bodies.count())));
 }
 
-double suggestDuration(const Bodies& bodies, double gravity) {
-  const double size = typicalSize(bodies);
+double suggestDuration(Ranks& ranks, const Bodies& bodies, double gravity) {
+  const double size = typicalSize(ranks, bodies);
   const double radius = size > 0 ? size / 2 : 1;
-  return 2 * M_PI * radius / typicalSpeed(bodies, gravity, radius);
+  return 2 * M_PI * radius / typicalSpeed(ranks, bodies, gravity, radius);
 }
 
 }  // namespace kinema

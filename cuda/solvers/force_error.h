@@ -4,6 +4,8 @@
 
 #include "math/gravity.h"
 #include "runtime/context.h"
+#include "solvers/body_homes.h"
+#include "solvers/body_share.h"
 
 namespace kinema {
 
@@ -19,5 +21,10 @@ struct ForceError {
 /// Holds a second copy of the bodies meanwhile.
 template <class Real>
 ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& solved);
+
+/// Collective: the same for bodies that are shared among ranks, with the same sample as on one.
+template <class Real>
+ForceError sampleForceError(Context& context, const BodyHomes& homes, const BodyShare& share,
+                            const Buffer& bodies, double softening, const Buffer& fields);
 
 }  // namespace kinema

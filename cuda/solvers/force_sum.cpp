@@ -31,13 +31,7 @@ void TreeSum<Real>::sum(Context& context, const GravityProblem<Pull<Real>>& prob
   if (problem.sourceCount == 0) {
     return forEachItem(context, problem.targetCount, FillItems<Pull<Real>>{problem.fields, {}});
   }
-  const GravityTree<Real> tree(context, problem.sources, problem.sourceCount, openingAngle_);
-  const std::int64_t own = problem.ownCount();
-  if (own > 0) tree.pullOnSources(problem.softeningSquared, problem.fields);
-  if (problem.targetCount > own) {
-    tree.pullOn(problem.targets + own, problem.targetCount - own, problem.softeningSquared,
-                problem.fields + own);
-  }
+  GravityTree<Real>(context, problem.sources, problem.sourceCount, openingAngle_).solve(problem);
 }
 
 template <class Real>

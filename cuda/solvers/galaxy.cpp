@@ -1,9 +1,11 @@
 #include "solvers/galaxy.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "host/item_sweeps.h"
+#include "runtime/rank_lists.h"
 #include "solvers/disc_galaxy.h"
 #include "solvers/plummer_sphere.h"
 
@@ -16,6 +18,9 @@ constexpr PlummerSphere cluster{1, 3 * M_PI / 16, 0.999};
 /// Most bodies go to the disc, where they are seen; the halo's are fewer and heavier.
 constexpr double bulgeShare = 0.1;
 constexpr double haloShare = 0.3;
+
+/// Moments are summed block by block, so that their bits do not depend on who sums which.
+constexpr std::int64_t bodiesInABlock = 8192;
 
 constexpr double startingSeparation = 20;
 constexpr double closestApproach = 4;
@@ -70,25 +75,48 @@ Vec3d tilted(const Vec3d& vector, double cosine, double sine) {
 
 /// `draw(body, random)` gives a body of a galaxy of mass near 1, near the origin.
 template <class Draw>
-void addGalaxy(Context& context, const Galaxy& galaxy, const Placement& place, int seed, const Draw& draw) {
-  auto* positions = galaxy.positions.as<Vec3<float>>() + place.first;
-  auto* velocities = galaxy.velocities.as<Vec3<float>>() + place.first;
-  float* masses = galaxy.masses.as<float>() + place.first;
-  const Moments total = host::reduceItems(place.count, [&](std::int64_t body) {
-    if (body % host::itemsInASweepTask == 0) context.poll();
-    CounterRandom random(seed, place.first + body);
-    const Drawn drawn = draw(body, random);
-    positions[body] = drawn.motion.position.as<float>();
-    velocities[body] = drawn.motion.velocity.as<float>();
-    masses[body] = float(drawn.mass);
-    galaxy.components.as<float>()[place.first + body] = float(drawn.part);
-    return Moments{drawn.mass,
-                   {drawn.mass * positions[body].as<double>(), drawn.mass * velocities[body].as<double>()}};
+void addGalaxy(Context& context, const Galaxy& galaxy, GalaxyPiece piece, const Placement& place, int seed,
+               const Draw& draw) {
+  auto* positions = galaxy.positions.as<Vec3<float>>();
+  auto* velocities = galaxy.velocities.as<Vec3<float>>();
+  auto* masses = galaxy.masses.as<float>();
+  // These count from the placement's first body.
+  const std::int64_t begin = std::clamp<std::int64_t>(piece.begin - place.first, 0, place.count);
+  const std::int64_t end = std::clamp<std::int64_t>(piece.end - place.first, 0, place.count);
+  const std::int64_t slotOfFirst = place.first - piece.begin;
+
+  // Each rank sums the blocks that start in its piece.
+  const bool sumsAll = context.ranks().isAlone();
+  const std::int64_t firstSummed = sumsAll ? 0 : divideRoundingUp(begin, bodiesInABlock);
+  const std::int64_t endBlock = divideRoundingUp(sumsAll ? place.count : end, bodiesInABlock);
+  const std::int64_t firstBlock = std::min(firstSummed, begin / bodiesInABlock);
+  std::vector<Moments> sums(endBlock - firstSummed);
+  parallelFor(endBlock - firstBlock, [&](std::int64_t task) {
+    context.poll();
+    const std::int64_t block = firstBlock + task;
+    const std::int64_t blockEnd = std::min((block + 1) * bodiesInABlock, place.count);
+    Moments sum{};
+    for (std::int64_t body = block * bodiesInABlock; body < blockEnd; ++body) {
+      CounterRandom random(seed, place.first + body);
+      const Drawn drawn = draw(body, random);
+      const Vec3<float> position = drawn.motion.position.as<float>();
+      const Vec3<float> velocity = drawn.motion.velocity.as<float>();
+      sum.merge({drawn.mass, {drawn.mass * position.as<double>(), drawn.mass * velocity.as<double>()}});
+      if (body < begin || body >= end) continue;
+      positions[slotOfFirst + body] = position;
+      velocities[slotOfFirst + body] = velocity;
+      masses[slotOfFirst + body] = float(drawn.mass);
+      galaxy.components.as<float>()[slotOfFirst + body] = float(drawn.part);
+    }
+    if (block >= firstSummed) sums[block - firstSummed] = sum;
   });
+  Moments total{};
+  for (const Moments& sum : joinLists(context.ranks(), sums)) total.merge(sum);
 
   const double cosine = std::cos(place.tilt);
   const double sine = std::sin(place.tilt);
-  host::forEachItem(place.count, [&](std::int64_t body) {
+  host::forEachItem(end - begin, [&](std::int64_t index) {
+    const std::int64_t body = slotOfFirst + begin + index;
     const Vec3d position = positions[body].as<double>() - (1 / total.mass) * total.weighted.position;
     const Vec3d velocity = velocities[body].as<double>() - (1 / total.mass) * total.weighted.velocity;
     positions[body] = (place.centre.position + tilted(position, cosine, sine)).as<float>();
@@ -100,13 +128,14 @@ void addGalaxy(Context& context, const Galaxy& galaxy, const Placement& place, i
 
 }  // namespace
 
-Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed) {
+Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed, GalaxyPiece piece) {
   Device& memory = cpuDevice();
-  Galaxy galaxy{memory.allocate<Vec3<float>>(count), memory.allocate<Vec3<float>>(count),
-                memory.allocate<float>(count), memory.allocate<float>(count)};
+  const std::int64_t own = piece.end - piece.begin;
+  Galaxy galaxy{memory.allocate<Vec3<float>>(own), memory.allocate<Vec3<float>>(own),
+                memory.allocate<float>(own), memory.allocate<float>(own)};
   const Placement alone{0, count, 1, 0, {}};
   if (model == GalaxyModel::Plummer) {
-    addGalaxy(context, galaxy, alone, seed, [&](std::int64_t, CounterRandom& random) {
+    addGalaxy(context, galaxy, piece, alone, seed, [&](std::int64_t, CounterRandom& random) {
       const double radius = cluster.drawRadius(random);
       return Drawn{PlummerSphere::draw(random, radius, cluster.ownDispersionSquared(radius)),
                    1 / double(count), DiscGalaxy::BULGE};
@@ -116,7 +145,7 @@ Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int s
 
   const DiscGalaxy disc;
   const auto addDisc = [&](const Placement& place) {
-    addGalaxy(context, galaxy, place, seed, [&](std::int64_t body, CounterRandom& random) {
+    addGalaxy(context, galaxy, piece, place, seed, [&](std::int64_t body, CounterRandom& random) {
       return drawFromDiscGalaxy(disc, body, place.count, random);
     });
   };

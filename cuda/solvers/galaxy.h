@@ -18,7 +18,19 @@ struct Galaxy {
   Buffer components;  ///< a DiscGalaxy::Part; a Plummer sphere is all bulge
 };
 
-/// Runs on the CPU. The same seed gives the same bodies, whatever the thread count.
-Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed);
+/// Bodies [begin, end) of a galaxy.
+struct GalaxyPiece {
+  std::int64_t begin;
+  std::int64_t end;
+};
+
+/// Runs on the CPU. The same seed gives the same bodies, whatever the threads and the pieces. The pieces of
+/// the context's ranks must follow one another and make the whole. A rank that is alone may ask for any, but
+/// draws all the bodies to find their centre.
+Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed, GalaxyPiece piece);
+
+inline Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed) {
+  return makeGalaxy(context, model, count, seed, {0, count});
+}
 
 }  // namespace kinema

@@ -55,6 +55,33 @@ double pairsForATarget(std::int64_t sourceCount, double openingAngle) {
   return std::min(sources, 60 * std::log2(sources + 1) / std::pow(openingAngle, 3));
 }
 
+template <class Real>
+void walk(Context& context, const TreeNodes& tree, double openingAngle, const PointMass<Real>* targets,
+          std::int64_t count, const MortonOrder& sorted, bool targetsAreSources, Real softeningSquared,
+          Pull<Real>* fields) {
+  const bool onGpu = context.device().isGpu();
+  const Pieces groups = cutIntoPieces(context, sorted.splits, count,
+                                      onGpu ? device::mostTargetsInAGroup : host::mostTargetsInAGroup);
+  // A pruned tree may have few bodies, and many leaves that stand for them.
+  const auto sources = std::max<std::int64_t>(tree.bodies.bytes() / sizeof(PointMass<Real>), tree.leafCount);
+  const TreeWalk<Real> job{tree.nodes.as<GravityNode<Real>>(),
+                           tree.multipoles.as<Multipole<Real>>(),
+                           tree.bodies.as<PointMass<Real>>(),
+                           tree.leafCount,
+                           softeningSquared,
+                           targets,
+                           sorted.order.as<std::int32_t>(),
+                           groups.starts.as<std::int32_t>(),
+                           groups.count,
+                           targetsAreSources,
+                           fields,
+                           pairsForATarget(sources, openingAngle)};
+  if constexpr (hasKernels) {
+    if (onGpu) return device::walkTree(context, job);
+  }
+  host::walkTree(context, job);
+}
+
 }  // namespace
 
 template <class Real>
@@ -74,57 +101,42 @@ GravityTree<Real>::GravityTree(Context& context, const PointMass<Real>* sources,
   order_ = sorted.order;
   splits_ = sorted.splits;
   const Pieces leaves = cutIntoLeaves(context, splits_, count);
-  leafCount_ = leaves.count;
+  nodes_.leafCount = leaves.count;
 
   Device& device = context.device();
-  sorted_ = device.allocate<PointMass<Real>>(count);
+  nodes_.bodies = device.allocate<PointMass<Real>>(count);
   forEachItem(context, count,
-              GatherBodies<Real>{sources, order_.as<std::int32_t>(), sorted_.as<PointMass<Real>>()});
+              GatherBodies<Real>{sources, order_.as<std::int32_t>(), nodes_.bodies.as<PointMass<Real>>()});
   const std::int64_t slots = 2 * mostLeaves(count);
-  nodes_ = device.allocate<GravityNode<Real>>(slots);
-  multipoles_ = device.allocate<Multipole<Real>>(slots);
+  nodes_.nodes = device.allocate<GravityNode<Real>>(slots);
+  nodes_.multipoles = device.allocate<Multipole<Real>>(slots);
   const Buffer boxes = device.allocate<BodyBox<Real>>(slots);
   growTree(context,
-           SumMultipoles<Real>{sorted_.as<PointMass<Real>>(), leaves.starts.as<std::int32_t>(),
-                               Real(openingAngle), nodes_.as<GravityNode<Real>>(),
-                               multipoles_.as<Multipole<Real>>(), boxes.as<BodyBox<Real>>()},
-           leaves.splits.as<SplitDepth>(), leafCount_);
+           SumMultipoles<Real>{nodes_.bodies.as<PointMass<Real>>(), leaves.starts.as<std::int32_t>(),
+                               Real(openingAngle), nodes_.nodes.as<GravityNode<Real>>(),
+                               nodes_.multipoles.as<Multipole<Real>>(), boxes.as<BodyBox<Real>>()},
+           leaves.splits.as<SplitDepth>(), leaves.count);
 }
 
 template <class Real>
-void GravityTree<Real>::pullOnSources(Real softeningSquared, Pull<Real>* fields) const {
-  walk(sources_, count_, order_, splits_, softeningSquared, fields);
-}
-
-template <class Real>
-void GravityTree<Real>::pullOn(const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
-                               Pull<Real>* fields) const {
-  const MortonOrder sorted = sortByMortonKeys(context_, targets, count);
-  walk(targets, count, sorted.order, sorted.splits, softeningSquared, fields);
-}
-
-template <class Real>
-void GravityTree<Real>::walk(const PointMass<Real>* targets, std::int64_t count, const Buffer& order,
-                             const Buffer& splits, Real softeningSquared, Pull<Real>* fields) const {
-  const bool onGpu = context_.device().isGpu();
-  const Pieces groups =
-      cutIntoPieces(context_, splits, count, onGpu ? device::mostTargetsInAGroup : host::mostTargetsInAGroup);
-  const TreeWalk<Real> walk{nodes_.as<GravityNode<Real>>(),
-                            multipoles_.as<Multipole<Real>>(),
-                            sorted_.as<PointMass<Real>>(),
-                            leafCount_,
-                            softeningSquared,
-                            targets,
-                            order.as<std::int32_t>(),
-                            groups.starts.as<std::int32_t>(),
-                            groups.count,
-                            order == order_,
-                            fields,
-                            pairsForATarget(count_, openingAngle_)};
-  if constexpr (hasKernels) {
-    if (onGpu) return device::walkTree(context_, walk);
+void GravityTree<Real>::solve(const GravityProblem<Pull<Real>>& problem) const {
+  const std::int64_t own = problem.ownCount();
+  if (own > 0) {
+    walk(context_, nodes_, openingAngle_, sources_, count_, {order_, splits_}, true, problem.softeningSquared,
+         problem.fields);
   }
-  host::walkTree(context_, walk);
+  if (problem.targetCount > own) {
+    pullOf(context_, nodes_, openingAngle_, problem.targets + own, problem.targetCount - own,
+           problem.softeningSquared, problem.fields + own);
+  }
+}
+
+template <class Real>
+void GravityTree<Real>::pullOf(Context& context, const TreeNodes& tree, double openingAngle,
+                               const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
+                               Pull<Real>* fields) {
+  walk(context, tree, openingAngle, targets, count, sortByMortonKeys(context, targets, count), false,
+       softeningSquared, fields);
 }
 
 template class GravityTree<float>;

@@ -7,6 +7,14 @@
 
 namespace kinema {
 
+/// What a walk reads of a tree: GravityNodes, their Multipoles, and the leaves' PointMasses.
+struct TreeNodes {
+  Buffer nodes;
+  Buffer multipoles;
+  Buffer bodies;
+  std::int32_t leafCount = 0;
+};
+
 /// A Barnes-Hut tree over at least one source, on the context's device.
 template <class Real>
 class GravityTree {
@@ -17,26 +25,24 @@ public:
   /// `sources` must outlive the tree. `openingAngle` is above 0 and at most 1.
   GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count, double openingAngle);
 
-  /// The field at each source from all the others.
-  void pullOnSources(Real softeningSquared, Pull<Real>* fields) const;
-  /// The field at any other bodies, of which there is at least one.
-  void pullOn(const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
-              Pull<Real>* fields) const;
+  const TreeNodes& nodes() const { return nodes_; }
+
+  /// The problem's sources are the tree's. Targets that are the sources must include all of them.
+  void solve(const GravityProblem<Pull<Real>>& problem) const;
+
+  /// The field of any tree at bodies that are not in it, of which there is at least one.
+  static void pullOf(Context& context, const TreeNodes& tree, double openingAngle,
+                     const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
+                     Pull<Real>* fields);
 
 private:
-  void walk(const PointMass<Real>* targets, std::int64_t count, const Buffer& order, const Buffer& splits,
-            Real softeningSquared, Pull<Real>* fields) const;
-
   Context& context_;
   const PointMass<Real>* sources_;
   std::int64_t count_;
   double openingAngle_;
-  std::int32_t leafCount_ = 0;
   Buffer order_;
   Buffer splits_;
-  Buffer sorted_;
-  Buffer nodes_;
-  Buffer multipoles_;
+  TreeNodes nodes_;
 };
 
 }  // namespace kinema

@@ -1,21 +1,27 @@
 #include "solvers/nbody.h"
 
 #include <algorithm>
-#include <array>
 #include <iomanip>
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <tuple>
 
 #include "runtime/error.h"
+#include "runtime/rank_lists.h"
 #include "solvers/item_back_end.h"
+#include "solvers/morton_split.h"
+#include "solvers/shared_force_sum.h"
 
 namespace kinema {
 namespace {
 
-enum StateBuffer { MOTIONS, FIELDS };
-enum StateNumber { NEXT_STEP, PACE_SINCE };
+// On several ranks, a state also holds the BodyShare that it is of.
+enum StateBuffer { MOTIONS, FIELDS, MASSES, ORDINALS };
+enum StateNumber { NEXT_STEP, PACE_SINCE, SOURCE_COUNT, FIRST_CELL_END };
 
+/// Bodies that have strayed from their rank's stretch cost bytes, and no accuracy.
+constexpr std::int64_t stepsBetweenSplits = 4;
 /// The pace is judged over more steps than any one close encounter takes.
 constexpr std::int64_t stepsBetweenPaceChecks = 32768;
 /// As a fraction of the elapsed time. Shorter steps could not be added to it.
@@ -27,6 +33,11 @@ double energyScale(double kinetic, double potential) {
   const double parts = kinetic - potential;
   const double total = std::abs(kinetic + potential);
   return total > 0.01 * parts ? total : parts;
+}
+
+void checkCount(std::int64_t count) {
+  if (count <= std::numeric_limits<std::uint32_t>::max()) return;
+  throw Error("There are ", count, " bodies, and a run holds fewer than 2^32. Use a smaller input.");
 }
 
 bool choosesTree(const Device& device, std::int64_t sourceCount, const NBodySettings& settings) {
@@ -50,9 +61,7 @@ public:
   using Body = typename Field::Body;
 
   static MemoryNeed need(const Device& device, std::int64_t count, const NBodySettings& settings) {
-    if (count > std::numeric_limits<std::uint32_t>::max()) {
-      throw Error("There are ", count, " bodies, and a run holds fewer than 2^32. Use a smaller input.");
-    }
+    checkCount(count);
     const auto bytes = [&](double forABody) { return forABody * double(count); };
     const auto scratch = [&](std::int64_t sources) {
       return makeForceSum<Field>(choosesTree(device, sources, settings), settings)
@@ -73,41 +82,58 @@ public:
     return {bytes(constants) + std::max(summing, showing) + (device.isGpu() ? 0 : onHost), onHost};
   }
 
+  static MemoryNeed need(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
+                         const NBodySettings& settings) {
+    if (ranks == 1) return need(device, total, settings);
+    checkCount(total);
+    const std::int64_t share = total / ranks + total / ranks / 50 + 2;
+    const MemoryNeed alone = need(device, share, settings);
+    // What the others send is not known yet. A state's worth holds a ring's blocks, or a usual essential
+    // tree.
+    const double visiting = double(share) * (sizeof(Motion) + sizeof(Field));
+    // A share is packed, arrives and is sorted. The rank's own bodies leave, and come back as a frame.
+    const double travelling =
+        3 * visiting + double(ownCount) * (3 * sizeof(Motion) + 14 * sizeof(Real) + 2 * sizeof(std::int64_t));
+    return {alone.working + visiting + (device.isGpu() ? 0 : travelling), alone.frame + travelling};
+  }
+
   NBodyWith(Context& context, const Bodies& bodies, const NBodySettings& settings)
       : context_(context),
         settings_(settings),
-        count_(bodies.count()),
-        units_(naturalUnits(bodies, settings.gravity, settings.softening)),
+        units_(naturalUnits(ranks(), bodies, settings.gravity, settings.softening)),
         gravity_(settings.gravity * units_.mass / (units_.length * units_.speed * units_.speed)),
-        totalMass_(bodies.totalMass() / units_.mass),
-        centre_(toSolverUnits(bodies.centre())) {
+        totalMass_(totalMassOf(ranks(), bodies) / units_.mass),
+        centre_(toSolverUnits(centreOfMass(ranks(), bodies))),
+        homes_(ranks(), bodies, gravity_ > 0),
+        usesTree_(choosesTree(device(), homes_.sourceTotal(), settings)),
+        forceSum_(makeForceSum<Field>(usesTree_, settings)) {
     context.poll();
-    // Bodies with mass go first, so that tracers cost nothing as sources and may share a place.
-    std::vector<std::uint32_t> order(count_);
-    std::iota(order.begin(), order.end(), 0);
-    const auto pulls = [&](std::int64_t body) { return gravity_ > 0 && bodies.masses[body] > 0; };
-    sourceCount_ = std::stable_partition(order.begin(), order.end(), pulls) - order.begin();
-    usesTree_ = choosesTree(device(), sourceCount_, settings);
-    forceSum_ = makeForceSum<Field>(usesTree_, settings);
-    context.poll();
-    userIndices_ = device().upload(order);
-    masses_ = uploadEach<double>([&](std::int64_t body) { return bodies.masses[order[body]] / units_.mass; });
-    firstMotions_ =
-        uploadEach<Motion>([&](std::int64_t body) { return toSolverUnits(bodies.motions[order[body]]); });
+    const std::vector<std::uint32_t>& order = homes_.ownOrder();
+    Device& where = ranks().isAlone() ? device() : cpuDevice();
+    const Buffer masses = uploadEach<double>(
+        where, bodies.count(), [&](std::int64_t body) { return bodies.masses[order[body]] / units_.mass; });
+    const Buffer motions = uploadEach<Motion>(
+        where, bodies.count(), [&](std::int64_t body) { return toSolverUnits(bodies.motions[order[body]]); });
+    given_.buffers = {motions, Buffer()};
+    given_.numbers = {0, 0};
+    if (ranks().isAlone()) {
+      userIndices_ = device().upload(order);
+      masses_ = masses;
+    } else {
+      dealEvenly(motions, masses);
+    }
   }
 
   /// Only a rewind needs the first state again, so it waits on the host and its handle holds no buffers.
   State initialState() override {
     if (!initial_) {
-      State given;
-      given.buffers = {firstMotions_, Buffer()};
-      given.numbers = {0, 0};
-      State first = takeStep(given, 0);
+      State first = takeStep(splitsSpace() ? splitSpace(given_) : given_, 0);
       firstTotals_ = exportState(first).totals;
-      for (const int index : {MOTIONS, FIELDS}) firstOnHost_[index] = copyToHost(first.buffers[index]);
+      firstOnHost_.clear();
+      for (const Buffer& buffer : first.buffers) firstOnHost_.push_back(copyToHost(buffer));
       first.buffers.clear();
       initial_ = first;
-      firstMotions_ = {};
+      given_ = {};
     }
     return *initial_;
   }
@@ -130,7 +156,7 @@ public:
       checkStepCount(double(next.steps) + (plannedElapsed_ - next.elapsed) / pace, explainStep(pace));
       next.numbers[PACE_SINCE] = next.elapsed;
     }
-    return next;
+    return splitsSpace() && next.steps % stepsBetweenSplits == 0 ? splitSpace(next) : next;
   }
 
   State partialStep(const State& state, double elapsed) override {
@@ -142,7 +168,9 @@ public:
 
   BodyOutput output(const State& state) override {
     const BodyTotals& first = firstTotals_;
-    BodyOutput result = exportState(onDevice(state));
+    const State held = onDevice(state);
+    BodyOutput result = exportState(held);
+    if (!ranks().isAlone()) sendHome(result, held.buffers[ORDINALS]);
     const BodyTotals& now = result.totals;
     const auto errorOf = [&](double BodyTotals::*kinetic) {
       const double scale = energyScale(first.*kinetic, first.potentialEnergy);
@@ -162,8 +190,12 @@ public:
     if constexpr (!Field::hasJerk) {
       if (usesTree_) {
         const State held = onDevice(state);
-        const Buffer bodies = predict({held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held.elapsed);
-        return sampleForceError(context_, problemOf(bodies, held.buffers[FIELDS]));
+        const BodyShare share = shareOf(held);
+        const Buffer bodies = predict(share, {held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held.elapsed);
+        const Buffer& fields = held.buffers[FIELDS];
+        if (ranks().isAlone())
+          return sampleForceError(context_, share.problem<Field>(bodies, softening(), fields));
+        return sampleForceError<Real>(context_, homes_, share, bodies, softening(), fields);
       }
     }
     return {};
@@ -171,10 +203,90 @@ public:
 
 private:
   Device& device() const { return context_.device(); }
+  Ranks& ranks() const { return context_.ranks(); }
+  double softening() const { return settings_.softening / units_.length; }
+  bool splitsSpace() const { return usesTree_ && !ranks().isAlone(); }
+
+  BodyShare shareOf(const State& state) const {
+    if (ranks().isAlone()) return {homes_.total(), homes_.sourceTotal(), masses_, {}};
+    return {std::int64_t(state.buffers[MOTIONS].bytes() / sizeof(Motion)),
+            std::int64_t(state.numbers[SOURCE_COUNT]), state.buffers[MASSES], state.buffers[ORDINALS],
+            std::vector<std::int64_t>(state.numbers.begin() + FIRST_CELL_END, state.numbers.end())};
+  }
+
+  /// Makes the given state a share of all ranks' bodies, from this rank's own on the host.
+  void dealEvenly(const Buffer& motions, const Buffer& masses) {
+    const std::vector<std::uint32_t> own = homes_.ownOrdinals();
+    std::vector<int> destinations(own.size());
+    for (std::size_t body = 0; body < own.size(); ++body) destinations[body] = homes_.evenRankOf(own[body]);
+    const Delivery delivery(ranks(), destinations);
+    const std::vector<std::uint32_t> ordinals = delivery.carry(own.data());
+    std::vector<std::uint32_t> order(ordinals.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto pulls = [&](std::uint32_t body) { return ordinals[body] < homes_.sourceTotal(); };
+    given_.numbers.push_back(
+        double(std::stable_partition(order.begin(), order.end(), pulls) - order.begin()));
+    const auto uploadInOrder = [&](const auto& values) {
+      return uploadEach<typename std::decay_t<decltype(values)>::value_type>(
+          device(), std::int64_t(order.size()), [&](std::int64_t body) { return values[order[body]]; });
+    };
+    given_.buffers = {uploadInOrder(delivery.carry(motions.as<Motion>())), Buffer(),
+                      uploadInOrder(delivery.carry(masses.as<double>())), uploadInOrder(ordinals)};
+  }
+
+  /// The same state, with each body on the rank whose part of space it is in now.
+  State splitSpace(State state) const {
+    std::vector<Buffer>& buffers = state.buffers;
+    const Buffer motions = readableOnHost(device(), buffers[MOTIONS]);
+    const Buffer ordinals = readableOnHost(device(), buffers[ORDINALS]);
+    const MortonSplit split(context_, motions.as<Motion>(), ordinals.as<std::uint32_t>(),
+                            shareOf(state).count, homes_.sourceTotal(), centreAt(state.elapsed));
+    buffers[MOTIONS] = split.move(motions.as<Motion>());
+    buffers[ORDINALS] = split.move(ordinals.as<std::uint32_t>());
+    buffers[MASSES] = split.move(readableOnHost(device(), buffers[MASSES]).template as<double>());
+    if (buffers[FIELDS])
+      buffers[FIELDS] = split.move(readableOnHost(device(), buffers[FIELDS]).template as<Field>());
+    state.numbers.resize(FIRST_CELL_END);
+    state.numbers[SOURCE_COUNT] = double(split.sourceCount());
+    state.numbers.insert(state.numbers.end(), split.cellEnds().begin(), split.cellEnds().end());
+    return state;
+  }
+
+  /// Replaces the output of a share by that of this rank's own bodies, on the host.
+  void sendHome(BodyOutput& output, const Buffer& ordinalsOnDevice) const {
+    const Buffer held = readableOnHost(device(), ordinalsOnDevice);
+    const auto* ordinals = held.as<std::uint32_t>();
+    std::vector<int> homes(held.bytes() / sizeof(std::uint32_t));
+    for (std::size_t body = 0; body < homes.size(); ++body) homes[body] = homes_.homeOf(ordinals[body]);
+    const Delivery delivery(ranks(), homes);
+    std::vector<std::uint32_t> indices = delivery.carry(ordinals);
+    for (std::uint32_t& index : indices) index = homes_.ownIndexOf(index);
+    const auto send = [&](Buffer& buffer, auto value) {
+      using Value = decltype(value);
+      const std::vector<Value> arrived =
+          delivery.carry(readableOnHost(device(), buffer).template as<Value>());
+      buffer = cpuDevice().allocate<Value>(std::int64_t(arrived.size()));
+      for (std::size_t body = 0; body < arrived.size(); ++body)
+        buffer.as<Value>()[indices[body]] = arrived[body];
+    };
+    for (Buffer* vectors : {&output.positions, &output.velocities, &output.accelerations})
+      send(*vectors, Vec3<Real>{});
+    send(output.potentials, Real{});
+    output.device = &cpuDevice();
+  }
+
+  /// The same on every rank.
+  template <class Result>
+  Result mergeOverRanks(const Result& own) const {
+    if (ranks().isAlone()) return own;
+    Result all{};
+    for (const Result& part : ranks().gather(own)) all.merge(part);
+    return all;
+  }
 
   /// Not in the pool, where a card's download would stay pinned for the whole run.
   std::vector<char> copyToHost(const Buffer& buffer) const {
-    const Buffer copy = device().isGpu() ? device().download(buffer) : buffer;
+    const Buffer copy = readableOnHost(device(), buffer);
     return {copy.as<char>(), copy.as<char>() + copy.bytes()};
   }
 
@@ -190,73 +302,83 @@ private:
   }
 
   template <class T, class ValueOf>
-  Buffer uploadEach(const ValueOf& valueOf) const {
+  static Buffer uploadEach(Device& where, std::int64_t total, const ValueOf& valueOf) {
     const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
       for (std::int64_t index = 0; index < count; ++index)
         static_cast<T*>(planes[0])[index] = valueOf(first + index);
     };
-    return device().upload(1, count_, sizeof(T), fill).front();
+    return where.upload(1, total, sizeof(T), fill).front();
   }
 
   double solverTime(double elapsed) const {
     return (settings_.backward ? -elapsed : elapsed) / units_.time();
   }
 
+  Vec3d centreAt(double elapsed) const { return centre_.position + solverTime(elapsed) * centre_.velocity; }
+
   /// Forces are taken about a point that follows the centre of mass, where a float is finest. It moves in
   /// whole units, so that taking it from a float position rounds nothing.
   Motion forceCentreAt(double elapsed) const {
-    const Vec3d at = centre_.position + solverTime(elapsed) * centre_.velocity;
+    const Vec3d at = centreAt(elapsed);
     return {{std::trunc(at.x), std::trunc(at.y), std::trunc(at.z)}, centre_.velocity};
   }
 
-  Buffer predict(const BodyStep<Field>& step, double elapsed) const {
-    Buffer bodies = device().template allocate<Body>(count_);
-    forEachItem(context_, count_,
-                PredictBodies<Field>{step, masses_.as<double>(), gravity_, forceCentreAt(elapsed),
+  Buffer predict(const BodyShare& share, const BodyStep<Field>& step, double elapsed) const {
+    Buffer bodies = device().template allocate<Body>(share.count);
+    forEachItem(context_, share.count,
+                PredictBodies<Field>{step, share.masses.as<double>(), gravity_, forceCentreAt(elapsed),
                                      bodies.as<Body>()});
     return bodies;
   }
 
-  GravityProblem<Field> problemOf(const Buffer& bodies, const Buffer& fields) const {
-    const double softening = settings_.softening / units_.length;
-    return {bodies.as<Body>(), count_, bodies.as<Body>(), sourceCount_, Real(softening * softening),
-            fields.as<Field>()};
+  void sumForces(const BodyShare& share, const Buffer& bodies, const Buffer& fields) const {
+    if (ranks().isAlone()) return forceSum_->sum(context_, share.problem<Field>(bodies, softening(), fields));
+    if (usesTree_)
+      return sumOverTrees<Real>(context_, share, bodies, softening(), settings_.openingAngle, fields);
+    sumRoundRing<Field>(context_, share, bodies, softening(), fields);
   }
 
   State takeStep(const State& from, double length) {
+    const BodyShare share = shareOf(from);
     State to = from;
     to.elapsed += length;
     const BodyStep<Field> step{from.buffers[MOTIONS].as<Motion>(), from.buffers[FIELDS].as<Field>(),
                                solverTime(length)};
-    const Buffer fields = device().template allocate<Field>(count_);
-    forceSum_->sum(context_, problemOf(predict(step, to.elapsed), fields));
+    const Buffer fields = device().template allocate<Field>(share.count);
+    sumForces(share, predict(share, step, to.elapsed), fields);
 
     // Only now, so that a tree and the new motions are never held together.
-    const Buffer motions = device().template allocate<Motion>(count_);
-    to.buffers = {motions, fields};
-    const QuickestBody quickest =
-        reduceItems(context_, count_,
+    const Buffer motions = device().template allocate<Motion>(share.count);
+    to.buffers[MOTIONS] = motions;
+    to.buffers[FIELDS] = fields;
+    const QuickestBody quickest = mergeOverRanks(
+        reduceItems(context_, share.count,
                     CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
-                                         motions.as<Motion>()});
+                                         motions.as<Motion>(), share.ordinals.as<std::uint32_t>()}));
 
-    const BodyStepRule rule{settings_.integrator, sourceCount_, settings_.timeStep, settings_.accuracy};
+    const BodyStepRule rule{settings_.integrator, homes_.sourceTotal(), settings_.timeStep,
+                            settings_.accuracy};
     to.numbers[NEXT_STEP] = rule.next(from.numbers[NEXT_STEP], quickest.rate / units_.time());
     if (!(to.numbers[NEXT_STEP] > shortestStep * to.elapsed)) throw explainBreakdown(from, quickest.body);
     return to;
   }
 
+  /// On several ranks, in the order of the share.
   BodyOutput exportState(const State& state) const {
+    const BodyShare share = shareOf(state);
     BodyOutput result;
+    result.device = &device();
     for (Buffer* vectors : {&result.positions, &result.velocities, &result.accelerations}) {
-      *vectors = device().template allocate<Vec3<Real>>(count_);
+      *vectors = device().template allocate<Vec3<Real>>(share.count);
     }
-    result.potentials = device().template allocate<Real>(count_);
-    result.totals = reduceItems(
-        context_, count_,
+    result.potentials = device().template allocate<Real>(share.count);
+    result.totals = mergeOverRanks(reduceItems(
+        context_, share.count,
         ExportBodies<Field>{state.buffers[MOTIONS].as<Motion>(), state.buffers[FIELDS].as<Field>(),
-                            masses_.as<double>(), userIndices_.as<std::uint32_t>(), units_, centre_.velocity,
-                            result.positions.as<Vec3<Real>>(), result.velocities.as<Vec3<Real>>(),
-                            result.accelerations.as<Vec3<Real>>(), result.potentials.as<Real>()});
+                            share.masses.as<double>(), userIndices_.as<std::uint32_t>(), units_,
+                            centre_.velocity, result.positions.as<Vec3<Real>>(),
+                            result.velocities.as<Vec3<Real>>(), result.accelerations.as<Vec3<Real>>(),
+                            result.potentials.as<Real>()}));
     if (result.totals.largestOutput > std::numeric_limits<Real>::max()) {
       throw Error("A position, velocity, acceleration or potential is ", result.totals.largestOutput,
                   ", more than the precision can hold. Use other units", orUseDouble(), ".");
@@ -273,23 +395,42 @@ private:
                   ", which more Softening would lengthen");
   }
 
-  /// Why the run cannot go on from `state`, the last that is sound. `body` has the fault.
-  Error explainBreakdown(const State& state, std::int64_t body) const {
-    const Buffer motions = device().download(state.buffers[MOTIONS]);
-    const Buffer indices = device().download(userIndices_);
-    std::int64_t partner = body;
-    double nearest = infinity<double>;
-    for (std::int64_t other = 0; other < sourceCount_; ++other) {
-      const Vec3d offset = motions.as<Motion>()[other].position - motions.as<Motion>()[body].position;
-      const double distance = std::hypot(offset.x, offset.y, offset.z);
-      if (other == body || !(distance < nearest)) continue;
-      nearest = distance;
-      partner = other;
+  struct Encounter {
+    Vec3d position;  ///< of the body that was asked about
+    double distance;
+    std::int64_t partner;
+  };
+
+  /// The source that is nearest to the body with this ordinal; the body itself if there is none.
+  Encounter nearestSource(const State& state, std::int64_t body) const {
+    const BodyShare share = shareOf(state);
+    const Buffer motions = readableOnHost(device(), state.buffers[MOTIONS]);
+    const Buffer ordinals = share.ordinals ? readableOnHost(device(), share.ordinals) : Buffer();
+    const auto ordinalOf = [&](std::int64_t index) -> std::int64_t {
+      return ordinals ? ordinals.as<std::uint32_t>()[index] : index;
+    };
+    std::vector<Vec3d> found;
+    for (std::int64_t index = 0; index < share.count; ++index) {
+      if (ordinalOf(index) == body) found.push_back(motions.as<Motion>()[index].position);
     }
-    const auto [first, second] =
-        std::minmax(indices.as<std::uint32_t>()[body], indices.as<std::uint32_t>()[partner]);
-    const double reach =
-        largestMagnitude(motions.as<Motion>()[body].position - forceCentreAt(state.elapsed).position);
+    Encounter nearest{joinLists(ranks(), found).at(0), infinity<double>, body};
+    const auto consider = [&](double distance, std::int64_t other) {
+      const bool isNearer = std::tie(distance, other) < std::tie(nearest.distance, nearest.partner);
+      if (other != body && isFinite(distance) && isNearer) nearest = {nearest.position, distance, other};
+    };
+    for (std::int64_t index = 0; index < share.sourceCount; ++index) {
+      const Vec3d offset = motions.as<Motion>()[index].position - nearest.position;
+      consider(std::hypot(offset.x, offset.y, offset.z), ordinalOf(index));
+    }
+    for (const Encounter& other : ranks().gather(nearest)) consider(other.distance, other.partner);
+    return nearest;
+  }
+
+  /// Why the run cannot go on from `state`, the last that is sound. The body with this ordinal has the fault.
+  Error explainBreakdown(const State& state, std::int64_t body) const {
+    const auto [position, nearest, partner] = nearestSource(state, body);
+    const auto [first, second] = std::minmax({homes_.userIndexOf(body), homes_.userIndexOf(partner)});
+    const double reach = largestMagnitude(position - forceCentreAt(state.elapsed).position);
     if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
       return Error("The bodies' distances or speeds differ too widely for the precision. ",
                    "Remove those that are far away or very fast", orUseDouble(), ".");
@@ -310,21 +451,21 @@ private:
 
   Context& context_;
   const NBodySettings settings_;
-  const std::int64_t count_;
   const BodyUnits units_;
   // In the solver's units and order:
   const double gravity_;
   const double totalMass_;
   const Motion centre_;
-  std::int64_t sourceCount_ = 0;
-  bool usesTree_ = false;
-  std::unique_ptr<ForceSum<Field>> forceSum_;
+  const BodyHomes homes_;
+  const bool usesTree_;
+  // For one rank:
+  const std::unique_ptr<ForceSum<Field>> forceSum_;
   Buffer userIndices_;
   Buffer masses_;
-  Buffer firstMotions_;
 
+  State given_;  ///< with no fields yet
   std::optional<State> initial_;
-  std::array<std::vector<char>, 2> firstOnHost_;
+  std::vector<std::vector<char>> firstOnHost_;
   BodyTotals firstTotals_{};
   double plannedElapsed_ = 0;
 };
@@ -341,8 +482,13 @@ auto withField(const NBodySettings& settings, const Use& use) {
 }  // namespace
 
 MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t count, const NBodySettings& settings) {
+  return memoryNeed(device, count, count, 1, settings);
+}
+
+MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
+                             const NBodySettings& settings) {
   return withField(settings, [&](const auto& field) {
-    return NBodyWith<std::decay_t<decltype(field)>>::need(device, count, settings);
+    return NBodyWith<std::decay_t<decltype(field)>>::need(device, ownCount, total, ranks, settings);
   });
 }
 

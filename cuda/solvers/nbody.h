@@ -27,8 +27,9 @@ struct NBodySettings {
   bool usesDouble = false;
 };
 
-/// A state in the user's units and order. The buffers are on the device, and hold the working precision.
+/// A state in the user's units and order. The buffers hold this rank's own bodies, in the working precision.
 struct BodyOutput {
+  Device* device = nullptr;  ///< where the buffers are
   Buffer positions;
   Buffer velocities;
   Buffer accelerations;
@@ -40,9 +41,15 @@ struct BodyOutput {
 };
 
 /// Bodies that move under each other's gravity. Those with no mass are pulled, and pull nothing.
+///
+/// Each of the context's ranks gives its own bodies and gets those back, and in between moves an even share
+/// of all. Every method that takes or makes a state is collective.
 class NBody : public Simulation {
 public:
   static MemoryNeed memoryNeed(const Device& device, std::int64_t count, const NBodySettings& settings);
+  /// For one of `ranks` ranks, which gives `ownCount` of the `total` bodies.
+  static MemoryNeed memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
+                               const NBodySettings& settings);
   static std::unique_ptr<NBody> create(Context& context, const Bodies& bodies, const NBodySettings& settings);
 
   /// Says how long the run is. Throws Error if that takes too many steps, now or once they have shrunk.

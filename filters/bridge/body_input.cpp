@@ -5,6 +5,7 @@
 #include "bridge/arrays.h"
 #include "bridge/points.h"
 #include "runtime/error.h"
+#include "runtime/rank_lists.h"
 #include "runtime/thread_pool.h"
 #include "vtkDataSet.h"
 #include "vtkPointData.h"
@@ -26,19 +27,20 @@ void checkOnPoints(const char* property, const FoundArray& found) {
               "Apply Cell Data To Point Data or Cell Centers first.");
 }
 
-void checkValues(const Bodies& bodies, const BodyArrays& arrays) {
+void checkValues(const Bodies& bodies, const BodyArrays& arrays, std::int64_t first) {
   const auto isFiniteVector = [](const Vec3d& v) { return isFinite(v.x) && isFinite(v.y) && isFinite(v.z); };
   const char* remedy = ". Correct it, or remove the body with Threshold.";
   for (std::int64_t body = 0; body < bodies.count(); ++body) {
     if (!isFiniteVector(bodies.motions[body].position)) {
-      throw Error("The position of body ", body, " is not finite", remedy);
+      throw Error("The position of body ", first + body, " is not finite", remedy);
     }
     if (!isFiniteVector(bodies.motions[body].velocity)) {
-      throw Error("The velocity of body ", body, " in ", arrays.velocity.label, " is not finite", remedy);
+      throw Error("The velocity of body ", first + body, " in ", arrays.velocity.label, " is not finite",
+                  remedy);
     }
     const double mass = bodies.masses[body];
     if (!isFinite(mass) || mass < 0) {
-      throw Error("The mass of body ", body, " in '", arrays.mass.name(), "' is ",
+      throw Error("The mass of body ", first + body, " in '", arrays.mass.name(), "' is ",
                   isFinite(mass) ? concat("negative (", mass, ")") : "not finite", remedy);
     }
   }
@@ -55,9 +57,10 @@ FoundArray findPointArrayNamed(vtkDataSet* data, const std::string& lowerCaseNam
                     [&](const FoundArray& found) { return !found.onCells && hasName(found, lowerCaseName); });
 }
 
-BodyArrays findBodyArrays(vtkDataSet* data, ArraySelection mass, VectorSelection velocity) {
-  resolveAutomatic(data, mass, "mass");
-  resolveAutomatic(data, velocity.whole, "velocity");
+BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
+                          VectorSelection velocity) {
+  resolveAutomatic(outline, mass, "mass");
+  resolveAutomatic(outline, velocity.whole, "velocity");
   BodyArrays arrays{mass.isSet() ? findArray(data, mass, "Mass", 1, 1) : FoundArray{},
                     findVelocity(data, velocity)};
   checkOnPoints("Mass", arrays.mass);
@@ -65,7 +68,7 @@ BodyArrays findBodyArrays(vtkDataSet* data, ArraySelection mass, VectorSelection
   return arrays;
 }
 
-Bodies readBodies(vtkDataSet* data, const BodyArrays& arrays) {
+Bodies readBodies(Ranks& ranks, vtkDataSet* data, const BodyArrays& arrays) {
   const vtkSmartPointer<vtkDataArray> coordinates = coordinatesOf(data);
   const std::int64_t count = data->GetNumberOfPoints();
   Bodies bodies{std::vector<Motion>(count), std::vector<double>(count, 1.0)};
@@ -83,7 +86,9 @@ Bodies readBodies(vtkDataSet* data, const BodyArrays& arrays) {
     }
     if (arrays.mass) readComponent(arrays.mass.array, 0, begin, end - begin, &bodies.masses[begin]);
   });
-  checkValues(bodies, arrays);
+  const std::vector<std::int64_t> starts = startsOfLists(ranks, count);
+  if (starts.back() == 0) throw Error("The input has only ghost points. Remove its ghost array.");
+  checkValues(bodies, arrays, starts[ranks.rank()]);
   return bodies;
 }
 

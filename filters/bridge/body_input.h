@@ -14,10 +14,13 @@ struct BodyArrays {
   VectorSource velocity;
 };
 
-/// An automatic selection takes the array named "mass" or "velocity". Throws Error for a bad choice.
-BodyArrays findBodyArrays(vtkDataSet* data, ArraySelection mass, VectorSelection velocity);
+/// An automatic selection takes the array of `outline` that is named "mass" or "velocity". Throws Error for
+/// a bad choice.
+BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
+                          VectorSelection velocity);
 
-/// Throws an Error that names the first value that is not finite, or the first negative mass.
-Bodies readBodies(vtkDataSet* data, const BodyArrays& arrays);
+/// Collective. Throws an Error that names the first value that is not finite, or the first negative mass,
+/// counting through the ranks in order.
+Bodies readBodies(Ranks& ranks, vtkDataSet* data, const BodyArrays& arrays);
 
 }  // namespace kinema

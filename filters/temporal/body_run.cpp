@@ -28,8 +28,7 @@ void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
 
 BodyRun::BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, const NBodySettings& settings,
                  std::size_t trailBudgetBytes, std::function<int()> trailLength)
-    : device_(context.device()),
-      input_(input),
+    : input_(input),
       usesDouble_(settings.usesDouble),
       solver_(NBody::create(context, bodies, settings)),
       vertices_(makeStridedCells(bodies.count(), 1)),
@@ -38,12 +37,14 @@ BodyRun::BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, cons
 
 State BodyRun::writeFrame(Frame& frame) {
   solver_->planFor(std::abs(frame.schedule.duration));
-  trails_.catchUp(frame, trailLength_(),
-                  [&](const State& earlier) { return device_.download(solver_->output(earlier).positions); });
+  trails_.catchUp(frame, trailLength_(), [&](const State& earlier) {
+    const BodyOutput then = solver_->output(earlier);
+    return then.device->download(then.positions);
+  });
   State state = frame.timeline.stateAt(frame.elapsed());
   const ForceError forceError = solver_->forceError(state);
   const BodyOutput bodies = solver_->output(state);
-  const Buffer positions = device_.download(bodies.positions);
+  const Buffer positions = bodies.device->download(bodies.positions);
 
   auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
   auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
@@ -54,7 +55,7 @@ State BodyRun::writeFrame(Frame& frame) {
   setFieldNumbers(output, "RelativeForceError", {forceError.median});
   setFieldNumbers(output, "RelativeForceError99", {forceError.percentile99});
   trails_.write(frame, positions, lines);
-  if (lines->GetNumberOfLines() > 0) passToLines(output->GetPointData(), lines->GetCellData());
+  if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
 
   if (bodies.energyIsLost) {
     frame.warnings.push_back(concat(
@@ -76,9 +77,9 @@ void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtk
   output->SetVerts(vertices_);
   vtkPointData* arrays = output->GetPointData();
   arrays->ShallowCopy(input_->GetPointData());
-  arrays->AddArray(wrap(device_.download(bodies.velocities), 3, "Velocity"));
-  arrays->AddArray(wrap(device_.download(bodies.accelerations), 3, "Acceleration"));
-  arrays->AddArray(wrap(device_.download(bodies.potentials), 1, "Potential"));
+  arrays->AddArray(wrap(bodies.device->download(bodies.velocities), 3, "Velocity"));
+  arrays->AddArray(wrap(bodies.device->download(bodies.accelerations), 3, "Acceleration"));
+  arrays->AddArray(wrap(bodies.device->download(bodies.potentials), 1, "Potential"));
   arrays->SetActiveVectors("Velocity");
 
   passFieldData(input_, output);

@@ -25,7 +25,6 @@ private:
   vtkSmartPointer<vtkDataArray> wrap(const Buffer& onHost, int components, const char* name) const;
   void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
 
-  Device& device_;
   vtkSmartPointer<vtkDataSet> input_;
   bool usesDouble_;
   std::unique_ptr<NBody> solver_;

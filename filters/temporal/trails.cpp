@@ -68,7 +68,8 @@ void Trails::write(const Frame& frame, const Buffer& positions, vtkPolyData* out
     lines_ = nullptr;
     return;
   }
-  if (lines_ == nullptr || lines_->GetCellSize(0) != length) lines_ = makeStridedCells(count_, length);
+  if (lines_ == nullptr || lines_->GetNumberOfConnectivityIds() != count_ * length)
+    lines_ = makeStridedCells(count_, length);
   output->SetLines(lines_);
   if (usesDouble_) return writeSamples<double>(frame.elapsed(), output);
   writeSamples<float>(frame.elapsed(), output);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "math/gravity.h"
+#include "runtime/device.h"
+
+namespace kinema {
+
+/// The bodies that one rank moves, sources first. The buffers are on the device.
+struct BodyShare {
+  std::int64_t count = 0;
+  std::int64_t sourceCount = 0;
+  Buffer masses;
+  Buffer ordinals;  ///< see BodyHomes; none on one rank, where each body is at its ordinal
+  std::vector<std::int64_t> cellEnds{};  ///< see MortonSplit
+
+  /// The pull of the share's sources on all of it.
+  template <class Field>
+  GravityProblem<Field> problem(const Buffer& bodies, double softening, const Buffer& fields) const {
+    const auto* all = bodies.as<typename Field::Body>();
+    return {all, count, all, sourceCount, typename Field::Real(softening * softening), fields.as<Field>()};
+  }
+};
+
+/// A card's buffer is copied, and the CPU's is not.
+inline Buffer readableOnHost(Device& device, const Buffer& buffer) {
+  return device.isGpu() ? device.download(buffer) : buffer;
+}
+
+}  // namespace kinema

@@ -1,0 +1,39 @@
+// This rank's part of the points that NBody is given, with each point on one rank only.
+#pragma once
+
+#include "bridge/body_input.h"
+#include "runtime/ranks.h"
+#include "vtkDataSet.h"
+#include "vtkSmartPointer.h"
+
+namespace kinema {
+
+/// Every method that is not const is collective.
+class BodyPiece {
+public:
+  /// `input` may be empty on some ranks.
+  BodyPiece(Ranks& ranks, vtkDataObject* input);
+
+  /// Never null. A rank with no points has the others' arrays, with no values.
+  vtkDataSet* data() const { return data_; }
+  /// A dataset that has every rank's arrays, to choose from.
+  vtkDataSet* outline() const { return outline_; }
+  bool hasDoublePoints() const { return hasDoublePoints_; }
+
+  /// Throws Error for a bad choice.
+  BodyArrays findArrays(const ArraySelection& mass, const VectorSelection& velocity) const;
+
+  /// Drops ghost points, and those that a lower rank has too: at the same place, with the same values in
+  /// `arrays` and the same global id. Arrays that were found before are not those of the new data.
+  void dropRepeats(const BodyArrays& arrays);
+
+private:
+  void keepOnly(vtkIdList* points);
+
+  Ranks& ranks_;
+  vtkSmartPointer<vtkDataSet> data_;
+  vtkSmartPointer<vtkDataSet> outline_;
+  bool hasDoublePoints_ = false;
+};
+
+}  // namespace kinema

@@ -1,0 +1,269 @@
+"""NBody and Galaxy give on several ranks what they give on one."""
+
+import itertools
+
+import numpy as np
+from bodies import cloud, figure_eight, nbody, newton, random_bodies
+from harness import add_array, field, make, vtk_to_numpy
+from paraview import simple
+from ranks import RANK, SIZE, Case, gathered, main, proxy_of, succeeded, updated
+from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkMultiBlockDataSet, vtkPolyData, vtkTable
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+
+SPREADS = ["even", "last rank", "uneven", "copies", "seams", "ghosts"]
+ARRAYS = ["Points", "Velocity", "Acceleration", "Potential"]
+TOTALS = ["KineticEnergy", "PotentialEnergy", "Momentum", "AngularMomentum", "RelativeEnergyError"]
+
+
+def own_range(spread, count, piece, pieces):
+    if spread in ("last rank", "copies"):
+        return 0, count * (piece == (0 if spread == "copies" else pieces - 1))
+    power = 3 if spread == "uneven" else 1
+    return tuple(count * end**power // pieces**power for end in (piece, piece + 1))
+
+
+class PieceSource(VTKPythonAlgorithmBase):
+    """`piece_of(piece, pieces)` gives the data, or None."""
+
+    def __init__(self, piece_of, kind):
+        super().__init__(nInputPorts=0, nOutputPorts=1, outputType=kind)
+        self.piece_of = piece_of
+
+    def RequestInformation(self, request, inputs, outputs):
+        outputs.GetInformationObject(0).Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)
+        return 1
+
+    def RequestData(self, request, inputs, outputs):
+        asked = outputs.GetInformationObject(0)
+        data = self.piece_of(
+            asked.Get(Pipeline.UPDATE_PIECE_NUMBER()), asked.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
+        )
+        if data is not None:
+            vtkDataObject.GetData(outputs).ShallowCopy(data)
+        return 1
+
+
+def source_of(piece_of, kind="vtkPolyData"):
+    return proxy_of(PieceSource(piece_of, kind))
+
+
+def in_pieces(arrays, spread="even", dtype=float):
+    """Bodies with their index in `Label`. Ghosts come before a piece, with wrong masses; a seam, after it."""
+    count = len(arrays[0])
+
+    def piece_of(piece, pieces):
+        begin, end = (0, count) if spread == "copies" else own_range(spread, count, piece, pieces)
+        labels = np.arange(count)[max(0, begin - 5 * (spread == "ghosts")) : end]
+        if spread == "seams":
+            labels = np.append(labels, np.arange(max(0, begin - 2), begin))
+        if len(labels) == 0:
+            return None
+        points, velocity, mass = (values[labels] for values in arrays)
+        is_ghost = (labels < begin) & (spread == "ghosts")
+        data = cloud(points, velocity, mass + is_ghost, dtype)
+        add_array(data.GetPointData(), "Label", labels)
+        if is_ghost.any():
+            add_array(data.GetPointData(), "vtkGhostType", is_ghost.astype(np.uint8))
+        return data
+
+    return source_of(piece_of)
+
+
+def own(data, name):
+    array = data.GetPoints().GetData() if name == "Points" else data.GetPointData().GetArray(name)
+    return vtk_to_numpy(array).ravel() if array.GetNumberOfTuples() else np.empty(0)
+
+
+def joined(data, name):
+    return gathered(own(data, name))
+
+
+def names(attributes):
+    return sorted(map(attributes.GetArrayName, range(attributes.GetNumberOfArrays())))
+
+
+def with_tracers(count):
+    points, velocity, mass = random_bodies(count)
+    mass[::3] = 0
+    return points, velocity, mass
+
+
+class Bodies(Case):
+    def assert_as_on_one_rank(self, filter_of, time, tolerance=1e-12):
+        whole, piece = succeeded(filter_of(), time, alone=True), succeeded(filter_of(), time)
+        self.assertEqual(names(piece.GetPointData()), names(whole.GetPointData()))
+        self.assertEqual(piece.GetNumberOfVerts(), piece.GetNumberOfPoints())
+        for name in ARRAYS:
+            self.assert_close(
+                joined(piece, name), own(whole, name), tolerance * np.abs(own(whole, name)).max()
+            )
+        for name in (*TOTALS, "KinemaTimeStep"):
+            np.testing.assert_allclose(field(piece, name), field(whole, name), tolerance, tolerance)
+        for name in ("KinemaSteps", "ForceMethod"):
+            self.assertEqual(field(piece, name), field(whole, name))
+        return piece
+
+    def test_direct_however_the_input_is_spread(self):
+        arrays = with_tracers(101)
+        for spread, integrator in zip(SPREADS, itertools.cycle(("Leapfrog", "Hermite"))):
+            settings = {"Duration": 0.02, "Softening": 0.1, "Integrator": integrator}
+            with self.subTest(spread=spread, integrator=integrator):
+                piece = self.assert_as_on_one_rank(
+                    lambda s=spread, p=settings: nbody(in_pieces(arrays, s), **p), 0.02
+                )
+                self.assert_same(own(piece, "Label"), np.arange(*own_range(spread, 101, RANK, SIZE)))
+
+    def test_fewer_bodies_than_ranks(self):
+        for method in ("Direct", "Tree"):
+            settings = {"Duration": -0.01, "Method": method, "OpeningAngle": 0.1}
+            self.assert_as_on_one_rank(lambda p=settings: nbody(in_pieces(figure_eight()), **p), -1)
+            self.assert_as_on_one_rank(lambda p=settings: nbody(in_pieces(random_bodies(1)), **p), -1)
+
+    def test_a_grid_whose_pieces_share_their_faces(self):
+        grid = simple.Wavelet(WholeExtent=[0, 6, 0, 5, 0, 4])
+        settings = {"Mass": "RTData", "Duration": 0, "Softening": 0.5}
+        whole = succeeded(nbody(grid, **settings), alone=True)
+        for ghosts in (0, 1):
+            piece = succeeded(nbody(grid, **settings), ghosts=ghosts)
+            self.assertEqual(len(joined(piece, "Potential")), 210)
+            self.assert_close(field(piece, "PotentialEnergy") / field(whole, "PotentialEnergy"), 1, 1e-6)
+
+    def test_a_sphere_whose_pieces_close_a_circle(self):
+        piece = succeeded(nbody(simple.Sphere(ThetaResolution=12, PhiResolution=8), Duration=0))
+        self.assertEqual(len(joined(piece, "Potential")), 12 * 6 + 2)
+
+    def test_tree_is_within_its_force_error(self):
+        arrays = with_tracers(3100)
+        for spread, dtype in (("even", np.float32), ("last rank", float)):
+            settings = {"Duration": 0.1, "TimeStep": 0.01, "Softening": 0.05}
+            whole = succeeded(nbody(in_pieces(arrays, spread, dtype), **settings), 0.1, alone=True)
+            piece = succeeded(nbody(in_pieces(arrays, spread, dtype), **settings), 0.1)
+            self.assertEqual(field(piece, "ForceMethod"), field(whole, "ForceMethod"))
+            settings["Method"] = "Tree"
+            piece = succeeded(nbody(in_pieces(arrays, spread, dtype), **settings), 0.1)
+            self.assert_close(joined(piece, "Points"), own(whole, "Points"), 1e-4)
+            exact, potential = newton(joined(piece, "Points").reshape(-1, 3), arrays[2], 0.05)
+            errors = np.linalg.norm(joined(piece, "Acceleration").reshape(-1, 3) - exact, axis=1)
+            errors /= np.linalg.norm(exact, axis=1)
+            self.assertLess(np.median(errors), 1e-3)
+            self.assertLess(np.percentile(errors, 99), 1e-2)
+            self.assert_close(field(piece, "RelativeForceError") / np.median(errors), 1, 0.2)
+            self.assert_close(2 * field(piece, "PotentialEnergy") / (arrays[2] @ potential), 1, 1e-4)
+
+    def test_defaults_are_those_of_the_whole(self):
+        arrays = random_bodies(20000)
+        whole = make("NBody", source_of(lambda piece, _: cloud(*arrays) if piece == 0 else None))
+        middle = np.linalg.norm(np.ptp(np.percentile(arrays[0], [25, 75], axis=0), axis=0))
+        self.assert_close(whole.Softening / (middle / 4 / 20000 ** (1 / 3)), 1, 0.08)
+        for spread in ("uneven", "copies", "ghosts"):
+            run = make("NBody", in_pieces(arrays, spread))
+            self.assertEqual((run.Softening, run.Duration), (whole.Softening, whole.Duration))
+            self.assertEqual((run.Mass[1], run.Velocity[1]), ("Mass", "Velocity"))
+
+    def test_one_rank_in_double_makes_all_double(self):
+        def piece_of(piece, pieces):
+            return cloud(*random_bodies(4, piece), float if piece == pieces - 1 else np.float32)
+
+        self.assertEqual(own(succeeded(nbody(source_of(piece_of), Duration=0)), "Potential").dtype, float)
+
+    def test_frames_and_trails_in_any_order(self):
+        for method, spread in (("Direct", "last rank"), ("Tree", "uneven")):
+            settings = {
+                "Duration": 0.25,
+                "TimeStep": 0.025,
+                "NumberOfFrames": 5,
+                "Softening": 0.2,
+                "Method": method,
+            }
+            run, fresh = (
+                nbody(in_pieces(with_tracers(300), spread), TrailLength=2, **settings) for _ in range(2)
+            )
+            frames = [own(succeeded(run, frame / 16), "Points") for frame in (4, 2, 3)]
+            self.assert_same(own(succeeded(fresh, 3 / 16), "Points"), frames[2])
+            trails = succeeded(run, 0.25, port=1)
+            self.assert_same(own(trails, "Points"), np.concatenate(frames[1:] + frames[:1]))
+            self.assertEqual(3 * trails.GetNumberOfLines(), len(frames[0]))
+            self.assertIn("Label", names(trails.GetCellData()))
+
+    def test_a_table_on_one_rank(self):
+        table = vtkTable()
+        for name, values in zip(
+            ("x", "y", "z", "mass"), np.random.default_rng(0).random((4, 30)), strict=True
+        ):
+            add_array(table.GetRowData(), name, values)
+
+        def rows():
+            return source_of(lambda piece, _: table if piece == 0 else None, "vtkTable")
+
+        def run():
+            points = simple.TableToPoints(Input=rows(), XColumn="x", YColumn="y", ZColumn="z")
+            return nbody(points, Duration=0.002, Softening=0.1)
+
+        self.assert_as_on_one_rank(run, 0.002)
+        self.assert_all_refuse(nbody(rows()), "Table To Points")
+
+    def test_a_composite_that_is_empty_on_most_ranks(self):
+        blocks = vtkMultiBlockDataSet()
+        blocks.SetBlock(0, cloud(*random_bodies(20), float))
+
+        def run():
+            source = source_of(lambda piece, _: blocks if piece == 0 else None, "vtkMultiBlockDataSet")
+            return nbody(source, Duration=0)
+
+        self.assert_as_on_one_rank(run, 0)
+        self.assert_all_refuse(nbody(source_of(lambda *_: vtkPolyData())), "empty")
+
+    def test_errors_count_through_the_whole_input(self):
+        for spread in ("even", "ghosts"):
+            points, velocity, mass = with_tracers(100)
+            mass[[61, 90]] = -1
+            self.assert_all_refuse(nbody(in_pieces((points, velocity, mass), spread)), "body 61", "negative")
+        points, velocity, mass = with_tracers(100)
+        points[[95, 70]] = points[[40, 55]]
+        for method in ("Direct", "Tree"):
+            run = nbody(in_pieces((points, velocity, mass)), Method=method, Duration=0)
+            self.assert_all_refuse(run, "Bodies 40 and 95", "same place")
+            run.Softening = 0.1
+            self.assertEqual(len(joined(succeeded(run), "Label")), 100)
+        run = nbody(in_pieces((points, velocity, mass), "last rank"), Mass="weight")
+        self.assert_all_refuse(run, "'weight'", "'Label'")
+
+    def test_masses_that_one_rank_lacks(self):
+        if SIZE > 1:
+            source = source_of(lambda piece, _: cloud([[piece, 0, 0]], mass=[2] if piece else None))
+            self.assert_all_refuse(nbody(source), "'Mass'", "no such array")
+
+    def test_an_abort_on_one_rank_stops_all(self):
+        run = nbody(in_pieces(random_bodies(200)), Duration=1e4, Softening=0.2, Method="Tree")
+        algorithm = run.GetClientSideObject()
+        if RANK == SIZE - 1:
+            algorithm.AddObserver(
+                "ProgressEvent", lambda *_: algorithm.SetAbortExecute(0 < algorithm.GetProgress() < 1)
+            )
+        self.assertEqual(updated(run, 1e4).GetNumberOfPoints(), 0)
+        self.assertEqual(self.take_messages().count("aborted"), int(RANK == 0))
+        algorithm.RemoveObservers("ProgressEvent")
+        self.assertEqual(len(joined(succeeded(run, 0.1), "Label")), 200)
+
+
+class Galaxy(Case):
+    def test_the_ranks_make_the_same_whole(self):
+        for model, count in itertools.product(("Plummer", "Disc", "Collision"), (2, 40001)):
+            whole = succeeded(simple.Galaxy(Model=model, NumberOfBodies=count), alone=True)
+            piece = succeeded(simple.Galaxy(Model=model, NumberOfBodies=count))
+            self.assertLess(abs(piece.GetNumberOfVerts() - count / SIZE), 1)
+            for name in ("Points", "Velocity", "Mass", "Component"):
+                self.assert_same(joined(piece, name), own(whole, name))
+
+    def test_pieces_one_after_another(self):
+        galaxy = simple.Galaxy(Model="Collision", NumberOfBodies=20001)
+        whole = own(succeeded(galaxy, alone=True), "Points")
+        algorithm, pieces = galaxy.GetClientSideObject(), []
+        for piece in range(5):
+            algorithm.UpdatePiece(piece, 5, 0)
+            pieces.append(own(algorithm.GetOutputDataObject(0), "Points").copy())
+        self.assert_same(np.concatenate(pieces), whole)
+
+
+main()
