@@ -1,20 +1,22 @@
-"""Two galaxies of 15,000 bodies each, summed by a tree, just after their closest approach."""
+"""Two galaxies of 7,000 bodies each, summed by a tree, just after their closest approach."""
 
 import studio
 from paraview import simple
 
 studio.load_plugin()
-galaxies = simple.Galaxy(Model="Collision", NumberOfBodies=30000)
-motion = simple.NBody(Input=galaxies, Method="Tree", Duration=56.0, Softening=0.3, TimeStep=0.5)
+galaxies = simple.Galaxy(Model="Collision", NumberOfBodies=14000)
+motion = simple.NBody(Input=galaxies, Method="Tree", Duration=56.0, Softening=0.4, TimeStep=0.5)
 stars = simple.Threshold(Input=motion, Scalars=["POINTS", "Component"], LowerThreshold=0, UpperThreshold=1)
 
 view = studio.new_view(56.0)
+# The first render is from here. From the default, among the stars, their sprites take seconds to draw.
+view.CameraPosition = [0, 0, 44]
 display = simple.Show(stars, view)
 display.SetRepresentationType("Point Gaussian")
-display.GaussianRadius = 0.18
+display.GaussianRadius = 0.2
 display.Emissive = 1
 display.ShaderPreset = "Gaussian Blur"
-display.Opacity = 0.1
+display.Opacity = 0.12
 simple.ColorBy(display, ("POINTS", "Component"))
 colours = simple.GetColorTransferFunction("Component")
 colours.AutomaticRescaleRangeMode = "Never"
