@@ -4,9 +4,9 @@
 
 namespace kinema {
 
-int reactionHalo(const ReactionMethod& method) {
+int reactionHalo(const Grid& grid, const ReactionMethod& method) {
   if (method.hasVelocity) return sweepsReach;
-  return method.stepping == Stepping::Euler ? equations::mostStepsAPass : 1;
+  return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsAPass : 1;
 }
 
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,

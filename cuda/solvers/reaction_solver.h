@@ -22,7 +22,7 @@ std::unique_ptr<Simulation> makeReactionSolver(ReactionSystem<Real>& system) {
 }
 
 /// How far a pass reaches.
-int reactionHalo(const ReactionMethod& method);
+int reactionHalo(const Grid& grid, const ReactionMethod& method);
 
 /// The most that a problem can need at once. Its buffers need not be there yet.
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, bool onGpu);

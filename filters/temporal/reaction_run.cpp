@@ -91,7 +91,7 @@ private:
 std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
                                       const ReactionRequest& request, const StartOnDevice& startOnDevice) {
   GridLayout layout(series->shape(), request.onCells, request.options);
-  layout.share(series->ranks(), reactionHalo(request.method));
+  layout.share(series->ranks(), reactionHalo(layout.grid, request.method));
   const ReactionProblem problem = outline(*series, layout, request);
   Context& context = startOnDevice([&](const Device& device) {
     return reactionMemoryNeed(problem, request.usesDouble ? sizeof(double) : sizeof(float), device.isGpu());
