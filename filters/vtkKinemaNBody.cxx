@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "bridge/body_input.h"
+#include "bridge/body_piece.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
-#include "parallel/body_piece.h"
 #include "temporal/body_run.h"
 #include "temporal/input_series.h"
 #include "vtkInformation.h"

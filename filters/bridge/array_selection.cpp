@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "parallel/grid_outline.h"
+#include "bridge/grid_outline.h"
 #include "runtime/error.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"

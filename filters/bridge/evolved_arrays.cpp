@@ -1,11 +1,11 @@
 #include "bridge/evolved_arrays.h"
 
 #include "bridge/arrays.h"
+#include "bridge/grid_outline.h"
 #include "bridge/sample_reader.h"
 #include "bridge/twins.h"
 #include "math/pointwise.h"
 #include "parallel/box_fetch.h"
-#include "parallel/grid_outline.h"
 #include "runtime/error.h"
 #include "solvers/back_end.h"
 #include "vtkCellData.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bridge/arrays.h"
+#include "bridge/grid_outline.h"
 #include "math/pointwise.h"
-#include "parallel/grid_outline.h"
 
 namespace kinema {
 

@@ -8,8 +8,8 @@
 
 #include "bridge/arrays.h"
 #include "bridge/composite.h"
+#include "bridge/piece_description.h"
 #include "bridge/points.h"
-#include "parallel/piece_description.h"
 #include "runtime/error.h"
 #include "runtime/outbox.h"
 #include "solvers/particle_exchange.h"

@@ -5,8 +5,8 @@
 
 #include "bridge/composite.h"
 #include "bridge/field_data.h"
+#include "bridge/grid_outline.h"
 #include "parallel/controller_ranks.h"
-#include "parallel/grid_outline.h"
 #include "runtime/error.h"
 #include "vtkAlgorithm.h"
 #include "vtkAlgorithmOutput.h"

@@ -1,12 +1,12 @@
-#include "parallel/grid_outline.h"
+#include "bridge/grid_outline.h"
 
 #include <cmath>
 
 #include "bridge/composite.h"
 #include "bridge/field_data.h"
 #include "bridge/grid_shape.h"
+#include "bridge/piece_description.h"
 #include "parallel/box_fetch.h"
-#include "parallel/piece_description.h"
 #include "runtime/error.h"
 #include "vtkDataSetAttributes.h"
 #include "vtkImageData.h"

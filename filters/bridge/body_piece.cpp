@@ -1,4 +1,4 @@
-#include "parallel/body_piece.h"
+#include "bridge/body_piece.h"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 
 #include "bridge/arrays.h"
 #include "bridge/composite.h"
+#include "bridge/piece_description.h"
 #include "bridge/points.h"
-#include "parallel/piece_description.h"
 #include "runtime/rank_lists.h"
 #include "runtime/thread_pool.h"
 #include "vtkCellData.h"

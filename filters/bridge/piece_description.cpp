@@ -1,4 +1,4 @@
-#include "parallel/piece_description.h"
+#include "bridge/piece_description.h"
 
 #include <algorithm>
 
