@@ -59,6 +59,7 @@ void forEachParticle(Context& context, std::int64_t count, const Operation& oper
   KINEMA_INSTANTIATE(SweepParticles<Real, true, false, false>)  \
   KINEMA_INSTANTIATE(SweepParticles<Real, true, true, false>)   \
   KINEMA_INSTANTIATE(PackVelocity<Real>)                        \
+  KINEMA_INSTANTIATE(UnstretchParallels<Real>)                  \
   KINEMA_INSTANTIATE(PlantParticles<Real>)                      \
   KINEMA_INSTANTIATE(MarkLeavers<Real>)                         \
   KINEMA_INSTANTIATE(PickParticles<Real>)                       \

@@ -83,6 +83,7 @@ struct Surroundings {
   std::int64_t index[8];
   Real fraction[3];
   bool inFluid;
+  Real stretch;  ///< as ParticleGrid::stretchAt
 
   template <class Read>
   KINEMA_HOST_DEVICE auto interpolate(const Read& read) const {
@@ -106,7 +107,9 @@ struct ParticleGrid {
   const Links* links;            ///< null without solids
   const Texel<Real>* texels[2];  ///< at the two ends of an interval; the second is null if they are the same
   int latitudeAxis;              ///< -1 unless axis 0 is longitude and another is latitude
-  const Real* stretch;           ///< how much faster than at the equator each parallel is crossed
+  const Real* fromPole;          ///< each parallel's latitude less that of the nearer pole, in radians
+  Real radiansAUnit;
+  Real leastCosine;
   std::uint32_t* strayed;  ///< set when a sample outside the window is wanted; null if the grid is all here
 
   /// Where in the window a sample of axis `a` is.
@@ -161,6 +164,7 @@ struct ParticleGrid {
     }
     const Links open = links != nullptr ? links[nearest] : ~Links(0);
     result.inFluid = open != 0;
+    result.stretch = stretchAt(p);
     KINEMA_UNROLL
     for (int corner = 0; corner < 8; ++corner) {
       const int x = corner & 1;
@@ -181,16 +185,48 @@ struct ParticleGrid {
       });
     };
     const Vec3<Real> first = atEnd(0);
-    return texels[1] == nullptr ? first : first + weight * (atEnd(1) - first);
+    Vec3<Real> result = texels[1] == nullptr ? first : first + weight * (atEnd(1) - first);
+    result.x *= samples.stretch;
+    return result;
   }
 
-  KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const {
+  /// How much faster than at the equator longitude is crossed here. The texels hold the speed at the equator,
+  /// since this grows too steeply near a pole to be interpolated.
+  KINEMA_HOST_DEVICE Real stretchAt(const Vec3<int>& at, const Vec3<Real>& offset) const {
     if (latitudeAxis < 0) return 1;
-    const ParticleAxis<Real>& axis = axes[latitudeAxis];
-    const int near = p.at[latitudeAxis];
-    const Real offset = p.offset[latitudeAxis];
-    const int far = offset < 0 ? near - 1 : near + 1;
-    return mix(stretch[near], stretch[axis.home(far)], std::fabs(offset) / axis.gap[smaller(near, far)]);
+    const Real angle = latitudeAxis == 1 ? fromPole[at.y] + radiansAUnit * offset.y
+                                         : fromPole[at.z] + radiansAUnit * offset.z;
+    return 1 / larger(sineOf(smaller(std::fabs(angle), Real(M_PI))), leastCosine);
+  }
+  KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const {
+    return stretchAt(p.at, p.offset);
+  }
+
+  /// By its series, which is good to 1e-11 up to a right angle and spares the hot loop a call.
+  KINEMA_HOST_DEVICE static Real sineOf(Real angle) {
+    const Real square = angle * angle;
+    const Real fourth = square * square;
+    // In pairs of terms, which do not wait for each other.
+    const auto pair = [&](double factorial, double nextFactorial) {
+      return Real(1 / factorial) - Real(1 / nextFactorial) * square;
+    };
+    const Real first = pair(1, 6) + fourth * pair(120, 5040);
+    const Real last = pair(362880, 39916800) + fourth * pair(6227020800, 1307674368000);
+    return angle * (first + fourth * fourth * last);
+  }
+};
+
+/// Takes the stretch of each parallel out of the speeds along it.
+template <class Real>
+struct UnstretchParallels {
+  const Real* stretched;
+  const Real* shrinkage;
+  std::int64_t stride;
+  int parallels;
+  Real* atEquator;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    atEquator[index] = stretched[index] * shrinkage[index / stride % parallels];
   }
 };
 

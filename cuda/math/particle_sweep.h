@@ -35,6 +35,15 @@ public:
 
   KINEMA_HOST_DEVICE Vec3<Real> velocity(const ParticleSweep<Real>& sweep, const Vec3<int>& at,
                                          const Vec3<Real>& offset, Real weight) {
+    Vec3<Real> result = atEquator(sweep, at, offset, weight);
+    const ParticleGrid<Real>& grid = sweep.stepper.grid;
+    if (grid.latitudeAxis >= 0) result.x *= grid.stretchAt(at, offset);
+    return result;
+  }
+
+private:
+  KINEMA_HOST_DEVICE Vec3<Real> atEquator(const ParticleSweep<Real>& sweep, const Vec3<int>& at,
+                                          const Vec3<Real>& offset, Real weight) {
     Vec3<int> cell{};
     Vec3<Real> fraction{};
     KINEMA_UNROLL
@@ -86,7 +95,6 @@ public:
     return {value[0], Flat ? 0 : value[1], value[2]};
   }
 
-private:
   static constexpr int nowhere = std::numeric_limits<int>::min();
 
 #ifdef __CUDACC__

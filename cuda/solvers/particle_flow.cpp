@@ -31,14 +31,27 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
   }
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
-    const Axis& axis = grid.axes[a].whole();
     view_.axes[a] = describe(grid.axes[a]);
     windowAxes_[a] = tables_.addGeometry(grid.axes[a]);
     view_.stride[a] = grid.lattice().stride[a];
-    if (!axis.isLatitude || !grid.startsWithLongitude) continue;
-    view_.latitudeAxis = a;
-    view_.stretch = tables_.add(axis, [&](int i) { return 1 / axis.shrinkage(i); });
+    if (grid.axes[a].isLatitude && grid.startsWithLongitude) describeLatitude(a);
   }
+}
+
+template <class Real>
+void ParticleFlow<Real>::describeLatitude(int a) {
+  const Axis& window = grid_.axes[a];
+  const Axis& axis = window.whole();
+  view_.latitudeAxis = a;
+  view_.fromPole = tables_.add(axis, [&](int i) {
+    const double latitude = axis.firstLatitude + axis.latitudePerUnit * axis.centre(axis.inside(i));
+    return latitude - std::copysign(M_PI / 2, latitude);
+  });
+  view_.radiansAUnit = Real(axis.latitudePerUnit);
+  // An eighth of a row from the pole, where the speed is the one that a row on the pole limits the step by.
+  view_.leastCosine =
+      Real(std::abs(axis.latitudePerUnit) * std::min(axis.gap(0), axis.gap(axis.size - 2)) / 8);
+  shrinkage_ = tables_.add(window, [&](int i) { return window.shrinkage(i); });
 }
 
 template <class Real>
@@ -113,7 +126,14 @@ void ParticleFlow<Real>::survey(const Velocity& velocity) {
 }
 
 template <class Real>
-void ParticleFlow<Real>::pack(const Velocity& velocity, int end) {
+void ParticleFlow<Real>::pack(Velocity velocity, int end) {
+  if (const int a = view_.latitudeAxis; a >= 0) {
+    const Buffer atEquator = context_.device().template allocate<Real>(grid_.count());
+    forEachParticle(context_, grid_.count(),
+                    UnstretchParallels<Real>{velocity[0].as<Real>(), shrinkage_, view_.stride[a],
+                                             grid_.axes[a].size, atEquator.as<Real>()});
+    velocity[0] = atEquator;
+  }
   texels_[end] = context_.device().template allocate<Texel<Real>>(grid_.count());
   auto* texels = texels_[end].template as<Texel<Real>>();
   view_.texels[end] = texels;

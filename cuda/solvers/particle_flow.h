@@ -45,7 +45,8 @@ public:
 private:
   ParticleAxis<Real> describe(const Axis& window);
   void survey(const Velocity& velocity);
-  void pack(const Velocity& velocity, int end);
+  void describeLatitude(int axis);
+  void pack(Velocity velocity, int end);
 
   Context& context_;
   const Grid& grid_;
@@ -55,6 +56,7 @@ private:
   GridTables<double> centres_;
   ParticleGrid<Real> view_{};
   std::array<AxisTables<Real>, 3> windowAxes_{};
+  const Real* shrinkage_ = nullptr;  ///< of the window's parallels
   Buffer strayed_;
   Buffer links_;
   std::array<Buffer, 2> texels_;

@@ -19,10 +19,12 @@ MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSe
   // Each time step has its planes, their packed copy and perhaps a texture.
   const double timeStep =
       ((grid.isFlat() ? 2 : 3) + 4) * value + (problem.method.wantsHardware && onGpu ? 20 : 0);
+  const double unstretched = grid.startsWithLongitude ? value : 0;
   constexpr double solidBytes = sizeof(Links) + 4;
   constexpr double tableBytes = 9 * sizeof(double);
-  const double flow = double(grid.count()) * (timeStep * (problem.clock.isSteady() ? 1 : 2) + solidBytes) +
-                      tableBytes * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
+  const double flow =
+      double(grid.count()) * (timeStep * (problem.clock.isSteady() ? 1 : 2) + unstretched + solidBytes) +
+      tableBytes * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
 
   // The state and its successor, and the part of a frame that is exported at once.
   // Shared, they have room to spare, and a third copy is made as particles change ranks.

@@ -34,22 +34,6 @@ std::size_t bytesForTrails(const Context& context, const TracerRequest& tracers)
   return (context.device().isGpu() ? cpuDevice().freeBytes() / sharers : tracers.spareBytes()) / 2;
 }
 
-/// Degrees of longitude a second are interpolated linearly, though they grow without bound at a pole.
-void reportPoles(const Grid& grid, Frame& frame) {
-  constexpr double fewestRows = 2.999;  // three, less round-off
-  for (const Axis& axis : grid.axes) {
-    if (!grid.startsWithLongitude || !axis.isLatitude || axis.size < 2) continue;
-    const auto latitude = [&](int i) { return axis.firstLatitude + axis.latitudePerUnit * axis.centre(i); };
-    const auto isNearPole = [&](int outer, int inner) {
-      return M_PI / 2 - std::abs(latitude(outer)) < fewestRows * std::abs(latitude(outer) - latitude(inner));
-    };
-    if (!isNearPole(0, 1) && !isNearPole(axis.size - 1, axis.size - 2)) continue;
-    frame.warnings.emplace_back(
-        "The grid comes within three rows of a pole, where particles move east or west too fast. Distrust "
-        "paths that go there, or leave those rows out with Extract Subset.");
-  }
-}
-
 template <class Real>
 class SolverRun : public Run {
 public:
@@ -109,7 +93,6 @@ public:
 
     reportStuckSeeds(motion, frame);
     reportNameClashes(frame);
-    reportPoles(this->request_.layout.wholeGrid(), frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }
@@ -232,7 +215,6 @@ public:
           "No sample has an FTLE: its particle or those beside it left the domain or met a solid. Shorten "
           "Duration, or make the faces Periodic if the flow is.");
     }
-    reportPoles(this->request_.layout.wholeGrid(), frame);
     this->request_.series->reportOverrun(frame);
     return state;
   }

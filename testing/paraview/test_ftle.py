@@ -64,7 +64,6 @@ class Ftle(Case):
         u = np.cos(y) * np.cos(1) + np.sin(y) * np.cos(x) * np.sin(1)
         globe = image((3, 3, 1), (0, -90, 0), v=20 * vectors(x, u, -np.sin(x) * np.sin(1), 0))
         data = result(make("FTLE", globe, Duration=259200, Coordinates="Longitude Latitude"))
-        self.assert_warned("three rows of a pole")
         found = values(data, "FTLE")[:, :, 0] * 259200
         ends = np.radians(values(data, "FlowMap")[:, :, 0].astype(float))
         lon, lat = ends[..., 0], ends[..., 1]
@@ -74,9 +73,11 @@ class Ftle(Case):
         moves = values(data, "Status")[:, :, 0] == 0
         central = np.all([np.roll(moves, by, axis) for by in (-1, 0, 1) for axis in (0, 1)], axis=0)
         central[[0, -1]] = central[:, :4] = central[:, -4:] = False
-        self.assertGreater(np.abs(np.gradient(lon, axis=1))[central].max(), 2)  # some pairs straddle a pole
+        apart = 2 * np.abs(np.gradient(lon, axis=1))
+        self.assertGreater(apart[central].max(), np.pi / 2)  # some pairs straddle a pole
         self.assert_close(found[central], expected[central], 0.002)
         self.assert_close(np.median(found[central]), 0, 0.01)
+        self.assert_close(found[central], 0, 0.2)
 
     def test_overrun_names_no_start_time(self):
         result(make("FTLE", series([0, 1, 2], saddle)[0], Duration=1), 2)

@@ -145,7 +145,35 @@ class Data(Case):
         data = result(tracer(globe, [359, 60, 0], Duration=86400, Coordinates="Longitude Latitude"))
         self.assert_close(positions(data), [[0.5540, 60, 0]], 1e-3)
         self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]], 1e-5)
-        self.assert_warned("three rows of a pole")
+
+    def test_a_zonal_wind_near_the_poles(self):
+        latitudes = np.array([89.75, 89.5, 88.5, 45.3, 0.4, -88.5, -89.5])
+        starts = [[10, latitude, 0] for latitude in latitudes]
+        wind = vectors(np.zeros((36, 181, 1)), 1, 0, 0)
+        expected = np.degrees(2e4 / (6371e3 * np.cos(np.radians(latitudes))))
+        for globe in (
+            image((10, 1, 1), (0, -90, 0), v=wind),
+            image((10, 1, 1), (0, -90, 0), cells={"v": wind[:, 1:]}),
+            rectilinear(range(0, 360, 10), 90 - 180 * np.linspace(0, 1, 181) ** 1.05, [0], v=wind),
+        ):
+            for integrator in INTEGRATORS:
+                settings = {"Duration": 2e4, "Coordinates": "Longitude Latitude", "Integrator": integrator}
+                data = result(tracer(globe, starts, np.float64, **settings))
+                self.assert_close((positions(data)[:, 0] - 10) / expected, 1, 1e-9)
+                self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]] * len(starts), 1e-9)
+
+    def test_a_great_circle_that_passes_a_pole(self):
+        # The globe turns about the axis through longitude 0 on the equator.
+        x, y, _ = np.radians(mesh(range(360), range(-90, 91), [0]))
+        globe = image((1, 1, 1), (0, -90, 0), v=vectors(x, -np.sin(y) * np.cos(x), np.sin(x), 0))
+        turn, miss, before = np.radians([6, 0.5, 3])
+
+        def place(angle):
+            point = np.sin(miss), np.cos(miss) * np.sin(angle), np.cos(miss) * np.cos(angle)
+            return np.degrees([np.arctan2(point[1], point[0]) % (2 * np.pi), np.arcsin(point[2]), 0])
+
+        end = ends(globe, place(before), Duration=6371e3 * turn, Coordinates="Longitude Latitude")
+        self.assert_close(end, [place(before - turn)], 0.01)
 
     def test_far_from_the_origin(self):
         flow = uniform((41, 41, 1), 0.01, 0, 0, spacing=(0.1, 0.1, 1), origin=(500000.3, 5000000.3, 0))
