@@ -2,6 +2,7 @@
 
 #include "runtime/error.h"
 #include "solvers/reaction_solver.h"
+#include "solvers/step_lengths.h"
 
 namespace kinema {
 namespace {
@@ -68,10 +69,6 @@ private:
       return end + step / 2 > interval.end ? interval.end : end;
     }
   };
-
-  static double piecesOf(double length, double longest, double slack = 1e-6) {
-    return std::max(1.0, std::ceil(length / longest * (1 - slack)));
-  }
 
   static double largestOf(const std::vector<double>& values) {
     return *std::max_element(values.begin(), values.end());

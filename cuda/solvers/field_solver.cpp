@@ -4,21 +4,15 @@
 #include <cmath>
 
 #include "runtime/error.h"
+#include "solvers/step_lengths.h"
 
 namespace kinema {
 namespace {
 
 /// Fewer super-steps than this would cost accuracy; more would cost passes.
 constexpr double fewestDiffusingSteps = 16;
-/// The intervals between the default frames. A frame that lands on a step needs no path traced for it.
-constexpr double usualFrames = 100;
 /// Plain steps that are taken at once. An abort loses them.
 constexpr int mostRepeats = 48;
-
-/// How many pieces no longer than `longest` make up `length`, forgiving `slack` of a piece.
-double piecesOf(double length, double longest, double slack) {
-  return std::max(1.0, std::ceil(length / longest * (1 - slack)));
-}
 
 }  // namespace
 

@@ -4,8 +4,6 @@
 
 #include "device/filtered_volume.h"
 #include "math/particle_bins.h"
-#include "math/trajectory.h"
-#include "solvers/back_end.h"
 #include "solvers/halo.h"
 #include "solvers/particle_back_end.h"
 
@@ -98,31 +96,11 @@ void ParticleFlow<Real>::enter(const InputInterval& interval) {
     view_.texels[1] = nullptr;
     texels_ = {};
     textures_ = {};
-    speed_ = shear_ = 0;
+    scales_ = surveyScales(context_, grid_, windowAxes_, medium_);
     int end = 0;
-    for (const Velocity& velocity : medium_.velocities()) {
-      survey(velocity);
-      pack(velocity, end++);
-    }
+    for (const Velocity& velocity : medium_.velocities()) pack(velocity, end++);
   }
   isReady_ = true;
-}
-
-template <class Real>
-void ParticleFlow<Real>::survey(const Velocity& velocity) {
-  for (int a = 0; a < 3; ++a) {
-    if (!velocity[a]) continue;
-    withConstant<0, 1, 2>(a, [&](auto component) {
-      withFlag(medium_.hasSolids(), [&](auto masked) {
-        const auto found =
-            kinema::survey(context_, SurveySpeed<Real, component, masked>{
-                                         grid_.lattice(), windowAxes_[a].inverseGap,
-                                         medium_.links().template as<Links>(), velocity[a].as<Real>()});
-        speed_ = std::max(speed_, found[0]);
-        shear_ = std::max(shear_, found[1]);
-      });
-    });
-  }
 }
 
 template <class Real>
@@ -149,18 +127,6 @@ void ParticleFlow<Real>::pack(Velocity velocity, int end) {
   textures_[end] = volumes_[end]->load(
       context_, {velocity[0].as<float>(), velocity[1].as<float>(), velocity[2].as<float>()});
 #endif
-}
-
-template <class Real>
-const char* ParticleFlow<Real>::obstacleToHardware() const {
-  if (!context_.device().isGpu()) return "the CPU has no filtering hardware";
-  if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
-  if (medium_.hasSolids()) return "hardware filtering would read through solids";
-  if (grid_.isUneven()) return "the grid has uneven axes";
-#ifdef KINEMA_WITH_CUDA
-  if (device::FilteredVolume::fits(grid_.lattice())) return nullptr;
-#endif
-  return "the grid is larger than the card's 3D arrays";
 }
 
 template class ParticleFlow<float>;

@@ -5,6 +5,7 @@
 
 #include "math/interpolation.h"
 #include "math/particle.h"
+#include "solvers/flow_survey.h"
 #include "solvers/grid_tables.h"
 #include "solvers/medium.h"
 
@@ -33,18 +34,15 @@ public:
 
   const ParticleGrid<Real>& view() const { return view_; }
   const Buffer& links() const { return links_; }
-  /// The most cells crossed in a unit of time, and the most that this changes between neighbours.
-  double speed() const { return speed_; }
-  double shear() const { return shear_; }
+  const FlowScales& scales() const { return scales_; }
 
   /// 0 where the hardware is not in use.
   Texture texture(int end) const { return textures_[end]; }
   /// Null if the hardware is in use; else why it cannot be, worded to follow "because".
-  const char* obstacleToHardware() const;
+  const char* obstacleToHardware() const { return obstacleToFiltering(context_, grid_, medium_); }
 
 private:
   ParticleAxis<Real> describe(const Axis& window);
-  void survey(const Velocity& velocity);
   void describeLatitude(int axis);
   void pack(Velocity velocity, int end);
 
@@ -63,8 +61,7 @@ private:
   std::array<std::shared_ptr<device::FilteredVolume>, 2> volumes_;
   std::array<Texture, 2> textures_{};
   bool isReady_ = false;
-  double speed_ = 0;
-  double shear_ = 0;
+  FlowScales scales_;
 };
 
 }  // namespace kinema

@@ -68,8 +68,7 @@ const typename ParticleSolver<Real>::Plan& ParticleSolver<Real>::planAfter(doubl
   if (plan_ && plan_->interval.begin == interval.begin && plan_->interval.end == interval.end) return *plan_;
   plan_.reset();
   flow_.enter(interval);
-  const double step =
-      chooseParticleStep(problem_, interval, {flow_.speed(), flow_.shear(), bool(flow_.links())});
+  const double step = chooseParticleStep(problem_, interval, flow_.scales());
   return plan_.emplace(Plan{interval, step});
 }
 
@@ -102,7 +101,8 @@ template <class Real>
 double ParticleSolver<Real>::reachOf(int steps, double length) const {
   constexpr double deviations = 5;
   const double time = steps * length;
-  return 2 + time * flow_.speed() + deviations * largestMagnitude(walkSpread(problem_)) * std::sqrt(time);
+  return 2 + time * flow_.scales().speed +
+         deviations * largestMagnitude(walkSpread(problem_)) * std::sqrt(time);
 }
 
 template <class Real>
@@ -117,7 +117,7 @@ State ParticleSolver<Real>::advance(const State& state, double limit) {
     if (reached == plan.interval.end || problem_.method.releasesBy(reached) > releases ||
         plan.endOfSteps(before + steps + 1) > limit + stepSlack * plan.step / 2 ||
         (isShared() && reachOf(steps + 1, plan.step) > problem_.grid.halo->partition().haloWidth()) ||
-        (sorts(state) && steps * plan.step * flow_.speed() >= cellsBetweenSorts)) {
+        (sorts(state) && steps * plan.step * flow_.scales().speed >= cellsBetweenSorts)) {
       break;
     }
   }
@@ -160,7 +160,7 @@ std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps
     from = crowd;
     next.numbers[cellsSinceSort] = 0;
   }
-  next.numbers[cellsSinceSort] += steps * length * flow_.speed();
+  next.numbers[cellsSinceSort] += steps * length * flow_.scales().speed;
   sweep(state, from.particles, crowd, steps, length);
   from = {};
   if (releases(next) > releases(state)) crowd = release(std::move(crowd), releases(state), next);
@@ -262,7 +262,7 @@ ParticleStepper<Real> ParticleSolver<Real>::stepper() const {
           tableauOf<Real>(method.integrator),
           Real(method.integrator == ParticleIntegrator::Rk45 ? method.tolerance : 0),
           Real(method.duration < 0 ? -1 : 1),
-          Real(roundOff * flow_.speed()),
+          Real(roundOff * flow_.scales().speed),
           interval.begin,
           interval.weightAtBegin,
           changes ? (1 - interval.weightAtBegin) / (interval.end - interval.begin) : 0,

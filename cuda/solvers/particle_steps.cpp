@@ -4,6 +4,7 @@
 
 #include "runtime/error.h"
 #include "solvers/simulation.h"
+#include "solvers/step_lengths.h"
 
 namespace kinema {
 namespace {
@@ -12,8 +13,6 @@ namespace {
 constexpr double mostCellsCrossed = 100;
 constexpr double widestWalk = 10;
 constexpr double usualWalk = 1;
-/// The intervals between the default frames. A frame that lands on a step needs no partial one.
-constexpr double usualFrames = 100;
 
 struct StepRule {
   double cells;          ///< crossed by the fastest particle
@@ -25,11 +24,6 @@ StepRule ruleOf(ParticleIntegrator integrator) {
   if (integrator == ParticleIntegrator::Rk2) return {0.5, 0.05, 1};
   if (integrator == ParticleIntegrator::Rk4) return {2, 0.3, 2};
   return {8, 8, 32};  // RK45 divides these as each particle needs
-}
-
-/// How many pieces no longer than `longest` make up `length`, forgiving `slack` of a piece.
-double piecesOf(double length, double longest, double slack) {
-  return std::max(1.0, std::ceil(length / longest * (1 - slack)));
 }
 
 }  // namespace

@@ -1,16 +1,10 @@
 // How particles' steps are chosen, and the methods that take them.
 #pragma once
 
+#include "solvers/flow_survey.h"
 #include "solvers/particle_problem.h"
 
 namespace kinema {
-
-/// What limits a step over one interval.
-struct FlowScales {
-  double speed = 0;  ///< the most cells crossed in a unit of time
-  double shear = 0;  ///< the most that this changes between neighbours
-  bool hasSolids = false;
-};
 
 /// The length of the equal steps that cross the interval. Throws Error if the run would take too many.
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,

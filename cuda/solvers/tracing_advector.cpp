@@ -7,6 +7,7 @@
 #include "math/trajectory.h"
 #include "solvers/advector.h"
 #include "solvers/back_end.h"
+#include "solvers/flow_survey.h"
 #include "solvers/grid_tables.h"
 
 namespace kinema {
@@ -40,21 +41,15 @@ public:
 
   StepBounds surveyFlow(double) override {
     whole_ = {};
-    speed_ = shear_ = 0;
-    for (const Velocity& velocity : medium_.velocities()) {
-      for (int axis = 0; axis < 3; ++axis) {
-        if (velocity[axis]) surveyComponent(axis, velocity[axis]);
-      }
-    }
-    return {preferredCourant / speed_, largestCourant / speed_};
+    scales_ = surveyScales(context_, grid_, axes_, medium_);
+    return {preferredCourant / scales_.speed, largestCourant / scales_.speed};
   }
 
-  int reachOf(double step) const override { return reachOfPaths(speed_ * std::abs(step), corrected_); }
+  int reachOf(double step) const override { return reachOfPaths(scales_.speed * std::abs(step), corrected_); }
 
   std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
     auto other = std::make_unique<TracingAdvector>(context, slab, medium_, corrected_, false);
-    other->speed_ = speed_;
-    other->shear_ = shear_;
+    other->scales_ = scales_;
     return other;
   }
 
@@ -115,18 +110,6 @@ private:
 
   Buffer allocate() const { return context_.device().template allocate<Real>(grid_.count()); }
 
-  void surveyComponent(int axis, const Buffer& component) {
-    withConstant<0, 1, 2>(axis, [&](auto along) {
-      withFlag(medium_.hasSolids(), [&](auto masked) {
-        const auto found = survey(context_, SurveySpeed<Real, along, masked>{
-                                                lattice_, axes_[along].inverseGap,
-                                                medium_.links().template as<Links>(), component.as<Real>()});
-        speed_ = std::max(speed_, found[0]);
-        shear_ = std::max(shear_, found[1]);
-      });
-    });
-  }
-
   Velocity trace(const Velocity& velocity, Texture texture, double step, bool marksLost) {
     Velocity offsets;
     for (int axis = 0; axis < 3; ++axis) {
@@ -135,8 +118,8 @@ private:
       run(context_, Fill<Real>{{lattice_, offsets[axis].as<Real>()}, 0});
     }
     // Shear shortens the pieces too, but noise in the data must not shorten them without end.
-    const double courant = speed_ * std::abs(step);
-    const double forShear = std::min(2 * shear_ * std::abs(step), 4 * courant);
+    const double courant = scales_.speed * std::abs(step);
+    const double forShear = std::min(2 * scales_.shear * std::abs(step), 4 * courant);
     const int pieces =
         int(std::ceil(std::max({1.0, courant / longestTrace(sampling(true)), forShear}) - 1e-6));
     withSampling(sampling(true), [&](auto mode, auto flat, const auto& runHere) {
@@ -164,16 +147,8 @@ private:
   }
 
   const char* obstacleToHardware() const {
-    if (context_.streaming().device != nullptr) return "the grid streams in slabs";
-    if (!context_.device().isGpu()) return "the CPU has no filtering hardware";
-    if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
-    if (medium_.hasSolids()) return "hardware filtering would read through solids";
-    if (grid_.isUneven() || grid_.hasGhosts())
-      return "the grid has uneven axes or fixed values on cell faces";
-#ifdef KINEMA_WITH_CUDA
-    if (!grid_.needsWideIndices() && device::FilteredVolume::fits(lattice_)) return nullptr;
-#endif
-    return "the grid is larger than the card's 3D arrays";
+    if (const char* obstacle = obstacleToFiltering(context_, grid_, medium_)) return obstacle;
+    return grid_.hasGhosts() ? "the grid has fixed values on cell faces" : nullptr;
   }
 
   /// Calls `use(mode, flat, run)` with compile-time constants, and a way to run an operation made with them.
@@ -214,8 +189,7 @@ private:
   GridTables<Real> tables_;
   std::array<AxisTables<Real>, 3> axes_{};
   const Links* links_ = nullptr;  ///< during a step
-  double speed_ = 0;
-  double shear_ = 0;
+  FlowScales scales_;
   Paths whole_;
   Paths partial_;
   Paths* current_ = &whole_;
