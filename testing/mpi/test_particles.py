@@ -107,7 +107,7 @@ class ParticleCase(Case):
 
     def both(self, grid, spread="blocks", times=(), source=None, **properties):
         """Two filters that are alike, for one rank alone and for all."""
-        settings = {"Duration": 12, "NumberOfSeeds": 300, **properties}
+        settings = {"Duration": 12, "NumberOfSeeds": 300, "NumberOfFrames": 5, **properties}
         return [
             make(
                 "AdvectParticles",
