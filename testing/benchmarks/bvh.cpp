@@ -32,11 +32,11 @@ double millisecondsToBuild(Context& context, const std::vector<BoundingBox>& box
 }
 
 void build(Context& context) {
-  const int millions = context.device().isGpu() ? 10 : 2;
-  std::vector<BoundingBox> boxes = boxesOnASphere(millions * 1000000);
+  const double millions = sized(context, 10.0, 2.0, 0.02);
+  std::vector<BoundingBox> boxes = boxesOnASphere(std::int64_t(millions * 1e6));
   const double plain = millisecondsToBuild(context, boxes);
   const std::string job = concat("LBVH build, ", millions, " M triangles");
-  if (context.device().isGpu()) report(context, {job, "ms", plain, "budget", 5, "<= 1"});
+  if (context.device().isGpu()) report(context, {job, "ms", plain, "budget", 5});
   boxes[0] = {{1e20F, 0, 0}, {1e20F, 0, 0}};
   report(context,
          {job + ", one far outlier", "ms", millisecondsToBuild(context, boxes), "no outlier", plain});
@@ -54,7 +54,7 @@ Buffer uploadWord(Device& device, const Buffer& nodes, const Word& word) {
 
 void layout(Context& context) {
   Device& device = context.device();
-  const std::int64_t count = device.isGpu() ? 10000000 : 2000000;
+  const std::int64_t count = sized(context, 10000000, 2000000, 20000);
   const std::int64_t queryCount = count / 10;
   const std::vector<BoundingBox> boxes = boxesOnASphere(count);
   const Buffer input = device.upload(boxes);

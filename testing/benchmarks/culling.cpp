@@ -3,17 +3,26 @@
 
 #include "../unit/cull_problems.h"
 #include "bench.h"
+#include "growth.h"
 #include "runtime/error.h"
 #include "solvers/cell_tree.h"
 
 namespace kinema::bench {
 namespace {
 
+std::uint32_t sideOf(const Context& context) {
+  return sized(context, 2237, 1000, 100);
+}
+
+std::string triangles(const Mesh& mesh) {
+  return concat(std::round(double(mesh.cellCount()) / 1e4) / 100, " M triangles");
+}
+
 void measure(Context& context) {
   const bool onGpu = context.device().isGpu();
-  const HostMesh<float> onHost = terrain(onGpu ? 2237 : 1000);
+  const HostMesh<float> onHost = terrain(sideOf(context));
   const Mesh mesh = onHost.upload(context.device());
-  const std::string size = onGpu ? "10 M triangles" : "2 M triangles";
+  const std::string size = triangles(mesh);
 
   std::optional<CellTree> tree;
   const double build = bestSeconds(context, [&] { tree.emplace(context, mesh); });
@@ -36,11 +45,19 @@ void measure(Context& context) {
   const double everyCell = bestSeconds(context, testEveryCell, 1);
   checkAgreement("Culling", double(kept != expected), 0);
   const std::string job = "cull 1% of " + size + ", sorted ids on the host";
-  report(context, onGpu ? Row{job, "ms", 1e3 * cull, "budget", 1, "<= 1"}
+  report(context, onGpu ? Row{job, "ms", 1e3 * cull, "budget", 1}
                         : Row{job, "culls/s", 1 / cull, "every cell, one thread", 1 / everyCell});
 }
 
-const bool added = addJob("culling", measure);
+Trial grown(Context& context, double scale) {
+  const Mesh mesh = terrain(std::uint32_t(sideOf(context) * std::sqrt(scale))).upload(context.device());
+  const Frustum frustum = frustumFrom(lookingDown(0.4, 0.6, 0.1));
+  const double seconds = bestSeconds(
+      context, [&] { CellTree(context, mesh).cull(context, frustum, Keep::Intersecting); }, 2);
+  return {"build and cull, " + triangles(mesh), "Mcell/s", 1e-6 * double(mesh.cellCount()) / seconds};
+}
+
+const bool added = addJob("culling", measure) && addGrowth("culling", grown);
 
 }  // namespace
 }  // namespace kinema::bench

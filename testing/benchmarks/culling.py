@@ -1,10 +1,11 @@
 """Times FrustumCull on the CPU beside vtkExtractSelection as the frustum moves, in kinema_bench's rows."""
 
-import os
 import statistics
 import time
 
 from paraview import simple
+from support import report, sized
+from support.filters import load_plugin
 from vtkmodules.vtkCommonCore import vtkDoubleArray
 from vtkmodules.vtkCommonDataModel import vtkSelection, vtkSelectionNode
 from vtkmodules.vtkFiltersExtraction import vtkExtractSelection
@@ -36,8 +37,9 @@ def selection_of(corners: list[list[float]]) -> vtkSelection:
 
 
 def main() -> None:
-    simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
-    sphere = simple.Sphere(ThetaResolution=1000, PhiResolution=1002)
+    load_plugin()
+    side = sized(1000, 100)
+    sphere = simple.Sphere(ThetaResolution=side, PhiResolution=side + 2)
     cull = simple.FrustumCull(Input=sphere, Device="CPU")
     cull.UpdatePipeline()
     peer = vtkExtractSelection()
@@ -59,10 +61,11 @@ def main() -> None:
             assert abs(peer.GetOutput().GetNumberOfCells() / kept.GetNumberOfCells() - 1) < 1e-3
 
     device = kept.GetFieldData().GetAbstractArray("KinemaDevice").GetValue(0)
-    job = f"cull {kept.GetNumberOfCells() / 2e6:.1%} of 2 M triangles, frustum moved"
+    job = (
+        f"cull {kept.GetNumberOfCells() / (2 * side**2):.1%} of {2e-6 * side**2:g} M triangles, frustum moved"
+    )
     rate, peer_rate = 1 / statistics.median(ours), 1 / statistics.median(theirs)
-    peer_columns = f"vtkExtractSelection\t{peer_rate:.4g}\t{rate / peer_rate:.2f}\t100"
-    print(f"{device}\t{job}\tculls/s\t{rate:.4g}\t{peer_columns}")
+    report(device, job, "culls/s", rate, "vtkExtractSelection", peer_rate)
 
 
 main()

@@ -15,8 +15,8 @@ class Cube {
 public:
   explicit Cube(Context& context)
       : context_(context),
-        size_(context.device().isGpu() ? 512 : 256),
-        steps_(context.device().isGpu() ? 200 : 50),
+        size_(sized(context, 512, 256, 32)),
+        steps_(sized(context, 200, 50, 6)),
         grid_(Grid::uniform({size_, size_, size_}, Boundary::Periodic)),
         cells_(double(grid_.count())) {
     for (int i = 0; i < size_; ++i) {
@@ -31,6 +31,9 @@ public:
     const Result ours = measure(grid_, field, {}, method);
     row("diffusion", ours.rate, "copy limit", copyRate() / 8);
     memoryRow("diffusion", ours, 8);
+    askPeers(context_, {concat("diffusion, ", size_, "^3"), "Gcell/s", ours.rate, ""},
+             {"torch.compile", "JAX"},
+             {"diffusion", size_, steps_, cells_ * steps_ / 1e9, {field.initial}, ours.values, 1e-5});
 #ifdef KINEMA_WITH_CUDA
     if (device().isGpu()) {
       const Result textbook =
@@ -59,7 +62,7 @@ public:
       const Result ours = measure(grid_, field, flow, method);
       row(name, ours.rate, "copy limit", limit);
       memoryRow(name, ours, scheme == Scheme::MacCormack ? 36 : 20);
-      if (scheme == Scheme::SemiLagrangian && device().isGpu()) compareAdvection(field, flow, ours);
+      if (scheme == Scheme::SemiLagrangian) compareAdvection(field, flow, ours);
       row(concat(name, ", masked"), measure(grid_, field, {flow.velocity, ball(), {}}, method).rate,
           "plain grid", ours.rate, "0.5");
       row(concat(name, ", rectilinear"), measure(stretched(), field, flow, method).rate, "plain grid",
@@ -158,16 +161,27 @@ private:
     return {device().download(buffers[steps % 2]), cells_ * steps / seconds / 1e9};
   }
 
-  void compareAdvection([[maybe_unused]] const Field& field, [[maybe_unused]] const MediumStep& flow,
-                        [[maybe_unused]] const Result& ours) {
+  void compareAdvection(const Field& field, const MediumStep& flow, const Result& ours) {
+    // The peers' paths are of lower order than ours, which a chaotic flow soon magnifies.
+    const Result oneStep = measure(grid_, field, flow, {Scheme::SemiLagrangian, false, false, 1, 1});
+    const double coarseness = std::pow(512.0 / size_, 2);
+    askPeers(context_, {concat("semi-Lagrangian, ", size_, "^3"), "Gcell/s", ours.rate, ""},
+             {"torch grid_sample"},
+             {"advection",
+              size_,
+              steps_,
+              cells_ * steps_ / 1e9,
+              {field.initial, flow.velocity[0], flow.velocity[1], flow.velocity[2]},
+              oneStep.values,
+              1e-4 * coarseness});
 #ifdef KINEMA_WITH_CUDA
+    if (!device().isGpu()) return;
     const auto step = [&](float* in, float* out) {
       const Velocity& v = flow.velocity;
       textbookAdvection(in, v[0].as<float>(), v[1].as<float>(), v[2].as<float>(), out, size_);
     };
-    // The textbook's paths are straight and ours curve, which a chaotic flow soon magnifies.
-    const Result oneStep = measure(grid_, field, flow, {Scheme::SemiLagrangian, false, false, 1, 1});
-    checkAgreement("Advection", difference(oneStep.values, measureTextbook(field, step, 1).values), 1e-3);
+    checkAgreement("Advection", difference(oneStep.values, measureTextbook(field, step, 1).values),
+                   1e-3 * coarseness);
     row("semi-Lagrangian", ours.rate, "textbook", measureTextbook(field, step).rate, "1");
     const Result hardware =
         measure(grid_, field, flow, {Scheme::SemiLagrangian, true, false, 1, double(steps_)});

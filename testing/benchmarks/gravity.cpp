@@ -3,6 +3,7 @@
 
 #include "bench.h"
 #include "gravity_peers.h"
+#include "growth.h"
 #include "math/counter_random.h"
 #include "runtime/error.h"
 #include "solvers/force_sum.h"
@@ -59,19 +60,19 @@ void plainLoop(const std::vector<PointMass<double>>& bodies, std::vector<Vec3d>&
 }
 
 void onCpu(Context& context) {
-  constexpr int count = 8192;
+  const int count = isQuick() ? 512 : 8192;
   const auto bodies = randomBodies<double>(count);
   std::vector<Vec3d> expected(count);
   const double theirs = 1e-9 * count * count / bestSeconds(context, [&] { plainLoop(bodies, expected); });
   const char* peer = "plain loop, one thread, double";
-  report(context, {"direct gravity, 8,192 bodies, Single", "Gpair/s",
+  report(context, {concat("direct gravity, ", count, " bodies, Single"), "Gpair/s",
                    1e-9 * ourRate<float>(context, count, expected.data(), 1e-5), peer, theirs});
-  report(context, {"direct gravity, 8,192 bodies, Double", "Gpair/s",
+  report(context, {concat("direct gravity, ", count, " bodies, Double"), "Gpair/s",
                    1e-9 * ourRate<double>(context, count, expected.data(), 1e-13), peer, theirs});
 }
 
 #ifdef KINEMA_WITH_CUDA
-void onGpu(Context& context, int power, const char* target) {
+void onGpu(Context& context, int power) {
   const int count = 1 << power;
   const Buffer bodies = context.device().upload(randomBodies<float>(count));
   const Buffer accelerations = context.device().allocate<Vec3<float>>(count);
@@ -83,19 +84,53 @@ void onGpu(Context& context, int power, const char* target) {
   // The peer adds all of its terms into one float, which sets the tolerance.
   const double ours = ourRate<float>(context, count, expected.as<Vec3<float>>(), 2e-4);
   report(context, {concat("direct gravity, 2^", power, " bodies"), "Gpair/s", 1e-9 * ours, "textbook tiles",
-                   1e-9 * count * count / seconds, target});
+                   1e-9 * count * count / seconds});
 }
 #endif
+
+struct TimedSum {
+  Buffer bodies;
+  Buffer fields;
+  double seconds;
+};
+
+TimedSum timedSum(Context& context, int count) {
+  const Buffer bodies = context.device().upload(randomBodies<float>(count));
+  const Buffer fields = context.device().allocate<Pull<float>>(count);
+  const auto* points = bodies.as<PointMass<float>>();
+  const GravityProblem<Pull<float>> problem{
+      points, count, points, count, float(softeningSquared), fields.as<Pull<float>>()};
+  return {bodies, fields, bestSeconds(context, [&] { DirectSum<Pull<float>>().sum(context, problem); })};
+}
+
+void besideTorch(Context& context) {
+  const int count = sized(context, 1 << 15, 8192, 512);
+  const TimedSum sum = timedSum(context, count);
+  const Buffer fields = context.device().download(sum.fields);
+  const Buffer answer = cpuDevice().allocate<Vec3<float>>(count);
+  for (int body = 0; body < count; ++body)
+    answer.as<Vec3<float>>()[body] = fields.as<Pull<float>>()[body].acceleration;
+  const double work = 1e-9 * count * count;
+  askPeers(context, {concat("direct gravity, ", count, " bodies"), "Gpair/s", work / sum.seconds, ""},
+           {"torch.compile"}, {"gravity", count, 1, work, {sum.bodies}, answer, 1e-4});
+}
+
+Trial grown(Context& context, double scale) {
+  const int count = int(scale * sized(context, 1 << 20, 8192, 512));
+  return {concat("direct gravity, ", count, " bodies"), "Gpair/s",
+          1e-9 * count * count / timedSum(context, count).seconds};
+}
 
 void gravity(Context& context) {
+  besideTorch(context);
   if (!context.device().isGpu()) return onCpu(context);
 #ifdef KINEMA_WITH_CUDA
-  onGpu(context, 20, "1.15");
-  onGpu(context, 14, "");
+  onGpu(context, isQuick() ? 12 : 20);
+  if (!isQuick()) onGpu(context, 14);
 #endif
 }
 
-const bool added = addJob("gravity", gravity);
+const bool added = addJob("gravity", gravity) && addGrowth("gravity", grown);
 
 }  // namespace
 }  // namespace kinema::bench

@@ -3,19 +3,19 @@
 Prints rows in the form that kinema_bench does. The bodies are a Plummer sphere, in random order.
 """
 
-import os
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from paraview import simple
-from support import ask_peer, output, report, seconds_to
+from support import ask_peer, output, report, seconds_to, sized
+from support.filters import load_plugin
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 SOFTENING = 1e-3
 STEP = 2.0**-14
-SAMPLES = 1000
+SAMPLES = sized(1000, 200)
 
 
 def save_sphere(count: int, path: Path) -> Any:
@@ -45,16 +45,16 @@ def time_ours(sphere: Any, path: Path, method: str, precision: str) -> tuple[Any
 
 
 def direct(path: Path) -> None:
-    count = 8192
+    count = sized(8192, 1024)
     sphere = save_sphere(count, path)
     answer = ask_peer("rebound_peer.py", path, 0)
     pairs = count**2 / 1e9
-    for precision, tolerance, target in (("Single", 1e-5, "8"), ("Double", 1e-12, "3")):
+    for precision, tolerance in (("Single", 1e-5), ("Double", 1e-12)):
         run, seconds, error = time_ours(sphere, path, "Direct", precision)
         if not (error < tolerance and (answer is None or answer[1] < tolerance)):
             raise RuntimeError(f"Direct sums disagree: our error is {error}, and REBOUND gives {answer}.")
-        job = f"direct gravity, 8,192 bodies, {precision}"
-        report(run, job, "Gpair/s", pairs / seconds, "REBOUND", pairs / answer[0] if answer else None, target)
+        job = f"direct gravity, {count:,} bodies, {precision}"
+        report(run, job, "Gpair/s", pairs / seconds, "REBOUND", pairs / answer[0] if answer else None)
 
 
 def rebound_at_error(path: Path, error: float) -> tuple[float, float] | None:
@@ -71,16 +71,16 @@ def rebound_at_error(path: Path, error: float) -> tuple[float, float] | None:
 
 
 def tree(path: Path) -> None:
-    count = 65536
+    count = sized(65536, 4096)
     run, seconds, error = time_ours(save_sphere(count, path), path, "Tree", "Single")
     theirs = rebound_at_error(path, error)
-    job = f"tree gravity, 65,536 bodies, median error {error:.1e}"
+    job = f"tree gravity, {count:,} bodies, median error {error:.1e}"
     peer = f"REBOUND, angle {theirs[1]:.2f}" if theirs else "REBOUND"
     report(run, job, "Mbody/s", count / seconds / 1e6, peer, count / theirs[0] / 1e6 if theirs else None, "5")
 
 
 def main() -> None:
-    simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
+    load_plugin()
     with tempfile.TemporaryDirectory() as folder:
         direct(Path(folder, "bodies.npz"))
         tree(Path(folder, "bodies.npz"))

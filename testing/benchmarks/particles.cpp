@@ -1,79 +1,139 @@
-// RK4 on the GPU, through the solver that the filter calls. A run's time includes seeding and sorting.
-#ifdef KINEMA_WITH_CUDA
+// RK4 through the solver that the filter calls. A run's time includes seeding and sorting.
 #include "../unit/particle_problems.h"
 #include "bench.h"
-#include "device/filtered_volume.h"
+#include "field_case.h"
+#include "growth.h"
 #include "runtime/error.h"
+#ifdef KINEMA_WITH_CUDA
+#include "device/filtered_volume.h"
 #include "textbook_particles.h"
+#endif
 
 namespace kinema::bench {
 namespace {
 
-constexpr int size = 512;
-constexpr int count = 1 << 24;
-constexpr int steps = 100;
-
-/// Up to one cell a step.
-Velocity abcFlow(Device& device, const Grid& grid) {
-  std::vector<double> s;
-  std::vector<double> c;
-  for (int i = 0; i < size; ++i) {
-    s.push_back(std::sin(2 * M_PI * i / size) / (std::sqrt(3.0) + M_SQRT2));
-    c.push_back(std::cos(2 * M_PI * i / size) / (std::sqrt(3.0) + M_SQRT2));
-  }
-  return {
-      sampled<float>(device, grid, [&](int, int j, int k) { return std::sqrt(3.0) * s[k] + c[j]; }),
-      sampled<float>(device, grid, [&](int i, int, int k) { return M_SQRT2 * s[i] + std::sqrt(3.0) * c[k]; }),
-      sampled<float>(device, grid, [&](int i, int j, int) { return s[j] + M_SQRT2 * c[i]; })};
-}
-
-void compare(Context& context) {
-  Device& card = context.device();
-  if (!card.isGpu()) return;
-  const Grid grid = Grid::uniform({size, size, size}, Boundary::Periodic);
-  const Velocity flow = abcFlow(card, grid);
-  device::FilteredVolume volume(grid.lattice(), true);
-  const Texture texture =
-      volume.load(context, {flow[0].as<float>(), flow[1].as<float>(), flow[2].as<float>()});
-  for (const bool shuffled : {false, true}) {
-    std::vector<Vec3<float>> seeds(count);
-    for (int n = 0; n < count; ++n) {
+/// Particles in the ABC flow, which moves them up to one cell in a unit of time.
+class Swarm {
+public:
+  Swarm(Context& context, bool isShuffled, double timeStep, double scale = 1)
+      : context_(context),
+        bits_(sized(context, 8, 6, 4)),
+        size_(2 << bits_),
+        count_(int(scale * (1 << 3 * bits_))),
+        steps_(isQuick() ? 10 : 100),
+        isShuffled_(isShuffled) {
+    const Grid grid = Grid::uniform({size_, size_, size_}, Boundary::Periodic);
+    flow_ = Waves(grid, size_).flow<float>(context.device(), grid, 1);
+    std::vector<Vec3<float>> seeds(count_);
+    for (int n = 0; n < count_; ++n) {
       CounterRandom random(0, n);
       for (int a = 0; a < 3; ++a)
-        seeds[n][a] = float(shuffled ? size * random.uniform() : 2 * (n >> 8 * a & 255) + 0.5);
+        seeds[n][a] =
+            float(isShuffled ? size_ * random.uniform() : 2 * ((n >> bits_ * a) % (1 << bits_)) + 0.5);
     }
-    ParticleProblem problem = particlesIn(grid, {flow, {}, {}}, count);
-    problem.method.timeStep = 1;
-    problem.method.duration = steps;
-    problem.seedPoints = card.upload(seeds);
-    ParticleSolver<float> solver(context, problem);
-    solver.initialState();
-    const std::size_t held = card.pool().usedBytes() - problem.seedPoints.bytes();
-    card.pool().takePeakBytes();
-    const double ours = bestSeconds(context, [&] { Timeline(context, solver).stateAt(steps); });
-    const double bytes = double(card.pool().takePeakBytes() - held) / count;
-
-    const Buffer ends = card.allocate<Vec3<float>>(count);
-    const double theirs = bestSeconds(context, [&] {
-      textbookParticles(texture, size, problem.seedPoints.as<float>(), ends.as<float>(), count, steps);
-    });
-    const Buffer expected = card.download(ends);
-    const Buffer found = solver.positions(Timeline(context, solver).stateAt(steps), false).points;
-    double worst = 0;
-    for (int n = 0; n < 3 * count; n += 101) {
-      worst = std::max(worst, std::abs(std::remainder(found.as<float>()[n] - expected.as<float>()[n], size)));
-    }
-    checkAgreement("RK4", worst, 0.05);
-    const std::string job =
-        concat("RK4, 2^24 particles in 512^3, ", shuffled ? "random" : "lattice", " seeds");
-    const double work = 1e-9 * count * steps;
-    report(context, {job, "Gstep/s", work / ours, "textbook texture", work / theirs, shuffled ? "3" : "1"});
-    report(context, {job, "bytes a particle", bytes, "budget", 100, "<= 1"});
+    problem_ = particlesIn(grid, {flow_, {}, {}}, count_);
+    problem_.method.timeStep = timeStep;
+    problem_.method.duration = timeStep * steps_;
+    problem_.seedPoints = context.device().upload(seeds);
   }
+
+  Trial trial() const {
+    ParticleSolver<float> solver(context_, problem_);
+    return {job(), "Gstep/s", rate(solver)};
+  }
+
+  void compare() const {
+    MemoryPool& pool = context_.device().pool();
+    ParticleSolver<float> solver(context_, problem_);
+    solver.initialState();
+    const std::size_t held = pool.usedBytes() - problem_.seedPoints.bytes();
+    pool.takePeakBytes();
+    const Row row{job(), "Gstep/s", rate(solver), ""};
+    const double bytes = double(pool.takePeakBytes() - held) / count_;
+    const Buffer ends =
+        solver.positions(Timeline(context_, solver).stateAt(problem_.method.duration), false).points;
+    if (problem_.method.timeStep == 1) {
+      report(context_, {job(), "bytes a particle", bytes, "budget", 100, "<= 1"});
+      askPeers(context_, row, {"torch.compile"},
+               {"particles",
+                size_,
+                steps_,
+                work(),
+                {problem_.seedPoints, flow_[0], flow_[1], flow_[2]},
+                ends,
+                0.02});
+    }
+    if (context_.device().isGpu()) compareTextbook(row, ends);
+  }
+
+private:
+  std::string job() const {
+    return concat("RK4, ", count_, " particles in ", size_, "^3, ",
+                  problem_.method.timeStep < 1 ? "short steps, " : "", isShuffled_ ? "random" : "lattice",
+                  " seeds");
+  }
+
+  double work() const { return 1e-9 * count_ * steps_; }
+
+  double rate(ParticleSolver<float>& solver) const {
+    return work() /
+           bestSeconds(context_, [&] { Timeline(context_, solver).stateAt(problem_.method.duration); });
+  }
+
+  /// Against the best of several ways to launch it.
+  void compareTextbook([[maybe_unused]] Row row, [[maybe_unused]] const Buffer& ends) const {
+#ifdef KINEMA_WITH_CUDA
+    Device& card = context_.device();
+    device::FilteredVolume volume(problem_.grid.lattice(), true);
+    const Texture texture =
+        volume.load(context_, {flow_[0].as<float>(), flow_[1].as<float>(), flow_[2].as<float>()});
+    row.peer = "textbook texture";
+    row.note = "by resident threads:";
+    for (const int bits : isShuffled_ ? std::vector{0} : std::vector{0, bits_}) {
+      row.note += bits > 0 ? "; in bricks" : " in rows";
+      for (const int resident : {0, 1024, 512, 256}) {
+        const Buffer theirEnds = card.duplicate(problem_.seedPoints);
+        const double theirs =
+            work() / bestSeconds(
+                         context_,
+                         [&] {
+                           textbookParticles(texture, size_, problem_.seedPoints.as<float>(),
+                                             theirEnds.as<float>(), count_, steps_,
+                                             float(problem_.method.timeStep), {bits, resident});
+                         },
+                         2);
+        const Buffer expected = card.download(theirEnds);
+        for (int n = 0; n < 3 * count_; n += 101)
+          checkAgreement(
+              "RK4", std::abs(std::remainder(ends.as<float>()[n] - expected.as<float>()[n], size_)), 0.05);
+        row.theirs = std::max(row.theirs, theirs);
+        row.note += concat(" ", resident > 0 ? concat(resident) : "all", ":", std::round(10 * theirs) / 10);
+      }
+    }
+    report(context_, row);
+#endif
+  }
+
+  Context& context_;
+  const int bits_;  ///< of the lattice's side
+  const int size_;
+  const int count_;
+  const int steps_;
+  const bool isShuffled_;
+  Velocity flow_;
+  ParticleProblem problem_;
+};
+
+void compare(Context& context) {
+  Swarm(context, false, 1).compare();
+  Swarm(context, true, 1).compare();
+  // Shorter steps find more of their texels in the cache, which is the textbook's best case.
+  if (context.device().isGpu()) Swarm(context, false, 0.125).compare();
 }
 
-const bool added = addJob("particles", compare);
+const bool added = addJob("particles", compare) && addGrowth("particles", [](Context& context, double scale) {
+                     return Swarm(context, true, 1, scale).trial();
+                   });
 
 }  // namespace
 }  // namespace kinema::bench
-#endif

@@ -1,17 +1,15 @@
-"""Times ReactionDiffusion through pvpython, beside JAX on the GPU and py-pde on the CPU.
-
-Prints rows in the form that kinema_bench does. The peers run in the Python that KINEMA_PEER_PYTHON names,
-or else in python3.
-"""
+"""Times ReactionDiffusion through pvpython, beside JAX on the GPU and py-pde on the CPU."""
 
 import os
 from typing import Any
 
 import numpy as np
 from paraview import simple
-from support import ask_peer, field, output, report, seconds_to
+from support import DEVICE, ask_peer, output, report, seconds_to, sized
+from support.filters import load_plugin
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+DEVICES = ("CUDA", "CPU")
 GRAY_SCOTT = """
 u' = 0.2*laplacian(u) - u*v^2 + 0.04*(1 - u)
 v' = 0.1*laplacian(v) + u*v^2 - 0.1*v
@@ -37,7 +35,7 @@ def peer_rate(peer: str, size: int, steps: int, our_mean_square: float) -> float
     return rate
 
 
-def gray_scott(device: str, size: int, steps: int, peer: str, target: str) -> None:
+def gray_scott(device: str, size: int, steps: int, peer: str) -> None:
     run = simple.ReactionDiffusion(
         Input=square(size), Device=device, Equations=GRAY_SCOTT, Stepping="Euler", TimeStep=0.5, **PERIODIC
     )
@@ -51,9 +49,8 @@ def gray_scott(device: str, size: int, steps: int, peer: str, target: str) -> No
     theirs = peer_rate(peer, size, steps, mean_square)
     job = f"typed Gray-Scott, {size}^2"
     if device == "CUDA":
-        report(run, job, "Gcell/s", 2 * work / (long - short), peer, theirs, target)
-        target = ""
-    report(run, f"{job}, delivered every {steps} steps", "Gcell/s", work / short, peer, theirs, target)
+        report(run, job, "Gcell/s", 2 * work / (long - short), peer, theirs)
+    report(run, f"{job}, delivered every {steps} steps", "Gcell/s", work / short, peer, theirs)
     simple.Delete(run)
 
 
@@ -67,13 +64,13 @@ def ten_species() -> None:
 
 def main() -> None:
     os.environ["CUDA_CACHE_DISABLE"] = "1"  # or NVRTC would find an earlier run's kernels on disk
-    simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
-    probe = simple.ReactionDiffusion(Input=square(4), Duration=0)
-    probe.UpdatePipeline()
-    if not field(probe, "KinemaDevice").startswith("CPU"):
+    load_plugin()
+    if DEVICE == "CUDA":
+        seconds_to(simple.DiffuseField(Input=square(4), Device="CUDA", Duration=0), 0)  # starts CUDA
         ten_species()
-        gray_scott("CUDA", 8192, 512, "JAX", "2")
-    gray_scott("CPU", 1024, 64, "py-pde", "3")
+        gray_scott("CUDA", sized(8192, 64), 512, "JAX")
+    else:
+        gray_scott("CPU", sized(1024, 64), 64, "py-pde")
 
 
 main()

@@ -2,13 +2,15 @@
 // time includes its set-up. reaction_peers.py compares it with other programs.
 #include "../unit/reaction_problems.h"
 #include "bench.h"
+#include "growth.h"
+#include "runtime/error.h"
 
 namespace kinema::bench {
 namespace {
 
 void typedGrayScott(Context& context) {
   Device& device = context.device();
-  const int size = device.isGpu() ? 8192 : 1024;
+  const int size = sized(context, 8192, 1024, 64);
   constexpr int steps = 512;
   const Grid grid = Grid::uniform({size, 1, size}, Boundary::Periodic);
   const ReactionProblem problem =
@@ -25,7 +27,18 @@ void typedGrayScott(Context& context) {
   report(context, row);
 }
 
-const bool added = addJob("reactions", typedGrayScott);
+Trial grown(Context& context, double scale) {
+  const int size = int(sized(context, 8192, 1024, 64) * std::sqrt(scale));
+  constexpr int steps = 128;
+  const Grid grid = Grid::uniform({size, 1, size}, Boundary::Periodic);
+  const ReactionProblem problem =
+      scatteredReaction(context.device(), grid, grayScott(), {Stepping::Euler, 0, 0.5, 0, 0.5 * steps});
+  const double seconds = bestSeconds(
+      context, [&] { reacted(context, problem); }, 2);
+  return {concat("typed Gray-Scott, ", size, "^2"), "Gcell/s", 1e-9 * size * size * steps / seconds};
+}
+
+const bool added = addJob("reactions", typedGrayScott) && addGrowth("reactions", grown);
 
 }  // namespace
 }  // namespace kinema::bench

@@ -1,58 +1,79 @@
-"""Times AdvectParticles on the CPU beside vtkStreamTracer, and FTLE frames, in kinema_bench's rows."""
+"""Times AdvectParticles on the CPU beside vtkStreamTracer, and FTLE frames."""
 
-import os
-import time
 from typing import Any
 
+import numpy as np
 from paraview import simple
+from support import DEVICE, PERIODIC, check_agreement, output, report, seconds, seconds_to, sized
+from support.filters import abc_flow, load_plugin
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 
-
-def timed(proxy: Any, moment: float) -> tuple[float, Any]:
-    """The seconds that an update takes, and the device that it ran on."""
-    began = time.perf_counter()
-    proxy.SMProxy.UpdatePipeline(moment)
-    seconds = time.perf_counter() - began
-    return seconds, data(proxy).GetFieldData().GetAbstractArray("KinemaDevice").GetValue(0)
+DEVICES = ("CUDA", "CPU")
 
 
-def data(proxy: Any) -> Any:
-    return proxy.GetClientSideObject().GetOutputDataObject(0)
-
-
-def main() -> None:
-    simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
-    flow = simple.AnalyticFlow(Dimensions=[128] * 3)
-    periodic = {f"{axis}{side}Boundary": "Periodic" for axis in "XYZ" for side in ("Min", "Max")}
+def check_paths(flow: Any, lines: Any) -> None:
+    """Our particles must end where the longest of the peer's lines does, after the same time."""
+    lengths = [lines.GetCell(n).GetNumberOfPoints() for n in range(lines.GetNumberOfCells())]
+    cell = lines.GetCell(lengths.index(max(lengths)))
+    first, last = cell.GetPointId(0), cell.GetPointId(cell.GetNumberOfPoints() - 1)
+    duration = lines.GetPointData().GetArray("IntegrationTime").GetValue(last)
+    seed = simple.PointSource(Center=lines.GetPoint(first), Radius=0, NumberOfPoints=1)
     run = simple.AdvectParticles(
-        Input=flow, Device="CPU", NumberOfSeeds=300000, Duration=1.0, TimeStep=0.01, Animate=0, **periodic
+        Input=flow, SeedSource=seed, Device="CPU", Duration=duration, TimeStep=0.01, Animate=0, **PERIODIC
     )
-    seconds, cpu = timed(run, 0)
-    ours = 30 / seconds
+    seconds_to(run, 0)
+    gap = np.linalg.norm(vtk_to_numpy(output(run).GetPoints().GetData())[0] - lines.GetPoint(last))
+    check_agreement("A path's end, in cells,", float(gap) / output(flow).GetSpacing()[0], 0.5)
 
-    seeds = simple.AdvectParticles(Input=flow, Device="CPU", NumberOfSeeds=2000, Duration=0.0)
+
+def particles() -> None:
+    size, count, steps = sized(128, 32), sized(300000, 1000), 100
+    flow = abc_flow(size)
+    run = simple.AdvectParticles(
+        Input=flow,
+        Device="CPU",
+        NumberOfSeeds=count,
+        Duration=0.01 * steps,
+        TimeStep=0.01,
+        Animate=0,
+        **PERIODIC,
+    )
+    ours = 1e-6 * count * steps / seconds_to(run, 0)
+
+    seeds = simple.AdvectParticles(Input=flow, Device="CPU", NumberOfSeeds=sized(2000, 20), Duration=0.0)
     seeds.UpdatePipeline()
     peer = vtkStreamTracer()
-    peer.SetInputData(data(flow))
-    peer.SetSourceData(data(seeds))
+    peer.SetInputData(output(flow))
+    peer.SetSourceData(output(seeds))
     peer.SetIntegratorTypeToRungeKutta4()
-    peer.SetMaximumNumberOfSteps(100)
+    peer.SetMaximumNumberOfSteps(sized(steps, 20))
     peer.SetMaximumPropagation(100)
     peer.SetComputeVorticity(False)
-    began = time.perf_counter()
-    peer.Update()
-    theirs = 1e-6 * peer.GetOutput().GetNumberOfPoints() / (time.perf_counter() - began)
-    print(f"{cpu}\tRK4, 128^3\tMstep/s\t{ours:.4g}\tvtkStreamTracer\t{theirs:.4g}\t{ours / theirs:.2f}\t100")
-
-    _, card = timed(simple.AdvectParticles(Input=flow, Duration=0.0), 0)
-    if card.startswith("CPU"):
-        return
-    gyre = simple.AnalyticFlow(Flow="Double Gyre", Dimensions=[2048, 1024, 1])
-    ftle = simple.FTLE(Input=gyre, Duration=10.0, BeyondData="Loop")
-    frame = min(timed(ftle, moment)[0] for moment in (0, 1, 2))
-    source = sum(timed(gyre, step / 10)[0] for step in range(101))
-    row = [card, "FTLE, double gyre, 2048x1024", "frames/s", f"{1 / frame:.4g}"]
-    print("\t".join([*row, "its input alone", f"{1 / source:.4g}", f"{source / frame:.2f}", ""]))
+    took = seconds(peer.Update)
+    check_paths(flow, peer.GetOutput())
+    report(
+        run,
+        f"RK4, {size}^3",
+        "Mstep/s",
+        ours,
+        "vtkStreamTracer",
+        1e-6 * peer.GetOutput().GetNumberOfPoints() / took,
+    )
 
 
-main()
+def ftle() -> None:
+    width = sized(2048 if DEVICE == "CUDA" else 256, 32)
+    gyre = simple.AnalyticFlow(Flow="Double Gyre", Dimensions=[width, width // 2, 1])
+    run = simple.FTLE(Input=gyre, Device=DEVICE, Duration=10.0, BeyondData="Loop")
+    frame = min(seconds_to(run, moment) for moment in (0, 1, 2))
+    source = sum(seconds_to(gyre, step / 10) for step in range(101))
+    report(
+        run, f"FTLE, double gyre, {width}x{width // 2}", "frames/s", 1 / frame, "its input alone", 1 / source
+    )
+
+
+load_plugin()
+if DEVICE == "CPU":
+    particles()
+ftle()

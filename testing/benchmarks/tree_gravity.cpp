@@ -3,10 +3,13 @@
 #include <vector>
 
 #include "bench.h"
+#include "growth.h"
 #include "runtime/error.h"
 #include "solvers/force_error.h"
 #include "solvers/force_sum.h"
 #include "solvers/galaxy.h"
+#include "solvers/nbody.h"
+#include "solvers/timeline.h"
 
 namespace kinema::bench {
 namespace {
@@ -44,9 +47,30 @@ private:
   Buffer fields_;
 };
 
+/// The device's peak over a step and a half, and the frame's export.
+double bytesABodyOfARun(Context& context, std::int64_t count) {
+  Context onCpu(cpuDevice());
+  const Galaxy galaxy = makeGalaxy(onCpu, GalaxyModel::Plummer, count, 1);
+  Bodies bodies;
+  for (std::int64_t body = 0; body < count; ++body) {
+    bodies.motions.push_back({galaxy.positions.as<Vec3<float>>()[body].as<double>(), {}});
+    bodies.masses.push_back(galaxy.masses.as<float>()[body]);
+  }
+  NBodySettings settings;
+  settings.method = ForceMethod::Tree;
+  settings.softening = settings.timeStep = 1e-3;
+  MemoryPool& pool = context.device().pool();
+  const std::size_t held = pool.usedBytes();
+  pool.takePeakBytes();
+  const auto solver = NBody::create(context, bodies, settings);
+  Timeline timeline(context, *solver);
+  solver->output(timeline.stateAt(1.5 * settings.timeStep));
+  return double(pool.takePeakBytes() - held) / double(count);
+}
+
 void treeGravity(Context& context) {
   const bool onGpu = context.device().isGpu();
-  const int power = onGpu ? 24 : 20;
+  const int power = sized(context, 24, 20, 13);
   const std::int64_t count = 1 << power;
   const TreeSum<float> tree(defaultOpeningAngle);
   const Sphere sphere(context, count);
@@ -55,13 +79,14 @@ void treeGravity(Context& context) {
   checkAgreement("The median pull", error.median, 1e-3);
   checkAgreement("The pull at the 99th percentile", error.percentile99, 1e-2);
   const std::string job = concat("tree gravity, 2^", power, " bodies");
-  if (onGpu) report(context, {job, "Mbody/s", 1e-6 * count / seconds, "budget", 100, "1"});
+  if (onGpu) report(context, {job, "Mbody/s", 1e-6 * count / seconds, "budget", 100});
+  report(context, {job + ", memory", "B/body", bytesABodyOfARun(context, count), "budget", 200});
   report(context, {job + ", growth", "ms", 1e3 * seconds, "a tenth of the bodies",
                    1e3 * Sphere(context, count / 10).seconds(tree), "<= 14"});
 }
 
 void treeAngles(Context& context) {
-  const int power = context.device().isGpu() ? 22 : 17;
+  const int power = sized(context, 22, 17, 12);
   const Sphere sphere(context, 1 << power);
   const double usual = sphere.seconds(TreeSum<float>(defaultOpeningAngle));
   for (const double angle : {0.3, 0.4, 0.5, 0.7, 1.0}) {
@@ -70,6 +95,9 @@ void treeAngles(Context& context) {
     const std::string job = concat("tree gravity, 2^", power, " bodies, angle ", angle);
     report(context, {job, "ms", 1e3 * seconds, "the default angle", 1e3 * usual});
     report(context, {job, "99th percentile error", error.percentile99, "the median error", error.median});
+    const std::string plot = concat("Tree force error by opening angle, 2^", power, " bodies");
+    reportPoint(context, plot, "median", concat(angle), seconds, error.median);
+    reportPoint(context, plot, "99th percentile", concat(angle), seconds, error.percentile99);
   }
 }
 
@@ -78,7 +106,7 @@ void treeCrossoverJob(Context& context) {
   constexpr double growth = 1.25;
   double count = 512;
   double lead = 0;  // the logarithm of Direct's time over Tree's
-  for (double before = -1; count < 1e7; count *= growth, before = lead) {
+  for (double before = -1; count < (isQuick() ? 1e3 : 1e7); count *= growth, before = lead) {
     const Sphere sphere(context, std::int64_t(count));
     lead = std::log(sphere.seconds(DirectSum<Pull<float>>(), 20) /
                     sphere.seconds(TreeSum<float>(defaultOpeningAngle), 20));
@@ -91,8 +119,14 @@ void treeCrossoverJob(Context& context) {
                    double(treeCrossover(context.device())), "about 1"});
 }
 
-const bool added = addJob("tree-gravity", treeGravity) && addJob("tree-angles", treeAngles) &&
-                   addJob("tree-crossover", treeCrossoverJob);
+Trial grown(Context& context, double scale) {
+  const auto count = std::int64_t(scale * sized(context, 1 << 24, 1 << 20, 1 << 11));
+  const double seconds = Sphere(context, count).seconds(TreeSum<float>(defaultOpeningAngle), 1);
+  return {concat("tree gravity, ", count, " bodies"), "Mbody/s", 1e-6 * double(count) / seconds};
+}
+
+const bool added = addGrowth("tree-gravity", grown) && addJob("tree-gravity", treeGravity) &&
+                   addJob("tree-angles", treeAngles) && addJob("tree-crossover", treeCrossoverJob);
 
 }  // namespace
 }  // namespace kinema::bench

@@ -1,0 +1,65 @@
+"""The headline comparisons. Each has a row whenever its part is chosen, even if it was not measured."""
+
+import re
+from typing import NamedTuple
+
+from .rows import Outcome, Row
+
+
+class Target(NamedTuple):
+    device: str
+    part: str
+    job: str  # a pattern that the whole of the row's job matches, in which * is any text
+    peer: str
+    ratio: float
+    at_most: bool = False
+
+
+TARGETS = [
+    Target("CUDA", "diffusion", "diffusion, *^3", "copy limit", 1.5),
+    Target("CUDA", "diffusion", "diffusion, *^3", "textbook", 1),
+    Target("CUDA", "diffusion", "diffusion, *^3", "torch.compile", 1),
+    Target("CUDA", "diffusion", "diffusion, *^3", "JAX", 1),
+    Target("CUDA", "diffusion", "diffusion, memory", "arrays needed", 1.1, at_most=True),
+    Target("CUDA", "advection", "semi-Lagrangian, *^3", "copy limit", 0.85),
+    Target("CUDA", "advection", "semi-Lagrangian, *^3", "textbook", 1),
+    Target("CUDA", "advection", "semi-Lagrangian, *^3", "torch grid_sample", 1),
+    Target("CUDA", "advection", "semi-Lagrangian, memory", "arrays needed", 1.1, at_most=True),
+    Target("CUDA", "advection", "MacCormack, *^3", "copy limit", 0.35),
+    Target("CUDA", "advection", "conservative, *^3", "copy limit", 0.25),
+    Target("CUDA", "reaction_peers.py", "typed Gray-Scott, *^2", "JAX", 2),
+    Target("CUDA", "particles", "RK4, *^3, lattice seeds", "textbook texture", 1),
+    Target("CUDA", "particles", "RK4, *^3, lattice seeds", "torch.compile", 1),
+    Target("CUDA", "particles", "RK4, *^3, random seeds", "textbook texture", 3),
+    Target("CUDA", "particles", "RK4, *^3, random seeds", "torch.compile", 1),
+    Target("CUDA", "gravity", "direct gravity, 2^20 bodies", "textbook tiles", 1.15),
+    Target("CUDA", "gravity", "direct gravity, * bodies", "torch.compile", 1),
+    Target("CUDA", "tree-gravity", "tree gravity, * bodies", "budget", 1),
+    Target("CUDA", "tree-gravity", "tree gravity, *, memory", "budget", 1, at_most=True),
+    Target("CUDA", "bvh-build", "LBVH build, * triangles", "budget", 1, at_most=True),
+    Target("CUDA", "culling", "cull 1% of *", "budget", 1, at_most=True),
+    Target("CUDA", "next_frame.py", "next * frame less its compute, *", "pinned download", 1.3, at_most=True),
+    Target("CUDA", "first_apply.py", "first Apply, *", "pageable copies", 0.5, at_most=True),
+    Target("CPU", "field_peers.py", "DiffuseField, *", "vtkImageAnisotropicDiffusion3D", 30),
+    Target("CPU", "field_peers.py", "DiffuseField, *", "memcpy limit", 1),
+    Target("CPU", "field_peers.py", "AdvectField, *", "scipy map_coordinates", 20),
+    Target("CPU", "tracers.py", "RK4, *", "vtkStreamTracer", 100),
+    Target("CPU", "reaction_peers.py", "typed Gray-Scott, *", "py-pde", 3),
+    Target("CPU", "gravity_peers.py", "direct gravity, *, Single", "REBOUND", 8),
+    Target("CPU", "gravity_peers.py", "direct gravity, *, Double", "REBOUND", 3),
+    Target("CPU", "culling.py", "cull *, frustum moved", "vtkExtractSelection", 100),
+    Target("CPU", "ranks", "two ranks, diffusion, *^3", "one rank", 1.6),
+]
+
+
+def apply_targets(outcome: Outcome) -> None:
+    for target in TARGETS:
+        if (target.part, target.device) != (outcome.part, outcome.device):
+            continue
+        pattern = re.escape(target.job).replace(r"\*", ".*")
+        rows = [row for row in outcome.rows if row.peer == target.peer and re.fullmatch(pattern, row.job)]
+        if not rows:
+            rows = [Row(target.device, target.job, "", None, target.peer, None, "not measured")]
+            outcome.rows += rows
+        for row in rows:
+            row.target, row.at_most = target.ratio, target.at_most
