@@ -65,6 +65,7 @@ struct vtkKinemaAlgorithm::Internals {
   vtkMTimeType reportedFor = 0;
   int abortedPort = 0;
   vtkMTimeType abortedFor = 0;
+  std::string deviceInUse;
 };
 
 vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>()) {
@@ -147,6 +148,24 @@ void vtkKinemaAlgorithm::ExecuteAndReport(vtkInformationVector* outputs) {
   kinema::setFieldCount(output, "KinemaBytesExchanged",
                         std::int64_t(ranks.sum(double(ranks.bytesSent() - sentBefore))));
   markAsPieceOfRequest(outputs->GetInformationObject(0));
+}
+
+// GetOutputDataObject would run the pipeline's first pass.
+vtkDataObject* vtkKinemaAlgorithm::LastOutput() {
+  return vtkDataObject::GetData(this->GetExecutive()->GetOutputInformation(), 0);
+}
+
+const char* vtkKinemaAlgorithm::GetDeviceInUse() {
+  this->Internal->deviceInUse = kinema::fieldText(this->LastOutput(), "KinemaDevice");
+  return this->Internal->deviceInUse.c_str();
+}
+
+vtkIdType vtkKinemaAlgorithm::GetStepsTaken() {
+  return vtkIdType(kinema::fieldNumber(this->LastOutput(), "KinemaSteps"));
+}
+
+int vtkKinemaAlgorithm::GetMemoryInUse() {
+  return int(kinema::fieldNumber(this->LastOutput(), "KinemaMemory"));
 }
 
 kinema::Ranks& vtkKinemaAlgorithm::GetRanks() const {

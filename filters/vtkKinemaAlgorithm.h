@@ -38,6 +38,13 @@ public:
   ///@}
 #endif
 
+  ///@{
+  /// The last output's `KinemaDevice`, `KinemaSteps` and `KinemaMemory` (MiB); empty or 0 if it has none.
+  const char* GetDeviceInUse();
+  vtkIdType GetStepsTaken();
+  int GetMemoryInUse();
+  ///@}
+
 protected:
   vtkKinemaAlgorithm();
   ~vtkKinemaAlgorithm() override;
@@ -67,6 +74,7 @@ protected:
 
 private:
   void ExecuteAndReport(vtkInformationVector* outputs);
+  vtkDataObject* LastOutput();
   bool IsNews(const std::string& message);
   void Fail(const std::string& message, vtkInformationVector* outputs);
 

@@ -152,5 +152,5 @@ size_t vtkKinemaFilter::GetSpareBytes() const {
 }
 
 void vtkKinemaFilter::DescribeDevice(vtkDataObject* output) const {
-  kinema::setFieldText(output, "KinemaDevice", this->Internal->choice.description);
+  kinema::setFieldDevice(output, *this->Internal->choice.device, this->Internal->choice.description);
 }

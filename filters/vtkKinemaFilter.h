@@ -86,7 +86,7 @@ protected:
   kinema::Context& GetContext();
   /// Bytes that the limit leaves beside the need given to StartOnDevice.
   size_t GetSpareBytes() const;
-  /// Writes the field data `KinemaDevice`.
+  /// Writes the field data `KinemaDevice` and `KinemaMemory`.
   void DescribeDevice(vtkDataObject* output) const;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;

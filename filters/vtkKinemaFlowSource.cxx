@@ -99,5 +99,5 @@ void vtkKinemaFlowSource::Execute(vtkInformationVector* outputs) {
   image->GetPointData()->SetVectors(kinema::wrapBuffer<float>(velocity, 3, "Velocity"));
   image->GetPointData()->SetScalars(kinema::wrapBuffer<float>(dye, 1, "Dye"));
   if (!flow.isSteady()) image->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
-  kinema::setFieldText(image, "KinemaDevice", cpu.description);
+  kinema::setFieldDevice(image, *cpu.device, cpu.description);
 }

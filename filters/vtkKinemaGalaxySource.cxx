@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bridge/arrays.h"
+#include "bridge/field_data.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
 #include "parallel/controller_ranks.h"
@@ -82,4 +83,5 @@ void vtkKinemaGalaxySource::Execute(vtkInformationVector* outputs) {
   output->GetPointData()->AddArray(kinema::wrapBuffer<float>(galaxy.masses, 1, "Mass"));
   output->GetPointData()->SetVectors(kinema::wrapBuffer<float>(galaxy.velocities, 3, "Velocity"));
   output->GetPointData()->AddArray(kinema::wrapBuffer<float>(galaxy.components, 1, "Component"));
+  kinema::setFieldDevice(output, context.device(), context.device().name());
 }

@@ -1,6 +1,7 @@
 #include "bridge/field_data.h"
 
 #include "bridge/composite.h"
+#include "runtime/device.h"
 #include "vtkDataSet.h"
 #include "vtkDoubleArray.h"
 #include "vtkFieldData.h"
@@ -39,10 +40,21 @@ void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<do
   attach(data, name, array);
 }
 
+void setFieldDevice(vtkDataObject* data, Device& device, const std::string& description) {
+  setFieldText(data, "KinemaDevice", description);
+  setFieldCount(data, "KinemaMemory", std::int64_t(toMebibytes(device.pool().usedBytes())));
+}
+
 std::string fieldText(vtkDataObject* data, const char* name) {
-  if (data->GetFieldData() == nullptr) return "";
+  if (data == nullptr || data->GetFieldData() == nullptr) return "";
   auto* array = vtkStringArray::SafeDownCast(data->GetFieldData()->GetAbstractArray(name));
   return array != nullptr && array->GetNumberOfValues() > 0 ? array->GetValue(0) : "";
+}
+
+double fieldNumber(vtkDataObject* data, const char* name) {
+  if (data == nullptr || data->GetFieldData() == nullptr) return 0;
+  vtkDataArray* array = data->GetFieldData()->GetArray(name);
+  return array != nullptr && array->GetNumberOfValues() > 0 ? array->GetComponent(0, 0) : 0;
 }
 
 void passFieldData(vtkDataObject* input, vtkDataObject* output) {

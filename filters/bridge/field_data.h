@@ -9,13 +9,20 @@ class vtkDataObject;
 
 namespace kinema {
 
+class Device;
+
 void setFieldText(vtkDataObject* data, const char* name, const std::string& text);
 void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count);
 /// One tuple with these components.
 void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components);
 
+/// `KinemaDevice`, and `KinemaMemory`: the MiB that all Kinema filters of this process now hold on `device`.
+void setFieldDevice(vtkDataObject* data, Device& device, const std::string& description);
+
 /// Empty if there is no such text.
 std::string fieldText(vtkDataObject* data, const char* name);
+/// 0 if there is no such number.
+double fieldNumber(vtkDataObject* data, const char* name);
 
 /// Gives `output` the input's field data, less what describes the input's own run or time.
 void passFieldData(vtkDataObject* input, vtkDataObject* output);
