@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaAdvectField" class="vtkKinemaFieldAdvection" label="Advect Field">
+    <KinemaProxy name="KinemaAdvectField" class="vtkKinemaFieldAdvection" label="Advect Field">
       <Documentation short_help="Carry arrays along a flow."
                      long_help="Carry a grid's arrays along its velocity, and play the result in time.">
         Carries dye, heat or any other array of an image or a rectilinear grid along a steady or unsteady
@@ -28,6 +28,10 @@
           <Entry value="0" text="Exact"/>
           <Entry value="1" text="Hardware"/>
         </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="1"
+                                   inverse="1"/>
+        </Hints>
         <Documentation>
           Hardware uses the GPU's texture filtering, in which a move under 1/512 of a cell vanishes. Where it
           cannot be used the result is Exact, and the field data KinemaInterpolation says why.
@@ -44,14 +48,29 @@
           How fast the arrays also spread, in length squared over time: one number, or one for each array.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Arrays">
+        <Property name="Scalars"/>
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Scheme"/>
+        <Property name="Interpolation"/>
+        <Property name="Diffusivity"/>
+      </PropertyGroup>
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
       <!-- include device -->
+      <!-- include status -->
+      <!-- include steps_taken -->
       <Hints>
-        <!-- include filter_hints -->
+        <!-- include hints -->
+        <KinemaDisplay array_property="Scalars" image="Volume"/>
       </Hints>
-    </SourceProxy>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaAdvectParticles" class="vtkKinemaParticleAdvection" label="Advect Particles">
+    <KinemaProxy name="KinemaAdvectParticles" class="vtkKinemaParticleAdvection" label="Advect Particles">
       <Documentation short_help="Carry particles along a flow.">
         Carries seeds along a grid's velocity, and writes ParticleId, Velocity, Age and Status.
       </Documentation>
@@ -21,7 +21,13 @@
       <IntVectorProperty name="NumberOfSeeds" label="Number Of Seeds" command="SetNumberOfSeeds"
           number_of_elements="1" default_values="10000">
         <IntRangeDomain name="range" min="1"/>
-        <Documentation>How many seeds fill the fluid when there is no Seed Source.</Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="SeedSource" value="null"/>
+        </Hints>
+        <Documentation>
+          How many seeds fill the fluid when there is no Seed Source. To choose one, right-click the filter
+          in the Pipeline Browser and take Change Input.
+        </Documentation>
       </IntVectorProperty>
       <!-- include particle_integrator -->
       <IntVectorProperty name="Interpolation" label="Interpolation" command="SetInterpolation"
@@ -30,6 +36,10 @@
           <Entry value="0" text="Exact"/>
           <Entry value="1" text="Hardware"/>
         </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device" value="1"
+                                   inverse="1"/>
+        </Hints>
         <Documentation>
           Hardware uses the GPU's texture filtering, in which a move under 1/512 of a cell vanishes. Where it
           cannot be used the result is Exact, and the field data KinemaInterpolation says why.
@@ -64,11 +74,35 @@
         </ArrayListDomain>
         <Documentation>The grid's arrays to interpolate at the particles.</Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Arrays">
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+        <Property name="SampledArrays"/>
+      </PropertyGroup>
+      <PropertyGroup label="Particles">
+        <Property name="NumberOfSeeds"/>
+        <Property name="InjectionInterval"/>
+        <Property name="TrailLength"/>
+        <Property name="Diffusivity"/>
+        <Property name="Seed"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Integrator"/>
+        <Property name="Tolerance"/>
+        <Property name="Interpolation"/>
+      </PropertyGroup>
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include grid -->
       <!-- include device -->
-      <Hints><!-- include filter_hints --></Hints>
-    </SourceProxy>
+      <!-- include status -->
+      <!-- include steps_taken -->
+      <Hints>
+        <!-- include hints -->
+        <KinemaDisplay array="Velocity"/>
+      </Hints>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

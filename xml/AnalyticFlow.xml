@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
-    <SourceProxy name="KinemaAnalyticFlow" class="vtkKinemaFlowSource" label="Analytic Flow">
+    <KinemaProxy name="KinemaAnalyticFlow" class="vtkKinemaFlowSource" label="Analytic Flow">
       <Documentation short_help="A flow with a formula, and some dye."
                      long_help="An image with a well-known flow, as Velocity, and a ball of Dye.">
         Makes an image with the point arrays Velocity and Dye, ready for Advect Field.
@@ -33,9 +33,22 @@
         <Documentation>How many time steps Double Gyre and Deformation publish.</Documentation>
       </IntVectorProperty>
       <!-- include published_times -->
+      <PropertyGroup label="Flow">
+        <Property name="Flow"/>
+        <Property name="Dimensions"/>
+      </PropertyGroup>
+      <PropertyGroup label="Time">
+        <Property name="Duration"/>
+        <Property name="NumberOfFrames"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Flow" values="1 3"/>
+        </Hints>
+      </PropertyGroup>
+      <!-- include status -->
       <Hints>
-        <ShowInMenu category="Kinema"/>
+        <!-- include hints -->
+        <KinemaDisplay array="Dye" image="Volume"/>
       </Hints>
-    </SourceProxy>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

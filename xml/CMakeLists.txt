@@ -1,6 +1,7 @@
-# Writes `source` to `target` with each <!-- include NAME --> replaced by shared/NAME.xml, so that
-# properties which several filters have are written once.
-function(kinema_expand_xml source target)
+# Writes NAME.xml to the build folder with each <!-- include PART --> replaced by shared/PART.xml, so that
+# properties which several filters have are written once. Writes help/NAME.xml too, for the help page.
+function(kinema_expand_xml name)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.xml")
   file(READ "${source}" text)
   set(inputs "${source}")
   while(text MATCHES "<!-- include ([a-z_]+) -->")
@@ -10,8 +11,16 @@ function(kinema_expand_xml source target)
     string(REPLACE "${marker}" "${fragment}" text "${text}")
     list(APPEND inputs "${shared}")
   endwhile()
-  file(CONFIGURE OUTPUT "${target}" CONTENT "${text}" @ONLY)
+  file(CONFIGURE OUTPUT "${name}.xml" CONTENT "${text}" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+
+  # ParaView's converter skips proxies of a plugin's own class, and prints defaults as they are stored.
+  string(REGEX REPLACE "(</?)Kinema[A-Za-z]*Proxy" "\\1SourceProxy" text "${text}")
+  string(REGEX REPLACE "default_values=\"[0-9];0;0;0;" "default_values=\"" text "${text}")
+  string(REGEX REPLACE "default_values=\"(none|.automatic.)\"" "default_values=\"from the data\"" text "${text}")
+  string(REGEX REPLACE "@preset_[a-z_]+@" "see the panel" text "${text}")
+  string(REGEX REPLACE "<[A-Za-z]+Property [^>]*is_internal[^>]*/>" "" text "${text}")
+  file(CONFIGURE OUTPUT "help/${name}.xml" CONTENT "${text}" @ONLY)
 endfunction()
 
 # Each data/presets/NAME.txt becomes @preset_NAME@, escaped for an attribute.
@@ -29,8 +38,22 @@ endforeach()
 
 file(GLOB descriptions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.xml)
 foreach(description IN LISTS descriptions)
-  kinema_expand_xml("${CMAKE_CURRENT_SOURCE_DIR}/${description}" "${CMAKE_CURRENT_BINARY_DIR}/${description}")
+  get_filename_component(name "${description}" NAME_WE)
+  kinema_expand_xml("${name}")
 endforeach()
+
+# The help is plain bytes in the plugin and links no Qt, but it takes Qt's tools to make.
+set(help_options XML_DOCUMENTATION OFF)
+if(KINEMA_GUI)
+  list(TRANSFORM descriptions PREPEND "${CMAKE_CURRENT_BINARY_DIR}/help/" OUTPUT_VARIABLE help_sources)
+  set(pages "${CMAKE_CURRENT_BINARY_DIR}/help/pages")
+  file(MAKE_DIRECTORY "${pages}")
+  paraview_client_documentation(TARGET kinema_help OUTPUT_DIR "${pages}" XMLS ${help_sources})
+  # ParaView's rules do not notice an edit by themselves.
+  add_custom_command(OUTPUT "${pages}/kinema_help.xslt" APPEND DEPENDS ${help_sources})
+  set(help_options DOCUMENTATION_DIR "${pages}" DOCUMENTATION_DEPENDENCIES "${pages}/kinema_help.xslt")
+endif()
+
 list(TRANSFORM descriptions PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
 
 paraview_add_plugin(Kinema
@@ -39,8 +62,7 @@ paraview_add_plugin(Kinema
   MODULES Kinema::Filters Kinema::Domains
   MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/domains/vtk.module"
   SERVER_MANAGER_XML ${descriptions}
-  # Compiled help would link Qt, and the plugin must load on a headless server.
-  XML_DOCUMENTATION OFF)
+  ${help_options})
 
 # The plugin holds the module's own code, so that it is one file. --as-needed then drops the shared library.
 get_target_property(module_libraries Filters LINK_LIBRARIES)

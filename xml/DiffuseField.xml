@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaDiffuseField" class="vtkKinemaDiffusion" label="Diffuse Field">
+    <KinemaProxy name="KinemaDiffuseField" class="vtkKinemaDiffusion" label="Diffuse Field">
       <Documentation short_help="Spread arrays by diffusion."
                      long_help="Solve the heat equation for a grid's arrays, and play the result in time.">
         Spreads heat, a concentration or any other array of an image or a rectilinear grid, in one, two or
@@ -24,14 +24,24 @@
         </ArrayListDomain>
         <Documentation>A factor on Diffusivity that varies in space. It may jump, and 0 insulates.</Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Arrays">
+        <Property name="Scalars"/>
+      </PropertyGroup>
+      <PropertyGroup label="Diffusion">
+        <Property name="Diffusivity"/>
+        <Property name="DiffusivityArray"/>
+      </PropertyGroup>
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
       <!-- include device -->
+      <!-- include status -->
+      <!-- include steps_taken -->
       <Hints>
-        <!-- include filter_hints -->
+        <!-- include hints -->
+        <KinemaDisplay array_property="Scalars" image="Slice"/>
       </Hints>
-    </SourceProxy>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaFTLE" class="vtkKinemaFTLE" label="FTLE">
+    <KinemaProxy name="KinemaFTLE" class="vtkKinemaFTLE" label="FTLE">
       <Documentation short_help="Show where a flow pulls particles apart.">
         The finite-time Lyapunov exponent from the current time, as an image with FTLE and FlowMap.
       </Documentation>
@@ -20,10 +20,31 @@
       <!-- include particle_integrator -->
       <!-- include steps -->
       <!-- include published_times -->
+      <PropertyGroup label="Arrays">
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+      </PropertyGroup>
+      <PropertyGroup label="Exponent">
+        <Property name="Duration"/>
+        <Property name="Refinement"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Integrator"/>
+        <Property name="Tolerance"/>
+        <Property name="TimeStep"/>
+        <Property name="Precision"/>
+      </PropertyGroup>
       <!-- include boundaries -->
       <!-- include grid -->
       <!-- include device -->
-      <Hints><!-- include filter_hints --></Hints>
-    </SourceProxy>
+      <!-- include status -->
+      <!-- include steps_taken -->
+      <Hints>
+        <!-- include hints -->
+        <KinemaDisplay array="FTLE" image="Slice"/>
+      </Hints>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

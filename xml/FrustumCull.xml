@@ -54,8 +54,17 @@
       </DoubleVectorProperty>
       <StringVectorProperty name="ClientError" command="SetClientError" number_of_elements="1" default_values=""
                             is_internal="1" panel_visibility="never"/>
+      <PropertyGroup label="Frustum">
+        <Property name="Keep"/>
+        <Property name="UseActiveView"/>
+        <Property name="FollowCamera"/>
+        <Property name="Corners"/>
+      </PropertyGroup>
       <!-- include device -->
-      <Hints><!-- include filter_hints --></Hints>
+      <!-- include status -->
+      <Hints>
+        <!-- include hints -->
+      </Hints>
     </KinemaFrustumCullProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

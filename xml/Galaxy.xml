@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
-    <SourceProxy name="KinemaGalaxy" class="vtkKinemaGalaxySource" label="Galaxy">
+    <KinemaProxy name="KinemaGalaxy" class="vtkKinemaGalaxySource" label="Galaxy">
       <Documentation short_help="Make a star cluster, a disc galaxy or two colliding galaxies.">
         Makes bodies for the N Body filter, with the point arrays Mass, Velocity and Component (0 disc,
         1 bulge, 2 halo). The total mass and the gravitational constant are 1, and the centre of mass rests
@@ -26,7 +26,16 @@
       <IntVectorProperty name="Seed" label="Seed" command="SetSeed" number_of_elements="1" default_values="0">
         <Documentation>Chooses the random sample. The same seed gives the same bodies.</Documentation>
       </IntVectorProperty>
-      <Hints><ShowInMenu category="Kinema"/></Hints>
-    </SourceProxy>
+      <PropertyGroup label="Bodies">
+        <Property name="Model"/>
+        <Property name="NumberOfBodies"/>
+        <Property name="Seed"/>
+      </PropertyGroup>
+      <!-- include status -->
+      <Hints>
+        <!-- include hints -->
+        <KinemaDisplay array="Velocity"/>
+      </Hints>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaNBody" class="vtkKinemaNBody" label="N Body">
+    <KinemaProxy name="KinemaNBody" class="vtkKinemaNBody" label="N Body">
       <Documentation short_help="Move points under each other's gravity.">
         Treats the input's points as bodies that attract each other, and publishes their motion as frames.
         Writes the point arrays Velocity, Acceleration and Potential, and the energies, momenta and force
@@ -69,6 +69,7 @@
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Method" value="1"
                                    inverse="1"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator" value="0"/>
         </Hints>
         <Documentation>
           Tree takes bodies together where their radius is under this fraction of their distance; above 0 and
@@ -104,9 +105,32 @@
           How many frames back each body's line on the Trails port reaches. 0 makes none.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Bodies">
+        <Property name="Mass"/>
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+        <Property name="TrailLength"/>
+      </PropertyGroup>
+      <PropertyGroup label="Gravity">
+        <Property name="GravitationalConstant"/>
+        <Property name="Softening"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Method"/>
+        <Property name="OpeningAngle"/>
+        <Property name="Integrator"/>
+        <Property name="Accuracy"/>
+      </PropertyGroup>
       <!-- include time -->
       <!-- include device -->
-      <Hints><!-- include filter_hints --></Hints>
-    </SourceProxy>
+      <!-- include status -->
+      <!-- include steps_taken -->
+      <Hints>
+        <!-- include hints -->
+        <KinemaDisplay array="Potential"/>
+      </Hints>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion" label="Reaction Diffusion">
+    <KinemaProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion" label="Reaction Diffusion">
       <Documentation short_help="Run typed reaction-diffusion equations."
                      long_help="Evolve up to 32 coupled fields by equations that you type, and play the result.">
         Runs a preset, or your own equations, on an image or a rectilinear grid in one, two or three
@@ -118,14 +118,38 @@
         <Documentation>A velocity that carries every field, and conserves its total.</Documentation>
       </StringVectorProperty>
       <!-- include velocity_components -->
+      <PropertyGroup label="Model">
+        <Property name="Preset"/>
+        <Property name="Equations"/>
+        <Property name="GrayScottEquations"/>
+        <Property name="FisherKPPEquations"/>
+        <Property name="FitzHughNagumoEquations"/>
+        <Property name="KlausmeierEquations"/>
+        <Property name="RietkerkEquations"/>
+        <Property name="TenSpeciesEquations"/>
+        <Property name="Seed"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Stepping"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+      <PropertyGroup label="Flow">
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+      </PropertyGroup>
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
       <!-- include device -->
+      <!-- include status -->
+      <!-- include steps_taken -->
       <Hints>
-        <!-- include filter_hints -->
+        <!-- include hints -->
+        <KinemaDisplay image="Slice"/>
       </Hints>
-    </SourceProxy>
+    </KinemaProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -36,13 +36,14 @@ def play(folder):
         area = np.linalg.norm(across, axis=1)
         assert np.abs(across.sum(axis=0)).max() < 1e-6, "the surface is not closed"
         shading = np.sum(across * normals[corners].mean(axis=1))
-        frames.append([view.ViewTime, area.sum(), *(area @ (a + b + c) / 3), shading])
+        frames.append([view.ViewTime, area.sum(), *(area @ (a + b + c) / 3), shading, dye.StepsTaken])
 
     scene = simple.GetAnimationScene()
     scene.UpdateAnimationUsingDataTimeSteps()
     scene.GetClientSideObject().AddObserver("AnimationCueTickEvent", measure, -1)
     scene.Play()
     scene.GetClientSideObject().RemoveObservers("AnimationCueTickEvent")
+    assert dye.DeviceInUse.startswith("CPU") and dye.MemoryInUse > 0 and dye.StepsTaken > 0
     return np.array(frames)
 
 

@@ -1,3 +1,4 @@
 vtk_module_add_module(Kinema::Domains FORCE_STATIC
-  CLASSES vtkSMKinemaCornersDomain vtkSMKinemaDefaultDomain vtkSMKinemaDefaultsHelper vtkSMKinemaFrustumCullProxy)
+  CLASSES vtkSMKinemaCornersDomain vtkSMKinemaDefaultDomain vtkSMKinemaDefaultsHelper vtkSMKinemaFrustumCullProxy
+          vtkSMKinemaProxy)
 vtk_module_compile_options(Kinema::Domains PRIVATE ${KINEMA_WARNINGS})

@@ -4,6 +4,7 @@
 #include "vtkObjectFactory.h"
 #include "vtkProcessModule.h"
 #include "vtkSMDomain.h"
+#include "vtkSMKinemaProxy.h"
 #include "vtkSMOrderedPropertyIterator.h"
 #include "vtkSMProperty.h"
 
@@ -11,6 +12,7 @@ vtkStandardNewMacro(vtkSMKinemaDefaultsHelper);
 
 void vtkSMKinemaDefaultsHelper::PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement*,
                                                     vtkMTimeType initializationTime) {
+  if (auto* fresh = vtkSMKinemaProxy::SafeDownCast(proxy)) fresh->StyleFirstDisplays();
   if (!vtkProcessModule::GetProcessModule()->GetSymmetricMPIMode()) return;
   const vtkNew<vtkSMOrderedPropertyIterator> properties;
   properties->SetProxy(proxy);

@@ -8,17 +8,17 @@
 #pragma once
 
 #include "vtkKinemaDomainsModule.h"
-#include "vtkSMSourceProxy.h"
+#include "vtkSMKinemaProxy.h"
 #include "vtkWeakPointer.h"
 
 class vtkCallbackCommand;
 class vtkSMProxySelectionModel;
 class vtkSMRenderViewProxy;
 
-class VTKKINEMADOMAINS_EXPORT vtkSMKinemaFrustumCullProxy : public vtkSMSourceProxy {
+class VTKKINEMADOMAINS_EXPORT vtkSMKinemaFrustumCullProxy : public vtkSMKinemaProxy {
 public:
   static vtkSMKinemaFrustumCullProxy* New();
-  vtkTypeMacro(vtkSMKinemaFrustumCullProxy, vtkSMSourceProxy);
+  vtkTypeMacro(vtkSMKinemaFrustumCullProxy, vtkSMKinemaProxy);
   vtkSMKinemaFrustumCullProxy(const vtkSMKinemaFrustumCullProxy&) = delete;
   void operator=(const vtkSMKinemaFrustumCullProxy&) = delete;
 

@@ -23,8 +23,20 @@
   <!-- include boundary_kinds -->
 </IntVectorProperty>
 <IntVectorProperty name="PeriodicEndsRepeat" label="Periodic Ends Repeat" command="SetPeriodicEndsRepeat"
-                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+                   number_of_elements="1" default_values="0">
   <BooleanDomain name="bool"/>
+  <Hints>
+    <PropertyWidgetDecorator type="CompositeDecorator">
+      <Expression type="or">
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="XMinBoundary" value="2"/>
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="XMaxBoundary" value="2"/>
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="YMinBoundary" value="2"/>
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="YMaxBoundary" value="2"/>
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="ZMinBoundary" value="2"/>
+        <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="ZMaxBoundary" value="2"/>
+      </Expression>
+    </PropertyWidgetDecorator>
+  </Hints>
   <Documentation>
     On if the last point of a periodic axis is the first one again. Off, the period is the number of samples
     times the spacing.

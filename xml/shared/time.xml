@@ -38,6 +38,9 @@
 <IntVectorProperty name="CheckpointMemory" label="Checkpoint Memory" command="SetCheckpointMemory"
                    number_of_elements="1" default_values="4096" panel_visibility="advanced">
   <IntRangeDomain name="range" min="0"/>
+  <Hints>
+    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Animate" value="1"/>
+  </Hints>
   <Documentation>
     The most memory, in MiB, for up to 32 saved states that make going back in time cheap. They never take
     more than half of what the run leaves free. 0 saves none. Results do not depend on it.

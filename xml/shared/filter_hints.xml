@@ -1,2 +1,0 @@
-<ShowInMenu category="Kinema"/>
-<InitializationHelper class="vtkSMKinemaDefaultsHelper"/>

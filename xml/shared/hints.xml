@@ -1,0 +1,2 @@
+<ShowInMenu category="Kinema" icon=":/Kinema/icons/@name@.svg"/>
+<InitializationHelper class="vtkSMKinemaDefaultsHelper"/>
