@@ -1,0 +1,19 @@
+#pragma once
+
+#include "pqPropertyWidget.h"
+
+class QLabel;
+
+/// An information property as text that wraps, with the unit of its `KinemaUnit` hint.
+class pqKinemaLabel : public pqPropertyWidget {
+  Q_OBJECT
+
+public:
+  pqKinemaLabel(vtkSMProxy* proxy, vtkSMProperty* information, QWidget* parent = nullptr);
+
+private Q_SLOTS:  // NOLINT(readability-redundant-access-specifiers)
+  void refresh();
+
+private:  // NOLINT(readability-redundant-access-specifiers)
+  QLabel* Label;
+};
