@@ -9,3 +9,19 @@ set(environment
 set_tests_properties(gui.frustum_cull PROPERTIES
   ENVIRONMENT "${environment}" PASS_REGULAR_EXPRESSION "Every check passed"
   FAIL_REGULAR_EXPRESSION "ERR\\|" TIMEOUT 600)
+
+# One launch of ParaView, which plays runs/NAME.xml for each name after `plugins`.
+function(kinema_add_gui_test name plugins)
+  add_test(NAME "gui.${name}" COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" "${Python3_EXECUTABLE}"
+           "${CMAKE_CURRENT_SOURCE_DIR}/play.py" ${ARGN})
+  set(environment "PV_PLUGIN_PATH=${plugins}" "KINEMA_PARAVIEW=${KINEMA_PARAVIEW}"
+                  "KINEMA_PVPYTHON=${KINEMA_PVPYTHON}" PYTHONDONTWRITEBYTECODE=1)
+  set_tests_properties("gui.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(alone "$<TARGET_FILE_DIR:Kinema>")
+set(both "${alone}:$<TARGET_FILE_DIR:KinemaGui>")
+kinema_add_gui_test(grids "${both}" AnalyticFlow AdvectField DiffuseField ReactionDiffusion FTLE presets)
+kinema_add_gui_test(points "${both}" AdvectParticles Galaxy NBody abort)
+kinema_add_gui_test(without_gui_plugin "${alone}" FrustumCull help)
