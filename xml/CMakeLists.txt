@@ -43,8 +43,9 @@ foreach(description IN LISTS descriptions)
 endforeach()
 
 # The help is plain bytes in the plugin and links no Qt, but it takes Qt's tools to make.
+# Only those of Qt 5 have been tried.
 set(help_options XML_DOCUMENTATION OFF)
-if(KINEMA_GUI)
+if(KINEMA_GUI AND ParaView_VERSION VERSION_LESS 6)
   list(TRANSFORM descriptions PREPEND "${CMAKE_CURRENT_BINARY_DIR}/help/" OUTPUT_VARIABLE help_sources)
   set(pages "${CMAKE_CURRENT_BINARY_DIR}/help/pages")
   file(MAKE_DIRECTORY "${pages}")
