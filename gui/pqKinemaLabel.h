@@ -11,9 +11,9 @@ class pqKinemaLabel : public pqPropertyWidget {
 public:
   pqKinemaLabel(vtkSMProxy* proxy, vtkSMProperty* information, QWidget* parent = nullptr);
 
-private Q_SLOTS:  // NOLINT(readability-redundant-access-specifiers)
+private Q_SLOTS:
   void refresh();
 
-private:  // NOLINT(readability-redundant-access-specifiers)
+private:
   QLabel* Label;
 };
