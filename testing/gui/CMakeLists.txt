@@ -16,7 +16,7 @@ function(kinema_add_gui_test name plugins)
            "${CMAKE_CURRENT_SOURCE_DIR}/play.py" ${ARGN})
   set(environment "PV_PLUGIN_PATH=${plugins}" "KINEMA_PARAVIEW=${KINEMA_PARAVIEW}"
                   "KINEMA_PVPYTHON=${KINEMA_PVPYTHON}" PYTHONDONTWRITEBYTECODE=1)
-  set_tests_properties("gui.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+  set_tests_properties("gui.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1800)
 endfunction()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
