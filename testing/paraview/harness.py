@@ -77,6 +77,13 @@ def external(name):
     return str(Path(folder, name))
 
 
+def record(case, kind, value, limit):
+    """Appends a figure to the file that KINEMA_VERIFICATION names, if any, for scripts/verification."""
+    if path := os.environ.get("KINEMA_VERIFICATION"):
+        with open(path, "a", encoding="utf-8") as file:
+            print(case, kind, float(value), float(limit), sep="\t", file=file)
+
+
 class Case(unittest.TestCase):
     """Fails if VTK prints an error or a warning that the test has not taken."""
 
@@ -102,6 +109,21 @@ class Case(unittest.TestCase):
 
     def assert_same(self, actual, expected):
         np.testing.assert_array_equal(actual, expected)
+
+    def verify(self, case, actual, expected, limit):
+        """As assert_close, for the row of docs/verification.md that is named `case`."""
+        self.assert_close(actual, expected, limit)
+        error = np.nanmax(np.abs(np.subtract(actual, expected, dtype=float)))
+        self.assertTrue(error < limit or error == 0, case)
+        record(case, "within", error, limit)
+
+    def verify_over(self, case, value, least):
+        self.assertGreater(value, least)
+        record(case, "over", value, least)
+
+    def verified(self, case):
+        """Follows the assertions of a case that has no figure."""
+        record(case, "holds", 0, 0)
 
     def assert_refused(self, proxy, *phrases, time=None):
         """One error that holds every phrase, however often it is asked, and an empty output."""

@@ -35,7 +35,7 @@ class Advection(Case):
                 for interpolation in ("Exact", "Hardware"):
                     with self.subTest(shape=shape, scheme=scheme, interpolation=interpolation):
                         settings = {"Scheme": scheme, "Interpolation": interpolation}
-                        self.assert_same(advected(grid, Duration=2, TimeStep=1, **settings), c)
+                        self.verify("wide grids", advected(grid, Duration=2, TimeStep=1, **settings), c, 0)
 
     def test_a_shift_of_one_sample_a_step_rolls_the_input(self):
         c, spacing = noise((23, 12, 7)), (0.3, 0.7, 1.1)
@@ -51,7 +51,7 @@ class Advection(Case):
                         **faces("Periodic"),
                     }
                     data = result(make("AdvectField", grid, **settings))
-                    self.assert_close(values(data), np.roll(c, 10 * int(np.sign(speed)), axis), 1e-5)
+                    self.verify("shift", values(data), np.roll(c, 10 * int(np.sign(speed)), axis), 1e-5)
                     self.assertEqual(field(data, "KinemaSteps"), 10)
 
     def test_backward_and_many_samples_a_step(self):
@@ -75,7 +75,7 @@ class Advection(Case):
                 moved = advected(
                     image(c=c, v=vectors(c, 1e-4, 0, 0)), Scheme=scheme, TimeStep=1, Duration=1000
                 )
-                self.assert_close(moved[4000], -0.1, 1e-3)
+                self.verify("slow drift", moved[4000], -0.1, 1e-3)
 
     def test_slow_drift_survives_an_offset_or_is_warned_of(self):
         x, _, _ = mesh(np.arange(64), [0], [0])
@@ -88,16 +88,16 @@ class Advection(Case):
     def test_revolving_sphere_conservative(self):
         c, grid = revolving_sphere()
         after = advected(grid, Scheme="Conservative", TimeStep=0.036 * np.pi, Duration=556 * 0.036 * np.pi)
-        self.assertLessEqual(rms(after - c), 0.170)
+        self.verify("revolving sphere", rms(after - c), 0, 0.170)
         self.assertTrue(after.min() >= -1e-5 and after.max() <= 4 + 1e-5, (after.min(), after.max()))
-        self.assert_close(after.sum(dtype=float) / c.sum(dtype=float), 1, 1e-5)
+        self.verify("revolving sphere, sum", after.sum(dtype=float) / c.sum(dtype=float), 1, 1e-5)
 
     def test_revolving_sphere_maccormack(self):
         c, grid = revolving_sphere()
         duration = 556 * 0.036 * np.pi
         for steps, most in [(556, 0.27), (100, 0.25)]:
             after = advected(grid, TimeStep=duration / steps, Duration=duration)
-            self.assertLess(rms(after - c), most)
+            self.verify(f"revolving sphere, {steps} MacCormack steps", rms(after - c), 0, most)
             self.assertTrue(after.min() >= 0 and after.max() <= 4)
 
     def test_each_scheme_converges_at_its_order(self):

@@ -26,8 +26,8 @@ class OddSizes(Case):
                 carried = carried + abs(move) * (np.roll(carried, int(np.sign(move)), axis) - carried)
                 heated = heated + 0.1 * (np.roll(c, 1, axis) + np.roll(c, -1, axis) - 2 * c)
             step = {"Duration": 1, "TimeStep": 1, **faces("Periodic")}
-            self.assert_close(advected(grid, Scheme="Semi-Lagrangian", **step), carried, 1e-6)
-            self.assert_close(diffused(grid, Diffusivity=0.1, **step), heated, 1e-6)
+            self.verify("odd sizes", advected(grid, Scheme="Semi-Lagrangian", **step), carried, 1e-6)
+            self.verify("odd sizes", diffused(grid, Diffusivity=0.1, **step), heated, 1e-6)
 
     def test_against_the_cpu(self):
         if DEVICE == "CPU":

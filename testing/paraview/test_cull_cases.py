@@ -16,6 +16,7 @@ class KnownAnswers(Case):
 
     def test_crossing(self):
         self.assert_cell(polygon([(-5, 0, 0), (5, 0.5, 0), (0, 9, 0)]), "across")
+        self.verified("crossing")
 
     def test_crossing_with_every_edge_outside_too(self):
         self.assert_cell(polygon([(-50, -50, 0.3), (50, -50, 0), (0, 50, -0.2)]), "across")
@@ -23,6 +24,7 @@ class KnownAnswers(Case):
     def test_near_miss(self):
         for reach, where in ((3.01, "out"), (2.99, "across")):
             self.assert_cell(polygon(reach * np.eye(3)), where)
+        self.verified("near miss")
 
     def test_line_past_an_edge(self):
         for reach, where in ((2.01, "out"), (2, "across")):
@@ -115,6 +117,7 @@ class AnyMesh(Case):
 
     def test_float(self):
         self.compare(np.float32, np.zeros(3))
+        self.verified("any mesh")
 
     def test_double_far_from_the_origin(self):
         self.compare(np.float64, np.array([4e8, -7e8, 1e7]))

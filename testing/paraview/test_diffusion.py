@@ -31,15 +31,17 @@ class Diffusion(Case):
         step = 1000 / (2 * (1 + 1 + 100))
         after = diffused(image((1, 1, 0.1), c=c), TimeStep=step, Duration=2 * step)
         for position in (x, y, z):
-            self.assert_close((variance(after, position) - variance(c, position)) / (4 * step), 1, 0.005)
+            self.verify(
+                "spreading", (variance(after, position) - variance(c, position)) / (4 * step), 1, 0.005
+            )
 
     def test_a_sine_decays_with_second_order_error(self):
         for axis, kind in enumerate(["Zero Gradient", "Fixed Value", "Periodic"] * 2):
             for on_cells in (False, True):
                 with self.subTest(kind=kind, on_cells=on_cells):
                     coarse, fine = (sine_error(kind, on_cells, n, (axis + axis // 3) % 3) for n in (16, 32))
-                    self.assertLess(fine, 1.3e-3)  # the stencil's own error is 1.15e-3
-                    self.assert_close(coarse / fine, 4, 0.3)
+                    self.verify("sine decay", fine, 0, 1.3e-3)  # the stencil's own error is 1.15e-3
+                    self.verify("sine decay, order", coarse / fine, 4, 0.3)
 
     def test_the_automatic_step_is_accurate_in_any_dimension(self):
         for shape in [(201, 1, 1), (1, 101, 81), (61, 51, 41)]:

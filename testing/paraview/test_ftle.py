@@ -18,7 +18,7 @@ class Ftle(Case):
             valid = values(data, "vtkValidPointMask") == 1
             self.assertTrue(valid[32, 32, 0] and not valid[0, 0, 0])
             self.assertEqual(values(data, "Status")[0, 0, 0], 1)
-            self.assert_close(values(data, "FTLE"), expected * valid, 1e-3)
+            self.verify("saddle", values(data, "FTLE"), expected * valid, 1e-3)
 
     def test_refined_shear_in_3d_across_a_seam(self):
         _, y, z = mesh(range(4), np.arange(5) * 2, np.arange(6) / 2)

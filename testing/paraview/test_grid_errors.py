@@ -101,6 +101,7 @@ class BadData(Case):
         self.assert_refused(make("DiffuseField", bare), "no named numeric arrays")
         self.assert_refused(make("AdvectField", simple.Wavelet()), "No velocity", "'RTData'")
         self.assert_refused(make("DiffuseField", flow(c=np.full(SHAPE, np.nan))), "Every sample is solid")
+        self.verified("nothing to do")
 
     def test_an_array_that_is_too_short(self):
         grid = flow()
@@ -148,6 +149,7 @@ class Resources(Case):
         self.assert_refused(heat, "2 MiB is available", "MemoryLimit")
         heat.MemoryLimit = int(re.search(r"needs (\d+) MiB", field(output(heat), "KinemaError"))[1])
         self.assert_close(values(result(heat)).mean(), 0.5, 0.01)
+        self.verified("too large")
 
     def test_cuda_never_falls_back(self):
         if not why_no_gpu():

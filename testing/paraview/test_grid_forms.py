@@ -46,7 +46,7 @@ class Forms(Case):
                     make("AdvectField", grid, Scalars=["c"], Velocity=velocity, Scheme=scheme, Duration=2)
                 )
                 self.assertIsNone(data.GetPointData().GetArray("c"))
-                self.assert_close(centroid(values(data), x), 14, 2e-3)
+                self.verify("cell data", centroid(values(data), x), 14, 2e-3)
 
     def test_velocity_on_the_other_association_is_interpolated_linearly(self):
         nodes = [np.array([0, 1, 3, 4, 7, 9.0]), np.array([0, 2, 3, 7, 8.0]), np.array([5, 4, 2, 1.0])]
@@ -80,7 +80,7 @@ class Forms(Case):
                         )
                 self.assertGreater(np.abs(results[0] - c).max(), 0.1)
                 for other in results[1:]:
-                    self.assert_same(other, results[0])
+                    self.verify("slabs", other, results[0], 0)
 
     def test_two_components_on_a_slab_one_cell_thick(self):
         c, v = noise((9, 8)), noise((9, 8, 2), seed=1)
@@ -125,7 +125,7 @@ class Forms(Case):
             grid.SetExtent(np.stack([first, first + shape[order] - 1], 1).ravel())
             with self.subTest(trial=trial):
                 data = result(make("AdvectField", grid, Scalars=["c"], **settings))
-                self.assert_close(values(data), store(expected), 100 * 2e-5)
+                self.verify("placement", values(data), store(expected), 100 * 2e-5)
                 self.assertEqual((data.GetExtent(), data.GetBounds()), (grid.GetExtent(), grid.GetBounds()))
 
     def test_velocity_is_in_world_coordinates_on_a_turned_or_sheared_grid(self):
@@ -147,7 +147,7 @@ class Forms(Case):
             settings = {"Scalars": ["c"], "Velocity": "v", "Scheme": "Semi-Lagrangian", "TimeStep": step}
             data = result(make("AdvectField", grid, Duration=2, **settings))
             self.assertEqual(data.GetClassName(), "vtkRectilinearGrid")
-            self.assert_close(values(data), departures, 1e-4)
+            self.verify("rectilinear", values(data), departures, 1e-4)
 
     def test_rectilinear_runs_conserve_what_integrate_variables_shows(self):
         def integral(data, on_cells):
@@ -162,8 +162,11 @@ class Forms(Case):
             [rectilinear(*axes, c=noise((5, 5, 4)), v=v), rectilinear(*axes, cells={"c": noise((4, 4, 3))})]
         ):
             before = integral(grid, on_cells)
-            self.assert_close(
-                integral(result(make("DiffuseField", grid, Duration=3)), on_cells) / before, 1, 1e-5
+            self.verify(
+                "rectilinear, integral",
+                integral(result(make("DiffuseField", grid, Duration=3)), on_cells) / before,
+                1,
+                1e-5,
             )
             if not on_cells:
                 carried = result(make("AdvectField", grid, Scheme="Conservative", Duration=9))
@@ -179,18 +182,17 @@ class Forms(Case):
         v = np.random.default_rng(1).integers(-3, 4, (*c.shape, 3)) * [1, 1, 0]
         expected = advected(image(c=c, v=v.astype(np.float32)), Duration=1)
         for stored in (v.astype(np.int8), v.astype(np.int64), v.astype(float), v[..., :2].astype(np.float32)):
-            self.assert_same(advected(image(c=c, v=stored), Duration=1), expected)
+            self.verify("components", advected(image(c=c, v=stored), Duration=1), expected, 0)
         separate = image(c=c, u=v[..., 0], v=v[..., 1], decoy=noise(v.shape))
-        self.assert_same(
-            advected(separate, VelocityX="u", VelocityY="v", Velocity="decoy", Duration=1), expected
-        )
+        joined = advected(separate, VelocityX="u", VelocityY="v", Velocity="decoy", Duration=1)
+        self.verify("components", joined, expected, 0)
 
         planar = vtkSOADataArrayTemplate["float32"]()
         planar.DeepCopy(numpy_to_vtk(flat(v).astype(np.float32), deep=True))
         planar.SetName("v")
         grid = image(c=c)
         grid.GetPointData().AddArray(planar)
-        self.assert_same(advected(grid, Duration=1), expected)
+        self.verify("components", advected(grid, Duration=1), expected, 0)
 
     def test_every_type_of_scalar(self):
         c = (noise((7, 6, 5)) > 0.5).astype(np.float32)
@@ -221,7 +223,7 @@ class Sphere(Case):
         grid = rectilinear(*axes, c=c, v=vectors(c, 1, 0, 0))
         for scheme in SCHEMES:
             after = advected(grid, Scheme=scheme, Coordinates="Longitude Latitude", Duration=86400)
-            self.assert_close(centroid(after[:, 1], lon[:, 1]) - 10, 1.5540, 1.5e-3)
+            self.verify("sphere", centroid(after[:, 1], lon[:, 1]) - 10, 1.5540, 1.5e-3)
 
     def test_dye_crosses_the_seam(self):
         speed = EARTH_RADIUS * np.radians(10) * np.cos(np.radians([-30, 0, 45]))

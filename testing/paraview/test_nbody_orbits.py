@@ -25,10 +25,11 @@ class Forces(Case):
                             Integrator=integrator,
                         )
                     )
-                    tolerance = 1e-5 if dtype == np.float32 else 1e-13
+                    case, tolerance = ("counts", 1e-5) if dtype == np.float32 else ("counts, Double", 1e-13)
                     for name, expected in (("Acceleration", acceleration), ("Potential", potential)):
                         self.assertEqual(point_array(data, name).dtype, dtype)
-                        self.assertLess(rms(point_array(data, name) - expected), tolerance * rms(expected))
+                        error = rms(point_array(data, name) - expected) / rms(expected)
+                        self.verify(case, error, 0, tolerance)
 
     def test_one_body_feels_nothing_and_coasts(self):
         for integrator in INTEGRATORS:
@@ -61,7 +62,7 @@ class Forces(Case):
                     cloud(points, velocity, mass, dtype), Duration=0.5, Softening=0.1, Integrator=integrator
                 )
             )
-            self.assert_same(positions(data)[:, 1], 0)
+            self.verify("plane", positions(data)[:, 1], 0, 0)
             self.assertGreater(rms(positions(data) - points), 0.05)
 
     def test_tracers_orbit_pull_nothing_and_may_share_a_place(self):
@@ -71,7 +72,7 @@ class Forces(Case):
             data = result(
                 nbody(cloud(points, velocity, [0, 0, 1, 0]), Duration=4 * np.pi, Integrator=integrator)
             )
-            self.assert_close(positions(data), [[1, 0, 0], [1, 0, 0], [0, 0, 0], [4, 0, 0]], 1e-3)
+            self.verify("tracers", positions(data), [[1, 0, 0], [1, 0, 0], [0, 0, 0], [4, 0, 0]], 1e-3)
             self.assert_same(positions(data)[2], 0)
 
     def test_without_gravity_bodies_coast(self):
@@ -91,10 +92,9 @@ class Orbits(Case):
                     cloud(*figure_eight(), dtype), Duration=sign * EIGHT_PERIOD, Integrator=integrator
                 )
                 data = result(run)
-                self.assert_close(positions(data), figure_eight()[0], 1e-3)
-                self.assert_close(
-                    field(data, "KineticEnergy") + field(data, "PotentialEnergy"), -1.287142, 1e-4
-                )
+                self.verify("figure eight", positions(data), figure_eight()[0], 1e-3)
+                energy = field(data, "KineticEnergy") + field(data, "PotentialEnergy")
+                self.verify("figure eight, energy", energy, -1.287142, 1e-4)
                 # After a third of the period each body stands where another began.
                 third = positions(result(run, sign * EIGHT_PERIOD / 3))
                 self.assert_close(third, np.roll(figure_eight()[0], sign, axis=0), 1e-3)
@@ -123,9 +123,9 @@ class Orbits(Case):
             1.0914492404,
         ]
         run = nbody(cloud(points, velocity, np.arange(1, 8), float), Duration=3, Integrator="Hermite")
-        self.assert_close(positions(result(run)), np.transpose([x, y, zero]), 1e-6)
+        self.verify("Pleiades", positions(result(run)), np.transpose([x, y, zero]), 1e-6)
         run.Accuracy = 0.005
-        self.assert_close(positions(result(run)), np.transpose([x, y, zero]), 1e-8)
+        self.verify("Pleiades, finer", positions(result(run)), np.transpose([x, y, zero]), 1e-8)
 
     def test_order_of_convergence(self):
         for integrator, factor in (("Leapfrog", 4), ("Hermite", 16)):

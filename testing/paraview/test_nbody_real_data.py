@@ -18,13 +18,13 @@ class RealGalaxy(Case):
     def test_energies(self):
         for precision in ("Single", "Double"):
             data = result(galaxy(Method="Direct", Precision=precision), 0)
-            self.assert_close(field(data, "KineticEnergy"), 411.7327, 1e-3)
-            self.assert_close(field(data, "PotentialEnergy"), -824.7652, 1e-3)
+            self.verify("galaxy", field(data, "KineticEnergy"), 411.7327, 1e-3)
+            self.verify("galaxy", field(data, "PotentialEnergy"), -824.7652, 1e-3)
 
     def test_the_energy_is_kept_and_the_devices_agree(self):
         data = result(galaxy(Method="Direct", Precision="Single"))
         energy = field(data, "KineticEnergy") + field(data, "PotentialEnergy")
-        self.assert_close(energy / (411.7327 - 824.7652), 1, 1e-3)
+        self.verify("galaxy, energy kept", energy / (411.7327 - 824.7652), 1, 1e-3)
         if DEVICE != "CPU":
             on_cpu = positions(result(galaxy(Method="Direct", Precision="Single", Device="CPU")))
             self.assertLess(np.abs(positions(data) - on_cpu).max(), 1e-3)

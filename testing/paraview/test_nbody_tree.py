@@ -33,8 +33,8 @@ class Forces(Case):
             median, worst = np.percentile(
                 relative_errors(data, point_array(direct, "Acceleration")), [50, 99]
             )
-            self.assertLess(median, 1e-3)
-            self.assertLess(worst, 1e-2)
+            self.verify("tree", median, 0, 1e-3)
+            self.verify("tree, worst", worst, 0, 1e-2)
             self.assert_close(field(data, "RelativeForceError") / median, 1, 0.15)
             self.assert_close(field(data, "RelativeForceError99") / worst, 1, 0.4)
             self.assert_close(field(data, "PotentialEnergy") / field(direct, "PotentialEnergy"), 1, 1e-4)

@@ -16,12 +16,14 @@ class Paths(Case):
         flow = simple.AnalyticFlow(Dimensions=[128] * 3)
         for extra in [{"Integrator": name} for name in INTEGRATORS] + [{"Interpolation": "Hardware"}]:
             data = result(tracer(flow, [1, 2, 3], Duration=1, **faces("Periodic"), **extra))
-            self.assert_close(positions(data), [[2 * np.pi - 0.25408654, 1.70180787, 5.10769374]], 5e-3)
+            self.verify("ABC", positions(data), [[2 * np.pi - 0.25408654, 1.70180787, 5.10769374]], 5e-3)
         self.assertEqual(field(data, "KinemaInterpolation") == "Hardware", DEVICE == "CUDA")
 
     def test_double_gyre(self):
         flow = simple.AnalyticFlow(Flow="Double Gyre", Dimensions=[513, 257, 1], NumberOfFrames=201)
-        self.assert_close(ends(flow, [1.5, 0.75, 0], Duration=10), [[1.41847632, 0.93239748, 0]], 1e-2)
+        self.verify(
+            "double gyre", ends(flow, [1.5, 0.75, 0], Duration=10), [[1.41847632, 0.93239748, 0]], 1e-2
+        )
 
     def test_order(self):
         x, y, _ = mesh(*[np.linspace(-1, 1, 33)] * 2, [0])
@@ -32,13 +34,14 @@ class Paths(Case):
             return np.linalg.norm(end - [0.5, 0, 0])
 
         for name, gain in [("RK4", 16), ("RK2", 4)]:
-            self.assert_close(error(32, Integrator=name) / error(64, Integrator=name), gain, 0.05 * gain)
+            self.verify("order", error(32, Integrator=name) / error(64, Integrator=name) / gain, 1, 0.05)
         self.assertLess(error(2, Integrator="RK45", Tolerance=1e-9), 1e-8)
 
     def test_outlet(self):
         flow = uniform((3, 3, 51), 0, 0, 1)
         for name in INTEGRATORS:
-            self.assert_close(fates(flow, [1, 1, 0], Duration=70, Integrator=name), [[1, 1, 50, 1, 50]], 1e-4)
+            found = fates(flow, [1, 1, 0], Duration=70, Integrator=name)
+            self.verify("outlet", found, [[1, 1, 50, 1, 50]], 1e-4)
         self.assert_close(fates(flow, [0, 2, 7.5], Duration=-70), [[0, 2, 0, 1, 7.5]], 1e-4)
 
     def test_small_steps_add_up(self):
@@ -51,7 +54,7 @@ class Paths(Case):
             ends(still, np.zeros((100000, 3)), Duration=2, TimeStep=0.3, Diffusivity=0.5, Seed=seed)
             for seed in (1, 1, 2)
         )
-        self.assert_close(one.var(axis=0), 2, 0.04)
+        self.verify("random walk", one.var(axis=0), 2, 0.04)
         self.assert_same(one, same)
         self.assertFalse(np.array_equal(one, other))
 
@@ -93,7 +96,7 @@ class Data(Case):
             mask = {"Mask": ["POINTS", "open"]} if speed == 1 else {}
             for name in INTEGRATORS:
                 found = fates(flow, [[1, 1, 1], [13, 1, 1]], Duration=20, TimeStep=5, Integrator=name, **mask)
-                self.assert_close(found, [[12.5, 1, 1, 2, 11.5], [13, 1, 1, 2, 0]], 1e-4)
+                self.verify("wall, particles", found, [[12.5, 1, 1, 2, 11.5], [13, 1, 1, 2, 0]], 1e-4)
                 self.assert_warned("1 of 2 seeds are in solids")
         filled = result(make("AdvectParticles", flow, Duration=0, NumberOfSeeds=20000, **mask))
         self.assert_same(point_array(filled, "Status"), 0)

@@ -32,7 +32,7 @@ def pearson(**properties):
 
 class Kinetics(Case):
     def test_logistic(self):
-        self.assert_close(reacted(LOGISTIC, Duration=2), 0.45085306, 1e-4)
+        self.verify("logistic", reacted(LOGISTIC, Duration=2), 0.45085306, 1e-4)
 
     def test_a_tighter_tolerance_is_more_accurate(self):
         exact = 1 / (1 + 9 * np.exp(-2))
@@ -46,7 +46,7 @@ class Kinetics(Case):
     def test_stiff(self):
         for rate in (1e4, 1e6):
             data = result(reaction(f"u' = -{rate}*(u - cos(t))\nu(0) = 0"))
-            self.assert_close(values(data, "u"), np.cos(1), 1e-3 * np.cos(1))
+            self.verify("stiff", values(data, "u") / np.cos(1), 1, 1e-3)
             self.assertLess(field(data, "KinemaSteps"), rate / 20)
 
     def test_euler_divides_a_step_that_a_reaction_cannot_take(self):
@@ -116,7 +116,7 @@ class Kinetics(Case):
             run = reaction("calm' = -calm\ncalm(0) = 1\nu' = u^2\nu(0) = 1", Duration=2, **stepping)
             self.assert_refused(run, "'u'", "finite")
             time = field(output(run), "KinemaError").split("at time ")[1].split(". ")[0]
-            self.assertAlmostEqual(float(time), 1, delta=0.05)
+            self.verify("blow-up", float(time), 1, 0.05)
             run.Duration = 0.5
             self.assert_close(values(result(run), "u"), 2, 5e-3)
 
@@ -129,20 +129,20 @@ class Patterns(Case):
         line = blank((2001, 1, 1), spacing=(0.25, 1, 1))
         run = reaction("u' = laplacian(u) + u*(1-u)\nu(0) = x < 10", line, Duration=200)
         early, late = (field(result(run, time), "u_Total") for time in (100, 200))
-        self.assertAlmostEqual((late - early) / 100, 2, delta=0.06)
+        self.verify("front", (late - early) / 100, 2, 0.06)
 
     def test_uniform_dryland(self):
         data = result(reaction(DRYLAND + "R = 1.5\nP(0) = 10", Duration=2000))
         for name, expected in (("P", 20), ("W", 5), ("O", 8.92857)):
-            self.assert_close(values(data, name), expected, 1e-3 * expected)
+            self.verify("dryland", values(data, name).astype(float) / expected, 1, 1e-3)
 
     def test_patterned_dryland(self):
         text = DRYLAND + "R = 1\nP(0) = 50*(random() < 0.01)"
         plants = reacted(
             text, blank((100, 100, 1), spacing=(2, 2, 2)), "P", Duration=1000, **faces("Periodic")
         )
-        self.assertGreater(plants.std(), 5)
-        self.assertLess(plants.min(), 0.1)
+        self.verify_over("dryland, patches", plants.std(), 5)
+        self.verify("dryland, bare ground", plants.min(), 0, 0.1)
 
     def test_each_of_twenty_fields_spreads_at_its_own_rate(self):
         x, y, _ = mesh(*[np.arange(-40, 41) / 4] * 2, [0])
@@ -155,10 +155,10 @@ class Patterns(Case):
             )
             for n, rate in enumerate(rates):
                 variance = np.average(x**2, weights=values(data, f"f{n}"))
-                self.assertAlmostEqual((variance - 0.5) / (2 * rate * 50), 1, delta=1e-3)
+                self.verify("ten species", (variance - 0.5) / (2 * rate * 50), 1, 1e-3)
 
     def test_gray_scott_forms_a_pattern(self):
-        self.assertGreater(values(result(pearson(Duration=1000)), "v").std(), 0.08)
+        self.verify_over("Gray-Scott, pattern", values(result(pearson(Duration=1000)), "v").std(), 0.08)
 
     def test_gray_scott_euler_matches_numpy(self):
         run = pearson(Duration=50, Stepping="Euler", TimeStep=0.5)
@@ -174,8 +174,8 @@ class Patterns(Case):
             u, v = u + 0.5 * du, v + 0.5 * (1e-5 * laplacian(v) + u * v**2 - 0.1 * v)
         data = result(pearson(Duration=50, Stepping="Euler", TimeStep=0.5, Animate=0))
         self.assertEqual(field(data, "KinemaSteps"), 100)
-        self.assert_close(values(data, "u"), u, 1e-5)
-        self.assert_close(values(data, "v"), v, 1e-5)
+        self.verify("Gray-Scott", values(data, "u"), u, 1e-5)
+        self.verify("Gray-Scott", values(data, "v"), v, 1e-5)
 
     def test_euler_divides_a_step_that_diffusion_cannot_take(self):
         data = result(

@@ -39,12 +39,14 @@ class RealGrids(Case):
             for duration in (27, 267, 2667):
                 after = diffused(source, "MetaImage", Duration=duration)
                 self.assertEqual(after.dtype, np.float32)
-                self.assert_close(np.sum(after * volumes) / np.sum(before * volumes), 1, 1e-5)
+                self.verify(
+                    "head scan, integral", np.sum(after * volumes) / np.sum(before * volumes), 1, 1e-5
+                )
                 self.assertTrue(after.min() >= 0 and after.max() <= 255)
                 small_steps = diffused(
                     source, "MetaImage", Duration=duration, TimeStep=min(duration / 1000, 0.5)
                 )
-                self.assert_close(after, small_steps, 2)
+                self.verify("head scan", after, small_steps, 2)
                 self.assert_close(
                     after, diffused(source, "MetaImage", Duration=duration, Device="CPU"), 255e-5
                 )

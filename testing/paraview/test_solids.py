@@ -41,7 +41,7 @@ class Solids(Case):
                         after = advected(
                             grid, Scheme=scheme, TimeStep=5, Duration=17, Diffusivity=0.3, **properties
                         )
-                        self.assert_same(after[side > 0], 0)
+                        self.verify("wall", after[side > 0], 0, 0)
                         self.assert_same(after[side == 0], held)
                         self.assertTrue(np.isfinite(after[side < 0]).all() and after[side < 0].min() > 0.05)
 

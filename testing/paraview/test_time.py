@@ -82,7 +82,7 @@ class Frames(Case):
                 frames = {time: values(result(played, time)) for time in range(11)}
                 for other in (start(), start(NumberOfFrames=7), start(CheckpointMemory=0), played):
                     for time in (10, 3, 10, 0, 7, 6):
-                        self.assert_same(values(result(other, time)), frames[time])
+                        self.verify("scrubbing", values(result(other, time)), frames[time], 0)
                 self.assert_same(values(result(start(Animate=0))), frames[10])
 
     def test_an_output_is_never_written_again_and_writing_to_it_is_harmless(self):
@@ -127,9 +127,9 @@ class Unsteady(Case):
     def test_velocity_is_linear_between_time_steps(self):
         source, _ = series([0, 1, 2], ramp_moving_at(lambda time: time))
         for scheme in SCHEMES:
-            self.assert_close(distance(make("AdvectField", source, Scheme=scheme)), 2, 1e-5)
+            self.verify("unsteady", distance(make("AdvectField", source, Scheme=scheme)), 2, 1e-5)
             backward = make("AdvectField", source, Scheme=scheme, StartTime=1.5, Duration=-1.5)
-            self.assert_close(distance(backward, 0), -1.125, 1e-5)
+            self.verify("unsteady", distance(backward, 0), -1.125, 1e-5)
 
     def test_uneven_steps_from_files_and_other_arrays_follow_the_time(self):
         times, speeds = [5, 5.25, 7, 7.5], [1, -2, 4, 0]
