@@ -1,0 +1,75 @@
+"""Runs each page's Python blocks in order, and its blocks of equations through ReactionDiffusion."""
+
+import os
+import tempfile
+import warnings
+from pathlib import Path
+
+import pages
+from harness import Case, field, main, output, result
+from ocean import write_ocean
+from paraview import simple
+from reactions import blank, reaction
+
+# Before any page uses the plugin's objects, as docs/install.md asks.
+try:
+    import kinema
+except ModuleNotFoundError:
+    kinema = None
+
+
+def link_plugin(path):
+    Path(path).parent.mkdir(parents=True)
+    Path(path).symlink_to(os.environ["KINEMA_PLUGIN"])
+
+
+STAND_INS = {
+    "build/lib/Kinema/Kinema.so": link_plugin,
+    "ocean.nc": lambda path: write_ocean(path, 1e20),
+}
+
+
+def first_frame(source):
+    """A block may only build a pipeline, which shows no fault until it has taken some steps."""
+    source.UpdatePipelineInformation()
+    times = list(getattr(source, "TimestepValues", []))
+    return output(source, times[1] if len(times) > 1 else None)
+
+
+class Snippets(Case):
+    def setUp(self):
+        super().setUp()
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+    def tearDown(self):
+        for view in simple.GetViews():
+            simple.Delete(view)
+        super().tearDown()
+
+    def run_page(self, page):
+        # What the README's first lines give.
+        names = {name: value for name, value in vars(simple).items() if not name.startswith("_")}
+        for block in pages.blocks(page, "python"):
+            if "from kinema import" in block.text and kinema is None:
+                self.skipTest("the Python package was not built")
+            for path, write in STAND_INS.items():
+                if f'"{path}"' in block.text and not Path(path).exists():
+                    write(path)
+            with warnings.catch_warnings():
+                warnings.simplefilter("error")
+                exec(compile("\n" * block.lines_before + block.text, page, "exec"), names)
+            for source in simple.GetSources().values():
+                self.assertIsNone(field(first_frame(source), "KinemaError"))
+            self.assertEqual(self.take_messages(), "", f"{page}:{block.lines_before}")
+        for block in pages.blocks(page, "equations"):
+            result(reaction(block.text, blank((32, 32, 1))))
+
+
+for page in pages.PAGES:
+    if pages.blocks(page, "python", "equations"):
+        setattr(Snippets, f"test_{page.stem.replace('-', '_')}", lambda self, page=page: self.run_page(page))
+
+main()
