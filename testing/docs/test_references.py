@@ -1,5 +1,6 @@
 """What the README and the manual name must exist: pages, headings, scripts, options and messages."""
 
+import fnmatch
 import re
 import subprocess
 import unittest
@@ -67,12 +68,16 @@ class References(unittest.TestCase):
         known = set(name.findall(read(ROOT / "CMakeLists.txt") + text_under(*SOURCE_FOLDERS)))
         self.assert_each(lambda page: name.findall(code(page)), lambda _, found: found in known)
 
-    def test_benchmark_jobs(self):
-        benchmarks = text_under("testing/benchmarks", "scripts")
-        self.assert_each(
-            lambda page: " ".join(re.findall(r"scripts/bench((?: \w[\w-]*)+)", code(page))).split(),
-            lambda _, job: job.isupper() or f'"{job}"' in benchmarks,
-        )
+    def test_benchmark_parts_and_options(self):
+        known = re.findall(r'"([\w-]+)"', text_under("testing/benchmarks"))
+        known += [script.name for script in ROOT.glob("testing/benchmarks/*.py")]
+
+        def arguments(page):
+            for line in re.findall(r"scripts/bench ([^#|>\n]*)", code(page)):
+                parts = re.split(r"(?:^| )--", line)[0]
+                yield from re.findall(r"[\w.*-]+", parts) + re.findall(r"--[\w-]+", line)
+
+        self.assert_each(arguments, lambda _, word: word.isupper() or fnmatch.filter(known, word))
 
     def test_cmake_blocks_are_what_the_install_test_builds(self):
         built = read(ROOT / "testing/install/consumer/CMakeLists.txt").splitlines()
