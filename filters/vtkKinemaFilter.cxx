@@ -11,6 +11,7 @@
 #include "runtime/context.h"
 #include "runtime/device_choice.h"
 #include "temporal/input_series.h"
+#include "vtkAlgorithmOutput.h"
 #include "vtkDemandDrivenPipeline.h"
 #include "vtkInformation.h"
 
@@ -97,6 +98,21 @@ std::string vtkKinemaFilter::Suggest(const std::string&, vtkDataObject*) {
 
 kinema::InputSeries& vtkKinemaFilter::Input() {
   return this->Internal->input;
+}
+
+// VTK does not run a filter whose input has failed. If that happened on one rank, the others would wait for
+// it for ever; so the inputs are updated here, just before VTK would, and fail on all ranks or none.
+int vtkKinemaFilter::ModifyRequest(vtkInformation* request, int when) {
+  if (when != vtkExecutive::BeforeForward || request->Has(vtkDemandDrivenPipeline::REQUEST_DATA()) == 0)
+    return 1;
+  kinema::Ranks& ranks = kinema::ranksOf(
+      this->GetOutputInformation(std::max(0, request->Get(vtkExecutive::FROM_OUTPUT_PORT()))));
+  for (int port = 0; port < this->GetNumberOfInputPorts() && !ranks.isAlone(); ++port) {
+    if (this->GetNumberOfInputConnections(port) == 0) continue;
+    auto* upstream = vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive(port, 0));
+    if (ranks.any(upstream->UpdateData(this->GetInputConnection(port, 0)->GetIndex()) == 0)) return 0;
+  }
+  return 1;
 }
 
 void vtkKinemaFilter::Modified() {

@@ -55,6 +55,7 @@ public:
    */
   const char* SuggestDefault(const char* property);
 
+  int ModifyRequest(vtkInformation* request, int when) override;
   void Modified() override;
   void SetAbortExecute(vtkTypeBool abort) override;
   void SetAbortOutput(bool abort) override;

@@ -251,6 +251,17 @@ class Failures(GridCase):
         source.Modified()
         succeeded(dye, 2)
 
+    def test_a_reader_that_fails_on_one_rank_from_the_start(self):
+        proxy, source = in_pieces(flow())
+        heat = make("DiffuseField", proxy, Duration=1)
+        source.edit = lambda *_: RANK < SIZE - 1
+        source.Modified()
+        self.assertEqual(heat.GetClientSideObject().UpdatePiece(RANK, SIZE, 0), 0)
+        self.assertEqual("returned failure" in self.take_messages(), RANK == SIZE - 1)
+        source.edit = lambda *_: None
+        source.Modified()
+        self.assertGreater(succeeded(heat).GetNumberOfPoints(), 0)
+
     def test_pieces_that_make_no_grid(self):
         def on_last(change):
             return lambda piece, _: change(piece) if RANK == SIZE - 1 else None
