@@ -97,7 +97,9 @@ FieldRun runOnWaves(Context& context, FieldJob job, const Grid& grid, int length
       return waves.cosine[0][i] + waves.cosine[1][j] + waves.cosine[2][k] < -1.5;
     });
   }
-  const double step = !job ? 0.125 : job == Scheme::Conservative ? 0.375 : 1;
+  // Fixed Value on cells is the stiffest case, where a plain step is stable up to 1/9.
+  constexpr double stableStep = 0.1;
+  const double step = !job ? stableStep : job == Scheme::Conservative ? 0.375 : 1;
   const int steps = sized(context, 120, job ? 12 : 48, 4);
   return timedRun<Real>(context, steadyProblem(grid, field, medium, {job, false, false, step, step * steps}));
 }

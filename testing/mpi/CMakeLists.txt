@@ -25,6 +25,14 @@ foreach(script IN LISTS scripts)
   kinema_add_mpi_test("${name}.2.CUDA" CUDA "${KINEMA_MPIRUN}" -np 2 "${KINEMA_PVBATCH}" --sym --dr "${script}")
 endforeach()
 
+foreach(ranks 1 2 3 4)
+  kinema_add_mpi_test("batch.${ranks}" CPU "${KINEMA_MPIRUN}" -np ${ranks} "${KINEMA_PVBATCH}" --dr
+    "${CMAKE_CURRENT_SOURCE_DIR}/batch.py" "${CMAKE_CURRENT_BINARY_DIR}/one_rank.npz")
+  set_tests_properties("mpi.batch.${ranks}" PROPERTIES FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|")
+endforeach()
+set_tests_properties(mpi.batch.1 PROPERTIES FIXTURES_SETUP one_rank)
+set_tests_properties(mpi.batch.2 mpi.batch.3 mpi.batch.4 PROPERTIES FIXTURES_REQUIRED one_rank)
+
 find_program(KINEMA_PVSERVER pvserver REQUIRED)
 kinema_add_mpi_test(client CPU "${PROJECT_SOURCE_DIR}/scripts/headless"
   "${CMAKE_CURRENT_SOURCE_DIR}/with_server" "${KINEMA_MPIRUN}" "${KINEMA_PVSERVER}"
