@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "device/filtered_volume.h"
+#include "host/plain_carry.h"
 #include "math/semi_lagrangian.h"
 #include "math/trajectory.h"
 #include "solvers/advector.h"
@@ -76,7 +77,11 @@ public:
                                     links_,
                                     {planes(departures, 0), planes(departures, 1), planes(departures, 2)},
                                     {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}};
-      runHere(plain);
+      if constexpr (mode == Sampling::Plain) {
+        context_.device().isGpu() ? runHere(plain) : host::carryPlainly(context_, plain);
+      } else {
+        runHere(plain);
+      }
       result = corrected_ ? allocate() : carried;
       if (!corrected_) return;
       plain.out = result.as<Real>();

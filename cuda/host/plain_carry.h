@@ -1,0 +1,12 @@
+#pragma once
+
+#include "math/semi_lagrangian.h"
+#include "runtime/context.h"
+
+namespace kinema::host {
+
+/// What `run` gives, only sooner.
+template <class Real, bool Flat>
+void carryPlainly(Context& context, const Carry<Real, Sampling::Plain, Flat>& carry);
+
+}  // namespace kinema::host
