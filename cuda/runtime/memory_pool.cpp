@@ -7,6 +7,14 @@
 
 #include "runtime/error.h"
 
+// The address sanitizer knows nothing of a pool's blocks unless it is told which bytes are in use.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, bytes)
+#endif
+
 namespace kinema {
 namespace {
 
@@ -60,6 +68,8 @@ Buffer MemoryPool::allocate(std::size_t bytes) {
     used_ += size;
     peak_ = std::max(peak_, used_);
   }
+  ASAN_POISON_MEMORY_REGION(memory, size);
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return {std::shared_ptr<void>(memory, [this, size](void* block) { giveBack(block, size); }), bytes};
 }
 
@@ -77,6 +87,7 @@ void* MemoryPool::takeIdle(std::size_t bytes) {
 void MemoryPool::giveBack(void* memory, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   used_ -= bytes;
+  ASAN_POISON_MEMORY_REGION(memory, bytes);
   if (registry().users > 0) {
     idle_.push_back({memory, bytes, 0});
   } else {
@@ -135,6 +146,7 @@ void* mapHostMemory(std::size_t bytes) {
 }
 
 void unmapHostMemory(void* memory, std::size_t bytes) {
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   munmap(memory, bytes);
 }
 
