@@ -32,9 +32,11 @@ Registry& registry() {
   return *instance;
 }
 
-std::vector<MemoryPool*> allPools() {
+/// Allocates nothing, since destructors call it, and so does a pool that has run out.
+template <class Visit>
+void forEachPool(const Visit& visit) {
   const std::lock_guard lock(registry().mutex);
-  return registry().pools;
+  for (MemoryPool* pool : registry().pools) visit(*pool);
 }
 
 /// Sizes within 1/64 of each other share blocks, so a set of particles that grows can still recycle.
@@ -56,7 +58,7 @@ Buffer MemoryPool::allocate(std::size_t bytes) {
   void* memory = takeIdle(size);
   if (memory == nullptr) memory = source_.acquire(size);
   if (memory == nullptr) {
-    for (MemoryPool* pool : allPools()) pool->releaseIdle();
+    forEachPool([](MemoryPool& pool) { pool.releaseIdle(); });
     memory = source_.acquire(size);
   }
   if (memory == nullptr) {
@@ -88,11 +90,12 @@ void MemoryPool::giveBack(void* memory, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   used_ -= bytes;
   ASAN_POISON_MEMORY_REGION(memory, bytes);
-  if (registry().users > 0) {
-    idle_.push_back({memory, bytes, 0});
-  } else {
-    source_.release(memory, bytes);
+  try {
+    if (registry().users > 0) return idle_.push_back({memory, bytes, 0});
+  } catch (const std::bad_alloc&) {
+    // This runs in a destructor, and a block that cannot be listed can still be freed.
   }
+  source_.release(memory, bytes);
 }
 
 void MemoryPool::releaseIdle(int olderThan) {
@@ -105,11 +108,11 @@ void MemoryPool::releaseIdle(int olderThan) {
 }
 
 void MemoryPool::ageAll() {
-  for (MemoryPool* pool : allPools()) {
-    pool->releaseIdle(oldestIdleAge);
-    const std::lock_guard lock(pool->mutex_);
-    for (IdleBlock& block : pool->idle_) ++block.age;
-  }
+  forEachPool([](MemoryPool& pool) {
+    pool.releaseIdle(oldestIdleAge);
+    const std::lock_guard lock(pool.mutex_);
+    for (IdleBlock& block : pool.idle_) ++block.age;
+  });
 }
 
 std::size_t MemoryPool::idleBytes() const {
@@ -135,7 +138,7 @@ MemoryPool::User::User() {
 
 MemoryPool::User::~User() {
   --registry().users;
-  for (MemoryPool* pool : allPools()) pool->releaseIdle();
+  forEachPool([](MemoryPool& pool) { pool.releaseIdle(); });
 }
 
 void* mapHostMemory(std::size_t bytes) {

@@ -6,7 +6,6 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 #include "runtime/heartbeat.h"
@@ -80,8 +79,8 @@ private:
   ThreadPool() {
     try {
       for (const int cores = usableCores(); size_ < cores; ++size_) std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error&) {
-      // At the system's limit on threads, those already started do the work.
+    } catch (const std::exception&) {
+      // At the system's limit on threads or memory, those already started do the work.
     }
   }
 
