@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <set>
 #include <utility>
 
@@ -66,6 +67,7 @@ struct vtkKinemaAlgorithm::Internals {
   int abortedPort = 0;
   vtkMTimeType abortedFor = 0;
   std::string deviceInUse;
+  std::exception_ptr earlierFailure;
 };
 
 vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>()) {
@@ -94,6 +96,18 @@ void vtkKinemaAlgorithm::SetAbortOutput(bool abort) {
   }
 }
 #endif
+
+// VTK's executives catch nothing, so an exception that left here would end the program.
+vtkTypeBool vtkKinemaAlgorithm::ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
+                                               vtkInformationVector* outputs) {
+  try {
+    return this->Superclass::ProcessRequest(request, inputs, outputs);
+  } catch (const std::exception&) {
+    if (request->Has(vtkDemandDrivenPipeline::REQUEST_DATA()) != 0) return 0;  // even the report failed
+    this->Internal->earlierFailure = std::current_exception();
+    return 1;
+  }
+}
 
 int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**,
                                     vtkInformationVector* outputs) {
@@ -130,6 +144,10 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
 }
 
 void vtkKinemaAlgorithm::ExecuteAndReport(vtkInformationVector* outputs) {
+  if (const std::exception_ptr failure = std::exchange(this->Internal->earlierFailure, nullptr)) {
+    this->Modified();  // so that the next update repeats the pass that failed
+    std::rethrow_exception(failure);
+  }
   kinema::Ranks& ranks = this->GetRanks();
   const std::size_t sentBefore = ranks.bytesSent();
   const kinema::Heartbeat heartbeat([this] {

@@ -25,6 +25,10 @@ public:
   vtkKinemaAlgorithm(const vtkKinemaAlgorithm&) = delete;
   void operator=(const vtkKinemaAlgorithm&) = delete;
 
+  /// A failure in a pass before the data's is kept, and reported when the data is asked for.
+  vtkTypeBool ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
+                             vtkInformationVector* outputs) override;
+
 #if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 2, 20220000)
   ///@{
   /// What vtkAlgorithm has from VTK 9.3 and ParaView 5.11 on. Here an abort does not reach other filters.

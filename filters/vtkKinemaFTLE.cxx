@@ -48,6 +48,8 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
       vtkDataSet* grid = kinema::gridIn(this->InputAt(this->RequestedTime(output)));
       kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
     });
+  } catch (const std::bad_alloc&) {
+    throw;  // it may not come again, and the data would then have no extent to fill
   } catch (const std::exception&) {
     this->Input().forget();
     image->Initialize();  // reported when the data is asked for
