@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bridge/points.h"
 #include "bridge/sample_reader.h"
 #include "math/counter_random.h"
 #include "runtime/error.h"
@@ -27,8 +28,7 @@ Buffer uploadEach(Context& context, const Grid& grid, const Value& valueAt) {
 std::array<std::vector<double>, 3> coordinateParts(vtkDataSet* grid, const GridShape& shape, bool onCells,
                                                    int worldAxis) {
   std::array<std::vector<double>, 3> parts;
-  std::array<double, 3> origin{};
-  grid->GetPoint(0, origin.data());
+  const std::array<double, 3> origin = firstPointOf(grid);
   for (int a = 0; a < 3; ++a) {
     const GridShape::IndexAxis& axis = shape.axes[a];
     for (int i = 0; i < axis.samples(onCells); ++i) {

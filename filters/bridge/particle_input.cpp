@@ -5,6 +5,7 @@
 
 #include "bridge/arrays.h"
 #include "bridge/grid_velocity.h"
+#include "bridge/points.h"
 #include "runtime/error.h"
 #include "vtkExtentTranslator.h"
 #include "vtkFieldData.h"
@@ -15,12 +16,6 @@ namespace {
 
 Vec3d toVector(const std::array<double, 3>& v) {
   return {v[0], v[1], v[2]};
-}
-
-Vec3d firstPoint(vtkDataSet* grid) {
-  std::array<double, 3> point{};
-  grid->GetPoint(0, point.data());
-  return toVector(point);
 }
 
 }  // namespace
@@ -34,7 +29,7 @@ GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const Vector
 }
 
 Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout) {
-  Placement placement{firstPoint(grid), {}, {}, {}};
+  Placement placement{toVector(firstPointOf(grid)), {}, {}, {}};
   for (int a = 0; a < 3; ++a) {
     for (int v = 0; v < 3; ++v) {
       const GridShape::IndexAxis& source = shape.axes[v];
@@ -72,7 +67,7 @@ void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkIma
                 " points, and the limit is 1,073,741,824. Lower Refinement.");
   }
   auto* source = vtkImageData::SafeDownCast(grid);
-  Vec3d origin = firstPoint(grid);
+  Vec3d origin = toVector(firstPointOf(grid));
   double spacing[3];
   int extent[6] = {};
   for (int v = 0; v < 3; ++v) {
@@ -112,7 +107,7 @@ IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkI
 
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement) {
   const GridShape shape(image);
-  SeedLattice lattice{{}, firstPoint(image), {}, {}};
+  SeedLattice lattice{{}, toVector(firstPointOf(image)), {}, {}};
   for (int v = 0; v < 3; ++v) {
     lattice.size[v] = shape.axes[v].points;
     lattice.step[v] = shape.axes[v].spacing * toVector(shape.axes[v].direction);

@@ -8,6 +8,7 @@
 #include "vtkNew.h"
 #include "vtkPoints.h"
 #include "vtkPolyData.h"
+#include "vtkRectilinearGrid.h"
 
 namespace kinema {
 namespace {
@@ -17,6 +18,24 @@ constexpr std::int64_t idsInATask = 1 << 16;
 vtkDataArray* storedCoordinates(vtkDataSet* data) {
   auto* pointSet = vtkPointSet::SafeDownCast(data);
   return pointSet != nullptr && pointSet->GetPoints() != nullptr ? pointSet->GetPoints()->GetData() : nullptr;
+}
+
+std::array<vtkDataArray*, 3> axesOf(vtkRectilinearGrid* grid) {
+  return {grid->GetXCoordinates(), grid->GetYCoordinates(), grid->GetZCoordinates()};
+}
+
+vtkIdType lengthOf(vtkDataArray* array) {
+  return array != nullptr ? array->GetNumberOfTuples() : 0;
+}
+
+/// VTK reads a point's coordinates without looking at their number.
+void requireCoordinates(vtkRectilinearGrid* grid) {
+  for (int a = 0; a < 3; ++a) {
+    const vtkIdType given = lengthOf(axesOf(grid)[a]);
+    if (given >= grid->GetDimensions()[a]) continue;
+    throw Error("The grid has ", grid->GetDimensions()[a], " points along ", "XYZ"[a], " but ", given,
+                " coordinates. Check that the file is complete.");
+  }
 }
 
 }  // namespace
@@ -40,8 +59,20 @@ bool hasDoublePoints(vtkDataSet* data) {
   return stored != nullptr && stored->GetDataType() == VTK_DOUBLE;
 }
 
+std::array<double, 3> firstPointOf(vtkDataSet* grid) {
+  std::array<double, 3> point{};
+  auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid);
+  if (rectilinear == nullptr) grid->GetPoint(0, point.data());
+  for (int a = 0; a < 3 && rectilinear != nullptr; ++a) {
+    if (vtkDataArray* axis = axesOf(rectilinear)[a]; lengthOf(axis) > 0) point[a] = axis->GetComponent(0, 0);
+  }
+  return point;
+}
+
 vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data) {
   if (vtkDataArray* stored = storedCoordinates(data)) return stored;
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(data); grid != nullptr && grid->GetNumberOfPoints() > 0)
+    requireCoordinates(grid);
   auto computed = vtkSmartPointer<vtkDoubleArray>::New();
   computed->SetNumberOfComponents(3);
   computed->SetNumberOfTuples(data->GetNumberOfPoints());

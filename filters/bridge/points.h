@@ -1,6 +1,7 @@
 // Any dataset as a set of points, and back as vtkPolyData that shows.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "vtkCellArray.h"
@@ -18,7 +19,10 @@ vtkDataSet* onlyDataSet(vtkDataObject* input);
 
 bool hasDoublePoints(vtkDataSet* data);
 
-/// The points' coordinates: the dataset's own array if it has one.
+/// Of an image or a rectilinear grid. A thin axis that has no coordinate lies at 0.
+std::array<double, 3> firstPointOf(vtkDataSet* grid);
+
+/// The points' coordinates: the dataset's own array if it has one. Throws if a grid lacks some.
 vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data);
 
 /// Cells of `length` points each, in which point j of cell i is j × `count` + i. Length 1 gives vertices.
