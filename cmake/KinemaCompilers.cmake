@@ -14,6 +14,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(KINEMA_WARNINGS "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
+if(KINEMA_SANITIZE)
+  set(flags "-fsanitize=${KINEMA_SANITIZE}" -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+  add_link_options("-fsanitize=${KINEMA_SANITIZE}")
+  # An index past a vector's size but within its capacity escapes the address sanitizer.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
 set(KINEMA_WITH_CUDA OFF)
 if(KINEMA_CUDA)
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
