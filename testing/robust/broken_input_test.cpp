@@ -1,0 +1,77 @@
+// Inputs that only a rare seed would make.
+#include "update.h"
+#include "vtkDoubleArray.h"
+#include "vtkKinemaParticleAdvection.h"
+#include "vtkPointData.h"
+#include "vtkRectilinearGrid.h"
+
+namespace kinema {
+namespace {
+
+bool says(const Outcome& outcome, const char* words) {
+  return outcome.error.find(words) != std::string::npos;
+}
+
+/// One point thick along Y, where it has `coordinates` zeros.
+Input plane(int coordinates) {
+  Input input = goodInput(Shape::Rectilinear, {4, 1, 4});
+  const vtkNew<vtkDoubleArray> axis;
+  for (int n = 0; n < coordinates; ++n) axis->InsertNextValue(0);
+  vtkRectilinearGrid::SafeDownCast(input.steps[0])->SetYCoordinates(axis);
+  return input;
+}
+
+TEST_P(Robust, AThinAxisWithoutACoordinateLiesAtZero) {
+  for (const int index :
+       {Subject::diffusion, Subject::advection, Subject::reaction, Subject::particles, Subject::ftle}) {
+    Subject subject = makeSubject(index);
+    subject.connect(0, plane(1));
+    const Outcome complete = update(subject);
+    ASSERT_EQ(complete.error, "");
+    subject.connect(0, plane(0));
+    EXPECT_EQ(update(subject).digest, complete.digest) << subject.algorithm->GetClassName();
+  }
+}
+
+TEST_P(Robust, BodiesAndSeedsNeedEveryCoordinate) {
+  Subject bodies = makeSubject(Subject::bodies);
+  bodies.connect(0, plane(0));
+  EXPECT_PRED2(says, update(bodies), "along Y but 0 coordinates");
+  Subject particles = makeSubject(Subject::particles);
+  particles.connect(1, plane(0));
+  EXPECT_PRED2(says, update(particles), "along Y but 0 coordinates");
+}
+
+TEST_P(Robust, ASeedArrayThatIsTooShortIsAnError) {
+  Subject subject = makeSubject(Subject::particles);
+  vtkKinemaParticleAdvection::SafeDownCast(subject.algorithm)->SetInjectionInterval(0.1);
+  const Input seeds = goodInput(Shape::Polygons, {2, 2, 2});
+  const vtkNew<vtkDoubleArray> array;
+  array->SetName("Short");
+  array->InsertNextValue(1);
+  vtkDataSet::SafeDownCast(seeds.steps[0])->GetPointData()->AddArray(array);
+  subject.connect(1, seeds);
+  EXPECT_PRED2(says, update(subject), "'Short' has 1 values for 8 points");
+}
+
+TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
+  for (const int index : {Subject::diffusion, Subject::advection}) {
+    Subject subject = makeSubject(index);
+    subject.connect(0, goodInput(Shape::Image, largeGrid));
+    const std::size_t whole = update(subject).digest;
+    vtkKinemaFilter::SafeDownCast(subject.algorithm)->SetMemoryLimit(1);
+    Request request;
+    request.abortAt = 2;
+    EXPECT_EQ(update(subject, request).kind, Outcome::Aborted);
+    request.abortAt = 0;
+    request.faultyIndex = 5;
+    EXPECT_EQ(update(subject, request).kind, Outcome::Failed);
+    subject.algorithm->Modified();
+    const Outcome streamed = update(subject);
+    EXPECT_NE(streamed.device.find("streaming"), std::string::npos) << streamed.device << streamed.error;
+    EXPECT_EQ(streamed.digest, whole);
+  }
+}
+
+}  // namespace
+}  // namespace kinema

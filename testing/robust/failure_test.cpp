@@ -1,0 +1,104 @@
+#include "runtime/error.h"
+#include "update.h"
+#include "vtkKinemaFieldAdvection.h"
+#include "vtkKinemaNBody.h"
+#include "vtkKinemaParticleAdvection.h"
+
+namespace kinema {
+namespace {
+
+/// After the subjects as they come, some of them again with settings that take other paths.
+constexpr int variants = Subject::count + 4;
+
+Subject makeVariant(int variant, int device) {
+  if (variant < Subject::count) return {variant, device};
+  const int extra = variant - Subject::count;
+  Subject subject(
+      std::array{Subject::advection, Subject::advection, Subject::particles, Subject::bodies}[extra], device);
+  if (auto* advection = vtkKinemaFieldAdvection::SafeDownCast(subject.algorithm)) {
+    if (extra == 0) advection->SetScheme(vtkKinemaFieldAdvection::CONSERVATIVE);
+    if (extra == 1) advection->SetInterpolation(vtkKinemaFieldAdvection::HARDWARE);
+  } else if (auto* particles = vtkKinemaParticleAdvection::SafeDownCast(subject.algorithm)) {
+    subject.connect(1, goodInput(Shape::Polygons, {2, 2, 2}));
+    particles->SetInjectionInterval(0.2);
+    particles->AddSampledArray("Dye");
+  } else if (auto* bodies = vtkKinemaNBody::SafeDownCast(subject.algorithm)) {
+    bodies->SetMethod(vtkKinemaNBody::METHOD_TREE);
+  }
+  return subject;
+}
+
+/// Fails calls spread over a whole update, each in a new filter, and then applies again.
+void expectRecoveryFrom(Call kind, int device) {
+  const int mostFaults = settingOr("KINEMA_FAULTS", 40);
+  for (int variant = 0; variant < variants; ++variant) {
+    Request request;
+    request.faultyCall = kind;
+    request.allowsNaN = variant == Subject::count + 2;
+    Outcome sound;
+    {
+      Subject subject = makeVariant(variant, device);
+      sound = update(subject, request);
+      ASSERT_EQ(sound.error, "");
+      if (kind == Call::Cuda && !subject.wantedShape) continue;  // sources run on the CPU
+    }
+    const std::int64_t calls = Fault::calls();
+    int errors = 0;
+    for (std::int64_t index = 0; index < calls; index += 1 + (calls - 1) / mostFaults) {
+      Subject subject = makeVariant(variant, device);
+      SCOPED_TRACE(concat(subject.algorithm->GetClassName(), ", call ", index, " of ", calls));
+      request.faultyIndex = index;
+      const Outcome struck = update(subject, request);
+      errors += struck.kind == Outcome::Failed ? 1 : 0;
+      // Some failures are got round, which must not change the answer. Only Hardware may give way to Exact.
+      if (struck.kind == Outcome::Valid && variant != Subject::count + 1) {
+        EXPECT_EQ(struck.digest, sound.digest);
+      }
+      request.faultyIndex = Fault::never;
+      subject.algorithm->Modified();
+      const Outcome next = update(subject, request);
+      EXPECT_EQ(next.error, "");
+      EXPECT_EQ(next.digest, sound.digest);
+    }
+    EXPECT_GT(errors, 0) << "variant " << variant;
+    EXPECT_EQ(pooledBytes(), 0U) << "variant " << variant;
+  }
+}
+
+TEST_P(Robust, TheNextApplyWorksAfterAPoolRanOut) {
+  expectRecoveryFrom(Call::PoolAllocation, deviceSetting());
+}
+
+TEST_P(Robust, TheNextApplyWorksAfterOperatorNewFailed) {
+  expectRecoveryFrom(Call::OperatorNew, deviceSetting());
+}
+
+TEST_P(Robust, TheNextApplyWorksAfterACudaCallFailed) {
+  if (!device().isGpu()) GTEST_SKIP() << "the CPU makes no CUDA calls";
+  expectRecoveryFrom(Call::Cuda, deviceSetting());
+}
+
+// Under the address sanitizer, LeakSanitizer also checks the heap as the process ends.
+TEST_P(Robust, AThousandFiltersLeaveNoMemoryBehind) {
+  const auto cycle = [&](int count) {
+    Subject subject = makeVariant(count % variants, deviceSetting());
+    Request request;
+    request.allowsNaN = true;
+    request.abortAt = count % 7 == 6 ? 2 : 0;
+    ASSERT_EQ(update(subject, request).error, "");
+    ASSERT_TRUE(request.abortAt > 0 || pooledBytes() > 0);
+  };
+  // The driver keeps what it loads for each kernel's first launch.
+  for (int count = 0; count < 2 * variants; ++count) cycle(count);
+  const std::size_t freeBefore = device().freeBytes();
+  for (int count = 0; count < 1000; ++count) {
+    cycle(count);
+    ASSERT_EQ(pooledBytes(), 0U) << "cycle " << count;
+  }
+  if (device().isGpu()) {
+    EXPECT_GE(device().freeBytes(), freeBefore);
+  }
+}
+
+}  // namespace
+}  // namespace kinema

@@ -1,0 +1,270 @@
+#include "subjects.h"
+
+#include "runtime/error.h"
+#include "vtkKinemaDiffusion.h"
+#include "vtkKinemaFTLE.h"
+#include "vtkKinemaFieldAdvection.h"
+#include "vtkKinemaFlowSource.h"
+#include "vtkKinemaFrustumCull.h"
+#include "vtkKinemaGalaxySource.h"
+#include "vtkKinemaNBody.h"
+#include "vtkKinemaParticleAdvection.h"
+#include "vtkKinemaReactionDiffusion.h"
+
+namespace kinema {
+namespace {
+
+using Properties = std::vector<Property>;
+using Names = std::vector<const char*>;
+
+/// The first of `usual` is the good value.
+template <class Value>
+Property property(const char* name, const std::function<void(Value)>& set, const std::vector<Value>& usual,
+                  const std::function<Value(Dice&)>& drawWild) {
+  return {name, [=] { set(usual.front()); },
+          [=](Dice& dice, bool wild) {
+            const Value value = wild ? drawWild(dice) : usual[dice.below(usual.size())];
+            set(value);
+            return concat(value);
+          },
+          std::is_same_v<Value, double>};
+}
+
+Property number(const char* name, const std::function<void(double)>& set, const std::vector<double>& usual) {
+  return property<double>(name, set, usual, &Dice::wildNumber);
+}
+
+Property integer(const char* name, const std::function<void(int)>& set, const std::vector<int>& usual) {
+  return property<int>(name, set, usual, &Dice::wildInteger);
+}
+
+Property arrayName(const char* name, const std::function<void(const char*)>& set, const Names& usual) {
+  return property<const char*>(name, set, usual, [](Dice& dice) {
+    return dice.among(
+        {"", "None", "Missing", "(automatic)", "Velocity", "Dye", "Mask", "CellVelocity", "CellDye"});
+  });
+}
+
+Property selection(const char* name, vtkKinemaFilter* filter, int index, const Names& usual) {
+  return arrayName(
+      name, [=](const char* array) { filter->SetInputArrayToProcess(index, 0, 0, 0, array); }, usual);
+}
+
+#define NUMBER(Name, ...) all.push_back(number(#Name, [=](double v) { filter->Set##Name(v); }, {__VA_ARGS__}))
+#define INTEGER(Name, ...) all.push_back(integer(#Name, [=](int v) { filter->Set##Name(v); }, {__VA_ARGS__}))
+
+void addTemporal(Properties& all, vtkKinemaTemporalFilter* filter) {
+  NUMBER(Duration, 0.5, 0.5, 2, 0.01, -0.5);
+  NUMBER(StartTime, 0, 0.3, -2);
+  NUMBER(TimeStep, 0, 0.05, 3);
+  INTEGER(Animate, 1, 0);
+  INTEGER(NumberOfFrames, 3, 1, 2, 11);
+  INTEGER(Precision, 0, 1, 2);
+  INTEGER(CheckpointMemory, 16, 0, 1);
+}
+
+void addGrid(Properties& all, vtkKinemaGridFilter* filter, const char* goodVelocity = "(automatic)") {
+  addTemporal(all, filter);
+  all.push_back(integer("XBoundaries",
+                        [=](int kind) {
+                          filter->SetXMinBoundary(kind);
+                          filter->SetXMaxBoundary(kind);
+                        },
+                        {0, 1, 2}));
+  all.push_back(integer("YBoundaries",
+                        [=](int kind) {
+                          filter->SetYMinBoundary(kind);
+                          filter->SetYMaxBoundary(kind);
+                        },
+                        {0, 1, 2}));
+  INTEGER(ZMinBoundary, 0, 1, 0, 1, 0, 1, 2);
+  INTEGER(ZMaxBoundary, 0, 1);
+  INTEGER(PeriodicEndsRepeat, 0, 1);
+  INTEGER(Coordinates, 0, 0, 1);
+  INTEGER(BeyondData, 0, 1, 2);
+  all.push_back(
+      selection("Velocity", filter, vtkKinemaFilter::VELOCITY, {goodVelocity, "Velocity", "CellVelocity"}));
+  all.push_back(selection("VelocityY", filter, vtkKinemaFilter::VELOCITY_Y, {"None", "None", "Dye"}));
+  all.push_back(selection("Mask", filter, vtkKinemaFilter::MASK, {"None", "Mask"}));
+}
+
+void addEvolution(Properties& all, vtkKinemaEvolutionFilter* filter) {
+  INTEGER(MaskFillValues, 0, 1);
+  all.push_back(number("BoundaryValues",
+                       [=](double value) {
+                         filter->ClearBoundaryValues();
+                         for (int face = 0; face < (value == -1 ? 5 : 6); ++face)
+                           filter->AddBoundaryValue(value);
+                       },
+                       {0, 1}));
+}
+
+void addField(Properties& all, vtkKinemaFieldFilter* filter) {
+  addGrid(all, filter);
+  addEvolution(all, filter);
+  NUMBER(Diffusivity, 0.1, 0, 0, 5);
+  all.push_back(
+      selection("DiffusivityArray", filter, vtkKinemaFilter::DIFFUSIVITY_ARRAY, {"None", "Mass", "Dye"}));
+  all.push_back(arrayName("Scalars",
+                          [=](const char* name) {
+                            filter->ClearScalars();
+                            filter->AddScalars(name);
+                            if (std::string(name) == "Mass") filter->AddScalars("CellDye");
+                          },
+                          {"Dye", "CellDye", "Velocity", "Mass"}));
+}
+
+void addTracing(Properties& all, vtkKinemaParticleFilter* filter) {
+  addGrid(all, filter);
+  INTEGER(Integrator, 0, 1, 2);
+  NUMBER(Tolerance, 1e-5, 1e-2);
+}
+
+void describe(Properties& all, vtkKinemaDiffusion* filter) {
+  addField(all, filter);
+}
+
+void describe(Properties& all, vtkKinemaFieldAdvection* filter) {
+  addField(all, filter);
+  INTEGER(Scheme, 0, 1, 2, 2);
+  INTEGER(Interpolation, 0, 1);
+}
+
+void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
+  addGrid(all, filter, "None");
+  addEvolution(all, filter);
+  INTEGER(Preset, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6);
+  INTEGER(Seed, 0, 5);
+  INTEGER(Stepping, 0, 1);
+  NUMBER(Tolerance, 1e-3, 1e-5);
+  all.push_back(property<const char*>(
+      "Equations", [=](const char* text) { filter->SetEquations(text); },
+      {"u' = 0.1*laplacian(u) + u*(1 - u)\nu(0) = x*random()/4", "Dye' = laplacian(Dye) - Mass*Dye",
+       "CellDye' = -CellDye*t"},
+      [](Dice& dice) {
+        return dice.among({"", "u' = (", "u' = 1/u\nu(0) = 0", "u' = 100*u*u\nu(0) = 1",
+                           "u' = 1\nu(0) = log(-1)", "u' = -1e9*laplacian(u)\nu(0) = random()",
+                           "u' = 1e38\nu(0) = 3e38", "u' = Velocity", "u' = sqrt(0.1 - t)\nu(0) = 0"});
+      }));
+}
+
+void describe(Properties& all, vtkKinemaParticleAdvection* filter) {
+  addTracing(all, filter);
+  INTEGER(NumberOfSeeds, 20, 1, 300);
+  INTEGER(Interpolation, 0, 1);
+  INTEGER(Seed, 0, 5);
+  INTEGER(TrailLength, 2, 0, 20);
+  NUMBER(Diffusivity, 0, 0.1);
+  NUMBER(InjectionInterval, 0, 0.1);
+  all.push_back(arrayName("SampledArrays",
+                          [=](const char* name) {
+                            filter->ClearSampledArrays();
+                            filter->AddSampledArray(name);
+                          },
+                          {"None", "Dye", "CellDye"}));
+}
+
+void describe(Properties& all, vtkKinemaFTLE* filter) {
+  addTracing(all, filter);
+  INTEGER(Refinement, 1, 2);
+}
+
+void describe(Properties& all, vtkKinemaNBody* filter) {
+  addTemporal(all, filter);
+  NUMBER(GravitationalConstant, 1, 0, 30);
+  NUMBER(Softening, 0.5, 0, 0.01);
+  NUMBER(OpeningAngle, 0.5, 1, 0.1);
+  NUMBER(Accuracy, 0.02, 0.5);
+  INTEGER(Method, 0, 1, 2, 2);
+  INTEGER(Integrator, 0, 1);
+  INTEGER(TrailLength, 2, 0, 20);
+  all.push_back(selection("Mass", filter, vtkKinemaFilter::MASS, {"Mass", "None", "Dye"}));
+  all.push_back(selection("Velocity", filter, vtkKinemaFilter::VELOCITY, {"Velocity", "None"}));
+}
+
+void describe(Properties& all, vtkKinemaFrustumCull* filter) {
+  INTEGER(Keep, 0, 1, 2);
+  all.push_back(number("Corners",
+                       [=](double side) {
+                         filter->RemoveAllCorners();
+                         for (int corner = 0; corner < (side == -1 ? 7 : 8); ++corner)
+                           filter->AddCorner(corner / 4 * side, corner / 2 % 2 * side,
+                                             (1 - corner % 2) * side);
+                       },
+                       {2, 0.01, 10}));
+}
+
+void describe(Properties& all, vtkKinemaFlowSource* filter) {
+  INTEGER(Flow, 1, 0, 2, 3);
+  INTEGER(NumberOfFrames, 3, 1);
+  NUMBER(Duration, 1, -2);
+  all.push_back(integer("Dimensions", [=](int size) { filter->SetDimensions(size, 4, size); }, {5, 1, 2}));
+}
+
+void describe(Properties& all, vtkKinemaGalaxySource* filter) {
+  INTEGER(Model, 0, 1, 2);
+  INTEGER(NumberOfBodies, 30, 1, 2, 3, 200);
+  INTEGER(Seed, 0, 5);
+}
+
+template <class Algorithm>
+void become(Subject& subject, std::optional<Shape> wantedShape) {
+  const vtkNew<Algorithm> algorithm;
+  describe(subject.properties, algorithm.Get());
+  subject.algorithm = algorithm.Get();
+  subject.wantedShape = wantedShape;
+}
+
+}  // namespace
+
+Subject::Subject(int index, int device) {
+  switch (index % count) {
+    case diffusion:
+      become<vtkKinemaDiffusion>(*this, Shape::Image);
+      break;
+    case advection:
+      become<vtkKinemaFieldAdvection>(*this, Shape::Image);
+      break;
+    case reaction:
+      become<vtkKinemaReactionDiffusion>(*this, Shape::Image);
+      break;
+    case particles:
+      become<vtkKinemaParticleAdvection>(*this, Shape::Image);
+      break;
+    case ftle:
+      become<vtkKinemaFTLE>(*this, Shape::Image);
+      break;
+    case bodies:
+      become<vtkKinemaNBody>(*this, Shape::Polygons);
+      break;
+    case cull:
+      become<vtkKinemaFrustumCull>(*this, Shape::Polygons);
+      break;
+    case flow:
+      become<vtkKinemaFlowSource>(*this, std::nullopt);
+      break;
+    default:
+      become<vtkKinemaGalaxySource>(*this, std::nullopt);
+  }
+  if (auto* filter = vtkKinemaFilter::SafeDownCast(algorithm)) {
+    Properties& all = properties;
+    INTEGER(Device, device);
+    INTEGER(MemoryLimit, 0, 1, 1, 2);
+  }
+  inputs.resize(algorithm->GetNumberOfInputPorts());
+  makeGood();
+}
+
+void Subject::makeGood() {
+  for (const Property& each : properties) each.setGood();
+  if (wantedShape) connect(0, goodInput(*wantedShape, {4, 4, 4}, 2));
+  if (inputs.size() > 1) connect(1, {});
+}
+
+void Subject::connect(int port, const Input& input) {
+  inputs[port] = input;
+  if (input.steps.empty()) return algorithm->SetInputConnection(port, nullptr);
+  algorithm->SetInputConnection(port, input.makeSource()->GetOutputPort());
+}
+
+}  // namespace kinema
