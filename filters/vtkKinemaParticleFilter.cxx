@@ -20,6 +20,10 @@ kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* inpu
   if (this->Integrator == INTEGRATOR_RK45 && !(this->Tolerance >= 1e-15 && this->Tolerance <= 1)) {
     throw kinema::Error("Tolerance is ", this->Tolerance, ". Set it between 1e-15 and 1.");
   }
+  if (std::abs(settings.duration) > kinema::largestTraced) {
+    throw kinema::Error("Duration is ", settings.duration, ", and ", kinema::largestTraced,
+                        " is the longest. Shorten it, or use a larger unit of time.");
+  }
   method.tolerance = this->Tolerance;
   method.timeStep = settings.timeStep;
   method.duration = settings.duration;

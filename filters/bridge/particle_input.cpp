@@ -31,6 +31,14 @@ GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const Vector
 Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout) {
   Placement placement{toVector(firstPointOf(grid)), {}, {}, {}};
   for (int a = 0; a < 3; ++a) {
+    const double length = shape.axes[a].spacing * (shape.axes[a].points - 1);
+    for (const double reach : {placement.origin[a], length}) {
+      if (std::abs(reach) <= largestTraced) continue;
+      throw Error("The grid reaches ", reach, ", and particles need coordinates that are finite and at most ",
+                  largestTraced, ". Correct or rescale its origin, spacing or coordinates.");
+    }
+  }
+  for (int a = 0; a < 3; ++a) {
     for (int v = 0; v < 3; ++v) {
       const GridShape::IndexAxis& source = shape.axes[v];
       if (source.worldAxis != layout.grid.axes[a].worldAxis) continue;
@@ -46,10 +54,16 @@ Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout
 template <class Real>
 Buffer uploadSeeds(Device& device, vtkDataArray* points) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-    std::vector<Real> values(count);
+    std::vector<double> values(count);
     for (int w = 0; w < 3; ++w) {
       readComponent(points, w, first, count, values.data());
-      for (std::int64_t n = 0; n < count; ++n) static_cast<Real*>(planes[0])[3 * n + w] = values[n];
+      for (std::int64_t n = 0; n < count; ++n) {
+        if (std::isfinite(values[n]) && std::abs(values[n]) > std::numeric_limits<Real>::max()) {
+          throw Error("A seed lies at ", values[n],
+                      ", which is too far for Single. Set Precision to Double.");
+        }
+        static_cast<Real*>(planes[0])[3 * n + w] = Real(values[n]);
+      }
     }
   };
   return device.upload(1, points->GetNumberOfTuples(), 3 * sizeof(Real), fill).front();

@@ -10,6 +10,9 @@ class vtkImageData;
 
 namespace kinema {
 
+/// The longest time and the farthest coordinate, which leaves Single room for laps of a periodic grid.
+constexpr double largestTraced = 1e30;
+
 /// On the samples that the velocity is on.
 GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const VectorSelection& velocity,
                           const GridOptions& options);

@@ -1,6 +1,7 @@
 // Inputs that only a rare seed would make.
 #include "update.h"
 #include "vtkDoubleArray.h"
+#include "vtkImageData.h"
 #include "vtkKinemaParticleAdvection.h"
 #include "vtkPointData.h"
 #include "vtkRectilinearGrid.h"
@@ -52,6 +53,27 @@ TEST_P(Robust, ASeedArrayThatIsTooShortIsAnError) {
   vtkDataSet::SafeDownCast(seeds.steps[0])->GetPointData()->AddArray(array);
   subject.connect(1, seeds);
   EXPECT_PRED2(says, update(subject), "'Short' has 1 values for 8 points");
+}
+
+TEST_P(Robust, ParticlesRefuseWhatWouldOverflow) {
+  Subject subject = makeSubject(Subject::particles);
+  auto* filter = vtkKinemaParticleAdvection::SafeDownCast(subject.algorithm);
+  const auto imageAt = [](double origin) {
+    Input input = goodInput(Shape::Image, {3, 3, 3});
+    vtkImageData::SafeDownCast(input.steps[0])->SetOrigin(0, origin, 0);
+    return input;
+  };
+  for (const double origin : {1e300, notANumber}) {
+    subject.connect(0, imageAt(origin));
+    EXPECT_PRED2(says, update(subject), "The grid reaches");
+  }
+  subject.makeGood();
+  subject.connect(1, imageAt(1e300));
+  filter->SetPrecision(vtkKinemaParticleAdvection::PRECISION_SINGLE);
+  EXPECT_PRED2(says, update(subject), "too far for Single");
+  subject.makeGood();
+  filter->SetDuration(1e300);
+  EXPECT_PRED2(says, update(subject), "is the longest");
 }
 
 TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
