@@ -22,6 +22,8 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 constexpr std::size_t heldSteps = 2;
 /// A source with a time range and no steps is sampled this often.
 constexpr int stepsInARange = 100;
+/// Dividing by less can overflow Single.
+constexpr double shortestInterval = 1e-30;
 
 std::vector<double> timesOf(vtkInformation* input) {
   if (input->Has(Pipeline::TIME_STEPS()) != 0) {
@@ -50,7 +52,8 @@ void InputSeries::readInformation() {
       std::all_of(times_.begin(), times_.end(), [](double time) { return std::isfinite(time); });
   if (!timesAreFinite_) times_.clear();
   std::sort(times_.begin(), times_.end());
-  times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
+  const auto areOne = [](double earlier, double later) { return later - earlier < shortestInterval; };
+  times_.erase(std::unique(times_.begin(), times_.end(), areOne), times_.end());
 
   const vtkMTimeType editTime =
       Pipeline::SafeDownCast(filter_->GetInputExecutive(port_, 0))->GetPipelineMTime();

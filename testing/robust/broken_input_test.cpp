@@ -76,6 +76,16 @@ TEST_P(Robust, ParticlesRefuseWhatWouldOverflow) {
   EXPECT_PRED2(says, update(subject), "is the longest");
 }
 
+TEST_P(Robust, TimeStepsTooCloseToDivideByAreOne) {
+  Subject subject = makeSubject(Subject::particles);
+  Input input = goodInput(Shape::Image, {4, 4, 4}, 3);
+  input.times = {0, 5e-324, 1};
+  subject.connect(0, input);
+  Request request;
+  request.time = 0;
+  EXPECT_EQ(update(subject, request).error, "");
+}
+
 TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
   for (const int index : {Subject::diffusion, Subject::advection}) {
     Subject subject = makeSubject(index);
