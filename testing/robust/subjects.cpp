@@ -188,8 +188,8 @@ void describe(Properties& all, vtkKinemaFrustumCull* filter) {
                        [=](double side) {
                          filter->RemoveAllCorners();
                          for (int corner = 0; corner < (side == -1 ? 7 : 8); ++corner)
-                           filter->AddCorner(corner / 4 * side, corner / 2 % 2 * side,
-                                             (1 - corner % 2) * side);
+                           filter->AddCorner(corner >= 4 ? side : 0, corner % 4 >= 2 ? side : 0,
+                                             corner % 2 == 0 ? side : 0);
                        },
                        {2, 0.01, 10}));
 }
