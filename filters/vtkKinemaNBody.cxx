@@ -99,8 +99,9 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
       context.device().isGpu()
           ? kinema::cpuDevice().freeBytes() / (ranks.isAlone() ? 1 : kinema::cpuDevice().sharers())
           : this->GetSpareBytes();
-  return std::make_unique<kinema::BodyRun>(context, data, kinema::readBodies(ranks, data, arrays), physics,
-                                           spareOnHost / 2, [this] { return this->TrailLength; });
+  return std::make_unique<kinema::BodyRun>(context, data, piece.warning(),
+                                           kinema::readBodies(ranks, data, arrays), physics, spareOnHost / 2,
+                                           [this] { return this->TrailLength; });
 }
 
 std::string vtkKinemaNBody::Suggest(const std::string& property, vtkDataObject* input) {

@@ -1,6 +1,7 @@
 #include "solvers/nbody.h"
 
 #include <algorithm>
+#include <cstring>
 #include <iomanip>
 #include <limits>
 #include <numeric>
@@ -9,6 +10,7 @@
 
 #include "runtime/error.h"
 #include "runtime/rank_lists.h"
+#include "solvers/force_centre.h"
 #include "solvers/item_back_end.h"
 #include "solvers/morton_split.h"
 #include "solvers/shared_force_sum.h"
@@ -18,10 +20,18 @@ namespace {
 
 // On several ranks, a state also holds the BodyShare that it is of.
 enum StateBuffer { MOTIONS, FIELDS, MASSES, ORDINALS };
-enum StateNumber { NEXT_STEP, PACE_SINCE, SOURCE_COUNT, FIRST_CELL_END };
+enum StateNumber {
+  NEXT_STEP,
+  PACE_SINCE,
+  FORCE_CENTRE,
+  SOURCE_COUNT = FORCE_CENTRE + sizeof(ForceCentre) / sizeof(double),
+  FIRST_CELL_END
+};
 
 /// Bodies that have strayed from their rank's stretch cost bytes, and no accuracy.
 constexpr std::int64_t stepsBetweenSplits = 4;
+/// Few enough that no crowd gets far from a point that moved with it.
+constexpr std::int64_t stepsBetweenCentres = 16;
 /// The pace is judged over more steps than any one close encounter takes.
 constexpr std::int64_t stepsBetweenPaceChecks = 32768;
 /// As a fraction of the elapsed time. Shorter steps could not be added to it.
@@ -115,7 +125,7 @@ public:
     const Buffer motions = uploadEach<Motion>(
         where, bodies.count(), [&](std::int64_t body) { return toSolverUnits(bodies.motions[order[body]]); });
     given_.buffers = {motions, Buffer()};
-    given_.numbers = {0, 0};
+    given_.numbers.resize(SOURCE_COUNT);
     if (ranks().isAlone()) {
       userIndices_ = device().upload(order);
       masses_ = masses;
@@ -127,8 +137,10 @@ public:
   /// Only a rewind needs the first state again, so it waits on the host and its handle holds no buffers.
   State initialState() override {
     if (!initial_) {
+      recentre(given_);
       State first = takeStep(splitsSpace() ? splitSpace(given_) : given_, 0);
       firstTotals_ = exportState(first).totals;
+      firstIsBlurred_ = isBlurred(first);
       firstOnHost_.clear();
       for (const Buffer& buffer : first.buffers) firstOnHost_.push_back(copyToHost(buffer));
       first.buffers.clear();
@@ -178,6 +190,7 @@ public:
       return scale > 0 ? std::abs(change) / scale : 0;
     };
     result.relativeEnergyError = errorOf(&BodyTotals::kineticEnergy);
+    result.forcesAreBlurred = firstIsBlurred_ || (state.steps > 0 && isBlurred(held));
     // A fast drift of the whole would hide any error.
     result.energyIsLost = std::max(result.relativeEnergyError,
                                    errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
@@ -191,7 +204,7 @@ public:
       if (usesTree_) {
         const State held = onDevice(state);
         const BodyShare share = shareOf(held);
-        const Buffer bodies = predict(share, {held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held.elapsed);
+        const Buffer bodies = predict(share, {held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held);
         const Buffer& fields = held.buffers[FIELDS];
         if (ranks().isAlone())
           return sampleForceError(context_, share.problem<Field>(bodies, softening(), fields));
@@ -240,7 +253,7 @@ private:
     const Buffer motions = readableOnHost(device(), buffers[MOTIONS]);
     const Buffer ordinals = readableOnHost(device(), buffers[ORDINALS]);
     const MortonSplit split(context_, motions.as<Motion>(), ordinals.as<std::uint32_t>(),
-                            shareOf(state).count, homes_.sourceTotal(), centreAt(state.elapsed));
+                            shareOf(state).count, homes_.sourceTotal(), splitCentreOf(state));
     buffers[MOTIONS] = split.move(motions.as<Motion>());
     buffers[ORDINALS] = split.move(ordinals.as<std::uint32_t>());
     buffers[MASSES] = split.move(readableOnHost(device(), buffers[MASSES]).template as<double>());
@@ -314,19 +327,44 @@ private:
     return (settings_.backward ? -elapsed : elapsed) / units_.time();
   }
 
-  Vec3d centreAt(double elapsed) const { return centre_.position + solverTime(elapsed) * centre_.velocity; }
-
-  /// Forces are taken about a point that follows the centre of mass, where a float is finest. It moves in
-  /// whole units, so that taking it from a float position rounds nothing.
-  Motion forceCentreAt(double elapsed) const {
-    const Vec3d at = centreAt(elapsed);
-    return {{std::trunc(at.x), std::trunc(at.y), std::trunc(at.z)}, centre_.velocity};
+  BodySnapshot snapshotOf(const State& state) const {
+    return {shareOf(state), state.buffers[MOTIONS].as<Motion>(), homes_.sourceTotal(), homes_.total()};
   }
 
-  Buffer predict(const BodyShare& share, const BodyStep<Field>& step, double elapsed) const {
+  void recentre(State& state) const {
+    const ForceCentre centre =
+        findForceCentre(context_, snapshotOf(state), solverTime(state.elapsed), centre_.velocity);
+    std::memcpy(&state.numbers[FORCE_CENTRE], &centre, sizeof centre);
+  }
+
+  static ForceCentre centreIn(const State& state) {
+    ForceCentre centre{};
+    std::memcpy(&centre, &state.numbers[FORCE_CENTRE], sizeof centre);
+    return centre;
+  }
+
+  Motion forceCentreOf(const State& state) const {
+    return centreIn(state).roundedAt(solverTime(state.elapsed));
+  }
+
+  /// The centre of mass, which never jumps, unless outliers have dragged it out of the crowd.
+  Vec3d splitCentreOf(const State& state) const {
+    const double time = solverTime(state.elapsed);
+    const Vec3d ofMass = centre_.position + time * centre_.velocity;
+    const Vec3d median = centreIn(state).positionAt(time);
+    return largestMagnitude(ofMass - median) < 1 ? ofMass : median;
+  }
+
+  bool isBlurred(const State& state) const {
+    return !settings_.usesDouble &&
+           singleBlursForces(context_, snapshotOf(state), forceCentreOf(state).position, softening());
+  }
+
+  /// `end` gives the time and the centre.
+  Buffer predict(const BodyShare& share, const BodyStep<Field>& step, const State& end) const {
     Buffer bodies = device().template allocate<Body>(share.count);
     forEachItem(context_, share.count,
-                PredictBodies<Field>{step, share.masses.as<double>(), gravity_, forceCentreAt(elapsed),
+                PredictBodies<Field>{step, share.masses.as<double>(), gravity_, forceCentreOf(end),
                                      bodies.as<Body>()});
     return bodies;
   }
@@ -341,11 +379,12 @@ private:
   State takeStep(const State& from, double length) {
     const BodyShare share = shareOf(from);
     State to = from;
+    if (from.steps > 0 && from.steps % stepsBetweenCentres == 0) recentre(to);
     to.elapsed += length;
     const BodyStep<Field> step{from.buffers[MOTIONS].as<Motion>(), from.buffers[FIELDS].as<Field>(),
                                solverTime(length)};
     const Buffer fields = device().template allocate<Field>(share.count);
-    sumForces(share, predict(share, step, to.elapsed), fields);
+    sumForces(share, predict(share, step, to), fields);
 
     // Only now, so that a tree and the new motions are never held together.
     const Buffer motions = device().template allocate<Motion>(share.count);
@@ -430,7 +469,7 @@ private:
   Error explainBreakdown(const State& state, std::int64_t body) const {
     const auto [position, nearest, partner] = nearestSource(state, body);
     const auto [first, second] = std::minmax({homes_.userIndexOf(body), homes_.userIndexOf(partner)});
-    const double reach = largestMagnitude(position - forceCentreAt(state.elapsed).position);
+    const double reach = largestMagnitude(position - forceCentreOf(state).position);
     if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
       return Error("The bodies' distances or speeds differ too widely for the precision. ",
                    "Remove those that are far away or very fast", orUseDouble(), ".");
@@ -467,6 +506,7 @@ private:
   std::optional<State> initial_;
   std::vector<std::vector<char>> firstOnHost_;
   BodyTotals firstTotals_{};
+  bool firstIsBlurred_ = false;
   double plannedElapsed_ = 0;
 };
 

@@ -38,6 +38,8 @@ struct BodyOutput {
   double relativeEnergyError = 0;
   /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
   bool energyIsLost = false;
+  /// Whether floats are too coarse for the distances between some bodies, now or at the start.
+  bool forcesAreBlurred = false;
 };
 
 /// Bodies that move under each other's gravity. Those with no mass are pulled, and pull nothing.

@@ -23,9 +23,11 @@ public:
   /// Throws Error for a bad choice.
   BodyArrays findArrays(const ArraySelection& mass, const VectorSelection& velocity) const;
 
-  /// Drops ghost points, and those that a lower rank has too: at the same place, with the same values in
-  /// `arrays` and the same global id. Arrays that were found before are not those of the new data.
+  /// Keeps what findDistinctPoints does, with `arrays` as the traits; the first rank takes a source that is
+  /// whole on all. Arrays that were found before are not those of the new data.
   void dropRepeats(const BodyArrays& arrays);
+  /// About the points that were merged; empty if none was.
+  const std::string& warning() const { return warning_; }
 
 private:
   void keepOnly(vtkIdList* points);
@@ -33,6 +35,7 @@ private:
   Ranks& ranks_;
   vtkSmartPointer<vtkDataSet> data_;
   vtkSmartPointer<vtkDataSet> outline_;
+  std::string warning_;
   bool hasDoublePoints_ = false;
 };
 

@@ -20,10 +20,11 @@ struct SeedPoints {
   std::int64_t count = 0;
   bool areDouble = false;
   bool areImplicit = false;  ///< a grid's, which stores none
+  std::string warning{};     ///< about the points that were merged, if any were
 };
 
 /// Collective. `piece` is this rank's, and may be empty. A source that is whole on every rank is dealt out
-/// evenly; otherwise a point stays with the first piece that has it.
+/// evenly; otherwise a point stays where findDistinctPoints leaves it.
 SeedPoints seedPointsOf(Ranks& ranks, vtkDataObject* piece);
 
 }  // namespace kinema

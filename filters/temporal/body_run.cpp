@@ -26,9 +26,11 @@ void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
 
 }  // namespace
 
-BodyRun::BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, const NBodySettings& settings,
-                 std::size_t trailBudgetBytes, std::function<int()> trailLength)
+BodyRun::BodyRun(Context& context, vtkDataSet* input, std::string inputWarning, const Bodies& bodies,
+                 const NBodySettings& settings, std::size_t trailBudgetBytes,
+                 std::function<int()> trailLength)
     : input_(input),
+      inputWarning_(std::move(inputWarning)),
       usesDouble_(settings.usesDouble),
       solver_(NBody::create(context, bodies, settings)),
       vertices_(makeStridedCells(bodies.count(), 1)),
@@ -57,6 +59,12 @@ State BodyRun::writeFrame(Frame& frame) {
   trails_.write(frame, positions, lines);
   if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
 
+  if (!inputWarning_.empty()) frame.warnings.push_back(inputWarning_);
+  if (bodies.forcesAreBlurred) {
+    frame.warnings.emplace_back(
+        "Some bodies are too close together, for their distance from the rest, for Single to resolve, so "
+        "their forces are not accurate. Set Precision to Double.");
+  }
   if (bodies.energyIsLost) {
     frame.warnings.push_back(concat(
         "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. "

@@ -13,9 +13,10 @@ namespace kinema {
 /// Shows an N-body simulation on two ports: the bodies and their trails.
 class BodyRun final : public Run {
 public:
-  /// `input` is what `bodies` were read from. `trailLength` is asked at each frame.
-  BodyRun(Context& context, vtkDataSet* input, const Bodies& bodies, const NBodySettings& settings,
-          std::size_t trailBudgetBytes, std::function<int()> trailLength);
+  /// `input` is what `bodies` were read from. Every frame has `inputWarning`, unless it is empty.
+  /// `trailLength` is asked at each frame.
+  BodyRun(Context& context, vtkDataSet* input, std::string inputWarning, const Bodies& bodies,
+          const NBodySettings& settings, std::size_t trailBudgetBytes, std::function<int()> trailLength);
 
   Simulation& simulation() override { return *solver_; }
   bool stepsDependOnDuration() const override { return false; }
@@ -26,6 +27,7 @@ private:
   void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
 
   vtkSmartPointer<vtkDataSet> input_;
+  std::string inputWarning_;
   bool usesDouble_;
   std::unique_ptr<NBody> solver_;
   vtkSmartPointer<vtkCellArray> vertices_;

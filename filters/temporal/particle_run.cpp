@@ -66,6 +66,7 @@ public:
 
   State writeFrame(Frame& frame) override {
     ParticleSolver<Real>& solver = this->solver_;
+    if (tracers_.seeds && !tracers_.seeds->warning.empty()) frame.warnings.push_back(tracers_.seeds->warning);
     const int trailLength = tracers_.trailLength();
     const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
     trails_.catchUp(frame, trailLength, releases * solver.ownSeeds().count, carriedBytes(tracers_));

@@ -66,6 +66,15 @@ class Case(harness.Case):
         printed = self.take_messages()
         self.assertEqual(printed.count("ERROR"), int(RANK == 0), printed)
 
+    def assert_merged(self, data, count):
+        """The one warning gives this count of merged points, and there is none if it is 0."""
+        warning = harness.field(data, "KinemaWarning")
+        if count == 0:
+            self.assertIsNone(warning)
+        else:
+            self.assertIn(f" has {count} point", warning)
+            self.assertEqual(self.take_messages().count("Warning:"), int(RANK == 0))
+
 
 class StopAllRanks(unittest.TextTestResult):
     """The other ranks would wait for this one for ever, so the first failure ends the process."""

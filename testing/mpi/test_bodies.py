@@ -6,10 +6,9 @@ import numpy as np
 from bodies import cloud, figure_eight, nbody, newton, random_bodies
 from harness import add_array, field, make, vtk_to_numpy
 from paraview import simple
-from ranks import RANK, SIZE, Case, gathered, main, proxy_of, succeeded, updated
-from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkMultiBlockDataSet, vtkPolyData, vtkTable
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
+from sources import source_of
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkPolyData, vtkTable
 
 SPREADS = ["even", "last rank", "uneven", "copies", "seams", "ghosts"]
 ARRAYS = ["Points", "Velocity", "Acceleration", "Potential"]
@@ -21,31 +20,6 @@ def own_range(spread, count, piece, pieces):
         return 0, count * (piece == (0 if spread == "copies" else pieces - 1))
     power = 3 if spread == "uneven" else 1
     return tuple(count * end**power // pieces**power for end in (piece, piece + 1))
-
-
-class PieceSource(VTKPythonAlgorithmBase):
-    """`piece_of(piece, pieces)` gives the data, or None."""
-
-    def __init__(self, piece_of, kind):
-        super().__init__(nInputPorts=0, nOutputPorts=1, outputType=kind)
-        self.piece_of = piece_of
-
-    def RequestInformation(self, request, inputs, outputs):
-        outputs.GetInformationObject(0).Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)
-        return 1
-
-    def RequestData(self, request, inputs, outputs):
-        asked = outputs.GetInformationObject(0)
-        data = self.piece_of(
-            asked.Get(Pipeline.UPDATE_PIECE_NUMBER()), asked.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
-        )
-        if data is not None:
-            vtkDataObject.GetData(outputs).ShallowCopy(data)
-        return 1
-
-
-def source_of(piece_of, kind="vtkPolyData"):
-    return proxy_of(PieceSource(piece_of, kind))
 
 
 def in_pieces(arrays, spread="even", dtype=float):
@@ -113,6 +87,7 @@ class Bodies(Case):
                     lambda s=spread, p=settings: nbody(in_pieces(arrays, s), **p), 0.02
                 )
                 self.assert_same(own(piece, "Label"), np.arange(*own_range(spread, 101, RANK, SIZE)))
+                self.assert_merged(piece, 2 * (SIZE - 1) * (spread == "seams"))
 
     def test_fewer_bodies_than_ranks(self):
         for method in ("Direct", "Tree"):
@@ -132,6 +107,7 @@ class Bodies(Case):
     def test_a_sphere_whose_pieces_close_a_circle(self):
         piece = succeeded(nbody(simple.Sphere(ThetaResolution=12, PhiResolution=8), Duration=0))
         self.assertEqual(len(joined(piece, "Potential")), 12 * 6 + 2)
+        self.assert_merged(piece, 8 * SIZE - 2 if SIZE > 1 else 0)
 
     def test_tree_is_within_its_force_error(self):
         arrays = with_tracers(3100)
@@ -150,6 +126,20 @@ class Bodies(Case):
             self.assertLess(np.percentile(errors, 99), 1e-2)
             self.assert_close(field(piece, "RelativeForceError") / np.median(errors), 1, 0.2)
             self.assert_close(2 * field(piece, "PotentialEnergy") / (arrays[2] @ potential), 1, 1e-4)
+
+    def test_outliers_and_far_groups_in_single(self):
+        points, velocity, mass = random_bodies(600)
+        points[0] = 1e12
+        exact = newton(points, mass, 0.01)[0][1:]
+        for method, limit in (("Direct", 1e-6), ("Tree", 2e-3)):
+            settings = {"Duration": 0, "Softening": 0.01, "Method": method, "Precision": "Single"}
+            piece = succeeded(nbody(in_pieces((points, velocity, mass), "uneven"), **settings))
+            errors = np.linalg.norm(joined(piece, "Acceleration").reshape(-1, 3)[1:] - exact, axis=1)
+            self.assertLess(np.median(errors / np.linalg.norm(exact, axis=1)), limit)
+        points[-20:] += 1e7
+        piece = succeeded(nbody(in_pieces((points, velocity, mass)), **settings))
+        self.assertIn("Precision to Double", field(piece, "KinemaWarning"))
+        self.assertEqual(self.take_messages().count("Warning:"), int(RANK == 0))
 
     def test_defaults_are_those_of_the_whole(self):
         arrays = random_bodies(20000)

@@ -92,9 +92,12 @@ class ParticleCase(Case):
             finite = expected[np.isfinite(expected[:, column]), column]
             self.assert_close(actual[:, column], expected[:, column], 1e-6 * np.ptp(finite))
 
-    def assert_share_of(self, whole, piece):
+    def assert_share_of(self, whole, piece, merged=0):
         self.assertEqual(field(piece, "KinemaSteps"), field(whole, "KinemaSteps"))
-        self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
+        if merged:
+            self.assert_merged(piece, merged)
+        else:
+            self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
         self.assertEqual(names_in(piece.GetPointData()), names_in(whole.GetPointData()))
         self.assertEqual(piece.GetNumberOfVerts(), piece.GetNumberOfPoints())
         self.assertEqual(positions(piece).dtype, positions(whole).dtype)
@@ -118,11 +121,11 @@ class ParticleCase(Case):
             for _ in range(2)
         ]
 
-    def assert_serial(self, grid, **properties):
+    def assert_serial(self, grid, merged=0, **properties):
         with self.subTest(**properties):
             alone, shared = self.both(grid, **properties)
             whole, piece = succeeded(alone, alone=True), succeeded(shared)
-            self.assert_share_of(whole, piece)
+            self.assert_share_of(whole, piece, merged)
             return piece
 
 
@@ -219,21 +222,26 @@ class Seeds(ParticleCase):
     def test_however_they_are_spread(self):
         for spread in ("parts", "last rank", "copies", "seams", "ghosts"):
             self.assert_serial(
-                flow(), source=lambda spread=spread: seeds(spread), InjectionInterval=7, Diffusivity=0.1
+                flow(),
+                merged=(SIZE - 1) * (spread == "seams"),
+                source=lambda spread=spread: seeds(spread),
+                InjectionInterval=7,
+                Diffusivity=0.1,
             )
 
     def test_seeds_that_are_meant_to_coincide(self):
         self.assert_serial(flow(), source=lambda: seeds(points=np.full((20, 3), 5.0)), Diffusivity=0.3)
 
     def test_the_seams_of_a_mesh(self):
-        for source in (
-            lambda: simple.Sphere(Center=[20, 6, 18], Radius=5, ThetaResolution=12),
-            lambda: in_pieces(image(origin=(1, 2, 3), c=noise((9, 4, 7))))[0],
+        for source, merged in (
+            (lambda: simple.Sphere(Center=[20, 6, 18], Radius=5, ThetaResolution=12), 8 * SIZE - 2),
+            (lambda: in_pieces(image(origin=(1, 2, 3), c=noise((9, 4, 7))))[0], 0),
         ):
             alone, shared = self.both(flow(), source=source)
             whole, piece = succeeded(alone, alone=True), succeeded(shared, ghosts=1)
             self.assert_same(gathered(point_array(piece, "ParticleId")), range(whole.GetNumberOfPoints()))
             self.assert_agree(in_order(joined(table(piece, ["Age"]))), in_order(table(whole, ["Age"])))
+            self.assert_merged(piece, merged * (SIZE > 1))
 
     def test_blocks(self):
         def piece_of(piece, pieces):

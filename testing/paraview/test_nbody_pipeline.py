@@ -99,6 +99,8 @@ class Defaults(Case):
                 )
                 self.assertLess(field(end, "RelativeEnergyError"), 3e-3)
                 self.assertLess(field(end, "KinemaSteps"), 20000)
+                if name == "shared corners":
+                    self.assert_warned("16 points")
 
     def test_defaults_follow_the_units(self):
         points, velocity, mass = random_bodies(100)
