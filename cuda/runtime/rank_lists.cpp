@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "runtime/device.h"
+
 namespace kinema {
 namespace {
 
@@ -30,6 +32,16 @@ Delivery::Delivery(Ranks& ranks, const std::vector<int>& destinations)
   const std::vector<std::int64_t> oneEach = startsOf(std::vector<std::int64_t>(ranks.size(), 1));
   exchange(departures.data(), oneEach, arrivals.data(), oneEach, sizeof(std::int64_t));
   arrivalStarts_ = startsOf(arrivals);
+}
+
+Buffer Delivery::carryBytes(const void* values, std::size_t itemBytes) const {
+  std::vector<char> packed(order_.size() * itemBytes);
+  for (std::size_t place = 0; place < order_.size(); ++place)
+    std::memcpy(packed.data() + place * itemBytes,
+                static_cast<const char*>(values) + order_[place] * itemBytes, itemBytes);
+  Buffer arrived = cpuDevice().pool().allocate(arrivalStarts_.back() * itemBytes);
+  exchange(packed.data(), departureStarts_, arrived.as<void>(), arrivalStarts_, itemBytes);
+  return arrived;
 }
 
 void Delivery::exchange(void* from, const std::vector<std::int64_t>& fromStarts, void* to,

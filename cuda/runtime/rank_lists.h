@@ -55,6 +55,9 @@ public:
     return arrived;
   }
 
+  /// The same for values whose size is not known when compiling. The result is on the host.
+  Buffer carryBytes(const void* values, std::size_t itemBytes) const;
+
   /// From a value for each arrival, one for each item.
   template <class T>
   std::vector<T> carryBack(std::vector<T> answers) const {

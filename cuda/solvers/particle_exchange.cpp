@@ -3,17 +3,12 @@
 #include <algorithm>
 
 #include "math/particle_leavers.h"
-#include "runtime/outbox.h"
+#include "runtime/rank_lists.h"
 #include "solvers/particle_back_end.h"
 #include "solvers/prefix_sum.h"
 
 namespace kinema {
 namespace {
-
-template <class Value>
-std::int64_t countIn(const Buffer& buffer) {
-  return std::int64_t(buffer.bytes() / sizeof(Value));
-}
 
 std::uint32_t readCount(Context& context, const std::uint32_t* onDevice) {
   const Buffer one = context.device().allocate<std::uint32_t>(1);
@@ -65,38 +60,26 @@ SeedRange ParticleHomes::own() const {
   return {first, firstSeeds_[ranks_.rank() + 1] - first, firstSeeds_.back()};
 }
 
-// A particle travels as its place in its home's order, and then its tuples.
 std::vector<Buffer> ParticleHomes::send(const std::vector<std::uint32_t>& ids,
                                         const std::vector<Column>& columns) const {
-  Outbox outbox(ranks_);
+  std::vector<int> homes(ids.size());
+  std::vector<std::uint32_t> places(ids.size());  // in the order of the home
   for (std::size_t n = 0; n < ids.size(); ++n) {
     const std::uint32_t seed = ids[n] % firstSeeds_.back();
     const auto next = std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed);
-    const int home = int(next - firstSeeds_.begin()) - 1;
-    const std::uint32_t place = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
-    outbox.add(home, &place, sizeof place);
-    for (const auto& [tuples, bytes] : columns) outbox.add(home, tuples.as<char>() + n * bytes, bytes);
+    homes[n] = int(next - firstSeeds_.begin()) - 1;
+    places[n] = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
   }
-  const std::vector<Ranks::Parcel> parcels = outbox.post();
+  const Delivery delivery(ranks_, homes);
+  places = delivery.carry(places.data());
 
-  std::size_t recordBytes = sizeof(std::uint32_t);
-  for (const Column& column : columns) recordBytes += column.tupleBytes;
-  std::size_t count = 0;
-  for (const Ranks::Parcel& parcel : parcels) count += parcel.contents.bytes() / recordBytes;
   std::vector<Buffer> ordered;
   ordered.reserve(columns.size());
-  for (const Column& column : columns)
-    ordered.push_back(cpuDevice().pool().allocate(count * column.tupleBytes));
-  for (const auto& [peer, contents] : parcels) {
-    for (const char* next = contents.as<char>(); next < contents.as<char>() + contents.bytes();) {
-      const auto take = [&](void* to, std::size_t bytes) {
-        std::memcpy(to, std::exchange(next, next + bytes), bytes);
-      };
-      std::uint32_t place = 0;
-      take(&place, sizeof place);
-      for (std::size_t c = 0; c < columns.size(); ++c)
-        take(ordered[c].as<char>() + place * columns[c].tupleBytes, columns[c].tupleBytes);
-    }
+  for (const auto& [tuples, bytes] : columns) {
+    const Buffer arrived = delivery.carryBytes(tuples.as<void>(), bytes);
+    char* to = ordered.emplace_back(cpuDevice().pool().allocate(places.size() * bytes)).as<char>();
+    for (std::size_t n = 0; n < places.size(); ++n)
+      std::memcpy(to + places[n] * bytes, arrived.as<char>() + n * bytes, bytes);
   }
   return ordered;
 }
@@ -123,27 +106,27 @@ Crowd migrate(Context& context, const Partition& partition, const ParticleGrid<R
   sumBefore(context, before, crowd.count + 1);
   const std::int64_t leaving = readCount(context, before + crowd.count);
 
-  Outbox outbox(ranks);
+  Buffer leavers;
+  std::vector<int> owners;
   if (leaving > 0) {
-    Buffer leavers = device.allocate<P>(roomFor(leaving));
+    leavers = device.allocate<P>(roomFor(leaving));
     forEachParticle(context, crowd.count, PickParticles<Real>{particles, before, true, leavers.as<P>()});
     leavers = onHost(device, leavers);
     for (const P* p = leavers.as<P>(); p < leavers.as<P>() + leaving; ++p)
-      outbox.add(partition.ownerOf({p->at.x, p->at.y, p->at.z}), p, sizeof(P));
+      owners.push_back(partition.ownerOf({p->at.x, p->at.y, p->at.z}));
   }
-  const std::vector<Ranks::Parcel> parcels = outbox.post();
-  if (leaving == 0 && parcels.empty()) return crowd;
+  const Delivery delivery(ranks, owners);
+  const Buffer arrived = delivery.carryBytes(leavers.as<void>(), sizeof(P));
+  const std::int64_t arriving = delivery.arrivalStarts().back();
+  if (leaving == 0 && arriving == 0) return crowd;
 
-  std::int64_t arriving = 0;
-  for (const Ranks::Parcel& parcel : parcels) arriving += countIn<P>(parcel.contents);
   Crowd next{device.allocate<P>(roomFor(crowd.count - leaving + arriving)), crowd.count - leaving};
   forEachParticle(context, crowd.count,
                   PickParticles<Real>{particles, before, false, next.particles.as<P>()});
-  for (const Ranks::Parcel& parcel : parcels) {
-    const Buffer arrivals = onDevice(device, parcel.contents);
-    forEachParticle(context, countIn<P>(arrivals),
-                    CopyValues<P>{arrivals.as<P>(), next.particles.as<P>() + next.count});
-    next.count += countIn<P>(arrivals);
+  if (arriving > 0) {
+    const Buffer arrivals = onDevice(device, arrived);
+    forEachParticle(context, arriving, CopyValues<P>{arrivals.as<P>(), next.particles.as<P>() + next.count});
+    next.count += arriving;
   }
   return next;
 }
@@ -155,19 +138,19 @@ Buffer fetchParticles(Context& context, const SeedLattice& lattice, const Crowd&
   const std::vector<IndexBox> boxes = context.ranks().gather(wanted);
   const Buffer held = onHost(context.device(), crowd.particles);
   const std::vector<int> near = ranksNear(boxes, lattice, held.as<P>(), crowd.count);
-  Outbox outbox(context.ranks());
+  std::vector<P> copies;
+  std::vector<int> takers;
   for (const P* p = held.as<P>(); p < held.as<P>() + crowd.count; ++p) {
     const IndexBox seed = boxAt(lattice.placeOf(p->id()));
     for (const int rank : near) {
-      if (boxes[rank].contains(seed)) outbox.add(rank, p, sizeof(P));
+      if (!boxes[rank].contains(seed)) continue;
+      copies.push_back(*p);
+      takers.push_back(rank);
     }
   }
   const Buffer ordered = cpuDevice().allocate<P>(wanted.count());
-  for (const Ranks::Parcel& parcel : outbox.post()) {
-    const P* first = parcel.contents.as<P>();
-    for (const P* p = first; p < first + countIn<P>(parcel.contents); ++p)
-      ordered.as<P>()[wanted.indexOf(boxAt(lattice.placeOf(p->id())).begin)] = *p;
-  }
+  for (const P& particle : Delivery(context.ranks(), takers).carry(copies.data()))
+    ordered.as<P>()[wanted.indexOf(boxAt(lattice.placeOf(particle.id())).begin)] = particle;
   return onDevice(context.device(), ordered);
 }
 
