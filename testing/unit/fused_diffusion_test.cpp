@@ -43,7 +43,7 @@ protected:
     ASSERT_GT(passes.stepsAPass(false), 1);
     const FaceValues<Real> faces{{{2, -1}, {0.5, 3}, {-2, 1}}};
     const auto steps = [&](const Buffer& from, int count, const Conduction& resistivity = {}) {
-      const Buffer to = passes.plainSteps(from, {medium.links(), resistivity}, faces, 0.9, count);
+      Buffer to = passes.plainSteps(from, {medium.links(), resistivity}, faces, 0.9, count);
       repeatEnds<Real>(context(), grid, to);
       return to;
     };
