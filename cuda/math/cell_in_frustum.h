@@ -10,7 +10,7 @@ enum class CellKind { Vertices, Line, Polygon, Strip };
 enum class Keep { Intersecting, Inside, Outside };
 
 template <class Real>
-struct Cell {
+struct MeshCell {
   CellKind kind;
   std::int64_t size;
   const std::uint32_t* ids;
@@ -29,7 +29,7 @@ struct MeshView {
   const std::uint32_t* connectivity;
   std::int64_t firstLine, firstPolygon, firstStrip;
 
-  KINEMA_HOST_DEVICE Cell<Real> cell(std::int64_t id) const {
+  KINEMA_HOST_DEVICE MeshCell<Real> cell(std::int64_t id) const {
     const auto kind = CellKind(int(id >= firstLine) + int(id >= firstPolygon) + int(id >= firstStrip));
     return {kind, offsets[id + 1] - offsets[id], connectivity + offsets[id], points};
   }
@@ -42,7 +42,7 @@ KINEMA_HOST_DEVICE Vec3d directionOf(const Vec3d& vector) {
 }
 
 template <class Real>
-KINEMA_HOST_DEVICE Vec3d polygonNormal(const Cell<Real>& polygon) {
+KINEMA_HOST_DEVICE Vec3d polygonNormal(const MeshCell<Real>& polygon) {
   const Vec3d first = polygon[0];
   Vec3d area{};
   Vec3d largest{};
@@ -57,7 +57,7 @@ KINEMA_HOST_DEVICE Vec3d polygonNormal(const Cell<Real>& polygon) {
 
 /// By the even-odd rule, looking along the polygon's normal.
 template <class Real>
-KINEMA_HOST_DEVICE bool outlineEncloses(const Cell<Real>& polygon, const Vec3d& point) {
+KINEMA_HOST_DEVICE bool outlineEncloses(const MeshCell<Real>& polygon, const Vec3d& point) {
   const Vec3d normal = polygonNormal(polygon);
   const Vec3d across = cross(normal, std::fabs(normal.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
   const Vec3d up = cross(normal, across);
@@ -77,7 +77,7 @@ KINEMA_HOST_DEVICE bool outlineEncloses(const Cell<Real>& polygon, const Vec3d& 
 }
 
 template <class Real>
-KINEMA_HOST_DEVICE bool meetsEdges(const Frustum& frustum, const Cell<Real>& cell, bool closed) {
+KINEMA_HOST_DEVICE bool meetsEdges(const Frustum& frustum, const MeshCell<Real>& cell, bool closed) {
   for (std::int64_t corner = closed ? 0 : 1; corner < cell.size; ++corner) {
     if (frustum.meetsSegment(cell[(corner == 0 ? cell.size : corner) - 1], cell[corner])) return true;
   }
@@ -86,7 +86,7 @@ KINEMA_HOST_DEVICE bool meetsEdges(const Frustum& frustum, const Cell<Real>& cel
 
 /// For a cell with no point inside.
 template <class Real>
-KINEMA_HOST_DEVICE bool crosses(const Frustum& frustum, const Cell<Real>& cell) {
+KINEMA_HOST_DEVICE bool crosses(const Frustum& frustum, const MeshCell<Real>& cell) {
   if (cell.kind == CellKind::Vertices) return false;
   if (cell.kind == CellKind::Line || cell.size < 3) return meetsEdges(frustum, cell, false);
   const bool isStrip = cell.kind == CellKind::Strip;
@@ -105,7 +105,7 @@ KINEMA_HOST_DEVICE bool crosses(const Frustum& frustum, const Cell<Real>& cell) 
 
 /// A cell with no points is nowhere, and is never kept.
 template <class Real>
-KINEMA_HOST_DEVICE bool isKept(const Frustum& frustum, const Cell<Real>& cell, Keep keep) {
+KINEMA_HOST_DEVICE bool isKept(const Frustum& frustum, const MeshCell<Real>& cell, Keep keep) {
   if (cell.size == 0) return false;
   unsigned passedByAll = ~0U;
   for (std::int64_t corner = 0; corner < cell.size; ++corner) {

@@ -30,7 +30,7 @@ struct BoundCells {
   BoundingBox* boxes;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t id) const {
-    const Cell<Real> cell = mesh.cell(id);
+    const MeshCell<Real> cell = mesh.cell(id);
     Vec3d low = cell.size > 0 ? cell[0] : frame.origin;
     Vec3d high = low;
     for (std::int64_t corner = 1; corner < cell.size; ++corner) {

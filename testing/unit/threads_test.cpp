@@ -7,7 +7,7 @@
 
 #include "runtime/device.h"
 #include "runtime/error.h"
-#include "runtime/outbox.h"
+#include "runtime/rank_lists.h"
 #include "runtime/thread_pool.h"
 #include "thread_ranks.h"
 
@@ -76,12 +76,12 @@ TEST(Threads, RanksExchangeUntilOneFailsAndThenAllStop) {
   const std::vector<std::string> failures = ThreadRanks::run(threads, [](Ranks& ranks) {
     for (int round = 0;; ++round) {
       if (round == 20 && ranks.rank() == 2) throw Error("rank 2 failed");
-      Outbox outbox(ranks);
       const int own = 10 * round + ranks.rank();
-      for (int to = 0; to < threads; ++to) outbox.add(to, &own, sizeof own);
+      std::vector<int> everyone(threads);
+      std::iota(everyone.begin(), everyone.end(), 0);
       std::vector<int> expected(threads);
       std::iota(expected.begin(), expected.end(), 10 * round);
-      EXPECT_EQ(outbox.postValues<int>(), expected);
+      EXPECT_EQ(Delivery(ranks, everyone).carry(std::vector<int>(threads, own).data()), expected);
       EXPECT_EQ(ranks.largest(own), expected.back());
     }
   });
