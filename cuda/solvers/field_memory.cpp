@@ -9,7 +9,8 @@ namespace {
 /// Thinner slabs would be mostly halo.
 constexpr int fewestPlanesInASlab = 16;
 constexpr int fewestOwnedPlanes = 4;
-constexpr int diffusionHalo = 4;
+/// As many steps as the CPU fuses into a pass.
+constexpr int diffusionHalo = 8;
 
 int componentsOn(const Grid& grid) {
   return grid.isFlat() ? 2 : 3;
@@ -57,7 +58,8 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   need.besideSlabs = count * (arrays * valueBytes + solidBytes) + tables * valueBytes;
   need.working = need.besideSlabs + count * forPaths * valueBytes;
   need.frame = 2 * count * footprint.fields * valueBytes;
-  need.thinnestSlab = std::max(fewestPlanesInASlab, 2 * usualHalo(method) + fewestOwnedPlanes) *
+  const int reach = method.scheme ? usualReach(*method.scheme) : 1;
+  need.thinnestSlab = std::max(fewestPlanesInASlab, 2 * reach + fewestOwnedPlanes) *
                       samplesInASlabPlane(grid) *
                       slabBytesASample(grid, method, footprint.valueBytes, footprint.fields);
   return need;
