@@ -6,11 +6,10 @@ from grids import faces, image, mesh, noise, rectilinear, values, vectors
 from harness import add_array, field, make, point_array, vtk_to_numpy
 from paraview import simple
 from particles import INTEGRATORS, cloud, positions
-from ranks import RANK, SIZE, Case, gathered, main, proxy_of, succeeded, updated
-from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
+from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
+from sources import source_of
 from vtkmodules.vtkCommonCore import vtkStringArray
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkMultiBlockDataSet
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
 SHAPE = (40, 13, 37)
 POINTS = noise((60, 3)) * (np.array(SHAPE) - 1)
@@ -18,25 +17,6 @@ POINTS = noise((60, 3)) * (np.array(SHAPE) - 1)
 
 def flow(shape=SHAPE, speed=1, **more):
     return image(c=noise(shape), v=swirl(shape, speed), **more)
-
-
-class SeedSource(VTKPythonAlgorithmBase):
-    def __init__(self, piece_of):
-        super().__init__(nInputPorts=0, nOutputPorts=1, outputType=piece_of(0, 1).GetClassName())
-        self.piece_of = piece_of
-
-    def RequestInformation(self, request, inputs, outputs):
-        outputs.GetInformationObject(0).Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)
-        return 1
-
-    def RequestData(self, request, inputs, outputs):
-        asked = outputs.GetInformationObject(0)
-        piece = self.piece_of(
-            asked.Get(Pipeline.UPDATE_PIECE_NUMBER()), asked.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())
-        )
-        if piece is not None:
-            vtkDataObject.GetData(outputs).ShallowCopy(piece)
-        return 1
 
 
 def labelled(numbers, points=POINTS):
@@ -66,7 +46,7 @@ def seeds(spread="parts", points=POINTS):
             vtk_to_numpy(data.GetPoints().GetData())[is_ghost] += 1  # a ghost's values may be stale
         return data
 
-    return proxy_of(SeedSource(piece_of))
+    return source_of(piece_of)
 
 
 def names_in(attributes):
@@ -254,7 +234,7 @@ class Seeds(ParticleCase):
 
         whole = succeeded(self.both(flow(), source=seeds)[0], alone=True)
         self.assert_share_of(
-            whole, succeeded(self.both(flow(), source=lambda: proxy_of(SeedSource(piece_of)))[1])
+            whole, succeeded(self.both(flow(), source=lambda: source_of(piece_of, "vtkMultiBlockDataSet"))[1])
         )
 
     def test_a_warning_counts_those_of_all_ranks(self):
