@@ -53,12 +53,6 @@ KINEMA_HOST_DEVICE void readFlow(const Trace<Real, Mode, Flat>& trace, const Str
   }
 }
 
-template <class Real, Sampling Mode, bool Flat>
-KINEMA_HOST_DEVICE Vector3<Real> startOf(const Trace<Real, Mode, Flat>& trace, const Sample& s) {
-  Real strayed = 0;
-  return trace.startOf(s, strayed);
-}
-
 /// The gaps around the start of each path of a stretch, read once for the four moves that begin there.
 template <class Real, bool Flat, bool IsEven>
 struct StretchGaps {
@@ -69,7 +63,6 @@ struct StretchGaps {
     int place;
     int axis;
 
-    KINEMA_HOST_DEVICE Real beside(bool isBelow) const { return past(0, isBelow); }
     KINEMA_HOST_DEVICE Real past(int samples, bool isBelow) const {
       if (IsEven) return 1;
       const auto& sides = stretch.gaps[samples];
@@ -86,7 +79,7 @@ struct StretchGaps {
     if (IsEven) return;
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
-      const Vector3<Real> start = startOf(trace, stretch[n]);
+      const Vector3<Real> start = trace.startOf(stretch[n]);
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {
         if (!hasAxis<Flat>(a)) continue;
@@ -106,7 +99,7 @@ KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const
   gaps.read(trace, stretch);
   KINEMA_INDEPENDENT_ITERATIONS
   for (int n = 0; n < stretch.length; ++n)
-    offsets.set(n, trace.placed(stretch[n], startOf(trace, stretch[n])));
+    offsets.set(n, trace.placed(stretch[n], trace.startOf(stretch[n])));
   for (int stage = 0;; ++stage) {
     readFlow(trace, stretch, offsets, k[stage]);
     if (stage == 3) break;
@@ -114,17 +107,16 @@ KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
       const Sample s = stretch[n];
-      offsets.set(n, trace.placed(s, trace.moved(startOf(trace, s), k[stage][n], time, gaps.around(n))));
+      offsets.set(n, trace.placed(s, trace.moved(trace.startOf(s), k[stage][n], time, gaps.around(n))));
     }
   }
   KINEMA_INDEPENDENT_ITERATIONS
   for (int n = 0; n < stretch.length; ++n) {
     const Sample s = stretch[n];
-    Real strayed = 0;
-    const Vector3<Real> start = trace.startOf(s, strayed);
+    const Vector3<Real> start = trace.startOf(s);
     const Vector3<Real> mean = trace.meanOf(k[0][n], k[1][n], k[2][n], k[3][n]);
-    trace.store(s.index, trace.template endOf<0>(s, start, strayed,
-                                                 trace.moved(start, mean, trace.step, gaps.around(n))));
+    trace.store(s.index,
+                trace.template endOf<0>(s, start, trace.moved(start, mean, trace.step, gaps.around(n))));
   }
 }
 

@@ -29,24 +29,22 @@ struct Trace {
 
   template <int Inner>
   KINEMA_HOST_DEVICE Vector3<Real> compute(const Sample& s) const {
-    Real strayed = 0;
-    const Vector3<Real> start = startOf(s, strayed);
+    const Vector3<Real> start = startOf(s);
     const auto gaps = [&](int axis) { return gapsAround(s, axis, start.along[axis]); };
     const Vector3<Real> k1 = velocityAt(s, placed(s, start));
     const Vector3<Real> k2 = velocityAt(s, placed(s, moved(start, k1, step / 2, gaps)));
     const Vector3<Real> k3 = velocityAt(s, placed(s, moved(start, k2, step / 2, gaps)));
     const Vector3<Real> k4 = velocityAt(s, placed(s, moved(start, k3, step, gaps)));
-    return endOf<Inner>(s, start, strayed, moved(start, meanOf(k1, k2, k3, k4), step, gaps));
+    return endOf<Inner>(s, start, moved(start, meanOf(k1, k2, k3, k4), step, gaps));
   }
 
-  /// Where earlier pieces left the path. Sets `strayed` to 1 if one of them lost it, or else to 0.
-  KINEMA_HOST_DEVICE Vector3<Real> startOf(const Sample& s, Real& strayed) const {
+  /// Where earlier pieces left the path.
+  KINEMA_HOST_DEVICE Vector3<Real> startOf(const Sample& s) const {
     Vector3<Real> start{};
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (hasAxis<Flat>(axis)) start.along[axis] = offsets[axis][s.index];
     }
-    strayed = choose<Real>(isNan(start.along[0]), 1, 0);
     start.along[0] = choose<Real>(isNan(start.along[0]), 0, start.along[0]);
     return start;
   }
@@ -65,8 +63,9 @@ struct Trace {
 
   /// Where a path that heads for `end` comes to rest.
   template <int Inner>
-  KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& start, Real strayed,
+  KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& start,
                                          Vector3<Real> end) const {
+    Real strayed = choose<Real>(isNan(offsets[0][s.index]), 1, 0);  // an earlier piece may have lost it
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
@@ -138,7 +137,6 @@ struct Trace {
     const Real* gap;
     int nearest;
 
-    KINEMA_HOST_DEVICE Real beside(bool isBelow) const { return gap[nearest - choose(isBelow, 1, 0)]; }
     KINEMA_HOST_DEVICE Real past(int samples, bool isBelow) const {
       return gap[nearest + choose(isBelow, -1 - samples, samples)];
     }
@@ -168,7 +166,7 @@ struct Trace {
   KINEMA_HOST_DEVICE static Real movedOverGaps(const Gaps& gaps, Real offset, Real distance) {
     const Real whole = std::rint(offset);
     const Real rest = offset - whole;
-    const Real fromNearest = rest * gaps.beside(rest < 0) + distance;
+    const Real fromNearest = rest * gaps.past(0, rest < 0) + distance;
     Real left = std::fabs(fromNearest);
     Real samples = 0;
     KINEMA_UNROLL
