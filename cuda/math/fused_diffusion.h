@@ -47,6 +47,7 @@ struct FusedDiffusion {
       turned.lattice.periodic[to] = lattice.periodic[from];
       turned.lattice.firstFree[to] = lattice.firstFree[from];
       turned.lattice.lastFree[to] = lattice.lastFree[from];
+      turned.lattice.precedence[to] = lattice.precedence[from];
       for (int side = 0; side < 2; ++side) {
         turned.lattice.ghost[to][side] = lattice.ghost[from][side];
         turned.weights.toward[to][side] = weights.toward[from][side];

@@ -120,18 +120,16 @@ struct Cell {
   KINEMA_HOST_DEVICE void applyGhosts(Corners<Real>& corners, const Lattice& lattice,
                                       const FaceValues<Real>& faces) const {
     if (!mayHold(wraps)) return;
-    KINEMA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!hasAxis<Flat>(axis)) continue;
+    const auto claimOn = [&](int axis, int corner) {
       const int lowest = lattice.ghost[axis][0] ? 0 : std::numeric_limits<int>::min();
       const int highest = lattice.ghost[axis][1] ? lattice.size[axis] - 1 : std::numeric_limits<int>::max();
-      KINEMA_UNROLL
-      for (int corner = 0; corner < 8; ++corner) {
-        const int side = position[axis][corner >> axis & 1];
-        const Real ghostValue = choose(side < 0, faces.value[axis][0], faces.value[axis][1]);
-        corners.value[corner] =
-            choose(clampTo(side, lowest, highest) == side, corners.value[corner], ghostValue);
-      }
+      return faces.claim(lattice, axis, position[axis][corner >> axis & 1], lowest, highest);
+    };
+    KINEMA_UNROLL
+    for (int corner = 0; corner < 8; ++corner) {
+      FaceClaim<Real> ghost = claimOn(0, corner);
+      if constexpr (!Flat) ghost = stronger(ghost, claimOn(1, corner));
+      corners.value[corner] = stronger({corners.value[corner], 0}, stronger(ghost, claimOn(2, corner))).value;
     }
   }
 

@@ -29,6 +29,8 @@ struct Lattice {
   /// Samples outside this range lie on a face that holds a fixed value (point data).
   int firstFree[3];
   int lastFree[3];
+  /// From 1 up. Where faces with fixed values meet, the higher holds the edge.
+  int precedence[3];
 
   KINEMA_HOST_DEVICE Sample sample(int i, int j, int k) const {
     return {{i, j, k}, i + j * stride[1] + k * stride[2]};
@@ -75,10 +77,30 @@ struct Lattice {
   }
 };
 
+/// A face's value for a position. The precedence is 0 if the face does not hold that position.
+template <class Real>
+struct FaceClaim {
+  Real value;
+  int precedence;
+};
+
+template <class Real>
+KINEMA_HOST_DEVICE FaceClaim<Real> stronger(FaceClaim<Real> a, FaceClaim<Real> b) {
+  return {choose(b.precedence > a.precedence, b.value, a.value), larger(a.precedence, b.precedence)};
+}
+
 /// The value that each face holds, if it holds one, by axis and side.
 template <class Real>
 struct FaceValues {
   Real value[3][2];
+
+  /// The faces of this axis hold the positions outside `first` to `last`.
+  KINEMA_HOST_DEVICE FaceClaim<Real> claim(const Lattice& lattice, int axis, int position, int first,
+                                           int last) const {
+    const int precedence = lattice.precedence[axis];
+    return {choose(position > last, value[axis][1], value[axis][0]),
+            larger(choose(position < first, precedence, 0), choose(position > last, precedence, 0))};
+  }
 };
 
 /// What a survey gives for one sample. The back end returns the largest of each over the grid.

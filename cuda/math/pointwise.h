@@ -88,7 +88,7 @@ struct MarkSolids : Pointwise<std::uint8_t> {
   }
 };
 
-/// Gives fluid points on a Fixed Value face that value. Where faces meet, the later axis wins.
+/// Gives fluid points on a Fixed Value face that value.
 template <class Real>
 struct PinFaces : Pointwise<Real> {
   const Real* in;
@@ -99,12 +99,12 @@ struct PinFaces : Pointwise<Real> {
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
     Real value = in[s.index];
     if (links != nullptr && links[s.index] == 0) return value;
+    const Lattice& grid = this->lattice;
+    FaceClaim<Real> held{value, 0};
     KINEMA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      value = choose(s.at[axis] < this->lattice.firstFree[axis], faces.value[axis][0], value);
-      value = choose(s.at[axis] > this->lattice.lastFree[axis], faces.value[axis][1], value);
-    }
-    return value;
+    for (int axis = 0; axis < 3; ++axis)
+      held = stronger(held, faces.claim(grid, axis, s.at[axis], grid.firstFree[axis], grid.lastFree[axis]));
+    return held.value;
   }
 };
 

@@ -120,6 +120,7 @@ Lattice Grid::lattice() const {
     lattice.ghost[a][1] = axis.hasGhost(1);
     lattice.firstFree[a] = axis.isPinned(0) ? 1 : 0;
     lattice.lastFree[a] = axis.size - (axis.isPinned(1) ? 2 : 1);
+    lattice.precedence[a] = axis.worldAxis + 1;
     stride *= axis.stored();
   }
   return lattice;

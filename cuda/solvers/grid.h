@@ -32,7 +32,7 @@ struct Axis {
   double seamGap = 1;
   /// The length of one unit in the world; for longitude, at the equator.
   double unitLength = 1;
-  /// Sweeps go in this order, so that how a grid is stored does not change the result. 3 if unused.
+  /// Orders sweeps and faces, so that how a grid is stored does not change the result. 3 if unused.
   int worldAxis = 3;
 
   bool isLatitude = false;

@@ -18,6 +18,7 @@ from grids import (
 )
 from harness import Case, field, main, make, result
 from paraview import simple
+from reactions import reacted
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkBitArray, vtkSOADataArrayTemplate
 from vtkmodules.vtkFiltersParallel import vtkIntegrateAttributes
@@ -106,6 +107,7 @@ class Forms(Case):
                 "Mask": "fluid",
                 "Velocity": "v",
                 "XMinBoundary": "Fixed Value",
+                "YMaxBoundary": "Fixed Value",
                 **faces("Periodic", "Z"),
             }
             settings["BoundaryValues"] = [50, 1, 2, 3, 4, 5]
@@ -127,6 +129,24 @@ class Forms(Case):
                 data = result(make("AdvectField", grid, Scalars=["c"], **settings))
                 self.verify("placement", values(data), store(expected), 100 * 2e-5)
                 self.assertEqual((data.GetExtent(), data.GetBounds()), (grid.GetExtent(), grid.GetBounds()))
+
+    def test_an_edge_takes_the_value_of_the_later_world_axis(self):
+        held = {**faces("Fixed Value"), "BoundaryValues": [1, 2, 3, 4, 5, 6], "Duration": 0.01}
+        for shape, order in itertools.product([(4, 5, 6), (4, 2, 6)], itertools.permutations(range(3))):
+            edges = np.zeros(shape, np.float32)
+            edges[0], edges[-1], edges[:, 0], edges[:, -1], edges[:, :, 0], edges[:, :, -1] = range(1, 7)
+            edges = edges.transpose(order)
+            c = np.zeros_like(edges)
+            points, cells = image(c=c), image(cells={"c": c, "v": vectors(c, 50, 50, 50)})
+            for grid in (points, cells):
+                grid.SetDirectionMatrix(np.eye(3)[:, order].ravel())
+            with self.subTest(shape=shape, order=order):
+                for pinned in (diffused(points, **held), reacted("c' = 0", points, "c", **held)):
+                    self.assert_close(pinned[edges > 0], edges[edges > 0], 0)
+                # The first cell's path ends at its corner. Of the eight cells round that, four lie past ZMin,
+                # two more past YMin and one more past XMin.
+                carried = advected(cells, Scheme="Semi-Lagrangian", TimeStep=0.01, **held)
+                self.assert_close(carried[0, 0, 0], (4 * 5 + 2 * 3 + 1) / 8, 1e-6)
 
     def test_velocity_is_in_world_coordinates_on_a_turned_or_sheared_grid(self):
         random = np.random.default_rng(5)
