@@ -193,8 +193,9 @@ Fusion planFusion(const IndexBox& grid) {
 }
 
 template <class Real>
-void diffuseFused(Context& context, const FusedDiffusion<Real>& job) {
-  const int* size = job.lattice.size;
+void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const IndexBox& needed) {
+  if (needed.isEmpty()) return;
+  const std::array size{needed.size(0), needed.size(1), needed.size(2)};
   IndexBox tiles{{},
                  {divideRoundingUp<int>(size[0], widestTileBytes / sizeof(Real)),
                   divideRoundingUp(size[1], mostRowsInATile), 1}};
@@ -207,15 +208,15 @@ void diffuseFused(Context& context, const FusedDiffusion<Real>& job) {
     const std::array<int, 3> place = tiles.sampleAt(number);
     IndexBox tile;
     for (int a = 0; a < 3; ++a) {
-      tile.begin[a] = int(std::int64_t(size[a]) * place[a] / tiles.end[a]);
-      tile.end[a] = int(std::int64_t(size[a]) * (place[a] + 1) / tiles.end[a]);
+      tile.begin[a] = needed.begin[a] + int(std::int64_t(size[a]) * place[a] / tiles.end[a]);
+      tile.end[a] = needed.begin[a] + int(std::int64_t(size[a]) * (place[a] + 1) / tiles.end[a]);
     }
     const auto march = [](auto&& tileMarch) { withBestSimd([&] { tileMarch.run(); }); };
     job.links != nullptr ? march(TileMarch<Real, true>(job, tile)) : march(TileMarch<Real, false>(job, tile));
   });
 }
 
-template void diffuseFused(Context&, const FusedDiffusion<float>&);
-template void diffuseFused(Context&, const FusedDiffusion<double>&);
+template void diffuseFused(Context&, const FusedDiffusion<float>&, const IndexBox&);
+template void diffuseFused(Context&, const FusedDiffusion<double>&, const IndexBox&);
 
 }  // namespace kinema::host

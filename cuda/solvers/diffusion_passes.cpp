@@ -31,12 +31,25 @@ Fusion fusionOn([[maybe_unused]] const Device& where, const Grid& grid) {
   return host::planFusion(grid.wholeBox());
 }
 
+/// In the lattice's indices, with the axes renumbered.
+IndexBox ownedAlong(const Grid& grid, const std::array<int, 3>& axes) {
+  IndexBox owned;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[axes[a]];
+    owned.begin[a] = axis.halo[0];
+    owned.end[a] = axis.size - axis.halo[1];
+  }
+  return owned;
+}
+
+/// A card writes every sample.
 template <class Real>
-void diffuseFused(Context& context, const FusedDiffusion<Real>& job) {
+void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const IndexBox& needed) {
   if constexpr (hasKernels) {
     if (context.device().isGpu()) return device::diffuseFused(context, job);
   }
-  host::diffuseFused(context, job);
+  const int* size = job.lattice.size;
+  host::diffuseFused(context, job, needed.overlap({{}, {size[0], size[1], size[2]}}));
 }
 
 }  // namespace
@@ -74,6 +87,7 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
       lattice_(grid.lattice()),
       count_(grid.count()),
       fusion_(fusionOn(context.device(), grid)),
+      owned_(ownedAlong(grid, fusion_.axes)),
       tables_(context.device()) {
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid.axes[a];
@@ -102,7 +116,7 @@ Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conduct
                                      next.as<Real>(),
                                      Real(rate),
                                      std::min(left, most)};
-      diffuseFused(context_, job.withAxes(fusion_.axes));
+      diffuseFused(context_, job.withAxes(fusion_.axes), owned_.grownBy(left - job.steps));
     } else {
       pass<false>(next, conductor, faces, rate, {values, 1}, {values, 0}, {values, 0});
     }

@@ -35,6 +35,7 @@ public:
 
   /// How many plain steps one pass over memory takes.
   int stepsAPass(bool hasResistivity) const { return hasResistivity ? 1 : fusion_.steps; }
+  /// Leaves the halo of a window undefined.
   Buffer plainSteps(Buffer values, const Conductor& conductor, const FaceValues<Real>& faces, double rate,
                     int count);
 
@@ -54,6 +55,7 @@ private:
   const Lattice lattice_;
   const std::int64_t count_;
   const Fusion fusion_;
+  const IndexBox owned_;  ///< along the fusion's axes
   GridTables<Real> tables_;
   DiffusionWeights<Real> weights_{};
 };

@@ -111,7 +111,7 @@ TEST_P(Windows, TheThinnestSlabsAgreeWithTheWholeGrid) {
 }
 
 TEST_P(Windows, FollowAWholeGridThatACardFuses) {
-  if (!device().isGpu()) GTEST_SKIP() << "the CPU fuses the small grids too";
+  if (!device().isGpu()) GTEST_SKIP() << "the CPU fuses smaller grids";
   int number = 0;
   for (const std::array<int, 3>& sizes : {std::array{101, 103, 105}, {355, 10, 351}}) {
     for (const Boundary boundary : {Boundary::Periodic, Boundary::FixedValue}) {
@@ -130,6 +130,25 @@ TEST_P(Windows, FollowAWholeGridThatACardFuses) {
         const double bytes = fieldMemoryNeed(grid, job.method, {sizeof(float), 1, true}, false).thinnestSlab;
         Context streaming(cpuDevice(), {}, oneRank(), {&device(), std::size_t(bytes)});
         expectPartOf(whole, grid, solve(streaming, job, grid));
+      }
+    }
+  }
+}
+
+TEST_P(Windows, AgreeWhenSeveralFusedPassesLieBetweenExchanges) {
+  int number = 0;
+  for (const std::array<int, 3>& sizes : {std::array{41, 70, 90}, {90, 6, 75}, {7, 80, 85}, {85, 1, 90}}) {
+    for (const Boundary boundary : {Boundary::Periodic, Boundary::FixedValue, Boundary::ZeroGradient}) {
+      SCOPED_TRACE(concat("job ", number));
+      const Job job{Grid::uniform(sizes, boundary), {{}, false, false, 0.02, 0.9}, 4, number++ % 2 == 0};
+      const std::vector<float> whole = solve(context(), job, job.grid);
+      for (const int halo : {usualHalo(job.method), 19}) {
+        const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
+          Context shared(device(), {}, ranks);
+          const Grid window = shareOf(job.grid, ranks, halo);
+          expectPartOf(whole, window, solve(shared, job, window));
+        });
+        EXPECT_EQ(failures, std::vector<std::string>(4));
       }
     }
   }
