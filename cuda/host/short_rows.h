@@ -65,9 +65,12 @@ private:
 
   Lattice turnedLattice() const {
     const Lattice& from = sweep_.lattice;
-    return {{count_, from.size[0], 1},        {1, mostRows, mostSamples},
-            {false, from.periodic[0], false}, {{}, {from.ghost[0][0], from.ghost[0][1]}, {}},
-            {0, from.firstFree[0], 0},        {count_ - 1, from.lastFree[0], 0},
+    return {{count_, from.size[0], 1},
+            {1, mostRows, mostSamples},
+            {false, from.periodic[0], false},
+            {{}, {from.ghost[0][0], from.ghost[0][1]}, {}},
+            {0, from.firstFree[0], 0},
+            {count_ - 1, from.lastFree[0], 0},
             {1, 2, 3}};
   }
 
