@@ -34,21 +34,16 @@ struct Fill : Pointwise<Value> {
   }
 };
 
-/// With `out` offset from `in`, copies one plane of a grid to another.
+/// Writes one component of an array of tuples.
 template <class Real>
-struct Copy : Pointwise<Real> {
+struct Interleave : Pointwise<Real> {
   const Real* in;
+  int components;
 
   template <int Inner>
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
     return in[s.index];
   }
-};
-
-/// Writes one component of an array of tuples.
-template <class Real>
-struct Interleave : Copy<Real> {
-  int components;
 
   KINEMA_HOST_DEVICE void store(std::int64_t index, Real result) const {
     this->out[index * components] = result;

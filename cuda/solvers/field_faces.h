@@ -37,19 +37,4 @@ Buffer withPinnedFaces(Context& context, const Grid& grid, const Buffer& values,
   return result;
 }
 
-/// Fills in the last samples of the periodic axes whose ends repeat.
-template <class Real>
-void repeatEnds(Context& context, const Grid& grid, const Buffer& values) {
-  Lattice written = grid.lattice();
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = grid.axes[a];
-    if (!axis.endRepeats) continue;
-    Lattice firstPlane = written;
-    firstPlane.size[a] = 1;
-    run(context,
-        Copy<Real>{{firstPlane, values.as<Real>() + axis.size * written.stride[a]}, values.as<Real>()});
-    written.size[a] = axis.stored();
-  }
-}
-
 }  // namespace kinema

@@ -7,6 +7,7 @@
 #include "runtime/error.h"
 #include "solvers/back_end.h"
 #include "solvers/field_faces.h"
+#include "solvers/halo.h"
 
 namespace kinema {
 namespace {
@@ -148,7 +149,7 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
       job.conductor.resistivity = resistivity;
       values[n] = diffuser_->advance(std::move(values[n]), job);
     }
-    if (values[n] != before[n]) repeatEnds<Real>(context_, group_.grid, values[n]);
+    if (values[n] != before[n]) repeatEnds(context_, group_.grid, values[n]);
   }
 }
 

@@ -34,6 +34,14 @@ void copyBox(Context& context, const IndexBox& box, const Block<Value>& from, co
   run(context, copy);
 }
 
+/// Calls `use` with an integer of this size, since a copy needs to know no more of a value.
+template <class Use>
+void withValueOf(std::size_t bytes, const Use& use) {
+  if (bytes == 1) return use(std::uint8_t());
+  if (bytes == 4) return use(std::uint32_t());
+  use(std::uint64_t());
+}
+
 }  // namespace
 
 Halo::Halo(Partition partition, const Ranks& ranks)
@@ -55,10 +63,8 @@ Halo::Halo(Partition partition, const Ranks& ranks)
 void Halo::refresh(Context& context, std::vector<Buffer> buffers) const {
   buffers.erase(std::remove(buffers.begin(), buffers.end(), Buffer()), buffers.end());
   if (buffers.empty() || partition_.parts() == 1) return;
-  const std::size_t valueBytes = buffers.front().bytes() / window_.count();
-  if (valueBytes == 1) return refreshAs<std::uint8_t>(context, buffers);
-  if (valueBytes == 4) return refreshAs<std::uint32_t>(context, buffers);
-  refreshAs<std::uint64_t>(context, buffers);
+  withValueOf(buffers.front().bytes() / window_.count(),
+              [&](auto value) { refreshAs<decltype(value)>(context, buffers); });
 }
 
 // All that goes out is packed on the device into one buffer, which crosses the bus once; and so is what comes
@@ -116,6 +122,22 @@ void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>&
   if (grid.halo) grid.halo->refresh(context, buffers);
 }
 
+void repeatEnds(Context& context, const Grid& grid, const Buffer& values) {
+  const IndexBox stored = grid.storedBox();
+  for (int a = 0; a < 3; ++a) {
+    if (!grid.axes[a].endRepeats) continue;
+    IndexBox lastPlane = stored;
+    lastPlane.begin[a] = stored.end[a] - 1;
+    IndexBox aPeriodOn = stored;
+    aPeriodOn.begin[a] += grid.axes[a].size;
+    aPeriodOn.end[a] += grid.axes[a].size;
+    withValueOf(values.bytes() / stored.count(), [&](auto value) {
+      using Value = decltype(value);
+      copyBox<Value>(context, lastPlane, {values.as<Value>(), aPeriodOn}, {values.as<Value>(), stored});
+    });
+  }
+}
+
 std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
                                 const Device::Fill& fill) {
   const auto fillOwned = [&](std::int64_t first, std::int64_t count, void* const* planes) {
@@ -128,6 +150,7 @@ std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCou
   };
   std::vector<Buffer> planes = context.device().upload(planeCount, grid.count(), elementBytes, fillOwned);
   refreshHalos(context, grid, planes);
+  for (const Buffer& plane : planes) repeatEnds(context, grid, plane);
   return planes;
 }
 

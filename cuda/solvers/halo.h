@@ -1,4 +1,4 @@
-// Keeps the halo of each rank's window equal to the samples that it copies.
+// Keeps copies equal to the samples that they copy: the halo of each rank's window, and repeated ends.
 #pragma once
 
 #include <vector>
@@ -39,8 +39,11 @@ Grid shareOf(const Grid& whole, const Ranks& ranks, int haloWidth);
 /// Collective; nothing to do on a whole grid.
 void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>& buffers);
 
+/// Fills in the last samples of the periodic axes whose ends repeat.
+void repeatEnds(Context& context, const Grid& grid, const Buffer& values);
+
 /// Collective. Device::upload, for a `fill` that counts in the whole grid and is asked for owned samples
-/// only.
+/// only. A repeated end takes the first sample's value, whatever `fill` gives it.
 std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
                                 const Device::Fill& fill);
 

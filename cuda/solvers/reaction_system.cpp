@@ -106,7 +106,7 @@ Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length,
 
 template <class Real>
 void ReactionSystem<Real>::endStep(const Fields& values) {
-  for (const Buffer& field : values) repeatEnds<Real>(context_, problem_.grid, field);
+  for (const Buffer& field : values) repeatEnds(context_, problem_.grid, field);
 }
 
 // Gershgorin's bound holds however the fields are scaled, but fields in very different units make it loose.

@@ -1,5 +1,7 @@
 #include "bridge/evolved_arrays.h"
 
+#include <algorithm>
+
 #include "bridge/arrays.h"
 #include "bridge/attributes.h"
 #include "bridge/grid_outline.h"
@@ -58,9 +60,16 @@ EvolvedArray::EvolvedArray(const FoundArray& found) : name_(found.name()), onCel
 template <class Real>
 std::vector<Buffer> EvolvedArray::upload(Context& context, const GridShape& shape, const GridLayout& layout,
                                          const FoundArray& found, vtkMTimeType upstreamEditTime) {
-  if (isOutlined(found.array)) return uploadSamples<Real>(context, shape, layout, found);
-  return twinOf(keyOf<Real>(context.device(), found.array), upstreamEditTime,
-                [&] { return uploadComponents<Real>(context.device(), found.array); });
+  const auto asSamples = [&] { return uploadSamples<Real>(context, shape, layout, found); };
+  if (isOutlined(found.array)) return asSamples();
+  TwinKey key = keyOf<Real>(context.device(), found.array);
+  const auto& axes = layout.grid.axes;
+  if (std::none_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.endRepeats; })) {
+    return twinOf(key, upstreamEditTime,
+                  [&] { return uploadComponents<Real>(context.device(), found.array); });
+  }
+  for (const Axis& axis : axes) key.recipe += concat(", ", axis.size, " of ", axis.stored());
+  return twinOf(key, upstreamEditTime, asSamples);
 }
 
 template <class Real>
@@ -70,8 +79,8 @@ Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const B
   const Grid& grid = layout.grid;
   const Buffer tuples = components() == 1 ? planes[0] : device.allocate<Real>(grid.count() * components());
   for (int n = 0; n < components() && components() > 1; ++n) {
-    run(context, Interleave<Real>{{{grid.storedLattice(), tuples.as<Real>() + n}, planes[n].as<Real>()},
-                                  components()});
+    run(context,
+        Interleave<Real>{{grid.storedLattice(), tuples.as<Real>() + n}, planes[n].as<Real>(), components()});
   }
   std::optional<std::array<double, 2>> range;
   if (components() == 1 && !grid.halo) {

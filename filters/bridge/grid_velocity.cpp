@@ -135,6 +135,7 @@ std::string VelocityReader::recipe(std::size_t valueBytes) const {
   for (int n = 0; n < 3; ++n) {
     add(source_.components[n].found ? source_.components[n].index : -1);
     add(layout_.grid.axes[n].stored());
+    add(layout_.grid.axes[n].size);
     std::for_each(layout_.toGrid[n].begin(), layout_.toGrid[n].end(), add);
     std::for_each(layout_.grid.axes[n].nodes.begin(), layout_.grid.axes[n].nodes.end(), add);
   }

@@ -89,7 +89,7 @@ class PieceSource(VTKPythonAlgorithmBase):
         if extent is not None:
             output.ShallowCopy(cut(grid, extent))
             if ghosts:
-                output.GenerateGhostArray(extent_of(self.spread, grid.GetExtent(), *piece, 0))
+                output.GenerateGhostArray(list(extent_of(self.spread, grid.GetExtent(), *piece, 0)))
             if self.edit(output, time) is False:
                 return 0
         output.GetInformation().Set(vtkDataObject.ALL_PIECES_EXTENT(), grid.GetExtent(), 6)

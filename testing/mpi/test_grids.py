@@ -61,6 +61,11 @@ class Fields(GridCase):
             image(c=closed, v=swirl(closed.shape)), PeriodicEndsRepeat=1, **faces("Periodic")
         )
 
+    def test_repeated_ends_that_differ_from_the_first_samples(self):
+        grid = flow((80, 10, 10))
+        self.assert_serial("DiffuseField", grid, Diffusivity=0, PeriodicEndsRepeat=1, **faces("Periodic"))
+        self.assert_every_method(grid, PeriodicEndsRepeat=1, **faces("Periodic"))
+
     def test_however_the_input_is_spread(self):
         for spread in SPREADS:
             self.assert_serial("AdvectField", flow(), spread, Diffusivity=0.1)

@@ -149,6 +149,28 @@ class Advection(Case):
             repeated = advected(image(c=repeat(c), v=repeat(v)), PeriodicEndsRepeat=1, **settings)
             self.assert_close(repeated, repeat(advected(image(c=c, v=v), **settings)), 1e-5)
 
+    def test_repeated_ends_take_the_first_samples_values_in_every_array(self):
+        arrays = {
+            "c": noise((12, 9, 1)),
+            "v": noise((12, 9, 1, 3), seed=2),
+            "fluid": (noise((12, 9, 1), seed=3) > 0.1).astype(np.uint8),
+        }
+        closed = {
+            name: np.pad(a[:-1, :-1], [(0, 1), (0, 1)] + [(0, 0)] * (a.ndim - 2), mode="wrap")
+            for name, a in arrays.items()
+        }
+        settings = {"Scalars": ["c"], "Mask": "fluid", "Duration": 9, **faces("Periodic")}
+        grid = image(**arrays)
+        run = make("AdvectField", grid, **settings)
+        whole_period = values(result(run))
+        run.PeriodicEndsRepeat = 1
+        self.assert_close(values(result(run, 0)), closed["c"], 0)
+        expected = advected(image(**closed), PeriodicEndsRepeat=1, **settings)
+        self.assert_close(values(result(run, 9)), expected, 0)
+        run.PeriodicEndsRepeat = 0
+        self.assert_close(values(result(run, 9)), whole_period, 0)
+        self.assert_close(values(grid), arrays["c"], 0)
+
     def test_diffusivity_spreads_the_moving_dye(self):
         x, _, _ = mesh(np.arange(400), [0], [0])
         grid = image(c=np.exp(-((x - 100) ** 2) / 200), v=vectors(x, 1.3, 0, 0))

@@ -3,7 +3,7 @@
 #include "each_device.h"
 #include "field_problems.h"
 #include "runtime/error.h"
-#include "solvers/field_faces.h"
+#include "solvers/halo.h"
 
 namespace kinema {
 namespace {
@@ -44,7 +44,7 @@ protected:
     const FaceValues<Real> faces{{{2, -1}, {0.5, 3}, {-2, 1}}};
     const auto steps = [&](const Buffer& from, int count, const Conduction& resistivity = {}) {
       Buffer to = passes.plainSteps(from, {medium.links(), resistivity}, faces, 0.9, count);
-      repeatEnds<Real>(context(), grid, to);
+      repeatEnds(context(), grid, to);
       return to;
     };
     const std::vector<Real> fused = valuesOf<Real>(device(), steps(start, 11));
