@@ -126,7 +126,12 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
     return 1;
   }
   try {
-    ranks.together([&] { this->ExecuteAndReport(outputs); });
+    try {
+      ranks.together([&] { this->ExecuteAndReport(outputs); });
+    } catch (const kinema::Error& failure) {
+      this->Fail(failure.what(), outputs);
+    }
+    ranks.together([&] { this->RestoreInputs(); });
   } catch (const kinema::Aborted& abort) {
     // The executive empties the outputs, and runs us again at the next update.
     this->SetAbortOutput(true);

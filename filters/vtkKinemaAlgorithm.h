@@ -58,6 +58,8 @@ protected:
 
   /// Called after Execute failed, to let go of anything half made.
   virtual void DropState() {}
+  /// Called after Execute, unless it was aborted, to undo what it did to the pipeline upstream.
+  virtual void RestoreInputs() {}
 
   /// During Execute, the information of the output port that is being updated.
   vtkInformation* GetRequest() const;

@@ -25,7 +25,8 @@ public:
   const std::vector<double>& GetBoundaryValues() const { return this->BoundaryValues; }
   ///@}
 
-  /// Whether a magnitude of 1e20 or more in an evolved array marks a solid, as it does in the velocity.
+  /// Whether a magnitude of 1e20 or more in an evolved array marks a solid, as it does in the velocity. On by
+  /// default.
   vtkSetMacro(MaskFillValues, vtkTypeBool);
   vtkGetMacro(MaskFillValues, vtkTypeBool);
   vtkBooleanMacro(MaskFillValues, vtkTypeBool);
@@ -46,5 +47,5 @@ protected:
 
 private:
   std::vector<double> BoundaryValues;
-  vtkTypeBool MaskFillValues = 0;
+  vtkTypeBool MaskFillValues = 1;
 };

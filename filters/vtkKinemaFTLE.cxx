@@ -29,15 +29,18 @@ int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
 
 // Half of an unsteady input, so that the other half can be played.
 double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
-  return this->Superclass::SuggestDuration(input) / (this->Input().times().size() > 1 ? 2 : 1);
+  const std::vector<double>& times =
+      this->Input().times().empty() ? this->GetTimesOfMedium(kinema::gridIn(input)) : this->Input().times();
+  return times.size() > 1 ? (times.back() - times.front()) / 2 : this->Superclass::SuggestDuration(input);
 }
 
 // A composite or a rectilinear grid does not announce its geometry, so it is taken from the data.
 int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
                                       vtkInformationVector* outputs) {
   this->Input().readInformation();
+  this->Input().noteRequest();
   vtkInformation* output = outputs->GetInformationObject(0);
-  kinema::publishTimes(output, this->Input().times());
+  this->Times = this->Input().times();
   const vtkNew<vtkImageData> image;
   try {
     // No request has yet said which piece is wanted.
@@ -46,6 +49,9 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
       this->Input().askForPieceOf(ranks);
       vtkDataSet* grid = kinema::gridIn(this->InputAt(this->RequestedTime(output)));
       kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+      // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has
+      // them.
+      if (this->Times.empty()) this->Times = this->GetTimesOfMedium(grid);
     });
   } catch (const std::bad_alloc&) {
     throw;  // it may not come again, and the data would then have no extent to fill
@@ -53,6 +59,9 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
     this->Input().forget();
     image->Initialize();  // reported when the data is asked for
   }
+  if (this->Input().hasMovedUpstream())
+    kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
+  kinema::publishTimes(output, this->Times);
   output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
   output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
   output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
@@ -61,13 +70,14 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
 }
 
 int vtkKinemaFTLE::RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) {
-  this->Input().requestNothingNew();
+  this->Input().passRequest();
   return 1;
 }
 
 double vtkKinemaFTLE::RequestedTime(vtkInformation* request) {
-  const std::vector<double>& times = this->Input().times();
-  if (times.empty() || request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return this->Input().firstTime();
+  const std::vector<double>& times = this->Times;
+  if (times.empty()) return 0;
+  if (request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return times.front();
   return std::clamp(request->Get(Pipeline::UPDATE_TIME_STEP()), times.front(), times.back());
 }
 
@@ -102,6 +112,5 @@ void vtkKinemaFTLE::WriteField(const kinema::Schedule& schedule, const kinema::R
   kinema::Timeline timeline(this->GetContext(), run->simulation());
   kinema::Frame frame{schedule, timeline, schedule.end(), {output}};
   this->FillFrame(*run, frame);
-  if (!this->Input().times().empty())
-    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
+  if (!this->Times.empty()) output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
 }

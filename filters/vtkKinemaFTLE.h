@@ -7,6 +7,8 @@
  */
 #pragma once
 
+#include <vector>
+
 #include "vtkKinemaParticleFilter.h"
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaFTLE : public vtkKinemaParticleFilter {
@@ -38,4 +40,5 @@ private:
                   vtkDataObject* output);
 
   int Refinement = 1;
+  std::vector<double> Times;
 };

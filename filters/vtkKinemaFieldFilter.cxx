@@ -136,7 +136,7 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
   const auto faces = this->ShareBoundaryValues(request.arrays.size(), request.usesDouble);
   for (std::size_t n = 0; n < faces.size(); ++n) request.arrays[n].boundaryValues = faces[n];
   request.leastHalo = settings.leastHalo;
-  request.method.masksFillValues = this->GetMaskFillValues() != 0;
+  request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
   request.method.timeStep = settings.timeStep;
   request.method.duration = settings.duration;
   this->CompleteMethod(request.method);
@@ -146,6 +146,9 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
                 this->UsesVelocity() ? ", or set Diffusivity to 0." : ".");
   }
   if (this->GetLargestDiffusivity() > 0) series->shape().requireRightAngles("diffusion");
+  std::vector<FoundArray> evolved;
+  for (const auto& array : request.arrays) evolved.push_back(array.found);
+  this->ReviewInput(*series, input, evolved, this->GetMaskFillValues() != 0);
   return kinema::startFieldRun(std::move(series), request, [this](const auto& needOn) -> kinema::Context& {
     return this->StartOnDevice(needOn);
   });

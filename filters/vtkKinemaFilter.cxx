@@ -17,12 +17,12 @@
 #include "vtkInformation.h"
 
 struct vtkKinemaFilter::Internals {
-  explicit Internals(vtkAlgorithm* filter) : input(filter, 0) {
+  explicit Internals(vtkAlgorithm* filter) : inputs{{{filter, 0}, {filter, 1}}} {
     arrays[VELOCITY].name = arrays[MASS].name = kinema::ArraySelection::automatic;
   }
 
   std::array<kinema::ArraySelection, MASS + 1> arrays;
-  kinema::InputSeries input;
+  std::array<kinema::InputSeries, 2> inputs;
   bool settingChanged = true;
   vtkMTimeType upstreamTime = 0;
   kinema::DeviceChoice choice;
@@ -90,6 +90,11 @@ const char* vtkKinemaFilter::SuggestDefault(const char* property) {
     // Apply will meet the same fault, and report it.
     this->Internal->suggestion = this->Suggest(name, nullptr);
   }
+  try {
+    if (this->Input().hasMovedUpstream())
+      kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
+  } catch (const std::exception&) {  // as above
+  }
   return this->Internal->suggestion.c_str();
 }
 
@@ -97,8 +102,14 @@ std::string vtkKinemaFilter::Suggest(const std::string&, vtkDataObject*) {
   return "";
 }
 
-kinema::InputSeries& vtkKinemaFilter::Input() {
-  return this->Internal->input;
+kinema::InputSeries& vtkKinemaFilter::Input(int port) {
+  return this->Internal->inputs.at(port);
+}
+
+void vtkKinemaFilter::RestoreInputs() {
+  for (int port = this->GetNumberOfInputPorts() - 1; port >= 0; --port) {
+    if (this->GetNumberOfInputConnections(port) > 0) this->Input(port).restore(this->Input(port).askedTime());
+  }
 }
 
 // VTK does not run a filter whose input has failed. If that happened on one rank, the others would wait for

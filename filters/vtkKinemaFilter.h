@@ -73,8 +73,9 @@ protected:
   const kinema::ArraySelection& GetSelection(int index) const;
   kinema::VectorSelection GetVelocitySelection() const;
 
-  /// The first input over time.
-  kinema::InputSeries& Input();
+  /// An input over time.
+  kinema::InputSeries& Input(int port = 0);
+  void RestoreInputs() override;
 
   /// Whether a setting or anything upstream has changed since the last call.
   bool TakeChange();

@@ -44,6 +44,7 @@ protected:
 
   void Execute(vtkInformationVector* outputs) override;
   void DropState() override;
+  void RestoreInputs() override {}
   vtkDataObject* InputForDefaults() override { return nullptr; }
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                         vtkInformationVector* outputs) override;

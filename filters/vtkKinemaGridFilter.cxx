@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
-#include "bridge/field_data.h"
+#include "bridge/attributes.h"
+#include "bridge/fill_review.h"
 #include "bridge/grid_velocity.h"
 #include "bridge/settings.h"
+#include "bridge/unit_review.h"
 #include "temporal/grid_series.h"
-
-namespace {
-
-/// If so, the unit that the file gave no longer holds.
-bool rescalesTime(vtkAlgorithm* pipeline) {
-  if (pipeline->IsA("vtkTemporalShiftScale") != 0) return true;
-  const bool hasInput = pipeline->GetNumberOfInputPorts() > 0 && pipeline->GetNumberOfInputConnections(0) > 0;
-  return hasInput && rescalesTime(pipeline->GetInputAlgorithm(0, 0));
-}
-
-}  // namespace
+#include "temporal/pipeline_walk.h"
+#include "vtkCellData.h"
+#include "vtkDataSet.h"
+#include "vtkPointData.h"
 
 void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
@@ -26,9 +21,33 @@ void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
   os << indent << "PeriodicEndsRepeat: " << this->PeriodicEndsRepeat << "\n";
   os << indent << "Coordinates: " << this->Coordinates << "\n";
   os << indent << "BeyondData: " << this->BeyondData << "\n";
+  os << indent << "TimeScale: " << this->TimeScale << "\n";
+  os << indent << "LengthScale: " << this->LengthScale << "\n";
+  os << indent << "FillValues:";
+  for (const double value : this->FillValues) os << " " << value;
+  os << "\n";
+}
+
+void vtkKinemaGridFilter::AddFillValue(double value) {
+  this->FillValues.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaGridFilter::ClearFillValues() {
+  this->FillValues.clear();
+  this->Modified();
 }
 
 kinema::GridOptions vtkKinemaGridFilter::GetGridOptions() const {
+  for (const auto& [name, scale] :
+       {std::pair{"TimeScale", this->TimeScale}, {"LengthScale", this->LengthScale}}) {
+    if (!(scale >= 1e-100 && scale <= 1e100))
+      throw kinema::Error("", name, " is ", scale, ". Set it to a number above 0; the default is 1.");
+  }
+  std::vector<double> fillValues;  // NaN always marks a solid
+  std::copy_if(this->FillValues.begin(), this->FillValues.end(), std::back_inserter(fillValues),
+               [](double value) { return !std::isnan(value); });
+  for (const double value : fillValues) kinema::checkFinite("One of FillValues", value);
   const auto face = [](const char* name, int value) {
     return kinema::checkedChoice<kinema::Boundary>(name, value, BOUNDARY_PERIODIC);
   };
@@ -36,7 +55,10 @@ kinema::GridOptions vtkKinemaGridFilter::GetGridOptions() const {
            face("YMinBoundary", this->YMinBoundary), face("YMaxBoundary", this->YMaxBoundary),
            face("ZMinBoundary", this->ZMinBoundary), face("ZMaxBoundary", this->ZMaxBoundary)},
           this->PeriodicEndsRepeat != 0,
-          kinema::checkedChoice<bool>("Coordinates", this->Coordinates, COORDINATES_LONGITUDE_LATITUDE)};
+          kinema::checkedChoice<bool>("Coordinates", this->Coordinates, COORDINATES_LONGITUDE_LATITUDE),
+          this->TimeScale,
+          this->LengthScale,
+          fillValues};
 }
 
 kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
@@ -51,21 +73,63 @@ std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObjec
       kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
   kinema::MediumSelection selection = this->GetMediumSelection();
   selection.maps = maps;
-  auto series = std::make_unique<kinema::GridSeries>(
+  vtkDataSet* grid = kinema::gridIn(input);
+  const bool isMasked = grid->GetPointData()->HasArray(kinema::validMaskName) +
+                            grid->GetCellData()->HasArray(kinema::validMaskName) >
+                        0;
+  if (const vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
+      isMasked && upstream != nullptr && upstream->SolidMarkers)
+    selection.inherited = *upstream->SolidMarkers;
+  return std::make_unique<kinema::GridSeries>(
       this->Input(), input, selection, settings, beyondData,
       [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
-  if (this->Coordinates == COORDINATES_LONGITUDE_LATITUDE && !rescalesTime(this))
-    series->expectSeconds(kinema::fieldText(input, "time_units"));
-  return series;
+}
+
+void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
+                                      const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues) {
+  const kinema::GridOptions options = this->GetGridOptions();
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridMedium medium(grid, series.shape(), series.selection());
+  this->SolidMarkers = std::make_shared<std::vector<kinema::SolidMarker>>(
+      medium.markers(evolved, {masksLargeValues, options.fillValues}));
+  const std::vector<kinema::SpreadColumn> columns =
+      kinema::spreadOf(series.ranks(), series.shape(), options, medium, evolved);
+  series.addWarnings(kinema::reviewFillValues(columns, masksLargeValues));
+  const std::optional<kinema::VectorSource>& velocity = medium.velocity();
+  if (!velocity) return;
+  series.addWarnings({kinema::reviewVelocityName(*velocity)});
+  const kinema::UnitClues clues{kinema::axisNamesInFile(this, columns.front().source.found.name()),
+                                series.usualTimeStep(), !kinema::rescalesTime(this)};
+  series.addWarnings(kinema::reviewUnits(grid, series.shape(), options, columns, clues));
+}
+
+vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {
+  auto* self = const_cast<vtkKinemaGridFilter*>(this);  // VTK's getters are not const
+  return self->GetNumberOfInputConnections(0) > 0
+             ? vtkKinemaGridFilter::SafeDownCast(kinema::producerOf(self))
+             : nullptr;
+}
+
+const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(vtkDataSet* grid) {
+  const kinema::GridShape shape(grid);
+  return this->OriginOf(kinema::GridMedium(grid, shape, this->GetMediumSelection()).arrays()).times();
+}
+
+void vtkKinemaGridFilter::RestoreInputs() {
+  this->Superclass::RestoreInputs();
+  const std::optional<double> asked = this->Input().askedTime();
+  for (vtkKinemaGridFilter* filter = this->GetUpstreamGridFilter(); filter != nullptr;
+       filter = filter->GetUpstreamGridFilter()) {
+    kinema::InputSeries& series = filter->Input();
+    if (series.hasMovedUpstream()) series.restore(asked ? asked : series.askedTime());
+  }
 }
 
 // A Kinema filter upstream shows the arrays that it passes on as a reader does, in jumps from one time step
 // to the next. Its velocity would be a staircase, or frozen if it does not animate; so that is read
 // where it comes from.
 kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::FoundArray>& arrays) {
-  vtkAlgorithm* producer = this->GetInputAlgorithm(0, 0);
-  if (producer->IsA("vtkPVPostFilter") != 0) producer = producer->GetInputAlgorithm(0, 0);
-  auto* upstream = vtkKinemaGridFilter::SafeDownCast(producer);
+  vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
   const auto isPassedOn = [&](const kinema::FoundArray& found) { return upstream->PassesOn(found.name()); };
   if (upstream == nullptr || !std::all_of(arrays.begin(), arrays.end(), isPassedOn)) {
     return this->Input();

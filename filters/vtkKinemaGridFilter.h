@@ -2,8 +2,9 @@
  * @class vtkKinemaGridFilter
  * @brief What every filter that runs on a grid has: boundaries, coordinates, a mask and unsteady input.
  *
- * The input is a vtkImageData or a vtkRectilinearGrid, or a composite dataset that wraps one. Faces are
- * named for the world's axes, whatever the order and direction of the grid's own.
+ * The input is a vtkImageData, a vtkRectilinearGrid or a vtkStructuredGrid along the axes, or a composite
+ * dataset that wraps one. Faces are named for the world's axes, whatever the order and direction of the
+ * grid's own.
  */
 #pragma once
 
@@ -12,11 +13,14 @@
 
 #include "vtkKinemaTemporalFilter.h"
 
+class vtkDataSet;
+
 namespace kinema {
 class GridSeries;
 struct FoundArray;
 struct GridOptions;
 struct MediumSelection;
+struct SolidMarker;
 }  // namespace kinema
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaGridFilter : public vtkKinemaTemporalFilter {
@@ -53,6 +57,20 @@ public:
   vtkSetMacro(Coordinates, int);
   vtkGetMacro(Coordinates, int);
 
+  /// The velocity's units of time in one of the input's: 86400 for m/s in a file that counts days.
+  vtkSetMacro(TimeScale, double);
+  vtkGetMacro(TimeScale, double);
+  /// The velocity's units of length in one of the coordinates': 1000 for m/s on axes in km.
+  vtkSetMacro(LengthScale, double);
+  vtkGetMacro(LengthScale, double);
+
+  ///@{
+  /// Further numbers that mark a solid, in a velocity or an evolved array.
+  void AddFillValue(double value);
+  void ClearFillValues();
+  const std::vector<double>& GetFillValues() const { return this->FillValues; }
+  ///@}
+
   enum BeyondDataChoices { BEYOND_DATA_WARN, BEYOND_DATA_HOLD, BEYOND_DATA_LOOP };
 
   /// What a run does outside the input's time steps. The default holds the nearest, with a warning.
@@ -75,6 +93,13 @@ protected:
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  const std::vector<std::string>& maps = {});
 
+  /// Has the run warn of whatever in the data shows that a setting is probably wrong.
+  void ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
+                   const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);
+  /// The time steps of the velocity and the mask, which may come from further upstream than `grid` does.
+  const std::vector<double>& GetTimesOfMedium(vtkDataSet* grid);
+  void RestoreInputs() override;
+
   /// The whole grid, or its outline if ranks share it.
   vtkDataObject* InputAt(double time) override;
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
@@ -82,6 +107,8 @@ protected:
   double SuggestDuration(vtkDataObject* input) override;
 
 private:
+  /// Null unless one feeds this filter directly.
+  vtkKinemaGridFilter* GetUpstreamGridFilter() const;
   kinema::InputSeries& OriginOf(const std::vector<kinema::FoundArray>& arrays);
 
   int XMinBoundary = BOUNDARY_ZERO_GRADIENT;
@@ -93,4 +120,9 @@ private:
   vtkTypeBool PeriodicEndsRepeat = 0;
   int Coordinates = COORDINATES_CARTESIAN;
   int BeyondData = BEYOND_DATA_WARN;
+  double TimeScale = 1;
+  double LengthScale = 1;
+  std::vector<double> FillValues;
+  /// Of the latest run.
+  std::shared_ptr<std::vector<kinema::SolidMarker>> SolidMarkers;
 };

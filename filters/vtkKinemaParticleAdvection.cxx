@@ -58,9 +58,8 @@ std::string vtkKinemaParticleAdvection::Suggest(const std::string& property, vtk
 int vtkKinemaParticleAdvection::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                                                     vtkInformationVector* outputs) {
   if (this->GetNumberOfInputConnections(1) > 0) {
-    kinema::InputSeries seeds(this, 1);
-    seeds.readInformation();
-    seeds.requestNothingNew();
+    this->Input(1).readInformation();
+    this->Input(1).passRequest();
   }
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
@@ -68,8 +67,8 @@ int vtkKinemaParticleAdvection::RequestUpdateExtent(vtkInformation* request, vtk
 std::optional<kinema::SeedPoints> vtkKinemaParticleAdvection::ReadSeeds(double time) {
   if (this->GetNumberOfInputConnections(1) == 0) return std::nullopt;
   try {
-    kinema::InputSeries seeds(this, 1);
-    seeds.readInformation();
+    kinema::InputSeries& seeds = this->Input(1);
+    seeds.forget();  // the port may have been given another source, whose last edit is as old
     return kinema::seedPointsOf(this->GetRanks(), seeds.at(time));
   } catch (const Error& error) {
     throw Error("SeedSource: ", error.what());
@@ -87,7 +86,7 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
   kinema::ParticleRequest request = this->MakeRequest(input, settings, seeds && seeds->areDouble);
   // Seeds that are filled or implicit have no precision of their own.
   if ((!seeds || seeds->areImplicit) &&
-      kinema::isTooFineForSingle(kinema::gridIn(input), request.placement)) {
+      kinema::isTooFineForSingle(request.series->shape(), request.placement)) {
     request.usesDouble = settings.usesDouble(true);
   }
   if (this->Diffusivity > 0) request.series->shape().requireRightAngles("the random walk");
@@ -96,7 +95,14 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
   request.method.diffusivity = this->Diffusivity;
   request.method.randomSeed = this->Seed;
   request.method.injectionInterval = this->InjectionInterval;
+  std::optional<double> middleLongitude;
+  if (const kinema::Grid& grid = request.layout.wholeGrid();
+      grid.startsWithLongitude && !grid.axes[0].isPeriodic()) {
+    const auto [west, east] = request.series->shape().bounds()[0];
+    middleLongitude = (west + east) / 2;
+  }
   return kinema::startTracerRun(
-      std::move(request), {seeds, seeds ? seeds->count : this->NumberOfSeeds, this->SampledArrays,
-                           [this] { return this->TrailLength; }, [this] { return this->GetSpareBytes(); }});
+      std::move(request),
+      {seeds, seeds ? seeds->count : this->NumberOfSeeds, this->SampledArrays,
+       [this] { return this->TrailLength; }, [this] { return this->GetSpareBytes(); }, middleLongitude});
 }

@@ -32,7 +32,8 @@ kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* inpu
   vtkDataSet* grid = kinema::gridIn(input);
   kinema::GridLayout layout =
       kinema::particleLayout(grid, series->shape(), this->GetVelocitySelection(), this->GetGridOptions());
-  const kinema::Placement placement = kinema::placementOf(grid, series->shape(), layout);
+  this->ReviewInput(*series, input, {}, false);
+  const kinema::Placement placement = kinema::placementOf(series->shape(), layout);
   layout.share(series->ranks(), std::max(settings.leastHalo, kinema::usualParticleHalo(method.integrator)));
   return {std::move(series),
           layout,

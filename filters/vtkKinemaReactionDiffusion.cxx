@@ -1,5 +1,7 @@
 #include "vtkKinemaReactionDiffusion.h"
 
+#include <algorithm>
+
 #include "bridge/attributes.h"
 #include "bridge/model_inputs.h"
 #include "bridge/settings.h"
@@ -35,6 +37,36 @@ void vtkKinemaReactionDiffusion::PrintSelf(ostream& os, vtkIndent indent) {
   os << indent << "Seed: " << this->Seed << "\n";
   os << indent << "Stepping: " << this->Stepping << "\n";
   os << indent << "Tolerance: " << this->Tolerance << "\n";
+  os << indent << "AbsoluteTolerance:";
+  for (const double value : this->AbsoluteTolerance) os << " " << value;
+  os << "\n" << indent << "Scheme: " << this->Scheme << "\n";
+}
+
+void vtkKinemaReactionDiffusion::SetAbsoluteTolerance(double value) {
+  if (this->AbsoluteTolerance == std::vector{value}) return;
+  this->ClearAbsoluteTolerance();
+  this->AddAbsoluteTolerance(value);
+}
+
+void vtkKinemaReactionDiffusion::AddAbsoluteTolerance(double value) {
+  this->AbsoluteTolerance.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaReactionDiffusion::ClearAbsoluteTolerance() {
+  this->AbsoluteTolerance.clear();
+  this->Modified();
+}
+
+std::vector<double> vtkKinemaReactionDiffusion::ShareAbsoluteTolerance(size_t fields) const {
+  const std::vector<double>& values = this->AbsoluteTolerance;
+  if (values.size() > 1 && values.size() != fields) {
+    throw kinema::Error("AbsoluteTolerance has ", values.size(), " values for ", fields,
+                        " fields. Give one value, or one for each field.");
+  }
+  for (const double value : values) kinema::checkNotNegative("AbsoluteTolerance", value);
+  if (std::count(values.begin(), values.end(), 0) == std::ptrdiff_t(values.size())) return {};
+  return values.size() == 1 ? std::vector(fields, values.front()) : values;
 }
 
 void vtkKinemaReactionDiffusion::SetEquations(const char* text) {
@@ -89,17 +121,25 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   this->EvolvedNames = request.model.fields;
   const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
   request.onCells = arrays.onCells;
-  request.usesDouble = settings.usesDouble(arrays.startsFromDouble);
-  request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), request.usesDouble);
+  request.precision = settings.precision;
+  request.readsDouble = arrays.readsDouble;
+  request.spareBytes = [this] { return this->GetSpareBytes(); };
+  request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), true);
   request.seed = this->Seed;
   request.method = {kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_EULER),
                     this->Tolerance,
                     settings.timeStep,
                     settings.startTime,
                     settings.duration,
-                    this->UsesVelocity(),
-                    this->GetMaskFillValues() != 0};
+                    std::nullopt,
+                    this->ShareAbsoluteTolerance(request.model.fields.size()),
+                    {this->GetMaskFillValues() != 0, request.options.fillValues}};
+  const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
+  if (this->UsesVelocity()) request.method.scheme = scheme;
+
+  auto series = this->OpenSeries(input, settings, arrays.maps);
+  this->ReviewInput(*series, input, arrays.starts, this->GetMaskFillValues() != 0);
   return kinema::startReactionRun(
-      grid, this->OpenSeries(input, settings, arrays.maps), request,
+      grid, std::move(series), request,
       [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
 }

@@ -9,6 +9,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "vtkKinemaEvolutionFilter.h"
 
@@ -51,9 +52,24 @@ public:
   vtkSetMacro(Stepping, int);
   vtkGetMacro(Stepping, int);
 
-  /// The error allowed in one adaptive step, as a share of the field's largest value. The default is 1e-5.
+  /// The relative error allowed in one adaptive step. The default is 1e-5.
   vtkSetMacro(Tolerance, double);
   vtkGetMacro(Tolerance, double);
+
+  ///@{
+  /// The absolute error allowed beside that: one number, or one for each field. 0, the default, follows the
+  /// field's size.
+  void SetAbsoluteTolerance(double value);
+  void AddAbsoluteTolerance(double value);
+  void ClearAbsoluteTolerance();
+  const std::vector<double>& GetAbsoluteTolerance() const { return this->AbsoluteTolerance; }
+  ///@}
+
+  /// With the values of vtkKinemaFieldAdvection's.
+  enum Schemes { SCHEME_MACCORMACK, SCHEME_SEMI_LAGRANGIAN, SCHEME_CONSERVATIVE };
+  /// How the velocity carries the fields. The default is SCHEME_CONSERVATIVE.
+  vtkSetMacro(Scheme, int);
+  vtkGetMacro(Scheme, int);
 
 protected:
   vtkKinemaReactionDiffusion();
@@ -66,6 +82,8 @@ protected:
 
 private:
   const std::string& GetChosenText() const;
+  /// One for each field, or none if all are 0.
+  std::vector<double> ShareAbsoluteTolerance(size_t fields) const;
 
   int Preset = PRESET_CUSTOM;
   std::map<std::string, std::string> PresetEquations;
@@ -73,4 +91,6 @@ private:
   int Seed = 0;
   int Stepping = STEPPING_ADAPTIVE;
   double Tolerance = 1e-5;
+  std::vector<double> AbsoluteTolerance{0};
+  int Scheme = SCHEME_CONSERVATIVE;
 };

@@ -101,11 +101,7 @@ int vtkKinemaTemporalFilter::RequestInformation(vtkInformation*, vtkInformationV
 int vtkKinemaTemporalFilter::RequestUpdateExtent(vtkInformation*, vtkInformationVector**,
                                                  vtkInformationVector*) {
   this->DropOutdatedState();
-  if (this->Active) {
-    this->Input().requestNothingNew();
-  } else {
-    this->Input().request(this->GetStartTime());
-  }
+  this->Input().passRequest(this->Active ? std::nullopt : std::optional(this->GetStartTime()));
   return 1;
 }
 

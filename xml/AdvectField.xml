@@ -65,6 +65,7 @@
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
+      <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

@@ -98,6 +98,7 @@
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include grid -->
+      <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

@@ -41,6 +41,7 @@
       </PropertyGroup>
       <!-- include boundaries -->
       <!-- include grid -->
+      <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

@@ -109,15 +109,41 @@
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="0"/>
         </Hints>
-        <Documentation>The error allowed in one step at any sample, as a share of the field's largest value.</Documentation>
+        <Documentation>The relative error allowed in one step, at any sample.</Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="AbsoluteTolerance" label="Absolute Tolerance" command="AddAbsoluteTolerance"
+                            clean_command="ClearAbsoluteTolerance" repeat_command="1"
+                            number_of_elements_per_command="1" number_of_elements="1" default_values="0"
+                            panel_visibility="advanced">
+        <KinemaListDomain name="list"/>
+        <Hints>
+          <ShowComponentLabels><ComponentLabel component="0" label="Absolute Tolerance"/></ShowComponentLabels>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="0"/>
+        </Hints>
+        <Documentation>
+          One number, or one for each field. A step's error at a sample may be this plus Tolerance times the value
+          there. With 0, it may be Tolerance times the field's size.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Scheme" label="Scheme" command="SetScheme" number_of_elements="1"
+                         default_values="2">
+        <EnumerationDomain name="enum">
+          <Entry value="2" text="Conservative"/>
+          <Entry value="0" text="MacCormack"/>
+          <Entry value="1" text="Semi-Lagrangian"/>
+        </EnumerationDomain>
+        <Documentation>
+          How the velocity carries the fields. Conservative keeps their totals, so values pile up where the flow
+          converges. The other two make no new extreme, which suits a concentration in a measured flow.
+        </Documentation>
+      </IntVectorProperty>
       <StringVectorProperty name="Velocity" label="Velocity" command="SetInputArrayToProcess"
                             number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                             default_values="0;0;0;0;None">
         <ArrayListDomain name="array_list" input_domain_name="vectors" none_string="None">
           <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
         </ArrayListDomain>
-        <Documentation>A velocity that carries every field, and conserves its total.</Documentation>
+        <Documentation>A velocity that carries every field.</Documentation>
       </StringVectorProperty>
       <!-- include velocity_components -->
       <PropertyGroup label="Model">
@@ -134,17 +160,20 @@
       <PropertyGroup label="Method">
         <Property name="Stepping"/>
         <Property name="Tolerance"/>
+        <Property name="AbsoluteTolerance"/>
       </PropertyGroup>
       <PropertyGroup label="Flow">
         <Property name="Velocity"/>
         <Property name="VelocityX"/>
         <Property name="VelocityY"/>
         <Property name="VelocityZ"/>
+        <Property name="Scheme"/>
       </PropertyGroup>
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
+      <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

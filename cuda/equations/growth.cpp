@@ -1,5 +1,8 @@
 #include "equations/growth.h"
 
+#include <algorithm>
+#include <set>
+
 #include "equations/program.h"
 
 namespace kinema::equations {
@@ -11,7 +14,7 @@ constexpr int mostLoops = 32;
 /// Slopes of the reactions, as secants from 0: they are exact for a rare field, which is where they matter.
 class Secants {
 public:
-  explicit Secants(Graph& graph) : graph_(graph), zero_(graph.number(0)), tiny_(graph.number(1e-30)) {}
+  Secants(Graph& graph, double tiny) : graph_(graph), zero_(graph.number(0)), tiny_(graph.number(tiny)) {}
 
   Id zero() const { return zero_; }
 
@@ -77,13 +80,36 @@ Id largerEigenvalue(Graph& graph, Id a, Id b, Id product) {
   return graph.apply(Op::MultiplyAdd, half, graph.apply(Op::Add, a, b), root);
 }
 
+/// For each field, the shortest loop of three or more that it is in, in which no two feed each other.
+std::set<std::vector<int>> longLoops(const std::vector<std::vector<bool>>& reads) {
+  std::set<std::vector<int>> loops;
+  for (int start = 0; start < int(reads.size()); ++start) {
+    std::vector<int> reachedFrom(reads.size(), -1);
+    std::vector<int> queue{start};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      const int f = queue[next];
+      for (int g = 0; g < int(reads.size()); ++g) {
+        if (!reads[f][g] || reads[g][f] || reachedFrom[g] >= 0) continue;
+        reachedFrom[g] = f;
+        queue.push_back(g);
+      }
+    }
+    if (reachedFrom[start] < 0) continue;
+    std::vector<int> loop{start};
+    while (reachedFrom[loop.back()] != start) loop.push_back(reachedFrom[loop.back()]);
+    std::sort(loop.begin(), loop.end());
+    loops.insert(loop);
+  }
+  return loops;
+}
+
 }  // namespace
 
 // A field's rate over its value will not do alone. It is also large at a change of sign, in the tail of a
 // front, and wherever another field feeds this one, and in none of those do errors multiply.
-Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>& bounds) {
+Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>& bounds, double tiny) {
   const int count = int(rates.size());
-  Secants secants(graph);
+  Secants secants(graph, tiny);
   Id fastest = secants.zero();
   const auto consider = [&](Id rate, int f) {
     // Growth that transport carries away is a steady state, and a root or a jump has no secant at 0.
@@ -92,10 +118,17 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
     fastest = graph.apply(Op::If, graph.apply(Op::Less, fastest, least), least, fastest);  // drops NaN
   };
 
+  std::vector<Id> reactions;
+  std::vector<std::vector<bool>> reads(count, std::vector<bool>(count));
   std::vector<Id> supplies;
   std::vector<Id> ownSlopes;
   for (int f = 0; f < count; ++f) {
     const Id reaction = secants.withoutTransport(rates[f], count);
+    reactions.push_back(reaction);
+    const std::vector<bool> needed = graph.neededBy({reaction});
+    for (Id id = 0; id <= reaction; ++id) {
+      if (needed[id] && graph[id].op == Op::Load && graph[id].index < count) reads[f][graph[id].index] = true;
+    }
     supplies.push_back(secants.without(reaction, f));
     const bool readsItself = supplies[f] != reaction;
     ownSlopes.push_back(readsItself ? secants.perHead(reaction, supplies[f], f) : secants.zero());
@@ -115,6 +148,18 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
       consider(eigenvalue, g);
       ++loops;
     }
+  }
+
+  // In a longer loop, every field comes to grow at the loop's rate.
+  for (const std::vector<int>& loop : longLoops(reads)) {
+    Id slowest = none;
+    for (const int f : loop) {
+      const Id own = secants.perHead(reactions[f], secants.zero(), f);
+      slowest = slowest == none ? own : graph.apply(Op::Min, slowest, own);
+    }
+    for (const int f : loop)
+      slowest = graph.apply(Op::Min, slowest, secants.perHead(rates[f], secants.zero(), f));
+    consider(slowest, loop.front());
   }
   return fastest;
 }

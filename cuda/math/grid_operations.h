@@ -4,10 +4,10 @@
 
 // clang-format off
 #define KINEMA_POINTWISE_OPERATIONS(RUN, SURVEY) \
-  RUN(FindLinks) RUN(MarkSolids) RUN(Fill<std::uint8_t>) SURVEY(SurveyFluid) \
+  RUN(FindLinks) RUN(MarkSolids) RUN(Fill<std::uint8_t>) RUN(Widen) RUN(MarkFluid) SURVEY(SurveyFluid) \
   KINEMA_POINTWISE_IN(RUN, SURVEY, float) KINEMA_POINTWISE_IN(RUN, SURVEY, double)
 #define KINEMA_POINTWISE_IN(RUN, SURVEY, Real) \
-  RUN(Fill<Real>) RUN(Interleave<Real>) RUN(Blend<Real>) RUN(MarkMissing<Real>) \
+  RUN(Fill<Real>) RUN(Interleave<Real>) RUN(Blend<Real>) RUN(MarkMissing<Real>) RUN(FillValueToNan<Real>) \
   RUN(PinFaces<Real>) SURVEY(SurveyValues<Real, false>) SURVEY(SurveyValues<Real, true>) \
   SURVEY(SurveyOverflow<Real>)
 

@@ -78,7 +78,8 @@ struct ExportMotion : ParticleView<Real> {
       if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.weightAt(this->elapsed));
     }
     const std::int64_t place = outputPlace(grid, p, index);
-    velocities[place] = this->inWorld(p, velocity.template as<double>()).template as<Real>();
+    velocities[place] = this->inWorld(p, this->seeds.placement.speedUnit * velocity.template as<double>())
+                            .template as<Real>();
     ages[place] = Real(this->ageOf(p));
     statuses[place] = p.status();
   }

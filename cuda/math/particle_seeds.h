@@ -7,10 +7,11 @@ namespace kinema {
 
 /// By the engine's axes. An axis that the grid lacks has zeros.
 struct Placement {
-  Vec3d origin;         ///< the first point
-  Vec3d basis[3];       ///< one mean spacing, in the world's coordinates
-  Vec3d dual[3];        ///< dotted with a move in those coordinates, gives mean spacings
-  Vec3d trueLength[3];  ///< `basis` in the velocity's unit of length; for longitude, at the equator
+  Vec3d origin;          ///< the first point
+  Vec3d basis[3];        ///< one mean spacing, in the world's coordinates
+  Vec3d dual[3];         ///< dotted with a move in those coordinates, gives mean spacings
+  Vec3d trueLength[3];   ///< `basis` in the velocity's unit of length; for longitude, at the equator
+  double speedUnit = 1;  ///< takes a speed in those lengths a unit of time to the input's own units
 
   KINEMA_HOST_DEVICE double positionOf(const Vec3d& point, int axis) const {
     return dot(dual[axis], point - origin);

@@ -1,18 +1,10 @@
 // Grid operations that look at one sample each.
 #pragma once
 
+#include "math/fill_values.h"
 #include "math/links.h"
 
 namespace kinema {
-
-/// Files mark missing data with values at least this large. The margin admits 1e20 rounded to a float.
-inline constexpr double smallestFillValue = 0.999999e20;
-
-/// NaN, or a finite value whose magnitude is `fillFrom` or more.
-template <class Real>
-KINEMA_HOST_DEVICE bool isMissing(Real value, Real fillFrom) {
-  return both(!(std::fabs(value) < fillFrom), std::fabs(value) != infinity<Real>);
-}
 
 /// The base of an operation that writes one value a sample.
 template <class Value>
@@ -62,6 +54,24 @@ struct Blend : Pointwise<Real> {
   }
 };
 
+template <class Real>
+struct FillValueToNan : Pointwise<Real> {
+  const Real* in;
+  Real typed;
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
+    return choose(isFillValue(in[s.index], typed), notANumber<Real>, in[s.index]);
+  }
+};
+
+struct Widen : Pointwise<double> {
+  const float* in;
+  template <int Inner>
+  KINEMA_HOST_DEVICE double compute(const Sample& s) const {
+    return in[s.index];
+  }
+};
+
 /// Adds the samples whose value is missing to the solids in `out`.
 template <class Real>
 struct MarkMissing : Pointwise<std::uint8_t> {
@@ -80,6 +90,18 @@ struct MarkSolids : Pointwise<std::uint8_t> {
   template <int Inner>
   KINEMA_HOST_DEVICE std::uint8_t compute(const Sample& s) const {
     return out[s.index] | more[s.index];
+  }
+};
+
+/// Runs over the repeated ends too, which have no links of their own.
+struct MarkFluid : Pointwise<std::uint8_t> {
+  Lattice linked;
+  const Links* links;
+  template <int Inner>
+  KINEMA_HOST_DEVICE std::uint8_t compute(const Sample& s) const {
+    const Sample first =
+        linked.sample(linked.inside(0, s.at[0]), linked.inside(1, s.at[1]), linked.inside(2, s.at[2]));
+    return std::uint8_t(links[first.index] != 0);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "math/interpolation.h"
 #include "solvers/medium.h"
 
 namespace kinema {
@@ -16,6 +17,7 @@ inline constexpr int sweepsReach = 3;
 struct StepBounds {
   double preferred = infinity<double>;
   double longest = infinity<double>;
+  double crossing = infinity<double>;  ///< about the least time in which a sample is crossed
 };
 
 /// Carries fields along a medium's flow, by one scheme.
@@ -26,6 +28,8 @@ public:
 
   /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
   virtual StepBounds surveyFlow(double direction) = 0;
+  /// Warns, through the medium's source, if the scheme does not suit the flow there.
+  virtual void reviewFlow(double /*elapsed*/, double /*duration*/) const {}
 
   /// How far from a sample, at most, are the values that it depends on after a step of this length.
   virtual int reachOf(double step) const = 0;
@@ -35,7 +39,9 @@ public:
   /// Readies a step of signed length through this velocity. A partial step is not worth remembering.
   virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
                          std::int64_t stepNumber) = 0;
-  virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces) = 0;
+  /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
+  virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
+                       const Bounds<Real>& inflowRange) = 0;
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
@@ -56,5 +62,12 @@ std::unique_ptr<Advector<Real>> makeTracingAdvector(Context& context, const Grid
 template <class Real>
 std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
                                                          const Medium<Real>& medium, bool wantsHardware);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeAdvector(Scheme scheme, Context& context, const Grid& grid,
+                                             const Medium<Real>& medium, bool wantsHardware) {
+  if (scheme == Scheme::Conservative) return makeConservativeAdvector(context, grid, medium, wantsHardware);
+  return makeTracingAdvector(context, grid, medium, scheme == Scheme::MacCormack, wantsHardware);
+}
 
 }  // namespace kinema

@@ -1,16 +1,21 @@
 #include <algorithm>
 #include <optional>
 
+#include "equations/structure.h"
 #include "runtime/error.h"
+#include "solvers/gershgorin.h"
 #include "solvers/reaction_solver.h"
+#include "solvers/single_limits.h"
 
 namespace kinema {
 namespace {
 
 /// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
 constexpr double stagesSquaredAStiffness = 1.54;
-/// A field's errors are measured against no less than this share of the largest that it has been.
-constexpr double smallestShareOfPeak = 1e-4;
+/// Automatic absolute tolerances follow a field down to this share of the largest that it has been.
+constexpr double smallestShareOfPeak = 1e-12;
+/// They look ahead by this share of Duration, so that a field at 0 has a size.
+constexpr double lookAhead = 1e-4;
 /// A step's relative error in a field that multiplies is taken as this times (length × growth rate)³.
 constexpr double growthErrorFactor = 0.04;
 /// Shares of Duration, for rates that use the time. The longest step is irrational, so that it keeps in phase
@@ -18,6 +23,10 @@ constexpr double growthErrorFactor = 0.04;
 constexpr double firstForcedStep = 1e-6;
 constexpr double longestForcedStep = M_SQRT2 / 400;
 constexpr double widestForcedGap = 1.0 / 2000;
+/// A share of Duration. Where a rate is flat on either side of a threshold, nothing else shortens the steps.
+constexpr double longestSwitchedStep = 0.01;
+/// Of the whole run, at the pace that its stiffness allows.
+constexpr double mostPasses = 1e8;
 /// Between two projections of how many steps the run will take.
 constexpr int stepsALap = 4096;
 
@@ -69,29 +78,37 @@ private:
   std::vector<Term> terms_;
 };
 
-/// A state's numbers are the largest that each field has been, the time at which this lap began, how long
-/// the lap before it lasted, and the length to try next.
+bool isReviewedAt(std::int64_t steps) {
+  return steps % 16 == 0 || (steps & (steps - 1)) == 0;
+}
+
+/// Tolerance times this is a field's automatic absolute tolerance. It is the field's size, or less where the
+/// field varies little about a large level, as a temperature in kelvin does.
+double scaleOf(const FieldScale& field, double size) {
+  return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), smallestShareOfPeak * field.peak());
+}
+
 template <class Real>
 class ChebyshevSolver final : public Simulation {
 public:
   explicit ChebyshevSolver(ReactionSystem<Real>& system)
-      : system_(system), method_(system.problem().method), ones_(system.fieldCount(), 1) {}
+      : system_(system),
+        method_(system.problem().method),
+        ratesSwitch_(equations::ratesSwitch(system.problem().model)) {}
 
   State initialState() override {
-    State state = system_.initialState();
-    state.numbers.assign(system_.fieldCount() + 3, 0);
+    State state;
+    state.buffers = system_.initialValues();
+    ReactionProgress progress;
+    progress.step = method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01);
+    system_.review(state, system_.beginStep(state), goodEnough(10 * progress.step), progress);
+    progress.step = std::min(progress.step, 1 / progress.stiffness);
+    state.details = progress;
     if (method_.duration == 0) return state;
-    const Fields values = system_.beginStep(state);
-    const double stiffness =
-        system_.stiffness(0, values, assessed(0, values).sensitivities, 100 / method_.duration);
-    checkStepCount(method_.duration * stiffness / mostStiffness,
-                   concat("the equations are so stiff that steps are only ", mostStiffness / stiffness,
-                          " long", sizeof(Real) == 4 ? " (Precision Double allows longer ones)" : ""));
+    checkStiffness(0, progress.stiffness);
     if (method_.timeStep > 0) {
       checkStepCount(method_.duration / method_.timeStep, concat("TimeStep is only ", method_.timeStep));
     }
-    state.numbers.back() = std::min(
-        method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01), 1 / stiffness);
     return state;
   }
 
@@ -112,24 +129,28 @@ public:
   }
 
   State partialStep(const State& state, double elapsed) override {
+    const double wholeStep = stepEnd(state) - state.elapsed;
     system_.enter(state.elapsed);
-    const Trial trial = attempt(state, system_.beginStep(state), elapsed);
+    ReactionProgress progress = progressOf(state);
+    const Trial trial = attempt(state, system_.beginStep(state), elapsed, progress);
     if (const int field = system_.firstNotFinite(trial.values); field >= 0) refuse(field, elapsed);
     system_.endStep(trial.values);
-    return {elapsed, state.steps + 1, stepEnd(state) - state.elapsed, trial.values, {}};
+    return {elapsed, state.steps + 1, wholeStep, trial.values, {}, state.details};
   }
 
 private:
   using Assessment = typename ReactionPasses<Real>::Assessment;
+  using Turn = typename ReactionSystem<Real>::Turn;
 
   /// Round-off grows with the square of the number of stages.
-  static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 1000;
+  static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 10000;
   static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredAStiffness;
 
   struct Trial {
     Fields values;
-    std::vector<double> peaks{};
     double stiffness = 0;
+    int stages = 0;
+    double growthRate = 0;
     double error = 0;  ///< the worst field's, as a share of what is allowed
     int worstField = 0;
   };
@@ -139,97 +160,162 @@ private:
     double elapsed;
     double intervalBegin;
     Fields values;
+    std::vector<double> balance;
     Assessment assessment;
   };
 
-  Assessment assessed(double elapsed, const Fields& values) {
+  Assessment assessed(double elapsed, const Fields& values, const std::vector<double>& balance) {
     const double begin = system_.enter(elapsed).begin;
     const auto fits = [&](const std::optional<Known>& known) {
-      return known && known->elapsed == elapsed && known->intervalBegin == begin && known->values == values;
+      return known && known->elapsed == elapsed && known->intervalBegin == begin && known->values == values &&
+             known->balance == balance;
     };
     if (fits(atEnd_)) atStart_ = std::exchange(atEnd_, std::nullopt);
     if (!fits(atStart_)) {
       atStart_.reset();
-      atStart_ = {elapsed, begin, values,
-                  system_.passes().assess(elapsed, values, values, values, 0, {ones_})};
+      atEnd_.reset();
+      atStart_ = {elapsed, begin, values, balance, system_.passes().assess(elapsed, values, {balance})};
     }
     return atStart_->assessment;
   }
 
   bool looksForForcing() const { return method_.timeStep == 0 && system_.problem().model.ratesUseTime; }
 
-  /// The two numbers of the lap, for the next state. Refuses a run that would not end at its recent pace.
-  std::array<double, 2> checkedLap(const State& state) const {
-    const double began = state.numbers[system_.fieldCount()];
-    const double lastedBefore = state.numbers[system_.fieldCount() + 1];
-    if (state.steps == 0 || state.steps % stepsALap != 0) return {began, lastedBefore};
-    const double lasted = state.elapsed - began;
+  /// For the bound on the stiffness: a tighter one would save few stages, and not lengthen the look ahead.
+  double goodEnough(double step) const { return std::min(20 / step, 1 / (lookAhead * method_.duration)); }
+
+  double longestStep() const {
+    const double share = looksForForcing() ? longestForcedStep : ratesSwitch_ ? longestSwitchedStep : 1;
+    return std::min(system_.flowBounds().preferred,
+                    method_.timeStep > 0 ? method_.timeStep : method_.duration * share);
+  }
+
+  /// Refuses a run that would not end if it stayed this stiff.
+  void checkStiffness(double elapsed, double stiffness) const {
+    const double passes = (method_.duration - elapsed) * stiffness / mostStiffness * mostStages;
+    if (sizeof(Real) == 4 && passes > mostPasses / 100)
+      throw NeedsDouble{"the equations are too stiff for Single"};
+    if (!(passes > mostPasses)) return;
+    throw Error("The equations are too stiff: at time ", method_.startTime + elapsed,
+                " their fastest rate is ", stiffness,
+                ", so the run would take over 100,000,000 passes. Shorten Duration to ",
+                roundedDown(elapsed + (method_.duration - elapsed) * mostPasses / passes / 10),
+                " or less, or replace the fastest reaction with its equilibrium.");
+  }
+
+  static double roundedDown(double value) { return std::pow(10, std::floor(std::log10(value))); }
+
+  /// Refuses a run that would not end at its recent pace.
+  void checkLap(const State& state, ReactionProgress& progress) const {
+    if (state.steps == 0 || state.steps % stepsALap != 0) return;
+    const double lasted = state.elapsed - std::exchange(progress.lapBegan, state.elapsed);
     // Steps that are still lengthening belong to a transient, and say nothing of the rest.
-    if (lasted < 1.25 * lastedBefore) {
-      const double step = lasted / stepsALap;
-      checkStepCount(
-          double(state.steps) + (method_.duration - state.elapsed) / step,
-          concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
-                 " long. If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
-    }
-    return {state.elapsed, lasted};
+    if (lasted >= 1.25 * std::exchange(progress.lapBefore, lasted)) return;
+    const double step = lasted / stepsALap;
+    const double steps = double(state.steps) + (method_.duration - state.elapsed) / step;
+    if (sizeof(Real) == 4 && steps > maxSteps) throw NeedsDouble{"the steps became too short in Single"};
+    checkStepCount(
+        steps, concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
+                      " long. If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
   }
 
   State acceptedStep(const State& state) {
-    const std::array<double, 2> lap = checkedLap(state);
+    ReactionProgress progress = progressOf(state);
+    checkLap(state, progress);
     const double horizon = std::min(system_.enter(state.elapsed).end, method_.duration);
-    double longest = system_.flowBounds().preferred;
-    checkStepCount((horizon - state.elapsed) / longest,
-                   concat("the fastest flow allows steps of only ", longest));
+    const double allowed = system_.flowBounds().preferred;
+    checkStepCount((horizon - state.elapsed) / allowed,
+                   concat("the fastest flow allows steps of only ", allowed));
     checkStepCount(double(state.steps), "the fields change too quickly for this Tolerance");
-    if (method_.timeStep > 0) {
-      longest = std::min(longest, method_.timeStep);
-    } else if (looksForForcing()) {
-      longest = std::min(longest, method_.duration * longestForcedStep);
-    }
 
     const Fields start = system_.beginStep(state);
     double mostGrowth = 5;
-    for (double wanted = std::min(state.numbers.back(), longest);; mostGrowth = 1) {
+    for (double wanted = std::min(progress.step, longestStep());; mostGrowth = 1) {
       const double end = state.elapsed + wanted * (1 + 1e-6) >= horizon ? horizon : state.elapsed + wanted;
       const double length = end - state.elapsed;
-      Trial trial = attempt(state, start, end);
-      const double growth = std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
-      const double next = std::min(length * growth, 0.95 * mostStiffness / trial.stiffness);
+      const Trial trial = attempt(state, start, end, progress);
+      const double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
+      const double stable = 0.95 * mostStiffness / trial.stiffness;
       if (trial.error <= 1 && length > 0) {
+        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
+        progress.step = std::min({std::max(accurate, end == horizon ? wanted : 0), stable, longestStep()});
+        progress.stages = trial.stages;
         system_.endStep(trial.values);
-        trial.peaks.insert(trial.peaks.end(), lap.begin(), lap.end());
-        trial.peaks.push_back(end == horizon ? std::max(next, wanted) : next);
-        return {end, state.steps + 1, length, trial.values, trial.peaks};
+        State next{end, state.steps + 1, length, trial.values, {}};
+        if (isReviewedAt(next.steps)) review(next, trial.growthRate, progress);
+        next.details = std::move(progress);
+        return next;
       }
-      wanted = next;
+      wanted = std::min(accurate, stable);
       if (!(wanted > 1e-14 * state.elapsed + 1e-30 * method_.duration))
         refuse(trial.worstField, state.elapsed);
     }
   }
 
+  void review(const State& state, double growthRate, ReactionProgress& progress) {
+    const std::vector<FieldScale> earlier = progress.fields;
+    atStart_.reset();
+    // A step balances the fields again if the bound has risen. Only this finds that it could be lower.
+    const bool balances = state.steps % 256 == 0 || (state.steps & (state.steps - 1)) == 0;
+    system_.review(state, state.buffers, balances ? std::optional(goodEnough(progress.step)) : std::nullopt,
+                   progress);
+    if (growthRate * (method_.duration - state.elapsed) < 10 || !progress.warning.empty()) return;
+    for (int f = 0; f < system_.fieldCount(); ++f) {
+      const FieldScale& field = progress.fields[f];
+      if (absoluteToleranceOf(f) > 0 || field.size() <= earlier[f].size() ||
+          earlier[f].size() > smallestShareOfPeak * earlier[f].peak() / 100 || earlier[f].size() == 0) {
+        continue;
+      }
+      std::string tolerances;
+      for (int g = 0; g < system_.fieldCount(); ++g)
+        tolerances += concat(" ", g == f ? 1e-100 : absoluteToleranceOf(g));
+      progress.warning =
+          concat("The field '", system_.problem().model.fields[f],
+                 "' grows again after falling too far to be followed, so its recovery may come at the "
+                 "wrong time. Set AbsoluteTolerance to",
+                 tolerances, ".");
+    }
+  }
+
+  double absoluteToleranceOf(int field) const {
+    return method_.absoluteTolerances.empty() ? 0 : method_.absoluteTolerances[field];
+  }
+
   /// The velocity acts for half the step on either side of the equations, which is second order.
-  Trial attempt(const State& state, const Fields& fields, double end) {
+  Trial attempt(const State& state, const Fields& fields, double end, ReactionProgress& progress) {
     const double length = end - state.elapsed;
-    const Fields start = system_.carry(fields, state.elapsed, length / 2, 0);
-    const Assessment before = assessed(state.elapsed, start);
+    const Fields start = system_.carry(fields, state.elapsed, length / 2, Turn::BeforeReaction, 0);
+    const Assessment before = assessed(state.elapsed, start, progress.balance);
     atEnd_.reset();
-    constexpr double worthTightening = 60;
-    Trial trial{start};
-    trial.stiffness = system_.stiffness(state.elapsed, start, before.sensitivities, worthTightening / length);
+
+    Trial trial{start, gershgorinBound(before.sensitivities, progress.balance)};
+    if (trial.stiffness > 2 * progress.stiffness && trial.stiffness > goodEnough(length)) {
+      system_.balance(state.elapsed, start, goodEnough(length), progress);
+      trial.stiffness = progress.stiffness;
+    }
     double stages = std::ceil(std::sqrt(1 + stagesSquaredAStiffness * length * trial.stiffness));
     // The widest gap between s stages is under 2/s of the step.
     if (looksForForcing())
       stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
-    trial.values =
-        runStages(state.elapsed, length, start, before.rates, int(std::clamp(stages, 2.0, 2 * mostStages)));
+    trial.stages = int(std::clamp(stages, 2.0, 2 * mostStages));
+    trial.values = runStages(state.elapsed, length, start, before.rates, trial.stages);
 
-    Assessment after = system_.passes().assess(end, trial.values, start, before.rates, length, {ones_});
-    judge(state, length, before, after, trial);
-    if (method_.hasVelocity) {
-      trial.values = system_.carry(trial.values, state.elapsed + length / 2, length / 2, 1);
+    typename ReactionPasses<Real>::Step step{start, before.rates, length};
+    step.lookAhead = std::min(lookAhead * method_.duration, 1 / trial.stiffness);
+    step.relativeTolerance = method_.tolerance + 4 * epsilon;
+    step.absoluteTolerances = method_.absoluteTolerances;
+    Assessment after = system_.passes().assess(end, trial.values, step, {progress.balance});
+    judge(progress, length, after, trial);
+    // A field whose own rate is not finite is the cause; it may have spread to others within the step.
+    if (!std::isfinite(trial.error)) {
+      const int cause = system_.firstNotFinite(before.rates);
+      if (cause >= 0) trial.worstField = cause;
+    }
+    if (method_.scheme) {
+      trial.values =
+          system_.carry(trial.values, state.elapsed + length / 2, length / 2, Turn::AfterReaction, 1);
     } else {
-      atEnd_ = {end, atStart_->intervalBegin, trial.values,
+      atEnd_ = {end, atStart_->intervalBegin, trial.values, progress.balance,
                 std::move(after)};  // NOLINT(bugprone-unchecked-optional-access)
     }
     return trial;
@@ -248,41 +334,39 @@ private:
     return last;
   }
 
-  void judge(const State& state, double length, const Assessment& before, const Assessment& after,
-             Trial& trial) const {
-    // No step can be judged more finely than the rounding of its rates.
-    const double noise =
-        std::numeric_limits<Real>::epsilon() * (4 + std::min(length * trial.stiffness, mostStiffness) / 2);
+  static constexpr double epsilon = std::numeric_limits<Real>::epsilon();
+
+  void judge(const ReactionProgress& progress, double length, const Assessment& after, Trial& trial) const {
     for (int f = 0; f < system_.fieldCount(); ++f) {
-      const double size = std::max({before.sizes[f], after.sizes[f], smallestShareOfPeak * state.numbers[f],
-                                    double(std::numeric_limits<Real>::min()) / noise});
-      double error = after.errors[f] / ((method_.tolerance + noise) * size);
-      if (!std::isfinite(error) || !std::isfinite(after.sizes[f])) {
-        error = infinity<double>;
-      } else if (length < 1e-7 * method_.duration && before.sizes[f] < 1e-3 * after.sizes[f]) {
-        error = 0;  // a field that grows from nothing has the same relative error however short the step
-      }
-      trial.peaks.push_back(std::max({state.numbers[f], before.sizes[f], after.sizes[f]}));
-      // A field whose own rate is not finite is the cause; it may have spread to others within the step.
-      const bool isCause = !std::isfinite(before.errors[f]);
-      if (error > trial.error || isCause) trial.worstField = f;
+      const FieldScale& field = progress.fields[f];
+      const double size = after.sizes[f];
+      // No step can be judged more finely than its round-off.
+      const double allowed = method_.tolerance * scaleOf(field, size) + 4 * epsilon * size +
+                             field.noise(epsilon, length, trial.stages) + std::numeric_limits<Real>::min();
+      double error = absoluteToleranceOf(f) > 0 ? after.errors[f] : after.errors[f] / allowed;
+      if (!std::isfinite(error) || !std::isfinite(size)) error = infinity<double>;
+      if (error > trial.error) trial.worstField = f;
       trial.error = std::max(trial.error, error);
     }
     // Errors in a rare population are nothing beside the field's size, but they multiply as it does.
     const double growthError = growthErrorFactor * std::pow(length * after.growthRate, 3);
-    if (std::isfinite(growthError))
-      trial.error = std::max(trial.error, growthError / (method_.tolerance + noise));
+    if (!std::isfinite(growthError)) return;
+    trial.growthRate = after.growthRate;
+    trial.error = std::max(trial.error, growthError / (method_.tolerance + 4 * epsilon));
   }
 
   [[noreturn]] void refuse(int field, double elapsed) const {
-    throw Error("The field '", system_.problem().model.fields[field],
-                "' stops being finite, or changes faster than any step can follow, at time ",
-                method_.startTime + elapsed, ". Check its equation, or end the run before then.");
+    const std::string& name = system_.problem().model.fields[field];
+    if (sizeof(Real) == 4) throw NeedsDouble{"the field '" + name + "' could not be followed in Single"};
+    throw Error(
+        "The field '", name, "' stops being finite, or changes faster than any step can follow, at time ",
+        method_.startTime + elapsed, ". Check its equation, ",
+        absoluteToleranceOf(field) > 0 ? "raise AbsoluteTolerance, " : "", "or end the run before then.");
   }
 
   ReactionSystem<Real>& system_;
   const ReactionMethod method_;
-  const std::vector<double> ones_;
+  const bool ratesSwitch_;
   State from_;
   std::optional<State> next_;
   std::optional<Known> atStart_;

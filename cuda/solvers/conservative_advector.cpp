@@ -1,12 +1,18 @@
 #include <algorithm>
+#include <iomanip>
 
 #include "math/conservative_sweep.h"
+#include "runtime/error.h"
 #include "solvers/advector.h"
 #include "solvers/back_end.h"
-#include "solvers/grid_tables.h"
+#include "solvers/flow_geometry.h"
 
 namespace kinema {
 namespace {
+
+/// Sampling a smooth flow gives it a little divergence, and stepped walls block a little of it.
+constexpr double tolerableCompression = 0.05;
+constexpr double tolerableBlocking = 0.03;
 
 template <class Real>
 class ConservativeAdvector final : public Advector<Real> {
@@ -17,9 +23,8 @@ public:
         lattice_(grid.lattice()),
         medium_(medium),
         wantsHardware_(wantsHardware),
-        tables_(context.device()),
+        geometry_(context, grid),
         order_(grid.isFlat() ? std::vector{0, 2} : std::vector{0, 1, 2}) {
-    for (int axis = 0; axis < 3; ++axis) axes_[axis] = tables_.addGeometry(grid.axes[axis]);
     std::stable_sort(order_.begin(), order_.end(),
                      [&](int a, int b) { return grid.axes[a].worldAxis < grid.axes[b].worldAxis; });
   }
@@ -30,14 +35,43 @@ public:
       withFlag(medium_.hasSolids(), [&](auto masked) {
         SurveyOutflow<Real, masked> outflow{lattice_, {}, medium_.links().template as<Links>(), {}, {}};
         for (int axis = 0; axis < 3; ++axis) {
-          outflow.axes[axis] = axes_[axis];
+          outflow.axes[axis] = geometry_.axis(axis);
           outflow.velocity[axis] = velocity[velocity[axis] ? axis : 0].as<Real>();
           outflow.direction[axis] = velocity[axis] ? Real(direction) : 0;
         }
         rate = std::max(rate, survey(context_, outflow)[0]);
       });
     }
-    return {0.9 / rate, 1 / rate};
+    return {0.9 / rate, 1 / rate, 1 / rate};
+  }
+
+  void reviewFlow(double elapsed, double duration) const override {
+    const MediumSource& source = medium_.source();
+    if (!source.warn) return;
+    FlowBalance sums{};
+    for (const Velocity& velocity : medium_.velocities())
+      sums.merge(geometry_.balanceOf(velocity, medium_.links().template as<Links>()));
+    if (!(sums.weight > 0)) return;
+    const auto percent = [](double share) {
+      return concat(std::fixed, std::setprecision(0), 100 * share, "%");
+    };
+    const double divergence = sums.divergence / sums.weight;
+    const double time = std::min(std::abs(duration), sums.weight / sums.crossings);
+    if (sums.blocked / sums.weight > tolerableBlocking) {
+      source.warn(FlowFault::Blocked, elapsed,
+                  concat("The faces of solids block about ", percent(sums.blocked / sums.weight),
+                         " of the velocity ", source.velocityName,
+                         ", so Conservative carries values that much too slowly. "
+                         "Set Scheme to MacCormack, or use a finer grid."));
+    } else if (divergence * time > tolerableCompression) {
+      source.warn(
+          FlowFault::Divergence, elapsed,
+          concat(std::setprecision(2), "The velocity ", source.velocityName, " has divergence, of about ",
+                 divergence, " in a unit of time, which changes a uniform field by about ",
+                 percent(divergence * time), " in a time of ", time,
+                 ". Conservative piles values up where the flow converges. "
+                 "If the fluid is incompressible, set Scheme to MacCormack."));
+    }
   }
 
   int reachOf(double) const override { return sweepsReach; }
@@ -54,7 +88,8 @@ public:
     reversed_ = stepNumber % 2 != 0;
   }
 
-  Buffer carry(const Buffer& values, const FaceValues<Real>& faces) override {
+  Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
+               const Bounds<Real>& inflowRange) override {
     Swept swept{values, {}};
     const int last = int(order_.size()) - 1;
     for (int n = 0; n <= last; ++n) {
@@ -65,6 +100,7 @@ public:
                     : n < last ? SweepPhase::Middle
                                : SweepPhase::Last);
     }
+    geometry_.correctFaces(velocity_, links_, step_, inflowRange, values, swept.values);
     return swept.values;
   }
 
@@ -86,10 +122,11 @@ private:
     withConstant<0, 1, 2>(axis, [&](auto along) {
       withConstant<SweepPhase::First, SweepPhase::Middle, SweepPhase::Last>(phase, [&](auto when) {
         withFlag(medium_.hasSolids(), [&](auto masked) {
-          run(context_, Sweep<Real, along, when, masked>{
-                            lattice_, axes_[axis], links_, velocity_[axis].template as<Real>(), Real(step_),
-                            faces, from.values.template as<Real>(), from.density.template as<Real>(),
-                            to.values.template as<Real>(), to.density.template as<Real>()});
+          run(context_,
+              Sweep<Real, along, when, masked>{
+                  lattice_, geometry_.axis(axis), links_, velocity_[axis].template as<Real>(), Real(step_),
+                  faces, from.values.template as<Real>(), from.density.template as<Real>(),
+                  to.values.template as<Real>(), to.density.template as<Real>()});
         });
       });
     });
@@ -101,8 +138,7 @@ private:
   const Lattice lattice_;
   const Medium<Real>& medium_;
   const bool wantsHardware_;
-  GridTables<Real> tables_;
-  std::array<AxisTables<Real>, 3> axes_{};
+  const FlowGeometry<Real> geometry_;
   std::vector<int> order_;
   Velocity velocity_;
   const Links* links_ = nullptr;

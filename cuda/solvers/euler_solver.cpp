@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "runtime/error.h"
+#include "solvers/gershgorin.h"
 #include "solvers/reaction_solver.h"
+#include "solvers/single_limits.h"
 #include "solvers/step_lengths.h"
 
 namespace kinema {
@@ -21,8 +23,15 @@ public:
   explicit EulerSolver(ReactionSystem<Real>& system) : system_(system), method_(system.problem().method) {}
 
   State initialState() override {
-    State state = system_.initialState();
-    if (method_.duration > 0) state.lastStep = step_ = chooseStep(state);
+    State state;
+    state.buffers = system_.initialValues();
+    ReactionProgress progress;
+    progress.step = method_.timeStep > 0 ? method_.timeStep : method_.duration / 1000;
+    const Fields values = system_.beginStep(state);
+    const Fields rates = system_.review(state, values, 1 / progress.step, progress);
+    if (method_.duration > 0) state.lastStep = progress.step = chooseStep(values, rates, progress);
+    progress.drift.resize(system_.fieldCount());
+    state.details = std::move(progress);
     return state;
   }
 
@@ -37,19 +46,23 @@ public:
       ++count;
     }
     State next = take(state, plan, count);
-    if (system_.firstNotFinite(next.buffers) < 0) return stable(next);
+    if (isLookedAt(next.steps) || isAtEnd(next) ? review(next) : isFinite(next)) return next;
     // Which step failed must not depend on how many were taken together.
-    next = state;
-    for (int n = 0; n < count; ++n) next = checked(take(next, planAfter(next), 1));
-    return stable(next);
+    for (State last = state;; last = next) {
+      next = take(last, planAfter(last), 1);
+      if (isFinite(next)) continue;
+      if (last.steps > state.steps) return last;
+      refuse(next);
+    }
   }
 
   State partialStep(const State& state, double elapsed) override {
     system_.enter(state.elapsed);
-    State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), {}};
+    State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), {}, state.details};
     next.buffers = step(next.buffers, {state.elapsed}, elapsed - state.elapsed, state.steps);
     system_.endStep(next.buffers);
-    return isAtEnd(next) ? stable(checked(next)) : checked(next);
+    if (!(isAtEnd(next) ? review(next) : isFinite(next))) refuse(next);
+    return next;
   }
 
 private:
@@ -60,41 +73,44 @@ private:
     return *std::max_element(values.begin(), values.end());
   }
 
-  /// The length of a step times the fastest rate that it really excites, from how the rates change over it.
-  /// It is 0 if no change is over `noise`.
-  double measuredStiffness(double elapsed, const Fields& values, const Fields& rates, double step,
-                           double noise) {
+  /// For each field, 0.8 of what one step changes it by, and 0.8 of that step's error.
+  struct TrialStep {
+    std::vector<double> changes;
+    std::vector<double> errors;
+
+    /// The step's length times the fastest rate that it really excites. It is 0 if no change is over `noise`.
+    double stiffness(double noise) const {
+      return largestOf(errors) == 0 || largestOf(changes) < noise
+                 ? 0
+                 : 2 * largestOf(errors) / largestOf(changes);
+    }
+  };
+
+  TrialStep tryStep(double elapsed, const Fields& values, const Fields& rates, double step) {
     ReactionPasses<Real>& passes = system_.passes();
     const std::vector<double> ones(system_.fieldCount(), 1);
     const Fields next = passes.euler({elapsed}, values, step);
-    const double change = largestOf(passes.assess(elapsed, next, values, rates, 0, {ones}).errors);
-    const double bend = largestOf(passes.assess(elapsed, next, values, rates, step, {ones}).errors);
-    return bend == 0 || change < noise ? 0 : 2 * bend / change;
+    return {passes.assess(elapsed, next, {values, rates, 0}, {ones}).errors,
+            passes.assess(elapsed, next, {values, rates, step}, {ones}).errors};
   }
 
   // The bound on the derivatives is sharp. That on the reactions is not, and would divide the steps of
   // published runs; so it is heeded only where a trial step bears it out.
-  double chooseStep(const State& state) {
-    const Fields values = system_.beginStep(state);
-    const std::vector<double> ones(system_.fieldCount(), 1);
-    const auto assess = [&](double own, double neighbours) {
-      return system_.passes().assess(0, values, values, values, 0, {ones, own, neighbours});
-    };
-    const auto whole = assess(1, 1);
-    double step = method_.timeStep > 0 ? method_.timeStep : method_.duration / 1000;
-    const double stiffness = system_.stiffness(0, values, whole.sensitivities, 1 / step);
-    const double ofDerivatives = largestOf(assess(0, 2).sensitivities);
+  double chooseStep(const Fields& values, const Fields& rates, const ReactionProgress& progress) {
+    double step = progress.step;
+    const double stiffness = progress.stiffness;
+    const double ofDerivatives = gershgorinBound(
+        system_.passes().assess(0, values, {progress.balance, 0, 2}).sensitivities, progress.balance);
     // At the derivatives' limit the least reaction tips a step over, too slowly for a trial step to show it.
     const bool leavesNoRoom = step * ofDerivatives > 1.99 && stiffness > ofDerivatives * (1 + 1e-5);
     if (method_.timeStep > 0) step /= piecesOf(step, 2 / ofDerivatives);
     if (method_.timeStep == 0 || leavesNoRoom ||
-        (step * stiffness > stableUpTo &&
-         !(measuredStiffness(0, values, whole.rates, step, 0) <= stableUpTo))) {
+        (step * stiffness > stableUpTo && !(tryStep(0, values, rates, step).stiffness(0) <= stableUpTo))) {
       step /= piecesOf(step, 1 / stiffness);
     }
-    checkStepCount(method_.duration / step, step == method_.timeStep
-                                                ? concat("TimeStep is only ", step)
-                                                : concat("Euler is stable only with steps of ", step));
+    if (step == method_.timeStep) checkStepCount(method_.duration / step, concat("TimeStep is only ", step));
+    checkStepCount(method_.duration / step,
+                   concat("Euler is stable only with steps of ", step, ". Set Stepping to Adaptive"));
     return step;
   }
 
@@ -102,34 +118,66 @@ private:
     return state.elapsed + stepSlack * state.lastStep >= method_.duration;
   }
 
+  bool isFinite(const State& state) const { return system_.firstNotFinite(state.buffers) < 0; }
+
+  /// Returns false if a value is not finite.
+  bool review(State& state) {
+    ReactionProgress progress = progressOf(state);
+    const Fields rates = system_.review(state, state.buffers, stableUpTo / state.lastStep, progress);
+    if (rates.empty()) return false;
+    checkStable(state, rates, progress);
+    if (method_.timeStep == 0) addDrift(state, rates, progress);
+    state.details = std::move(progress);
+    return true;
+  }
+
   // An unstable step may settle into a cycle instead of overflowing. A cycle of two measures exactly 2, and a
   // longer one less at some of its steps, so several are tried.
-  State stable(State state) {
-    if (!isLookedAt(state.steps) && !isAtEnd(state)) return state;
-    ReactionPasses<Real>& passes = system_.passes();
-    const std::vector<double> ones(system_.fieldCount(), 1);
+  void checkStable(const State& state, Fields rates, ReactionProgress progress) {
     const double step = state.lastStep;
     Fields values = state.buffers;
-    for (int trial = 0; trial < 4; ++trial) {
-      const auto found = passes.assess(state.elapsed, values, values, values, 0, {ones});
-      const double stiffness =
-          system_.stiffness(state.elapsed, values, found.sensitivities, stableUpTo / step);
-      if (!(step * stiffness > stableUpTo)) break;
-      const double noise = 1000 * std::numeric_limits<Real>::epsilon() * largestOf(found.sizes);
-      if (measuredStiffness(state.elapsed, values, found.rates, step, noise) > 1.99) {
+    for (int trial = 0; trial < 4 && !rates.empty() && step * progress.stiffness > stableUpTo; ++trial) {
+      double size = 0;
+      for (const FieldScale& field : progress.fields) size = std::max(size, field.size());
+      const double noise = 1000 * std::numeric_limits<Real>::epsilon() * size;
+      if (tryStep(state.elapsed, values, rates, step).stiffness(noise) > 1.99) {
         throw Error("Euler's steps of ", step, " have become unstable by time ",
-                    method_.startTime + state.elapsed, ". Set TimeStep to ", 1 / stiffness,
+                    method_.startTime + state.elapsed, ". Set TimeStep to ", 1 / progress.stiffness,
                     " or less, or set Stepping to Adaptive.");
       }
-      values = passes.euler({state.elapsed}, values, step);
+      values = system_.passes().euler({state.elapsed}, values, step);
+      rates = system_.review(state, values, stableUpTo / step, progress);
     }
-    return state;
+  }
+
+  // A step that the user chose is theirs to judge. One that Kinema chose was only made stable.
+  void addDrift(const State& state, const Fields& rates, ReactionProgress& progress) {
+    constexpr double tolerable = 0.05;
+    if (!progress.warning.empty()) return;
+    const double step = state.lastStep;
+    const double steps = (state.elapsed - std::exchange(progress.reviewedAt, state.elapsed)) / step;
+    ReactionPasses<Real>& passes = system_.passes();
+    const Fields next = passes.euler({state.elapsed}, state.buffers, step);
+    const std::vector<double> errors =
+        passes.assess(state.elapsed + step, next, {state.buffers, rates, step}, {progress.balance}).errors;
+    for (int f = 0; f < system_.fieldCount(); ++f) {
+      const FieldScale& field = progress.fields[f];
+      const double noise = 4 * std::numeric_limits<Real>::epsilon() * (field.size() + step * field.roundOff);
+      progress.drift[f] += steps * std::max(0.0, errors[f] / 0.8 - noise);
+      const double scale = std::min(field.peak(), field.span());
+      if (!(progress.drift[f] > tolerable * scale) || state.elapsed < method_.duration / 10) continue;
+      progress.warning =
+          concat("The errors of Euler's automatic steps, which are ", step,
+                 " long, may add up to over 5% of the field '", system_.problem().model.fields[f],
+                 "'. Set Stepping to Adaptive, or set a much shorter TimeStep.");
+    }
   }
 
   EqualSteps planAfter(const State& state) {
     const InputInterval& interval = system_.enter(state.elapsed);
     const double length = interval.end - interval.begin;
-    double step = std::isfinite(length) ? length / piecesOf(length, step_, 1e-4) : step_;
+    double step = progressOf(state).step;
+    if (std::isfinite(length)) step = length / piecesOf(length, step, 1e-4);
     if (const double pieces = piecesOf(step, system_.flowBounds().longest); pieces > 1) {
       step /= pieces;
       checkStepCount(std::min(length, method_.duration) / step,
@@ -140,7 +188,7 @@ private:
 
   State take(const State& state, const EqualSteps& plan, int count) {
     const double done = plan.stepsBefore(state.elapsed);
-    const bool mayFuse = !method_.hasVelocity && system_.problem().clock.isSteady();
+    const bool mayFuse = !method_.scheme && system_.problem().clock.isSteady();
     const int together = mayFuse ? system_.passes().eulerStepsAPass() : 1;
     Fields values = system_.beginStep(state);
     for (int taken = 0; taken < count;) {
@@ -149,24 +197,23 @@ private:
       values = step(values, starts, plan.step, state.steps + taken - 1);
     }
     system_.endStep(values);
-    return {plan.endOfSteps(done + count), state.steps + count, plan.step, values, {}};
+    return {plan.endOfSteps(done + count), state.steps + count, plan.step, values, {}, state.details};
   }
 
   Fields step(const Fields& values, const std::vector<double>& starts, double length, std::int64_t number) {
-    return system_.carry(system_.passes().euler(starts, values, length), starts.front(), length, number);
+    return system_.carry(system_.passes().euler(starts, values, length), starts.front(), length,
+                         ReactionSystem<Real>::Turn::Whole, number);
   }
 
-  State checked(State state) const {
-    const int field = system_.firstNotFinite(state.buffers);
-    if (field < 0) return state;
-    throw Error("The field '", system_.problem().model.fields[field], "' stops being finite at time ",
-                method_.startTime + state.elapsed,
+  [[noreturn]] void refuse(const State& state) const {
+    const std::string& name = system_.problem().model.fields[system_.firstNotFinite(state.buffers)];
+    if (sizeof(Real) == 4) throw NeedsDouble{"the field '" + name + "' stopped being finite in Single"};
+    throw Error("The field '", name, "' stops being finite at time ", method_.startTime + state.elapsed,
                 ". Check its equation, shorten TimeStep, or set Stepping to Adaptive.");
   }
 
   ReactionSystem<Real>& system_;
   const ReactionMethod method_;
-  double step_ = 0;
 };
 
 }  // namespace

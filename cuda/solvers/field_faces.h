@@ -1,10 +1,13 @@
 // What any solver of fields does at the faces of a grid.
 #pragma once
 
+#include <algorithm>
+
 #include "math/pointwise.h"
 #include "solvers/back_end.h"
 #include "solvers/grid.h"
 #include "solvers/input_clock.h"
+#include "solvers/medium.h"
 #include "solvers/simulation.h"
 
 namespace kinema {
@@ -15,6 +18,16 @@ FaceValues<Real> facesIn(const FaceValues<double>& exact) {
   for (int face = 0; face < 6; ++face)
     faces.value[face / 2][face % 2] = Real(exact.value[face / 2][face % 2]);
   return faces;
+}
+
+/// Widens a range to hold what the Fixed Value faces do.
+inline ValueSurvey withFixedValues(ValueSurvey range, const Grid& grid, const FaceValues<double>& faces) {
+  for (int face = 0; face < 6; ++face) {
+    if (grid.axes[face / 2].whole().faces[face % 2] != Boundary::FixedValue) continue;
+    range.low = std::min(range.low, faces.value[face / 2][face % 2]);
+    range.high = std::max(range.high, faces.value[face / 2][face % 2]);
+  }
+  return range;
 }
 
 /// Faces take their values as the run begins, and again where a solid may just have melted.

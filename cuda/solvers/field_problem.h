@@ -26,7 +26,7 @@ struct FieldGroup {
 struct FieldMethod {
   std::optional<Scheme> scheme;  ///< none if the fields only diffuse
   bool wantsHardware = false;
-  bool masksFillValues = false;
+  FillValues fillValues{};
   double timeStep = 0;  ///< 0 chooses
   double duration = 0;  ///< negative runs backward
 };

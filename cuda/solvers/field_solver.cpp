@@ -144,6 +144,14 @@ std::vector<Buffer> FieldSolver<Real>::fieldsOf(const State& state) const {
 }
 
 template <class Real>
+std::vector<Buffer> FieldSolver<Real>::linksAt(double elapsed) {
+  planAfter(clock_.justBefore(elapsed));
+  std::vector<Buffer> links;
+  for (const auto& stepper : steppers_) links.push_back(stepper->links());
+  return links;
+}
+
+template <class Real>
 std::string FieldSolver<Real>::fieldShortOfDigits(const State& state) const {
   for (const auto& stepper : steppers_) {
     if (std::string name = stepper->fieldShortOfDigits(double(state.steps)); !name.empty()) return name;

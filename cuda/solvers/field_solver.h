@@ -25,6 +25,8 @@ public:
 
   /// The state's fields in the terms that they were given in. Throws Error if one has overflowed.
   std::vector<Buffer> fieldsOf(const State& state) const;
+  /// Each group's, at a frame; empty if it has no solids then.
+  std::vector<Buffer> linksAt(double elapsed);
   /// The name of a field whose slow changes may have rounded away by this state, or else empty.
   std::string fieldShortOfDigits(const State& state) const;
   std::string interpolation() const { return steppers_.front()->interpolation(); }

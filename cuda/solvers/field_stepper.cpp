@@ -10,18 +10,6 @@
 #include "solvers/halo.h"
 
 namespace kinema {
-namespace {
-
-ValueSurvey withFaces(ValueSurvey found, const Grid& grid, const Field& field) {
-  for (int face = 0; face < 6; ++face) {
-    if (grid.axes[face / 2].whole().faces[face % 2] != Boundary::FixedValue) continue;
-    found.low = std::min(found.low, field.faces.value[face / 2][face % 2]);
-    found.high = std::max(found.high, field.faces.value[face / 2][face % 2]);
-  }
-  return found;
-}
-
-}  // namespace
 
 template <class Real>
 FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const FieldMethod& method)
@@ -32,18 +20,11 @@ FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const Field
       patches_(context, group_.grid,
                slabBytesASample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
   const Grid& grid = group_.grid;
-  if (method.scheme == Scheme::Conservative) {
-    advector_ = makeConservativeAdvector(context, grid, medium_, method.wantsHardware);
-  } else if (method.scheme) {
-    advector_ = makeTracingAdvector(context, grid, medium_, method.scheme == Scheme::MacCormack,
-                                    method.wantsHardware);
-  }
-  const double fillFrom = method.masksFillValues ? smallestFillValue : infinity<double>;
+  if (method.scheme) advector_ = makeAdvector(*method.scheme, context, grid, medium_, method.wantsHardware);
   for (const Field& field : group_.fields) {
     if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid, patches_);
-    const ValueSurvey found = medium_.survey(field.initial, fillFrom, false);
-    if (found.hasMissing) medium_.addSolids(field.initial, fillFrom);
-    surveys_.push_back(withFaces(found, grid, field));
+    surveys_.push_back(
+        withFixedValues(medium_.addSolids(field.initial, method.fillValues), grid, field.faces));
   }
 }
 
@@ -58,8 +39,28 @@ StepBounds FieldStepper<Real>::enter(const InputInterval& interval) {
       medium_.refuse(field.initial, "The array " + field.name, false);
     }
   }
-  bounds_ = advector_ ? advector_->surveyFlow(method_.duration < 0 ? -1 : 1) : StepBounds();
-  return *bounds_;
+  if (!advector_) return *(bounds_ = StepBounds());
+  StepBounds bounds = advector_->surveyFlow(method_.duration < 0 ? -1 : 1);
+  advector_->reviewFlow(interval.begin, method_.duration);
+  bounds.preferred = std::min(bounds.preferred, longestSplitStep(bounds.crossing));
+  return *(bounds_ = bounds);
+}
+
+// Beside a fixed value, each turn of advection bends the profile, and diffusion then straightens it. The
+// error of that goes as u²Δt/D. So the step keeps it small, or else is as short as a plain step of diffusion,
+// which makes it of second order in the spacing.
+template <class Real>
+double FieldStepper<Real>::longestSplitStep(double crossing) const {
+  double longest = infinity<double>;
+  for (const Axis& window : group_.grid.axes) {
+    const Axis& axis = window.whole();
+    if (axis.faces[0] != Boundary::FixedValue && axis.faces[1] != Boundary::FixedValue) continue;
+    for (const Field& field : group_.fields) {
+      const double rate = field.diffusivity * medium_.largestDiffusivity() / std::pow(axis.unitLength, 2);
+      if (rate > 0) longest = std::min(longest, std::max(1 / rate, 0.005 * rate * crossing * crossing));
+    }
+  }
+  return longest;
 }
 
 template <class Real>
@@ -67,10 +68,10 @@ void FieldStepper<Real>::removeOffsets() {
   if constexpr (std::is_same_v<Real, float>) {
     for (std::size_t n = levels_.size(); n < group_.fields.size(); ++n) {
       Field& field = group_.fields[n];
-      const ValueSurvey fluid =
-          medium_.hasSolids()
-              ? withFaces(medium_.survey(field.initial, infinity<double>, true), group_.grid, field)
-              : surveys_[n];
+      const ValueSurvey fluid = medium_.hasSolids()
+                                    ? withFixedValues(medium_.survey(field.initial, infinity<double>, true),
+                                                      group_.grid, field.faces)
+                                    : surveys_[n];
       Level level{{}, 0, std::max(-fluid.low, fluid.high), fluid.high - fluid.low};
       // Within a factor of two, subtraction is exact. A conserved amount depends on its own level.
       if (level.range < level.magnitude / 2 && level.magnitude < smallestFillValue &&
@@ -141,14 +142,25 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 
   // The medium is frozen at the middle of the step, which is second order in time.
   const double weight = interval_.weightAt(step.from.elapsed + step.length / 2);
-  if (advector_) advect(step, weight, values);
   const Conduction resistivity = diffuser_ ? medium_.resistivityAt(weight) : Conduction();
-  for (std::size_t n = 0; n < before.size(); ++n) {
-    if (group_.fields[n].diffusivity > 0) {
-      auto job = diffusionOf(int(n), step);
+  const auto diffuse = [&](double from, double length) {
+    for (std::size_t n = 0; n < before.size(); ++n) {
+      if (group_.fields[n].diffusivity == 0) continue;
+      auto job = diffusionOf(int(n), from, length);
       job.conductor.resistivity = resistivity;
+      job.repeats = step.repeats;
       values[n] = diffuser_->advance(std::move(values[n]), job);
     }
+  };
+  if (advector_) {  // Strang's splitting, which is of second order
+    diffuse(step.from.elapsed, step.length / 2);
+    advect(step, weight, values);
+    // Beside a fixed value, advection has just made the field as sharp as it was at the start.
+    diffuse(group_.grid.hasFixedValues() ? 0 : step.from.elapsed + step.length / 2, step.length / 2);
+  } else {
+    diffuse(step.from.elapsed, step.length);
+  }
+  for (std::size_t n = 0; n < before.size(); ++n) {
     if (values[n] != before[n]) repeatEnds(context_, group_.grid, values[n]);
   }
 }
@@ -165,9 +177,11 @@ void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values)
     advector.beginStep({in[0], in[1], in[2]}, in[3], std::copysign(step.length, method_.duration),
                        step.isWhole, step.from.steps);
     Patches::Buffers carried;
-    for (const Field& field : group_.fields)
-      carried.push_back(
-          advector.carry(std::exchange(in[firstField + carried.size()], {}), facesIn<Real>(field.faces)));
+    for (std::size_t n = 0; n < group_.fields.size(); ++n) {
+      carried.push_back(advector.carry(std::exchange(in[firstField + n], {}),
+                                       facesIn<Real>(group_.fields[n].faces),
+                                       {Real(surveys_[n].low), Real(surveys_[n].high)}));
+    }
     advector.endStep();
     return carried;
   };
@@ -176,7 +190,7 @@ void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values)
 }
 
 template <class Real>
-typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, const Step& step) const {
+typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, double from, double length) const {
   typename Diffuser<Real>::Job job;
   job.diffusivity = group_.fields[field].diffusivity * medium_.largestDiffusivity();
   job.faces = facesIn<Real>(group_.fields[field].faces);
@@ -188,10 +202,9 @@ typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, const St
   }
   if (medium_.hasSolids()) job.conductor.links = medium_.links();
   // At any of the input's time steps a wall may melt, and bare an edge as sharp as at the start.
-  job.elapsed = std::max(0.0, step.from.elapsed - interval_.begin);
-  job.duration = step.length;
+  job.elapsed = std::max(0.0, from - interval_.begin);
+  job.duration = length;
   job.userChoseStep = method_.timeStep > 0;
-  job.repeats = step.repeats;
   return job;
 }
 

@@ -10,7 +10,7 @@
 
 namespace kinema {
 
-/// Takes one group of fields through a step: advection, then diffusion.
+/// Takes one group of fields through a step: advection, between two halves of diffusion.
 template <class Real>
 class FieldStepper {
 public:
@@ -24,6 +24,8 @@ public:
   FieldStepper(Context& context, FieldGroup group, const FieldMethod& method);
 
   const FieldGroup& group() const { return group_; }
+  /// Empty if no sample is solid in the interval that was last entered.
+  Buffer links() const { return medium_.hasSolids() ? medium_.links() : Buffer(); }
   bool diffuses() const { return diffuser_.has_value(); }
   std::string interpolation() const { return advector_ ? advector_->interpolation() : ""; }
 
@@ -51,7 +53,8 @@ public:
 
 private:
   void advect(const Step& step, double weight, Buffer* values);
-  typename Diffuser<Real>::Job diffusionOf(int field, const Step& step) const;
+  typename Diffuser<Real>::Job diffusionOf(int field, double from, double length) const;
+  double longestSplitStep(double crossing) const;
 
   Context& context_;
   FieldGroup group_;

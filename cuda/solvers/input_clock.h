@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace kinema {
@@ -31,6 +32,9 @@ public:
 
   /// The interval that a step starting at `elapsed` lies in.
   InputInterval intervalAfter(double elapsed) const;
+
+  /// A moment in the interval that a run is in as it reaches `elapsed`.
+  double justBefore(double elapsed) const { return std::max(0.0, elapsed - 2 * tolerance_); }
 
   /// The latest time step at or before the moment `elapsed`, as a reader would pick.
   int stepShownAt(double elapsed) const;

@@ -25,10 +25,19 @@ Buffer Medium<Real>::noSolids() const {
 }
 
 template <class Real>
-void Medium<Real>::addSolids(const Buffer& values, double fillFrom) {
+ValueSurvey Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
+  for (const double typed : fills.typed) {
+    const Buffer marked = context_.device().template allocate<Real>(grid_.count());
+    run(context_, FillValueToNan<Real>{{lattice_, marked.as<Real>()}, values.as<Real>(), Real(typed)});
+    values = marked;
+  }
+  const double fillFrom = fills.areLarge ? smallestFillValue : infinity<double>;
+  const ValueSurvey found = survey(values, fillFrom, false);
+  if (!found.hasMissing) return found;
   if (!fixedSolids_) fixedSolids_ = noSolids();
   run(context_,
       MarkMissing<Real>{{lattice_, fixedSolids_.as<std::uint8_t>()}, values.as<Real>(), Real(fillFrom)});
+  return found;
 }
 
 template <class Real>
@@ -60,6 +69,7 @@ typename Medium<Real>::Loaded Medium<Real>::load(int step, const Loaded& other) 
     const ValueSurvey found = survey(component, infinity<double>, false);
     loaded.velocityHasMissing |= found.hasMissing;
     loaded.velocityHasInfinite |= found.hasInfinite;
+    if (source_.noteMotion && (found.low < 0 || found.high > 0)) source_.noteMotion();
   }
   return loaded;
 }
@@ -86,8 +96,10 @@ void Medium<Real>::findLinks() {
   run(context_, FindLinks{lattice_, solids.as<std::uint8_t>(), links_.as<Links>()});
   if (hasSolids_ && kinema::survey(context_, SurveyFluid{lattice_, links_.as<Links>()})[0] == 0) {
     throw Error(
-        "Every sample is solid, so nothing can move. Check Mask (0 means solid), and look for NaN or fill "
-        "values in the arrays.");
+        "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
+        "NaN "
+        "in the arrays.",
+        fixedSolids_ ? " If values of 1e20 or more are real, set MaskFillValues to 0." : "");
   }
 }
 

@@ -27,12 +27,25 @@ struct MediumStep {
   std::vector<Buffer> maps{};
 };
 
+/// What marks a solid in an evolved array, beside NaN.
+struct FillValues {
+  bool areLarge = false;  ///< smallestFillValue or more in magnitude
+  std::vector<double> typed{};
+};
+
+/// A reason to distrust a result, of which each run reports the first.
+enum class FlowFault { Divergence, Blocked };
+
 struct MediumSource {
   std::function<MediumStep(int step)> load;
   /// For messages.
   std::string velocityName;
   std::string diffusivityName;
   std::vector<std::string> mapNames{};
+  /// If set, is told what is found in the interval that begins at `elapsed`.
+  std::function<void(FlowFault, double elapsed, const std::string& warning)> warn{};
+  /// If set, is called when a time step is loaded whose velocity is not 0 everywhere.
+  std::function<void()> noteMotion{};
 };
 
 /// The range of an array's usable values, and what else it holds.
@@ -51,12 +64,13 @@ public:
   /// With `alwaysLinked`, there are links even without solids.
   Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked);
 
-  /// Makes solid, for the whole run, the samples whose value is NaN or is `fillFrom` or more in magnitude.
-  void addSolids(const Buffer& values, double fillFrom);
+  /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Surveys the rest.
+  ValueSurvey addSolids(Buffer values, const FillValues& fills);
 
   /// Loads and checks the interval's time steps. Returns whether anything changed.
   bool enter(const InputInterval& interval);
 
+  const MediumSource& source() const { return source_; }
   bool hasSolids() const { return hasSolids_; }
   /// Empty if there are none.
   const Buffer& links() const { return links_; }

@@ -63,6 +63,7 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
 
   const std::vector<Id> rates = stencils.lower(model.rates, !problem_.clock.isSteady());
   const std::vector<Id> moves = sensitivities(graph, rates, [&](const Node& leaf) {
+    if (leaf.op == Op::Uniform && leaf.index == slot::time) return graph.leaf(Op::Uniform, slot::timeScale);
     if (leaf.op != Op::Load || leaf.index >= fieldCount_) return none;
     return graph.leaf(Op::Uniform,
                       (leaf.place == centre ? slot::ownScales : slot::neighbourScales) + leaf.index);
@@ -84,16 +85,31 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
       stores.push_back(graph.apply(Op::If, graph.leaf(Op::Uniform, slot::isLastStage),
                                    graph.apply(Op::Add, own, change), change));
     } else {
-      const Id trapezoid = graph.apply(Op::Multiply, weight(1), graph.apply(Op::Add, other(1), rates[f]));
-      const Id error = graph.apply(Op::AddDifference, weight(0), other(0), own, trapezoid);
+      const Id trapezoid =
+          graph.apply(Op::MultiplyAdd, weight(1), other(1), graph.apply(Op::Multiply, weight(2), rates[f]));
+      Id error = graph.apply(Op::AddDifference, weight(0), other(0), own, trapezoid);
+      const Id magnitude = graph.apply(Op::Abs, own);
+      if (!problem_.method.absoluteTolerances.empty()) {
+        const Id allowed = graph.apply(Op::MultiplyAdd, graph.leaf(Op::Uniform, slot::relativeTolerances + f),
+                                       magnitude, graph.leaf(Op::Uniform, slot::absoluteTolerances + f));
+        error = graph.apply(Op::Divide, error, allowed);
+      }
+      const Id rate = stencils.ifEvolving(rates[f], zero);
+      const Id size = graph.apply(Op::MultiplyAdd, weight(3), graph.apply(Op::Abs, rate), magnitude);
       // A slope that is not finite says nothing of the step; the error still does.
       const Id isFinite = graph.apply(Op::Less, moves[f], graph.number(infinity<double>));
-      stores.push_back(stencils.ifEvolving(rates[f], zero));
-      maxima.insert(maxima.end(), {stencils.ifFluid(own, zero), stencils.ifEvolving(error, zero),
+      stores.push_back(rate);
+      maxima.insert(maxima.end(), {stencils.ifFluid(size, zero), stencils.ifEvolving(error, zero),
                                    stencils.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
     }
   }
-  if (kind == Assess) maxima.push_back(stencils.ifEvolving(growthRate(graph, rates, moves), zero));
+  if (kind == Assess) {
+    std::vector<Id> bounds;
+    for (int f = 0; f < fieldCount_; ++f)
+      bounds.push_back(graph.apply(Op::Divide, moves[f], graph.leaf(Op::Uniform, slot::ownScales + f)));
+    const double tiny = 1e8 * std::numeric_limits<Real>::min();
+    maxima.push_back(stencils.ifEvolving(growthRate(graph, rates, bounds, tiny), zero));
+  }
   return {graph, stores, maxima, slot::count};
 }
 
@@ -172,18 +188,33 @@ Fields ReactionPasses<Real>::stage(double elapsed, const Fields& start, const Fi
 
 template <class Real>
 typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
-                                                                       const Fields& start,
-                                                                       const Fields& startRates,
-                                                                       double length,
+                                                                       const Step& step,
                                                                        const Disturbance& disturbance) {
-  std::vector<double> uniforms = uniformsAt(elapsed, {0.8, 0.4 * length});
+  return assess(uniformsAt(elapsed, {0.8, 0.4 * step.length, 0.4 * step.length, step.lookAhead}), values,
+                step, disturbance);
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
+                                                                       const Disturbance& disturbance) {
+  return assess(uniformsAt(elapsed, {0, 0, 1, 0}), values, {values, values, 0}, disturbance);
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(std::vector<double> uniforms,
+                                                                       const Fields& values, const Step& step,
+                                                                       const Disturbance& disturbance) {
+  uniforms[slot::timeScale] = disturbance.time;
   for (int f = 0; f < fieldCount_; ++f) {
     uniforms[slot::ownScales + f] = disturbance.own * disturbance.scales[f];
     uniforms[slot::neighbourScales + f] = disturbance.neighbours * disturbance.scales[f];
+    const double absolute = step.absoluteTolerances.empty() ? 0 : step.absoluteTolerances[f];
+    uniforms[slot::absoluteTolerances + f] = absolute > 0 ? absolute : 1;
+    uniforms[slot::relativeTolerances + f] = absolute > 0 ? step.relativeTolerance : 0;
   }
   std::vector<double> maxima;
   Assessment found;
-  found.rates = run(Assess, values, {&start, &startRates}, uniforms, 1, &maxima);
+  found.rates = run(Assess, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
   for (int f = 0; f < fieldCount_; ++f) {
     found.sizes.push_back(maxima[3 * f]);
     found.errors.push_back(maxima[3 * f + 1]);

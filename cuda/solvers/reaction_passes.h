@@ -20,7 +20,7 @@ public:
     Fields rates;
     std::vector<double> sizes;
     std::vector<double> errors;
-    /// How far the rate can move when every field is disturbed by its scale.
+    /// How far the rate can move under the disturbance.
     std::vector<double> sensitivities;
     /// The fastest at which any field multiplies at any sample.
     double growthRate = 0;
@@ -31,6 +31,20 @@ public:
     std::vector<double> scales;
     double own = 1;
     double neighbours = 1;
+    double time = 0;
+  };
+
+  /// A second-order step that has just been taken.
+  struct Step {
+    const Fields& start;
+    const Fields& startRates;
+    double length;
+    /// A field's size counts what its rate would add in this time.
+    double lookAhead = 0;
+    /// Where a field's entry is not 0, its errors are given as a share of this plus `relativeTolerance` times
+    /// its magnitude at the sample.
+    std::vector<double> absoluteTolerances{};
+    double relativeTolerance = 0;
   };
 
   ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium);
@@ -45,9 +59,10 @@ public:
   Fields stage(double elapsed, const Fields& start, const Fields& last, const Fields& older,
                const Fields& startRates, const std::array<double, 6>& w);
 
-  /// The errors are those of a second-order step of this length, from `start` to `values`.
-  Assessment assess(double elapsed, const Fields& values, const Fields& start, const Fields& startRates,
-                    double length, const Disturbance& disturbance);
+  /// The errors are those of the step, which ended with `values`.
+  Assessment assess(double elapsed, const Fields& values, const Step& step, const Disturbance& disturbance);
+  /// With no step. In the place of the errors are the rates' magnitudes.
+  Assessment assess(double elapsed, const Fields& values, const Disturbance& disturbance);
 
   /// values + length·f(values), once from each of these elapsed times: one, or eulerStepsAPass().
   Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
@@ -64,6 +79,8 @@ private:
 
   Pass& pass(Kind kind);
   equations::Program programOf(Kind kind, ReactionStencils& stencils) const;
+  Assessment assess(std::vector<double> uniforms, const Fields& values, const Step& step,
+                    const Disturbance& disturbance);
   std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;
   Fields run(Kind kind, const Fields& values, std::initializer_list<const Fields*> others,
              std::vector<double> uniforms, int steps = 1, std::vector<double>* maxima = nullptr);

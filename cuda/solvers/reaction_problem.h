@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "equations/model.h"
-#include "solvers/medium.h"
+#include "solvers/advector.h"
 
 namespace kinema {
 
@@ -13,8 +15,10 @@ struct ReactionMethod {
   double timeStep = 0;  ///< 0 chooses
   double startTime = 0;
   double duration = 0;
-  bool hasVelocity = false;
-  bool masksFillValues = false;
+  std::optional<Scheme> scheme{};  ///< none without a velocity
+  /// One for each field, or none. A 0 is worked out from the field's values.
+  std::vector<double> absoluteTolerances{};
+  FillValues fillValues{};
 };
 
 struct ReactionProblem {

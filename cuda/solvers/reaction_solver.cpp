@@ -6,7 +6,7 @@
 namespace kinema {
 
 int reactionHalo(const Grid& grid, const ReactionMethod& method) {
-  if (method.hasVelocity) return sweepsReach;
+  if (method.scheme) return usualReach(*method.scheme);
   return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsAPass : 1;
 }
 
@@ -21,7 +21,9 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   for (const equations::Input& input : problem.model.inputs) {
     arrays += (input.inInitialValues ? 1 : 0) + (input.inRates ? versions : 0);
   }
-  if (problem.method.hasVelocity) arrays += fields + 3 * versions + 4;
+  // The sweeps' four arrays, or else two sets of paths and what they carry.
+  if (problem.method.scheme)
+    arrays += fields + 3 * versions + (problem.method.scheme == Scheme::Conservative ? 5 : 9);
 
   const auto count = double(problem.grid.count());
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),

@@ -12,10 +12,14 @@ inline constexpr int mapWeight = equations::mostStepsAPass;
 inline constexpr int weights = mapWeight + 1;  ///< four, whose meaning is the program's own
 inline constexpr int incrementWeight = weights + 4;
 inline constexpr int isLastStage = incrementWeight + 1;
-/// The size of a disturbance of each field, at the sample itself and at its neighbours.
-inline constexpr int ownScales = isLastStage + 1;
+/// The size of a disturbance of the time, and of each field at the sample itself and at its neighbours.
+inline constexpr int timeScale = isLastStage + 1;
+inline constexpr int ownScales = timeScale + 1;
 inline constexpr int neighbourScales = ownScales + equations::mostFields;
-inline constexpr int count = neighbourScales + equations::mostFields;
+/// Each field's error is divided by the first, plus the second times its magnitude at the sample.
+inline constexpr int absoluteTolerances = neighbourScales + equations::mostFields;
+inline constexpr int relativeTolerances = absoluteTolerances + equations::mostFields;
+inline constexpr int count = relativeTolerances + equations::mostFields;
 }  // namespace slot
 
 /// Turns a model's derivatives into finite volumes on one grid, which leaves plain arithmetic on a sample

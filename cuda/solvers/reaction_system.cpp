@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "equations/structure.h"
 #include "runtime/error.h"
 #include "solvers/field_faces.h"
+#include "solvers/gershgorin.h"
 #include "solvers/halo.h"
+#include "solvers/single_limits.h"
 
 namespace kinema {
 namespace {
@@ -13,9 +16,10 @@ template <class Real>
 void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name) {
   const ValueSurvey found = medium.survey(values, infinity<double>, true);
   if (std::max(found.high, -found.low) < smallestFillValue) return;
-  throw Error(
-      "The array '", name, "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
-      "Choose a Mask that is 0 there, or replace it; if the value is real, change the array's units.");
+  throw Error("The array '", name,
+              "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
+              "Choose a Mask that is 0 there, such as Calculator's abs(", name,
+              ") < 1e19. If the value is real, change the array's units.");
 }
 
 }  // namespace
@@ -24,22 +28,39 @@ template <class Real>
 ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
     : context_(context),
       problem_(std::move(problem)),
-      medium_(context, problem_.grid, problem_.medium, false),
+      medium_(context, problem_.grid, problem_.medium,
+              problem_.method.scheme && needsLinks(*problem_.method.scheme, problem_.grid)),
       passes_(context, problem_, medium_) {
-  if (problem_.method.hasVelocity)
-    advector_ = makeConservativeAdvector(context, problem_.grid, medium_, false);
-  const double fillFrom = problem_.method.masksFillValues ? smallestFillValue : infinity<double>;
+  const Grid& grid = problem_.grid;
+  if (const std::optional<Scheme> scheme = problem_.method.scheme) {
+    advector_ = makeAdvector(*scheme, context, grid, medium_, false);
+    if (grid.hasFixedValues() && !grid.hasGhosts()) inlets_.emplace(context, grid);
+  }
+  const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
-    const Buffer& values = problem_.inputs[n];
-    if (problem_.model.inputs[n].startsAField && values &&
-        medium_.survey(values, fillFrom, false).hasMissing) {
-      medium_.addSolids(values, fillFrom);
-    }
+    if (model.inputs[n].startsAField && problem_.inputs[n])
+      medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
+  }
+  enter(0);
+  for (std::size_t n = 0, map = 0; n < model.inputs.size(); ++n) {
+    const bool isMap = model.inputs[n].kind == equations::Input::Kind::Array && model.inputs[n].inRates;
+    const Buffer& values = isMap ? medium_.maps(0)[map++] : problem_.inputs[n];
+    inputRanges_.push_back(values ? medium_.survey(values, infinity<double>, true) : ValueSurvey());
+  }
+
+  inflowRanges_.assign(fieldCount(), {-infinity<Real>, infinity<Real>});
+  if (problem_.method.scheme != Scheme::Conservative) return;
+  const Fields start = beginStep({0, 0, 0, initialValues(), {}});
+  for (int f = 0; f < fieldCount(); ++f) {
+    if (!equations::onlyDiffuses(model, f)) continue;
+    const ValueSurvey range =
+        withFixedValues(medium_.survey(start[f], infinity<double>, true), grid, problem_.faces[f]);
+    inflowRanges_[f] = {Real(range.low), Real(range.high)};
   }
 }
 
 template <class Real>
-State ReactionSystem<Real>::initialState() {
+Fields ReactionSystem<Real>::initialValues() {
   enter(0);
   const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < model.inputs.size(); ++n) {
@@ -47,20 +68,21 @@ State ReactionSystem<Real>::initialState() {
     if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
       refuseFillValues(medium_, problem_.inputs[n], input.name);
   }
-  State state;
-  state.buffers.resize(fieldCount());
+  Fields values(fieldCount());
   Fields computed;
   for (int f = 0; f < fieldCount(); ++f) {
     const equations::Node& start = model.graph[model.initialValues[f]];
     const bool isArray =
         start.op == equations::Op::Input && model.inputs[start.index].kind == equations::Input::Kind::Array;
     if (!isArray && computed.empty()) endStep(computed = passes_.initialValues());
-    state.buffers[f] = isArray ? problem_.inputs[start.index] : computed[f];
+    values[f] = isArray ? problem_.inputs[start.index] : computed[f];
   }
-  if (const int f = firstNotFinite(state.buffers); f >= 0) {
-    medium_.refuse(state.buffers[f], "The initial value of '" + model.fields[f] + "'", false);
+  if (const int f = firstNotFinite(values); f >= 0) {
+    const std::string subject = "initial value of '" + model.fields[f] + "'";
+    if (sizeof(Real) == 4) throw NeedsDouble{"the " + subject + " is not finite in Single"};
+    medium_.refuse(values[f], "The " + subject, false);
   }
-  return state;
+  return values;
 }
 
 template <class Real>
@@ -75,7 +97,12 @@ const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
       if (interval_.second != interval_.first) refuseFillValues(medium_, medium_.maps(1)[map], input.name);
       ++map;
     }
-    if (advector_) flowBounds_ = advector_->surveyFlow(1);
+    if (advector_) {
+      flowBounds_ = advector_->surveyFlow(1);
+      advector_->reviewFlow(interval_.begin, problem_.method.duration);
+      // The halo is only as wide as the preferred step reaches.
+      if (problem_.method.scheme != Scheme::Conservative) flowBounds_.longest = flowBounds_.preferred;
+    }
   }
   hasFlowBounds_ = true;
   passes_.enter(interval_);
@@ -93,12 +120,19 @@ Fields ReactionSystem<Real>::beginStep(const State& state) {
 }
 
 template <class Real>
-Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length, std::int64_t turn) {
+Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length, Turn turn,
+                                   std::int64_t number) {
   if (!advector_) return values;
-  advector_->beginStep(medium_.velocityAt(interval_.weightAt(elapsed + length / 2)), medium_.links(), length,
-                       false, turn);
-  for (int f = 0; f < fieldCount(); ++f)
-    values[f] = advector_->carry(values[f], facesIn<Real>(problem_.faces[f]));
+  const Velocity velocity = medium_.velocityAt(interval_.weightAt(elapsed + length / 2));
+  const Buffer& links = medium_.links();
+  advector_->beginStep(velocity, links, length, true, number);
+  for (int f = 0; f < fieldCount(); ++f) {
+    const bool leads = inlets_ && turn == Turn::AfterReaction;
+    if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
+    values[f] = advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]);
+    if (leads)
+      values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);
+  }
   advector_->endStep();
   refreshHalos(context_, problem_.grid, values);
   return values;
@@ -109,25 +143,60 @@ void ReactionSystem<Real>::endStep(const Fields& values) {
   for (const Buffer& field : values) repeatEnds(context_, problem_.grid, field);
 }
 
-// Gershgorin's bound holds however the fields are scaled, but fields in very different units make it loose.
-// Rescaling each by its sensitivity is a damped power iteration toward the scales that make it tightest.
 template <class Real>
-double ReactionSystem<Real>::stiffness(double elapsed, const Fields& values,
-                                       const std::vector<double>& sensitivities, double goodEnough) {
-  std::vector<double> moves = sensitivities;
-  std::vector<double> scales(fieldCount(), 1);
-  double bound = *std::max_element(moves.begin(), moves.end());
-  for (int round = 0; round < 8 && bound > goodEnough && fieldCount() > 1; ++round) {
-    for (int f = 0; f < fieldCount(); ++f) {
-      scales[f] = std::max(1e-24, scales[f] * std::sqrt(std::max(moves[f] / (scales[f] * bound), 1e-12)));
-    }
-    moves = passes_.assess(elapsed, values, values, values, 0, {scales}).sensitivities;
-    double tighter = 0;
-    for (int f = 0; f < fieldCount(); ++f) tighter = std::max(tighter, moves[f] / scales[f]);
-    if (tighter > 0.7 * bound) return std::min(bound, tighter);
-    bound = tighter;
+Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
+                                    std::optional<double> goodEnough, ReactionProgress& progress) {
+  std::vector<FieldScale> fields = progress.fields;
+  fields.resize(fieldCount());
+  std::vector<double> sizes;
+  for (int f = 0; f < fieldCount(); ++f) {
+    const ValueSurvey found = medium_.survey(values[f], infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite) return {};
+    const ValueSurvey held = withFixedValues(found, problem_.grid, problem_.faces[f]);
+    fields[f] = {found.low, found.high, std::min(fields[f].lowest, held.low),
+                 std::max(fields[f].highest, held.high)};
+    sizes.push_back(fields[f].size());
   }
-  return bound;
+  const double time = std::abs(problem_.method.startTime + state.elapsed);
+  auto found = passes_.assess(state.elapsed, values, {sizes, 1, 1, time});
+  for (int f = 0; f < fieldCount(); ++f) {
+    fields[f].fastest = found.errors[f];
+    fields[f].roundOff = found.sensitivities[f];
+  }
+  progress.fields = fields;
+  // The sizes are a first guess at the balance, which no choice of units changes.
+  if (goodEnough && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
+      gershgorinBound(found.sensitivities, sizes) <= *goodEnough) {
+    progress.balance = sizes;
+    progress.stiffness = gershgorinBound(found.sensitivities, sizes);
+  } else if (goodEnough) {
+    balance(state.elapsed, values, *goodEnough, progress);
+  }
+  if constexpr (sizeof(Real) == 4) {
+    SingleShortfall shortfall =
+        shortfallOfSingle(problem_, inputRanges_, progress, state.elapsed, double(state.steps));
+    if (shortfall.kind > progress.shortfall.kind) progress.shortfall = std::move(shortfall);
+  }
+  return std::move(found.rates);
+}
+
+template <class Real>
+void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double goodEnough,
+                                   ReactionProgress& progress) {
+  constexpr double widest = sizeof(Real) == 4 ? 1e25 : 1e200;
+  std::vector<double> sizes;
+  for (const FieldScale& field : progress.fields)
+    sizes.push_back(field.size() > 0 ? std::clamp(field.size(), 1 / widest, widest) : 1 / std::sqrt(widest));
+  std::vector<std::vector<double>> slopes(fieldCount(), std::vector<double>(fieldCount()));
+  for (int g = 0; g < fieldCount() && fieldCount() > 1; ++g) {
+    std::vector<double> disturbance(fieldCount());
+    disturbance[g] = sizes[g];
+    const std::vector<double> moves = passes_.assess(elapsed, values, {disturbance}).sensitivities;
+    for (int f = 0; f < fieldCount(); ++f) slopes[f][g] = moves[f] / sizes[g];
+  }
+  progress.balance = balancedScales(slopes, sizes, goodEnough, widest);
+  progress.stiffness =
+      gershgorinBound(passes_.assess(elapsed, values, {progress.balance}).sensitivities, progress.balance);
 }
 
 template <class Real>

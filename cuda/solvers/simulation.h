@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct State {
   double lastStep = 0;  ///< the length of the latest whole step
   std::vector<Buffer> buffers;
   std::vector<double> numbers;  ///< whatever else a solver carries from step to step
+  std::any details{};           ///< the same, in a struct of the solver's own
 };
 
 /// A time this close to the end of a step, as a fraction of the step, counts as that end.

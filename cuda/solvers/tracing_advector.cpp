@@ -45,7 +45,7 @@ public:
   StepBounds surveyFlow(double) override {
     whole_ = {};
     scales_ = surveyScales(context_, grid_, axes_, medium_);
-    return {preferredCourant / scales_.speed, largestCourant / scales_.speed};
+    return {preferredCourant / scales_.speed, largestCourant / scales_.speed, 1 / scales_.speed};
   }
 
   int reachOf(double step) const override { return reachOfPaths(scales_.speed * std::abs(step), corrected_); }
@@ -69,7 +69,7 @@ public:
     *current_ = paths;
   }
 
-  Buffer carry(const Buffer& values, const FaceValues<Real>& faces) override {
+  Buffer carry(const Buffer& values, const FaceValues<Real>& faces, const Bounds<Real>&) override {
     Buffer result;
     withSampling(sampling(false), [&](auto mode, auto flat, const auto& runHere) {
       const auto planes = [](const Velocity& v, int axis) { return v[axis].as<Real>(); };

@@ -14,6 +14,9 @@ class vtkIdList;
 
 namespace kinema {
 
+/// 0 where a sample has no value. Probe filters write it, and so do Kinema's for solids.
+inline constexpr const char* validMaskName = "vtkValidPointMask";
+
 /// VTK gives null for a name or a text that is not set.
 inline std::string textOf(const char* text) {
   return text != nullptr ? text : "";

@@ -51,6 +51,19 @@ FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDa
   });
 }
 
+void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output) {
+  if (!links) return;
+  const Grid& grid = layout.grid;
+  Device& device = context.device();
+  const Buffer marks = device.allocate<std::uint8_t>(grid.count());
+  run(context,
+      MarkFluid{{grid.storedLattice(), marks.as<std::uint8_t>()}, grid.lattice(), links.as<Links>()});
+  const Buffer onHost = readableOnHost(device, marks);
+  const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
+  if (output.piece != nullptr)
+    attributesOf(output.piece, layout.onCells)->AddArray(byteArray(shown, VTK_CHAR, validMaskName));
+}
+
 EvolvedArray::EvolvedArray(const FoundArray& found) : name_(found.name()), onCells_(found.onCells) {
   for (int component = 0; component < found.array->GetNumberOfComponents(); ++component) {
     componentNames_.push_back(textOf(found.array->GetComponentName(component)));

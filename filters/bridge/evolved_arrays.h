@@ -19,6 +19,9 @@ struct ShownGrid {
   vtkDataSet* whole;  ///< the input, or its outline if ranks share it
 };
 
+/// Writes `vtkValidPointMask` at the layout's samples, unless `links` is empty. Collective.
+void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output);
+
 class EvolvedArray {
 public:
   explicit EvolvedArray(const FoundArray& found);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bridge/unit_review.h"
 #include "runtime/error.h"
 
 namespace kinema {
@@ -44,7 +45,7 @@ void checkLongitudeLatitude(const GridShape& shape, bool onCells, const GridOpti
         (source.worldAxis == longitude && varies && !isFirst)) {
       throw Error(
           "Longitude Latitude needs longitude along the grid's first axis and X, and latitude along Y. "
-          "Apply Resample To Image first.");
+          "Apply Resample To Image first, with Sampling Dimensions of 1 along Z if the grid is flat.");
     }
     isFirst = isFirst && !varies;
     const double span = (source.points - 1) * std::abs(source.spacing);
@@ -55,7 +56,10 @@ void checkLongitudeLatitude(const GridShape& shape, bool onCells, const GridOpti
     const double allowed = 90.001 + (onCells && source.points > 1 ? std::abs(source.spacing) / 2 : 0);
     for (const double degrees : {degreesAt(source, 0), degreesAt(source, source.points - 1)}) {
       if (source.worldAxis != latitude || std::abs(degrees) <= allowed) continue;
-      throw Error("Y reaches ", degrees, ", which is no latitude in degrees. Set Coordinates to Cartesian.");
+      const auto [x, y, z] = shape.bounds();
+      const bool maySwap = std::max(-x[0], x[1]) <= 91 && std::max(-y[0], y[1]) <= 361;
+      throw Error("Y reaches ", degrees, ", which is no latitude in degrees. Set Coordinates to Cartesian.",
+                  maySwap ? concat(" Or X may be latitude and Y longitude. ", howToSwapAxes) : "");
     }
   }
 }
@@ -86,7 +90,8 @@ bool closeSeam(Axis& axis, const IndexAxis& source, bool userSaysEndsRepeat) {
 
 }  // namespace
 
-GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& options) : onCells(cells) {
+GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& options)
+    : onCells(cells), velocityScale(options.velocityScale()), fillValues(options.fillValues) {
   checkPeriodicPairs(options);
   if (options.isLongitudeLatitude) checkLongitudeLatitude(shape, onCells, options);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "bridge/grid_shape.h"
 #include "solvers/halo.h"
@@ -13,6 +14,12 @@ struct GridOptions {
   std::array<Boundary, 6> boundaries{};
   bool periodicEndsRepeat = false;
   bool isLongitudeLatitude = false;
+  double timeScale = 1;
+  double lengthScale = 1;
+  std::vector<double> fillValues{};
+
+  /// Takes a velocity to the grid's units of length in one of the input's units of time.
+  double velocityScale() const { return timeScale / lengthScale; }
 };
 
 /// A dataset's points or cells as the engine sees them. Values keep their order in memory: axes with one
@@ -32,6 +39,8 @@ struct GridLayout {
   FaceValues<double> toEngineFaces(const std::array<double, 6>& values) const;
 
   bool onCells;
+  double velocityScale;
+  std::vector<double> fillValues;
   Grid grid;
   /// Which of VTK's index axes each of the engine's is.
   std::array<int, 3> indexAxis{};

@@ -47,14 +47,20 @@ GridMedium::GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSel
     diffusivity_ = findArray(grid, selection.diffusivity, "DiffusivityArray", 1, 1);
   for (const std::string& name : selection.maps) maps_.push_back(findArray(grid, {name}, "Equations", 1, 1));
   findSolids(grid, selection.mask);
+  for (const auto& [name, onCells, solidToNan] : selection.inherited) {
+    if (attributesOf(grid, onCells)->HasArray(name.c_str()) == 0) continue;
+    solids_.push_back(
+        {findArray(grid, {name, onCells ? 1 : 0}, "The input", 1, VTK_INT_MAX), solidToNan, false, true});
+  }
 }
 
 void GridMedium::findSolids(vtkDataSet* grid, const ArraySelection& mask) {
-  const auto addIfPresent = [&](bool onCells, const char* name, SampleReader::Prepare solidToNan) {
+  const auto addIfPresent = [&](bool onCells, const char* name, void (*solidToNan)(double*, int)) {
     if (attributesOf(grid, onCells)->HasArray(name) == 0) return;
-    solids_.push_back({findArray(grid, {name, onCells ? 1 : 0}, "The input", 1, 1), solidToNan});
+    solids_.push_back({findArray(grid, {name, onCells ? 1 : 0}, "The input", 1, 1), solidToNan,
+                       solidToNan == hiddenToNan<vtkDataSetAttributes::HIDDENCELL>});
   };
-  addIfPresent(false, "vtkValidPointMask", zeroToNan);
+  for (const bool onCells : {false, true}) addIfPresent(onCells, validMaskName, zeroToNan);
   addIfPresent(false, vtkDataSetAttributes::GhostArrayName(), hiddenToNan<vtkDataSetAttributes::HIDDENPOINT>);
   addIfPresent(true, vtkDataSetAttributes::GhostArrayName(), hiddenToNan<vtkDataSetAttributes::HIDDENCELL>);
   if (mask.isSet()) solids_.push_back({findArray(grid, mask, "Mask", 1, 1), zeroToNan});
@@ -67,8 +73,27 @@ std::vector<FoundArray> GridMedium::arrays() const {
   }
   if (diffusivity_) used.push_back(diffusivity_);
   used.insert(used.end(), maps_.begin(), maps_.end());
-  for (const SolidMarks& marks : solids_) used.push_back(marks.found);
+  for (const SolidMarks& marks : solids_) {
+    if (!marks.isInherited) used.push_back(marks.found);
+  }
   return used;
+}
+
+std::vector<SolidMarker> GridMedium::markers(const std::vector<FoundArray>& evolved,
+                                             const FillValues& fills) const {
+  std::vector<SolidMarker> all;
+  const auto add = [&](const FoundArray& found, const SampleReader::Prepare& solidToNan) {
+    if (found) all.push_back({found.name(), found.onCells, solidToNan});
+  };
+  for (const SolidMarks& marks : solids_) {
+    if (!marks.hidesCells) add(marks.found, marks.solidToNan);
+  }
+  for (const FoundArray& found : evolved) add(found, fillValuesToNan(fills));
+  for (int w = 0; w < 3 && velocity_; ++w) {
+    if (velocity_->components[w].index == 0)
+      add(velocity_->components[w].found, fillValuesToNan({true, withoutZero(fills.typed)}));
+  }
+  return all;
 }
 
 MediumSource GridMedium::describe() const {
@@ -78,21 +103,25 @@ MediumSource GridMedium::describe() const {
   return source;
 }
 
-Buffer GridMedium::uploadSolids(Context& context, const GridLayout& layout) const {
-  if (solids_.empty()) return {};
-  // Resample To Image hides every cell that touches an invalid point. Spreading those cells back onto the
-  // points would eat a layer of good ones.
-  const auto isHiddenCells = [](const SolidMarks& m) {
-    return m.solidToNan == hiddenToNan<vtkDataSetAttributes::HIDDENCELL>;
-  };
-  const bool hiddenCellsFollowPoints = solids_.front().found.name() == "vtkValidPointMask";
-
+std::vector<SampleReader> GridMedium::solidReaders(const GridLayout& layout) const {
+  // Resample To Image hides every cell that touches an invalid point, and a Kinema filter may mark both
+  // points and cells. Spreading such marks from one to the other would eat a layer of good samples.
+  const auto isValidMask = [](const SolidMarks& marks) { return marks.found.name() == validMaskName; };
+  const bool hasOwnMask = std::any_of(solids_.begin(), solids_.end(), [&](const SolidMarks& marks) {
+    return isValidMask(marks) && marks.found.onCells == layout.onCells;
+  });
   std::vector<SampleReader> readers;
   for (const SolidMarks& marks : solids_) {
-    if (isHiddenCells(marks) && hiddenCellsFollowPoints && !layout.onCells) continue;
+    const bool repeatsMask = isValidMask(marks) || marks.hidesCells;
+    if (repeatsMask && hasOwnMask && marks.found.onCells != layout.onCells) continue;
     readers.emplace_back(shape_, layout, marks.found, 0, marks.solidToNan);
   }
+  return readers;
+}
 
+Buffer GridMedium::uploadSolids(Context& context, const GridLayout& layout) const {
+  if (solids_.empty()) return {};
+  const std::vector<SampleReader> readers = solidReaders(layout);
   std::atomic<bool> anySolid{false};
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     auto* solid = static_cast<std::uint8_t*>(planes[0]);

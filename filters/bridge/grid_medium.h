@@ -5,9 +5,17 @@
 
 #include "bridge/array_selection.h"
 #include "bridge/grid_layout.h"
+#include "bridge/sample_reader.h"
 #include "solvers/medium.h"
 
 namespace kinema {
+
+/// An array that shows where solids are, in any dataset that has it.
+struct SolidMarker {
+  std::string name;
+  bool onCells = false;
+  SampleReader::Prepare solidToNan;
+};
 
 struct MediumSelection {
   std::optional<VectorSelection> velocity;
@@ -15,6 +23,8 @@ struct MediumSelection {
   ArraySelection diffusivity;
   /// The names of the arrays that typed equations read.
   std::vector<std::string> maps{};
+  /// Those of a Kinema filter upstream. They stand in for its mask where the medium is read from before it.
+  std::vector<SolidMarker> inherited{};
 };
 
 /// The arrays of one time step that a medium is made from. It does not own them.
@@ -26,6 +36,11 @@ public:
   /// Those that the medium is made from.
   std::vector<FoundArray> arrays() const;
 
+  const std::optional<VectorSource>& velocity() const { return velocity_; }
+  /// Collective. Each gives NaN at the samples that one array marks as solid.
+  std::vector<SampleReader> solidReaders(const GridLayout& layout) const;
+  /// All that makes a sample solid in a run on this medium.
+  std::vector<SolidMarker> markers(const std::vector<FoundArray>& evolved, const FillValues& fills) const;
   /// With the names for messages, and without `load`.
   MediumSource describe() const;
 
@@ -35,7 +50,9 @@ public:
 private:
   struct SolidMarks {
     FoundArray found;
-    void (*solidToNan)(double* values, int count);
+    SampleReader::Prepare solidToNan;
+    bool hidesCells = false;
+    bool isInherited = false;
   };
 
   void findSolids(vtkDataSet* grid, const ArraySelection& mask);

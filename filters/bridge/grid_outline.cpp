@@ -7,6 +7,7 @@
 #include "bridge/field_data.h"
 #include "bridge/grid_shape.h"
 #include "bridge/piece_description.h"
+#include "bridge/plain_grid.h"
 #include "parallel/box_fetch.h"
 #include "runtime/error.h"
 #include "vtkDataSetAttributes.h"
@@ -187,7 +188,7 @@ vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* outlined, const Outlined
 
 vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
   vtkDataSet* grid = isEmpty(piece) ? nullptr : gridIn(piece);
-  Pieces pieces = describePieces(ranks, grid, fieldText(piece, "time_units"));
+  Pieces pieces = describePieces(ranks, grid);
   const PieceDescription first =
       std::find_if(pieces.begin(), pieces.end(), [](const auto& p) { return p.has_value(); })->value();
 
@@ -210,7 +211,9 @@ vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
   for (const ArrayDescription& array : arraysOfAll(pieces))
     addArray(outline, array, grid, spreads[array.onCells ? 1 : 0]);
   attach(outline->GetInformation(), std::array{spreads[0].stored, spreads[1].stored});
-  setFieldText(outline, "time_units", first.timeUnits);
+  for (std::size_t n = 0; n < first.texts.size(); n += 2)
+    setFieldText(outline, first.texts[n].c_str(), first.texts[n + 1]);
+  if (grid != nullptr && worldAxesOf(grid) != worldAxesOf(outline)) refuseMisfit(ranks.rank());
   return outline;
 }
 

@@ -5,9 +5,11 @@
 
 #include "bridge/arrays.h"
 #include "bridge/composite.h"
+#include "bridge/plain_grid.h"
 #include "bridge/points.h"
 #include "runtime/error.h"
 #include "solvers/grid.h"
+#include "vtkBoundingBox.h"
 #include "vtkImageData.h"
 #include "vtkMath.h"
 #include "vtkMatrix3x3.h"
@@ -30,7 +32,10 @@ IndexAxis axisOfImage(vtkImageData* image, int a) {
   const double spacing = image->GetSpacing()[a] * scale;
   if (axis.points > 1 && !std::isnormal(spacing)) {
     throw Error("The spacing along ", axisNames[a], " is ", image->GetSpacing()[a],
-                ". Give the image a finite spacing other than 0, in its file or reader.");
+                ". Give the image a finite spacing other than 0, in its file or reader. If Resample To Image "
+                "made it from "
+                "flat data, set its Sampling Dimensions to 1 along ",
+                axisNames[a], ".");
   }
   if (axis.points > 1) axis.spacing = spacing;
   axis.first =
@@ -83,6 +88,7 @@ void assignWorldAxes(std::array<IndexAxis, 3>& axes) {
 }
 
 bool isSameAxis(const IndexAxis& one, const IndexAxis& other) {
+  if (one.points == 1) return true;  // a NetCDF reader may put the time there
   const double tolerance = 1e-3 * std::abs(one.spacing);
   const int checked = one.nodes.empty() && other.nodes.empty() ? 1 : one.points;
   for (int n = 0; n <= checked; ++n) {
@@ -93,17 +99,31 @@ bool isSameAxis(const IndexAxis& one, const IndexAxis& other) {
   return vtkMath::Dot(one.direction.data(), other.direction.data()) > 1 - 1e-10;
 }
 
+/// Resample To Image would give flat data a hundred layers in one place.
+std::string samplingAdvice(const std::vector<vtkDataSet*>& blocks) {
+  vtkBoundingBox box;
+  for (vtkDataSet* block : blocks) box.AddBounds(block->GetBounds());
+  std::string flat;
+  for (int w = 0; w < 3 && box.IsValid() != 0; ++w) {
+    if (box.GetLength(w) == 0) flat += concat(flat.empty() ? "" : " and ", axisNames[w]);
+  }
+  return flat.empty() ? "" : ", with Sampling Dimensions of 1 along " + flat;
+}
+
 }  // namespace
 
 vtkDataSet* gridIn(vtkDataObject* input) {
   const std::vector<vtkDataSet*> blocks = blocksOf(input);
-  const char* remedy = " Apply Resample To Image first: Kinema honours its mask.";
+  const auto remedy = [&] {
+    return concat(" Apply Resample To Image first", samplingAdvice(blocks), ": Kinema honours its mask.");
+  };
   if (blocks.size() > 1)
-    throw Error("The input has ", blocks.size(), " blocks, and this filter needs one grid.", remedy);
+    throw Error("The input has ", blocks.size(), " blocks, and this filter needs one grid.", remedy());
   vtkDataObject* only = blocks.empty() ? input : blocks.front();
   if (only->IsA("vtkImageData") != 0 || only->IsA("vtkRectilinearGrid") != 0) return blocks.front();
   throw Error("The input is a ", only->GetClassName(),
-              ", and this filter needs an image or a rectilinear grid.", remedy,
+              only->IsA("vtkStructuredGrid") != 0 ? " whose points do not lie on lines along the axes" : "",
+              ", and this filter needs an image or a rectilinear grid.", remedy(),
               only->IsA("vtkStructuredGrid") != 0
                   ? " For a NetCDF file, turn off Spherical Coordinates instead."
                   : "");
@@ -112,12 +132,14 @@ vtkDataSet* gridIn(vtkDataObject* input) {
 GridShape::GridShape(vtkDataSet* grid) {
   if (auto* image = vtkImageData::SafeDownCast(grid)) {
     for (int a = 0; a < 3; ++a) axes[a] = axisOfImage(image, a);
+    image->GetPoint(0, firstPoint.data());
   } else {
     auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid);
     const std::array coordinates{rectilinear->GetXCoordinates(), rectilinear->GetYCoordinates(),
                                  rectilinear->GetZCoordinates()};
     for (int a = 0; a < 3; ++a)
-      axes[a] = axisOfCoordinates(coordinates[a], rectilinear->GetDimensions()[a], a);
+      axes[a] = axisOfCoordinates(coordinates[a], rectilinear->GetDimensions()[a], worldAxesOf(grid)[a]);
+    for (int a = 0; a < 3; ++a) firstPoint[worldAxesOf(grid)[a]] = axes[a].first;
   }
   for (int a = 0; a < 3; ++a) {
     if (axes[a].points <= Axis::longest) continue;
@@ -136,6 +158,18 @@ GridShape::GridShape(vtkDataSet* grid) {
 
 std::int64_t GridShape::samples(bool onCells) const {
   return std::int64_t(axes[0].samples(onCells)) * axes[1].samples(onCells) * axes[2].samples(onCells);
+}
+
+std::array<std::array<double, 2>, 3> GridShape::bounds() const {
+  std::array<std::array<double, 2>, 3> ends{};
+  for (int w = 0; w < 3; ++w) {
+    ends[w].fill(firstPoint[w]);
+    for (const IndexAxis& axis : axes) {
+      const double reach = (axis.points - 1) * axis.spacing * axis.direction[w];
+      ends[w][reach > 0 ? 1 : 0] += reach;
+    }
+  }
+  return ends;
 }
 
 void GridShape::requireRightAngles(const char* process) const {

@@ -41,6 +41,8 @@ struct GridShape {
   explicit GridShape(vtkDataSet* grid);
 
   std::int64_t samples(bool onCells) const;
+  /// The lowest and highest coordinate along each world axis.
+  std::array<std::array<double, 2>, 3> bounds() const;
   /// Throws Error if the grid is sheared. `process` is what cannot run on one.
   void requireRightAngles(const char* process) const;
 
@@ -48,6 +50,7 @@ struct GridShape {
   void requireSame(const GridShape& later, double time) const;
 
   std::array<IndexAxis, 3> axes;
+  std::array<double, 3> firstPoint{};
   /// Row a, dotted with a vector in the world, gives its part along axis a.
   std::array<std::array<double, 3>, 3> toAxes{};
 };

@@ -11,6 +11,7 @@
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"
 #include "vtkPointData.h"
+#include "vtksys/SystemTools.hxx"
 
 namespace kinema {
 namespace {
@@ -21,7 +22,30 @@ bool hasComponents(const FoundArray& found, int count) {
   return found.array->GetNumberOfComponents() == count;
 }
 
+/// What a vector's name shows it to be, if that is not a velocity.
+std::string otherQuantityIn(const std::string& name) {
+  const std::string lower = vtksys::SystemTools::LowerCase(name);
+  if (lower == "rhou" || lower == "rhov") return "momentum";
+  for (const char* quantity :
+       {"momentum", "vorticity", "normals", "displacement", "gradient", "acceleration", "coord"}) {
+    if (lower.find(quantity) != std::string::npos) return quantity;
+  }
+  return "";
+}
+
+constexpr const char* howToDivideMomentum =
+    "Divide it by the density with Calculator, or have the reader give the velocity (PLOT3D's function 200).";
+
 }  // namespace
+
+std::string reviewVelocityName(const VectorSource& source) {
+  for (const VectorSource::Component& component : source.components) {
+    if (!component.found || otherQuantityIn(component.found.name()) != "momentum") continue;
+    return concat("Velocity is ", source.label,
+                  ", which looks like a momentum, so speeds are off by the density. ", howToDivideMomentum);
+  }
+  return "";
+}
 
 FoundArray defaultGridVelocity(vtkDataSet* grid) {
   const std::function<bool(const FoundArray&)> preferences[] = {
@@ -35,7 +59,10 @@ FoundArray defaultGridVelocity(vtkDataSet* grid) {
       [](const FoundArray& found) { return hasComponents(found, 3); },
       [](const FoundArray& found) { return hasComponents(found, 2); }};
   for (const auto& prefers : preferences) {
-    if (const FoundArray found = firstArray(grid, prefers)) return found;
+    const auto suits = [&](const FoundArray& found) {
+      return prefers(found) && otherQuantityIn(found.name()).empty();
+    };
+    if (const FoundArray found = firstArray(grid, suits)) return found;
   }
   return {};
 }
@@ -47,6 +74,12 @@ VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSe
   }
   VectorSource source = findVelocity(grid, selection);
   if (source.label.empty()) {
+    const FoundArray momentum =
+        firstArray(grid, [](const FoundArray& found) { return otherQuantityIn(found.name()) == "momentum"; });
+    if (momentum) {
+      throw Error("No velocity is chosen, and '", momentum.name(), "' is a momentum. ", howToDivideMomentum,
+                  " Then set Velocity to it.");
+    }
     throw Error(
         "No velocity is chosen. Set Velocity to an array of two or three components, or VelocityX, "
         "VelocityY and VelocityZ to separate arrays. ",
@@ -71,7 +104,8 @@ VelocityReader::VelocityReader(const GridShape& shape, const GridLayout& layout,
   for (int w = 0; w < 3; ++w) {
     const VectorSource::Component& component = source.components[w];
     if (component.found)
-      readers_[w].emplace(shape, layout, component.found, component.index, fillValuesToNan);
+      readers_[w].emplace(shape, layout, component.found, component.index,
+                          fillValuesToNan({true, withoutZero(layout.fillValues)}));
   }
   for (int a = 1; a < 3 && layout.grid.startsWithLongitude; ++a) {
     const Axis& axis = layout.wholeGrid().axes[a];
@@ -91,9 +125,14 @@ void VelocityReader::read(std::int64_t first, int count, const std::array<Real*,
       std::fill_n(world[w], count, 0);
     }
   }
+  const bool stillIsSolid = std::count(layout_.fillValues.begin(), layout_.fillValues.end(), 0) > 0;
+  for (int i = 0; i < count && stillIsSolid; ++i) {
+    if (world[0][i] == 0 && world[1][i] == 0 && world[2][i] == 0) world[0][i] = notANumber<double>;
+  }
   for (int a = 0; a < 3; ++a) {
     if (planes[a] == nullptr) continue;
-    const std::array<double, 3> row = layout_.toGrid[a];
+    std::array<double, 3> row = layout_.toGrid[a];
+    for (double& entry : row) entry *= layout_.velocityScale;
     Real* const plane = planes[a];
     host::withBestSimd([&world, row, plane, count] {
       for (int i = 0; i < count; ++i) {
@@ -139,6 +178,9 @@ std::string VelocityReader::recipe(std::size_t valueBytes) const {
     std::for_each(layout_.toGrid[n].begin(), layout_.toGrid[n].end(), add);
     std::for_each(layout_.grid.axes[n].nodes.begin(), layout_.grid.axes[n].nodes.end(), add);
   }
+  add(layout_.velocityScale);
+  add(double(layout_.fillValues.size()));
+  std::for_each(layout_.fillValues.begin(), layout_.fillValues.end(), add);
   std::for_each(stretch_.begin(), stretch_.end(), add);
   return text;
 }

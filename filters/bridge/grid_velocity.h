@@ -9,11 +9,15 @@
 
 namespace kinema {
 
-/// The active vectors, else an array named like a velocity, else the first with three or two components.
+/// The active vectors, else an array named like a velocity, else the first with three or two components. It
+/// is never one whose name shows it to be something else, such as a momentum.
 FoundArray defaultGridVelocity(vtkDataSet* grid);
 
 /// Resolves an automatic selection, and throws Error if there is no velocity.
 VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSelection selection);
+
+/// A warning if the chosen velocity looks like a momentum; else empty.
+std::string reviewVelocityName(const VectorSource& source);
 
 /// Converts to mean spacings a unit of time along the engine's axes. Missing values become NaN.
 class VelocityReader {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bridge/points.h"
 #include "bridge/sample_reader.h"
 #include "math/counter_random.h"
 #include "runtime/error.h"
@@ -25,16 +24,14 @@ Buffer uploadEach(Context& context, const Grid& grid, const Value& valueAt) {
 }
 
 /// What each sample along each index axis adds to a world coordinate.
-std::array<std::vector<double>, 3> coordinateParts(vtkDataSet* grid, const GridShape& shape, bool onCells,
-                                                   int worldAxis) {
+std::array<std::vector<double>, 3> coordinateParts(const GridShape& shape, bool onCells, int worldAxis) {
   std::array<std::vector<double>, 3> parts;
-  const std::array<double, 3> origin = firstPointOf(grid);
   for (int a = 0; a < 3; ++a) {
     const GridShape::IndexAxis& axis = shape.axes[a];
     for (int i = 0; i < axis.samples(onCells); ++i) {
       const double position =
           onCells && axis.points > 1 ? (axis.node(i) + axis.node(i + 1)) / 2 : axis.node(i);
-      parts[a].push_back((a == 0 ? origin[worldAxis] : 0) +
+      parts[a].push_back((a == 0 ? shape.firstPoint[worldAxis] : 0) +
                          position * axis.spacing * axis.direction[worldAxis]);
     }
   }
@@ -67,14 +64,15 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model) {
     const FoundArray found = findArray(grid, {input.name}, "Equations", 1, 1);
     ++readOn[found.onCells ? 1 : 0];
     if (input.inRates) result.maps.push_back(input.name);
+    result.readsDouble |= found.array->GetDataType() == VTK_DOUBLE;
     if (!input.startsAField) continue;
+    result.starts.push_back(found);
     if (!firstStart) firstStart = found;
     if (found.onCells != firstStart.onCells) {
       throw Error("The fields '", firstStart.name(), "' and '", input.name,
                   "' start from a point array and a cell array, and must share their samples. Apply Cell "
                   "Data To Point Data first.");
     }
-    result.startsFromDouble |= found.array->GetDataType() == VTK_DOUBLE;
   }
   result.onCells = firstStart ? firstStart.onCells : readOn[0] == 0 && readOn[1] > 0;
   return result;
@@ -94,7 +92,7 @@ Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& sha
       return Real(std::int32_t(CounterRandom(stream, sample).uniform() * 0x1p24) * 0x1p-24);
     });
   }
-  const auto parts = coordinateParts(grid, shape, layout.onCells, input.index);
+  const auto parts = coordinateParts(shape, layout.onCells, input.index);
   const auto width = std::int64_t(parts[0].size());
   const auto height = std::int64_t(parts[1].size());
   return uploadEach<Real>(context, layout.grid, [&](std::int64_t sample) {

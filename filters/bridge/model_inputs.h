@@ -1,6 +1,7 @@
 // What typed equations read from a dataset.
 #pragma once
 
+#include "bridge/array_selection.h"
 #include "bridge/grid_layout.h"
 #include "equations/model.h"
 #include "runtime/device.h"
@@ -12,7 +13,8 @@ equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape,
 struct ModelArrays {
   /// Fields lie where the arrays that they start from do; failing those, on cells if every array read does.
   bool onCells = false;
-  bool startsFromDouble = false;
+  bool readsDouble = false;
+  std::vector<FoundArray> starts;
   /// The arrays that the rates read, in the model's order.
   std::vector<std::string> maps;
 };

@@ -5,7 +5,6 @@
 
 #include "bridge/arrays.h"
 #include "bridge/grid_velocity.h"
-#include "bridge/points.h"
 #include "runtime/error.h"
 #include "vtkDataSet.h"
 
@@ -16,8 +15,8 @@ GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const Vector
   return {shape, findGridVelocity(grid, shape, velocity).isOnCells(), options};
 }
 
-Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout) {
-  Placement placement{toVector(firstPointOf(grid)), {}, {}, {}};
+Placement placementOf(const GridShape& shape, const GridLayout& layout) {
+  Placement placement{toVector(shape.firstPoint), {}, {}, {}, 1 / layout.velocityScale};
   for (int a = 0; a < 3; ++a) {
     const double length = shape.axes[a].spacing * (shape.axes[a].points - 1);
     for (const double reach : {placement.origin[a], length}) {
@@ -40,12 +39,14 @@ Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout
 }
 
 template <class Real>
-Buffer uploadSeeds(Device& device, vtkDataArray* points) {
+Buffer uploadSeeds(Device& device, vtkDataArray* points, std::optional<double> middleLongitude) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     std::vector<double> values(count);
     for (int w = 0; w < 3; ++w) {
       readComponent(points, w, first, count, values.data());
       for (std::int64_t n = 0; n < count; ++n) {
+        if (w == 0 && middleLongitude && std::abs(values[n] - *middleLongitude) <= 900)
+          values[n] -= 360 * std::round((values[n] - *middleLongitude) / 360);
         if (std::isfinite(values[n]) && std::abs(values[n]) > std::numeric_limits<Real>::max()) {
           throw Error("A seed lies at ", values[n],
                       ", which is too far for Single. Set Precision to Double.");
@@ -57,12 +58,11 @@ Buffer uploadSeeds(Device& device, vtkDataArray* points) {
   return device.upload(1, points->GetNumberOfTuples(), 3 * sizeof(Real), fill).front();
 }
 
-template Buffer uploadSeeds<float>(Device&, vtkDataArray*);
-template Buffer uploadSeeds<double>(Device&, vtkDataArray*);
+template Buffer uploadSeeds<float>(Device&, vtkDataArray*, std::optional<double>);
+template Buffer uploadSeeds<double>(Device&, vtkDataArray*, std::optional<double>);
 
-bool isTooFineForSingle(vtkDataSet* grid, const Placement& placement) {
-  double bounds[3][2];
-  grid->GetBounds(&bounds[0][0]);
+bool isTooFineForSingle(const GridShape& shape, const Placement& placement) {
+  const auto bounds = shape.bounds();
   return std::any_of(std::begin(placement.dual), std::end(placement.dual), [&](const Vec3d& dual) {
     double cells = 0;
     for (int w = 0; w < 3; ++w)

@@ -1,6 +1,8 @@
 // A grid's place in the world, and seeds, as the particle solver wants them.
 #pragma once
 
+#include <optional>
+
 #include "bridge/grid_medium.h"
 #include "solvers/particle_problem.h"
 
@@ -17,13 +19,13 @@ inline Vec3d toVector(const std::array<double, 3>& v) {
 GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const VectorSelection& velocity,
                           const GridOptions& options);
 
-Placement placementOf(vtkDataSet* grid, const GridShape& shape, const GridLayout& layout);
+Placement placementOf(const GridShape& shape, const GridLayout& layout);
 
-/// Three numbers a point.
+/// Three numbers a point. With `middleLongitude`, each X is moved by whole turns to lie nearest to it.
 template <class Real>
-Buffer uploadSeeds(Device& device, vtkDataArray* points);
+Buffer uploadSeeds(Device& device, vtkDataArray* points, std::optional<double> middleLongitude);
 
 /// Whether one step of a float, at the grid's bounds, is over a thousandth of a cell.
-bool isTooFineForSingle(vtkDataSet* grid, const Placement& placement);
+bool isTooFineForSingle(const GridShape& shape, const Placement& placement);
 
 }  // namespace kinema

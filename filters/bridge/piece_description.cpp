@@ -4,6 +4,7 @@
 
 #include "bridge/arrays.h"
 #include "bridge/attributes.h"
+#include "bridge/field_data.h"
 #include "bridge/grid_shape.h"
 #include "vtkCellData.h"
 #include "vtkImageData.h"
@@ -46,7 +47,7 @@ struct Archive {
   }
   void pass(ArrayDescription& a) { passAll(a.name, a.onCells, a.dataType, a.attribute, a.componentNames); }
   void pass(PieceDescription& p) {
-    passAll(p.arrays, p.timeUnits, p.points.begin, p.points.end, p.ownPoints.begin, p.ownPoints.end,
+    passAll(p.arrays, p.texts, p.points.begin, p.points.end, p.ownPoints.begin, p.ownPoints.end,
             p.imagePlacement, p.coordinates, p.coordinateTypes);
   }
 };
@@ -121,12 +122,15 @@ vtkSmartPointer<vtkAbstractArray> ArrayDescription::makeArray() const {
   return array;
 }
 
-std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece,
-                                                            const std::string& timeUnits) {
+std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece) {
   std::vector<unsigned char> own;
   if (piece != nullptr) {
     PieceDescription description;
-    description.timeUnits = timeUnits;
+    for (int n = 0; n < piece->GetFieldData()->GetNumberOfArrays(); ++n) {
+      const std::string name = textOf(piece->GetFieldData()->GetArrayName(n));
+      if (const std::string text = fieldText(piece, name.c_str()); !text.empty())
+        description.texts.insert(description.texts.end(), {name, text});
+    }
     describeArrays(piece->GetPointData(), false, description.arrays);
     describeArrays(piece->GetCellData(), true, description.arrays);
     describeGrid(piece, description);

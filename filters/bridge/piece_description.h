@@ -29,7 +29,8 @@ struct ArrayDescription {
 
 struct PieceDescription {
   std::vector<ArrayDescription> arrays;
-  std::string timeUnits;
+  /// Of the field data that holds text, each name and then its text.
+  std::vector<std::string> texts;
 
   // For a grid: its points, those that are not only in ghost cells, and where they are.
   IndexBox points;
@@ -41,8 +42,7 @@ struct PieceDescription {
 
 /// Collective: each rank's piece, or none where `piece` is null. A ghost array counts only if it hides
 /// something.
-std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece,
-                                                            const std::string& timeUnits = "");
+std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece);
 
 /// Those that any piece has, in the order in which they first appear.
 std::vector<ArrayDescription> arraysOfAll(const std::vector<std::optional<PieceDescription>>& pieces);

@@ -55,16 +55,6 @@ void requireCoordinates(vtkDataArray* coordinates, int points, int axis) {
               " coordinates. Check that the file is complete.");
 }
 
-std::array<double, 3> firstPointOf(vtkDataSet* grid) {
-  std::array<double, 3> point{};
-  auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid);
-  if (rectilinear == nullptr) grid->GetPoint(0, point.data());
-  for (int a = 0; a < 3 && rectilinear != nullptr; ++a) {
-    if (vtkDataArray* axis = axesOf(rectilinear)[a]; lengthOf(axis) > 0) point[a] = axis->GetComponent(0, 0);
-  }
-  return point;
-}
-
 vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data) {
   if (vtkDataArray* stored = storedCoordinates(data)) return stored;
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(data); grid != nullptr && grid->GetNumberOfPoints() > 0) {

@@ -22,9 +22,6 @@ bool hasDoublePoints(vtkDataSet* data);
 /// Throws Error unless a rectilinear grid's axis has a coordinate for each point. `coordinates` may be null.
 void requireCoordinates(vtkDataArray* coordinates, int points, int axis);
 
-/// Of an image or a rectilinear grid. A thin axis that has no coordinate lies at 0.
-std::array<double, 3> firstPointOf(vtkDataSet* grid);
-
 /// The points' coordinates: the dataset's own array if it has one. Throws if a grid lacks some.
 vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data);
 

@@ -20,7 +20,11 @@ IndexBox allSamples(const GridShape& shape, bool onCells) {
 
 SampleReader::SampleReader(const GridShape& shape, const GridLayout& layout, FoundArray found, int component,
                            Prepare prepare)
-    : shape_(shape), onCells_(layout.onCells), found_(found), component_(component), prepare_(prepare) {
+    : shape_(shape),
+      onCells_(layout.onCells),
+      found_(found),
+      component_(component),
+      prepare_(std::move(prepare)) {
   if (!isOutlined(found.array)) return;
   const IndexBox needed =
       layout.toIndexAxes(layout.grid.ownedBox()).grownBy(found.onCells == onCells_ ? 0 : 1);
@@ -86,11 +90,23 @@ void SampleReader::interpolateRow(const std::array<int, 3>& first, int count, do
   }
 }
 
-void fillValuesToNan(double* values, int count) {
-  host::withBestSimd([=] {
-    for (int i = 0; i < count; ++i)
-      values[i] = choose(isMissing(values[i], smallestFillValue), notANumber<double>, values[i]);
-  });
+SampleReader::Prepare fillValuesToNan(const FillValues& fills) {
+  return [fills](double* values, int count) {
+    const double fillFrom = fills.areLarge ? smallestFillValue : infinity<double>;
+    host::withBestSimd([=] {
+      for (int i = 0; i < count; ++i)
+        values[i] = choose(isMissing(values[i], fillFrom), notANumber<double>, values[i]);
+    });
+    for (const double typed : fills.typed) {
+      for (int i = 0; i < count; ++i)
+        values[i] = choose(isFillValue(values[i], typed), notANumber<double>, values[i]);
+    }
+  };
+}
+
+std::vector<double> withoutZero(std::vector<double> fillValues) {
+  fillValues.erase(std::remove(fillValues.begin(), fillValues.end(), 0), fillValues.end());
+  return fillValues;
 }
 
 template <class Real>
@@ -108,7 +124,7 @@ std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
 
 template <class Real>
 std::vector<Buffer> uploadSamples(Context& context, const GridShape& shape, const GridLayout& layout,
-                                  const FoundArray& found, SampleReader::Prepare prepare) {
+                                  const FoundArray& found, const SampleReader::Prepare& prepare) {
   std::vector<SampleReader> readers;
   readers.reserve(found.array->GetNumberOfComponents());
   for (int c = 0; c < found.array->GetNumberOfComponents(); ++c)
@@ -121,9 +137,9 @@ template std::vector<Buffer> uploadSamples<float>(Context&, const GridLayout&,
 template std::vector<Buffer> uploadSamples<double>(Context&, const GridLayout&,
                                                    const std::vector<SampleReader>&);
 template std::vector<Buffer> uploadSamples<float>(Context&, const GridShape&, const GridLayout&,
-                                                  const FoundArray&, SampleReader::Prepare);
+                                                  const FoundArray&, const SampleReader::Prepare&);
 template std::vector<Buffer> uploadSamples<double>(Context&, const GridShape&, const GridLayout&,
-                                                   const FoundArray&, SampleReader::Prepare);
+                                                   const FoundArray&, const SampleReader::Prepare&);
 
 void forEachOwnedRun(const Ranks& ranks, const GridLayout& layout, std::int64_t first, int count,
                      const std::function<void(std::int64_t, int)>& visit) {

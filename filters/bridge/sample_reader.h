@@ -6,6 +6,7 @@
 
 #include "bridge/array_selection.h"
 #include "bridge/grid_layout.h"
+#include "solvers/medium.h"
 
 namespace kinema {
 
@@ -19,7 +20,7 @@ public:
 
   /// Changes stored values in place before they are interpolated. A NaN spreads to every sample that it
   /// touches, so marking solids with it keeps a thin wall closed.
-  using Prepare = void (*)(double* values, int count);
+  using Prepare = std::function<void(double* values, int count)>;
 
   /// Collective if ranks share the layout. Only the samples that this rank owns can then be read.
   SampleReader(const GridShape& shape, const GridLayout& layout, FoundArray found, int component,
@@ -64,7 +65,10 @@ private:
   std::shared_ptr<const ArrayPart> part_;  ///< null if the array is all here
 };
 
-void fillValuesToNan(double* values, int count);
+SampleReader::Prepare fillValuesToNan(const FillValues& fills);
+
+/// A component of a vector is often 0, so there 0 alone marks nothing.
+std::vector<double> withoutZero(std::vector<double> fillValues);
 
 /// Collective. One buffer for each reader, over the layout's grid.
 template <class Real>
@@ -74,7 +78,7 @@ std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
 /// Collective. One buffer for each component, at the layout's points or cells whichever it is stored on.
 template <class Real>
 std::vector<Buffer> uploadSamples(Context& context, const GridShape& shape, const GridLayout& layout,
-                                  const FoundArray& found, SampleReader::Prepare prepare = nullptr);
+                                  const FoundArray& found, const SampleReader::Prepare& prepare = nullptr);
 
 /// Visits the runs of the samples [first, first + count) of the whole grid that are this rank's to count.
 void forEachOwnedRun(const Ranks& ranks, const GridLayout& layout, std::int64_t first, int count,

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "bridge/particle_input.h"
-#include "bridge/points.h"
 #include "runtime/error.h"
 #include "vtkExtentTranslator.h"
 #include "vtkImageData.h"
+#include "vtkNew.h"
 
 namespace kinema {
 
@@ -19,11 +19,12 @@ void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkIma
                 " points, and the limit is 1,073,741,824. Lower Refinement.");
   }
   auto* source = vtkImageData::SafeDownCast(grid);
-  Vec3d origin = toVector(firstPointOf(grid));
+  Vec3d origin = toVector(shape.firstPoint);
   double spacing[3];
   int extent[6] = {};
-  for (int v = 0; v < 3; ++v) {
-    const GridShape::IndexAxis& axis = shape.axes[v];
+  for (int a = 0; a < 3; ++a) {
+    const GridShape::IndexAxis& axis = shape.axes[a];
+    const int v = source != nullptr ? a : axis.worldAxis;
     extent[2 * v + 1] = (axis.points - 1) * refinement;
     spacing[v] = (source != nullptr ? source->GetSpacing()[v] : std::abs(axis.spacing)) / refinement;
     if (source == nullptr) origin[v] += std::min(0.0, axis.spacing * (axis.points - 1));
@@ -59,7 +60,7 @@ IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkI
 
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement) {
   const GridShape shape(image);
-  SeedLattice lattice{{}, toVector(firstPointOf(image)), {}, {}};
+  SeedLattice lattice{{}, toVector(shape.firstPoint), {}, {}};
   for (int v = 0; v < 3; ++v) {
     lattice.size[v] = shape.axes[v].points;
     lattice.step[v] = shape.axes[v].spacing * toVector(shape.axes[v].direction);

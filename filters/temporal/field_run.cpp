@@ -79,8 +79,11 @@ public:
       array.deliver<Real>(context_, group.layout, planes, output);
       planes += array.components();
     }
+    const std::vector<Buffer> links = solver_.linksAt(frame.elapsed());
+    deliverSolids(context_, groups_.front().layout, links.front(), output);
+    if (links.size() > 1) deliverSolids(context_, groups_.back().layout, links.back(), output);
     if (advects_) setFieldText(frame.outputs[0], "KinemaInterpolation", solver_.interpolation());
-    series_->reportOverrun(frame);
+    series_->reportWarnings(frame);
     return state;
   }
 

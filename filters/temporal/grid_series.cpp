@@ -1,5 +1,8 @@
 #include "temporal/grid_series.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include "bridge/composite.h"
 #include "runtime/error.h"
 
@@ -45,14 +48,49 @@ MediumSource GridSeries::mediumSource(Context& context, const GridLayout& layout
       throw Error("At time ", mediumInput_->times()[step], ": ", error.what());
     }
   };
+  source.warn = [this](FlowFault fault, double elapsed, const std::string& warning) {
+    const auto [known, isNew] = flowFaults_.try_emplace(fault, elapsed, warning);
+    if (elapsed < known->second.first) known->second = {elapsed, warning};
+  };
+  source.noteMotion = [this] { hasSeenMotion_ = true; };
   return source;
 }
 
 template MediumSource GridSeries::mediumSource<float>(Context&, const GridLayout&);
 template MediumSource GridSeries::mediumSource<double>(Context&, const GridLayout&);
 
+double GridSeries::usualTimeStep() const {
+  if (mediumClock_.isSteady()) return 0;
+  std::vector<double> gaps(mediumInput_->times().size());
+  std::adjacent_difference(mediumInput_->times().begin(), mediumInput_->times().end(), gaps.begin());
+  std::sort(gaps.begin() + 1, gaps.end());
+  return gaps[(gaps.size() + 1) / 2];
+}
+
+void GridSeries::addWarnings(const std::vector<std::string>& warnings) {
+  std::copy_if(warnings.begin(), warnings.end(), std::back_inserter(warnings_),
+               [](const std::string& warning) { return !warning.empty(); });
+}
+
+void GridSeries::reportWarnings(Frame& frame) const {
+  frame.warnings.insert(frame.warnings.end(), warnings_.begin(), warnings_.end());
+  for (const auto& [fault, found] : flowFaults_) {
+    if (found.first <= mediumClock_.justBefore(frame.elapsed())) frame.warnings.push_back(found.second);
+  }
+  // An unsteady flow may yet start.
+  const bool isAllSeen =
+      mediumClock_.isSteady() || (frame.time == frame.schedule.end() && frame.elapsed() > 0);
+  if (selection_.velocity && !hasSeenMotion_ && isAllSeen) {
+    frame.warnings.push_back(
+        concat("The velocity ", names_.velocityName,
+               " is 0 everywhere along the grid's axes, so it moves nothing. Check Velocity, or "
+               "VelocityX, VelocityY and VelocityZ",
+               mediumClock_.isSteady() ? "." : ", and the run's times."));
+  }
+  reportOverrun(frame);
+}
+
 void GridSeries::reportOverrun(Frame& frame) const {
-  if (!timeUnitWarning_.empty() && !mediumClock_.isSteady()) frame.warnings.push_back(timeUnitWarning_);
   // With a steady medium, only the start is taken from the time steps.
   const std::vector<double>& times = (mediumClock_.isSteady() ? input_ : *mediumInput_).times();
   if (times.size() < 2 || beyondData_ != BeyondData::Warn) return;
@@ -67,16 +105,6 @@ void GridSeries::reportOverrun(Frame& frame) const {
                                   ", goes past the input's time steps (", times.front(), " to ", times.back(),
                                   "), so the nearest one is held. Shorten or move the run, or set "
                                   "BeyondData to Hold or Loop."));
-}
-
-void GridSeries::expectSeconds(const std::string& unit) {
-  for (const char* other : {"minute", "hour", "day", "month", "year"}) {
-    if (unit.rfind(other, 0) != 0) continue;
-    timeUnitWarning_ = concat("The input's times are in '", unit,
-                              "', and Longitude Latitude takes seconds. Put Temporal "
-                              "Shift Scale after the reader, with the seconds in one ",
-                              other, " as its Scale.");
-  }
 }
 
 }  // namespace kinema

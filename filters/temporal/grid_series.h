@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "bridge/evolved_arrays.h"
 #include "bridge/grid_medium.h"
 #include "temporal/input_series.h"
@@ -21,6 +23,7 @@ public:
              const RunSettings& settings, BeyondData beyondData, const OriginOf& originOf);
 
   const GridShape& shape() const { return shape_; }
+  const MediumSelection& selection() const { return selection_; }
   vtkMTimeType editTime() const { return input_.editTime(); }
 
   /// Steady if the time steps hold nothing that the medium is made from.
@@ -37,13 +40,16 @@ public:
   /// Makes the frame's first output a shallow copy of this rank's piece of that grid.
   ShownGrid passInput(Frame& frame, double elapsed);
 
-  /// Adds a warning to the frame if the run outlasts the data and the user has not said what to do.
-  void reportOverrun(Frame& frame) const;
+  /// The median gap between the medium's time steps; 0 if it is steady.
+  double usualTimeStep() const;
 
-  /// Makes reportOverrun warn, too, if `unit`, which a file gave for its times, is longer than a second.
-  void expectSeconds(const std::string& unit);
+  /// For every frame. Empty ones are left out.
+  void addWarnings(const std::vector<std::string>& warnings);
+  /// Gives the frame those, and what the run has found on its way there.
+  void reportWarnings(Frame& frame) const;
 
 private:
+  void reportOverrun(Frame& frame) const;
   vtkDataSet* checkedStep(InputSeries& series, int step) const;
 
   InputSeries& input_;
@@ -54,7 +60,10 @@ private:
   InputClock inputClock_;
   InputClock mediumClock_;
   MediumSource names_;
-  std::string timeUnitWarning_;
+  std::vector<std::string> warnings_;
+  /// The earliest of each kind, with the elapsed time from which it holds.
+  std::map<FlowFault, std::pair<double, std::string>> flowFaults_;
+  bool hasSeenMotion_ = false;
 };
 
 }  // namespace kinema

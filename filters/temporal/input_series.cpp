@@ -6,8 +6,10 @@
 #include "bridge/composite.h"
 #include "bridge/field_data.h"
 #include "bridge/grid_outline.h"
+#include "bridge/plain_grid.h"
 #include "parallel/controller_ranks.h"
 #include "runtime/error.h"
+#include "temporal/pipeline_walk.h"
 #include "vtkAlgorithm.h"
 #include "vtkAlgorithmOutput.h"
 #include "vtkInformation.h"
@@ -57,12 +59,15 @@ void InputSeries::readInformation() {
 
   const vtkMTimeType editTime =
       Pipeline::SafeDownCast(filter_->GetInputExecutive(port_, 0))->GetPipelineMTime();
-  if (std::exchange(editTime_, editTime) != editTime) forget();
+  if (std::exchange(editTime_, editTime) == editTime) return;
+  forget();
+  restored_.reset();
 }
 
 void InputSeries::refresh() {
   filter_->GetInputAlgorithm(port_, 0)->UpdateInformation();
   readInformation();
+  noteRequest();
 }
 
 // A reader given a time a hair before one of its steps would return the step before.
@@ -87,14 +92,65 @@ void InputSeries::request(double time) {
   }
 }
 
-void InputSeries::requestNothingNew() {
-  request(held_.empty() ? firstTime() : held_.back().time);
+std::optional<double> InputSeries::timeOfUpstream() const {
   vtkDataObject* data = vtkDataObject::GetData(information());
-  if (!times_.empty() && data != nullptr &&
-      data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()) != 0) {
-    information()->Set(Pipeline::UPDATE_TIME_STEP(),
-                       data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
+  if (data == nullptr || data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()) == 0)
+    return std::nullopt;
+  return data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP());
+}
+
+void InputSeries::noteRequest() {
+  askedTime_.reset();
+  if (information()->Has(Pipeline::UPDATE_TIME_STEP()) != 0)
+    askedTime_ = information()->Get(Pipeline::UPDATE_TIME_STEP());
+}
+
+void InputSeries::passRequest(std::optional<double> needed) {
+  noteRequest();
+  request(needed.value_or(held_.empty() ? firstTime() : held_.back().time));
+  if (times_.empty()) return;
+  // Another branch may be updated in the same pass, through the same request.
+  std::optional<double> time = askedTime_ && rejoinsDownstream(filter_) ? askedTime_ : std::nullopt;
+  if (!time && !needed) time = timeOfUpstream();
+  if (time) information()->Set(Pipeline::UPDATE_TIME_STEP(), *time);
+}
+
+std::pair<std::ptrdiff_t, std::ptrdiff_t> InputSeries::placeAmongSteps(double time) const {
+  const auto [first, last] = std::equal_range(times_.begin(), times_.end(), time);
+  return {first - times_.begin(), last - times_.begin()};
+}
+
+// A reader gives one dataset for all the times between two of its steps, but reads it again for each.
+bool InputSeries::wouldGiveTheSame(double time) const {
+  if (!restored_ || rejoinsDownstream(filter_)) return false;
+  const auto [asked, given] = *restored_;
+  vtkAlgorithm* producer = producerOf(filter_, port_);
+  const bool isReader = producer->GetTotalNumberOfInputConnections() == 0 &&
+                        std::string_view(producer->GetClassName()).find("Reader") != std::string_view::npos;
+  return (isReader || given != asked) && timeOfUpstream() == given &&
+         placeAmongSteps(time) == placeAmongSteps(asked);
+}
+
+void InputSeries::restore(const std::optional<double>& time) {
+  hasMoved_ = false;
+  const double wanted = time.value_or(firstTime());
+  if (times_.size() > 1 && std::isfinite(wanted) && ranks().any(!wouldGiveTheSame(wanted))) {
+    request(wanted);
+    information()->Set(Pipeline::UPDATE_TIME_STEP(), wanted);
+    restored_.reset();
+    if (const bool updated = updateUpstream(); updated)
+      restored_ = {wanted, timeOfUpstream().value_or(wanted)};
   }
+  if (time) {
+    information()->Set(Pipeline::UPDATE_TIME_STEP(), *time);
+  } else {
+    information()->Remove(Pipeline::UPDATE_TIME_STEP());
+  }
+}
+
+bool InputSeries::updateUpstream() {
+  ranks().checkIn();
+  return filter_->GetInputExecutive(port_, 0)->Update(filter_->GetInputConnection(port_, 0)->GetIndex()) != 0;
 }
 
 Ranks& InputSeries::ranks() const {
@@ -109,9 +165,10 @@ void InputSeries::askForPieceOf(const Ranks& ranks) {
 
 vtkDataObject* InputSeries::wholeGridAt(double time) {
   Held& held = hold(time);
-  if (ranks().isAlone()) return held.piece;
-  if (held.outline == nullptr) held.outline = outlineOf(ranks(), held.piece);
-  return held.outline;
+  if (held.grid != nullptr) return held.grid;
+  const vtkSmartPointer<vtkDataObject> piece = plainGridOf(held.piece);
+  if (ranks().isAlone()) return held.grid = piece;
+  return held.grid = outlineOf(ranks(), piece);
 }
 
 InputSeries::Held& InputSeries::hold(double time) {
@@ -136,9 +193,8 @@ InputSeries::Held& InputSeries::hold(double time) {
 
 vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
   request(time);
-  ranks().checkIn();
-  const bool updated =
-      filter_->GetInputExecutive(port_, 0)->Update(filter_->GetInputConnection(port_, 0)->GetIndex()) != 0;
+  hasMoved_ = true;
+  const bool updated = updateUpstream();
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 2, 20220000)
   if (information()->Get(vtkAlgorithm::ABORTED()) != 0) throw Aborted();
 #endif
@@ -153,7 +209,9 @@ vtkSmartPointer<vtkDataObject> InputSeries::read(double time) {
   if (!ranks().any(!isEmpty(data))) {
     throw Error("The input is empty", when, ". Check that the file or the filter upstream gives data.");
   }
-  return snapshot(data);
+  vtkSmartPointer<vtkDataObject> copy = snapshot(data);
+  mendFlatAxes(copy);
+  return copy;
 }
 
 }  // namespace kinema

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "runtime/ranks.h"
@@ -15,7 +16,8 @@ namespace kinema {
 /// A filter's input at any time, read on demand. It holds two neighbouring time steps at most.
 ///
 /// It updates the upstream pipeline itself. The usual way, CONTINUE_EXECUTING, loops forever inside VTK
-/// when a reader fails midway, since the filter is then never called to clear the flag.
+/// when a reader fails midway, since the filter is then never called to clear the flag. Others share that
+/// pipeline, so `restore` must follow, and puts it back at the time that was asked for.
 class InputSeries {
 public:
   InputSeries(vtkAlgorithm* filter, int port) : filter_(filter), port_(port) {}
@@ -40,15 +42,20 @@ public:
   // for.
   /// This rank's piece, which may be empty unless it is the only one.
   vtkDataObject* at(double time) { return hold(time).piece; }
-  /// The same on one rank; on several, the outline of the grid that their pieces make.
+  /// As a plain grid; on several ranks, the outline of the one that their pieces make.
   vtkDataObject* wholeGridAt(double time);
 
   double timeOfStep(int index) const { return times_.empty() ? 0 : times_[index]; }
 
-  /// Asks the pipeline's own pass for the input at a time.
-  void request(double time);
-  /// Asks it for whatever upstream already holds, so that nothing is read needlessly.
-  void requestNothingNew();
+  /// Notes the time that downstream has asked for, and asks the pipeline's own pass for as little as it can:
+  /// the input at `needed`, or else whatever upstream already holds.
+  void passRequest(std::optional<double> needed = std::nullopt);
+  /// Outside a pipeline pass, notes the time that upstream was last asked for.
+  void noteRequest();
+  const std::optional<double>& askedTime() const { return askedTime_; }
+  /// Collective. Leaves upstream at this time or, with none, as if it had never been asked for one.
+  void restore(const std::optional<double>& time);
+  bool hasMovedUpstream() const { return hasMoved_; }
 
   void forget() { held_.clear(); }
 
@@ -56,12 +63,17 @@ private:
   struct Held {
     double time;
     vtkSmartPointer<vtkDataObject> piece;
-    vtkSmartPointer<vtkDataObject> outline{};
+    vtkSmartPointer<vtkDataObject> grid{};
   };
 
   vtkInformation* information() const;
   Held& hold(double time);
   double snapped(double time) const;
+  void request(double time);
+  bool updateUpstream();
+  std::optional<double> timeOfUpstream() const;
+  bool wouldGiveTheSame(double time) const;
+  std::pair<std::ptrdiff_t, std::ptrdiff_t> placeAmongSteps(double time) const;
   vtkSmartPointer<vtkDataObject> read(double time);
 
   vtkAlgorithm* filter_;
@@ -71,6 +83,10 @@ private:
   vtkMTimeType editTime_ = 0;
   std::array<int, 3> heldFor_{};  ///< the piece, the number of pieces and the ghost levels
   std::vector<Held> held_;        ///< in the order read
+  std::optional<double> askedTime_;
+  bool hasMoved_ = false;
+  /// The time that upstream was last put back at, and the one that its data then said it was for.
+  std::optional<std::array<double, 2>> restored_;
 };
 
 }  // namespace kinema

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bridge/arrays.h"
+#include "bridge/attributes.h"
 #include "bridge/seed_lattice.h"
 #include "vtkImageData.h"
 #include "vtkPointData.h"
@@ -32,7 +33,7 @@ public:
     arrays->SetScalars(wrapBuffer<Real>(field.exponents, 1, "FTLE"));
     arrays->AddArray(wrapBuffer<Real>(field.flowMap, 3, "FlowMap"));
     arrays->AddArray(byteArray(field.statuses, VTK_UNSIGNED_CHAR, "Status"));
-    arrays->AddArray(byteArray(field.valid, VTK_CHAR, "vtkValidPointMask"));
+    arrays->AddArray(byteArray(field.valid, VTK_CHAR, validMaskName));
     const auto* valid = field.valid.as<std::uint8_t>();
     const auto* end = valid + field.valid.bytes();
     if (!this->context_.ranks().any(std::find(valid, end, 1) != end)) {
@@ -40,7 +41,7 @@ public:
           "No sample has an FTLE: its particle or those beside it left the domain or met a solid. Shorten "
           "Duration, or make the faces Periodic if the flow is.");
     }
-    this->request_.series->reportOverrun(frame);
+    this->request_.series->reportWarnings(frame);
     return state;
   }
 

@@ -13,8 +13,10 @@ struct ReactionRequest {
   std::vector<std::array<double, 6>> boundaryValues;
   int seed = 0;
   bool onCells = false;
-  bool usesDouble = false;
-  std::string warning;  ///< for every frame, if not empty
+  Precision precision = Precision::Auto;
+  bool readsDouble = false;
+  std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
+  std::string warning;                      ///< for every frame, if not empty
 };
 
 /// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.

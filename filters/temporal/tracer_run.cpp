@@ -27,7 +27,7 @@ class TracerRun final : public ParticleRun<Real> {
 public:
   TracerRun(Context& context, ParticleRequest request, ParticleProblem problem, const TracerRequest& tracers)
       : ParticleRun<Real>(context, std::move(request),
-                          withSeeds(context.device(), std::move(problem), tracers.seeds)),
+                          withSeeds(context.device(), std::move(problem), tracers)),
         tracers_(tracers),
         trails_(this->solver_, context.ranks(), trailBudget(context, tracers.spareBytes())) {}
 
@@ -61,14 +61,14 @@ public:
 
     reportStuckSeeds(motion, frame);
     reportNameClashes(frame);
-    this->request_.series->reportOverrun(frame);
+    this->request_.series->reportWarnings(frame);
     return state;
   }
 
 private:
-  static ParticleProblem withSeeds(Device& device, ParticleProblem problem,
-                                   const std::optional<SeedPoints>& seeds) {
-    if (seeds) problem.seedPoints = uploadSeeds<Real>(device, seeds->coordinates);
+  static ParticleProblem withSeeds(Device& device, ParticleProblem problem, const TracerRequest& tracers) {
+    if (tracers.seeds)
+      problem.seedPoints = uploadSeeds<Real>(device, tracers.seeds->coordinates, tracers.middleLongitude);
     return problem;
   }
 
@@ -105,7 +105,8 @@ private:
         findArray(series.shownAt(frame.elapsed()), {name}, "SampledArrays", 1, VTK_INT_MAX);
     const int components = found.array->GetNumberOfComponents();
     const std::vector<Buffer> planes =
-        uploadSamples<Real>(this->context_, series.shape(), layout, found, fillValuesToNan);
+        uploadSamples<Real>(this->context_, series.shape(), layout, found,
+                            fillValuesToNan({true, withoutZero(layout.fillValues)}));
     return wrapBuffer<Real>(this->solver_.sample(state, planes), components, name.c_str());
   }
 

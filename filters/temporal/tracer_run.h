@@ -11,6 +11,7 @@ struct TracerRequest {
   std::vector<std::string> sampledArrays;
   std::function<int()> trailLength;
   std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
+  std::optional<double> middleLongitude{};  ///< of a grid that goes only part of the way round
 };
 
 /// Its outputs are the particles and their trails.

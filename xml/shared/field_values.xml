@@ -23,11 +23,11 @@
   </Documentation>
 </DoubleVectorProperty>
 <IntVectorProperty name="MaskFillValues" label="Mask Fill Values" command="SetMaskFillValues"
-                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+                   number_of_elements="1" default_values="1" panel_visibility="advanced">
   <BooleanDomain name="bool"/>
   <Documentation>
     On, a magnitude of 1e20 or more in an evolved array marks a solid sample, as it always does in the
-    velocity.
+    velocity. Turn it off if values that large are real.
   </Documentation>
 </IntVectorProperty>
 <PropertyGroup label="Boundaries">

@@ -8,6 +8,15 @@
     values in the velocity, hidden ghosts and vtkValidPointMask mark solids without being named here.
   </Documentation>
 </StringVectorProperty>
+<DoubleVectorProperty name="FillValues" label="Fill Values" command="AddFillValue" clean_command="ClearFillValues"
+                      repeat_command="1" number_of_elements_per_command="1" number_of_elements="0"
+                      panel_visibility="advanced">
+  <KinemaListDomain name="list"/>
+  <Documentation>
+    Further numbers that mark a solid, in the velocity or an evolved array, such as -9999 for land. In a
+    velocity, 0 counts only where every component is 0.
+  </Documentation>
+</DoubleVectorProperty>
 <IntVectorProperty name="Coordinates" label="Coordinates" command="SetCoordinates" number_of_elements="1"
                    default_values="0">
   <EnumerationDomain name="enum">
@@ -16,7 +25,7 @@
   </EnumerationDomain>
   <Documentation>
     Longitude Latitude takes X and Y in degrees on a sphere of radius 6,371 km, Z in metres, velocity in m/s
-    and time in seconds. A grid that goes all the way round is joined at its seam.
+    and time in seconds, unless Length Scale and Time Scale say otherwise. A grid that goes all the way round is joined at its seam.
   </Documentation>
 </IntVectorProperty>
 <IntVectorProperty name="BeyondData" label="Beyond Data" command="SetBeyondData" number_of_elements="1"
@@ -33,6 +42,7 @@
 </IntVectorProperty>
 <PropertyGroup label="Grid">
   <Property name="Mask"/>
+  <Property name="FillValues"/>
   <Property name="Coordinates"/>
   <Property name="BeyondData"/>
 </PropertyGroup>

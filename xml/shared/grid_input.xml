@@ -11,6 +11,7 @@
   <InputArrayDomain name="one_component" attribute_type="any-except-field" number_of_components="1" optional="1"/>
   <InputArrayDomain name="vectors" attribute_type="any-except-field" number_of_components="2,3" optional="1"/>
   <Documentation>
-    An image or a rectilinear grid, steady or with time steps. Put any other mesh through Resample To Image.
+    An image, a rectilinear grid or a structured grid along the axes, steady or with time steps. Put any other
+    mesh through Resample To Image.
   </Documentation>
 </InputProperty>

@@ -14,6 +14,6 @@
   </EnumerationDomain>
   <Documentation>
     The precision to compute in. Auto is Double when an evolved array (for particles and bodies, the points) is double.
-    Integers evolve as floats.
+    Typed equations also go on in Double wherever Single would not do. Integers evolve as floats.
   </Documentation>
 </IntVectorProperty>

@@ -1,0 +1,24 @@
+// What the pipeline around a filter shows.
+#pragma once
+
+#include <array>
+#include <string>
+
+class vtkAlgorithm;
+
+namespace kinema {
+
+/// What feeds an input port, leaving out the helper that ParaView puts after every output.
+vtkAlgorithm* producerOf(vtkAlgorithm* filter, int port = 0);
+
+/// Whether a filter downstream takes this one's output beside another input, which may share its source.
+bool rejoinsDownstream(vtkAlgorithm* filter);
+
+/// Whether a filter upstream changes the times, so that the unit that the file gave no longer holds.
+bool rescalesTime(vtkAlgorithm* filter);
+
+/// If the data comes from a NetCDF file, the names of the dimensions that the reader has laid along X and Y
+/// for this variable. They are empty if a filter may since have moved the data.
+std::array<std::string, 2> axisNamesInFile(vtkAlgorithm* filter, const std::string& variable);
+
+}  // namespace kinema

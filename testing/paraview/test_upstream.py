@@ -1,0 +1,100 @@
+"""A Kinema filter leaves everything upstream at the time that was asked for."""
+
+import numpy as np
+from grids import image, mesh, series, values, vectors
+from harness import Case, main, make, output, point_array, point_set, positions, producer, result
+from paraview import servermanager, simple
+
+X, Y, _ = mesh(range(40), range(4), [0])
+
+
+def stamped(time):
+    return image(stamp=np.full(X.shape, time), c=np.exp(-((X - 5) ** 2)), velocity=vectors(X, time, 0, 0))
+
+
+def stamps(data):
+    """Of the first block."""
+    while data.IsA("vtkMultiBlockDataSet"):
+        data = data.GetBlock(0)
+    return set(np.unique(point_array(data, "stamp")))
+
+
+FILTERS = [
+    lambda source: make("AdvectField", source, Scalars=["c"], Duration=2),
+    lambda source: make("AdvectField", source, Scalars=["c"], StartTime=1, Duration=1, Animate=0),
+    lambda source: make("DiffuseField", source, Scalars=["c"], Duration=3),
+    lambda source: make("ReactionDiffusion", source, Equations="c' = stamp", Duration=4),
+    lambda source: make("AdvectParticles", source, NumberOfSeeds=5, Duration=3),
+    lambda source: make("AdvectParticles", source, SeedSource=simple.PassThrough(source), Duration=2),
+    lambda source: make("FTLE", source, Duration=2, BeyondData="Hold"),
+    lambda source: make("NBody", source, StartTime=2, Duration=0.01, Softening=1),
+]
+
+
+class Upstream(Case):
+    def test_append_attributes(self):
+        source, _ = series(range(6), stamped)
+        both = simple.AppendAttributes(Input=[source, make("FTLE", source, Duration=2)])
+        for time in (1, 3, 0):
+            self.assertEqual(stamps(output(both, time)), {time})
+
+    def test_a_branch_is_the_same_with_a_filter_beside_it(self):
+        random = np.random.default_rng(0)
+        for case in range(4 * len(FILTERS)):
+            source, _ = series(range(6), stamped)
+            branch = simple.Calculator(source, Function="2*stamp") if case % 3 else source
+            beside = branch if case % 2 else source
+            for _ in range(random.integers(3)):
+                beside = FILTERS[random.integers(4)](beside)
+            beside = FILTERS[case % len(FILTERS)](beside)
+            first, last = simple.GroupDatasets(Input=[branch, beside]), simple.GroupDatasets(Input=[beside, branch])
+            for time in random.choice([0, 0.5, 1, 2.25, 2.5, 4, 5], 4, replace=False):
+                with self.subTest(case=case, time=time):
+                    self.assertEqual(stamps(output(first, time)), {np.floor(time)})
+                    if beside.Animate if hasattr(beside, "Animate") else True:  # a group has the times of its first input
+                        self.assertEqual(stamps(output(last, 5 - time).GetBlock(1)), {np.floor(5 - time)})
+            self.assertNotIn("ERROR", self.take_messages())
+
+    def test_what_a_script_finds_afterwards(self):
+        for case, filter_of in enumerate(FILTERS):
+            source, reader = series(range(6), stamped)
+            run = filter_of(source)
+            for time in (1, 1.5, 0) if len(run.TimestepValues) > 0 else (1,):
+                with self.subTest(case=case, time=time):
+                    result(run, time)
+                    self.assertEqual(stamps(reader.GetOutputDataObject(0)), {np.floor(time)})
+                    self.assertEqual(stamps(servermanager.Fetch(source)), {np.floor(time)})
+
+    def test_making_a_filter_moves_nothing(self):
+        source, reader = series(range(6), stamped)
+        output(source, 3)
+        for filter_of in FILTERS:
+            filter_of(source).UpdatePipelineInformation()
+            self.assertEqual(stamps(reader.GetOutputDataObject(0)), {3})
+
+    def test_nor_does_one_that_fails(self):
+        source, _ = series(range(6), stamped)
+        both = simple.GroupDatasets(Input=[source, make("AdvectField", source, Scalars=["absent"])])
+        self.assertEqual(stamps(output(both, 2)), {2})
+        self.assertIn("absent", self.take_messages())
+
+    def test_dye_resampled_onto_the_particles_that_it_moves_with(self):
+        flow = simple.AnalyticFlow(Flow="Rotation", Dimensions=[101, 101, 1])
+        start = output(flow)
+        peak = start.GetPoint(int(np.argmax(point_array(start, "Dye"))))
+        dye = make("AdvectField", flow, Duration=3)
+        tracer = make("AdvectParticles", dye, SeedSource=producer(point_set([peak])))
+        probe = simple.ResampleWithDataset(SourceDataArrays=dye, DestinationMesh=tracer)
+        for time in (0, 0.9, 1.8, 3):
+            data = output(probe, time)
+            self.assert_close(point_array(data, "Dye"), 1, 0.05)
+            self.assert_close(np.arctan2(*positions(data)[0, 1::-1]) - np.arctan2(peak[1], peak[0]), time, 1e-3)
+
+    def test_ftle_after_a_filter_that_does_not_animate(self):
+        source, _ = series(range(6), stamped)
+        ftle = make("FTLE", make("AdvectField", source, Scalars=["c"], Animate=0), Duration=1)
+        self.assertEqual(list(ftle.TimestepValues), list(range(6)))
+        self.assert_close(values(result(ftle, 2), "FlowMap")[10, 1, 0, 0], 12.5, 1e-4)
+
+
+main()
