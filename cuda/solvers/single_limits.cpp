@@ -33,9 +33,8 @@ std::vector<double> lostAtExtremes(const ReactionProblem& problem, const std::ve
   return most;
 }
 
-bool losesToRounding(const FieldScale& field, const ReactionMethod& method, const ReactionProgress& progress,
+bool losesToRounding(const FieldScale& field, double duration, const ReactionProgress& progress,
                      double elapsed, double steps) {
-  const double duration = method.duration;
   const double rate = std::max(0.0, field.fastest - 2 * FLT_EPSILON * field.roundOff);
   // How much the field has changed, or soon will. Early on, its rate may only just be leaving 0.
   const double ahead = elapsed > 0 ? duration * std::max(1.0, 0.1 * duration / elapsed) : duration;
@@ -44,8 +43,9 @@ bool losesToRounding(const FieldScale& field, const ReactionMethod& method, cons
   if (change == 0) return false;
   const double rounding = FLT_EPSILON * field.size();
   if (16 * rounding + field.noise(FLT_EPSILON, progress.step, progress.stages) > 1e-4 * change) return true;
-  // Small increments round the same way at every step, so their errors add up. Euler's own are larger.
-  const double tolerable = method.stepping == Stepping::Euler ? 1e-3 : 2e-4;
+  // Small increments round the same way at every step, so their errors add up. That matters most on a large
+  // level, which other rates take off again.
+  const double tolerable = 1e-3 * std::min(1.0, 5 * change / field.size());
   return progress.step * field.fastest < rounding / tolerable && steps * rounding / 2 > tolerable * change;
 }
 
@@ -96,7 +96,7 @@ SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vec
                         (steps == 0 && lostAtStart[f] > 1e-5 * field.peak());
     if (isLost || !isSafeFloat(field.peak()) || !(field.fastest < largestSafeFloat))
       note(SingleShortfall::Fatal, "needs numbers beyond the range of Single");
-    if (losesToRounding(field, problem.method, progress, elapsed, steps))
+    if (losesToRounding(field, duration, progress, elapsed, steps))
       note(SingleShortfall::Rounding, "changes by little more than Single's rounding");
     // If it underflowed, it could never grow again.
     if (field.peak() > 0 && field.size() < smallestSafeFloat)

@@ -7,6 +7,9 @@ from series_source import SeriesSource
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid
 
+# What the warnings say of a flow that does not suit Conservative, and of one that is still.
+ROUGH_FLOW = ("has divergence", "solids block")
+NO_FLOW = "is 0 everywhere"
 SCHEMES = ["MacCormack", "Semi-Lagrangian", "Conservative"]
 
 

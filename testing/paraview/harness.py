@@ -1,6 +1,7 @@
 """What the pvpython tests share. KINEMA_TEST_DEVICE names the back end that they run on."""
 
 import os
+import re
 import sys
 import unittest
 from pathlib import Path
@@ -119,6 +120,7 @@ class Case(unittest.TestCase):
 
     def setUp(self):
         self.messages = None
+        self.allowed = []
         self.take_messages()
 
     def tearDown(self):
@@ -131,7 +133,13 @@ class Case(unittest.TestCase):
         text = self.messages.GetOutput() if self.messages else ""
         self.messages = vtkStringOutputWindow()
         vtkOutputWindow.SetInstance(self.messages)
+        for phrase in self.allowed:
+            text = re.sub(rf"Warning: .*\n.*{re.escape(phrase)}.*\n+", "", text)
         return text
+
+    def allow_warnings(self, *phrases):
+        """For a test whose input earns these on purpose."""
+        self.allowed += phrases
 
     def assert_close(self, actual, expected, tolerance):
         """No value differs by more than `tolerance`, and NaN stands in the same places."""

@@ -93,7 +93,10 @@ class BadData(Case):
     def test_overflow_during_the_run(self):
         extreme = np.where(noise(SHAPE) > 0.5, 3e38, -3e38).astype(np.float32)
         for name in ("AdvectField", "DiffuseField"):
-            self.assert_refused(make(name, flow(c=extreme), Duration=5), "'c' grew too large")
+            run = make(name, flow(c=extreme), Duration=5, MaskFillValues=0)
+            self.assert_refused(run, "'c' grew too large", "Precision to Double")
+            run.Precision = "Double"
+            result(run)
 
     def test_nothing_to_do(self):
         self.assert_refused(make("DiffuseField", vtkImageData()), "input is empty")

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 from grids import (
+    ROUGH_FLOW,
     SCHEMES,
     advected,
     diffused,
@@ -66,6 +67,7 @@ class Forms(Case):
         )
 
     def test_slabs_and_lines_in_any_orientation(self):
+        self.allow_warnings(*ROUGH_FLOW)
         for shape in [(14, 11), (14,)]:
             c, v = noise(shape), noise((*shape, len(shape)), seed=1) - 0.3
             for scheme in SCHEMES:
@@ -94,6 +96,7 @@ class Forms(Case):
 
     def test_any_way_of_storing_a_grid_gives_the_same_world(self):
         """Axis order, flips, extent, number type and a rotation of the whole world, drawn at random."""
+        self.allow_warnings(*ROUGH_FLOW)
         random = np.random.default_rng(2024)
         for trial in range(36):
             shape, spacing = random.integers(5, 12, 3), random.uniform(0.5, 2, 3)
@@ -170,6 +173,8 @@ class Forms(Case):
             self.verify("rectilinear", values(data), departures, 1e-4)
 
     def test_rectilinear_runs_conserve_what_integrate_variables_shows(self):
+        self.allow_warnings(*ROUGH_FLOW)
+
         def integral(data, on_cells):
             integrate = vtkIntegrateAttributes()
             integrate.SetInputData(data)
@@ -268,6 +273,7 @@ class Sphere(Case):
             self.assert_close(after, c * np.exp(-0.1), 2e-3)
 
     def test_conservative_keeps_the_integral_over_the_sphere(self):
+        self.allow_warnings(*ROUGH_FLOW)
         lon, lat = np.arange(0, 360, 10), np.arange(-80, 81, 10)
         c, v = noise((36, 17, 1)), noise((36, 17, 1, 3), seed=1) - 0.3
         v[:, [0, -1], :, 1] = 0

@@ -3,7 +3,7 @@
 import tempfile
 
 import numpy as np
-from grids import SCHEMES, values
+from grids import ROUGH_FLOW, SCHEMES, values
 from harness import Case, field, main, make, output, result
 from ocean import DAY, LAND, LATITUDES, LON, LONGITUDES, write_ocean
 from paraview import simple
@@ -11,6 +11,7 @@ from paraview import simple
 
 class Ocean(Case):
     def test_oil_drifts_east_and_stops_at_the_coast(self):
+        self.allow_warnings(*ROUGH_FLOW)
         for fill, to_nan in [(1e20, 0), (9.96921e36, 0), (-9999, 1)]:
             with tempfile.TemporaryDirectory() as folder:
                 write_ocean(f"{folder}/ocean.nc", fill)

@@ -98,7 +98,9 @@ class RandomModels(Case):
                         continue
                     if precision != "Single":
                         self.assertEqual(messages, "")
-                    ends = [float(values(data, f"F{n}").item()) for n in range(len(path))] / model.units - model.levels
+                    ends = [
+                        float(values(data, f"F{n}").item()) for n in range(len(path))
+                    ] / model.units - model.levels
                     # A field's own level is rounded to the output's digits.
                     rounding = 4 * np.finfo(float if precision == "Double" else np.float32).eps * model.levels
                     errors = (np.abs(ends - path[:, -1]) - rounding) / (np.abs(path).max(axis=1) + 1e-6)

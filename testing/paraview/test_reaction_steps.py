@@ -51,7 +51,9 @@ class Precision(Models):
     def test_ordinary_models_stay_in_single(self):
         for text in ("u' = laplacian(u) + u*(1 - u); u(0) = x < 10", "u' = v; v' = -u; u(0) = 1; v(0) = 0"):
             data = result(reaction(lines(text), blank((50, 1, 1)), Duration=10))
-            self.assertEqual((field(data, "KinemaPrecision"), values(data, "u").dtype), ("Single", np.float32))
+            self.assertEqual(
+                (field(data, "KinemaPrecision"), values(data, "u").dtype), ("Single", np.float32)
+            )
 
     def test_numbers_beyond_a_float(self):
         ozone = "k = 6e-46; O2 = 5e24; M = 2.5e25; O' = -k*O*O2*M; O(0) = 1e12"
@@ -83,7 +85,9 @@ class Precision(Models):
 
     def test_small_changes_on_a_large_level(self):
         ring = blank((64, 1, 1), spacing=(np.pi / 32, 1, 1))
-        wave = np.sin(np.arange(64) * np.pi / 32) * np.exp(-2 * (2 - 2 * np.cos(np.pi / 32)) * (32 / np.pi) ** 2)
+        wave = np.sin(np.arange(64) * np.pi / 32) * np.exp(
+            -2 * (2 - 2 * np.cos(np.pi / 32)) * (32 / np.pi) ** 2
+        )
         for amplitude in (1, 0.1, 1e-3):
             text = f"u' = laplacian(u)\nu(0) = 300 + {amplitude}*sin(x)"
             u = reacted(text, ring, Duration=2, **faces("Periodic")).astype(float)

@@ -5,7 +5,19 @@ import tempfile
 import unittest
 
 import numpy as np
-from grids import advected, diffused, flat, image, mesh, noise, rectilinear, series, values, vectors, with_arrays
+from grids import (
+    advected,
+    diffused,
+    flat,
+    image,
+    mesh,
+    noise,
+    rectilinear,
+    series,
+    values,
+    vectors,
+    with_arrays,
+)
 from harness import Case, field, main, make, output, point_array, point_set, positions, producer, result
 from paraview import servermanager, simple
 from reactions import reacted, reaction
@@ -62,7 +74,9 @@ class Shapes(Case):
             grid.SetDimensions([x.shape[a] for a in order])
             points = flat(np.stack([x, y, z], -1).transpose(*order, 3))
             grid.SetPoints(point_set(points).GetPoints())
-            with_arrays(grid, {"c": arrays["c"].transpose(order), "flow": arrays["flow"].transpose(*order, 3)}, {})
+            with_arrays(
+                grid, {"c": arrays["c"].transpose(order), "flow": arrays["flow"].transpose(*order, 3)}, {}
+            )
             self.assertEqual(result(make("AdvectField", grid)).GetClassName(), "vtkStructuredGrid")
             found = every_filter(grid)
             stored = np.lexsort((points[:, 0], -points[:, 1], points[:, 2]))
@@ -74,9 +88,13 @@ class Shapes(Case):
         grid.SetDimensions(x.shape)
         grid.SetPoints(point_set(flat(np.stack([x + 0.2 * (x == 4) * (y == 3), y, z], -1))).GetPoints())
         source = producer(with_arrays(grid, swirl(x, y), {}))
-        self.assert_refused(make("AdvectField", source), "lines along the axes", "Sampling Dimensions of 1 along Z")
+        self.assert_refused(
+            make("AdvectField", source), "lines along the axes", "Sampling Dimensions of 1 along Z"
+        )
         resampled = simple.ResampleToImage(source)
-        self.assert_refused(make("AdvectField", resampled), "spacing along Z is 0", "Sampling Dimensions to 1")
+        self.assert_refused(
+            make("AdvectField", resampled), "spacing along Z is 0", "Sampling Dimensions to 1"
+        )
         resampled.SamplingDimensions = [20, 20, 1]
         every_filter(resampled)
 
@@ -96,7 +114,9 @@ class FillValues(Case):
         for fill in (1e20, 9.96921e36, -1e34):
             grid = image(c=sea(warmth, fill))
             self.assert_same(diffused(grid, Duration=5), sea(expected, fill))
-            self.assert_close(reacted("c' = laplacian(c)", grid, "c", Duration=5)[~LAND], expected[~LAND], 0.01)
+            self.assert_close(
+                reacted("c' = laplacian(c)", grid, "c", Duration=5)[~LAND], expected[~LAND], 0.01
+            )
             diffused(grid, MaskFillValues=0)
             self.assertIn("set MaskFillValues to 1", self.take_messages())
 
@@ -126,14 +146,21 @@ class FillValues(Case):
         def drift(u, v, **settings):
             grid = image(u=sea(0.5, u), v=sea(0, v), c=noise(X.shape))
             seeds = producer(point_set([[15, 10, 0], [15, 2, 0]]))
-            ends = result(make("AdvectParticles", grid, SeedSource=seeds, Duration=20, **COMPONENTS, **settings))
+            ends = result(
+                make("AdvectParticles", grid, SeedSource=seeds, Duration=20, **COMPONENTS, **settings)
+            )
             return positions(ends)[:, 0], advected(grid, Duration=20, **COMPONENTS, **settings)
 
         ends, carried = drift(np.nan, np.nan)
         self.assert_close(ends, [20.5, 25], 1e-4)
         for fills in ((-30, -30), (-5.00061, -4.2), (32.767, 32.767)):
             drift(*fills)
-            self.assertEqual(self.take_messages().count(f"{fills[0]} to FillValues" if len(set(fills)) == 1 else "-4.2 and -5.00061 to"), 2)
+            self.assertEqual(
+                self.take_messages().count(
+                    f"{fills[0]} to FillValues" if len(set(fills)) == 1 else "-4.2 and -5.00061 to"
+                ),
+                2,
+            )
             for found, expected in zip(drift(*fills, FillValues=list(fills)), (ends, carried), strict=True):
                 self.assert_same(found, expected)
         self.assert_same(drift(0, 0, FillValues=[0])[0], ends)
@@ -146,17 +173,23 @@ class FillValues(Case):
     def test_the_output_marks_solids_for_sums(self):
         for on_cells in (False, True):
             arrays = {"u": sea(1 + noise(X.shape), np.nan)}
-            grid = image(spacing=(0.5, 2, 1), cells=arrays) if on_cells else image(spacing=(0.5, 2, 1), **arrays)
+            grid = (
+                image(spacing=(0.5, 2, 1), cells=arrays) if on_cells else image(spacing=(0.5, 2, 1), **arrays)
+            )
             run = reaction("u' = laplacian(u)", grid)
             for data in (result(run), result(make("DiffuseField", grid))):
                 self.assert_same(values(data, "vtkValidPointMask"), ~LAND)
             fluid = simple.Calculator(
-                run, AttributeType="Cell Data" if on_cells else "Point Data", Function="if(vtkValidPointMask > 0, u, 0)"
+                run,
+                AttributeType="Cell Data" if on_cells else "Point Data",
+                Function="if(vtkValidPointMask > 0, u, 0)",
             )
             sums = servermanager.Fetch(simple.IntegrateVariables(fluid))
             total = vtk_to_numpy((sums.GetCellData() if on_cells else sums.GetPointData()).GetArray("Result"))
             self.assert_close(total / field(result(run), "u_Total"), 1, 1e-6)
-        self.assertIsNone(result(make("DiffuseField", image(c=X))).GetPointData().GetArray("vtkValidPointMask"))
+        self.assertIsNone(
+            result(make("DiffuseField", image(c=X))).GetPointData().GetArray("vtkValidPointMask")
+        )
 
     def test_the_next_filter_keeps_to_the_same_fluid(self):
         c = np.where(LAND, 100, noise(X.shape))
@@ -208,7 +241,9 @@ class Units(Case):
             self.drift(source, (1e4, 5e4))
             self.assert_warned(f"{unit} since", f"Set TimeScale to {scale}")
             self.assert_close(self.drift(source, (1e4, 5e4), TimeScale=scale), 2 * DAY, 1)
-            self.assert_close(self.drift(simple.TemporalShiftScale(source, Scale=scale), (1e4, 5e4)), 2 * DAY, 1)
+            self.assert_close(
+                self.drift(simple.TemporalShiftScale(source, Scale=scale), (1e4, 5e4)), 2 * DAY, 1
+            )
 
     def test_degrees(self):
         axes = {"lat": np.arange(50, 70.0), "lon": np.arange(-40, -10.0)}
@@ -263,7 +298,9 @@ class Names(Case):
         result(make("AdvectParticles", source, Velocity=["POINTS", "Momentum"]))
         self.assert_warned("looks like a momentum")
         divided = simple.Calculator(source, Function="Momentum/Density")
-        self.assert_close(point_array(result(make("AdvectParticles", divided, Duration=0)), "Velocity")[:, 0], 2, 1e-6)
+        self.assert_close(
+            point_array(result(make("AdvectParticles", divided, Duration=0)), "Velocity")[:, 0], 2, 1e-6
+        )
 
     def test_other_vectors_give_way_to_the_velocity(self):
         for name in ("Momentum", "vorticity", "Normals"):

@@ -1,7 +1,19 @@
 """Nothing crosses a solid sample, and it keeps its value."""
 
 import numpy as np
-from grids import SCHEMES, advected, diffused, faces, image, noise, point_volumes, series, values, vectors
+from grids import (
+    ROUGH_FLOW,
+    SCHEMES,
+    advected,
+    diffused,
+    faces,
+    image,
+    noise,
+    point_volumes,
+    series,
+    values,
+    vectors,
+)
 from harness import Case, main, make, result
 from paraview import simple
 
@@ -32,6 +44,7 @@ def walled_grids(c, v, wall):
 
 class Solids(Case):
     def test_nothing_passes_a_thin_wall_at_five_samples_a_step(self):
+        self.allow_warnings(*ROUGH_FLOW)
         i, j, k = np.indices((24, 9, 5))
         for side in (i - 12, i + j + k - 17):  # straight, then touching only along edges and at corners
             c = (side < 0).astype(np.float32)
@@ -73,6 +86,7 @@ class Solids(Case):
             self.assert_close(after, np.roll(c, 5, 0), 1e-5)
 
     def test_a_wall_on_a_periodic_seam_holds(self):
+        self.allow_warnings(*ROUGH_FLOW)
         c = np.zeros((12, 2, 1), np.float32)
         c[0], c[6], c[7:] = np.nan, np.nan, 1
         for scheme in SCHEMES:
@@ -86,6 +100,7 @@ class Solids(Case):
             self.assert_same(after[1:6], 0)
 
     def test_the_fluid_keeps_its_integral_among_scattered_solids(self):
+        self.allow_warnings(*ROUGH_FLOW)
         c, fluid = noise((14, 13, 12)), noise((14, 13, 12), seed=1) > 0.25
         grid = image(
             c=c, v=noise((*c.shape, 3), seed=2) - 0.4, m=fluid.astype(np.uint8), k=np.where(fluid, c, np.nan)

@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from grids import SCHEMES, faces, image, noise, series, values, vectors
+from grids import ROUGH_FLOW, SCHEMES, faces, image, noise, series, values, vectors
 from harness import Case, field, main, make, output, result
 
 SHAPE = (64, 60, 90)
@@ -39,6 +39,7 @@ class Streaming(Case):
         )
 
     def test_each_scheme(self):
+        self.allow_warnings(*ROUGH_FLOW)
         for scheme in SCHEMES:
             self.assert_streams_in_a_quarter("AdvectField", flow(), Scheme=scheme, **faces("Periodic", "Z"))
 

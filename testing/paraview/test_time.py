@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from grids import SCHEMES, advected, diffused, faces, image, mesh, noise, series, values, vectors
+from grids import ROUGH_FLOW, SCHEMES, advected, diffused, faces, image, mesh, noise, series, values, vectors
 from harness import DEVICE, Case, field, main, make, output, point_array, producer, result
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -71,6 +71,7 @@ class Frames(Case):
             self.assert_same(values(result(run)), values(grid))
 
     def test_a_frame_does_not_depend_on_those_asked_for_before(self):
+        self.allow_warnings(*ROUGH_FLOW)
         unsteady, _ = series([0, 0.7, 3, 3.5, 10], swirl)
         runs = [("AdvectField", {"Scheme": scheme, "Diffusivity": 0.01}) for scheme in SCHEMES] + [
             ("DiffuseField", {})
@@ -161,14 +162,24 @@ class Unsteady(Case):
         result(make("DiffuseField", source, StartTime=5000))
         self.assert_warned("past the input's time steps (100 to 102)")
 
-    def test_play_reads_each_time_step_once(self):
+    def test_play_reads_a_time_step_a_few_times_however_many_frames_show_it(self):
         times = [0, 0.1, 0.35, 1, 1.5, 4]
-        for start, duration, order in [(0, 4, times), (4, -4, times[::-1])]:
+        for start, duration in [(0, 4), (4, -4)]:
             source, reader = series(times, swirl)
-            dye = make("AdvectField", source, StartTime=start, Duration=duration, NumberOfFrames=41)
+            dye = make("AdvectField", source, StartTime=start, Duration=duration, NumberOfFrames=401)
             for time in sorted(dye.TimestepValues, reverse=duration < 0):
                 result(dye, time)
-            self.assertEqual(reader.reads, order)
+            self.assertLessEqual(len(reader.reads), 4 * len(times))
+
+    def test_play_reads_each_time_step_once_if_the_frames_fall_on_them(self):
+        source, reader = series(range(9), swirl)
+        dye = make("AdvectField", source, NumberOfFrames=9)
+        for time in (0, 1):
+            result(dye, time)
+        reader.reads.clear()
+        for time in range(2, 9):
+            result(dye, time)
+        self.assertEqual(reader.reads, list(range(2, 9)))
 
     def test_going_back_starts_from_a_checkpoint_and_only_real_changes_drop_it(self):
         source, reader = series(range(101), swirl)

@@ -1,7 +1,19 @@
 """Transport in flows that have divergence, at inlets and outlets, and with diffusion."""
 
 import numpy as np
-from grids import SCHEMES, advected, faces, image, mesh, noise, point_volumes, rectilinear, series, values, vectors
+from grids import (
+    SCHEMES,
+    advected,
+    faces,
+    image,
+    mesh,
+    noise,
+    point_volumes,
+    rectilinear,
+    series,
+    values,
+    vectors,
+)
 from harness import Case, field, main, make, result
 from paraview import simple
 from reactions import reacted, reaction
@@ -54,7 +66,15 @@ class Order(Case):
                 for count in (21, 41, 81):
                     grid = line([way] * count, 0, 1 / (count - 1))
                     settings = {inlet: "Fixed Value", "BoundaryValues": [1] * 6, "Scheme": scheme, **FLOW}
-                    c = reacted("c' = -c", grid, "c", Duration=3, TimeStep=1.3 / (count - 1), Tolerance=1e-3, **settings).ravel()[::way]
+                    c = reacted(
+                        "c' = -c",
+                        grid,
+                        "c",
+                        Duration=3,
+                        TimeStep=1.3 / (count - 1),
+                        Tolerance=1e-3,
+                        **settings,
+                    ).ravel()[::way]
                     errors.append(np.abs(c - np.exp(-np.linspace(0, 1, count))).max())
                 with self.subTest(scheme=scheme, errors=errors):
                     self.assertLess(errors[0], 2e-3)
@@ -65,7 +85,11 @@ class Order(Case):
         for count in (20, 40, 80):
             c = np.zeros((count, 1, 1))
             grid = image(spacing=(1 / count,) * 3, cells={"c": c, "flow": vectors(c, 1, 0, 0)})
-            settings = {"XMinBoundary": "Fixed Value", "BoundaryValues": [1] * 6, "Velocity": ["CELLS", "flow"]}
+            settings = {
+                "XMinBoundary": "Fixed Value",
+                "BoundaryValues": [1] * 6,
+                "Velocity": ["CELLS", "flow"],
+            }
             c = reacted("c' = -c", grid, "c", Duration=3, Tolerance=1e-4, **settings).ravel()
             errors.append(np.abs(c + count * np.diff(np.exp(-np.linspace(0, 1, count + 1)))).mean())
         self.assertGreater(min(errors[0] / errors[1], errors[1] / errors[2]), 3.5, errors)
@@ -94,9 +118,9 @@ class Order(Case):
         grid = image(spacing=(np.pi / 64, 0.05, 1), c=np.sin(x), flow=vectors(x, y, 0, 0))
         exact = np.sin(x - y) * np.exp(-0.5 * 4 / 3)
         errors = [
-            np.abs(advected(grid, Diffusivity=[0.5], Duration=1, TimeStep=step, **faces("Periodic", "X")) - exact)[
-                :, 100:141
-            ].max()
+            np.abs(
+                advected(grid, Diffusivity=[0.5], Duration=1, TimeStep=step, **faces("Periodic", "X")) - exact
+            )[:, 100:141].max()
             for step in (0.5, 0.25)
         ]
         self.assertGreater(errors[0] / errors[1], 3.3, errors)
@@ -117,7 +141,9 @@ class Warnings(Case):
         x, _, _ = mesh(np.arange(32) * np.pi / 16, [0], [0])
 
         def at(time):
-            return image(c=np.ones(x.shape, np.float32), flow=vectors(x, 1 + max(0, time - 10) * np.sin(x) / 20, 0, 0))
+            return image(
+                c=np.ones(x.shape, np.float32), flow=vectors(x, 1 + max(0, time - 10) * np.sin(x) / 20, 0, 0)
+            )
 
         run = make("AdvectField", series([0, 10, 20], at)[0], Scheme="Conservative", **faces("Periodic"))
         self.assertIsNone(field(result(run, 10), "KinemaWarning"))
@@ -152,7 +178,9 @@ def random_case(seed):
     }
     settings = {"Mask": "open", "BoundaryValues": list(random.uniform(1, 2, 6)), "Duration": 5.0}
     for axis in "XYZ":
-        kinds = random.choice(["Zero Gradient", "Fixed Value"], 2) if random.random() < 0.7 else 2 * ["Periodic"]
+        kinds = (
+            random.choice(["Zero Gradient", "Fixed Value"], 2) if random.random() < 0.7 else 2 * ["Periodic"]
+        )
         settings |= {f"{axis}MinBoundary": str(kinds[0]), f"{axis}MaxBoundary": str(kinds[1])}
     return axes, arrays, settings
 
@@ -161,7 +189,10 @@ class Invariants(Case):
     def runs(self, grid, settings, diffusivity):
         for scheme in SCHEMES:
             yield scheme, advected(grid, Scheme=scheme, Diffusivity=[diffusivity], **settings)
-            yield scheme, reacted(f"c' = {diffusivity!r}*laplacian(c)", grid, "c", Scheme=scheme, **FLOW, **settings)
+            yield (
+                scheme,
+                reacted(f"c' = {diffusivity!r}*laplacian(c)", grid, "c", Scheme=scheme, **FLOW, **settings),
+            )
         self.assertNotIn("ERROR", self.take_messages())
 
     def test_a_concentration_stays_in_its_bounds(self):

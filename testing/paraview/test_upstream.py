@@ -47,11 +47,14 @@ class Upstream(Case):
             for _ in range(random.integers(3)):
                 beside = FILTERS[random.integers(4)](beside)
             beside = FILTERS[case % len(FILTERS)](beside)
-            first, last = simple.GroupDatasets(Input=[branch, beside]), simple.GroupDatasets(Input=[beside, branch])
+            first, last = (
+                simple.GroupDatasets(Input=[branch, beside]),
+                simple.GroupDatasets(Input=[beside, branch]),
+            )
             for time in random.choice([0, 0.5, 1, 2.25, 2.5, 4, 5], 4, replace=False):
                 with self.subTest(case=case, time=time):
                     self.assertEqual(stamps(output(first, time)), {np.floor(time)})
-                    if beside.Animate if hasattr(beside, "Animate") else True:  # a group has the times of its first input
+                    if getattr(beside, "Animate", 1):  # a group has the times of its first input
                         self.assertEqual(stamps(output(last, 5 - time).GetBlock(1)), {np.floor(5 - time)})
             self.assertNotIn("ERROR", self.take_messages())
 
@@ -88,7 +91,9 @@ class Upstream(Case):
         for time in (0, 0.9, 1.8, 3):
             data = output(probe, time)
             self.assert_close(point_array(data, "Dye"), 1, 0.05)
-            self.assert_close(np.arctan2(*positions(data)[0, 1::-1]) - np.arctan2(peak[1], peak[0]), time, 1e-3)
+            self.assert_close(
+                np.arctan2(*positions(data)[0, 1::-1]) - np.arctan2(peak[1], peak[0]), time, 1e-3
+            )
 
     def test_ftle_after_a_filter_that_does_not_animate(self):
         source, _ = series(range(6), stamped)
