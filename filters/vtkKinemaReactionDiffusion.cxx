@@ -118,6 +118,8 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
         "Custom to run Equations, or restore the default of Equations.";
   }
   request.model = kinema::equations::parseModel(text, kinema::surroundingsOf(grid, shape, request.options));
+  if (!request.model.warning.empty())
+    request.warning += (request.warning.empty() ? "" : "\n") + request.model.warning;
   this->EvolvedNames = request.model.fields;
   const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
   request.onCells = arrays.onCells;

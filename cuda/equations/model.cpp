@@ -1,8 +1,10 @@
 #include "equations/model.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "equations/advice.h"
 #include "equations/syntax.h"
 
 namespace kinema::equations {
@@ -16,10 +18,36 @@ struct Value {
   bool hasDerivative = false;
 };
 
+/// Gives plain names that look the same one spelling: that of their first statement, else of an array.
+void joinLookAlikes(std::vector<Statement>& statements, const std::vector<std::string>& arrays) {
+  std::map<std::string, std::string> declared;
+  std::map<std::string, std::string> given;
+  for (Statement& statement : statements) {
+    std::string& name = statement.name.text;
+    if (statement.name.kind == Token::Kind::Name)
+      name = declared.try_emplace(withoutLookAlikes(name), name).first->second;
+  }
+  for (const std::string& array : arrays) given.try_emplace(withoutLookAlikes(array), array);
+  std::set<std::string> exact(arrays.begin(), arrays.end());
+  for (const Statement& statement : statements) exact.insert(statement.name.text);
+  for (Statement& statement : statements) {
+    for (Term& term : statement.terms) {
+      if (term.kind != Term::Kind::Name || term.token.kind != Token::Kind::Name) continue;
+      std::string& name = term.token.text;
+      const std::string look = withoutLookAlikes(name);
+      if (declared.count(look) > 0) {
+        name = declared.at(look);
+      } else if (exact.count(name) == 0 && given.count(look) > 0) {
+        name = given.at(look);
+      }
+    }
+  }
+}
+
 class Resolver {
 public:
-  Resolver(std::string_view text, const Surroundings& surroundings)
-      : statements_(parseStatements(text)), surroundings_(surroundings) {}
+  Resolver(std::vector<Statement> statements, const Surroundings& surroundings)
+      : statements_(std::move(statements)), surroundings_(surroundings) {}
 
   Model resolve() {
     declare();
@@ -65,22 +93,33 @@ private:
       if (earlier == nullptr && !isInitial) earlier = find(definitions_, name.text);
       if (earlier != nullptr) {
         throw errorAt(name.where, "'", name.text, "' is already given on line ", earlier->name.where.line,
-                      ". Remove one of the two; an initial value is written ", name.text, "(0) = 1.");
+                      ". Remove one of the two",
+                      earlier->kind == statement.kind
+                          ? "."
+                          : "; an initial value is written " + spelled(name.text) + "(0) = 1.");
       }
       (isInitial ? initialValues_ : isRate ? rates_ : definitions_)[name.text] = &statement;
       if (isRate) model_.fields.push_back(name.text);
       if (model_.fields.size() > mostFields) {
-        throw errorAt(name.where, "a model may have ", mostFields, " fields, and this is one more.");
+        throw errorAt(name.where, "a model may have ", mostFields,
+                      " fields, and this is one more. Remove one, or write one that needs no memory as a "
+                      "definition, without the prime.");
       }
+    }
+    for (const auto& [name, statement] : initialValues_) {
+      if (find(rates_, name) != nullptr) continue;
+      const std::string nearest = nearestName(name, model_.fields);
+      const Statement* definition = find(definitions_, name);
+      throw errorAt(statement->name.where, "'", name, "' has an initial value but no equation. ",
+                    definition != nullptr
+                        ? concat("If line ", definition->name.where.line, " gives its rate of change, write ")
+                        : "Add ",
+                    spelled(name), "' = ...",
+                    nearest.empty() ? "" : "; the nearest field is '" + nearest + "'.");
     }
     if (model_.fields.empty()) {
       throw Error("Equations has no line such as u' = laplacian(u), so there is nothing to evolve. ",
                   "Type one, or choose a Preset.");
-    }
-    for (const auto& [name, statement] : initialValues_) {
-      if (find(rates_, name) != nullptr) continue;
-      throw errorAt(statement->name.where, "'", name, "' has an initial value but no equation. Add ", name,
-                    "' = ...; the nearest field is '", nearestName(name, model_.fields), "'.");
     }
   }
 
@@ -131,8 +170,8 @@ private:
     return declared == nullptr || declared->name.kind == Token::Kind::Name;
   }
 
-  [[noreturn]] static void refuseCircle(const Token& name, const Statement* start,
-                                        const std::vector<Pending>& path) {
+  [[noreturn]] void refuseCircle(const Token& name, const Statement* start,
+                                 const std::vector<Pending>& path) const {
     constexpr std::size_t longestShown = 200;
     std::string circle;
     for (const Pending& step : path) {
@@ -140,7 +179,10 @@ private:
       if (circle.size() < longestShown) circle += step.statement->name.text + " -> ";
     }
     throw errorAt(name.where, "'", name.text, "' is circular: ", circle, name.text,
-                  ". Define one of them without the others.");
+                  ". Define one of them without the others",
+                  hasArray(name.text) && name.kind == Token::Kind::Name
+                      ? ", or write \"" + name.text + "\" for the input array."
+                      : ".");
   }
 
   Value evaluate(const Term& term, Use use, std::vector<Value>& stack) {
@@ -159,7 +201,8 @@ private:
     if (!isFormula(term.op) && std::exchange(hasDerivative, true)) {
       throw errorAt(term.token.where, "'", term.token.text,
                     "' is given a derivative, and derivatives do not ",
-                    "nest. For div(c grad a), write diffuse(c, a).");
+                    "nest. Write laplacian(a) for the sum of the second derivatives, and diffuse(c, a) for "
+                    "div(c grad a).");
     }
     const auto [a, b, c, d] = node.operands;
     if (term.kind == Term::Kind::Reversed) node.operands = {b, a, none, none};
@@ -195,13 +238,12 @@ private:
       }
     }
     if (hasArray(name)) return input({Input::Kind::Array, name}, token);
+    if (token.kind == Token::Kind::Name && name == "π") return model_.graph.number(M_PI);
 
-    std::vector<std::string> known = model_.fields;
-    for (const auto& definition : definitions_) known.push_back(definition.first);
-    known.insert(known.end(), surroundings_.arrays.begin(), surroundings_.arrays.end());
-    if (token.kind == Token::Kind::Name) known.insert(known.end(), {"x", "y", "z", "t", "pi", "spacing"});
+    Vocabulary known{model_.fields, surroundings_.arrays, functionNames()};
+    for (const auto& definition : definitions_) known.declared.push_back(definition.first);
     throw errorAt(token.where, "'", name, "' is not a field, a definition or an input array. ",
-                  "The nearest name is '", nearestName(name, known), "'.");
+                  adviceOnName(token, known));
   }
 
   bool hasArray(const std::string& name) const {
@@ -212,8 +254,10 @@ private:
     if (!hasArray(field.text)) {
       const std::string nearest = nearestName(field.text, surroundings_.arrays);
       throw errorAt(field.where, "the field '", field.text, "' has no initial value. Add a line such as ",
-                    field.text, "(0) = 1, or an input array of that name",
-                    nearest.empty() ? "." : "; the nearest is '" + nearest + "'.");
+                    spelled(field.text), "(0) = 1",
+                    nearest.empty() ? ", or an input array of that name."
+                                    : concat(", or start it from the array '", nearest, "' with ",
+                                             spelled(field.text), "(0) = \"", nearest, "\"."));
     }
     return input({Input::Kind::Array, field.text}, field);
   }
@@ -228,7 +272,8 @@ private:
                        inputs.begin();
     if (index == mostInputs) {
       throw errorAt(token.where, "a model may read ", mostInputs,
-                    " arrays, coordinates and random() calls, and this is one more.");
+                    " arrays, coordinates and random() calls, and this is one more. Combine some arrays with "
+                    "Calculator, or give one random() a name and use that.");
     }
     if (index == int(inputs.size())) inputs.push_back(wanted);
     inputs[index].startsAField = find(rates_, wanted.name) != nullptr;
@@ -260,7 +305,11 @@ private:
 }  // namespace
 
 Model parseModel(std::string_view text, const Surroundings& surroundings) {
-  return Resolver(text, surroundings).resolve();
+  Syntax syntax = parseSyntax(text, surroundings.arrays);
+  joinLookAlikes(syntax.statements, surroundings.arrays);
+  Model model = Resolver(std::move(syntax.statements), surroundings).resolve();
+  model.warning = syntax.warning;
+  return model;
 }
 
 }  // namespace kinema::equations

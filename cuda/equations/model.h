@@ -31,6 +31,7 @@ struct Model {
   std::vector<Id> initialValues;
   std::vector<Input> inputs;
   bool ratesUseTime = false;
+  std::string warning;  ///< about a spelling that has two readings; empty if there is none
 };
 
 /// What the equations may refer to.
@@ -39,7 +40,7 @@ struct Surroundings {
   double spacing = 1;
 };
 
-/// Throws an Error that gives the line, the column and, for a wrong name, the nearest right one.
+/// Throws an Error that gives the line, the column and the right spelling.
 Model parseModel(std::string_view text, const Surroundings& surroundings);
 
 }  // namespace kinema::equations

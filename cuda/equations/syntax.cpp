@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "equations/advice.h"
+
 namespace kinema::equations {
 namespace {
 
@@ -17,6 +19,7 @@ struct Function {
 
 constexpr Function functions[] = {{"abs", Op::Abs, 1},
                                   {"sqrt", Op::Sqrt, 1},
+                                  {"pow", Op::Power, 2},
                                   {"exp", Op::Exp, 1},
                                   {"ln", Op::Ln, 1},
                                   {"log", Op::Ln, 1},
@@ -51,6 +54,10 @@ struct Infix {
   Term::Kind kind = Term::Kind::Operation;
 };
 
+constexpr const char* onRates =
+    "Only a field's first derivative in time stands on the left, as u' or du/dt. For a second, write u' = v "
+    "and v' = -u.";
+
 constexpr int comparisonLevel = 0;
 constexpr int unaryLevel = 3;
 constexpr Infix infixes[] = {{"<", 0, Op::Less},
@@ -64,35 +71,33 @@ constexpr Infix infixes[] = {{"<", 0, Op::Less},
                              {"*", 2, Op::Multiply},
                              {"/", 2, Op::Divide}};
 
-Error decimalComma(const Position& where) {
-  return errorAt(where, "this looks like a decimal comma. Write numbers with a point, as in 0.5.");
-}
-
-const Function& findFunction(const Token& name) {
-  std::vector<std::string> names;
-  for (const Function& function : functions) {
-    if (name.text == function.name) return function;
-    names.emplace_back(function.name);
-  }
-  throw errorAt(name.where, "'", name.text, "' is not a function. The nearest is '",
-                nearestName(name.text, names), "'; to multiply, write * before the bracket.");
+/// The right way to call a function that was given `count` arguments.
+std::string adviceOnCount(const Function& function, int count) {
+  const std::string name = function.name;
+  if (count > 2 && (name == "min" || name == "max"))
+    return concat("Nest them: ", name, "(a, ", name, "(b, c)).");
+  if (count == 2 && function.op == Op::Ln) return "Write ln(a), or ln(a)/ln(b) for the base b.";
+  if (count == 2 && function.op == Op::Atan) return "Write atan(a), or atan2(y, x).";
+  if (function.count == 0) return "Write random(), or a + (b - a)*random() for a value between a and b.";
+  return concat("Write ", name, "(", std::string_view("a, b, c").substr(0, 3 * function.count - 2), ").");
 }
 
 class Parser {
 public:
-  explicit Parser(std::string_view text) : tokens_(tokenize(text)) {}
+  Parser(std::string_view text, const std::vector<std::string>& arrays)
+      : tokens_(tokenize(text)), arrays_(arrays) {}
 
-  std::vector<Statement> parse() {
+  Syntax parse() {
     std::vector<Statement> statements;
     for (; at_ < tokens_.size(); ++at_) {
       if (next().kind != Token::Kind::EndOfLine) statements.push_back(statement());
     }
-    return statements;
+    return {std::move(statements), warning_};
   }
 
 private:
   const Token& next() const { return tokens_[at_]; }
-  bool sees(const char* symbol) const { return next().kind == Token::Kind::Symbol && next().text == symbol; }
+  bool sees(const char* symbol) const { return next().is(symbol); }
   bool seesName() const { return next().kind == Token::Kind::Name || next().kind == Token::Kind::QuotedName; }
 
   bool accept(const char* symbol) {
@@ -101,29 +106,128 @@ private:
     return true;
   }
 
-  [[noreturn]] void refuse(const char* expected) const {
-    if (next().mayBeDecimalComma) throw decimalComma(next().where);
-    const std::string found =
-        next().kind == Token::Kind::EndOfLine ? "the line ends" : concat("found '", next().text, "'");
-    throw errorAt(next().where, "expected ", expected, ", but ", found, ".");
+  bool acceptWord(const char* word) {
+    if (next().kind != Token::Kind::Name || next().text != word) return false;
+    ++at_;
+    return true;
+  }
+
+  [[noreturn]] void refuse(const char* expected, const std::string& advice = "") const {
+    const bool lineEnds = next().kind == Token::Kind::EndOfLine && next().text.empty();
+    throw errorAt(next().where, "expected ", expected, ", but ",
+                  lineEnds ? "the line ends" : concat("found '", next().text, "'"), ".",
+                  advice.empty() ? "" : " ", advice);
+  }
+
+  [[noreturn]] void refuseAfterValue(const char* expected) {
+    if (next().mayBeDecimalMark)
+      throw errorAt(next().where, "this looks like a decimal comma. ", adviceOnDecimalComma(&next()));
+    const Vocabulary known = vocabulary();
+    refuse(expected, adviceOnMissingOperator(&next(), known));
+  }
+
+  /// Reads the left side of every statement that has a sound one.
+  Vocabulary vocabulary() {
+    Vocabulary known{{}, arrays_, functionNames()};
+    const std::size_t resume = at_;
+    for (std::size_t start = 0; start < tokens_.size(); ++start) {
+      if (start > 0 && tokens_[start - 1].kind != Token::Kind::EndOfLine) continue;
+      at_ = start;
+      try {
+        if (next().kind != Token::Kind::EndOfLine) known.declared.push_back(leftSide().name.text);
+      } catch (const Error&) {
+        continue;  // the earlier mistake is the one to report
+      }
+    }
+    at_ = resume;
+    return known;
   }
 
   Statement statement() {
-    if (!seesName() || next().text.empty()) refuse("a statement such as k = 1, u' = -k*u or u(0) = 1");
+    Statement result = leftSide();
+    expression();
+    if (next().kind != Token::Kind::EndOfLine) refuseAfterValue("an operator or the end of the line");
+    result.terms = std::exchange(terms_, {});
+    return result;
+  }
+
+  /// Up to and including the '='.
+  Statement leftSide() {
+    const std::size_t start = at_;
+    if (const std::optional<Token> field = leibnizRate(); field && accept("="))
+      return {Statement::Kind::Rate, *field, {}};
+    at_ = start;
+    if (!seesName() || next().text.empty()) {
+      refuse("a statement such as k = 1, u' = -k*u or u(0) = 1", sees("∂") ? onRates
+                                                                 : next().kind == Token::Kind::Symbol
+                                                                     ? "Each takes one line."
+                                                                     : "");
+    }
     Statement result{Statement::Kind::Definition, tokens_[at_++], {}};
     if (accept("'")) {
       result.kind = Statement::Kind::Rate;
     } else if (accept("(")) {
-      if (next().kind != Token::Kind::Number || next().number != 0) refuse("0, as in u(0) = 1");
+      constexpr const char* noArguments = "Names take no arguments: write u(0) = sin(x), or f = sin(t).";
+      if (next().kind != Token::Kind::Number || next().number != 0) refuse("0, as in u(0) = 1", noArguments);
       ++at_;
-      if (!accept(")")) refuse("')'");
+      if (!accept(")")) refuse("')'", noArguments);
       result.kind = Statement::Kind::InitialValue;
     }
-    if (!accept("=")) refuse("'=', as in k = 1, u' = -k*u or u(0) = 1");
-    expression();
-    if (next().kind != Token::Kind::EndOfLine) refuse("an operator, such as *, or the end of the line");
-    result.terms = std::exchange(terms_, {});
-    return result;
+    if (accept("=")) return result;
+    const bool triesRate = result.kind == Statement::Kind::Rate || sees("''") || sees("/") ||
+                           (result.name.text == "d" && sees("^"));
+    refuse("'=', as in k = 1, u' = -k*u or u(0) = 1", triesRate    ? onRates
+                                                      : seesName() ? "A name with spaces goes in quotes."
+                                                                   : "");
+  }
+
+  /// The u of u or (u).
+  std::optional<Token> operand() {
+    const bool hasBracket = accept("(");
+    if (!seesName() || next().text.empty()) return std::nullopt;
+    const Token& name = tokens_[at_++];
+    return !hasBracket || accept(")") ? std::optional(name) : std::nullopt;
+  }
+
+  /// The u of du, d u, d(u) or ∂u.
+  std::optional<Token> differential() {
+    if (accept("∂") || acceptWord("d")) return operand();
+    if (next().kind != Token::Kind::Name || next().text[0] != 'd' || !isPlainName(next().text.substr(1)))
+      return std::nullopt;
+    Token name = tokens_[at_++];
+    name.text.erase(0, 1);
+    ++name.where.column;
+    return name;
+  }
+
+  /// The u of du/dt, d/dt u, ∂u/∂t or ∂_t u.
+  std::optional<Token> leibnizRate() {
+    const std::size_t start = at_;
+    const auto overTime = [&] {
+      const std::optional<Token> variable = accept("/") ? differential() : std::nullopt;
+      return variable && variable->text == "t";
+    };
+    if (accept("∂") && (acceptWord("_t") || acceptWord("t")) && !sees("/")) return operand();
+    at_ = start;
+    if ((accept("∂") || acceptWord("d")) && sees("/")) return overTime() ? operand() : std::nullopt;
+    at_ = start;
+    const std::optional<Token> field = differential();
+    return overTime() ? field : std::nullopt;
+  }
+
+  /// In 2·5 the dot multiplies, but British print has it for a decimal point.
+  void checkRaisedDot(const Token* dot) {
+    const std::string &whole = dot[-1].text, &rest = dot[1].text;
+    const bool isProduct = whole.find_first_of(".e") != std::string::npos ||
+                           rest.find('.') != std::string::npos || (rest == "10" && dot[2].is("^"));
+    if (isProduct || (dot[-1].number == 0 && dot[1].number == 0)) return;
+    const std::string advice =
+        concat("Write ", whole, ".", rest, " for one number, or ", whole, "*", rest, " to multiply.");
+    // Nobody multiplies by a written 0.
+    if (dot[-1].number == 0 || rest[0] == '0')
+      throw errorAt(dot->where, "this dot looks like a decimal point. ", advice);
+    if (warning_.empty())
+      warning_ = messageAt(dot->where, "this dot multiplies, and may be meant as a decimal point. ", advice);
   }
 
   const Infix* infixAt(int level) const {
@@ -138,6 +242,7 @@ private:
     expression(level + 1);
     while (const Infix* infix = infixAt(level)) {
       const Token& symbol = tokens_[at_++];
+      if (symbol.mayBeDecimalMark) checkRaisedDot(&symbol);
       expression(level + 1);
       terms_.push_back({infix->kind, symbol, infix->op, 2});
       if (level == comparisonLevel && infixAt(level) != nullptr) {
@@ -146,12 +251,15 @@ private:
     }
   }
 
-  // Every way of nesting passes through here.
-  void unary() {
+  void descend() {
     if (depth_++ > deepestNesting) {
       throw errorAt(next().where, "this is nested over ", deepestNesting,
                     " deep. Give some of its parts names, on lines of their own.");
     }
+  }
+
+  void unary() {
+    descend();
     const Token& sign = next();
     if (accept("-")) {
       unary();
@@ -168,7 +276,17 @@ private:
     primary();
     const Token& symbol = next();
     if (!accept("^")) return;
+    if (symbol.isRaised) {
+      const Token& end = tokens_[at_ + (sees("-") ? 2 : 1)];
+      if (end.is("^") || (end.is("*") && (&end)[1].isRaised))
+        throw errorAt(end.where, "a superscript is one whole number. Write u^0.5, or (u^2)^3.");
+    }
     unary();
+    raise(symbol);
+  }
+
+  /// Of the two values before it.
+  void raise(const Token& symbol) {
     Term& exponent = terms_.back();
     const double value = exponent.token.number;
     if (exponent.kind == Term::Kind::Number && (value == 2 || value == 3 || value == 4)) {
@@ -187,72 +305,77 @@ private:
       terms_.push_back({Term::Kind::Name, name});
     } else if (accept("(")) {
       expression();
-      if (!accept(")")) refuse("an operator or ')'");
+      if (!accept(")")) refuseAfterValue("an operator or ')'");
+    } else if (sees("√")) {
+      prefixed(Op::Sqrt, "sqrt", 1);
+    } else if (sees("∇") && tokens_[at_ + 1].is("^") && tokens_[at_ + 2].number == 2) {
+      prefixed(Op::Laplacian, "laplacian", 3);
     } else {
-      refuse("a number, a name or '('");
+      refuse("a number, a name or '('", adviceOnMissingValue(next()));
     }
   }
 
+  /// A function that is written as a sign of `length` tokens, before one value.
+  void prefixed(Op op, const char* name, std::size_t length) {
+    const Token sign{Token::Kind::Name, name, next().where};
+    at_ += length;
+    descend();
+    primary();
+    --depth_;
+    if (sees("^")) {
+      throw errorAt(next().where, "this power can be read in two ways. Write ", name, "(u^2) or ", name,
+                    "(u)^2.");
+    }
+    terms_.push_back({Term::Kind::Operation, sign, op, 1});
+  }
+
   void call(const Token& name) {
-    const Function& function = findFunction(name);
-    std::optional<Position> suspect;
+    const auto* function = std::find_if(std::begin(functions), std::end(functions),
+                                        [&](const Function& known) { return name.text == known.name; });
+    if (function == std::end(functions))
+      throw errorAt(name.where, "'", name.text, "' is not a function. ", adviceOnCall(&name, vocabulary()));
+    const Token* suspect = nullptr;
     int count = 0;
     if (!sees(")")) {
       do {
         expression();
         ++count;
-        if (next().mayBeDecimalComma) suspect = next().where;
+        if (next().mayBeDecimalMark) suspect = &next();
       } while (accept(","));
     }
-    if (!accept(")")) refuse("an operator, ',' or ')'");
-    if (count > function.count && suspect) throw decimalComma(*suspect);
-    if (count != function.count) {
-      throw errorAt(name.where, "'", name.text, "' takes ", function.count,
-                    function.count == 1 ? " argument" : " arguments", ", but has ", count, ".");
+    if (!accept(")")) refuseAfterValue("an operator, ',' or ')'");
+    if (count != function->count) {
+      const bool blamesComma = count > function->count && function->count > 0 && suspect != nullptr;
+      throw errorAt(blamesComma ? suspect->where : name.where, "'", name.text, "' takes ", function->count,
+                    function->count == 1 ? " argument" : " arguments", ", but has ", count, ". ",
+                    adviceOnCount(*function, count),
+                    blamesComma ? " Or is this a decimal comma? " + adviceOnDecimalComma(suspect) : "");
     }
-    terms_.push_back({function.kind, name, function.op, count, function.axis});
+    if (function->op == Op::Power) return raise(name);
+    terms_.push_back({function->kind, name, function->op, count, function->axis});
   }
 
   const std::vector<Token> tokens_;
+  const std::vector<std::string>& arrays_;
   std::size_t at_ = 0;
   int depth_ = 0;
   std::vector<Term> terms_;
+  std::string warning_;
 };
-
-/// Levenshtein's distance, in which a change of letter case costs half an edit.
-int editDistance(std::string_view from, std::string_view to) {
-  std::vector<int> row(to.size() + 1);
-  for (std::size_t j = 0; j < row.size(); ++j) row[j] = 2 * int(j);
-  for (const char letter : from) {
-    int diagonal = std::exchange(row[0], row[0] + 2);
-    for (std::size_t j = 0; j < to.size(); ++j) {
-      const int change = letter == to[j] ? 0 : (letter ^ to[j]) == ('a' ^ 'A') ? 1 : 2;
-      diagonal = std::exchange(row[j + 1], std::min({diagonal + change, row[j] + 2, row[j + 1] + 2}));
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
-std::vector<Statement> parseStatements(std::string_view text) {
+Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays) {
   if (text.size() > longestText) {
     throw Error("Equations is ", text.size(), " bytes long, and the limit is 64 KiB. Shorten it.");
   }
-  return Parser(text).parse();
+  return Parser(text, arrays).parse();
 }
 
-std::string nearestName(const std::string& name, const std::vector<std::string>& candidates) {
-  constexpr std::size_t comparedBytes = 64;  // the cost is quadratic
-  std::string nearest;
-  int least = std::numeric_limits<int>::max();
-  for (const std::string& candidate : candidates) {
-    const int distance = editDistance(name.substr(0, comparedBytes), candidate.substr(0, comparedBytes));
-    if (distance >= least) continue;
-    least = distance;
-    nearest = candidate;
-  }
-  return nearest;
+std::vector<std::string> functionNames() {
+  std::vector<std::string> names;
+  for (const Function& function : functions) names.emplace_back(function.name);
+  return names;
 }
 
 }  // namespace kinema::equations

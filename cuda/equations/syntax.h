@@ -36,10 +36,15 @@ struct Statement {
   std::vector<Term> terms;
 };
 
-/// Throws an Error that gives the line and the column.
-std::vector<Statement> parseStatements(std::string_view text);
+struct Syntax {
+  std::vector<Statement> statements;
+  /// About the first place that may not mean what it is read as; empty if there is none.
+  std::string warning;
+};
 
-/// The candidate that takes the fewest edits to reach; empty if there are none.
-std::string nearestName(const std::string& name, const std::vector<std::string>& candidates);
+/// Throws an Error that gives the line and the column. The input's `arrays` only improve its advice.
+Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays);
+
+std::vector<std::string> functionNames();
 
 }  // namespace kinema::equations

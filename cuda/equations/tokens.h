@@ -16,22 +16,39 @@ struct Position {
 };
 
 template <class... Parts>
+std::string messageAt(const Position& where, const Parts&... parts) {
+  return concat("Equations, line ", where.line, ", column ", where.column, ": ", parts...);
+}
+
+template <class... Parts>
 Error errorAt(const Position& where, const Parts&... parts) {
-  return Error("Equations, line ", where.line, ", column ", where.column, ": ", parts...);
+  return Error("", messageAt(where, parts...));
 }
 
 struct Token {
   enum class Kind { Number, Name, QuotedName, Symbol, EndOfLine };
 
   Kind kind = Kind::EndOfLine;
-  std::string text;  ///< a symbol's is its plain ASCII form
+  std::string text;  ///< a symbol's is its plain form; a line's end is empty, or a semicolon
   Position where;
   double number = 0;
-  /// A comma with a digit hard against each side.
-  bool mayBeDecimalComma = false;
+  /// A comma or a raised dot with a number hard against each side.
+  bool mayBeDecimalMark = false;
+  /// Part of a superscript, which is read as ^ and a number.
+  bool isRaised = false;
+
+  bool is(std::string_view symbol) const { return kind == Kind::Symbol && text == symbol; }
 };
 
 /// The last token ends a line. Throws Error.
 std::vector<Token> tokenize(std::string_view text);
+
+/// Whether a name can be written without quotes.
+bool isPlainName(std::string_view name);
+
+/// With one code for the letters that keyboards give in two: the micro sign becomes mu, and so on.
+std::string withoutLookAlikes(std::string name);
+
+std::size_t countCharacters(std::string_view text);
 
 }  // namespace kinema::equations

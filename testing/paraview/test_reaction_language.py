@@ -113,7 +113,7 @@ class Mistakes(Case):
             "u' = ddx(1 + ddx(u))\nu(0) = 1": ["do not nest"],
             "u' = 0 < u < 1": ["do not chain"],
             "u' = 1e999": ["out of range"],
-            "u' = u; }": ["column 7", "';'"],
+            "u' = u }": ["column 8", "'}'"],
             "u' = 0\nu(0) = 1\nspare = typo": ["line 3", "'typo'"],
             "u' = 0\nu(0) = 1/x": ["initial value of 'u'", "not finite at point 0"],
             "u' = -1e30*u\nu(0) = 1": ["stiff"],

@@ -1,0 +1,39 @@
+// The right spelling of what the equations could not read. It suggests only what it has reason to.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "equations/tokens.h"
+
+namespace kinema::equations {
+
+struct Vocabulary {
+  std::vector<std::string> declared;  ///< fields and definitions
+  std::vector<std::string> arrays;
+  std::vector<std::string> functions;
+};
+
+/// As it must be typed: in quotes, unless it is a plain name.
+std::string spelled(const std::string& name);
+
+/// The candidate that differs only by letter case or a slip; empty if none does.
+std::string nearestName(const std::string& name, const std::vector<std::string>& candidates);
+
+// Each gives whole sentences. A token that is passed by pointer is among those of its line.
+
+/// For a character that begins `text`, and no token. May be empty.
+std::string adviceOnCharacter(std::string_view text);
+/// For a name that has no value.
+std::string adviceOnName(const Token& name, const Vocabulary& known);
+/// For a name that is followed by '(' and is no function.
+std::string adviceOnCall(const Token* name, const Vocabulary& known);
+/// For a token where a value should begin. May be empty.
+std::string adviceOnMissingValue(const Token& found);
+/// For a token that follows a value on the right of '=', and is no operator. May be empty.
+std::string adviceOnMissingOperator(const Token* found, const Vocabulary& known);
+/// For a comma between two numbers.
+std::string adviceOnDecimalComma(const Token* comma);
+
+}  // namespace kinema::equations
