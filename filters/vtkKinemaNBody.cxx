@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bridge/body_guess.h"
 #include "bridge/body_input.h"
 #include "bridge/body_piece.h"
 #include "bridge/points.h"
@@ -23,6 +24,14 @@ kinema::BodyArrays settle(kinema::BodyPiece& piece, const kinema::ArraySelection
                           const kinema::VectorSelection& velocity) {
   piece.dropRepeats(piece.findArrays(mass, velocity));
   return piece.findArrays(mass, velocity);
+}
+
+/// A choice that is in doubt, or that one array cannot state, stays automatic. So a choice that the user
+/// makes differs from it, and ends the warning.
+std::string suggestionOf(const kinema::ArraySelection& selection, bool isSettled) {
+  return kinema::concat("0 ", !isSettled          ? kinema::ArraySelection::automatic
+                              : selection.isSet() ? selection.name
+                                                  : "None");
 }
 
 }  // namespace
@@ -94,17 +103,24 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
   kinema::Context& context = this->StartOnDevice([&](const kinema::Device& device) {
     return kinema::NBody::memoryNeed(device, data->GetNumberOfPoints(), total, ranks.size(), physics);
   });
-  return std::make_unique<kinema::BodyRun>(
-      context, data, piece.warning(), kinema::readBodies(ranks, data, arrays), physics,
-      kinema::trailBudget(context, this->GetSpareBytes()), [this] { return this->TrailLength; });
+  const kinema::Bodies bodies = kinema::readBodies(ranks, data, arrays);
+  std::vector<std::string> warnings = kinema::doubtsAbout(ranks, bodies, arrays);
+  if (!piece.warning().empty()) warnings.push_back(piece.warning());
+  return std::make_unique<kinema::BodyRun>(context, data, std::move(warnings), bodies, physics,
+                                           kinema::trailBudget(context, this->GetSpareBytes()),
+                                           [this] { return this->TrailLength; });
 }
 
 std::string vtkKinemaNBody::Suggest(const std::string& property, vtkDataObject* input) {
   if (property == "Mass" || property == "Velocity") {
-    if (input == nullptr) return kinema::concat("0 ", kinema::ArraySelection::automatic);
+    if (input == nullptr) return suggestionOf({}, false);
     const kinema::BodyPiece piece(this->Input().ranks(), input);
-    return kinema::findPointArrayNamed(piece.outline(), property == "Mass" ? "mass" : "velocity")
-        .suggestion();
+    if (property == "Mass") {
+      const auto [mass, doubt] = kinema::guessMass(piece.outline());
+      return suggestionOf(mass, doubt.empty());
+    }
+    const auto [velocity, doubt] = kinema::guessVelocity(piece.outline());
+    return suggestionOf(velocity.whole, doubt.empty() && !velocity.isSeparate());
   }
   if (property != "Softening") return this->Superclass::Suggest(property, input);
   return kinema::numberSuggestion(
@@ -114,14 +130,22 @@ std::string vtkKinemaNBody::Suggest(const std::string& property, vtkDataObject* 
 double vtkKinemaNBody::SuggestSoftening(vtkDataObject* input) {
   kinema::Ranks& ranks = this->Input().ranks();
   kinema::BodyPiece piece(ranks, input);
-  kinema::BodyArrays arrays;
-  try {
-    arrays = piece.findArrays(this->GetSelection(MASS), this->GetVelocitySelection());
-  } catch (const kinema::Error&) {
-    // They only tell bodies at one place apart, and Apply will report the fault.
-  }
-  piece.dropRepeats(arrays);
-  return kinema::suggestSoftening(ranks, kinema::readBodies(ranks, piece.data(), {}));
+  const auto findArrays = [&] {
+    try {
+      return piece.findArrays(this->GetSelection(MASS), this->GetVelocitySelection());
+    } catch (const kinema::Error&) {
+      return kinema::BodyArrays{};  // Apply will report the fault
+    }
+  };
+  piece.dropRepeats(findArrays());
+  const kinema::BodyArrays arrays = findArrays();
+  kinema::Bodies bodies = kinema::readBodies(ranks, piece.data(), {});
+  bodies.masses = kinema::usableMasses(piece.data(), arrays);
+  // The points of a bare shape fall straight at each other, however few they are.
+  const bool isBareShape = !ranks.any(arrays.mass || !arrays.velocity.label.empty() ||
+                                      arrays.text.array != nullptr || !arrays.doubts.empty());
+  if (!isBareShape && kinema::arePointMasses(ranks, bodies)) return 0;
+  return kinema::suggestSoftening(ranks, bodies);
 }
 
 double vtkKinemaNBody::SuggestDuration(vtkDataObject* input) {

@@ -3,7 +3,8 @@
  * @brief Moves a dataset's points under each other's gravity.
  *
  * Port 0 has the bodies, in the input's order and with its point arrays, and port 1 their trails. The
- * arrays MASS and VELOCITY default to those named so in any letter case, else unit masses at rest.
+ * arrays MASS and VELOCITY default to those whose names say so, such as "Mass (kg)" or "vx", "vy" and "vz",
+ * else unit masses at rest.
  */
 #pragma once
 

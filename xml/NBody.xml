@@ -16,7 +16,7 @@
         <InputArrayDomain name="one_component" attribute_type="point" number_of_components="1" optional="1"/>
         <Documentation>
           Any dataset: each point is a body. It is read once, at the start time. For a table, apply Table To
-          Points first.
+          Points first; while Velocity is (automatic), columns such as vx, vy and vz give the velocities.
         </Documentation>
       </InputProperty>
       <OutputPort name="Output" index="0"/>
@@ -30,7 +30,7 @@
         </ArrayListDomain>
         <Documentation>
           The bodies' masses; None gives each a mass of 1. A body of mass 0 is a tracer: it is pulled, and
-          pulls nothing.
+          pulls nothing. The default is the array with a name such as mass, m or "Mass (kg)".
         </Documentation>
       </StringVectorProperty>
       <!-- include velocity -->
@@ -46,8 +46,8 @@
         <KinemaDefaultDomain name="_default"/>
         <DoubleRangeDomain name="range"/>
         <Documentation>
-          Plummer's length: the pull fades between bodies nearer than this. The default, a fraction of the
-          spacing between bodies, suits galaxies. Set it to 0 for planets and other true point masses.
+          Plummer's length: the pull fades between bodies nearer than this. The default is 0 for a few bodies,
+          or where one outweighs the rest. For a crowd it is a fraction of the spacing between bodies.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Method" label="Method" command="SetMethod" number_of_elements="1"

@@ -1,4 +1,5 @@
 #include "device/item_sweeps.cuh"
+#include "math/body_orbits.h"
 #include "math/body_output.h"
 #include "math/body_steps.h"
 
@@ -10,5 +11,8 @@ namespace kinema::device {
   template QuickestBody reduceItems(Context&, std::int64_t, const CorrectBodies<Field>&); \
   template BodyTotals reduceItems(Context&, std::int64_t, const ExportBodies<Field>&);
 KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
+
+template void forEachItem(std::int64_t, const CopyAttractors&);
+template OrbitReport reduceItems(Context&, std::int64_t, const FollowOrbits&);
 
 }  // namespace kinema::device

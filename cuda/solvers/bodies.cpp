@@ -130,6 +130,24 @@ BodyUnits naturalUnits(Ranks& ranks, const Bodies& bodies, double gravity, doubl
   return units;
 }
 
+bool isFlatAlong(Ranks& ranks, const Bodies& bodies, int axis) {
+  const Box bounds = boundsOf(ranks, bodies);
+  return bounds.low[axis] == bounds.high[axis];
+}
+
+bool arePointMasses(Ranks& ranks, const Bodies& bodies) {
+  const double total = totalMassOf(ranks, bodies);
+  double sources = 0;
+  double squaredShares = 0;
+  for (const double mass : bodies.masses) {
+    if (mass == 0) continue;
+    ++sources;
+    squaredShares += (mass / total) * (mass / total);
+  }
+  // A body with half of the mass gives a quarter by itself.
+  return ranks.sum(sources) <= fewBodies || ranks.sum(squaredShares) > 0.25;
+}
+
 double suggestSoftening(Ranks& ranks, const Bodies& bodies) {
   const double size = typicalSize(ranks, bodies);
   return 0.25 * (size > 0 ? size : 1) / std::cbrt(ranks.sum(double(bodies.count())));

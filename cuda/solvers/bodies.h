@@ -9,6 +9,9 @@
 
 namespace kinema {
 
+/// Up to this many bodies are stars or planets, and not samples of a smooth crowd.
+inline constexpr int fewBodies = 20;
+
 /// One rank's bodies; some rank has at least one. Every value is finite, and no mass is negative.
 struct Bodies {
   std::vector<Motion> motions;
@@ -26,6 +29,12 @@ Motion centreOfMass(Ranks& ranks, const Bodies& bodies);
 
 /// Units in which typical distances and speeds are near 1, so that SI fits in a float.
 BodyUnits naturalUnits(Ranks& ranks, const Bodies& bodies, double gravity, double softening);
+
+/// Whether all have one coordinate along this axis.
+bool isFlatAlong(Ranks& ranks, const Bodies& bodies, int axis);
+
+/// Whether few bodies have mass, or one outweighs the rest, or two or three have nearly all of it.
+bool arePointMasses(Ranks& ranks, const Bodies& bodies);
 
 /// A fraction of the spacing between bodies.
 double suggestSoftening(Ranks& ranks, const Bodies& bodies);

@@ -11,6 +11,7 @@
 #include "runtime/rank_lists.h"
 #include "runtime/transfers.h"
 #include "solvers/body_encounter.h"
+#include "solvers/body_watch.h"
 #include "solvers/force_centre.h"
 #include "solvers/item_back_end.h"
 #include "solvers/morton_split.h"
@@ -19,11 +20,13 @@
 namespace kinema {
 namespace {
 
-// On several ranks, a state also holds the BodyShare that it is of.
+// On several ranks, a state also holds the BodyShare that it is of. Where orbits are watched, its last
+// buffer holds their drifts.
 enum StateBuffer { MOTIONS, FIELDS, MASSES, ORDINALS };
 enum StateNumber {
   NEXT_STEP,
   PACE_SINCE,
+  STRAY_BODY,  // its ordinal plus 1, or 0
   FORCE_CENTRE,
   SOURCE_COUNT = FORCE_CENTRE + sizeof(ForceCentre) / sizeof(double),
   FIRST_CELL_END
@@ -38,6 +41,12 @@ constexpr std::int64_t stepsBetweenPaceChecks = 32768;
 /// As a fraction of the elapsed time. Shorter steps could not be added to it.
 constexpr double shortestStep = 1e-14;
 constexpr double mostEnergyError = 0.01;
+/// Of one light body's orbit. It is stricter, since no output shows this error.
+constexpr double mostOrbitError = 0.001;
+/// A comet's steps at its nearest are this much shorter than their mean, at most.
+constexpr double widestStepRange = 1e6;
+/// With no more bodies than this, the pace is judged within seconds.
+constexpr std::int64_t bodiesInAQuickRun = 1024;
 
 /// What an energy error is relative to: the total, unless its two parts all but cancel.
 double energyScale(double kinetic, double potential) {
@@ -79,7 +88,7 @@ public:
           ->scratchBytes(device, count, sources);
     };
     constexpr double constants = sizeof(double) + sizeof(std::uint32_t);
-    constexpr double state = sizeof(Motion) + sizeof(Field);
+    constexpr double state = sizeof(Motion) + sizeof(Field) + sizeof(float);
     constexpr double frame = 10 * sizeof(Real);
     // Which bodies have mass is not known yet, so Auto may go either way.
     const double summing = bytes(state + sizeof(Body) + sizeof(Field)) +
@@ -117,6 +126,7 @@ public:
         centre_(toSolverUnits(centreOfMass(ranks(), bodies))),
         homes_(ranks(), bodies, gravity_ > 0),
         usesTree_(choosesTree(device(), homes_.sourceTotal(), settings)),
+        watch_(context, bodies, homes_, {units_.mass, gravity_, softening(), Field::hasJerk}),
         forceSum_(makeForceSum<Field>(usesTree_, settings)) {
     context.poll();
     const std::vector<std::uint32_t>& order = homes_.ownOrder();
@@ -133,6 +143,7 @@ public:
     } else {
       dealEvenly(motions, masses);
     }
+    if (watch_.isOn()) given_.buffers.emplace_back();
   }
 
   /// Only a rewind needs the first state again, so it waits on the host and its handle holds no buffers.
@@ -154,7 +165,12 @@ public:
   void planFor(double elapsed) override {
     plannedElapsed_ = elapsed;
     const double step = initialState().numbers[NEXT_STEP];
-    checkStepCount(elapsed / step, explainStep(step));
+    // Point masses may start in a brief encounter. If its steps last, the pace will show it.
+    const double longest = settings_.timeStep > 0 ? settings_.timeStep : infinity<double>;
+    const bool canWait = watch_.isOn() && homes_.total() <= bodiesInAQuickRun;
+    if (canWait && elapsed / std::min(longest, widestStepRange * step) <= maxSteps) return;
+    const double cause = elapsed / longest > maxSteps ? longest : step;
+    checkStepCount(elapsed / cause, explainStep(cause));
   }
 
   double stepEnd(const State& state) override { return state.elapsed + state.numbers[NEXT_STEP]; }
@@ -195,6 +211,10 @@ public:
     // A fast drift of the whole would hide any error.
     result.energyIsLost = std::max(result.relativeEnergyError,
                                    errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
+    if (const auto stray = std::int64_t(state.numbers[STRAY_BODY]))
+      result.strayBody = homes_.userIndexOf(stray - 1);
+    if (first.potentialEnergy < 0)
+      result.virialRatio = -2 * first.kineticEnergyAboutCentre / first.potentialEnergy;
     return result;
   }
 
@@ -258,8 +278,11 @@ private:
     buffers[MOTIONS] = split.move(motions.as<Motion>());
     buffers[ORDINALS] = split.move(ordinals.as<std::uint32_t>());
     buffers[MASSES] = split.move(readableOnHost(device(), buffers[MASSES]).template as<double>());
-    if (buffers[FIELDS])
+    if (buffers[FIELDS]) {
       buffers[FIELDS] = split.move(readableOnHost(device(), buffers[FIELDS]).template as<Field>());
+      if (watch_.isOn())
+        buffers.back() = split.move(readableOnHost(device(), buffers.back()).template as<float>());
+    }
     state.numbers.resize(FIRST_CELL_END);
     state.numbers[SOURCE_COUNT] = double(split.sourceCount());
     state.numbers.insert(state.numbers.end(), split.cellEnds().begin(), split.cellEnds().end());
@@ -382,10 +405,17 @@ private:
     const Buffer motions = device().template allocate<Motion>(share.count);
     to.buffers[MOTIONS] = motions;
     to.buffers[FIELDS] = fields;
-    const QuickestBody quickest = mergeOverRanks(
+    QuickestBody quickest = mergeOverRanks(
         reduceItems(context_, share.count,
                     CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
                                          motions.as<Motion>(), share.ordinals.as<std::uint32_t>()}));
+    if (watch_.isOn() && isFinite(quickest.rate)) {
+      const OrbitReport orbits = mergeOverRanks(
+          watch_.follow(share, step.motions, motions.as<Motion>(), step.length, to.buffers.back()));
+      quickest.merge(orbits.quickest);
+      if (orbits.worst.rate > mostOrbitError && to.numbers[STRAY_BODY] == 0)
+        to.numbers[STRAY_BODY] = double(orbits.worst.body + 1);
+    }
 
     const BodyStepRule rule{settings_.integrator, homes_.sourceTotal(), settings_.timeStep,
                             settings_.accuracy};
@@ -422,8 +452,8 @@ private:
   std::string explainStep(double step) const {
     if (settings_.timeStep > 0 && step > 0.99 * settings_.timeStep)
       return concat("TimeStep is ", settings_.timeStep);
-    return concat(std::setprecision(3), "the closest bodies need steps of ", step,
-                  ", which more Softening would lengthen");
+    return concat(std::setprecision(3), "the closest bodies need steps of ", step, ", which more Softening",
+                  Field::hasJerk ? " or a larger Accuracy" : "", " would lengthen");
   }
 
   /// Why the run cannot go on from `state`, the last that is sound. The body with this ordinal has the fault.
@@ -444,7 +474,7 @@ private:
     }
     if (nearest == 0) {
       return Error("", pair, " are at the same place, where their pull is infinite. ", soften,
-                   ", or merge them with the Clean filter.");
+                   ", or leave one out with Extract Selection.");
     }
     return Error("", pair, " are ", nearest * units_.length, " apart, too close for the precision. ", soften,
                  orUseDouble(), ".");
@@ -459,6 +489,7 @@ private:
   const Motion centre_;
   const BodyHomes homes_;
   const bool usesTree_;
+  const BodyWatch watch_;
   // For one rank:
   const std::unique_ptr<ForceSum<Field>> forceSum_;
   Buffer userIndices_;

@@ -38,6 +38,11 @@ struct BodyOutput {
   double relativeEnergyError = 0;
   /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
   bool energyIsLost = false;
+  /// Among point masses, the first light body whose orbit the steps have given an energy 0.1% off, or -1.
+  std::int64_t strayBody = -1;
+  /// Twice the kinetic energy about the centre of mass over the size of the potential energy, at the start.
+  /// It is near 1 for bodies in orbit, and 0 if nothing pulls.
+  double virialRatio = 0;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.
   bool forcesAreBlurred = false;
 };

@@ -3,7 +3,7 @@
 #include "bridge/arrays.h"
 #include "bridge/field_data.h"
 #include "bridge/points.h"
-#include "runtime/error.h"
+#include "solvers/body_warnings.h"
 #include "vtkCellData.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"
@@ -26,12 +26,12 @@ void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
 
 }  // namespace
 
-BodyRun::BodyRun(Context& context, vtkDataSet* input, std::string inputWarning, const Bodies& bodies,
-                 const NBodySettings& settings, std::size_t trailBudgetBytes,
+BodyRun::BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings,
+                 const Bodies& bodies, const NBodySettings& settings, std::size_t trailBudgetBytes,
                  std::function<int()> trailLength)
     : input_(input),
-      inputWarning_(std::move(inputWarning)),
-      usesDouble_(settings.usesDouble),
+      inputWarnings_(std::move(inputWarnings)),
+      settings_(settings),
       solver_(NBody::create(context, bodies, settings)),
       vertices_(makeStridedCells(bodies.count(), 1)),
       trails_(bodies.count(), settings.usesDouble, trailBudgetBytes),
@@ -59,25 +59,15 @@ State BodyRun::writeFrame(Frame& frame) {
   trails_.write(frame, positions, lines);
   if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
 
-  if (!inputWarning_.empty()) frame.warnings.push_back(inputWarning_);
-  if (bodies.forcesAreBlurred) {
-    frame.warnings.emplace_back(
-        "Some bodies are too close together, for their distance from the rest, for Single to resolve, so "
-        "their forces are not accurate. Set Precision to Double.");
-  }
-  if (bodies.energyIsLost) {
-    frame.warnings.push_back(concat(
-        "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. "
-        "Raise Softening, set a shorter TimeStep, or ",
-        solver_->usesTree() ? "lower OpeningAngle."
-                            : "use the Hermite integrator in Double with a smaller Accuracy."));
-  }
+  frame.warnings.insert(frame.warnings.end(), inputWarnings_.begin(), inputWarnings_.end());
+  for (std::string& warning : warningsAbout(bodies, settings_, solver_->usesTree()))
+    frame.warnings.push_back(std::move(warning));
   return state;
 }
 
 vtkSmartPointer<vtkDataArray> BodyRun::wrap(const Buffer& onHost, int components, const char* name) const {
-  return usesDouble_ ? wrapBuffer<double>(onHost, components, name)
-                     : wrapBuffer<float>(onHost, components, name);
+  return settings_.usesDouble ? wrapBuffer<double>(onHost, components, name)
+                              : wrapBuffer<float>(onHost, components, name);
 }
 
 void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const {

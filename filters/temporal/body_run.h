@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "solvers/nbody.h"
 #include "temporal/run.h"
@@ -13,9 +15,9 @@ namespace kinema {
 /// Shows an N-body simulation on two ports: the bodies and their trails.
 class BodyRun final : public Run {
 public:
-  /// `input` is what `bodies` were read from. Every frame has `inputWarning`, unless it is empty.
+  /// `input` is what `bodies` were read from. Every frame has `inputWarnings`.
   /// `trailLength` is asked at each frame.
-  BodyRun(Context& context, vtkDataSet* input, std::string inputWarning, const Bodies& bodies,
+  BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings, const Bodies& bodies,
           const NBodySettings& settings, std::size_t trailBudgetBytes, std::function<int()> trailLength);
 
   Simulation& simulation() override { return *solver_; }
@@ -27,8 +29,8 @@ private:
   void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
 
   vtkSmartPointer<vtkDataSet> input_;
-  std::string inputWarning_;
-  bool usesDouble_;
+  std::vector<std::string> inputWarnings_;
+  NBodySettings settings_;
   std::unique_ptr<NBody> solver_;
   vtkSmartPointer<vtkCellArray> vertices_;
   Trails trails_;

@@ -8,6 +8,7 @@ from harness import add_array, field, make, vtk_to_numpy
 from paraview import simple
 from ranks import RANK, SIZE, Case, gathered, main, succeeded
 from sources import source_of
+from vtkmodules.vtkCommonCore import vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkPolyData, vtkTable
 
 SPREADS = ["even", "last rank", "uneven", "copies", "seams", "ghosts"]
@@ -55,6 +56,26 @@ def joined(data, name):
 
 def names(attributes):
     return sorted(map(attributes.GetArrayName, range(attributes.GetNumberOfArrays())))
+
+
+def in_columns(points, columns, spread):
+    """As Table To Points gives them. A column holds text on the ranks whose rows have an "NA"."""
+
+    def piece_of(piece, pieces):
+        rows = slice(*own_range(spread, len(points), piece, pieces))
+        data = cloud(points[rows], dtype=float)
+        for name, values in columns.items():
+            if "NA" in list(values[rows]):
+                text = vtkStringArray()
+                text.SetName(name)
+                for value in values[rows]:
+                    text.InsertNextValue(str(value))
+                data.GetPointData().AddArray(text)
+            else:
+                add_array(data.GetPointData(), name, np.array(values[rows], float))
+        return data if data.GetNumberOfPoints() else None
+
+    return source_of(piece_of)
 
 
 def with_tracers(count):
@@ -150,6 +171,37 @@ class Bodies(Case):
             run = make("NBody", in_pieces(arrays, spread))
             self.assertEqual((run.Softening, run.Duration), (whole.Softening, whole.Duration))
             self.assertEqual((run.Mass[1], run.Velocity[1]), ("Mass", "Velocity"))
+
+    def test_columns_are_chosen_and_doubted_as_on_one_rank(self):
+        points, velocity, mass = random_bodies(40)
+        columns = {"# m": mass, "vx": velocity[:, 0], "vy": velocity[:, 1]}
+        for spread in ("uneven", "last rank"):
+            piece = succeeded(make("NBody", in_columns(points, columns, spread)), 0)
+            self.assert_close(field(piece, "KineticEnergy"), mass @ (velocity[:, :2] ** 2).sum(1) / 2, 1e-12)
+            self.assertIn("0 along z", field(piece, "KinemaWarning"))
+            self.assertEqual(self.take_messages().count("Warning:"), int(RANK == 0))
+            run = make("NBody", in_columns(points, {"mass": [*mass[:33], "NA", *mass[34:]]}, spread))
+            self.assert_all_refuse(run, "'mass'", "'NA' for body 33")
+
+    def test_point_masses_are_judged_from_the_whole(self):
+        points, velocity, mass = random_bodies(30)
+        self.assertGreater(make("NBody", in_pieces((points, velocity, mass))).Softening, 0)
+        mass[-1] = 2
+        self.assertEqual(make("NBody", in_pieces((points, velocity, mass))).Softening, 0)
+
+    def test_a_moon_and_a_plunging_tracer_whose_attractors_are_on_other_ranks(self):
+        points = np.array([[5.001, 0, 0], [0, -1, 0], [5, 0, 0], [0, 0, 0]])
+        velocity = np.array([[0, 0.4472 + 0.01, 0], [0.2, 0, 0], [0, 0.4472, 0], [0, 0, 0]])
+        arrays = points, velocity, np.array([0, 0, 1e-7, 1])
+        for method in ("Direct", "Tree"):
+            settings = {"Duration": 1.5, "TimeStep": 0.05, "Method": method, "OpeningAngle": 0.01}
+            whole = succeeded(nbody(in_pieces(arrays), **settings), 1.5, alone=True)
+            self.take_messages()
+            piece = succeeded(nbody(in_pieces(arrays), **settings), 1.5)
+            self.assertEqual(self.take_messages().count("Warning:"), int(RANK == 0))
+            self.assertIn("orbit of body 1", field(piece, "KinemaWarning"))
+            self.assertEqual(field(piece, "KinemaSteps"), field(whole, "KinemaSteps"))
+            self.assert_close(joined(piece, "Points"), own(whole, "Points"), 1e-9)
 
     def test_one_rank_in_double_makes_all_double(self):
         def piece_of(piece, pieces):

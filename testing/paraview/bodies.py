@@ -56,3 +56,15 @@ def newton(points, mass, softening=0.0):
         depths = mass / np.sqrt(squares)
         acceleration[body], potential[body] = (depths / squares) @ offsets, -depths.sum()
     return acceleration, potential
+
+
+def kepler(mass, axis, eccentricity, time):
+    """The position and velocity on an orbit about `mass`, which was at its nearest, along x, at time 0."""
+    frequency = np.sqrt(mass / axis**3)
+    mean, angle = frequency * time % (2 * np.pi), np.pi
+    for _ in range(100):
+        angle -= (angle - eccentricity * np.sin(angle) - mean) / (1 - eccentricity * np.cos(angle))
+    width = np.sqrt(1 - eccentricity**2)
+    speed = axis * frequency / (1 - eccentricity * np.cos(angle))
+    position = axis * np.array([np.cos(angle) - eccentricity, width * np.sin(angle), 0])
+    return position, speed * np.array([-np.sin(angle), width * np.cos(angle), 0])

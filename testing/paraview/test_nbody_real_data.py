@@ -2,19 +2,27 @@
 
 import numpy as np
 from bodies import nbody
-from harness import DEVICE, Case, external, field, main, positions, result
+from harness import DEVICE, Case, external, field, main, make, positions, result
 from paraview import simple
 
 
-def galaxy(**properties):
+def points():
     table = simple.CSVReader(FileName=[external("galaxy.csv")])
-    points = simple.TableToPoints(Input=table, XColumn="x", YColumn="y", ZColumn="z")
+    return simple.TableToPoints(Input=table, XColumn="x", YColumn="y", ZColumn="z")
+
+
+def galaxy(**properties):
     return nbody(
-        points, VelocityX="vx", VelocityY="vy", VelocityZ="vz", Softening=0.1, Duration=1, **properties
+        points(), VelocityX="vx", VelocityY="vy", VelocityZ="vz", Softening=0.1, Duration=1, **properties
     )
 
 
 class RealGalaxy(Case):
+    def test_the_defaults_find_its_columns(self):
+        run = make("NBody", points())
+        self.assert_close(field(result(run, 0), "KineticEnergy"), 411.7327, 1e-3)
+        self.assertGreater(run.Softening, 0)
+
     def test_energies(self):
         for precision in ("Single", "Double"):
             data = result(galaxy(Method="Direct", Precision=precision), 0)

@@ -1,0 +1,14 @@
+// What to tell the user about a frame of bodies that may be wrong.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solvers/nbody.h"
+
+namespace kinema {
+
+std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySettings& settings,
+                                       bool usesTree);
+
+}  // namespace kinema
