@@ -368,9 +368,10 @@ std::string adviceOnCall(const Token* name, const Vocabulary& known) {
   for (const std::string& spelling : {withoutLookAlikes(text), lowered(text)}) {
     if (std::string hint = hintFor(spelling, callHints); !hint.empty()) return hint;
   }
-  // Short names that are one letter apart, such as sin and sinc, are different functions.
+  // Sin and sinc are different functions, and so are laplacian and bilaplacian.
   const std::string nearest = nearestName(text, known.functions);
-  if (!nearest.empty() && (nearest == lowered(text) || nearest.size() > 5))
+  const bool isSlip = nearest.size() > 5 && nearest[0] == lowered(text)[0];
+  if (isSlip || (!nearest.empty() && nearest == lowered(text)))
     return concat("The nearest is '", nearest, "'.");
   std::string advice;
   if (const std::string product = asProduct(text, known); !product.empty())

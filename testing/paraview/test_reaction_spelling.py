@@ -262,7 +262,19 @@ class Advice(Spelling):
                 self.assert_close(value_of(f"{formula}; a = {first}; b = {b}; c = {c}"), expected, 1e-12)
 
     def test_nothing_is_suggested_without_a_reason(self):
-        for typed in ("q", "T", "k^T", "phi", "ΔT", "gamma", "erf(u)", "sinc(u)", "tau(u)", "besselj(0, u)"):
+        for typed in (
+            "q",
+            "T",
+            "k^T",
+            "phi",
+            "ΔT",
+            "gamma",
+            "erf(u)",
+            "sinc(u)",
+            "tau(u)",
+            "bilaplacian(u)",
+            "besselj(0, u)",
+        ):
             with self.subTest(typed):
                 self.assertNotRegex(self.refusal(PRELUDE + typed), "nearest|stands for|Write")
 
