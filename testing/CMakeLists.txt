@@ -2,6 +2,9 @@
 set(KINEMA_SKIP_CODE 77)
 
 add_subdirectory(unit)
+if(KINEMA_WITH_CUDA)
+  add_subdirectory(toolkit)
+endif()
 add_subdirectory(benchmarks)
 add_subdirectory(fuzz)
 if(KINEMA_WITH_VTK)

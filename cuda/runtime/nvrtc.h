@@ -5,7 +5,8 @@
 
 namespace kinema {
 
-/// Worded to follow "because"; empty if NVRTC is there. KINEMA_NVRTC names the library to use.
+/// Worded to follow "because"; empty if NVRTC is there and compiles. KINEMA_NVRTC names the library to use,
+/// or its folder.
 std::string whyNoNvrtc(int cudaMajorVersion);
 
 /// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the card. No product is
