@@ -3,7 +3,6 @@
 
 #include "runtime/device.h"
 #include "runtime/error.h"
-#include "runtime/node_share.h"
 #include "runtime/system_limits.h"
 #include "runtime/thread_pool.h"
 
@@ -37,7 +36,6 @@ public:
   }
 
   std::size_t freeBytes() override { return freeHostBytes() + pool_.idleBytes(); }
-  int sharers() const override { return nodeShare().ranksOnNode; }
   MemoryPool& pool() override { return pool_; }
 
   std::vector<Buffer> upload(int planeCount, std::int64_t count, std::size_t elementBytes,

@@ -82,12 +82,12 @@ private:
 
 class CudaDevice final : public Device {
 public:
-  CudaDevice(const cudaDeviceProp& card, cudaStream_t queue, int cardsOnNode)
-      : properties(card), stream(queue), cardsOnNode_(cardsOnNode) {}
+  CudaDevice(const cudaDeviceProp& card, CardTraits traits, cudaStream_t queue)
+      : properties(card), stream(queue), traits_(std::move(traits)) {}
 
   bool isGpu() const override { return true; }
   std::string name() const override { return properties.name; }
-  int sharers() const override { return (nodeShare().ranksOnNode + cardsOnNode_ - 1) / cardsOnNode_; }
+  CardTraits traits() const override { return traits_; }
   MemoryPool& pool() override { return card_; }
 
   std::size_t freeBytes() override {
@@ -147,7 +147,7 @@ private:
     checkCuda(cudaMemcpyAsync(to, from, bytes, kind, stream), "copying");
   }
 
-  const int cardsOnNode_;
+  const CardTraits traits_;
   MemoryPool& card_ = MemoryPool::create({"GPU memory", acquireOnCard, releaseOnCard});
   MemoryPool& pinned_ = MemoryPool::create({"host memory", acquirePinned, releasePinned});
 };
@@ -168,6 +168,10 @@ std::string explainUnusable(cudaError_t status, const cudaDeviceProp& card) {
   return concat("CUDA could not start (", cudaGetErrorString(status), ")");
 }
 
+CardTraits traitsOf(const cudaDeviceProp& card) {
+  return {{card.uuid.bytes, sizeof card.uuid.bytes}};
+}
+
 CudaDevice* startCuda(std::string& reason) {
   cudaDeviceProp card{};
   cudaFuncAttributes attributes{};
@@ -179,7 +183,7 @@ CudaDevice* startCuda(std::string& reason) {
   if (status == cudaSuccess) status = cudaSetDevice(chosen);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probeKernel);
   if (status == cudaSuccess) status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  if (status == cudaSuccess) return new CudaDevice(card, stream, count);
+  if (status == cudaSuccess) return new CudaDevice(card, traitsOf(card), stream);
   reason = explainUnusable(status, card);
   cudaGetLastError();
   return nullptr;

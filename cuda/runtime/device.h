@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,6 +11,11 @@
 #include "runtime/memory_pool.h"
 
 namespace kinema {
+
+/// How cards differ. The CPU has the defaults.
+struct CardTraits {
+  std::string uuid;
+};
 
 /// Where a job's memory lives and its kernels run: the CPU or a CUDA card. Work on a device is ordered.
 class Device {
@@ -23,10 +29,12 @@ public:
   virtual bool isGpu() const = 0;
   /// "CPU (…)" or the card's name.
   virtual std::string name() const = 0;
+  virtual CardTraits traits() const { return {}; }
   /// What could be allocated now, idle pool blocks included.
   virtual std::size_t freeBytes() = 0;
   /// How many ranks draw on that memory, this one included.
-  virtual int sharers() const = 0;
+  int sharers() const { return sharers_; }
+  void setSharers(int count) { sharers_ = count; }
   virtual MemoryPool& pool() = 0;
 
   /// Makes `planeCount` buffers of `count` elements from whatever `fill` produces, in one pass.
@@ -48,6 +56,9 @@ public:
     return uploadBytes(values.data(), values.size() * sizeof(T));
   }
   Buffer uploadBytes(const void* data, std::size_t bytes);
+
+private:
+  std::atomic<int> sharers_{1};
 };
 
 Device& cpuDevice();

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runtime/error.h"
+#include "runtime/node_share.h"
 
 namespace kinema {
 namespace {
@@ -81,9 +82,7 @@ public:
 private:
   static const char* memoryOf(const Device& device) { return device.isGpu() ? "GPU" : "host"; }
 
-  double shareOf(Device& device) const {
-    return double(device.freeBytes()) / (ranks_.isAlone() ? 1 : device.sharers());
-  }
+  double shareOf(Device& device) const { return double(freeShareOf(device, ranks_)); }
   Room hostRoom() const { return {shareOf(cpuDevice())}; }
 
   Room roomOn(Device& device, double wanted) const {
@@ -113,14 +112,15 @@ private:
 
 /// Null unless every rank has a card that can run the job.
 Device* gpuOfAllRanks(const std::function<MemoryNeed(const Device&)>& needOn, Ranks& ranks,
-                      std::string& whyNot) {
-  Device* gpu = findGpu(whyNot);
+                      const FindCard& findCard, std::string& whyNot) {
+  Device* gpu = findCard(whyNot);
   if (gpu != nullptr) whyNot = needOn(*gpu).obstacle;
   for (const std::string& reason : ranks.gatherBytes(whyNot)) {
     if (reason.empty()) continue;
     whyNot = reason;
     return nullptr;
   }
+  if (gpu != nullptr) findCardShare(*gpu, ranks);
   return gpu;
 }
 
@@ -128,9 +128,9 @@ Device* gpuOfAllRanks(const std::function<MemoryNeed(const Device&)>& needOn, Ra
 
 DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
                           const std::function<MemoryNeed(const Device&)>& needOn,
-                          const std::function<void()>& dropCaches, Ranks& ranks) {
+                          const std::function<void()>& dropCaches, Ranks& ranks, const FindCard& findCard) {
   std::string whyNotGpu;
-  Device* gpu = request != DeviceRequest::Cpu ? gpuOfAllRanks(needOn, ranks, whyNotGpu) : nullptr;
+  Device* gpu = request != DeviceRequest::Cpu ? gpuOfAllRanks(needOn, ranks, findCard, whyNotGpu) : nullptr;
   if (gpu == nullptr && request == DeviceRequest::Cuda)
     throw Error("Device is CUDA, but ", whyNotGpu, ". Set Device to Auto or CPU.");
 

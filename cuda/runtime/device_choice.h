@@ -29,11 +29,14 @@ struct DeviceChoice {
   Streaming streaming{};
 };
 
+using FindCard = std::function<Device*(std::string& whyNone)>;
+
 /// Picks the device before anything is allocated, or throws Error with the MiB needed and available.
 /// `limitBytes` 0 means what is free. `dropCaches` is called before deciding that a job does not fit.
 /// Collective: all ranks get the same kind of device, and the same spareBytes.
 DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
                           const std::function<MemoryNeed(const Device&)>& needOn,
-                          const std::function<void()>& dropCaches = {}, Ranks& ranks = oneRank());
+                          const std::function<void()>& dropCaches = {}, Ranks& ranks = oneRank(),
+                          const FindCard& findCard = findGpu);
 
 }  // namespace kinema

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 
 namespace kinema {
@@ -40,6 +41,15 @@ void findNodeShare(Ranks& ranks) {
     found.ranksOnCores += CPU_COUNT(&common) > 0 ? 1 : 0;
   }
   share = found;
+  cpuDevice().setSharers(found.ranksOnNode);
+}
+
+// A card's number says nothing: a batch system may show each rank another card as its only one.
+void findCardShare(Device& card, Ranks& ranks) {
+  if (ranks.isAlone()) return;
+  const std::string own = card.traits().uuid;
+  const std::vector<std::string> all = ranks.gatherBytes(own);
+  card.setSharers(int(std::count(all.begin(), all.end(), own)));
 }
 
 }  // namespace kinema

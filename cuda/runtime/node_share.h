@@ -21,4 +21,7 @@ std::size_t freeShareOf(Device& device, const Ranks& ranks);
 /// Collective. It counts only if it comes before the threads and CUDA start.
 void findNodeShare(Ranks& ranks);
 
+/// Collective. Tells each rank's card how many ranks have it.
+void findCardShare(Device& card, Ranks& ranks);
+
 }  // namespace kinema

@@ -1,0 +1,46 @@
+// What depends on which card a rank has.
+#include "disguised_device.h"
+#include "each_device.h"
+#include "runtime/device_choice.h"
+#include "thread_ranks.h"
+
+namespace kinema {
+namespace {
+
+DeviceChoice choiceWith(Device& card, const MemoryNeed& need, Ranks& ranks = oneRank()) {
+  return chooseDevice(
+      DeviceRequest::Auto, 0, [&](const Device&) { return need; }, {}, ranks,
+      [&](std::string&) { return &card; });
+}
+
+/// What the rank with the least room may take, of the cards that the letters name.
+std::size_t roomWithCards(const std::string& uuids) {
+  std::size_t room = 0;
+  const auto failures = ThreadRanks::run(int(uuids.size()), [&](Ranks& ranks) {
+    DisguisedDevice card(cpuDevice(), {uuids.substr(ranks.rank(), 1)}, true);
+    const DeviceChoice choice = choiceWith(card, {}, ranks);
+    EXPECT_EQ(choice.device, &card);
+    EXPECT_EQ(card.sharers(), std::count(uuids.begin(), uuids.end(), uuids[ranks.rank()]));
+    if (ranks.rank() == 0) room = choice.spareBytes;
+  });
+  EXPECT_EQ(failures, std::vector<std::string>(uuids.size()));
+  return room;
+}
+
+TEST(Cards, RanksDivideOnlyACardThatTheyShare) {
+  EXPECT_EQ(roomWithCards("abcd"), DisguisedDevice::bytes);
+  EXPECT_EQ(roomWithCards("aaaa"), DisguisedDevice::bytes / 4);
+  EXPECT_EQ(roomWithCards("abaca"), DisguisedDevice::bytes / 3);
+}
+
+class RealCard : public EachDevice {};
+INSTANTIATE_TEST_SUITE_P(, RealCard, testing::Values("CUDA"), [](const auto& info) { return info.param; });
+
+TEST_P(RealCard, DescribesItself) {
+  const CardTraits traits = device().traits();
+  EXPECT_EQ(traits.uuid.size(), 16U);
+  EXPECT_NE(traits.uuid, std::string(16, '\0'));
+}
+
+}  // namespace
+}  // namespace kinema
