@@ -168,22 +168,25 @@ std::string explainUnusable(cudaError_t status, const cudaDeviceProp& card) {
   return concat("CUDA could not start (", cudaGetErrorString(status), ")");
 }
 
-CardTraits traitsOf(const cudaDeviceProp& card) {
-  return {{card.uuid.bytes, sizeof card.uuid.bytes}};
+cudaError_t findTraits(int number, const cudaDeviceProp& card, CardTraits& traits) {
+  traits.uuid.assign(card.uuid.bytes, sizeof card.uuid.bytes);
+  return cudaDeviceGetAttribute(&traits.doubleSlowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, number);
 }
 
 CudaDevice* startCuda(std::string& reason) {
   cudaDeviceProp card{};
+  CardTraits traits;
   cudaFuncAttributes attributes{};
   cudaStream_t stream = nullptr;
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   const int chosen = nodeShare().localRank % std::max(count, 1);
   if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, chosen);
+  if (status == cudaSuccess) status = findTraits(chosen, card, traits);
   if (status == cudaSuccess) status = cudaSetDevice(chosen);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probeKernel);
   if (status == cudaSuccess) status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  if (status == cudaSuccess) return new CudaDevice(card, traitsOf(card), stream);
+  if (status == cudaSuccess) return new CudaDevice(card, traits, stream);
   reason = explainUnusable(status, card);
   cudaGetLastError();
   return nullptr;

@@ -15,6 +15,9 @@ namespace kinema {
 /// How cards differ. The CPU has the defaults.
 struct CardTraits {
   std::string uuid;
+  /// How many times longer Double's arithmetic takes than Single's: 2 on a computing card, up to 64 on
+  /// others.
+  int doubleSlowdown = 2;
 };
 
 /// Where a job's memory lives and its kernels run: the CPU or a CUDA card. Work on a device is ordered.

@@ -35,6 +35,14 @@ Shortfall shortfallOf(double need, double toStream, const Room& room, const char
           room.isUsersLimit};
 }
 
+std::string describe(const Device& device, const MemoryNeed& need) {
+  constexpr int slowdownWorthANote = 8;
+  const int slowdown = device.traits().doubleSlowdown;
+  if (!need.usesDouble || slowdown < slowdownWorthANote) return device.name();
+  return concat(device.name(), ", in Double (whose arithmetic is ", slowdown,
+                " times slower on this card than with Precision Single)");
+}
+
 class Chooser {
 public:
   Chooser(std::size_t limitBytes, const std::function<MemoryNeed(const Device&)>& needOn,
@@ -54,7 +62,8 @@ public:
       shortfall_ = shortfallOf(need.frame, 0, hostRoom(), "host");
     }
     if (!fitsOnAllRanks()) return std::nullopt;
-    return DeviceChoice{&device, device.name(), std::size_t(ranks_.smallest(room.bytes - need.working))};
+    return DeviceChoice{&device, describe(device, need),
+                        std::size_t(ranks_.smallest(room.bytes - need.working))};
   }
 
   /// Call after `whole` has failed on this device.
@@ -72,7 +81,7 @@ public:
       room.bytes = std::min(room.bytes, std::max(need.thinnestSlab, spareOnHost / 2));
       const double spare = device.isGpu() ? spareOnHost - room.bytes : 0;
       return DeviceChoice{&cpuDevice(),
-                          device.name() + ", streaming in slabs",
+                          describe(device, need) + ", streaming in slabs",
                           std::size_t(spare),
                           {&device, std::size_t(room.bytes)}};
     }

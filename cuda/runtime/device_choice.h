@@ -20,11 +20,12 @@ struct MemoryNeed {
   /// For a job that can stream: the least on the device, and what then stays on the host.
   double thinnestSlab = 0;
   double besideSlabs = 0;
+  bool usesDouble = false;
 };
 
 struct DeviceChoice {
   Device* device = nullptr;    ///< where the state lives
-  std::string description;     ///< the device's name and, if Auto passed over the GPU, why
+  std::string description;     ///< the device's name, if Double is slow there, and why Auto passed over a GPU
   std::size_t spareBytes = 0;  ///< left within the limit once the need is met
   Streaming streaming{};
 };

@@ -33,6 +33,22 @@ TEST(Cards, RanksDivideOnlyACardThatTheyShare) {
   EXPECT_EQ(roomWithCards("abaca"), DisguisedDevice::bytes / 3);
 }
 
+TEST(Cards, SlowDoubleIsAnnouncedToARunThatUsesIt) {
+  const auto description = [](int slowdown, bool usesDouble, double working) {
+    DisguisedDevice card(cpuDevice(), {"", slowdown}, true);
+    MemoryNeed need{working};
+    need.thinnestSlab = 1;
+    need.usesDouble = usesDouble;
+    return choiceWith(card, need).description;
+  };
+  const std::string noted =
+      "Some Card, in Double (whose arithmetic is 64 times slower on this card than with Precision Single)";
+  EXPECT_EQ(description(64, true, 1), noted);
+  EXPECT_EQ(description(64, true, 1e30).find(noted + ", streaming in slabs"), 0U);
+  EXPECT_EQ(description(64, false, 1), "Some Card");
+  EXPECT_EQ(description(2, true, 1), "Some Card");
+}
+
 class RealCard : public EachDevice {};
 INSTANTIATE_TEST_SUITE_P(, RealCard, testing::Values("CUDA"), [](const auto& info) { return info.param; });
 
@@ -40,6 +56,7 @@ TEST_P(RealCard, DescribesItself) {
   const CardTraits traits = device().traits();
   EXPECT_EQ(traits.uuid.size(), 16U);
   EXPECT_NE(traits.uuid, std::string(16, '\0'));
+  EXPECT_GE(traits.doubleSlowdown, 2);
 }
 
 }  // namespace
