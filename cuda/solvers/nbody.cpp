@@ -520,9 +520,11 @@ MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t count, const NBo
 
 MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
                              const NBodySettings& settings) {
-  return withField(settings, [&](const auto& field) {
+  MemoryNeed need = withField(settings, [&](const auto& field) {
     return NBodyWith<std::decay_t<decltype(field)>>::need(device, ownCount, total, ranks, settings);
   });
+  need.usesDouble = settings.usesDouble;
+  return need;
 }
 
 std::unique_ptr<NBody> NBody::create(Context& context, const Bodies& bodies, const NBodySettings& settings) {

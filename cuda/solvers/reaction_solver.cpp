@@ -28,6 +28,7 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   const auto count = double(problem.grid.count());
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
                   2 * count * fields * double(valueBytes)};
+  need.usesDouble = valueBytes == sizeof(double);
   if constexpr (hasKernels) {
     if (onGpu) need.obstacle = device::whyNoCompiler();
   }

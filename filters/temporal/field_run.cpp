@@ -30,6 +30,7 @@ std::list<Group> groupsOf(const GridSeries& series, const FieldRequest& request)
 
 MemoryNeed needOf(const std::list<Group>& groups, const FieldRequest& request, bool isUnsteady, bool onGpu) {
   MemoryNeed total;
+  total.usesDouble = request.usesDouble;
   for (const Group& group : groups) {
     FieldFootprint footprint;
     footprint.valueBytes = request.usesDouble ? sizeof(double) : sizeof(float);

@@ -49,6 +49,7 @@ std::unique_ptr<Run> startParticleRun(ParticleRequest request, const ParticlePro
   Context& context = request.startOnDevice([&](const Device& device) {
     MemoryNeed need = particleMemoryNeed(problem, ownSeeds, request.usesDouble, device.isGpu());
     need.working += extraValues * double(request.usesDouble ? sizeof(double) : sizeof(float));
+    need.usesDouble = request.usesDouble;
     need.frame += extraHostBytes;
     if (!device.isGpu()) need.working += extraHostBytes;
     return need;
