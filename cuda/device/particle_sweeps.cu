@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/particle_launches.h"
 #include "math/lyapunov.h"
 #include "math/particle_bins.h"
 #include "math/particle_leavers.h"
@@ -11,10 +12,7 @@
 namespace kinema::device {
 namespace {
 
-constexpr int blockThreads = 128;
-/// A launch cannot be aborted, so none does more than this.
-constexpr double mostWorkALaunch = 4e9;
-constexpr double fewestALaunch = 1 << 16;
+constexpr int blockThreads = particleBlockThreads;
 
 /// Caps the registers, which the rare out-of-line path would otherwise decide.
 template <class Operation>
@@ -32,20 +30,21 @@ __global__ void __launch_bounds__(blockThreads, blocksAProcessor<Operation>)
 }  // namespace
 
 template <class Operation>
-void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work) {
-  const auto piece =
-      std::int64_t(std::max(mostWorkALaunch / work, fewestALaunch)) / blockThreads * blockThreads;
+void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work,
+                     double handicap) {
+  const CardTraits card = context.device().traits();
+  const std::int64_t piece = mostParticlesALaunch(card, work * handicap);
   for (std::int64_t begin = 0; begin < count; begin += piece) {
     const std::int64_t length = std::min(piece, count - begin);
     const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, blockThreads));
     particleKernel<<<blocks, blockThreads, 0, cudaStream()>>>(begin, begin + length, operation);
     checkLaunch();
-    context.paceGpu(work * std::max(double(length), fewestALaunch));
+    context.paceGpu(work * double(std::max(length, fewestParticlesALaunch(card))));
   }
 }
 
 #define KINEMA_INSTANTIATE(...) \
-  template void forEachParticle(Context&, std::int64_t, const __VA_ARGS__&, double);
+  template void forEachParticle(Context&, std::int64_t, const __VA_ARGS__&, double, double);
 #define KINEMA_INSTANTIATE_FOR(Real)                            \
   KINEMA_INSTANTIATE(SweepParticles<Real, false, false, false>) \
   KINEMA_INSTANTIATE(SweepParticles<Real, false, true, false>)  \

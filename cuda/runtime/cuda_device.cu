@@ -170,6 +170,11 @@ std::string explainUnusable(cudaError_t status, const cudaDeviceProp& card) {
 
 cudaError_t findTraits(int number, const cudaDeviceProp& card, CardTraits& traits) {
   traits.uuid.assign(card.uuid.bytes, sizeof card.uuid.bytes);
+  traits.multiprocessors = card.multiProcessorCount;
+  int hasWatchdog = 0;
+  const cudaError_t status = cudaDeviceGetAttribute(&hasWatchdog, cudaDevAttrKernelExecTimeout, number);
+  if (status != cudaSuccess) return status;
+  traits.hasWatchdog = hasWatchdog != 0;
   return cudaDeviceGetAttribute(&traits.doubleSlowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, number);
 }
 

@@ -18,6 +18,9 @@ struct CardTraits {
   /// How many times longer Double's arithmetic takes than Single's: 2 on a computing card, up to 64 on
   /// others.
   int doubleSlowdown = 2;
+  int multiprocessors = 1;
+  /// Whether the driver kills a long kernel, as it does on a card with a display.
+  bool hasWatchdog = false;
 };
 
 /// Where a job's memory lives and its kernels run: the CPU or a CUDA card. Work on a device is ordered.

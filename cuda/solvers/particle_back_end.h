@@ -11,9 +11,10 @@ namespace kinema {
 /// Runs `operation(index)` for each index below `count`. `work` is what one costs, in grid samples visited.
 /// A `Hot` operation is worth compiling for each instruction set.
 template <bool Hot = false, class Operation>
-void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work = 4) {
+void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work = 4,
+                     double handicap = 1) {
   if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::forEachParticle(context, count, operation, work);
+    if (context.device().isGpu()) return device::forEachParticle(context, count, operation, work, handicap);
   }
   constexpr double workInATask = 1 << 16;
   parallelForRanges(count, std::int64_t(workInATask / work) + 1, [&](std::int64_t begin, std::int64_t end) {

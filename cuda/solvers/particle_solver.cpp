@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/particle_launches.h"
 #include "math/lyapunov.h"
 #include "math/particle_sweep.h"
 #include "runtime/error.h"
@@ -177,33 +178,60 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const C
   const EqualSteps plan = planAfter(state.elapsed);
   const ParticleStepper<Real> general = stepper();
   const bool isAdaptive = general.tolerance > 0;
-  const ParticleSweep<Real> sweep{general,
-                                  from.as<Particle<Real>>(),
-                                  to.particles.as<Particle<Real>>(),
-                                  {flow_.texture(0), flow_.texture(1)},
-                                  !isAdaptive && !problem_.grid.isUneven(),
-                                  int(plan.stepsBefore(state.elapsed)),
-                                  steps,
-                                  state.steps,
-                                  plan.step,
-                                  Real(length),
-                                  Real(general.weightAtBegin),
-                                  Real(general.weightRate * plan.step),
-                                  Real(general.weightRate * length)};
+  ParticleSweep<Real> sweep{general,
+                            from.as<Particle<Real>>(),
+                            to.particles.as<Particle<Real>>(),
+                            {flow_.texture(0), flow_.texture(1)},
+                            !isAdaptive && !problem_.grid.isUneven(),
+                            int(plan.stepsBefore(state.elapsed)),
+                            steps,
+                            state.steps,
+                            plan.step,
+                            Real(length),
+                            Real(general.weightAtBegin),
+                            Real(general.weightRate * plan.step),
+                            Real(general.weightRate * length)};
   const bool isPlain = sweep.hasShortPath && !flow_.links() && !general.wanders();
-  const double work = steps * (isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork);
-  withFlag(general.grid.texels[1] != nullptr, [&](auto unsteady) {
+  const double stepWork = isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork;
+  const double handicap = handicapOf(stepWork, length);
+  for (int left = steps; left > 0; left -= sweep.stepCount) {
+    sweep.stepCount = std::min(left, device::mostStepsALaunch(stepWork * handicap));
+    launch(sweep, to.count, sweep.stepCount * stepWork, handicap);
+    sweep.from = sweep.to;
+    sweep.firstStep += sweep.stepCount;
+    sweep.stepsBefore += sweep.stepCount;
+  }
+}
+
+template <class Real>
+void ParticleSolver<Real>::launch(const ParticleSweep<Real>& sweep, std::int64_t count, double work,
+                                  double handicap) {
+  withFlag(sweep.stepper.grid.texels[1] != nullptr, [&](auto unsteady) {
     if constexpr (hasKernels && std::is_same_v<Real, float>) {
       if (sweep.textures[0] != 0) {
-        return device::forEachParticle(context_, to.count, SweepParticles<Real, false, unsteady, true>{sweep},
-                                       work);
+        return device::forEachParticle(context_, count, SweepParticles<Real, false, unsteady, true>{sweep},
+                                       work, handicap);
       }
     }
     withFlag(problem_.grid.isFlat(), [&](auto flat) {
-      forEachParticle<true>(context_, to.count,
-                            SweepParticles<Real, flat, decltype(unsteady)::value, false>{sweep}, work);
+      forEachParticle<true>(context_, count,
+                            SweepParticles<Real, flat, decltype(unsteady)::value, false>{sweep}, work,
+                            handicap);
     });
   });
+}
+
+// A step is divided as often as its error asks, and among solids into parts of under a cell.
+template <class Real>
+double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
+  constexpr double partsACell = 4;
+  constexpr double mostParts = ParticleStepper<Real>::mostSubsteps;
+  const double cells = flow_.links() ? length * flow_.scales().speed : 0;
+  const double parts = problem_.method.integrator == ParticleIntegrator::Rk45
+                           ? mostParts
+                           : std::min(mostParts, 1 + partsACell * cells);
+  return device::launchHandicap(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
+                                parts * generalStepWork);
 }
 
 // A growing crowd takes few different sizes, so that the pool can reuse them.
@@ -238,7 +266,7 @@ Crowd ParticleSolver<Real>::release(Crowd crowd, std::int64_t releasesBefore, co
                   ReleaseParticles<Real>{stepper(), crowd.particles.as<Particle<Real>>() + skipped,
                                          std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
                                          state.steps - 1},
-                  generalStepWork);
+                  generalStepWork, handicapOf(generalStepWork, plan_.value().step));
   return crowd;
 }
 

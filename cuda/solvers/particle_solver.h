@@ -13,6 +13,9 @@
 
 namespace kinema {
 
+template <class Real>
+struct ParticleSweep;
+
 // What the particles of this rank's seeds show, in host memory and in the order of their ids.
 
 struct ParticlePositions {
@@ -78,6 +81,8 @@ private:
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
   void sweep(const State& state, const Buffer& from, const Crowd& to, int steps, double length);
+  void launch(const ParticleSweep<Real>& sweep, std::int64_t count, double work, double handicap);
+  double handicapOf(double usualWork, double length) const;
 
   Context& context_;
   ParticleProblem problem_;

@@ -57,6 +57,7 @@ TEST_P(RealCard, DescribesItself) {
   EXPECT_EQ(traits.uuid.size(), 16U);
   EXPECT_NE(traits.uuid, std::string(16, '\0'));
   EXPECT_GE(traits.doubleSlowdown, 2);
+  EXPECT_GT(traits.multiprocessors, 1);
 }
 
 }  // namespace
