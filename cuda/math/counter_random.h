@@ -13,9 +13,7 @@ public:
       : key_(scramble(scramble(seed + goldenRatio) + item * goldenRatio)) {}
 
   /// Strictly between 0 and 1.
-  KINEMA_HOST_DEVICE double uniform() {
-    return (double(scramble(key_ + ++drawn_ * goldenRatio) >> 12U) + 0.5) * 0x1p-52;
-  }
+  KINEMA_HOST_DEVICE double uniform() { return (double(nextBits() >> 12U) + 0.5) * 0x1p-52; }
 
   KINEMA_HOST_DEVICE double angle() { return 2 * M_PI * uniform(); }
 
@@ -24,7 +22,26 @@ public:
     return radius * std::cos(angle());
   }
 
+  /// The number that `normal` would give, to a float's accuracy. Most cards are far quicker at this.
+  KINEMA_HOST_DEVICE float normalInSingle() {
+    const float radius = std::sqrt(-2 * std::log(singleUniform()));
+#ifdef __CUDA_ARCH__
+    return radius * cospif(2 * singleUniform());  // cosf would bring its reduction of huge angles, in double
+#else
+    return radius * std::cos(float(2 * M_PI) * singleUniform());
+#endif
+  }
+
 private:
+  KINEMA_HOST_DEVICE std::uint64_t nextBits() {
+    return scramble(key_ + ++drawn_ * goldenRatio);
+  }
+
+  /// Above 0, and at most 1. It takes more bits than a float holds, so that a normal's tails reach 6.7.
+  KINEMA_HOST_DEVICE float singleUniform() {
+    return (float(std::uint32_t(nextBits() >> 32U)) + 0.5F) * 0x1p-32F;
+  }
+
   static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U;
 
   /// SplitMix64's output function.

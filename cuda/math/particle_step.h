@@ -99,7 +99,7 @@ struct ParticleStepper {
     CounterRandom random(randomSeed, std::uint64_t(stepNumber + 1) << 32U | p.id());
     Vec3<Real> move{};
     for (int a = 0; a < 3; ++a) {
-      if (spread[a] > 0) move[a] = spread[a] * std::sqrt(length) * Real(random.normal());
+      if (spread[a] > 0) move[a] = spread[a] * std::sqrt(length) * drawNormal(random);
     }
     move.x *= grid.stretchAt(p);
     const Arrival<Real> arrival = travel(p, move, 0);
@@ -107,6 +107,14 @@ struct ParticleStepper {
       p.stop(arrival.status, elapsed + arrival.fraction * length - birthOf(p.id()));
     }
     return p;
+  }
+
+  KINEMA_HOST_DEVICE static Real drawNormal(CounterRandom& random) {
+    if constexpr (std::is_same_v<Real, float>) {
+      return random.normalInSingle();
+    } else {
+      return random.normal();
+    }
   }
 
   KINEMA_HOST_DEVICE Real inCells(const Particle<Real>& p, Vec3<Real> move) const {
@@ -120,6 +128,9 @@ struct ParticleStepper {
   KINEMA_HOST_DEVICE Vec3<Real> rungeKutta(const Particle<Real>& p, double elapsed, Real step,
                                            Vec3<Real>& error) const {
     const Real time = direction * step;
+    // Not at each stage, since many cards are slow in double.
+    const Real weight = weightAt(elapsed);
+    const auto addedWeight = Real(weightRate * step);
     Vec3<Real> first{};
     Vec3<Real> sum{};
     Vec3<Real> differences[Tableau<Real>::mostStages];
@@ -128,7 +139,7 @@ struct ParticleStepper {
       for (int j = 1; j < stage; ++j) slope += tableau.coupling[stage][j] * differences[j];
       const Surroundings<Real> samples = grid.around(p, time * slope);
       const Vec3<Real> velocity =
-          samples.inFluid ? grid.velocity(samples, weightAt(elapsed + tableau.node[stage] * step)) : first;
+          samples.inFluid ? grid.velocity(samples, weight + tableau.node[stage] * addedWeight) : first;
       if (stage == 0) first = velocity;
       differences[stage] = velocity - first;
       sum += tableau.weight[stage] * differences[stage];
