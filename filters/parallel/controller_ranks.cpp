@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/error.h"
 #include "runtime/node_share.h"
 #include "vtkInformation.h"
 #include "vtkMultiProcessController.h"
@@ -17,6 +18,12 @@ vtkMultiProcessController* controller() {
   return vtkMultiProcessController::GetGlobalController();
 }
 
+/// VTK's calls return 0, and leave their results unwritten.
+void check(int status) {
+  if (status == 0)
+    throw Error("A message between the ranks was lost. Look at what MPI printed, and restart the job.");
+}
+
 class ControllerRanks final : public Ranks {
   int rank() const override { return controller()->GetLocalProcessId(); }
   int size() const override { return controller()->GetNumberOfProcesses(); }
@@ -24,31 +31,36 @@ class ControllerRanks final : public Ranks {
   void reduceToLargest(std::int64_t* values, int count) override {
     const std::vector<long long> own(values, values + count);
     std::vector<long long> largest(count);
-    controller()->AllReduce(own.data(), largest.data(), count, vtkCommunicator::MAX_OP);
+    check(controller()->AllReduce(own.data(), largest.data(), count, vtkCommunicator::MAX_OP));
     std::copy(largest.begin(), largest.end(), values);
   }
 
   std::vector<std::string> allGather(const std::string& own) override {
     const auto length = vtkIdType(own.size());
     std::vector<vtkIdType> lengths(size());
-    controller()->AllGather(&length, lengths.data(), 1);
+    check(controller()->AllGather(&length, lengths.data(), 1));
     std::vector<vtkIdType> offsets(size() + 1);
     std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+    // MPI counts in ints. Every rank has the same total, so all throw or none.
+    if (offsets.back() > VTK_INT_MAX) {
+      throw Error("The ranks would each have to gather ", offsets.back() >> 20,
+                  " MiB, and MPI takes under 2048 at once. Use fewer ranks or a smaller input.");
+    }
     std::string joined(offsets.back(), '\0');
-    controller()->AllGatherV(own.data(), joined.data(), length, lengths.data(), offsets.data());
+    check(controller()->AllGatherV(own.data(), joined.data(), length, lengths.data(), offsets.data()));
     std::vector<std::string> all(size());
     for (int n = 0; n < size(); ++n) all[n] = joined.substr(offsets[n], lengths[n]);
     return all;
   }
 
   void send(const Message& message) override {
-    controller()->Send(static_cast<const char*>(message.data), vtkIdType(message.bytes), message.peer,
-                       messageTag);
+    check(controller()->Send(static_cast<const char*>(message.data), vtkIdType(message.bytes), message.peer,
+                             messageTag));
   }
 
   void receive(const Message& message) override {
-    controller()->Receive(static_cast<char*>(message.data), vtkIdType(message.bytes), message.peer,
-                          messageTag);
+    check(controller()->Receive(static_cast<char*>(message.data), vtkIdType(message.bytes), message.peer,
+                                messageTag));
   }
 };
 
