@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "bridge/attributes.h"
+#include "bridge/cell_storage.h"
 #include "bridge/poly_mesh.h"
 #include "host/sort_ids.h"
 #include "runtime/thread_pool.h"
@@ -42,7 +43,7 @@ vtkSmartPointer<vtkAbstractArray> gather(Context& context, vtkAbstractArray* sou
   array->SetNumberOfComponents(source->GetNumberOfComponents());
   array->CopyComponentNames(source);
   resize(array, std::int64_t(ids.size()));
-  if (source->GetArrayType() == vtkAbstractArray::AoSDataArrayTemplate) {
+  if (source->IsNumeric() != 0 && source->GetDataType() != VTK_BIT && source->HasStandardMemoryLayout()) {
     const std::size_t bytes = source->GetNumberOfComponents() * source->GetDataTypeSize();
     const auto copy = bytes == 4    ? gatherBytes<4>
                       : bytes == 8  ? gatherBytes<8>
@@ -78,9 +79,7 @@ vtkSmartPointer<vtkCellArray> copyCells(vtkCellArray* source, std::int64_t first
   const std::int64_t count = end - begin;
   const vtkNew<vtkIdTypeArray> offsets;
   const vtkNew<vtkIdTypeArray> connectivity;
-  source->Visit([&](auto& state) {
-    const auto* sourceStarts = state.GetOffsets()->GetPointer(0);
-    const auto* sourceIds = state.GetConnectivity()->GetPointer(0);
+  visitStorage(source, [&](auto sourceStarts, auto sourceIds) {
     resize(offsets, count + 1);
     vtkIdType* starts = offsets->GetPointer(0);
     starts[0] = 0;
@@ -92,7 +91,7 @@ vtkSmartPointer<vtkCellArray> copyCells(vtkCellArray* source, std::int64_t first
     vtkIdType* ids = connectivity->GetPointer(0);
     parallelForRanges(count, grain, [&](std::int64_t from, std::int64_t to) {
       for (std::int64_t i = from; i < to; ++i) {
-        const auto* id = sourceIds + sourceStarts[begin[i] - firstCell];
+        auto id = sourceIds + sourceStarts[begin[i] - firstCell];
         for (vtkIdType place = starts[i]; place < starts[i + 1]; ++place) ids[place] = *id++;
       }
     });

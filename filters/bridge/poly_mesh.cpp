@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "bridge/arrays.h"
+#include "bridge/cell_storage.h"
 #include "math/radix_tree.h"
 #include "runtime/error.h"
 #include "runtime/thread_pool.h"
@@ -109,19 +110,12 @@ void uploadPoints(Device& device, vtkDataArray* points, Mesh& mesh) {
               ". Fix or remove the point upstream.");
 }
 
-/// Calls `visit(offsets, connectivity)` with pointers of the type that they are stored in.
-template <class Visitor>
-void visitStorage(vtkCellArray* cells, const Visitor& visit) {
-  cells->Visit(
-      [&](auto& state) { visit(state.GetOffsets()->GetPointer(0), state.GetConnectivity()->GetPointer(0)); });
-}
-
 /// Returns whether any cell is empty.
 bool checkCells(vtkCellArray* cells, std::int64_t firstCell, std::int64_t pointCount) {
   const std::int64_t idCount = cells->GetNumberOfConnectivityIds();
   FirstOffender broken;
   FirstOffender empty;
-  visitStorage(cells, [&](const auto* offsets, const auto* ids) {
+  visitStorage(cells, [&](auto offsets, auto ids) {
     const auto isPoint = [&](std::int64_t id) { return id >= 0 && id < pointCount; };
     parallelForRanges(cells->GetNumberOfCells(), grain, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t cell = begin; cell < end; ++cell) {
@@ -164,14 +158,14 @@ void uploadCells(Device& device, const std::array<vtkCellArray*, 4>& arrays, Mes
     firstIds[kind + 1] = firstIds[kind];
     const std::int64_t count = arrays[kind]->GetNumberOfCells();
     if (count <= 0) continue;
-    visitStorage(arrays[kind], [&](const auto* offsets, const auto*) {
+    visitStorage(arrays[kind], [&](auto offsets, auto) {
       skipped[kind] = offsets[0];
       firstIds[kind + 1] += offsets[count] - offsets[0];
     });
   }
   mesh.connectivity = uploadJoined<std::uint32_t>(
       device, firstIds, [&](int kind, std::int64_t from, std::int64_t to, std::uint32_t* target) {
-        visitStorage(arrays[kind], [&](const auto*, const auto* ids) {
+        visitStorage(arrays[kind], [&](auto, auto ids) {
           std::copy(ids + skipped[kind] + from, ids + skipped[kind] + to, target);
         });
       });
@@ -181,7 +175,7 @@ void uploadCells(Device& device, const std::array<vtkCellArray*, 4>& arrays, Mes
   mesh.offsets = uploadJoined<std::int64_t>(
       device, firstOffsets, [&](int kind, std::int64_t from, std::int64_t to, std::int64_t* target) {
         const std::int64_t count = mesh.firstOfKind[kind + 1] - mesh.firstOfKind[kind];
-        visitStorage(arrays[kind], [&](const auto* offsets, const auto*) {
+        visitStorage(arrays[kind], [&](auto offsets, auto) {
           for (std::int64_t cell = from; cell < to; ++cell) {
             *target++ = cell < count ? offsets[cell] - skipped[kind] + firstIds[kind] : firstIds.back();
           }
