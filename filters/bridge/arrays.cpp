@@ -3,11 +3,8 @@
 #include <cstring>
 #include <map>
 #include <mutex>
-#include <type_traits>
 
 #include "bridge/ranges.h"
-#include "vtkDoubleArray.h"
-#include "vtkFloatArray.h"
 #include "vtkSOADataArrayTemplate.h"
 
 namespace kinema {
@@ -91,8 +88,7 @@ std::vector<Buffer> uploadComponents(Device& device, vtkDataArray* array) {
 template <class Real>
 vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
                                          std::optional<Range> knownRange) {
-  using Array = std::conditional_t<std::is_same_v<Real, float>, vtkFloatArray, vtkDoubleArray>;
-  auto array = vtkSmartPointer<Array>::New();
+  auto array = newRangedArray<Real>();
   array->SetName(name);
   array->SetNumberOfComponents(components);
   LentBuffers::lend(tuples);

@@ -6,10 +6,12 @@
 
 #include "math/portable.h"
 #include "runtime/thread_pool.h"
-#include "vtkDataArray.h"
+#include "vtkDoubleArray.h"
+#include "vtkFloatArray.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
 #include "vtkNew.h"
+#include "vtkVersionMacros.h"
 
 namespace kinema {
 namespace {
@@ -31,7 +33,65 @@ Range rangeOver(std::int64_t begin, std::int64_t end, const Value& valueAt) {
   return range;
 }
 
+/// It has no class name of its own, so writers, wrappers and NewInstance take it for the plain array.
+template <class Plain>
+class RangedArray final : public Plain {
+public:
+  RangedArray() { this->InitializeObjectBase(); }
+
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 2, 0)
+private:
+  using Ghosts = const unsigned char*;
+  using Plain::ComputeFiniteScalarRange;
+  using Plain::ComputeFiniteVectorRange;
+  using Plain::ComputeScalarRange;
+  using Plain::ComputeVectorRange;
+
+  // The noted ranges count every tuple, so they are no use where ghosts must be left out.
+  bool ComputeScalarRange(double* ranges, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::PER_COMPONENT(), ranges)) ||
+           Plain::ComputeScalarRange(ranges, ghosts, skipped);
+  }
+  bool ComputeFiniteScalarRange(double* ranges, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::PER_FINITE_COMPONENT(), ranges)) ||
+           Plain::ComputeFiniteScalarRange(ranges, ghosts, skipped);
+  }
+  bool ComputeVectorRange(double* range, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::L2_NORM_RANGE(), range)) ||
+           Plain::ComputeVectorRange(range, ghosts, skipped);
+  }
+  bool ComputeFiniteVectorRange(double* range, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::L2_NORM_FINITE_RANGE(), range)) ||
+           Plain::ComputeFiniteVectorRange(range, ghosts, skipped);
+  }
+
+  // VTK removes the keys when the array is modified.
+  bool recall(vtkInformationInformationVectorKey* key, double* ranges) {
+    vtkInformationVector* each = this->GetInformation()->Get(key);
+    const int components = this->GetNumberOfComponents();
+    if (each == nullptr || each->GetNumberOfInformationObjects() != components) return false;
+    for (int n = 0; n < components; ++n)
+      each->GetInformationObject(n)->Get(Plain::COMPONENT_RANGE(), ranges + 2 * n);
+    return true;
+  }
+  bool recall(vtkInformationDoubleVectorKey* key, double* range) {
+    if (this->GetInformation()->Has(key) == 0) return false;
+    this->GetInformation()->Get(key, range);
+    return true;
+  }
+#endif
+};
+
 }  // namespace
+
+template <class Real>
+vtkSmartPointer<vtkAOSDataArrayTemplate<Real>> newRangedArray() {
+  using Plain = std::conditional_t<std::is_same_v<Real, float>, vtkFloatArray, vtkDoubleArray>;
+  return vtkSmartPointer<vtkAOSDataArrayTemplate<Real>>::Take(new RangedArray<Plain>);
+}
+
+template vtkSmartPointer<vtkAOSDataArrayTemplate<float>> newRangedArray();
+template vtkSmartPointer<vtkAOSDataArrayTemplate<double>> newRangedArray();
 
 template <class Real>
 std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components) {

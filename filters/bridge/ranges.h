@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <vector>
 
-class vtkDataArray;
+#include "vtkAOSDataArrayTemplate.h"
+#include "vtkSmartPointer.h"
 
 namespace kinema {
 
@@ -15,6 +16,11 @@ using Range = std::array<double, 2>;
 /// Each component's range and, if there are several, then the magnitude's. NaN is left out.
 template <class Real>
 std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components);
+
+/// An empty vtkFloatArray or vtkDoubleArray, whose noted ranges also serve vtkFieldData. That has a cache of
+/// its own, which ParaView uses from 5.12.
+template <class Real>
+vtkSmartPointer<vtkAOSDataArrayTemplate<Real>> newRangedArray();
 
 /// Does nothing unless every range is finite.
 void noteRanges(vtkDataArray* array, const std::vector<Range>& ranges);
