@@ -1,12 +1,43 @@
 #include "vtkSMKinemaProxy.h"
 
+#include <string>
+#include <string_view>
+
 #include "first_look.h"
 #include "vtkObjectFactory.h"
+#include "vtkPVXMLElement.h"
 #include "vtkSMPVRepresentationProxy.h"
 #include "vtkSMProperty.h"
 #include "vtkSMPropertyHelper.h"
+#include "vtkSMStringVectorProperty.h"
 
 vtkStandardNewMacro(vtkSMKinemaProxy);
+
+namespace {
+
+bool isEditedInLines(vtkSMProperty* property) {
+  vtkPVXMLElement* hints = property->GetHints();
+  vtkPVXMLElement* widget = hints != nullptr ? hints->FindNestedElementByName("Widget") : nullptr;
+  return widget != nullptr && std::string_view(widget->GetAttributeOrEmpty("type")) == "multi_line";
+}
+
+/// Python Trace puts a text between triple quotes if it sees a line break, even one spelt \n. It does not
+/// escape a last quote, which then runs into them.
+bool breaksTrace(std::string_view text) {
+  const bool hasLines = text.find('\n') != text.npos || text.find("\\n") != text.npos;
+  return hasLines && text.back() == '"';
+}
+
+}  // namespace
+
+void vtkSMKinemaProxy::SetPropertyModifiedFlag(const char* name, int flag) {
+  auto* property = vtkSMStringVectorProperty::SafeDownCast(this->GetProperty(name));
+  if (property != nullptr && isEditedInLines(property) && property->GetNumberOfElements() == 1) {
+    const char* text = property->GetElement(0);
+    if (text != nullptr && breaksTrace(text)) property->SetElement(0, (std::string(text) + "\n").c_str());
+  }
+  this->Superclass::SetPropertyModifiedFlag(name, flag);
+}
 
 // A new display is given its input before its defaults, and what is set by then is left alone.
 void vtkSMKinemaProxy::AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer) {

@@ -1,6 +1,7 @@
 /**
  * @class vtkSMKinemaProxy
- * @brief Keeps a filter's information properties current, and gives its displays their first look.
+ * @brief Keeps a filter's information properties current and its texts traceable, and gives its displays
+ * their first look.
  */
 #pragma once
 
@@ -25,6 +26,7 @@ protected:
 
   void AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer) override;
   void PostUpdateData(bool usingCache) override;
+  void SetPropertyModifiedFlag(const char* name, int flag) override;
 
 private:
   bool IsNew = false;
