@@ -39,13 +39,14 @@ else()
   if(NOT nvcc_version VERSION_GREATER_EQUAL 12)
     message(STATUS "Kinema: nvcc ${nvcc_version} is older than 12, so this build runs on the CPU only")
   else()
-    # Code for x.0 runs on every x.y, and the last entry's PTX serves cards newer than the toolkit.
+    # Code for x.0 runs on every x.y, but 7.5, 8.6 and 8.9 hold fewer threads and so have their own register
+    # limits. The last entry's PTX serves cards newer than the toolkit.
     if(nvcc_version VERSION_GREATER_EQUAL 13)
-      set(architectures 75-real 80-real 90-real 100-real 120)
+      set(architectures 75-real 80-real 86-real 89-real 90-real 100-real 120)
     elseif(nvcc_version VERSION_GREATER_EQUAL 12.8)
-      set(architectures 60-real 70-real 80-real 90-real 100-real 120)
+      set(architectures 60-real 70-real 75-real 80-real 86-real 89-real 90-real 100-real 120)
     else()
-      set(architectures 60-real 70-real 80-real 90)
+      set(architectures 60-real 70-real 75-real 80-real 86-real 89-real 90)
     endif()
     if(NOT DEFINED ENV{CUDAARCHS})
       set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")

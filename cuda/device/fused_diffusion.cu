@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "device/architecture.cuh"
 #include "device/occupancy.cuh"
 
 namespace kinema::device {
@@ -13,6 +14,8 @@ namespace {
 
 constexpr int depth = mostFusedSteps;
 constexpr int blockThreads = 256;
+/// The same code takes some thirty more registers from compute capability 12.0.
+constexpr bool hasShortPatches = architecture >= 1200;
 
 /// A thread's part of a row, which one 16-byte access moves.
 template <class Value, int Width>
@@ -27,11 +30,12 @@ struct Shape {
   using Real = RealType;
   static constexpr bool flat = Kind == Tile::Flat;
   static constexpr bool masked = Masked;
-  /// Whether a face may hold a fixed value.
-  static constexpr bool mayBeFixed = MayBeFixed;
+  /// Whether a face may hold a fixed value. With short patches, only the code that leaves this out would
+  /// spill.
+  static constexpr bool mayBeFixed = MayBeFixed || hasShortPatches;
   static constexpr int width = 16 / sizeof(Real);
   /// As many as the registers hold.
-  static constexpr int rows = flat ? 1 : masked ? 4 : 5;
+  static constexpr int rows = flat ? 1 : (masked ? 4 : 5) - (hasShortPatches ? 1 : 0);
   /// A band is the threads that lie side by side. On a flat grid each has a tile of its own.
   static constexpr int lanes = Kind == Tile::Narrow ? 4 * depth / width : 32;
   static constexpr int bands = blockThreads / lanes;
@@ -39,7 +43,7 @@ struct Shape {
   static constexpr int ownedColumns = ownedByABand * (flat ? bands : 1);
   static constexpr int ownedRows = flat ? 1 : bands * rows - 2 * depth;
 
-  static std::int64_t tilesOver(int columnCount, int rowCount) {
+  KINEMA_HOST_DEVICE static std::int64_t tilesOver(int columnCount, int rowCount) {
     return std::int64_t(divideRoundingUp(columnCount, ownedColumns)) * divideRoundingUp(rowCount, ownedRows);
   }
 };
@@ -284,6 +288,8 @@ template <class S>
 __global__ void __launch_bounds__(blockThreads, 1)
     marchKernel(const FusedDiffusion<typename S::Real> job, int tilesAlongX, std::int64_t tiles,
                 bool hasGhosts) {
+  // The host has counted an H100's tiles.
+  if constexpr (hasShortPatches) tiles = S::tilesOver(job.lattice.size[0], job.lattice.size[1]);
   const int planes = job.lattice.size[2];
   std::int64_t done = tiles * planes * blockIdx.x / gridDim.x;
   for (std::int64_t left = tiles * planes * (blockIdx.x + 1) / gridDim.x - done; left > 0;) {

@@ -2,6 +2,7 @@
 // keeps enough loads in flight to fill the memory bus, and a stencil's planes are loaded only once.
 #pragma once
 
+#include "device/architecture.cuh"
 #include "device/grid.h"
 #include "math/grid_operations.h"
 #include "math/lattice.h"
@@ -10,15 +11,6 @@
 namespace kinema::device {
 
 inline constexpr int blockThreads = 256;
-
-/// How many such blocks a multiprocessor of the architecture being compiled holds.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 750
-inline constexpr int mostResidentBlocks = 4;
-#elif __CUDA_ARCH__ <= 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-inline constexpr int mostResidentBlocks = 8;
-#else
-inline constexpr int mostResidentBlocks = 6;
-#endif
 
 struct Origin {
   int j;
@@ -31,6 +23,10 @@ __device__ __forceinline__ int3 columnStart(Origin origin) {
                    origin.j + (blockIdx.y * blockDim.y + threadIdx.y) * (Axis == 1 ? Column : 1),
                    origin.k + (blockIdx.z * blockDim.z + threadIdx.z) * (Axis == 2 ? Column : 1));
 }
+
+/// False where the loads of a whole column would spill.
+template <class Operation>
+inline constexpr bool holdsAColumn = true;
 
 template <class Operation, class Choice>
 __global__ void __launch_bounds__(blockThreads, Choice::blocksPerMultiprocessor)
@@ -49,7 +45,8 @@ __global__ void __launch_bounds__(blockThreads, Choice::blocksPerMultiprocessor)
     return s;
   };
 
-  if (first.at[axis] >= reach && first.at[axis] + column + reach <= lattice.size[axis] && column > 1) {
+  if (holdsAColumn<Operation> && first.at[axis] >= reach &&
+      first.at[axis] + column + reach <= lattice.size[axis] && column > 1) {
     constexpr int inner = reach > 0 ? 1 << axis : 0;
     decltype(operation.template compute<inner>(first)) results[column];
 #pragma unroll
@@ -68,13 +65,13 @@ __global__ void __launch_bounds__(blockThreads, Choice::blocksPerMultiprocessor)
 void forEachLaunch(Context& context, const Lattice& lattice, int column, int columnAxis,
                    const std::function<void(dim3, dim3, Origin)>& launch);
 
-/// How many samples a thread takes, the blocks that must fit on a multiprocessor, which caps registers, and
-/// the axis that the samples lie along.
+/// How many samples a thread takes, the blocks that must fit on an H100's multiprocessor, which caps
+/// registers, and the axis that the samples lie along.
 template <int Column, int Blocks, int Axis = 2>
 struct Tuned {
   static constexpr int column = Column;
   static constexpr int axis = Axis;
-  static constexpr int blocksPerMultiprocessor = Blocks < mostResidentBlocks ? Blocks : mostResidentBlocks;
+  static constexpr int blocksPerMultiprocessor = residentBlocks(Blocks, blockThreads);
 
   template <class Operation>
   static auto kernel() {

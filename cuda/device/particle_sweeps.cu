@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/architecture.cuh"
 #include "device/particle_launches.h"
 #include "math/lyapunov.h"
 #include "math/particle_bins.h"
@@ -18,7 +19,8 @@ constexpr int blockThreads = particleBlockThreads;
 template <class Operation>
 constexpr int blocksAProcessor = 1;
 template <bool Flat, bool Unsteady, bool Hardware>
-constexpr int blocksAProcessor<SweepParticles<float, Flat, Unsteady, Hardware>> = Unsteady && !Flat ? 4 : 6;
+constexpr int blocksAProcessor<SweepParticles<float, Flat, Unsteady, Hardware>> =
+    residentBlocks(Unsteady && !Flat ? 4 : 6, blockThreads);
 
 template <class Operation>
 __global__ void __launch_bounds__(blockThreads, blocksAProcessor<Operation>)
