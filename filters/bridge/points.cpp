@@ -5,6 +5,7 @@
 #include "runtime/thread_pool.h"
 #include "vtkDoubleArray.h"
 #include "vtkIdTypeArray.h"
+#include "vtkInformation.h"
 #include "vtkNew.h"
 #include "vtkPoints.h"
 #include "vtkPolyData.h"
@@ -89,7 +90,11 @@ vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t 
 
 void setCoordinates(vtkPolyData* output, vtkDataArray* coordinates) {
   const vtkNew<vtkPoints> points;
+  // SetData makes the array forget the ranges that it came with.
+  const vtkNew<vtkInformation> noted;
+  noted->Copy(coordinates->GetInformation());
   points->SetData(coordinates);
+  coordinates->GetInformation()->Copy(noted);
   output->SetPoints(points);
 }
 

@@ -43,7 +43,9 @@ class CellStorage(unittest.TestCase):
         kept = cull.GetOutputDataObject(0)
         expected = np.arange(40_001, 80_001)
         self.assertEqual(kept.GetNumberOfCells(), len(expected))
-        np.testing.assert_array_equal(vtk_to_numpy(kept.GetCellData().GetArray("vtkOriginalCellIds")), expected)
+        np.testing.assert_array_equal(
+            vtk_to_numpy(kept.GetCellData().GetArray("vtkOriginalCellIds")), expected
+        )
         cells = kept.GetVerts(), kept.GetLines(), kept.GetPolys(), kept.GetStrips()
         ids = np.concatenate([vtk_to_numpy(each.GetConnectivityArray()) for each in cells])
         np.testing.assert_array_equal(vtk_to_numpy(kept.GetPoints().GetData())[ids, 0], expected.repeat(size))
@@ -85,7 +87,7 @@ class CellStorage(unittest.TestCase):
     def test_computed_attributes(self) -> None:
         data = self.mesh("SetVerts", 1)
         data.GetVerts().SetData(1, named(np.arange(CELLS)[::-1].copy(), ""))
-        odd = vtkCommonCore.vtkAffineIntArray()
+        odd = vtkCommonCore.vtkAffineTypeInt32Array()
         odd.ConstructBackend(2, 1)
         odd.SetNumberOfTuples(CELLS)
         odd.SetName("odd")
@@ -132,6 +134,16 @@ class Ranges(unittest.TestCase):
         arrays.GetArray("c").Modified()
         self.assert_range(arrays, -1, [10, 29])
 
+    def test_nor_are_the_points(self) -> None:
+        galaxy = kinema.vtkKinemaGalaxySource()
+        galaxy.SetNumberOfBodies(100)
+        galaxy.Update()
+        points = galaxy.GetOutputDataObject(0).GetPoints()
+        values = vtk_to_numpy(points.GetData())
+        expected = tuple(np.transpose([values.min(0), values.max(0)]).flat)
+        values[0] = 1e9
+        self.assertEqual((points.GetBounds(), points.GetData().GetRange(0)), (expected, expected[:2]))
+
     def test_hidden_points_are_left_out(self) -> None:
         arrays, _ = self.frame(np.array([(3, 4), (-5, 12), (8, -6)], np.float32))
         arrays.AddArray(named(np.array([0, arrays.HIDDENPOINT, 0], np.uint8), "vtkGhostType"))
@@ -145,4 +157,6 @@ class Ranges(unittest.TestCase):
 
 if __name__ == "__main__":
     outcome = unittest.main(exit=False, verbosity=2).result
-    sys.exit(1 if not outcome.wasSuccessful() else SKIP_CODE if len(outcome.skipped) == outcome.testsRun else 0)
+    sys.exit(
+        1 if not outcome.wasSuccessful() else SKIP_CODE if len(outcome.skipped) == outcome.testsRun else 0
+    )
