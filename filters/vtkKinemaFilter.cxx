@@ -179,6 +179,6 @@ size_t vtkKinemaFilter::GetSpareBytes() const {
   return this->Internal->choice.spareBytes;
 }
 
-void vtkKinemaFilter::DescribeDevice(vtkDataObject* output) const {
-  kinema::setFieldDevice(output, *this->Internal->choice.device, this->Internal->choice.description);
+void vtkKinemaFilter::DescribeDevice(vtkDataObject* output, const std::string& note) const {
+  kinema::setFieldDevice(output, *this->Internal->choice.device, this->Internal->choice.description + note);
 }

@@ -89,7 +89,7 @@ protected:
   /// Bytes that the limit leaves beside the need given to StartOnDevice.
   size_t GetSpareBytes() const;
   /// Writes the field data `KinemaDevice` and `KinemaMemory`.
-  void DescribeDevice(vtkDataObject* output) const;
+  void DescribeDevice(vtkDataObject* output, const std::string& note = "") const;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
 

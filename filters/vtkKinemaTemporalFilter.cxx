@@ -126,7 +126,7 @@ void vtkKinemaTemporalFilter::FillFrame(kinema::Run& run, kinema::Frame& frame) 
   const kinema::State state = run.writeFrame(frame);
   for (const std::string& warning : frame.warnings) this->Warn(warning);
   for (vtkDataObject* output : frame.outputs) {
-    this->DescribeDevice(output);
+    this->DescribeDevice(output, frame.deviceNote);
     kinema::setFieldCount(output, "KinemaSteps", state.steps);
     kinema::setFieldNumbers(output, "KinemaTimeStep", {state.lastStep});
   }

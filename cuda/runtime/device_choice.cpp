@@ -36,11 +36,7 @@ Shortfall shortfallOf(double need, double toStream, const Room& room, const char
 }
 
 std::string describe(const Device& device, const MemoryNeed& need) {
-  constexpr int slowdownWorthANote = 8;
-  const int slowdown = device.traits().doubleSlowdown;
-  if (!need.usesDouble || slowdown < slowdownWorthANote) return device.name();
-  return concat(device.name(), ", in Double (whose arithmetic is ", slowdown,
-                " times slower on this card than with Precision Single)");
+  return device.name() + (need.usesDouble ? noteOnDouble(device) : "");
 }
 
 class Chooser {
@@ -134,6 +130,14 @@ Device* gpuOfAllRanks(const std::function<MemoryNeed(const Device&)>& needOn, Ra
 }
 
 }  // namespace
+
+std::string noteOnDouble(const Device& device) {
+  constexpr int slowdownWorthANote = 8;
+  const int slowdown = device.traits().doubleSlowdown;
+  if (slowdown < slowdownWorthANote) return "";
+  return concat(", in Double (whose arithmetic is ", slowdown,
+                " times slower on this card than with Precision Single)");
+}
 
 DeviceChoice chooseDevice(DeviceRequest request, std::size_t limitBytes,
                           const std::function<MemoryNeed(const Device&)>& needOn,

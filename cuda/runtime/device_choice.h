@@ -30,6 +30,9 @@ struct DeviceChoice {
   Streaming streaming{};
 };
 
+/// What follows a card's name if Double is slow on it; else empty.
+std::string noteOnDouble(const Device& device);
+
 using FindCard = std::function<Device*(std::string& whyNone)>;
 
 /// Picks the device before anything is allocated, or throws Error with the MiB needed and available.

@@ -97,8 +97,7 @@ void Medium<Real>::findLinks() {
   if (hasSolids_ && kinema::survey(context_, SurveyFluid{lattice_, links_.as<Links>()})[0] == 0) {
     throw Error(
         "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
-        "NaN "
-        "in the arrays.",
+        "NaN in the arrays.",
         fixedSolids_ ? " If values of 1e20 or more are real, set MaskFillValues to 0." : "");
   }
 }

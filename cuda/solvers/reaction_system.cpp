@@ -18,8 +18,8 @@ void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const st
   if (std::max(found.high, -found.low) < smallestFillValue) return;
   throw Error("The array '", name,
               "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
-              "Choose a Mask that is 0 there, such as Calculator's abs(", name,
-              ") < 1e19. If the value is real, change the array's units.");
+              "Choose a Mask that is 0 there, such as Calculator's abs(\"", name,
+              "\") < 1e19. If the value is real, change the array's units.");
 }
 
 }  // namespace

@@ -33,8 +33,7 @@ IndexAxis axisOfImage(vtkImageData* image, int a) {
   if (axis.points > 1 && !std::isnormal(spacing)) {
     throw Error("The spacing along ", axisNames[a], " is ", image->GetSpacing()[a],
                 ". Give the image a finite spacing other than 0, in its file or reader. If Resample To Image "
-                "made it from "
-                "flat data, set its Sampling Dimensions to 1 along ",
+                "made it from flat data, set its Sampling Dimensions to 1 along ",
                 axisNames[a], ".");
   }
   if (axis.points > 1) axis.spacing = spacing;

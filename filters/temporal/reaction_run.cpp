@@ -89,6 +89,7 @@ private:
                  !progress.usesDouble ? "Single"
                  : reason.empty()     ? "Double"
                                       : "Double, because " + reason);
+    if (progress.usesDouble && bytesToWiden_ > 0) frame.deviceNote = noteOnDouble(context_.device());
     if (request_.precision != Precision::Single) return;
     if (progress.usesDouble) {
       frame.warnings.push_back("Precision is Single, but the run is in Double, because " + reason +

@@ -50,6 +50,7 @@ struct Frame {
   double time;
   std::vector<vtkDataObject*> outputs{};
   std::vector<std::string> warnings{};
+  std::string deviceNote{};  ///< what has changed since the device was chosen
 
   double elapsed() const { return schedule.elapsedAt(time); }
 };

@@ -26,6 +26,7 @@ def link_plugin(path):
 STAND_INS = {
     "build/lib/Kinema/Kinema.so": link_plugin,
     "ocean.nc": lambda path: write_ocean(path, 1e20),
+    "days.nc": lambda path: write_ocean(path, 1e20, "days"),
 }
 
 

@@ -112,7 +112,8 @@ class Precision(Models):
         self.assertLess(field(data, "KinemaSteps"), 1000)
 
     def test_robertson(self):
-        text = "a' = -0.04*a + 1e4*b*c; b' = 0.04*a - 1e4*b*c - 3e7*b^2; c' = 3e7*b^2; a(0) = 1; b(0) = 0; c(0) = 0"
+        text = "a' = -0.04*a + 1e4*b*c; b' = 0.04*a - 1e4*b*c - 3e7*b^2; c' = 3e7*b^2"
+        text += "; a(0) = 1; b(0) = 0; c(0) = 0"
         self.assert_ends(text, {"a": 4.9383e-3}, tolerance=0.01, source=blank((1, 1, 1)), Duration=4e5)
 
     def test_frames_do_not_depend_on_when_double_was_first_needed(self):

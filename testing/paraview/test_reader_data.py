@@ -1,4 +1,4 @@
-"""Grids as readers really deliver them: flat axes, fill values, units, and structured grids along the axes."""
+"""Grids as readers deliver them: flat axes, fill values, units, and structured grids along the axes."""
 
 import itertools
 import tempfile

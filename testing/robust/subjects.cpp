@@ -94,6 +94,14 @@ void addGrid(Properties& all, vtkKinemaGridFilter* filter, const char* goodVeloc
   INTEGER(PeriodicEndsRepeat, 0, 1);
   INTEGER(Coordinates, 0, 0, 1);
   INTEGER(BeyondData, 0, 1, 2);
+  NUMBER(TimeScale, 1, 1, 3);
+  NUMBER(LengthScale, 1, 1, 1000);
+  all.push_back(number("FillValues",
+                       [=](double value) {
+                         filter->ClearFillValues();
+                         filter->AddFillValue(value);
+                       },
+                       {-9999, -9999, 0}));
   all.push_back(
       selection("Velocity", filter, vtkKinemaFilter::VELOCITY, {goodVelocity, "Velocity", "CellVelocity"}));
   addSeparateVelocity(all, filter);
@@ -149,6 +157,8 @@ void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
   INTEGER(Seed, 0, 5);
   INTEGER(Stepping, 0, 1);
   NUMBER(Tolerance, 1e-3, 1e-5);
+  NUMBER(AbsoluteTolerance, 0, 0, 1e-4);
+  INTEGER(Scheme, 2, 0, 1);
   all.push_back(property<const char*>(
       "Equations", [=](const char* text) { filter->SetEquations(text); },
       {"u' = 0.1*laplacian(u) + u*(1 - u)\nu(0) = x*random()/4", "Dye' = laplacian(Dye) - Mass*Dye",
