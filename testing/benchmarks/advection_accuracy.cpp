@@ -23,7 +23,7 @@ std::pair<double, double> quarterTurn(Context& context, Scheme scheme, int n) {
                           sampled<float>(device, grid, [&](int i, int, int) { return i - middle; }),
                           sampled<float>(device, grid, [](int, int, int) { return 0; })};
   const FieldRun run = timedRun<float>(
-      context, steadyProblem(grid, field, {rotation, {}, {}}, {scheme, false, false, 0, M_PI / 2}));
+      context, steadyProblem(grid, field, {rotation, {}, {}}, {scheme, false, {}, 0, M_PI / 2}));
 
   const Buffer found = device.download(run.values);
   const Buffer exact =

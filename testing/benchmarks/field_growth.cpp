@@ -46,7 +46,7 @@ void hugeGrid(Context& context) {
   const Field field{
       "c", sampled<float>(device, grid, [&](int i, int j, int k) { return waves.product(i, j, k); }), 1};
   const FieldRun run =
-      timedRun<float>(context, steadyProblem(grid, field, {}, {{}, false, false, step, step * steps}));
+      timedRun<float>(context, steadyProblem(grid, field, {}, {{}, false, {}, step, step * steps}));
   const Buffer found = device.download(run.values);
   const double decay = std::pow(1 - step * 6 * (1 - std::cos(2 * M_PI / length)), steps);
   std::vector<double> worst(n);

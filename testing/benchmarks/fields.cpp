@@ -27,7 +27,7 @@ public:
 
   void diffusion() {
     const Field field{"c", sampled<float>(device(), grid_, scatter), 1};
-    const FieldMethod method{{}, false, false, 0.125, 0.125 * steps_};
+    const FieldMethod method{{}, false, {}, 0.125, 0.125 * steps_};
     const Result ours = measure(grid_, field, {}, method);
     row("diffusion", ours.rate, "copy limit", copyRate() / 8);
     memoryRow("diffusion", ours, 8);
@@ -58,7 +58,7 @@ public:
                                        {"MacCormack", Scheme::MacCormack},
                                        {"conservative", Scheme::Conservative}}) {
       const double step = scheme == Scheme::Conservative ? 0.375 : 1;
-      const FieldMethod method{scheme, false, false, step, step * steps_};
+      const FieldMethod method{scheme, false, {}, step, step * steps_};
       const Result ours = measure(grid_, field, flow, method);
       row(name, ours.rate, "copy limit", limit);
       memoryRow(name, ours, scheme != Scheme::MacCormack ? 20 : device().isGpu() ? 32 : 36);
@@ -76,7 +76,7 @@ public:
     const Velocity flow = abcFlow();
     const auto rate = [&](const Grid& grid, const Buffer& solids) {
       constexpr double duration = 4;
-      FieldProblem problem = steadyProblem(grid, field, {}, {Scheme::MacCormack, false, false, 0, duration});
+      FieldProblem problem = steadyProblem(grid, field, {}, {Scheme::MacCormack, false, {}, 0, duration});
       problem.clock = InputClock({0, duration}, 0, false, false);
       problem.groups[0].medium.load = [&](int step) {
         return MediumStep{{flow[step], flow[step + 1], flow[(step + 2) % 3]}, solids, {}};
@@ -163,7 +163,7 @@ private:
 
   void compareAdvection(const Field& field, const MediumStep& flow, const Result& ours) {
     // The peers' paths are of lower order than ours, which a chaotic flow soon magnifies.
-    const Result oneStep = measure(grid_, field, flow, {Scheme::SemiLagrangian, false, false, 1, 1});
+    const Result oneStep = measure(grid_, field, flow, {Scheme::SemiLagrangian, false, {}, 1, 1});
     const double coarseness = std::pow(512.0 / size_, 2);
     askPeers(context_, {concat("semi-Lagrangian, ", size_, "^3"), "Gcell/s", ours.rate, ""},
              {"torch grid_sample"},

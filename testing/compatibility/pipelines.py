@@ -46,6 +46,18 @@ BUILDERS = {
     "FTLE": lambda: simple.FTLE(Input=rotation(11), Duration=-1, Refinement=2, TimeStep=0.05),
     "NBody": lambda: simple.NBody(Input=cluster(), GravitationalConstant=2, Integrator="Hermite", Duration=1),
     "FrustumCull": lambda: simple.FrustumCull(Input=cluster(), Keep="Outside", MemoryLimit=512),
+    # A further pipeline for a filter has a suffix.
+    "ReactionDiffusion-scales": lambda: simple.ReactionDiffusion(
+        Input=rotation(),
+        Equations="Dye' = 0",
+        Velocity=["POINTS", "Velocity"],
+        Scheme="MacCormack",
+        TimeScale=6,
+        LengthScale=2,
+        FillValues=[-9999, 32767],
+        AbsoluteTolerance=[1e-9],
+        Duration=0.5,
+    ),
 }
 
 

@@ -35,7 +35,7 @@ class States(harness.Case):
         pipelines.delete_all()
         simple.LoadState(str(path))
         source = simple.FindSource(name)
-        (saved,) = ElementTree.parse(path).findall(f".//Proxy[@type='Kinema{name}']")
+        (saved,) = ElementTree.parse(path).findall(f".//Proxy[@type='Kinema{name.split('-')[0]}']")
         for stored in saved.findall("Property"):
             loaded = source.SMProxy.GetProperty(stored.get("name"))
             self.assertIsNotNone(loaded, stored.get("name"))
@@ -100,6 +100,11 @@ class States(harness.Case):
             )
             self.assertEqual((source.Velocity[1], source.Mask[1]), ("None", "None"))
             self.assert_close(point_array(data, "u"), (point_array(data, "Dye") + 1) / np.e, 1e-4)
+
+    def test_reaction_diffusion_scales_the_velocity(self):
+        for source, data in self.versions("ReactionDiffusion-scales"):
+            self.assertEqual((source.Scheme, list(source.FillValues)), ("MacCormack", [-9999, 32767]))
+            self.assert_close(moments(data)[0], 0.5 * np.exp(0.5j * 6 / 2), 0.005)
 
     def test_advect_particles_turns_the_seeds(self):
         for source, data in self.versions("AdvectParticles"):

@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 from grids import flat, values
-from harness import add_array, vtk_to_numpy
+from harness import add_array, point_set, positions, vtk_to_numpy
 from ranks import proxy_of
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
@@ -50,6 +50,9 @@ def cut(grid, extent):
         for axis, part in zip("XYZ", slices(extent, grid.GetExtent(), False), strict=True):
             coordinates = vtk_to_numpy(getattr(grid, f"Get{axis}Coordinates")())[part]
             getattr(piece, f"Set{axis}Coordinates")(numpy_to_vtk(coordinates, deep=True))
+    if grid.IsA("vtkStructuredGrid"):
+        points = np.swapaxes(positions(grid).reshape(*grid.GetDimensions()[::-1], 3), 0, 2)
+        piece.SetPoints(point_set(flat(points[slices(extent, grid.GetExtent(), False)])).GetPoints())
     for source, target in (
         (grid.GetPointData(), piece.GetPointData()),
         (grid.GetCellData(), piece.GetCellData()),

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 from grid_pieces import SPREADS, cut, in_pieces, part_of, swirl
-from grids import SCHEMES, faces, image, noise, rectilinear, values
+from grids import NO_FLOW, ROUGH_FLOW, SCHEMES, faces, image, mesh, noise, rectilinear, structured, values
 from harness import field, make, vtk_to_numpy
 from paraview import simple
 from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
@@ -26,6 +26,10 @@ def flow(shape=SHAPE, **more):
 
 
 class GridCase(Case):
+    def setUp(self):
+        super().setUp()
+        self.allow_warnings(*ROUGH_FLOW, NO_FLOW)
+
     def assert_piece_of(self, whole, piece, name="c"):
         self.assertEqual(field(piece, "KinemaSteps"), field(whole, "KinemaSteps"))
         if piece.GetNumberOfPoints():
@@ -84,6 +88,26 @@ class Fields(GridCase):
         grid = flow(wall=wall)
         vtk_to_numpy(grid.GetPointData().GetArray("c"))[-30] = np.nan  # on one rank only
         self.assert_every_method(grid, Mask=["POINTS", "wall"])
+
+    def test_fill_values_on_one_rank(self):
+        grid = flow()
+        vtk_to_numpy(grid.GetPointData().GetArray("c"))[[-30, -31]] = 1e20, -9999
+        for name, own in METHODS:
+            whole, piece = self.assert_serial(name, grid, FillValues=[-9999], **own)
+            self.assertEqual(np.sum(values(whole, "vtkValidPointMask") == 0), 2)
+            self.assert_piece_of(whole, piece, "vtkValidPointMask")
+
+    def test_a_structured_grid_along_the_axes(self):
+        z, x, y = mesh(*(np.cumsum(1 + 0.5 * np.sin(np.arange(n))) for n in SHAPE))
+        grid = structured(x, y, z, c=noise(SHAPE), v=swirl(SHAPE))
+        for spread in SPREADS:
+            _, piece = self.assert_serial("AdvectField", grid, spread, Diffusivity=0.1)
+            self.assertEqual(piece.GetClassName(), "vtkStructuredGrid")
+
+    def test_the_divergence_is_that_of_the_whole_flow(self):
+        whole, piece = self.assert_serial("AdvectField", flow(), Scheme="Conservative")
+        self.assertIn("has divergence", field(whole, "KinemaWarning"))
+        self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
 
     def test_point_and_cell_arrays_on_uneven_axes(self):
         cells = tuple(n - 1 for n in SHAPE)
@@ -223,6 +247,23 @@ class Reactions(GridCase):
                 self.assertAlmostEqual(
                     field(piece, name), field(whole, name), delta=1e-6 * abs(field(whole, name))
                 )
+
+    def test_each_scheme(self):
+        grid = image(u=noise(SHAPE), k=noise(SHAPE, 1), w=swirl(SHAPE))
+        settings = {"Equations": MODEL, "Velocity": ["POINTS", "w"], "XMinBoundary": "Fixed Value"}
+        for scheme in SCHEMES:
+            self.assert_serial(
+                "ReactionDiffusion", grid, arrays=("u", "v"), Scheme=scheme, Duration=2, **settings
+            )
+
+    def test_all_ranks_turn_to_double_together(self):
+        seed = np.zeros(SHAPE, np.float32)
+        seed[-1, -1, -1] = 1  # so that only one rank's values outgrow a float
+        whole, piece = self.assert_serial(
+            "ReactionDiffusion", image(c=seed), Equations="c' = c + 1e-9*laplacian(c)", Duration=100
+        )
+        self.assertTrue(field(piece, "KinemaPrecision").startswith("Double"))
+        self.assert_close(field(whole, "c_Max") / np.exp(100), 1, 0.02)
 
 
 class Source(GridCase):

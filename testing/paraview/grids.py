@@ -1,11 +1,11 @@
 """Builds and reads grids. Arrays here are indexed [i, j, k] or [i, j, k, component]."""
 
 import numpy as np
-from harness import add_array, make, result
+from harness import add_array, make, point_set, result
 from paraview import simple
 from series_source import SeriesSource
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid, vtkStructuredGrid
 
 # What the warnings say of a flow that does not suit Conservative, and of one that is still.
 ROUGH_FLOW = ("has divergence", "solids block")
@@ -45,6 +45,14 @@ def rectilinear(x, y, z, cells=None, **points):
     grid.SetYCoordinates(numpy_to_vtk(np.array(y, float), deep=True))
     grid.SetZCoordinates(numpy_to_vtk(np.array(z, float), deep=True))
     return with_arrays(grid, points, cells)
+
+
+def structured(x, y, z, **points):
+    """From the coordinates of every point."""
+    grid = vtkStructuredGrid()
+    grid.SetDimensions(x.shape)
+    grid.SetPoints(point_set(flat(np.stack([x, y, z], -1))).GetPoints())
+    return with_arrays(grid, points, {})
 
 
 def values(data, name="c"):

@@ -45,6 +45,7 @@ def random_expression(rng, depth, arrays):
 
 class Meaning(Case):
     def test_random_expressions_agree_with_numpy(self):
+        self.allow_warnings("the run is in Double")
         arrays = {name: 2 * noise((300, 3, 1), seed) - 1 for seed, name in enumerate("ab")}
         exact = {name: array.astype(float) for name, array in arrays.items()}
         for seed in range(3):

@@ -8,21 +8,19 @@ import numpy as np
 from grids import (
     advected,
     diffused,
-    flat,
     image,
     mesh,
     noise,
     rectilinear,
     series,
+    structured,
     values,
     vectors,
-    with_arrays,
 )
 from harness import Case, field, main, make, output, point_array, point_set, positions, producer, result
 from paraview import servermanager, simple
 from reactions import reacted, reaction
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkStructuredGrid
 
 DAY = 86400
 SPHERE = {"Coordinates": "Longitude Latitude"}
@@ -70,13 +68,9 @@ class Shapes(Case):
         arrays = swirl(x, y)
         expected = every_filter(rectilinear(*axes, **arrays))
         for order in itertools.permutations(range(3)):
-            grid = vtkStructuredGrid()
-            grid.SetDimensions([x.shape[a] for a in order])
-            points = flat(np.stack([x, y, z], -1).transpose(*order, 3))
-            grid.SetPoints(point_set(points).GetPoints())
-            with_arrays(
-                grid, {"c": arrays["c"].transpose(order), "flow": arrays["flow"].transpose(*order, 3)}, {}
-            )
+            turned = {"c": arrays["c"].transpose(order), "flow": arrays["flow"].transpose(*order, 3)}
+            grid = structured(*(coordinate.transpose(order) for coordinate in (x, y, z)), **turned)
+            points = positions(grid)
             self.assertEqual(result(make("AdvectField", grid)).GetClassName(), "vtkStructuredGrid")
             found = every_filter(grid)
             stored = np.lexsort((points[:, 0], -points[:, 1], points[:, 2]))
@@ -84,10 +78,7 @@ class Shapes(Case):
 
     def test_one_that_bends_is_refused_with_a_remedy_that_works(self):
         x, y, z = mesh(range(9), range(7), [0])
-        grid = vtkStructuredGrid()
-        grid.SetDimensions(x.shape)
-        grid.SetPoints(point_set(flat(np.stack([x + 0.2 * (x == 4) * (y == 3), y, z], -1))).GetPoints())
-        source = producer(with_arrays(grid, swirl(x, y), {}))
+        source = producer(structured(x + 0.2 * (x == 4) * (y == 3), y, z, **swirl(x, y)))
         self.assert_refused(
             make("AdvectField", source), "lines along the axes", "Sampling Dimensions of 1 along Z"
         )

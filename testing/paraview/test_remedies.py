@@ -28,8 +28,8 @@ def spoilt(value):
 
 class Remedies(Case):
     def follow(self, name, source, settings, *remedies):
-        """Each remedy is a phrase of the one message, and the settings that it stands for. Those are applied to
-        the filter that failed, and then leave no message."""
+        """Each remedy is a phrase of the one message, and the settings that it stands for. Those are
+        applied to the filter that failed, and then leave no message."""
         source = source if hasattr(source, "SMProxy") else producer(source)
         for phrase, changes in remedies:
             with self.subTest(phrase):
@@ -46,7 +46,9 @@ class Remedies(Case):
 class Geometry(Remedies):
     def test_meshes_and_blocks(self):
         flat_mesh = simple.Tetrahedralize(producer(plane()))
-        self.follow("AdvectField", flat_mesh, {}, ("Dimensions of 1 along Z", {"Input": resampled(flat_mesh)}))
+        self.follow(
+            "AdvectField", flat_mesh, {}, ("Dimensions of 1 along Z", {"Input": resampled(flat_mesh)})
+        )
         blocks = simple.GroupDatasets(Input=[producer(plane()), producer(plane(origin=(11, 0, 0)))])
         self.follow("DiffuseField", blocks, {}, ("2 blocks.*Resample To Image", {"Input": resampled(blocks)}))
 
@@ -94,16 +96,25 @@ class Arrays(Remedies):
         self.follow("AdvectParticles", plane(v=vectors(X, spoilt(np.inf), 0, 0), open=opening), {}, masked)
         self.follow("DiffuseField", plane(k=spoilt(np.nan), open=opening), {"DiffusivityArray": "k"}, masked)
         for text in ("c' = k", "u' = 0\nu(0) = k"):
-            self.follow("ReactionDiffusion", plane(k=spoilt(np.nan), open=opening), {"Equations": text}, masked)
+            self.follow(
+                "ReactionDiffusion", plane(k=spoilt(np.nan), open=opening), {"Equations": text}, masked
+            )
 
     def test_values_too_large_for_single(self):
         double = ("[Ss]et Precision to Double", {"Precision": "Double"})
-        self.follow("DiffuseField", plane(c=spoilt(1e200)), {"Precision": "Single", "MaskFillValues": 0}, ("Precision to Double", {"Precision": "Double", "MaskFillValues": 1}))
-        self.follow("DiffuseField", plane(), {"XMinBoundary": "Fixed Value", "BoundaryValues": [1e50] * 6}, double)
+        self.follow(
+            "DiffuseField",
+            plane(c=spoilt(1e200)),
+            {"Precision": "Single", "MaskFillValues": 0},
+            ("Precision to Double", {"Precision": "Double", "MaskFillValues": 1}),
+        )
+        self.follow(
+            "DiffuseField", plane(), {"XMinBoundary": "Fixed Value", "BoundaryValues": [1e50] * 6}, double
+        )
 
     def test_a_fill_value_in_a_map(self):
         source = producer(plane(**{"soil depth": spoilt(1e20)}))
-        run = reaction("c' = \"soil depth\"", source)
+        run = reaction('c\' = "soil depth"', source)
         formula = re.search("Calculator's (.*1e19)", field(output(run), "KinemaError"))[1]
         self.take_messages()
         run.Input, run.Mask = simple.Calculator(source, Function=formula), ["POINTS", "Result"]
@@ -112,7 +123,12 @@ class Arrays(Remedies):
     def test_fields_on_points_and_on_cells(self):
         source = producer(image(a=X, cells={"b": X[1:, 1:]}))
         on_points = simple.CellDatatoPointData(source)
-        self.follow("ReactionDiffusion", source, {"Equations": "a' = 0\nb' = 0"}, ("Cell Data To Point", {"Input": on_points}))
+        self.follow(
+            "ReactionDiffusion",
+            source,
+            {"Equations": "a' = 0\nb' = 0"},
+            ("Cell Data To Point", {"Input": on_points}),
+        )
 
     def test_no_velocity(self):
         grid = image(c=noise(X.shape), east=1 + 0 * X)
@@ -139,11 +155,15 @@ class Runs(Remedies):
         self.follow("AdvectField", source, {"Duration": 2}, ("Shorten", {"Duration": 1}), *remedies)
 
     def test_no_ftle(self):
-        self.follow("FTLE", plane(), {"Duration": 100}, ("Shorten", {"Duration": 1}), ("Periodic", faces("Periodic")))
+        self.follow(
+            "FTLE", plane(), {"Duration": 100}, ("Shorten", {"Duration": 1}), ("Periodic", faces("Periodic"))
+        )
 
     def test_seeds_outside(self):
         outside, inside = (producer(point_set([[x, 1, 0]])) for x in (-5, 5))
-        self.follow("AdvectParticles", plane(), {"SeedSource": outside}, ("Move SeedSource", {"SeedSource": inside}))
+        self.follow(
+            "AdvectParticles", plane(), {"SeedSource": outside}, ("Move SeedSource", {"SeedSource": inside})
+        )
 
     def test_frames_that_cannot_be_told_apart(self):
         self.follow(
@@ -170,7 +190,9 @@ class Equations(Remedies):
 
     def test_too_stiff_for_euler(self):
         self.follow_model(
-            "u' = -1e8*(u - 1)\nu(0) = 0", {"Stepping": "Euler", "Duration": 1}, ("Adaptive", {"Stepping": "Adaptive"})
+            "u' = -1e8*(u - 1)\nu(0) = 0",
+            {"Stepping": "Euler", "Duration": 1},
+            ("Adaptive", {"Stepping": "Adaptive"}),
         )
 
     def test_too_stiff_for_any_step(self):

@@ -50,7 +50,7 @@ std::vector<Real> solve(Device& device, const Variant& variant) {
   }
   const Field field{"c", sampled<Real>(device, grid, scatter), variant.scheme ? 0.004 : 2, {{{0.5, 0.5}}}};
   Context context(device);
-  const FieldMethod method{variant.scheme, variant.hardware, false, variant.scheme ? 1.3 : 0, 3};
+  const FieldMethod method{variant.scheme, variant.hardware, {}, variant.scheme ? 1.3 : 0, 3};
   return valuesOf<Real>(device, solved<Real>(context, steadyProblem(grid, field, medium, method)));
 }
 
@@ -106,7 +106,7 @@ std::vector<Real> carriedOnALargeGrid(Device& device, Scheme scheme, Boundary bo
   const Field field{"c", sampled<Real>(device, grid, scatter), 0, {{{0.5, 0.1}, {0.2, 0.7}, {0.9, 0.4}}}};
   Context context(device);
   const double step = scheme == Scheme::Conservative ? 0.125 : 1;
-  const FieldMethod method{scheme, false, false, step, 2 * step};
+  const FieldMethod method{scheme, false, {}, step, 2 * step};
   return valuesOf<Real>(device, solved<Real>(context, steadyProblem(grid, field, medium, method)));
 }
 
@@ -157,7 +157,7 @@ TEST_P(FieldKernels, StayWithinTheMemoryThatTheyState) {
       medium.velocity[axis] = sampled<float>(device(), grid, scatter);
     if (variant.masked)
       medium.solids = sampled<std::uint8_t>(device(), grid, [](int i, int, int) { return i == 9; });
-    const FieldMethod method{variant.scheme, false, false, 1.3, 3};
+    const FieldMethod method{variant.scheme, false, {}, 1.3, 3};
     solved<float>(context(),
                   steadyProblem(grid, {"c", sampled<float>(device(), grid, scatter), 1}, medium, method));
     const double stated = fieldMemoryNeed(grid, method, {sizeof(float), 1, true}, device().isGpu()).working;
@@ -174,7 +174,7 @@ TEST_P(FieldKernels, IndicesPastTwoToThe31) {
   const Buffer speed = sampled<float>(device(), grid, [](int, int, int) { return 1; });
   const Field field{"c", sampled<float>(device(), grid, scatter)};
   for (const Scheme scheme : {Scheme::SemiLagrangian, Scheme::Conservative}) {
-    const FieldMethod method{scheme, false, false, 1, 1};
+    const FieldMethod method{scheme, false, {}, 1, 1};
     const Buffer moved = device().download(
         solved<float>(context(), steadyProblem(grid, field, {{speed, speed, speed}, {}, {}}, method)));
     for (std::int64_t index = grid.count() - 1; index >= 0; index -= 4099) {

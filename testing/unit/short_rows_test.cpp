@@ -60,7 +60,7 @@ std::vector<Real> carried(const ThinCase& thin, bool isSwapped) {
     medium.solids = stored(std::uint8_t(), [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
 
   Context context(cpu);
-  const FieldMethod method{Scheme::Conservative, false, false, 0.125, 0.5};
+  const FieldMethod method{Scheme::Conservative, false, {}, 0.125, 0.5};
   const auto values = valuesOf<Real>(cpu, solved<Real>(context, steadyProblem(grid, field, medium, method)));
   const Lattice lattice = grid.lattice();
   std::vector<Real> ordered;

@@ -38,7 +38,7 @@ std::vector<Job> randomJobs(int count, int depth) {
     const std::optional<Scheme> scheme = schemes[n % 4];
     const double timeStep = scheme || below(2) == 0 ? 0 : 0.01;
     jobs.push_back({grid,
-                    {scheme, false, false, timeStep, timeStep > 0 ? 0.3 : 4},
+                    {scheme, false, {}, timeStep, timeStep > 0 ? 0.3 : 4},
                     scheme ? 0.3 * below(2) : 4.0,
                     below(2) == 0});
   }
@@ -117,8 +117,8 @@ TEST_P(Windows, FollowAWholeGridThatACardFuses) {
     for (const Boundary boundary : {Boundary::Periodic, Boundary::FixedValue}) {
       const Grid grid = Grid::uniform(sizes, boundary);
       const bool masked = boundary != Boundary::Periodic;
-      for (const Job& job : {Job{grid, {{}, false, false, 0.02, 0.3}, 4, masked},
-                             Job{grid, {Scheme::MacCormack, false, false, 0, 4}, 0, masked}}) {
+      for (const Job& job : {Job{grid, {{}, false, {}, 0.02, 0.3}, 4, masked},
+                             Job{grid, {Scheme::MacCormack, false, {}, 0, 4}, 0, masked}}) {
         SCOPED_TRACE(concat("job ", number++));
         const std::vector<float> whole = solve(context(), job, grid);
         const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
@@ -140,7 +140,7 @@ TEST_P(Windows, AgreeWhenSeveralFusedPassesLieBetweenExchanges) {
   for (const std::array<int, 3>& sizes : {std::array{41, 70, 90}, {90, 6, 75}, {7, 80, 85}, {85, 1, 90}}) {
     for (const Boundary boundary : {Boundary::Periodic, Boundary::FixedValue, Boundary::ZeroGradient}) {
       SCOPED_TRACE(concat("job ", number));
-      const Job job{Grid::uniform(sizes, boundary), {{}, false, false, 0.02, 0.9}, 4, number++ % 2 == 0};
+      const Job job{Grid::uniform(sizes, boundary), {{}, false, {}, 0.02, 0.9}, 4, number++ % 2 == 0};
       const std::vector<float> whole = solve(context(), job, job.grid);
       for (const int halo : {usualHalo(job.method), 19}) {
         const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
