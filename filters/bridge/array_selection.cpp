@@ -79,6 +79,7 @@ std::string listArrays(vtkDataSet* data) {
   std::string names;
   int count = 0;
   const bool cutShort = bool(firstArray(data, [&](const FoundArray& found) {
+    if (found.name() == vtkDataSetAttributes::GhostArrayName()) return false;
     if (count == mostArraysListed) return true;
     names += concat(count++ == 0 ? "'" : ", '", found.name(), "'");
     return false;

@@ -101,7 +101,7 @@ FieldRun runOnWaves(Context& context, FieldJob job, const Grid& grid, int length
   constexpr double stableStep = 0.1;
   const double step = !job ? stableStep : job == Scheme::Conservative ? 0.375 : 1;
   const int steps = sized(context, job ? 60 : 120, job ? 12 : 48, 4);
-  return timedRun<Real>(context, steadyProblem(grid, field, medium, {job, false, false, step, step * steps}));
+  return timedRun<Real>(context, steadyProblem(grid, field, medium, {job, false, {}, step, step * steps}));
 }
 
 }  // namespace kinema::bench

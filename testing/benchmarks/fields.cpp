@@ -184,7 +184,7 @@ private:
                    1e-3 * coarseness);
     row("semi-Lagrangian", ours.rate, "textbook", measureTextbook(field, step).rate, "1");
     const Result hardware =
-        measure(grid_, field, flow, {Scheme::SemiLagrangian, true, false, 1, double(steps_)});
+        measure(grid_, field, flow, {Scheme::SemiLagrangian, true, {}, 1, double(steps_)});
     row("semi-Lagrangian, hardware", hardware.rate, "exact", ours.rate);
 #endif
   }

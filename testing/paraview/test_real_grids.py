@@ -37,11 +37,12 @@ class RealGrids(Case):
         office = simple.OpenDataFile(external("office.binary.vtk"))
         text = "c' = 0.001*laplacian(c)\nc(0) = 1"
         run = make("ReactionDiffusion", office, Equations=text, Duration=300, Velocity=["POINTS", "vectors"])
+        run.Tolerance = 1e-3  # the thinnest cells make the default take four times as long
         data = result(run)
         self.assert_warned("has divergence", "MacCormack")
         # The room's air may be changed a few times, but what comes in is at 1.
         self.assertLess(field(data, "c_Total"), 5 * 4.5 * 4.5 * 2.5)
-        run.Scheme = "MacCormack"
+        run.Scheme, run.Tolerance = "MacCormack", 1e-5
         self.assert_close(values(result(run)), 1, 1e-6)
 
     def test_particles_in_the_office(self):

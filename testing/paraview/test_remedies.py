@@ -47,7 +47,10 @@ class Geometry(Remedies):
     def test_meshes_and_blocks(self):
         flat_mesh = simple.Tetrahedralize(producer(plane()))
         self.follow(
-            "AdvectField", flat_mesh, {}, ("Dimensions of 1 along Z", {"Input": resampled(flat_mesh)})
+            "AdvectField",
+            flat_mesh,
+            {"Velocity": ["POINTS", "v"]},
+            ("Dimensions of 1 along Z", {"Input": resampled(flat_mesh)}),
         )
         blocks = simple.GroupDatasets(Input=[producer(plane()), producer(plane(origin=(11, 0, 0)))])
         self.follow("DiffuseField", blocks, {}, ("2 blocks.*Resample To Image", {"Input": resampled(blocks)}))
