@@ -51,7 +51,7 @@ BUILDERS = {
         Input=rotation(),
         Equations="Dye' = 0",
         Velocity=["POINTS", "Velocity"],
-        Scheme="MacCormack",
+        Scheme="Semi-Lagrangian",
         TimeScale=6,
         LengthScale=2,
         FillValues=[-9999, 32767],

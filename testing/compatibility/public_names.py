@@ -60,7 +60,7 @@ def names_of(source):
 
 
 def of_proxies():
-    return {name: names_of(pipelines.build(name)) for name in pipelines.BUILDERS}
+    return {name: names_of(pipelines.build(name)) for name in pipelines.BUILDERS if "-" not in name}
 
 
 def of_classes(with_inherited):

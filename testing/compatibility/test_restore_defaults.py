@@ -27,7 +27,9 @@ class RestoreDefaults(harness.Case):
     def test_each_filter(self):
         for name in pipelines.BUILDERS:
             edited = pipelines.build(name)
-            fresh = getattr(simple, name)(**({"Input": edited.Input} if edited.GetProperty("Input") else {}))
+            fresh = getattr(simple, name.split("-")[0])(
+                **({"Input": edited.Input} if edited.GetProperty("Input") else {})
+            )
             self.assertNotEqual(values(edited), values(fresh))
             for _ in range(2):
                 for _, stored in settings(edited):

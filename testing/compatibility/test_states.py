@@ -103,7 +103,7 @@ class States(harness.Case):
 
     def test_reaction_diffusion_scales_the_velocity(self):
         for source, data in self.versions("ReactionDiffusion-scales"):
-            self.assertEqual((source.Scheme, list(source.FillValues)), ("MacCormack", [-9999, 32767]))
+            self.assertEqual((source.Scheme, list(source.FillValues)), ("Semi-Lagrangian", [-9999, 32767]))
             self.assert_close(moments(data)[0], 0.5 * np.exp(0.5j * 6 / 2), 0.005)
 
     def test_advect_particles_turns_the_seeds(self):

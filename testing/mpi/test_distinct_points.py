@@ -44,7 +44,7 @@ class EachPointOnce(Case):
         potential = newton(points[labels], np.ones(len(labels)), 0.1)[1]
         self.assert_close(2 * field(bodies, "PotentialEnergy") / potential.sum(), 1, 1e-12)
         self.assert_merged(bodies, merged)
-        flow = in_pieces(image(v=np.zeros((9, 9, 9, 3))))[0]
+        flow = in_pieces(image(v=np.full((9, 9, 9, 3), 1e-3)))[0]
         particles = succeeded(make("AdvectParticles", flow, SeedSource=source, Duration=1))
         self.assert_same(joined(particles, "Label"), labels)
         self.assert_merged(particles, merged)

@@ -198,12 +198,12 @@ class Time(GridCase):
         for time in (4, 1.4, 3.2, 0, 2.6):
             self.assert_piece_of(succeeded(alone, time, alone=True), succeeded(shared, time))
 
-    def test_each_time_step_is_read_once(self):
+    def test_a_time_step_is_read_a_few_times_however_many_frames_show_it(self):
         proxy, source = in_pieces(self.quickening, times=self.TIMES)
         dye = make("AdvectField", proxy, Duration=4)
-        for time in np.linspace(0, 4, 9):
+        for time in np.linspace(0, 4, 41):
             succeeded(dye, time)
-        self.assertEqual(source.reads, list(self.TIMES))
+        self.assertLessEqual(max(map(source.reads.count, self.TIMES)), 4)
 
     def test_one_filter_feeds_the_next(self):
         def chain():

@@ -13,9 +13,9 @@ bool says(const Outcome& outcome, const char* words) {
   return outcome.error.find(words) != std::string::npos;
 }
 
-/// One point thick along Y, where it has `coordinates` zeros.
-Input plane(int coordinates) {
-  Input input = goodInput(Shape::Rectilinear, {4, 1, 4});
+/// It has `coordinates` zeros along Y.
+Input plane(int coordinates, int thickness = 1) {
+  Input input = goodInput(Shape::Rectilinear, {4, thickness, 4});
   const vtkNew<vtkDoubleArray> axis;
   for (int n = 0; n < coordinates; ++n) axis->InsertNextValue(0);
   vtkRectilinearGrid::SafeDownCast(input.steps[0])->SetYCoordinates(axis);
@@ -23,8 +23,8 @@ Input plane(int coordinates) {
 }
 
 TEST_P(Robust, AThinAxisWithoutACoordinateLiesAtZero) {
-  for (const int index :
-       {Subject::diffusion, Subject::advection, Subject::reaction, Subject::particles, Subject::ftle}) {
+  for (const int index : {Subject::diffusion, Subject::advection, Subject::reaction, Subject::particles,
+                          Subject::ftle, Subject::bodies}) {
     Subject subject = makeSubject(index);
     subject.connect(0, plane(1));
     const Outcome complete = update(subject);
@@ -36,10 +36,10 @@ TEST_P(Robust, AThinAxisWithoutACoordinateLiesAtZero) {
 
 TEST_P(Robust, BodiesAndSeedsNeedEveryCoordinate) {
   Subject bodies = makeSubject(Subject::bodies);
-  bodies.connect(0, plane(0));
+  bodies.connect(0, plane(0, 2));
   EXPECT_PRED2(says, update(bodies), "along Y but 0 coordinates");
   Subject particles = makeSubject(Subject::particles);
-  particles.connect(1, plane(0));
+  particles.connect(1, plane(0, 2));
   EXPECT_PRED2(says, update(particles), "along Y but 0 coordinates");
 }
 
