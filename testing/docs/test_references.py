@@ -49,6 +49,12 @@ class References(unittest.TestCase):
 
         self.assert_each(lambda page: re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)), leads_somewhere)
 
+    def test_every_page_is_listed(self):
+        """The README lists the users' pages, and docs/architecture.md the developers'."""
+        for page in PAGES[1:]:
+            index = ROOT / ("docs/architecture.md" if page.parent.name == "developers" else "README.md")
+            self.assertIn(f"]({page.relative_to(index.parent)})", read(index))
+
     def test_shell_syntax(self):
         self.assert_each(
             lambda page: blocks(page, "sh"),

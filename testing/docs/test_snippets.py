@@ -71,6 +71,7 @@ class Snippets(Case):
 
 for page in pages.PAGES:
     if pages.blocks(page, "python", "equations"):
-        setattr(Snippets, f"test_{page.stem.replace('-', '_')}", lambda self, page=page: self.run_page(page))
+        name = "_".join(page.relative_to(pages.ROOT).with_suffix("").parts).replace("-", "_")
+        setattr(Snippets, f"test_{name}", lambda self, page=page: self.run_page(page))
 
 main()
