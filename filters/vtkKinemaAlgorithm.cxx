@@ -129,7 +129,10 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
     try {
       ranks.together([&] { this->ExecuteAndReport(outputs); });
     } catch (const kinema::Error& failure) {
-      this->Fail(failure.what(), outputs);
+      std::string message = failure.what();
+      if (!this->Internal->warnings.empty()) message += " Look at this first, as it may be the cause:";
+      for (const std::string& warning : this->Internal->warnings) message += " " + warning;
+      this->Fail(message, outputs);
     }
     ranks.together([&] { this->RestoreInputs(); });
   } catch (const kinema::Aborted& abort) {
@@ -213,7 +216,9 @@ bool vtkKinemaAlgorithm::KeepGoing(double fraction) {
 }
 
 void vtkKinemaAlgorithm::Warn(const std::string& message) {
-  this->Internal->warnings.push_back(message);
+  std::vector<std::string>& warnings = this->Internal->warnings;
+  if (!message.empty() && std::count(warnings.begin(), warnings.end(), message) == 0)
+    warnings.push_back(message);
 }
 
 // An empty output satisfies no request, so the pipeline asks again and again with nothing changed.

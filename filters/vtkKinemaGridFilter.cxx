@@ -94,13 +94,18 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
       medium.markers(evolved, {masksLargeValues, options.fillValues}));
   const std::vector<kinema::SpreadColumn> columns =
       kinema::spreadOf(series.ranks(), series.shape(), options, medium, evolved);
-  series.addWarnings(kinema::reviewFillValues(columns, masksLargeValues));
+  // The series repeats them at every frame, but this update may fail before it has one.
+  const auto warn = [&](const std::vector<std::string>& warnings) {
+    series.addWarnings(warnings);
+    for (const std::string& warning : warnings) this->Warn(warning);
+  };
+  warn(kinema::reviewFillValues(columns, masksLargeValues));
   const std::optional<kinema::VectorSource>& velocity = medium.velocity();
   if (!velocity) return;
-  series.addWarnings({kinema::reviewVelocityName(*velocity)});
+  warn({kinema::reviewVelocityName(*velocity)});
   const kinema::UnitClues clues{kinema::axisNamesInFile(this, columns.front().source.found.name()),
                                 series.usualTimeStep(), !kinema::rescalesTime(this)};
-  series.addWarnings(kinema::reviewUnits(grid, series.shape(), options, columns, clues));
+  warn(kinema::reviewUnits(grid, series.shape(), options, columns, clues));
 }
 
 vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {
@@ -115,13 +120,14 @@ const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(vtkDataSet* gri
   return this->OriginOf(kinema::GridMedium(grid, shape, this->GetMediumSelection()).arrays()).times();
 }
 
+// A filter upstream that does not animate passes no request on, though its input may have been read.
 void vtkKinemaGridFilter::RestoreInputs() {
   this->Superclass::RestoreInputs();
   const std::optional<double> asked = this->Input().askedTime();
   for (vtkKinemaGridFilter* filter = this->GetUpstreamGridFilter(); filter != nullptr;
        filter = filter->GetUpstreamGridFilter()) {
     kinema::InputSeries& series = filter->Input();
-    if (series.hasMovedUpstream()) series.restore(asked ? asked : series.askedTime());
+    series.restore(asked ? asked : series.askedTime());
   }
 }
 

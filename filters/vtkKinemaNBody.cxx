@@ -105,6 +105,14 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
   });
   const kinema::Bodies bodies = kinema::readBodies(ranks, data, arrays);
   std::vector<std::string> warnings = kinema::doubtsAbout(ranks, bodies, arrays);
+  if (physics.softening == 0 && kinema::arePointMasses(ranks, bodies) &&
+      kinema::hasHeavyCrowd(ranks, bodies)) {
+    warnings.push_back(
+        kinema::concat("Softening is 0, and a crowd of light bodies has over 10% of the mass. Their close "
+                       "passes will make the "
+                       "steps very short. If they stand for a smooth disc or cloud, set Softening to about ",
+                       kinema::roundedEstimate(kinema::suggestSoftening(ranks, bodies)), "."));
+  }
   if (!piece.warning().empty()) warnings.push_back(piece.warning());
   return std::make_unique<kinema::BodyRun>(context, data, std::move(warnings), bodies, physics,
                                            kinema::trailBudget(context, this->GetSpareBytes()),

@@ -123,8 +123,17 @@ kinema::RunSettings vtkKinemaTemporalFilter::CheckRunSettings(const kinema::Sche
 }
 
 void vtkKinemaTemporalFilter::FillFrame(kinema::Run& run, kinema::Frame& frame) {
-  const kinema::State state = run.writeFrame(frame);
-  for (const std::string& warning : frame.warnings) this->Warn(warning);
+  const auto passWarnings = [&] {
+    for (const std::string& warning : frame.warnings) this->Warn(warning);
+  };
+  kinema::State state;
+  try {
+    state = run.writeFrame(frame);
+  } catch (const kinema::Error&) {
+    passWarnings();
+    throw;
+  }
+  passWarnings();
   for (vtkDataObject* output : frame.outputs) {
     this->DescribeDevice(output, frame.deviceNote);
     kinema::setFieldCount(output, "KinemaSteps", state.steps);

@@ -1,11 +1,14 @@
 #include "equations/structure.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace kinema::equations {
 
 bool ratesSwitch(const Model& model) {
-  constexpr Op switches[] = {Op::Less, Op::LessOrEqual, Op::Floor, Op::Ceil, Op::Min, Op::Max};
+  constexpr Op switches[] = {Op::Less, Op::LessOrEqual, Op::Floor, Op::Ceil, Op::Min,  Op::Max,
+                             Op::Abs,  Op::Exp,         Op::Cosh,  Op::Tanh, Op::Power};
   const std::vector<bool> needed = model.graph.neededBy(model.rates);
   std::vector<bool> evolves(needed.size());
   for (Id id = 0; id < model.graph.size(); ++id) {
@@ -19,21 +22,30 @@ bool ratesSwitch(const Model& model) {
   return false;
 }
 
-bool onlyDiffuses(const Model& model, int field) {
+std::optional<double> linearRateOf(const Model& model, int field) {
   const Graph& graph = model.graph;
-  std::vector<bool> diffuses(graph.size());
+  // For each node, k if it is k times the field plus diffusion of the field, or else NaN.
+  constexpr double other = std::numeric_limits<double>::quiet_NaN();
+  std::vector<double> rates(graph.size(), other);
+  const auto isField = [&](Id id) { return graph[id].op == Op::Field && graph[id].index == field; };
+  const auto numberIn = [&](Id id) { return graph[id].op == Op::Number ? graph[id].number : other; };
   for (Id id = 0; id <= model.rates[field]; ++id) {
     const Op op = graph[id].op;
     const auto [a, b, c, d] = graph[id].operands;
-    const auto isField = [&](Id operand) {
-      return graph[operand].op == Op::Field && graph[operand].index == field;
-    };
-    diffuses[id] = (op == Op::Number && graph[id].number == 0) || (op == Op::Laplacian && isField(a)) ||
-                   (op == Op::Diffuse && isField(b)) ||
-                   (op == Op::Multiply && (diffuses[a] || diffuses[b])) ||
-                   (op == Op::Divide && diffuses[a]) || (op == Op::Add && diffuses[a] && diffuses[b]);
+    if (isField(id)) rates[id] = 1;
+    if (numberIn(id) == 0 || (op == Op::Laplacian && isField(a)) || (op == Op::Diffuse && isField(b)))
+      rates[id] = 0;
+    if (op == Op::Negate) rates[id] = -rates[a];
+    if (op == Op::Add) rates[id] = rates[a] + rates[b];
+    if (op == Op::Subtract) rates[id] = rates[a] - rates[b];
+    if (op == Op::Divide) rates[id] = rates[a] == 0 ? 0 : rates[a] / numberIn(b);
+    if (op == Op::Multiply) {
+      const auto [term, factor] = std::isnan(rates[a]) ? std::pair(b, a) : std::pair(a, b);
+      rates[id] = rates[term] == 0 ? 0 : rates[term] * numberIn(factor);
+    }
   }
-  return diffuses[model.rates[field]];
+  const double rate = rates[model.rates[field]];
+  return std::isnan(rate) ? std::nullopt : std::optional(rate);
 }
 
 }  // namespace kinema::equations

@@ -1,14 +1,16 @@
-// What the form of a model's equations shows, whatever their numbers.
+// What the form of a model's equations shows.
 #pragma once
+
+#include <optional>
 
 #include "equations/model.h"
 
 namespace kinema::equations {
 
-/// Whether a rate has a threshold or a kink in a field.
+/// Whether a rate has a threshold, a kink or a peak in a field, which a long step could pass unseen.
 bool ratesSwitch(const Model& model);
 
-/// Whether a field's rate is its own diffusion and nothing else, so that it makes no new extreme.
-bool onlyDiffuses(const Model& model, int field);
+/// The number k, if a field's rate is its own diffusion plus k times itself.
+std::optional<double> linearRateOf(const Model& model, int field);
 
 }  // namespace kinema::equations

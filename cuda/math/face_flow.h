@@ -25,14 +25,21 @@ struct GridFlow {
     return faceFlows<0>(lattice, s, axis, axes[axis], velocity[axis], linksAt(s));
   }
 
+  /// In the world's order of the axes, so that it rounds alike however the grid is stored.
+  KINEMA_HOST_DEVICE Real sumOverAxes(const Real (&terms)[3]) const {
+    const int* order = lattice.precedence;
+    if (order[0] > larger(order[1], order[2])) return terms[1] + terms[2] + terms[0];
+    return order[1] > order[2] ? terms[0] + terms[2] + terms[1] : terms[0] + terms[1] + terms[2];
+  }
+
   KINEMA_HOST_DEVICE Real divergenceAt(const Sample& s) const {
-    Real divergence = 0;
+    Real terms[3];
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const FaceFlows<Real> flows = flowsAt(s, axis);
-      divergence += (flows.high - flows.low) / volumeAt(s, axis);
+      terms[axis] = (flows.high - flows.low) / volumeAt(s, axis);
     }
-    return divergence;
+    return sumOverAxes(terms);
   }
 };
 
@@ -148,6 +155,7 @@ private:
   KINEMA_HOST_DEVICE Inflow inflowAt(const Sample& s) const {
     const Lattice& grid = this->lattice;
     Inflow inflow{0, -1};
+    Real shares[3] = {};
     Real most = 0;
     int precedence = 0;
     KINEMA_UNROLL
@@ -157,12 +165,13 @@ private:
       const FaceFlows<Real> flows = this->flowsAt(s, a);
       const Real share = (face % 2 == 0 ? flows.low : -flows.high) * this->step / this->volumeAt(s, a);
       if (!(share > 0)) continue;
-      inflow.share += share;
+      shares[a] += share;
       if (share < most || (share == most && grid.precedence[a] < precedence)) continue;
       most = share;
       precedence = grid.precedence[a];
       inflow.axis = a;
     }
+    inflow.share = this->sumOverAxes(shares);
     return inflow;
   }
 

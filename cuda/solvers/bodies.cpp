@@ -148,6 +148,20 @@ bool arePointMasses(Ranks& ranks, const Bodies& bodies) {
   return ranks.sum(sources) <= fewBodies || ranks.sum(squaredShares) > 0.25;
 }
 
+bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies) {
+  const double total = totalMassOf(ranks, bodies);
+  double sources = 0;
+  double heaviest = 0;
+  for (const double mass : bodies.masses) {
+    sources += int(mass > 0);
+    heaviest = std::max(heaviest, mass);
+  }
+  const double light = (total - ranks.largest(heaviest)) / fewBodies;
+  double crowd = 0;
+  for (const double mass : bodies.masses) crowd += mass < light ? mass : 0;
+  return ranks.sum(sources) > fewBodies && ranks.sum(crowd) > 0.1 * total;
+}
+
 double suggestSoftening(Ranks& ranks, const Bodies& bodies) {
   const double size = typicalSize(ranks, bodies);
   return 0.25 * (size > 0 ? size : 1) / std::cbrt(ranks.sum(double(bodies.count())));

@@ -36,6 +36,10 @@ bool isFlatAlong(Ranks& ranks, const Bodies& bodies, int axis);
 /// Whether few bodies have mass, or one outweighs the rest, or two or three have nearly all of it.
 bool arePointMasses(Ranks& ranks, const Bodies& bodies);
 
+/// Whether many light bodies have over 10% of the mass between them, as a disc round a heavy centre may.
+/// Their close passes would set the step if they were not softened.
+bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies);
+
 /// A fraction of the spacing between bodies.
 double suggestSoftening(Ranks& ranks, const Bodies& bodies);
 

@@ -23,16 +23,18 @@ std::string finerSteps(const NBodySettings& settings) {
 
 }  // namespace
 
+std::string warningAboutUnits(double virialRatio, const NBodySettings& settings) {
+  for (const auto& [name, gravity] : unitSystems) {
+    if (settings.gravity != 1 || virialRatio < gravity / 10 || virialRatio > gravity * 10) continue;
+    return concat("GravitationalConstant is 1, and the bodies are far too slow to orbit. Their speeds suit ",
+                  name, ", for which set GravitationalConstant to ", gravity, ".");
+  }
+  return "";
+}
+
 std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySettings& settings,
                                        bool usesTree) {
   std::vector<std::string> warnings;
-  for (const auto& [name, gravity] : unitSystems) {
-    if (settings.gravity != 1 || bodies.virialRatio < gravity / 10 || bodies.virialRatio > gravity * 10)
-      continue;
-    warnings.push_back(
-        concat("GravitationalConstant is 1, and the bodies are far too slow to orbit. Their speeds suit ",
-               name, ", for which set GravitationalConstant to ", gravity, "."));
-  }
   if (bodies.forcesAreBlurred) {
     warnings.emplace_back(
         "Some bodies are too close together, for their distance from the rest, for Single to resolve, so "

@@ -8,6 +8,9 @@
 
 namespace kinema {
 
+/// Empty unless the speeds suit another constant of gravity.
+std::string warningAboutUnits(double virialRatio, const NBodySettings& settings);
+
 std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySettings& settings,
                                        bool usesTree);
 

@@ -12,9 +12,7 @@ namespace {
 
 /// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
 constexpr double stagesSquaredAStiffness = 1.54;
-/// Automatic absolute tolerances follow a field down to this share of the largest that it has been.
-constexpr double smallestShareOfPeak = 1e-12;
-/// They look ahead by this share of Duration, so that a field at 0 has a size.
+/// Automatic absolute tolerances look ahead by this share of Duration, so that a field at 0 has a size.
 constexpr double lookAhead = 1e-4;
 /// A step's relative error in a field that multiplies is taken as this times (length × growth rate)³.
 constexpr double growthErrorFactor = 0.04;
@@ -23,7 +21,8 @@ constexpr double growthErrorFactor = 0.04;
 constexpr double firstForcedStep = 1e-6;
 constexpr double longestForcedStep = M_SQRT2 / 400;
 constexpr double widestForcedGap = 1.0 / 2000;
-/// A share of Duration. Where a rate is flat on either side of a threshold, nothing else shortens the steps.
+/// A share of Duration. Where a rate is flat on either side of a threshold or a peak, nothing else shortens
+/// the steps.
 constexpr double longestSwitchedStep = 0.01;
 /// Of the whole run, at the pace that its stiffness allows.
 constexpr double mostPasses = 1e8;
@@ -84,8 +83,9 @@ bool isReviewedAt(std::int64_t steps) {
 
 /// Tolerance times this is a field's automatic absolute tolerance. It is the field's size, or less where the
 /// field varies little about a large level, as a temperature in kelvin does.
-double scaleOf(const FieldScale& field, double size) {
-  return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), smallestShareOfPeak * field.peak());
+double scaleOf(const FieldScale& field, const ToleranceBasis& basis, double size) {
+  size = std::max(size, basis.size);
+  return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), basis.shareOfPeak * field.peak());
 }
 
 template <class Real>
@@ -100,6 +100,7 @@ public:
     State state;
     state.buffers = system_.initialValues();
     ReactionProgress progress;
+    progress.bases.resize(system_.fieldCount());
     progress.step = method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01);
     system_.review(state, system_.beginStep(state), goodEnough(10 * progress.step), progress);
     progress.step = std::min(progress.step, 1 / progress.stiffness);
@@ -153,6 +154,8 @@ private:
     double growthRate = 0;
     double error = 0;  ///< the worst field's, as a share of what is allowed
     int worstField = 0;
+    std::vector<double> sizes{};
+    std::vector<double> errors{};  ///< each field's
   };
 
   /// The rates at the end of one step are those at the start of the next.
@@ -236,10 +239,12 @@ private:
       const Trial trial = attempt(state, start, end, progress);
       const double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
       const double stable = 0.95 * mostStiffness / trial.stiffness;
+      allowForChatter(trial, progress);
       if (trial.error <= 1 && length > 0) {
         if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
         progress.step = std::min({std::max(accurate, end == horizon ? wanted : 0), stable, longestStep()});
         progress.stages = trial.stages;
+        for (std::size_t f = 0; f < trial.sizes.size(); ++f) progress.bases[f].size = trial.sizes[f];
         system_.endStep(trial.values);
         State next{end, state.steps + 1, length, trial.values, {}};
         if (isReviewedAt(next.steps)) review(next, trial.growthRate, progress);
@@ -249,6 +254,19 @@ private:
       wanted = std::min(accurate, stable);
       if (!(wanted > 1e-14 * state.elapsed + 1e-30 * method_.duration))
         refuse(trial.worstField, state.elapsed);
+    }
+  }
+
+  /// A field that has run out, as a draining tank does, chatters about 0 by as much as it is allowed to. The
+  /// allowance grows until that no longer shortens the steps.
+  void allowForChatter(const Trial& trial, ReactionProgress& progress) const {
+    for (int f = 0; f < system_.fieldCount(); ++f) {
+      ToleranceBasis& basis = progress.bases[f];
+      const FieldScale& field = progress.fields[f];
+      const double unresolved =
+          std::max(basis.shareOfPeak * field.peak(), 100 * method_.tolerance * basis.size);
+      const bool chatters = trial.errors[f] > 0.1 && field.size() < std::min(unresolved, 1e-3 * field.peak());
+      basis.shareOfPeak = std::clamp(basis.shareOfPeak * (chatters ? 2 : 0.9), smallestShareOfPeak, 1.0);
     }
   }
 
@@ -341,13 +359,16 @@ private:
       const FieldScale& field = progress.fields[f];
       const double size = after.sizes[f];
       // No step can be judged more finely than its round-off.
-      const double allowed = method_.tolerance * scaleOf(field, size) + 4 * epsilon * size +
-                             field.noise(epsilon, length, trial.stages) + std::numeric_limits<Real>::min();
+      const double allowed = method_.tolerance * scaleOf(field, progress.bases[f], size) +
+                             4 * epsilon * size + field.noise(epsilon, length, trial.stages) +
+                             std::numeric_limits<Real>::min();
       double error = absoluteToleranceOf(f) > 0 ? after.errors[f] : after.errors[f] / allowed;
       if (!std::isfinite(error) || !std::isfinite(size)) error = infinity<double>;
       if (error > trial.error) trial.worstField = f;
       trial.error = std::max(trial.error, error);
+      trial.errors.push_back(error);
     }
+    trial.sizes = after.sizes;
     // Errors in a rare population are nothing beside the field's size, but they multiply as it does.
     const double growthError = growthErrorFactor * std::pow(length * after.growthRate, 3);
     if (!std::isfinite(growthError)) return;

@@ -25,12 +25,15 @@ Buffer Medium<Real>::noSolids() const {
 }
 
 template <class Real>
+Buffer Medium<Real>::withNanFor(double fillValue, const Buffer& values) const {
+  Buffer marked = context_.device().template allocate<Real>(grid_.count());
+  run(context_, FillValueToNan<Real>{{lattice_, marked.as<Real>()}, values.as<Real>(), Real(fillValue)});
+  return marked;
+}
+
+template <class Real>
 ValueSurvey Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
-  for (const double typed : fills.typed) {
-    const Buffer marked = context_.device().template allocate<Real>(grid_.count());
-    run(context_, FillValueToNan<Real>{{lattice_, marked.as<Real>()}, values.as<Real>(), Real(typed)});
-    values = marked;
-  }
+  for (const double typed : fills.typed) values = withNanFor(typed, values);
   const double fillFrom = fills.areLarge ? smallestFillValue : infinity<double>;
   const ValueSurvey found = survey(values, fillFrom, false);
   if (!found.hasMissing) return found;
@@ -97,7 +100,7 @@ void Medium<Real>::findLinks() {
   if (hasSolids_ && kinema::survey(context_, SurveyFluid{lattice_, links_.as<Links>()})[0] == 0) {
     throw Error(
         "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
-        "NaN in the arrays.",
+        "NaN in the arrays. The input's vtkValidPointMask counts too, unless Pass Arrays removes it.",
         fixedSolids_ ? " If values of 1e20 or more are real, set MaskFillValues to 0." : "");
   }
 }

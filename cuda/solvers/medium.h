@@ -66,6 +66,7 @@ public:
 
   /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Surveys the rest.
   ValueSurvey addSolids(Buffer values, const FillValues& fills);
+  Buffer withNanFor(double fillValue, const Buffer& values) const;
 
   /// Loads and checks the interval's time steps. Returns whether anything changed.
   bool enter(const InputInterval& interval);

@@ -213,9 +213,13 @@ public:
                                    errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
     if (const auto stray = std::int64_t(state.numbers[STRAY_BODY]))
       result.strayBody = homes_.userIndexOf(stray - 1);
-    if (first.potentialEnergy < 0)
-      result.virialRatio = -2 * first.kineticEnergyAboutCentre / first.potentialEnergy;
     return result;
+  }
+
+  double virialRatio() override {
+    initialState();
+    const double potential = firstTotals_.potentialEnergy;
+    return potential < 0 ? -2 * firstTotals_.kineticEnergyAboutCentre / potential : 0;
   }
 
   bool usesTree() const override { return usesTree_; }

@@ -40,9 +40,6 @@ struct BodyOutput {
   bool energyIsLost = false;
   /// Among point masses, the first light body whose orbit the steps have given an energy 0.1% off, or -1.
   std::int64_t strayBody = -1;
-  /// Twice the kinetic energy about the centre of mass over the size of the potential energy, at the start.
-  /// It is near 1 for bodies in orbit, and 0 if nothing pulls.
-  double virialRatio = 0;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.
   bool forcesAreBlurred = false;
 };
@@ -63,6 +60,10 @@ public:
   virtual void planFor(double elapsed) = 0;
 
   virtual BodyOutput output(const State& state) = 0;
+
+  /// Twice the kinetic energy about the centre of mass over the size of the potential energy, at the start.
+  /// It is near 1 for bodies in orbit, and 0 if nothing pulls.
+  virtual double virialRatio() = 0;
 
   virtual bool usesTree() const = 0;
   /// How far the state's accelerations are from Direct's, which costs a fraction of a tree's step.

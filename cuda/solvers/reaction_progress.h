@@ -42,8 +42,18 @@ struct SingleShortfall {
   std::string reason{};  ///< worded to follow "because"
 };
 
+/// Automatic absolute tolerances follow a field down to this share of the largest that it has been.
+inline constexpr double smallestShareOfPeak = 1e-12;
+
+/// What the latest step leaves for a field's automatic absolute tolerance.
+struct ToleranceBasis {
+  double size = 0;  ///< at the step's end
+  double shareOfPeak = smallestShareOfPeak;
+};
+
 struct ReactionProgress {
   std::vector<FieldScale> fields;
+  std::vector<ToleranceBasis> bases;
   /// The size of a disturbance of each field that makes the bound on the stiffness tight.
   std::vector<double> balance;
   double stiffness = 0;

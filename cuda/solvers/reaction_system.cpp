@@ -13,7 +13,16 @@ namespace kinema {
 namespace {
 
 template <class Real>
-void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name) {
+void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name,
+                      const FillValues& fills) {
+  for (const double typed : fills.typed) {
+    // A 0 is meant for the velocity.
+    if (typed == 0 || !medium.survey(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
+      continue;
+    throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
+                "Choose a Mask that is 0 there, such as Calculator's abs(\"", name, "\"/(", typed,
+                ") - 1) > 1e-4. If the value is real, take it out of FillValues.");
+  }
   const ValueSurvey found = medium.survey(values, infinity<double>, true);
   if (std::max(found.high, -found.low) < smallestFillValue) return;
   throw Error("The array '", name,
@@ -22,13 +31,39 @@ void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const st
               "\") < 1e19. If the value is real, change the array's units.");
 }
 
+/// Diffusion and decay make no new extreme, so what flows in can be held to the range at the start.
+bool keepsItsRange(const equations::Model& model, int field) {
+  return equations::linearRateOf(model, field).value_or(1) <= 0;
+}
+
+/// Where the flow converges behind a Zero Gradient inlet, what diffuses back to it is drawn in again.
+MediumSource withAdviceOnInlets(const ReactionProblem& problem) {
+  MediumSource source = problem.medium;
+  bool isOpen = false;
+  for (const Axis& window : problem.grid.axes) {
+    const Axis& axis = window.whole();
+    isOpen |=
+        axis.size > 1 && (axis.faces[0] == Boundary::ZeroGradient || axis.faces[1] == Boundary::ZeroGradient);
+  }
+  for (int f = 0; f < int(problem.model.fields.size()) && isOpen && source.warn; ++f) {
+    if (keepsItsRange(problem.model, f)) continue;
+    const std::string advice = " Otherwise make each inlet Fixed Value: at a Zero Gradient one, '" +
+                               problem.model.fields[f] + "' may feed on its own growth without limit.";
+    source.warn = [warn = source.warn, advice](FlowFault fault, double elapsed, const std::string& text) {
+      warn(fault, elapsed, fault == FlowFault::Divergence ? text + advice : text);
+    };
+    break;
+  }
+  return source;
+}
+
 }  // namespace
 
 template <class Real>
 ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
     : context_(context),
       problem_(std::move(problem)),
-      medium_(context, problem_.grid, problem_.medium,
+      medium_(context, problem_.grid, withAdviceOnInlets(problem_),
               problem_.method.scheme && needsLinks(*problem_.method.scheme, problem_.grid)),
       passes_(context, problem_, medium_) {
   const Grid& grid = problem_.grid;
@@ -52,10 +87,12 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   if (problem_.method.scheme != Scheme::Conservative) return;
   const Fields start = beginStep({0, 0, 0, initialValues(), {}});
   for (int f = 0; f < fieldCount(); ++f) {
-    if (!equations::onlyDiffuses(model, f)) continue;
+    if (!keepsItsRange(model, f)) continue;
     const ValueSurvey range =
         withFixedValues(medium_.survey(start[f], infinity<double>, true), grid, problem_.faces[f]);
     inflowRanges_[f] = {Real(range.low), Real(range.high)};
+    if (equations::linearRateOf(model, f) != 0)
+      inflowRanges_[f] = {Real(std::min(range.low, 0.0)), Real(std::max(range.high, 0.0))};
   }
 }
 
@@ -66,7 +103,7 @@ Fields ReactionSystem<Real>::initialValues() {
   for (std::size_t n = 0; n < model.inputs.size(); ++n) {
     const equations::Input& input = model.inputs[n];
     if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
-      refuseFillValues(medium_, problem_.inputs[n], input.name);
+      refuseFillValues(medium_, problem_.inputs[n], input.name, problem_.method.fillValues);
   }
   Fields values(fieldCount());
   Fields computed;
@@ -93,8 +130,9 @@ const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
     std::size_t map = 0;
     for (const equations::Input& input : problem_.model.inputs) {
       if (input.kind != equations::Input::Kind::Array || !input.inRates) continue;
-      refuseFillValues(medium_, medium_.maps(0)[map], input.name);
-      if (interval_.second != interval_.first) refuseFillValues(medium_, medium_.maps(1)[map], input.name);
+      refuseFillValues(medium_, medium_.maps(0)[map], input.name, problem_.method.fillValues);
+      if (interval_.second != interval_.first)
+        refuseFillValues(medium_, medium_.maps(1)[map], input.name, problem_.method.fillValues);
       ++map;
     }
     if (advector_) {

@@ -20,9 +20,9 @@ bool isUsualFillValue(double value) {
     return is(decade) || is(0.999 * decade) || is(0.9999 * decade) || is(9.96921e36) || is(0x1p100) ||
            is(FLT_MAX) || is(DBL_MAX);
   }
-  constexpr double usual[] = {-99,     -99.9,  -99.99,  -999,        -999.9, -999.99, -9999,
-                              -9999.9, -99999, -999999, -32767,      -32768, 9999,    9999.9,
-                              99999,   999999, 32767,   -2147483647, -1e10,  1e10};
+  constexpr double usual[] = {-99,    -99.9,       -99.99, -999,   -999.9, -999.99, -9999, -9999.9,
+                              -99999, -999999,     -32767, -32768, 9999,   9999.9,  99999, 999999,
+                              32767,  -2147483647, -1e10,  1e10,   999,    65535,   -1e15, 1e15};
   return std::any_of(std::begin(usual), std::end(usual), is);
 }
 
@@ -59,10 +59,20 @@ std::optional<Extreme> extremeOf(const std::vector<double>& values) {
   return rank(ends[0]) > rank(ends[1]) ? ends[0] : ends[1];
 }
 
-/// A hot spot is a plateau far from the rest too. But it is seldom a usual fill value, or below zero.
+/// Whether someone might have typed it. Unpacking a fill value seldom gives so few digits.
+bool isRound(double value, int digits) {
+  if (value == 0) return true;
+  const double shifted = value / std::pow(10, std::floor(std::log10(std::abs(value))) + 1 - digits);
+  return std::abs(shifted - std::round(shifted)) < 2e-7 * std::abs(shifted);
+}
+
+/// A hot or a cold spot is a plateau far from the rest too, but it is a round number, and no usual fill
+/// value.
 bool looksLikeFill(const Extreme& end) {
-  if (isUsualFillValue(end.value)) return end.gap() > end.restRange();
-  return end.value < 0 && end.count > 4 && end.restRange() > 0 && end.gap() > 4 * end.restRange();
+  const bool isLowest = end.value < end.restLow;
+  if (isUsualFillValue(end.value)) return isLowest == (end.value < 0) && end.gap() > end.restRange();
+  return isLowest && !isRound(end.value, end.value < 0 ? 4 : 5) && end.count > 4 && end.restRange() > 0 &&
+         end.gap() > 4 * end.restRange();
 }
 
 /// Packing turns a velocity's fill value into one that is several times any real speed, in every component.
@@ -74,6 +84,7 @@ bool standOutTogether(const SpreadColumn& one, const Extreme& oneEnd, const Spre
       std::min(std::abs(oneEnd.value), std::abs(otherEnd.value)) < 3 * speed) {
     return false;
   }
+  if (oneEnd.value > 0 && isRound(oneEnd.value, 4)) return false;  // a jet
   std::int64_t together = 0;
   for (std::size_t n = 0; n < one.values.size(); ++n)
     together += int(one.values[n] == oneEnd.value && other.values[n] == otherEnd.value);

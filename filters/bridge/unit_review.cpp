@@ -121,7 +121,10 @@ public:
       const std::string text = fieldText(grid_, (axis + "_units").c_str());
       if (const double metres = unitIn(text).metres; metres > 0) return ofAxisUnit("'" + text + "'", metres);
     }
-    if (unit_.metres == 0 || samplesInATimeStep() < 200) return "";
+    constexpr double kmRoundTheEarth = 40075;
+    const bool mayBeKm =
+        std::max({-bounds_[0][0], bounds_[0][1], -bounds_[1][0], bounds_[1][1]}) < kmRoundTheEarth;
+    if (unit_.metres == 0 || !mayBeKm || samplesInATimeStep() < 200) return "";
     return concat(std::fixed, std::setprecision(0), "The velocity '", name_, "' is in '", unitText_,
                   "'. If the axes had the same unit of length, the flow would cross ", samplesInATimeStep(),
                   " samples between two time steps. If they are in km, set LengthScale to ",

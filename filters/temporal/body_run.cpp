@@ -38,6 +38,10 @@ BodyRun::BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> i
       trailLength_(std::move(trailLength)) {}
 
 State BodyRun::writeFrame(Frame& frame) {
+  // First, since they may explain a failure.
+  frame.warnings = inputWarnings_;
+  if (std::string warning = warningAboutUnits(solver_->virialRatio(), settings_); !warning.empty())
+    frame.warnings.push_back(std::move(warning));
   solver_->planFor(std::abs(frame.schedule.duration));
   trails_.catchUp(frame, trailLength_(), [&](const State& earlier) {
     const BodyOutput then = solver_->output(earlier);
@@ -59,7 +63,6 @@ State BodyRun::writeFrame(Frame& frame) {
   trails_.write(frame, positions, lines);
   if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
 
-  frame.warnings.insert(frame.warnings.end(), inputWarnings_.begin(), inputWarnings_.end());
   for (std::string& warning : warningsAbout(bodies, settings_, solver_->usesTree()))
     frame.warnings.push_back(std::move(warning));
   return state;

@@ -109,9 +109,10 @@ void InputSeries::passRequest(std::optional<double> needed) {
   noteRequest();
   request(needed.value_or(held_.empty() ? firstTime() : held_.back().time));
   if (times_.empty()) return;
+  std::optional<double> time = needed ? std::nullopt : timeOfUpstream();
   // Another branch may be updated in the same pass, through the same request.
-  std::optional<double> time = askedTime_ && rejoinsDownstream(filter_) ? askedTime_ : std::nullopt;
-  if (!time && !needed) time = timeOfUpstream();
+  if (askedTime_ && mayShareSource(filter_, port_))
+    time = wouldGiveTheSame(*askedTime_) ? timeOfUpstream() : askedTime_;
   if (time) information()->Set(Pipeline::UPDATE_TIME_STEP(), *time);
 }
 
@@ -122,12 +123,12 @@ std::pair<std::ptrdiff_t, std::ptrdiff_t> InputSeries::placeAmongSteps(double ti
 
 // A reader gives one dataset for all the times between two of its steps, but reads it again for each.
 bool InputSeries::wouldGiveTheSame(double time) const {
-  if (!restored_ || rejoinsDownstream(filter_)) return false;
+  if (!restored_) return false;
   const auto [asked, given] = *restored_;
   vtkAlgorithm* producer = producerOf(filter_, port_);
   const bool isReader = producer->GetTotalNumberOfInputConnections() == 0 &&
                         std::string_view(producer->GetClassName()).find("Reader") != std::string_view::npos;
-  return (isReader || given != asked) && timeOfUpstream() == given &&
+  return (isReader || (given != asked && followsItsSource(producer))) && timeOfUpstream() == given &&
          placeAmongSteps(time) == placeAmongSteps(asked);
 }
 

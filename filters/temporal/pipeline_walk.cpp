@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <sstream>
+#include <string_view>
+#include <vector>
 
 #include "vtkAlgorithm.h"
 #include "vtkExecutive.h"
 #include "vtkInformation.h"
 #include "vtkInformationExecutivePortVectorKey.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
 #include "vtkStringArray.h"
 
 // Only their virtual methods are called, so their libraries need not be linked.
@@ -24,9 +27,15 @@ bool hasInput(vtkAlgorithm* algorithm) {
   return algorithm->GetNumberOfInputPorts() > 0 && algorithm->GetNumberOfInputConnections(0) > 0;
 }
 
-/// As in "(time, lat, lon)"; empty for another reader.
-std::string dimensionsOf([[maybe_unused]] vtkAlgorithm* reader,
-                         [[maybe_unused]] const std::string& variable) {
+std::vector<double> stepsOf(vtkInformation* port) {
+  const double* steps = port->Get(vtkStreamingDemandDrivenPipeline::TIME_STEPS());
+  return {steps, steps + port->Length(vtkStreamingDemandDrivenPipeline::TIME_STEPS())};
+}
+
+/// As in "(time, lat, lon)"; empty for another reader. A sanitizer's check of the casts would need the
+/// readers' libraries.
+[[gnu::no_sanitize("vptr")]] std::string dimensionsOf([[maybe_unused]] vtkAlgorithm* reader,
+                                                      [[maybe_unused]] const std::string& variable) {
 #if __has_include("vtkMetaReader.h")
   if (reader->IsA("vtkMetaReader") != 0) reader = static_cast<vtkMetaReader*>(reader)->GetReader();
 #endif
@@ -50,18 +59,26 @@ vtkAlgorithm* producerOf(vtkAlgorithm* filter, int port) {
                                                                      : producer;
 }
 
-// Until the first one is found, every consumer has one input, so none is visited twice.
-bool rejoinsDownstream(vtkAlgorithm* filter) {
-  for (int port = 0; port < filter->GetNumberOfOutputPorts(); ++port) {
-    vtkInformation* output = filter->GetOutputInformation(port);
-    vtkExecutive** consumers = vtkExecutive::CONSUMERS()->GetExecutives(output);
-    for (int n = 0; n < vtkExecutive::CONSUMERS()->Length(output); ++n) {
-      vtkAlgorithm* consumer = consumers[n]->GetAlgorithm();
-      if (consumer == nullptr || consumer->IsA("vtkDataRepresentation") != 0) continue;
-      if (consumer->GetTotalNumberOfInputConnections() > 1 || rejoinsDownstream(consumer)) return true;
-    }
+// VTK's list of consumers keeps those that have been deleted, so they may be counted but never visited.
+bool mayShareSource(vtkAlgorithm* filter, int port) {
+  for (int n = 0; n < filter->GetNumberOfInputConnections(port); ++n) {
+    if (vtkExecutive::CONSUMERS()->Length(filter->GetInputInformation(port, n)) > 1) return true;
+    vtkAlgorithm* producer = filter->GetInputAlgorithm(port, n);
+    // Its other outputs and inputs lead to branches too.
+    if (producer->GetNumberOfOutputPorts() > 1 || producer->GetTotalNumberOfInputConnections() > 1)
+      return true;
+    if (hasInput(producer) && mayShareSource(producer, 0)) return true;
   }
   return false;
+}
+
+bool followsItsSource(vtkAlgorithm* filter) {
+  if (!hasInput(filter)) return true;
+  const std::string_view name = filter->GetClassName();
+  const bool runsAScript = name.find("Python") != name.npos || name.find("Programmable") != name.npos;
+  return !runsAScript && filter->GetTotalNumberOfInputConnections() == 1 &&
+         stepsOf(filter->GetOutputInformation(0)) == stepsOf(filter->GetInputInformation(0, 0)) &&
+         followsItsSource(filter->GetInputAlgorithm(0, 0));
 }
 
 bool rescalesTime(vtkAlgorithm* filter) {

@@ -11,8 +11,11 @@ namespace kinema {
 /// What feeds an input port, leaving out the helper that ParaView puts after every output.
 vtkAlgorithm* producerOf(vtkAlgorithm* filter, int port = 0);
 
-/// Whether a filter downstream takes this one's output beside another input, which may share its source.
-bool rejoinsDownstream(vtkAlgorithm* filter);
+/// Whether another branch of the pipeline may read something that is upstream of this input port.
+bool mayShareSource(vtkAlgorithm* filter, int port);
+
+/// Whether the output changes with time only as that of its one source does. A script may read the clock.
+bool followsItsSource(vtkAlgorithm* filter);
 
 /// Whether a filter upstream changes the times, so that the unit that the file gave no longer holds.
 bool rescalesTime(vtkAlgorithm* filter);

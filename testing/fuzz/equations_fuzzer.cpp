@@ -1,4 +1,4 @@
-// Any text must give either a well-formed model or an Error. docs/reaction-diffusion.md says how to run it.
+// Any text must give a well-formed model or an Error. docs/developers/equations.md says how to run it.
 #include <cstdint>
 #include <cstdlib>
 

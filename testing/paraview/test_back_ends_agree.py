@@ -1,7 +1,7 @@
 """Odd sizes: the device under test against the CPU, and against NumPy where it has the answer."""
 
 import numpy as np
-from grids import SCHEMES, advected, diffused, faces, image, noise, vectors
+from grids import NO_FLOW, ROUGH_FLOW, SCHEMES, advected, diffused, faces, image, noise, vectors
 from harness import DEVICE, Case, main, make, point_array, producer, result
 
 SMALL = [(1, 1, 1), (2, 2, 2), (1, 37, 1), (3, 1, 2), (33, 65, 127)]
@@ -17,6 +17,10 @@ def swirling(shape, dtype=np.float32, solids=0.0):
 
 
 class OddSizes(Case):
+    def setUp(self):
+        super().setUp()
+        self.allow_warnings(*ROUGH_FLOW, NO_FLOW)
+
     def test_against_numpy(self):
         for shape in SMALL:
             c = noise(shape)

@@ -44,6 +44,26 @@ def plunge(mass=0.0, drift=0.0):
 
 
 class Defaults(Case):
+    def test_a_heavy_disc_is_told_to_be_softened_and_a_belt_of_asteroids_is_not(self):
+        def around(share):
+            disc = system(*((0, share / 200, radius, 0) for radius in np.linspace(0.1, 1, 200)))
+            return make("NBody", cloud(*disc, float))
+
+        result(around(1e-6), 0)
+        run = around(0.5)
+        advice = field(result(run, 0), "KinemaWarning")
+        self.assert_warned("close passes", "set Softening to about")
+        run.Softening = float(advice.split()[-1].rstrip("."))
+        self.assertLess(field(result(run), "RelativeEnergyError"), 1e-3)
+
+    def test_a_fall_in_si_units_names_the_constant(self):
+        run = make(
+            "NBody", cloud([[0, 0, 0], [1.496e11, 0, 0]], [[0, 0, 0], [0, 29780, 0]], [2e30, 6e24], float)
+        )
+        self.assert_refused(run, "collide", "set GravitationalConstant to 6.674e-11")
+        run.GravitationalConstant = 6.674e-11
+        result(run)
+
     def assert_orbits(self, bodies, parents, duration, tolerance, **properties):
         """Each body's place about its parent, relative to that distance."""
         found = positions(result(make("NBody", cloud(*bodies, float), Duration=duration, **properties)))

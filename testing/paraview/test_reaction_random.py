@@ -51,6 +51,8 @@ class Model:
                 f"-{k}*abs({other})*{own}",
                 f"{k}*{other}/({at} + abs({other}))",
             ]
+        if n == 0 and random.random() < 0.2:  # it drains, and may run out
+            choices = [f"-{k}*max({own}, 0)**{random.uniform(0.5, 0.9):.2g}"]
         return choices[random.integers(len(choices))]
 
     def equations(self):

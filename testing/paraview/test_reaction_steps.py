@@ -1,5 +1,7 @@
 """Step control and precision on ordinary models: fields at zero, steady states, and extreme numbers."""
 
+import itertools
+
 import numpy as np
 from grids import diffused, faces, image, mesh, values
 from harness import Case, field, main, result
@@ -33,6 +35,20 @@ class FieldsAtZero(Models):
     def test_a_window_that_the_field_passes_through(self):
         text = "T' = 0.1; T(0) = 280; g' = (T > 283)*(T < 283.1); g(0) = 0"
         self.assert_ends(text, {"g": 1}, Duration=40)
+
+    def test_a_peak_that_the_field_passes_through(self):
+        for level, precision in itertools.product((0, 0.1), ("Auto", "Double")):
+            text = f"T' = 10; T(0) = 300; q' = {level} + exp(-((T - 420)/2)^2); q(0) = 0"
+            self.assert_ends(text, {"q": 30 * level + np.sqrt(np.pi) / 5}, Duration=30, Precision=precision)
+
+    def test_a_quantity_that_runs_out(self):
+        outflows = ("if(a > 0, 0.7, 0)", "0.5*sqrt(max(a, 0))", "max(a, 0)^(2/3)", "(a > 0)*(t > 9)*1000")
+        settings = ({}, {"Precision": "Double"}, {"Tolerance": 1e-3})
+        for outflow, setting in itertools.product(outflows, settings):
+            with self.subTest(outflow, **setting):
+                text = f"a' = -{outflow}; a(0) = 1; b' = {outflow}; b(0) = 0"
+                data = self.assert_ends(text, {"b": 1}, 3000, Duration=10, **setting)
+                self.assert_close(values(data, "a"), 0, 1e-3)
 
     def test_a_chain(self):
         for length in (4, 9):

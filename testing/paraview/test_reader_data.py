@@ -124,7 +124,14 @@ class FillValues(Case):
     def test_smaller_fill_values_in_an_evolved_array(self):
         warmth = 280 + 10 * noise(X.shape)
         expected = diffused(image(c=sea(warmth, np.nan)), Duration=5)
-        for fill, named in ((-9999, "-9999"), (32767, "32767"), (-54.517, "-54.517")):
+        for fill, named in (
+            (-9999, "-9999"),
+            (32767, "32767"),
+            (65535, "65535"),
+            (1e15, "1e+15"),
+            (-54.517, "-54.517"),
+            (217.483, "217.483"),
+        ):
             grid = image(c=sea(warmth, fill), open=sea(1, 0))
             diffused(grid, Duration=5)
             self.assert_warned("'c'", f"add {named} to FillValues")
@@ -161,6 +168,19 @@ class FillValues(Case):
             for flow in (vectors(X, sea(0, 10), sea(0, 10), 0), vectors(X, sea(noise(X.shape), 10), 0, 0)):
                 advected(image(c=c, flow=flow), Duration=1)
 
+    def test_nor_do_cold_spots_and_jets(self):
+        for plateau in (-18, -85, -1000, 273.15):
+            diffused(image(c=sea(300 + noise(X.shape), plateau)), Duration=1)
+        advected(image(c=X, flow=vectors(X, sea(0.1, 1), sea(0, 1), 0)), Duration=1)
+
+    def test_an_error_says_what_may_have_caused_it(self):
+        run = make(
+            "AdvectField", image(c=X, flow=vectors(X, sea(0.5, -9999), sea(0, -9999), 0)), Duration=3600
+        )
+        self.assert_refused(run, "steps", "add -9999 to FillValues")
+        run.FillValues = [-9999]
+        result(run)
+
     def test_the_output_marks_solids_for_sums(self):
         for on_cells in (False, True):
             arrays = {"u": sea(1 + noise(X.shape), np.nan)}
@@ -188,6 +208,8 @@ class FillValues(Case):
             grid = image(c=c, flow=vectors(X, sea(0.1, 0.1 if marks else np.nan), 0, 0), **marks)
             first = make("AdvectField", grid, Scalars=["c"], Duration=1, Animate=0, **settings)
             self.assertLess(diffused(first, Duration=5)[~LAND].max(), 1)
+            opened = simple.PassArrays(first, PointDataArrays=["c"])
+            self.assertGreater(diffused(opened, Duration=5)[~LAND].max(), 10)
 
 
 class Units(Case):
@@ -249,6 +271,10 @@ class Units(Case):
     def test_a_small_box_in_metres_is_not_taken_for_degrees(self):
         source = self.reader({"y": np.arange(20.0), "x": np.arange(40.0)}, speed=1e-4)
         self.assert_close(self.drift(source, (1, 10)), 17.28, 1e-3)
+
+    def test_a_river_on_a_map_is_not_taken_for_km(self):
+        axes = {"y": 5e6 + np.arange(0, 200, 10.0), "x": 4e5 + np.arange(0, 400, 10.0)}
+        self.assert_close(self.drift(self.reader(axes), (400010, 5000100), Duration=100), 100, 1e-3)
 
     def test_latitude_along_x(self):
         for longitudes in (np.arange(-40, -10.0), np.arange(140, 170.0)):

@@ -116,12 +116,13 @@ class Arrays(Remedies):
         )
 
     def test_a_fill_value_in_a_map(self):
-        source = producer(plane(**{"soil depth": spoilt(1e20)}))
-        run = reaction('c\' = "soil depth"', source)
-        formula = re.search("Calculator's (.*1e19)", field(output(run), "KinemaError"))[1]
-        self.take_messages()
-        run.Input, run.Mask = simple.Calculator(source, Function=formula), ["POINTS", "Result"]
-        self.assert_same(values(result(run), "vtkValidPointMask"), ~ONE_SAMPLE)
+        for fill in (1e20, -9999):
+            source = producer(plane(**{"soil depth": spoilt(fill)}))
+            run = reaction('c\' = "soil depth"', source, FillValues=[-9999])
+            formula = re.search(r"Calculator's (.*)\. If", field(output(run), "KinemaError"))[1]
+            self.take_messages()
+            run.Input, run.Mask = simple.Calculator(source, Function=formula), ["POINTS", "Result"]
+            self.assert_same(values(result(run), "vtkValidPointMask"), ~ONE_SAMPLE)
 
     def test_fields_on_points_and_on_cells(self):
         source = producer(image(a=X, cells={"b": X[1:, 1:]}))

@@ -49,6 +49,20 @@ class OpenFaces(Case):
         self.assert_close(advected(grid, Scheme="Conservative", Duration=8).ravel()[1:], 2, 2e-3)
         self.assert_warned("has divergence")
 
+    def test_nor_when_it_diffuses_and_decays(self):
+        grid = line([1] + [0.5] * 20, 1, 0.1)
+        c = reacted("c' = 0.05*laplacian(c) - 0.001*c", grid, "c", Duration=20, **FLOW)
+        self.assert_close(c.ravel()[-5:], 2, 0.02)
+        self.assertNotIn("inlet", self.take_messages())
+
+    def test_any_other_field_is_told_to_have_a_fixed_inlet(self):
+        grid, text = line([1] + [0.5] * 20, 1, 0.1), "c' = 0.05*laplacian(c) + 0.001"
+        reacted(text, grid, "c", Duration=20, **FLOW)
+        self.assert_warned("has divergence", "make each inlet Fixed Value", "'c' may feed")
+        inlet = {"XMinBoundary": "Fixed Value", "BoundaryValues": [1] * 6}
+        self.assertLess(reacted(text, grid, "c", Duration=20, **FLOW, **inlet).max(), 2.01)
+        self.assert_warned("has divergence")
+
     def test_what_flows_in_reacts_as_the_edge_does(self):
         self.assert_close(reacted("c' = -c", line([1] * 21, 1, 0.1), "c", **FLOW), 1 / np.e, 1e-3)
 

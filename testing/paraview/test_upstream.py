@@ -1,5 +1,7 @@
 """A Kinema filter leaves everything upstream at the time that was asked for."""
 
+from unittest import mock
+
 import numpy as np
 from grids import image, mesh, series, values, vectors
 from harness import Case, main, make, output, point_array, point_set, positions, producer, result
@@ -19,6 +21,10 @@ def stamps(data):
     return set(np.unique(point_array(data, "stamp")))
 
 
+READ_CLOCK = """
+now = self.GetOutputInformation(0).Get(self.GetExecutive().UPDATE_TIME_STEP())
+output.PointData.append(0 * inputs[0].PointData["c"] + (now or 0), "stamp")
+"""
 FILTERS = [
     lambda source: make("AdvectField", source, Scalars=["c"], Duration=2),
     lambda source: make("AdvectField", source, Scalars=["c"], StartTime=1, Duration=1, Animate=0),
@@ -58,6 +64,13 @@ class Upstream(Case):
                         self.assertEqual(stamps(output(last, 5 - time).GetBlock(1)), {np.floor(5 - time)})
             self.assertNotIn("ERROR", self.take_messages())
 
+    def test_behind_a_filter_that_does_not_animate(self):
+        for second, third in ((0, 0), (2, 0), (0, 3)):
+            source, _ = series(range(6), stamped)
+            both = simple.GroupDatasets(Input=[source, FILTERS[third](FILTERS[second](FILTERS[1](source)))])
+            for time in (5, 0.5, 4.5, 2.5, 0):
+                self.assertEqual(stamps(output(both, time)), {np.floor(time)})
+
     def test_what_a_script_finds_afterwards(self):
         for case, filter_of in enumerate(FILTERS):
             source, reader = series(range(6), stamped)
@@ -67,6 +80,31 @@ class Upstream(Case):
                     result(run, time)
                     self.assertEqual(stamps(reader.GetOutputDataObject(0)), {np.floor(time)})
                     self.assertEqual(stamps(servermanager.Fetch(source)), {np.floor(time)})
+
+    def test_a_hidden_branch_costs_few_reads(self):
+        source, reader = series(range(6), stamped)
+        simple.PassThrough(source)
+        dye = make("AdvectField", source, Scalars=["c"], NumberOfFrames=101)
+        for time in dye.TimestepValues:
+            result(dye, time)
+        self.assertLessEqual(len(reader.reads), 5 * 6, reader.reads)
+
+    def test_a_branch_that_reads_the_clock(self):
+        source, _ = series(range(6), stamped)
+        update = output
+        self.enterContext(mock.patch.dict(globals()))  # which ParaView's script overwrites
+        clock = simple.ProgrammableFilter(source, Script=READ_CLOCK, CopyArrays=1)
+        both = simple.GroupDatasets(Input=[clock, make("AdvectField", clock, Scalars=["c"])])
+        for time in (1.25, 1.5, 1.75):
+            self.assertEqual(stamps(update(both, time)), {time})
+
+    def test_consumers_that_have_been_deleted(self):
+        source, _ = series(range(6), stamped)
+        dye = make("AdvectField", source, Scalars=["c"])
+        for time in np.linspace(0, 5, 21):
+            self.assertEqual(stamps(result(dye, time)), {np.floor(time)})
+            for proxy in (dye, source):
+                servermanager.Fetch(proxy)  # through filters that last no longer than the call
 
     def test_making_a_filter_moves_nothing(self):
         source, reader = series(range(6), stamped)
