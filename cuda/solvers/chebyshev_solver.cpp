@@ -218,8 +218,10 @@ private:
     const double steps = double(state.steps) + (method_.duration - state.elapsed) / step;
     if (sizeof(Real) == 4 && steps > maxSteps) throw NeedsDouble{"the steps became too short in Single"};
     checkStepCount(
-        steps, concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
-                      " long. If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
+        steps,
+        concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
+               " long. If a field stays near 0, set AbsoluteTolerance to an error that would not matter. "
+               "If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
   }
 
   State acceptedStep(const State& state) {

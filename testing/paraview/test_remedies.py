@@ -209,10 +209,17 @@ class Equations(Remedies):
 
     def test_a_rate_that_chatters(self):
         self.follow_model(
-            "u' = 0.1 - 0.2*(u > 0)\nu(0) = 0.1",
-            {"Duration": 1.2},
-            ("tanh", {"Equations": "u' = -0.1*tanh(u/1e-4)\nu(0) = 0.1"}),
-            ("Stepping to Euler", {"Stepping": "Euler", "TimeStep": 1e-3}),
+            "u' = 0.1 - 0.2*(u > 1)\nu(0) = 1.1",
+            {"Duration": 1e4},
+            ("tanh", {"Equations": "u' = -0.1*tanh((u - 1)/0.01)\nu(0) = 1.1"}),
+            ("Stepping to Euler", {"Stepping": "Euler", "TimeStep": 0.1}),
+        )
+
+    def test_a_tank_that_is_all_but_empty(self):
+        self.follow_model(
+            "h' = sin(t)^2 - sqrt(max(h, 0))\nh(0) = 0",
+            {"Duration": 6},
+            ("set AbsoluteTolerance", {"AbsoluteTolerance": [1e-6]}),
         )
 
     def test_a_blow_up(self):
