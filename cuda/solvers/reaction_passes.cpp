@@ -105,6 +105,7 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
   }
   if (kind == Assess) {
     std::vector<Id> bounds;
+    bounds.reserve(fieldCount_);
     for (int f = 0; f < fieldCount_; ++f)
       bounds.push_back(graph.apply(Op::Divide, moves[f], graph.leaf(Op::Uniform, slot::ownScales + f)));
     const double tiny = 1e8 * std::numeric_limits<Real>::min();

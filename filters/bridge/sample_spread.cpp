@@ -17,7 +17,8 @@ std::vector<double> readSpread(Ranks& ranks, const GridLayout& layout, const Sam
   std::vector<double> own;
   for (std::int64_t n = 0; n < runs; ++n) {
     const std::int64_t begin = n * allRuns / runs;
-    const auto choices = double((n + 1) * allRuns / runs - begin);
+    const std::int64_t end = (n + 1) * allRuns / runs;
+    const auto choices = double(end - begin);
     const std::int64_t first = run * (begin + std::int64_t(choices * CounterRandom(0, n).uniform()));
     forEachOwnedRun(ranks, layout, first, int(std::min<std::int64_t>(run, count - first)),
                     [&](std::int64_t from, int length) {
