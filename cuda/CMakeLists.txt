@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(hwy 1.0 REQUIRED GLOBAL)
 
-file(GLOB host_sources CONFIGURE_DEPENDS runtime/*.cpp equations/*.cpp host/*.cpp solvers/*.cpp)
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 add_library(kinema_engine STATIC ${host_sources})
 target_include_directories(kinema_engine PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(kinema_engine PUBLIC hwy::hwy PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -10,7 +10,7 @@ target_compile_options(kinema_engine PRIVATE
   ${KINEMA_WARNINGS} "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 
 if(KINEMA_WITH_CUDA)
-  file(GLOB device_sources CONFIGURE_DEPENDS runtime/*.cu device/*.cu)
+  file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.cu)
   target_sources(kinema_engine PRIVATE ${device_sources})
   target_compile_definitions(kinema_engine PUBLIC KINEMA_WITH_CUDA)
   target_compile_options(kinema_engine PUBLIC

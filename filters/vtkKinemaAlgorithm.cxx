@@ -8,10 +8,10 @@
 
 #include "bridge/field_data.h"
 #include "bridge/twins.h"
+#include "core/error.h"
+#include "core/heartbeat.h"
+#include "core/memory_pool.h"
 #include "parallel/controller_ranks.h"
-#include "runtime/error.h"
-#include "runtime/heartbeat.h"
-#include "runtime/memory_pool.h"
 #include "vtkCallbackCommand.h"
 #include "vtkDataObject.h"
 #include "vtkDoubleArray.h"

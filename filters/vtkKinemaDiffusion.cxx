@@ -4,7 +4,7 @@
 
 #include "bridge/sample_reader.h"
 #include "bridge/settings.h"
-#include "math/pointwise.h"
+#include "grid/kernels/pointwise.h"
 #include "temporal/input_series.h"
 #include "vtkObjectFactory.h"
 

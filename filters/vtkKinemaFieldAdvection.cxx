@@ -1,7 +1,7 @@
 #include "vtkKinemaFieldAdvection.h"
 
 #include "bridge/settings.h"
-#include "solvers/field_problem.h"
+#include "transport/field_problem.h"
 #include "vtkObjectFactory.h"
 
 vtkStandardNewMacro(vtkKinemaFieldAdvection);

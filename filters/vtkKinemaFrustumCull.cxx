@@ -6,7 +6,7 @@
 #include "bridge/block_trees.h"
 #include "bridge/field_data.h"
 #include "bridge/settings.h"
-#include "solvers/frustum_corners.h"
+#include "culling/frustum_corners.h"
 #include "vtkDataObjectTree.h"
 #include "vtkDemandDrivenPipeline.h"
 #include "vtkInformation.h"

@@ -2,7 +2,7 @@
 
 #include "bridge/particle_input.h"
 #include "bridge/settings.h"
-#include "solvers/particle_steps.h"
+#include "particles/particle_steps.h"
 #include "temporal/particle_run.h"
 
 void vtkKinemaParticleFilter::PrintSelf(ostream& os, vtkIndent indent) {

@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <iomanip>
 
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema::equations {
 namespace {

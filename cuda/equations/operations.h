@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "math/portable.h"
+#include "core/portable.h"
 
 // clang-format off
 #define KINEMA_FORMULAS(X) \

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "equations/graph.h"
-#include "math/links.h"
+#include "grid/links.h"
 
 namespace kinema::equations {
 

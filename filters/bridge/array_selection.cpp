@@ -5,7 +5,7 @@
 
 #include "bridge/attributes.h"
 #include "bridge/grid_outline.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"

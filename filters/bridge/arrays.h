@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/device.h"
+#include "core/device.h"
 #include "vtkDataArray.h"
 #include "vtkSmartPointer.h"
 

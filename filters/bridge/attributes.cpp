@@ -1,6 +1,6 @@
 #include "bridge/attributes.h"
 
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkDataSet.h"
 #include "vtkFieldData.h"
 #include "vtkIdList.h"

@@ -4,7 +4,7 @@
 
 #include "bridge/field_data.h"
 #include "bridge/poly_mesh.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkCellArray.h"
 #include "vtkCompositeDataIterator.h"
 #include "vtkDataObjectTree.h"

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "bridge/cell_extraction.h"
-#include "runtime/device_choice.h"
-#include "solvers/cell_tree.h"
+#include "core/devices/device_choice.h"
+#include "culling/cell_tree.h"
 
 class vtkDataObject;
 

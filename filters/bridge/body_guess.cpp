@@ -4,7 +4,7 @@
 
 #include "bridge/array_names.h"
 #include "bridge/attributes.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkAbstractArray.h"
 #include "vtkDataSetAttributes.h"
 

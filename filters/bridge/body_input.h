@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bridge/array_selection.h"
-#include "solvers/bodies.h"
+#include "gravity/bodies.h"
 
 class vtkAbstractArray;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge/body_input.h"
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 #include "vtkDataSet.h"
 #include "vtkSmartPointer.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/context.h"
+#include "core/context.h"
 #include "vtkType.h"
 
 class vtkPolyData;

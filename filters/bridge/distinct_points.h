@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 
 class vtkDataArray;
 class vtkDataSet;

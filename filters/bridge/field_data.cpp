@@ -2,8 +2,8 @@
 
 #include "bridge/attributes.h"
 #include "bridge/composite.h"
-#include "runtime/device.h"
-#include "runtime/error.h"
+#include "core/device.h"
+#include "core/error.h"
 #include "vtkDataSet.h"
 #include "vtkDoubleArray.h"
 #include "vtkFieldData.h"

@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
-#include "math/fill_values.h"
-#include "runtime/error.h"
+#include "core/error.h"
+#include "grid/fill_values.h"
 
 namespace kinema {
 namespace {

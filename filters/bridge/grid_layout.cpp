@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "bridge/unit_review.h"
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema {
 namespace {

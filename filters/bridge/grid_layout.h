@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bridge/grid_shape.h"
-#include "solvers/halo.h"
+#include "grid/windows/halo.h"
 
 namespace kinema {
 

@@ -5,8 +5,8 @@
 
 #include <memory>
 
-#include "math/index_box.h"
-#include "runtime/ranks.h"
+#include "core/ranks.h"
+#include "grid/index_box.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"
 #include "vtkSmartPointer.h"

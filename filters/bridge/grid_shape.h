@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "math/index_box.h"
+#include "grid/index_box.h"
 
 class vtkDataObject;
 class vtkDataSet;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "bridge/twins.h"
-#include "host/simd.h"
-#include "math/pointwise.h"
-#include "runtime/error.h"
+#include "core/error.h"
+#include "core/simd.h"
+#include "grid/kernels/pointwise.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"

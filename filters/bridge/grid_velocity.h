@@ -5,7 +5,7 @@
 
 #include "bridge/grid_layout.h"
 #include "bridge/sample_reader.h"
-#include "solvers/medium.h"
+#include "grid/medium.h"
 
 namespace kinema {
 

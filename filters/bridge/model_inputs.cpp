@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bridge/sample_reader.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
+#include "core/counter_random.h"
+#include "core/error.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"

@@ -3,8 +3,8 @@
 
 #include "bridge/array_selection.h"
 #include "bridge/grid_layout.h"
+#include "core/device.h"
 #include "equations/model.h"
-#include "runtime/device.h"
 
 namespace kinema {
 

@@ -5,7 +5,7 @@
 
 #include "bridge/arrays.h"
 #include "bridge/grid_velocity.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkDataSet.h"
 
 namespace kinema {

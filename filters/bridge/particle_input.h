@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bridge/grid_medium.h"
-#include "solvers/particle_problem.h"
+#include "particles/particle_problem.h"
 
 namespace kinema {
 

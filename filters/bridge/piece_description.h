@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "math/index_box.h"
-#include "runtime/ranks.h"
+#include "core/ranks.h"
+#include "grid/index_box.h"
 #include "vtkAbstractArray.h"
 #include "vtkSmartPointer.h"
 

@@ -8,7 +8,7 @@
 #include "bridge/arrays.h"
 #include "bridge/composite.h"
 #include "bridge/field_data.h"
-#include "runtime/thread_pool.h"
+#include "core/thread_pool.h"
 #include "vtkCellData.h"
 #include "vtkDoubleArray.h"
 #include "vtkImageData.h"

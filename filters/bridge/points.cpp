@@ -1,8 +1,8 @@
 #include "bridge/points.h"
 
 #include "bridge/composite.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
+#include "core/error.h"
+#include "core/thread_pool.h"
 #include "vtkDoubleArray.h"
 #include "vtkIdTypeArray.h"
 #include "vtkInformation.h"

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/device.h"
-#include "solvers/mesh.h"
+#include "core/device.h"
+#include "culling/polygon_mesh.h"
 #include "vtkType.h"
 
 class vtkCellArray;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <mutex>
 
-#include "math/portable.h"
-#include "runtime/thread_pool.h"
+#include "core/portable.h"
+#include "core/thread_pool.h"
 #include "vtkDoubleArray.h"
 #include "vtkFloatArray.h"
 #include "vtkInformation.h"

@@ -4,8 +4,8 @@
 
 #include "bridge/arrays.h"
 #include "bridge/grid_outline.h"
-#include "host/simd.h"
-#include "math/pointwise.h"
+#include "core/simd.h"
+#include "grid/kernels/pointwise.h"
 
 namespace kinema {
 

@@ -6,7 +6,7 @@
 
 #include "bridge/array_selection.h"
 #include "bridge/grid_layout.h"
-#include "solvers/medium.h"
+#include "grid/medium.h"
 
 namespace kinema {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "math/counter_random.h"
+#include "core/counter_random.h"
 #include "vtkDataArray.h"
 
 namespace kinema {

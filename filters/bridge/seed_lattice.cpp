@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bridge/particle_input.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkExtentTranslator.h"
 #include "vtkImageData.h"
 #include "vtkNew.h"

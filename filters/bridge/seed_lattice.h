@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge/grid_shape.h"
-#include "solvers/particle_problem.h"
+#include "particles/particle_problem.h"
 
 class vtkImageData;
 

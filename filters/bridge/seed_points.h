@@ -1,7 +1,7 @@
 // A seed source's points, each once, however they are spread over blocks and ranks.
 #pragma once
 
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 #include "vtkDataArray.h"
 #include "vtkPointData.h"
 #include "vtkSmartPointer.h"

@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <string>
 
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/device.h"
+#include "core/device.h"
 #include "vtkType.h"
 
 class vtkDataArray;

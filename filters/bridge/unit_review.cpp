@@ -4,7 +4,7 @@
 #include <iomanip>
 
 #include "bridge/field_data.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtksys/SystemTools.hxx"
 
 namespace kinema {

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "runtime/device.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
+#include "core/device.h"
+#include "core/error.h"
+#include "core/thread_pool.h"
 
 namespace kinema {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "math/index_box.h"
-#include "runtime/ranks.h"
+#include "core/ranks.h"
+#include "grid/index_box.h"
 
 namespace kinema {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/error.h"
-#include "runtime/node_share.h"
+#include "core/devices/node_share.h"
+#include "core/error.h"
 #include "vtkInformation.h"
 #include "vtkMultiProcessController.h"
 #include "vtkStreamingDemandDrivenPipeline.h"

@@ -1,7 +1,7 @@
 // The engine's Ranks, over VTK's global controller.
 #pragma once
 
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 
 class vtkInformation;
 

@@ -3,7 +3,7 @@
 #include "bridge/arrays.h"
 #include "bridge/field_data.h"
 #include "bridge/points.h"
-#include "solvers/body_warnings.h"
+#include "gravity/body_warnings.h"
 #include "vtkCellData.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"

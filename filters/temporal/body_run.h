@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "solvers/nbody.h"
+#include "gravity/nbody.h"
 #include "temporal/run.h"
 #include "temporal/trails.h"
 #include "vtkDataSet.h"

@@ -3,8 +3,8 @@
 #include <list>
 
 #include "bridge/field_data.h"
-#include "runtime/error.h"
-#include "solvers/field_solver.h"
+#include "core/error.h"
+#include "transport/field_solver.h"
 
 namespace kinema {
 namespace {

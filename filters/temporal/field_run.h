@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "solvers/field_problem.h"
 #include "temporal/grid_series.h"
+#include "transport/field_problem.h"
 
 namespace kinema {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "bridge/composite.h"
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 #include "vtkDataObject.h"
 #include "vtkSmartPointer.h"
 

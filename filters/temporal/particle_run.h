@@ -1,7 +1,7 @@
 // What the runs that carry particles share.
 #pragma once
 
-#include "solvers/particle_solver.h"
+#include "particles/particle_solver.h"
 #include "temporal/grid_series.h"
 
 namespace kinema {

@@ -6,7 +6,7 @@
 #include "bridge/attributes.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
-#include "runtime/thread_pool.h"
+#include "core/thread_pool.h"
 #include "vtkCellData.h"
 #include "vtkIdList.h"
 #include "vtkIdTypeArray.h"

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "solvers/particle_solver.h"
+#include "particles/particle_solver.h"
 #include "temporal/trails.h"
 
 class vtkPointData;

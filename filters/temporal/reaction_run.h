@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/reaction_problem.h"
+#include "reaction/reaction_problem.h"
 #include "temporal/grid_series.h"
 
 namespace kinema {

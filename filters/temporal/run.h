@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "runtime/device_choice.h"
-#include "solvers/halo.h"
-#include "solvers/timeline.h"
+#include "core/devices/device_choice.h"
+#include "grid/windows/halo.h"
 #include "temporal/schedule.h"
+#include "time/timeline.h"
 
 class vtkDataObject;
 

@@ -9,7 +9,7 @@
 #include "bridge/particle_input.h"
 #include "bridge/points.h"
 #include "bridge/sample_reader.h"
-#include "runtime/error.h"
+#include "core/error.h"
 #include "temporal/particle_trails.h"
 #include "vtkIdTypeArray.h"
 #include "vtkPointData.h"

@@ -8,8 +8,8 @@
 #include "bridge/arrays.h"
 #include "bridge/points.h"
 #include "bridge/settings.h"
-#include "runtime/node_share.h"
-#include "runtime/thread_pool.h"
+#include "core/devices/node_share.h"
+#include "core/thread_pool.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"
 

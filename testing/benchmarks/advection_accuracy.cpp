@@ -1,7 +1,7 @@
 // Error against time as the grid is refined: a Gaussian makes a quarter turn, at each scheme's automatic
 // step.
+#include "core/error.h"
 #include "field_case.h"
-#include "runtime/error.h"
 
 namespace kinema::bench {
 namespace {

@@ -1,14 +1,14 @@
 // Building a BVH over the boxes of small triangles in random order, and walking it in two layouts.
-#include "solvers/bvh.h"
+#include "spatial/bvh.h"
 
 #include <cmath>
 #include <vector>
 
 #include "bench.h"
 #include "bvh_queries.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
-#include "solvers/item_back_end.h"
+#include "core/algorithms/for_each.h"
+#include "core/counter_random.h"
+#include "core/error.h"
 
 namespace kinema::bench {
 namespace {

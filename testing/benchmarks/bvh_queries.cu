@@ -1,5 +1,5 @@
 #include "bvh_queries.h"
-#include "device/item_sweeps.cuh"
+#include "core/algorithms/for_each_gpu.cuh"
 
 namespace kinema::device {
 

@@ -1,7 +1,7 @@
 // The work whose time decides how a BVH's nodes are laid out.
 #pragma once
 
-#include "math/bvh.h"
+#include "spatial/bvh_nodes.h"
 
 namespace kinema::bench {
 

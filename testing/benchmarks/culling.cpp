@@ -3,9 +3,9 @@
 
 #include "../unit/cull_problems.h"
 #include "bench.h"
+#include "core/error.h"
+#include "culling/cell_tree.h"
 #include "growth.h"
-#include "runtime/error.h"
-#include "solvers/cell_tree.h"
 
 namespace kinema::bench {
 namespace {

@@ -1,7 +1,7 @@
 // What a byte costs on awkward grids, against a periodic cube in Single. A step's bytes are the field read
 // and written and the velocity read; a mask's are not counted.
+#include "core/error.h"
 #include "field_case.h"
-#include "runtime/error.h"
 
 namespace kinema::bench {
 namespace {

@@ -1,10 +1,10 @@
 // Diffusion and advection on small and large grids, and on one whose indices do not fit in 32 bits.
 #include <algorithm>
 
+#include "core/error.h"
+#include "core/thread_pool.h"
 #include "field_case.h"
 #include "growth.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
 
 namespace kinema::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "../unit/field_problems.h"
 #include "bench.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
+#include "core/error.h"
+#include "core/thread_pool.h"
 #include "textbook_fields.h"
 
 namespace kinema::bench {

@@ -2,11 +2,11 @@
 #include <vector>
 
 #include "bench.h"
+#include "core/counter_random.h"
+#include "core/error.h"
+#include "gravity/forces/force_sum.h"
 #include "gravity_peers.h"
 #include "growth.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
-#include "solvers/force_sum.h"
 
 namespace kinema::bench {
 namespace {

@@ -1,6 +1,6 @@
-#include "device/gravity.cuh"
+#include "core/devices/cuda_calls.cuh"
+#include "gravity/forces/gravity_gpu.cuh"
 #include "gravity_peers.h"
-#include "runtime/cuda_calls.cuh"
 
 namespace kinema::bench {
 namespace {

@@ -1,7 +1,7 @@
 // What direct gravity is measured against on a GPU.
 #pragma once
 
-#include "math/gravity.h"
+#include "gravity/forces/gravity.h"
 
 namespace kinema::bench {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema::bench {
 namespace {

@@ -9,8 +9,8 @@
 #include <set>
 
 #include "bench.h"
-#include "math/portable.h"
-#include "runtime/error.h"
+#include "core/error.h"
+#include "core/portable.h"
 
 namespace kinema::bench {
 namespace {

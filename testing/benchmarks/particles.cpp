@@ -1,11 +1,11 @@
 // RK4 through the solver that the filter calls. A run's time includes seeding and sorting.
 #include "../unit/particle_problems.h"
 #include "bench.h"
+#include "core/error.h"
 #include "field_case.h"
 #include "growth.h"
-#include "runtime/error.h"
 #ifdef KINEMA_WITH_CUDA
-#include "device/filtered_volume.h"
+#include "grid/filtered_volume_gpu.h"
 #include "textbook_particles.h"
 #endif
 

@@ -2,8 +2,8 @@
 // time includes its set-up. reaction_peers.py compares it with other programs.
 #include "../unit/reaction_problems.h"
 #include "bench.h"
+#include "core/error.h"
 #include "growth.h"
-#include "runtime/error.h"
 
 namespace kinema::bench {
 namespace {

@@ -1,6 +1,6 @@
 #include "textbook_fields.h"
 
-#include "runtime/cuda_calls.cuh"
+#include "core/devices/cuda_calls.cuh"
 
 namespace kinema::bench {
 namespace {

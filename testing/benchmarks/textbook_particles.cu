@@ -1,7 +1,7 @@
 #include "textbook_particles.h"
 
-#include "math/vec3.h"
-#include "runtime/cuda_calls.cuh"
+#include "core/devices/cuda_calls.cuh"
+#include "core/vec3.h"
 
 namespace kinema::bench {
 namespace {

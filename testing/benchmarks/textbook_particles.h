@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/interpolation.h"
+#include "grid/interpolation.h"
 
 namespace kinema::bench {
 

@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "bench.h"
+#include "core/error.h"
+#include "gravity/forces/force_error.h"
+#include "gravity/forces/force_sum.h"
+#include "gravity/nbody.h"
 #include "growth.h"
-#include "runtime/error.h"
-#include "solvers/force_error.h"
-#include "solvers/force_sum.h"
-#include "solvers/galaxy.h"
-#include "solvers/nbody.h"
-#include "solvers/timeline.h"
+#include "sources/galaxy.h"
+#include "time/timeline.h"
 
 namespace kinema::bench {
 namespace {

@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "core/error.h"
 #include "equations/model.h"
-#include "runtime/error.h"
 
 namespace {
 

@@ -1,8 +1,8 @@
 // The ranks over a controller whose other rank is imagined, so that it can bring more than MPI carries.
 #include <gtest/gtest.h>
 
+#include "core/error.h"
 #include "parallel/controller_ranks.h"
-#include "runtime/error.h"
 #include "vtkDummyCommunicator.h"
 #include "vtkDummyController.h"
 #include "vtkNew.h"

@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "runtime/error.h"
-#include "runtime/heartbeat.h"
+#include "core/error.h"
+#include "core/heartbeat.h"
 #include "vtkCellArray.h"
 #include "vtkPoints.h"
 #include "vtkPolyData.h"

@@ -1,4 +1,4 @@
-#include "runtime/error.h"
+#include "core/error.h"
 #include "update.h"
 #include "vtkKinemaFieldAdvection.h"
 #include "vtkKinemaNBody.h"

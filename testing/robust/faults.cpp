@@ -6,7 +6,7 @@
 #include <new>
 #include <set>
 
-#include "runtime/device.h"
+#include "core/device.h"
 
 namespace kinema {
 namespace {

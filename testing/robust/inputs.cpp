@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkCellArray.h"
 #include "vtkCellData.h"
 #include "vtkDataObjectAlgorithm.h"

@@ -2,7 +2,7 @@
 #include <array>
 #include <iostream>
 
-#include "runtime/error.h"
+#include "core/error.h"
 #include "update.h"
 #include "vtkKinemaFilter.h"
 

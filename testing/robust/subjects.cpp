@@ -1,6 +1,6 @@
 #include "subjects.h"
 
-#include "runtime/error.h"
+#include "core/error.h"
 #include "vtkKinemaDiffusion.h"
 #include "vtkKinemaFTLE.h"
 #include "vtkKinemaFieldAdvection.h"

@@ -2,7 +2,7 @@
 find_package(GTest REQUIRED)
 
 if(TARGET CUDA::nvrtc)
-  add_executable(kinema_nvrtc_tests nvrtc_test.cpp "${PROJECT_SOURCE_DIR}/cuda/runtime/nvrtc.cpp")
+  add_executable(kinema_nvrtc_tests nvrtc_test.cpp "${PROJECT_SOURCE_DIR}/cuda/core/devices/nvrtc.cpp")
   target_include_directories(kinema_nvrtc_tests PRIVATE "${PROJECT_SOURCE_DIR}/cuda")
   target_link_libraries(kinema_nvrtc_tests PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})
   target_compile_options(kinema_nvrtc_tests PRIVATE ${KINEMA_WARNINGS} -O1)

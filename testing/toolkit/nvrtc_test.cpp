@@ -1,5 +1,5 @@
 // NVRTC in the places where users have it. A process keeps the first that works, so each test needs its own.
-#include "runtime/nvrtc.h"
+#include "core/devices/nvrtc.h"
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "runtime/error.h"
+#include "core/error.h"
 
 namespace kinema {
 namespace {

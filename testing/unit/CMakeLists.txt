@@ -8,7 +8,8 @@ target_compile_options(kinema_unit_tests PRIVATE ${KINEMA_WARNINGS} -O1)
 gtest_discover_tests(kinema_unit_tests TEST_PREFIX unit. NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 # The runtime alone, so that a build under the thread sanitizer takes seconds.
-file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cuda/runtime/*.cpp")
+file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cuda/core/*.cpp"
+  "${PROJECT_SOURCE_DIR}/cuda/core/devices/*.cpp")
 list(FILTER runtime EXCLUDE REGEX "/nvrtc\\.cpp$")
 add_executable(kinema_thread_tests EXCLUDE_FROM_ALL threads_test.cpp runtime_test.cpp ${runtime})
 target_include_directories(kinema_thread_tests PRIVATE "${PROJECT_SOURCE_DIR}/cuda")

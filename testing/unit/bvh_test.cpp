@@ -1,12 +1,12 @@
-#include "solvers/bvh.h"
+#include "spatial/bvh.h"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
 
+#include "core/counter_random.h"
 #include "each_device.h"
-#include "math/counter_random.h"
-#include "solvers/morton_order.h"
+#include "spatial/morton_order.h"
 
 namespace kinema {
 namespace {

@@ -1,7 +1,7 @@
 // What depends on which card a rank has.
+#include "core/devices/device_choice.h"
 #include "disguised_device.h"
 #include "each_device.h"
-#include "runtime/device_choice.h"
 #include "thread_ranks.h"
 
 namespace kinema {

@@ -1,5 +1,5 @@
 // Each test lays out the files that a kernel shows in one kind of job.
-#include "runtime/control_groups.h"
+#include "core/devices/control_groups.h"
 
 #include <gtest/gtest.h>
 

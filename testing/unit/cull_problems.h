@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "runtime/device.h"
-#include "solvers/frustum_corners.h"
-#include "solvers/mesh.h"
+#include "core/device.h"
+#include "culling/frustum_corners.h"
+#include "culling/polygon_mesh.h"
 
 namespace kinema {
 

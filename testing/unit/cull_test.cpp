@@ -1,11 +1,11 @@
 // The reference looks for a separating axis, which shares nothing with the engine's clipping.
 #include <algorithm>
 
+#include "core/counter_random.h"
+#include "core/error.h"
 #include "cull_problems.h"
+#include "culling/cell_tree.h"
 #include "each_device.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
-#include "solvers/cell_tree.h"
 
 namespace kinema {
 namespace {

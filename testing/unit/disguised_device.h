@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/device.h"
+#include "core/device.h"
 
 namespace kinema {
 

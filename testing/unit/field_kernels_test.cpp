@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "core/error.h"
+#include "core/simd.h"
 #include "each_device.h"
 #include "field_problems.h"
-#include "host/simd.h"
-#include "runtime/error.h"
 
 namespace kinema {
 namespace {

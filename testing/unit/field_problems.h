@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "solvers/field_solver.h"
-#include "solvers/timeline.h"
+#include "time/timeline.h"
+#include "transport/field_solver.h"
 
 namespace kinema {
 

@@ -1,9 +1,9 @@
 #include <random>
 
+#include "core/error.h"
 #include "each_device.h"
 #include "field_problems.h"
-#include "runtime/error.h"
-#include "solvers/halo.h"
+#include "grid/windows/halo.h"
 
 namespace kinema {
 namespace {

@@ -1,11 +1,11 @@
 #include <hwy/targets.h>
 
+#include "core/counter_random.h"
+#include "core/error.h"
+#include "core/thread_pool.h"
 #include "each_device.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
-#include "solvers/nbody.h"
-#include "solvers/timeline.h"
+#include "gravity/nbody.h"
+#include "time/timeline.h"
 
 namespace kinema {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/counter_random.h"
+#include "core/error.h"
+#include "core/thread_pool.h"
 #include "each_device.h"
-#include "math/counter_random.h"
-#include "runtime/error.h"
-#include "runtime/thread_pool.h"
-#include "solvers/nbody.h"
-#include "solvers/plummer_sphere.h"
-#include "solvers/timeline.h"
+#include "gravity/nbody.h"
+#include "sources/plummer_sphere.h"
+#include "time/timeline.h"
 
 namespace kinema {
 namespace {

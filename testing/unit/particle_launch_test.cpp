@@ -1,4 +1,4 @@
-#include "device/particle_launches.h"
+#include "core/algorithms/launch_limits.h"
 #include "disguised_device.h"
 #include "each_device.h"
 #include "particle_problems.h"

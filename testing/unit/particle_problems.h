@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field_problems.h"
-#include "solvers/particle_solver.h"
+#include "particles/particle_solver.h"
 
 namespace kinema {
 

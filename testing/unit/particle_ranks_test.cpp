@@ -2,10 +2,10 @@
 #include <atomic>
 #include <random>
 
+#include "core/error.h"
 #include "each_device.h"
+#include "grid/windows/halo.h"
 #include "particle_problems.h"
-#include "runtime/error.h"
-#include "solvers/halo.h"
 #include "thread_ranks.h"
 
 namespace kinema {

@@ -1,7 +1,7 @@
+#include "advection/tracing/semi_lagrangian.h"
 #include "each_device.h"
 #include "field_problems.h"
-#include "host/grid.h"
-#include "math/semi_lagrangian.h"
+#include "grid/kernels/launch_cpu.h"
 
 namespace kinema {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field_problems.h"
-#include "solvers/reaction_solver.h"
+#include "reaction/reaction_solver.h"
 
 namespace kinema {
 

@@ -1,10 +1,10 @@
-#include "device/program_kernel.h"
+#include "core/devices/nvrtc.h"
+#include "core/error.h"
 #include "each_device.h"
 #include "equations/kernel_source.h"
+#include "grid/field_summary.h"
+#include "reaction/grid/grid_program_gpu.h"
 #include "reaction_problems.h"
-#include "runtime/error.h"
-#include "runtime/nvrtc.h"
-#include "solvers/field_summary.h"
 
 namespace kinema {
 namespace {

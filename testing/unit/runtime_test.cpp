@@ -1,11 +1,11 @@
 #include <atomic>
 #include <numeric>
 
+#include "core/devices/device_choice.h"
+#include "core/error.h"
+#include "core/heartbeat.h"
+#include "core/thread_pool.h"
 #include "each_device.h"
-#include "runtime/device_choice.h"
-#include "runtime/error.h"
-#include "runtime/heartbeat.h"
-#include "runtime/thread_pool.h"
 
 namespace kinema {
 namespace {

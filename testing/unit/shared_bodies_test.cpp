@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/rank_lists.h"
 #include "each_device.h"
-#include "runtime/rank_lists.h"
-#include "solvers/morton_split.h"
-#include "solvers/nbody.h"
-#include "solvers/plummer_sphere.h"
-#include "solvers/timeline.h"
+#include "gravity/morton_split.h"
+#include "gravity/nbody.h"
+#include "sources/plummer_sphere.h"
 #include "thread_ranks.h"
+#include "time/timeline.h"
 
 namespace kinema {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "runtime/ranks.h"
+#include "core/ranks.h"
 
 namespace kinema {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/device.h"
-#include "runtime/error.h"
-#include "runtime/rank_lists.h"
-#include "runtime/thread_pool.h"
+#include "core/device.h"
+#include "core/error.h"
+#include "core/rank_lists.h"
+#include "core/thread_pool.h"
 #include "thread_ranks.h"
 
 namespace kinema {

@@ -1,9 +1,9 @@
-#include "solvers/timeline.h"
+#include "time/timeline.h"
 
 #include <gtest/gtest.h>
 
-#include "solvers/diffuser.h"
-#include "solvers/input_clock.h"
+#include "diffusion/diffuser.h"
+#include "time/input_clock.h"
 
 namespace kinema {
 namespace {

@@ -1,11 +1,11 @@
 #include <cstring>
 
+#include "advection/tracing/trajectory.h"
+#include "core/simd.h"
 #include "each_device.h"
 #include "field_problems.h"
-#include "host/grid.h"
-#include "host/simd.h"
-#include "math/trajectory.h"
-#include "solvers/grid_tables.h"
+#include "grid/grid_tables.h"
+#include "grid/kernels/launch_cpu.h"
 
 namespace kinema {
 namespace {

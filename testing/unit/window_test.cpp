@@ -1,11 +1,11 @@
 // A grid that is spread over ranks, or streamed in slabs, gives the answer of one that is whole.
 #include <random>
 
+#include "core/error.h"
 #include "each_device.h"
 #include "field_problems.h"
-#include "runtime/error.h"
-#include "solvers/grid_window.h"
-#include "solvers/halo.h"
+#include "grid/windows/grid_window.h"
+#include "grid/windows/halo.h"
 #include "thread_ranks.h"
 
 namespace kinema {

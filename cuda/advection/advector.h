@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "grid/interpolation.h"
+#include "grid/medium.h"
+
+namespace kinema {
+
+enum class Scheme { MacCormack, SemiLagrangian, Conservative };
+
+/// A Conservative sweep reads two samples each way, which the sweeps along the other axes must have moved.
+inline constexpr int sweepsReach = 3;
+
+/// How long a step may be in a flow. Infinite if nothing moves.
+struct StepBounds {
+  double preferred = infinity<double>;
+  double longest = infinity<double>;
+  double crossing = infinity<double>;  ///< about the least time in which a sample is crossed
+};
+
+/// Carries fields along a medium's flow, by one scheme.
+template <class Real>
+class Advector {
+public:
+  virtual ~Advector() = default;
+
+  /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
+  virtual StepBounds surveyFlow(double direction) = 0;
+  /// Warns, through the medium's source, if the scheme does not suit the flow there.
+  virtual void reviewFlow(double /*elapsed*/, double /*duration*/) const {}
+
+  /// How far from a sample, at most, are the values that it depends on after a step of this length.
+  virtual int reachOf(double step) const = 0;
+  /// One for a slab of the grid, which knows what this one has surveyed.
+  virtual std::unique_ptr<Advector> forSlab(Context& context, const Grid& slab) const = 0;
+
+  /// Readies a step of signed length through this velocity. A partial step is not worth remembering.
+  virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
+                         std::int64_t stepNumber) = 0;
+  /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
+  virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
+                       const Bounds<Real>& inflowRange) = 0;
+  virtual void endStep() = 0;
+
+  /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
+  virtual std::string interpolation() const = 0;
+};
+
+/// The reach of the steps that are chosen for a scheme.
+int usualReach(Scheme scheme);
+
+/// Whether the scheme needs the medium's links on this grid even where nothing is solid.
+bool needsLinks(Scheme scheme, const Grid& grid);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeTracingAdvector(Context& context, const Grid& grid,
+                                                    const Medium<Real>& medium, bool corrected,
+                                                    bool wantsHardware);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
+                                                         const Medium<Real>& medium, bool wantsHardware);
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeAdvector(Scheme scheme, Context& context, const Grid& grid,
+                                             const Medium<Real>& medium, bool wantsHardware) {
+  if (scheme == Scheme::Conservative) return makeConservativeAdvector(context, grid, medium, wantsHardware);
+  return makeTracingAdvector(context, grid, medium, scheme == Scheme::MacCormack, wantsHardware);
+}
+
+}  // namespace kinema

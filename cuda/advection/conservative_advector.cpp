@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <iomanip>
+
+#include "advection/advector.h"
+#include "advection/conservative_sweep.h"
+#include "advection/flow_geometry.h"
+#include "core/error.h"
+#include "grid/kernels/launch.h"
+
+namespace kinema {
+namespace {
+
+/// Sampling a smooth flow gives it a little divergence, and stepped walls block a little of it.
+constexpr double tolerableCompression = 0.05;
+constexpr double tolerableBlocking = 0.03;
+
+template <class Real>
+class ConservativeAdvector final : public Advector<Real> {
+public:
+  ConservativeAdvector(Context& context, const Grid& grid, const Medium<Real>& medium, bool wantsHardware)
+      : context_(context),
+        grid_(grid),
+        lattice_(grid.lattice()),
+        medium_(medium),
+        wantsHardware_(wantsHardware),
+        geometry_(context, grid),
+        order_(grid.isFlat() ? std::vector{0, 2} : std::vector{0, 1, 2}) {
+    std::stable_sort(order_.begin(), order_.end(),
+                     [&](int a, int b) { return grid.axes[a].worldAxis < grid.axes[b].worldAxis; });
+  }
+
+  StepBounds surveyFlow(double direction) override {
+    double rate = 0;
+    for (const Velocity& velocity : medium_.velocities()) {
+      withFlag(medium_.hasSolids(), [&](auto masked) {
+        SurveyOutflow<Real, masked> outflow{lattice_, {}, medium_.links().template as<Links>(), {}, {}};
+        for (int axis = 0; axis < 3; ++axis) {
+          outflow.axes[axis] = geometry_.axis(axis);
+          outflow.velocity[axis] = velocity[velocity[axis] ? axis : 0].as<Real>();
+          outflow.direction[axis] = velocity[axis] ? Real(direction) : 0;
+        }
+        rate = std::max(rate, survey(context_, outflow)[0]);
+      });
+    }
+    return {0.9 / rate, 1 / rate, 1 / rate};
+  }
+
+  void reviewFlow(double elapsed, double duration) const override {
+    const MediumSource& source = medium_.source();
+    if (!source.warn) return;
+    FlowBalance sums{};
+    for (const Velocity& velocity : medium_.velocities())
+      sums.merge(geometry_.balanceOf(velocity, medium_.links().template as<Links>()));
+    if (!(sums.weight > 0)) return;
+    const auto percent = [](double share) {
+      return concat(std::fixed, std::setprecision(0), 100 * share, "%");
+    };
+    const double divergence = sums.divergence / sums.weight;
+    const double time = std::min(std::abs(duration), sums.weight / sums.crossings);
+    if (sums.blocked / sums.weight > tolerableBlocking) {
+      source.warn(FlowFault::Blocked, elapsed,
+                  concat("The faces of solids block about ", percent(sums.blocked / sums.weight),
+                         " of the velocity ", source.velocityName,
+                         ", so Conservative carries values that much too slowly. "
+                         "Set Scheme to MacCormack, or use a finer grid."));
+    } else if (divergence * time > tolerableCompression) {
+      source.warn(
+          FlowFault::Divergence, elapsed,
+          concat(std::setprecision(2), "The velocity ", source.velocityName, " has divergence, of about ",
+                 divergence, " in a unit of time, which changes a uniform field by about ",
+                 percent(divergence * time), " in a time of ", time,
+                 ". Conservative piles values up where the flow converges. "
+                 "If the fluid is incompressible, set Scheme to MacCormack."));
+    }
+  }
+
+  int reachOf(double) const override { return sweepsReach; }
+
+  std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
+    return std::make_unique<ConservativeAdvector>(context, slab, medium_, false);
+  }
+
+  void beginStep(const Velocity& velocity, const Buffer& links, double step, bool,
+                 std::int64_t stepNumber) override {
+    links_ = links.as<Links>();
+    velocity_ = velocity;
+    step_ = step;
+    reversed_ = stepNumber % 2 != 0;
+  }
+
+  Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
+               const Bounds<Real>& inflowRange) override {
+    Swept swept{values, {}};
+    const int last = int(order_.size()) - 1;
+    for (int n = 0; n <= last; ++n) {
+      // Alternating the order cancels the splitting's first-order error.
+      const int axis = order_[reversed_ ? last - n : n];
+      swept = sweep(swept, faces, axis,
+                    n == 0     ? SweepPhase::First
+                    : n < last ? SweepPhase::Middle
+                               : SweepPhase::Last);
+    }
+    geometry_.correctFaces(velocity_, links_, step_, inflowRange, values, swept.values);
+    return swept.values;
+  }
+
+  void endStep() override { velocity_ = {}; }
+
+  std::string interpolation() const override {
+    return wantsHardware_ ? "Exact, because the Conservative scheme interpolates nothing" : "Exact";
+  }
+
+private:
+  struct Swept {
+    Buffer values;
+    Buffer density;
+  };
+
+  Swept sweep(const Swept& from, const FaceValues<Real>& faces, int axis, SweepPhase phase) {
+    const auto allocate = [&] { return context_.device().template allocate<Real>(grid_.count()); };
+    Swept to{allocate(), phase == SweepPhase::Last ? Buffer() : allocate()};
+    withConstant<0, 1, 2>(axis, [&](auto along) {
+      withConstant<SweepPhase::First, SweepPhase::Middle, SweepPhase::Last>(phase, [&](auto when) {
+        withFlag(medium_.hasSolids(), [&](auto masked) {
+          run(context_,
+              Sweep<Real, along, when, masked>{
+                  lattice_, geometry_.axis(axis), links_, velocity_[axis].template as<Real>(), Real(step_),
+                  faces, from.values.template as<Real>(), from.density.template as<Real>(),
+                  to.values.template as<Real>(), to.density.template as<Real>()});
+        });
+      });
+    });
+    return to;
+  }
+
+  Context& context_;
+  const Grid& grid_;
+  const Lattice lattice_;
+  const Medium<Real>& medium_;
+  const bool wantsHardware_;
+  const FlowGeometry<Real> geometry_;
+  std::vector<int> order_;
+  Velocity velocity_;
+  const Links* links_ = nullptr;
+  double step_ = 0;
+  bool reversed_ = false;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
+                                                         const Medium<Real>& medium, bool wantsHardware) {
+  return std::make_unique<ConservativeAdvector<Real>>(context, grid, medium, wantsHardware);
+}
+
+template std::unique_ptr<Advector<float>> makeConservativeAdvector(Context&, const Grid&,
+                                                                   const Medium<float>&, bool);
+template std::unique_ptr<Advector<double>> makeConservativeAdvector(Context&, const Grid&,
+                                                                    const Medium<double>&, bool);
+
+}  // namespace kinema

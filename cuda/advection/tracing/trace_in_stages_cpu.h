@@ -1,0 +1,142 @@
+// Trace, without most of its gathers. A stretch of a row goes through Runge-Kutta one stage at a time, so
+// that Neighbours can read the flow between the loops that the compiler vectorises.
+#pragma once
+
+#include "advection/tracing/neighbours_cpu.h"
+#include "advection/tracing/trajectory.h"
+#include "grid/kernels/tiles_cpu.h"
+
+namespace kinema::host {
+
+inline constexpr int longestStretch = 128;
+
+/// A vector for each sample of a stretch.
+template <class Real, bool Flat>
+struct Vectors {
+  alignas(64) Real along[3][longestStretch];
+
+  KINEMA_HOST_DEVICE Vector3<Real> operator[](int place) const {
+    return {{along[0][place], Flat ? 0 : along[1][place], along[2][place]}};
+  }
+
+  KINEMA_HOST_DEVICE void set(int place, const Vector3<Real>& vector) {
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (hasAxis<Flat>(a)) along[a][place] = vector.along[a];
+    }
+  }
+};
+
+struct Stretch {
+  Sample first;
+  int length;
+
+  KINEMA_HOST_DEVICE Sample operator[](int place) const {
+    return {{first.at[0] + place, first.at[1], first.at[2]}, first.index + place};
+  }
+};
+
+template <class Real, Sampling Mode, bool Flat>
+KINEMA_HOST_DEVICE void readFlow(const Trace<Real, Mode, Flat>& trace, const Stretch& stretch,
+                                 const Vectors<Real, Flat>& offsets, Vectors<Real, Flat>& flow) {
+  constexpr int lanes = Neighbours<Real, Mode, Flat>::lanes;
+  for (int first = 0; first < stretch.length; first += lanes) {
+    const int end = std::min(first + lanes, stretch.length);
+    if (end - first == lanes &&
+        Neighbours<Real, Mode, Flat>(trace.lattice, {offsets.along[0], offsets.along[1], offsets.along[2]},
+                                     first)
+            .interpolate(trace.links, stretch[first], trace.velocity,
+                         {flow.along[0] + first, flow.along[1] + first, flow.along[2] + first}))
+      continue;
+    KINEMA_INDEPENDENT_ITERATIONS
+    for (int n = first; n < end; ++n) flow.set(n, trace.velocityAt(stretch[n], offsets[n]));
+  }
+}
+
+/// The gaps around the start of each path of a stretch, read once for the four moves that begin there.
+template <class Real, bool Flat, bool IsEven>
+struct StretchGaps {
+  Vectors<Real, Flat> gaps[3][2];  ///< by the samples passed, above and then below
+
+  struct Around {
+    const StretchGaps& stretch;
+    int place;
+    int axis;
+
+    KINEMA_HOST_DEVICE Real past(int samples, bool isBelow) const {
+      if (IsEven) return 1;
+      const auto& sides = stretch.gaps[samples];
+      return choose(isBelow, sides[1].along[axis][place], sides[0].along[axis][place]);
+    }
+  };
+
+  KINEMA_HOST_DEVICE auto around(int place) const {
+    return [this, place](int axis) { return Around{*this, place, axis}; };
+  }
+
+  template <class Operation>
+  KINEMA_HOST_DEVICE void read(const Operation& trace, const Stretch& stretch) {
+    if (IsEven) return;
+    KINEMA_INDEPENDENT_ITERATIONS
+    for (int n = 0; n < stretch.length; ++n) {
+      const Vector3<Real> start = trace.startOf(stretch[n]);
+      KINEMA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        if (!hasAxis<Flat>(a)) continue;
+        const auto tabled = trace.gapsAround(stretch[n], a, start.along[a]);
+        KINEMA_UNROLL
+        for (int g = 0; g < 6; ++g) gaps[g / 2][g % 2].along[a][n] = tabled.past(g / 2, g % 2 == 1);
+      }
+    }
+  }
+};
+
+template <bool IsEven, class Real, Sampling Mode, bool Flat>
+KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const Stretch stretch) {
+  Vectors<Real, Flat> offsets;
+  Vectors<Real, Flat> k[4];
+  StretchGaps<Real, Flat, IsEven> gaps;
+  gaps.read(trace, stretch);
+  KINEMA_INDEPENDENT_ITERATIONS
+  for (int n = 0; n < stretch.length; ++n)
+    offsets.set(n, trace.placed(stretch[n], trace.startOf(stretch[n])));
+  for (int stage = 0;; ++stage) {
+    readFlow(trace, stretch, offsets, k[stage]);
+    if (stage == 3) break;
+    const Real time = stage < 2 ? trace.step / 2 : trace.step;
+    KINEMA_INDEPENDENT_ITERATIONS
+    for (int n = 0; n < stretch.length; ++n) {
+      const Sample s = stretch[n];
+      offsets.set(n, trace.placed(s, trace.moved(trace.startOf(s), k[stage][n], time, gaps.around(n))));
+    }
+  }
+  KINEMA_INDEPENDENT_ITERATIONS
+  for (int n = 0; n < stretch.length; ++n) {
+    const Sample s = stretch[n];
+    const Vector3<Real> start = trace.startOf(s);
+    const Vector3<Real> mean = trace.meanOf(k[0][n], k[1][n], k[2][n], k[3][n]);
+    trace.store(s.index,
+                trace.template endOf<0>(s, start, trace.moved(start, mean, trace.step, gaps.around(n))));
+  }
+}
+
+template <bool IsEven, class Real, Sampling Mode, bool Flat>
+KINEMA_HOST_DEVICE void traceTile(const Trace<Real, Mode, Flat> trace, const Tile& tile) {
+  for (int k = tile.begin[2]; k < tile.end[2]; ++k) {
+    for (int j = tile.begin[1]; j < tile.end[1]; ++j) {
+      for (int i = tile.begin[0]; i < tile.end[0]; i += longestStretch)
+        traceStretch<IsEven>(trace,
+                             {trace.lattice.sample(i, j, k), std::min(longestStretch, tile.end[0] - i)});
+    }
+  }
+}
+
+template <class Real, Sampling Mode, bool Flat, std::enable_if_t<Mode != Sampling::Wide, int> = 0>
+void runTile(const Trace<Real, Mode, Flat>& trace, const Tile& tile) {
+  if constexpr (isGuarded(Mode)) {
+    if (trace.isUneven) return withBestSimd([&] { traceTile<false>(trace, tile); });
+  }
+  withBestSimd([&] { traceTile<true>(trace, tile); });
+}
+
+}  // namespace kinema::host

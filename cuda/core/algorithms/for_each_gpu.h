@@ -1,0 +1,17 @@
+// Runs an operation over a list of items. Instantiate yours in a source that includes item_sweeps.cuh.
+#pragma once
+
+#include <cstdint>
+
+#include "core/context.h"
+
+namespace kinema::device {
+
+template <class Operation>
+void forEachItem(std::int64_t count, const Operation& operation);
+
+/// Merges the operation's results in a fixed order, and waits for the answer.
+template <class Operation>
+typename Operation::Result reduceItems(Context& context, std::int64_t count, const Operation& operation);
+
+}  // namespace kinema::device

@@ -1,0 +1,38 @@
+// How much of a sweep goes into one launch. A launch cannot be aborted, and the driver kills one that holds
+// up a display for a few seconds. Work is in grid samples visited.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/device.h"
+
+namespace kinema::device {
+
+inline constexpr int particleBlockThreads = 128;
+
+/// How many times its `usual` work a step must be counted as on this card. At worst it takes `most`.
+inline double launchHandicap(const CardTraits& card, bool usesDouble, double usual, double most) {
+  constexpr double toleratedOverrun = 8;
+  return (usesDouble ? std::max(1, card.doubleSlowdown / 2) : 1) *
+         (card.hasWatchdog ? std::max(1.0, most / usual / toleratedOverrun) : 1);
+}
+
+/// Fewer particles would leave part of the card idle, and take as long.
+inline std::int64_t fewestParticlesALaunch(const CardTraits& card) {
+  return std::min(1 << 16, 4 * particleBlockThreads * card.multiprocessors);
+}
+
+inline int mostStepsALaunch(double workAStep) {
+  constexpr double mostWorkAThread = 1 << 16;
+  return int(std::max(1.0, mostWorkAThread / workAStep));
+}
+
+/// In whole blocks. The work takes an H100 about 15 ms.
+inline std::int64_t mostParticlesALaunch(const CardTraits& card, double workAParticle) {
+  constexpr double mostWorkAMultiprocessor = 4e9 / 132;
+  const auto affordable = std::int64_t(mostWorkAMultiprocessor * card.multiprocessors / workAParticle);
+  return std::max(affordable, fewestParticlesALaunch(card)) / particleBlockThreads * particleBlockThreads;
+}
+
+}  // namespace kinema::device

@@ -1,0 +1,36 @@
+// The few atomic operations that trees are built with, on either device.
+#pragma once
+
+#include <cstdint>
+
+#include "core/portable.h"
+
+namespace kinema {
+
+/// Whoever reads `value` from the slot also sees all that this thread wrote before.
+KINEMA_HOST_DEVICE std::int32_t exchangeInOrder(std::int32_t* slot, std::int32_t value) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+  const std::int32_t before = atomicExch(slot, value);
+  __threadfence();
+  return before;
+#else
+  return __atomic_exchange_n(slot, value, __ATOMIC_ACQ_REL);
+#endif
+}
+
+/// Looks before it writes, so that many threads can share a slot that seldom changes.
+KINEMA_HOST_DEVICE void raiseTo(std::uint64_t* slot, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  if (*static_cast<volatile std::uint64_t*>(slot) < value) {
+    atomicMax(reinterpret_cast<unsigned long long*>(slot), static_cast<unsigned long long>(value));
+  }
+#else
+  std::uint64_t seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
+  while (seen < value &&
+         !__atomic_compare_exchange_n(slot, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
+}  // namespace kinema

@@ -1,0 +1,27 @@
+// Several ranks on one machine divide its cores, memory and cards between them.
+#pragma once
+
+#include "core/device.h"
+#include "core/ranks.h"
+
+namespace kinema {
+
+struct NodeShare {
+  int localRank = 0;
+  int ranksOnNode = 1;
+  /// Those that may run on a core that this one may, itself included.
+  int ranksOnCores = 1;
+};
+
+const NodeShare& nodeShare();
+
+/// This rank's part of what is free on the device.
+std::size_t freeShareOf(Device& device, const Ranks& ranks);
+
+/// Collective. It counts only if it comes before the threads and CUDA start.
+void findNodeShare(Ranks& ranks);
+
+/// Collective. Tells each rank's card how many ranks have it.
+void findCardShare(Device& card, Ranks& ranks);
+
+}  // namespace kinema

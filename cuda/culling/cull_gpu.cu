@@ -1,0 +1,63 @@
+#include "culling/cull_gpu.h"
+
+#include "core/algorithms/for_each_gpu.cuh"
+#include "core/algorithms/sort_gpu.h"
+
+namespace kinema::device {
+namespace {
+
+constexpr int blockThreads = 64;
+constexpr std::int64_t fewestLeavesAShare = 8;
+constexpr std::int64_t mostShares = 1 << 19;
+
+/// Each leaf is in one share and is taken once at most, so the lists need room for the leaves and no more.
+template <class Real>
+__global__ void __launch_bounds__(blockThreads)
+    cullKernel(const CullWalk<Real> walk, std::int64_t shares, unsigned* count, std::uint64_t* keys,
+               std::int32_t* ids) {
+  const std::int64_t share = std::int64_t(blockIdx.x) * blockThreads + threadIdx.x;
+  if (share >= shares) return;
+  walk.walkShare(share, shares, [&](const LeafRange& leaves) {
+    unsigned place = atomicAdd(count, unsigned(leaves.end - leaves.first));
+    for (std::int32_t leaf = leaves.first; leaf < leaves.end; ++leaf, ++place) {
+      const std::int32_t id = __ldg(walk.tree.order + leaf);
+      keys[place] = id;
+      ids[place] = id;
+    }
+  });
+}
+
+}  // namespace
+
+template <class Real>
+std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>& walk) {
+  Device& card = context.device();
+  const Buffer counter = card.allocate<unsigned>(1);
+  Buffer keys = card.allocate<std::uint64_t>(walk.tree.count);
+  Buffer ids = card.allocate<std::int32_t>(walk.tree.count);
+  checkCuda(cudaMemsetAsync(counter.as<void>(), 0, counter.bytes(), cudaStream()), "culling");
+  const std::int64_t shares =
+      std::min(divideRoundingUp<std::int64_t>(walk.tree.count, fewestLeavesAShare), mostShares);
+  const auto blocks = unsigned(divideRoundingUp<std::int64_t>(shares, blockThreads));
+  cullKernel<<<blocks, blockThreads, 0, cudaStream()>>>(walk, shares, counter.as<unsigned>(),
+                                                        keys.as<std::uint64_t>(), ids.as<std::int32_t>());
+  checkLaunch();
+  const unsigned count = *card.download(counter).as<unsigned>();
+  if (count == 0) return {};
+
+  context.poll();
+  radixSort(context, keys, ids, count);
+  std::vector<std::uint32_t> kept(count);
+  checkCuda(cudaMemcpyAsync(kept.data(), ids.as<void>(), count * sizeof(std::uint32_t),
+                            cudaMemcpyDeviceToHost, cudaStream()),
+            "culling");
+  card.synchronize();
+  return kept;
+}
+
+template std::vector<std::uint32_t> findKeptCells(Context&, const CullWalk<float>&);
+template std::vector<std::uint32_t> findKeptCells(Context&, const CullWalk<double>&);
+template void forEachItem(std::int64_t, const BoundCells<float>&);
+template void forEachItem(std::int64_t, const BoundCells<double>&);
+
+}  // namespace kinema::device

@@ -1,0 +1,174 @@
+#include "diffusion/diffusion_passes.h"
+
+#include <cmath>
+
+#include "core/algorithms/for_each.h"
+#include "diffusion/fused_diffusion_cpu.h"
+#include "diffusion/fused_diffusion_gpu.h"
+#include "grid/kernels/launch.h"
+
+namespace kinema {
+namespace {
+
+template <class Entry>
+double largestOver(const Axis& axis, const Entry& entry) {
+  double largest = 0;
+  for (int i = 0; i < axis.size; ++i) largest = std::max(largest, entry(i));
+  return largest;
+}
+
+/// The factor on the weights of axis 0 at sample i of another axis.
+double across(const Grid& grid, const Axis& axis, int i) {
+  return grid.startsWithLongitude ? std::pow(axis.shrinkage(i), -2) : 1;
+}
+
+/// Windows follow their whole grid, so that they round as it does.
+Fusion fusionOn([[maybe_unused]] const Device& where, const Grid& grid) {
+  if (grid.startsWithLongitude) return {};
+  if constexpr (hasKernels) {
+    if (where.isGpu()) return device::planFusion(grid.wholeBox());
+  }
+  return host::planFusion(grid.wholeBox());
+}
+
+/// In the lattice's indices, with the axes renumbered.
+IndexBox ownedAlong(const Grid& grid, const std::array<int, 3>& axes) {
+  IndexBox owned;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[axes[a]];
+    owned.begin[a] = axis.halo[0];
+    owned.end[a] = axis.size - axis.halo[1];
+  }
+  return owned;
+}
+
+/// A card writes every sample.
+template <class Real>
+void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const IndexBox& needed) {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu()) return device::diffuseFused(context, job);
+  }
+  const int* size = job.lattice.size;
+  host::diffuseFused(context, job, needed.overlap({{}, {size[0], size[1], size[2]}}));
+}
+
+}  // namespace
+
+double exchangeRate(const Axis& axis, int i, int side) {
+  if (axis.cutFrom) return exchangeRate(axis.whole(), axis.first + i, side);
+  const int face = i + side - 1;
+  double distance = axis.gap(face);
+  if (!axis.isPeriodic() && (face < 0 || face >= axis.size - 1)) {
+    if (!axis.hasGhost(side)) return 0;
+    distance /= 2;  // the value is on the face itself
+  }
+  return axis.area(face) / (distance * axis.volume(i) * axis.unitLength * axis.unitLength);
+}
+
+double diffusionStiffness(const Grid& grid) {
+  double mostAcross = 1;
+  for (int a = 1; a < 3; ++a) {
+    const Axis& axis = grid.axes[a].whole();
+    mostAcross *= largestOver(axis, [&](int i) { return across(grid, axis, i); });
+  }
+  double stiffness = 0;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[a].whole();
+    stiffness += (a == 0 ? mostAcross : 1) * largestOver(axis, [&](int i) {
+                   return exchangeRate(axis, i, 0) + exchangeRate(axis, i, 1);
+                 });
+  }
+  return stiffness;
+}
+
+template <class Real>
+DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, double stiffness)
+    : context_(context),
+      lattice_(grid.lattice()),
+      count_(grid.count()),
+      fusion_(fusionOn(context.device(), grid)),
+      owned_(ownedAlong(grid, fusion_.axes)),
+      tables_(context.device()) {
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[a];
+    if (a > 0) weights_.across[a] = tables_.add(axis, [&](int i) { return across(grid, axis, i); });
+    weights_.share[a] = tables_.add(axis, [&](int i) { return axis.share(i); });
+    for (int side = 0; side < 2; ++side) {
+      weights_.toward[a][side] = tables_.add(
+          axis, [&](int i) { return stiffness > 0 ? exchangeRate(axis, i, side) / stiffness : 0; });
+    }
+  }
+}
+
+template <class Real>
+Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conductor,
+                                         const FaceValues<Real>& faces, double rate, int count) {
+  const int most = stepsAPass(bool(conductor.resistivity));
+  for (int left = count; left > 0; left -= most) {
+    Buffer next = allocate();
+    // The two round differently, so a lone step is fused too: how steps are grouped must change no bit.
+    if (most > 1) {
+      const FusedDiffusion<Real> job{lattice_,
+                                     weights_,
+                                     conductor.links.template as<Links>(),
+                                     faces,
+                                     values.as<Real>(),
+                                     next.as<Real>(),
+                                     Real(rate),
+                                     std::min(left, most)};
+      diffuseFused(context_, job.withAxes(fusion_.axes), owned_.grownBy(left - job.steps));
+    } else {
+      pass<false>(next, conductor, faces, rate, {values, 1}, {values, 0}, {values, 0});
+    }
+    values = std::move(next);
+  }
+  return values;
+}
+
+template <class Real>
+void DiffusionPasses<Real>::stage(const Buffer& out, const Conductor& conductor,
+                                  const FaceValues<Real>& faces, double rate, Term in, Term older,
+                                  Term first) {
+  pass<true>(out, conductor, faces, rate, in, older, first);
+}
+
+template <class Real>
+void DiffusionPasses<Real>::addIncrement(const Buffer& out, const Buffer& start, const Buffer& increment,
+                                         double low, double high) {
+  run(context_,
+      AddIncrement<Real>{
+          {lattice_, out.as<Real>()}, start.as<Real>(), increment.as<Real>(), Real(low), Real(high)});
+}
+
+template <class Real>
+template <bool IsStage>
+void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, const FaceValues<Real>& faces,
+                                 double rate, Term in, Term older, Term first) {
+  const bool isOnFaces = conductor.resistivity.isOnFaces();
+  const Material material = conductor.resistivity ? Material::Varying
+                            : conductor.links     ? Material::Masked
+                                                  : Material::Uniform;
+  const auto resistivity = [&](int axis) {
+    return conductor.resistivity.planes[isOnFaces ? axis : 0].template as<Real>();
+  };
+  withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
+    run(context_, Diffuse<Real, kind, IsStage>{{lattice_, out.as<Real>()},
+                                               weights_,
+                                               conductor.links.template as<Links>(),
+                                               {resistivity(0), resistivity(1), resistivity(2)},
+                                               isOnFaces ? 0 : 1,
+                                               faces,
+                                               in.values.template as<Real>(),
+                                               Real(rate),
+                                               Real(in.weight),
+                                               older.values.template as<Real>(),
+                                               Real(older.weight),
+                                               first.values.template as<Real>(),
+                                               Real(first.weight)});
+  });
+}
+
+template class DiffusionPasses<float>;
+template class DiffusionPasses<double>;
+
+}  // namespace kinema

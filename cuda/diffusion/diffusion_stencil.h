@@ -1,0 +1,130 @@
+// Finite-volume diffusion. Tables of weights carry the spacing, the metric and the half cells at the faces.
+#pragma once
+
+#include "grid/kernels/pointwise.h"
+
+namespace kinema {
+
+enum class Material {
+  Uniform,
+  Masked,  ///< uniform, with solids
+  Varying  ///< has a resistivity, 1 / diffusivity, which is infinite in solids
+};
+
+template <class Real>
+struct DiffusionWeights {
+  /// Of the difference to the low and the high neighbour, scaled so that a sample's sum is at most 1.
+  const Real* toward[3][2];
+  /// Along axes 1 and 2, a factor on the weights of axis 0: meridians converge toward the poles.
+  const Real* across[3];
+  const Real* share[3];
+};
+
+/// A plain step, `in + rate·L(in)`, or a stage of a super-step, which works on increments:
+/// `rate·L(in) + inWeight·in + olderWeight·older + firstWeight·first`. `out` may be `older`.
+template <class Real, Material Kind, bool IsStage>
+struct Diffuse : Pointwise<Real> {
+  static constexpr int reach = 1;
+  DiffusionWeights<Real> weights;
+  const Links* links;
+  const Real* resistivity[3];  ///< the same array thrice, unless it is on faces
+  int resistorsApart;          ///< 1 sample; 0 on faces, where both halves are the same
+  FaceValues<Real> faces;
+  const Real* in;
+  Real rate;
+  Real inWeight;
+  const Real* older;
+  Real olderWeight;
+  const Real* first;
+  Real firstWeight;
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
+    const Real own = in[s.index];
+    const Real alongRow = inflow<Inner>(s, own, 0, 0) + inflow<Inner>(s, own, 0, 1);
+    Real laplacian = alongRow * (weights.across[1][s.at[1]] * weights.across[2][s.at[2]]);
+    KINEMA_UNROLL
+    for (int face = 2; face < 6; ++face) laplacian += inflow<Inner>(s, own, face / 2, face % 2);
+
+    bool evolves = this->lattice.template isFree<Inner>(s);
+    if constexpr (Kind == Material::Masked) evolves = both(evolves, links[s.index] != 0);
+    if constexpr (Kind == Material::Varying) {
+      Real openFaces = 0;
+      KINEMA_UNROLL
+      for (int face = 0; face < 6; ++face) {
+        openFaces += choose<Real>(resistance<Inner>(s, face / 2, face % 2) < infinity<Real>, 1, 0);
+      }
+      evolves = both(evolves, openFaces > 0);
+    }
+    if constexpr (IsStage) {
+      const Real history = inWeight * own + olderWeight * older[s.index] + firstWeight * first[s.index];
+      return choose<Real>(evolves, rate * laplacian + history, 0);
+    } else {
+      return choose(evolves, own + rate * laplacian, own);
+    }
+  }
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real inflow(const Sample& s, Real own, int axis, int side) const {
+    const int step = 2 * side - 1;
+    const std::int64_t index = this->lattice.template neighbour<Inner>(s, axis, step);
+    Real other =
+        choose(this->lattice.template isGhost<Inner>(s, axis, step), faces.value[axis][side], in[index]);
+    Real weight = weights.toward[axis][side][s.at[axis]];
+    if constexpr (Kind == Material::Masked) other = choose(isOpen(links[s.index], axis, step), other, own);
+    if constexpr (Kind == Material::Varying) {
+      const Real across = resistance<Inner>(s, axis, side);
+      other = choose(across < infinity<Real>, other, own);
+      weight = quotient(weight, across);
+    }
+    return weight * (other - own);
+  }
+
+  /// The two half cells are resistors in series, which is what makes a jump right.
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real resistance(const Sample& s, int axis, int side) const {
+    const std::int64_t other = this->lattice.template neighbour<Inner>(s, axis, 2 * side - 1);
+    const std::int64_t low = side == 0 ? other : s.index;
+    const std::int64_t high = low + (side == 0 ? s.index - other : other - s.index) * resistorsApart;
+    const Real lowShare = weights.share[axis][s.at[axis] + side - 1];
+    return lowShare * resistivity[axis][low] + (1 - lowShare) * resistivity[axis][high];
+  }
+};
+
+/// Ends a super-step. Diffusion makes no new extremes, so the bounds only remove what the method adds.
+template <class Real>
+struct AddIncrement : Pointwise<Real> {
+  const Real* start;
+  const Real* increment;
+  Real low;
+  Real high;
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
+    const Real value = start[s.index];
+    const Real change = increment[s.index];
+    // An overflow must stay visible, not be clamped away.
+    const Real sum = choose(isFinite(change), clampTo(value + change, low, high), change);
+    return choose(change == 0, value, sum);
+  }
+};
+
+/// The largest diffusivity over each sample's, between two time steps.
+template <class Real>
+struct FindResistivity : Pointwise<Real> {
+  const Real* from;
+  const Real* to;
+  Real weight;
+  Real largest;
+  const Links* links;  ///< null without solids
+  int link;            ///< the one that must be open
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
+    const Real diffusivity = mix(from[s.index], to[s.index], weight);
+    const bool conducts = diffusivity > 0 && (links == nullptr || hasLink(links[s.index], link));
+    return conducts ? largest / diffusivity : infinity<Real>;
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/ranks.h"
+#include "gravity/bodies.h"
+
+namespace kinema {
+
+/// Numbers the bodies of all ranks, and knows the rank that each came from.
+///
+/// A body's ordinal is its place in the solver's order, as it would be on one rank. Bodies with mass go
+/// first, so that tracers cost nothing as sources and may share a place.
+class BodyHomes {
+public:
+  /// Collective. With no gravity, every body is a tracer.
+  BodyHomes(Ranks& ranks, const Bodies& own, bool hasGravity);
+
+  std::int64_t total() const { return sourceTotal() + tracerStarts_.back(); }
+  std::int64_t sourceTotal() const { return sourceStarts_.back(); }
+
+  /// The indices of this rank's own bodies, by ordinal; and those ordinals.
+  const std::vector<std::uint32_t>& ownOrder() const { return ownOrder_; }
+  std::vector<std::uint32_t> ownOrdinals() const;
+
+  int homeOf(std::int64_t ordinal) const;
+  /// The index among this rank's own bodies of one of them.
+  std::uint32_t ownIndexOf(std::int64_t ordinal) const;
+  /// Collective: the index in the whole input.
+  std::int64_t userIndexOf(std::int64_t ordinal) const;
+
+  /// The rank that moves a body when sources and tracers are each dealt out evenly.
+  int evenRankOf(std::int64_t ordinal) const;
+
+private:
+  std::int64_t ownSourceCount() const;
+
+  Ranks& ranks_;
+  std::vector<std::uint32_t> ownOrder_;
+  std::vector<std::int64_t> sourceStarts_;
+  std::vector<std::int64_t> tracerStarts_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,74 @@
+#include "gravity/body_watch.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "core/algorithms/for_each.h"
+#include "core/rank_lists.h"
+#include "core/transfers.h"
+
+namespace kinema {
+namespace {
+
+/// A body with less than this share of the mass is light.
+constexpr double lightShare = 0.01;
+
+void keepHeaviest(std::vector<Attractor>& attractors) {
+  const auto end =
+      attractors.begin() + std::min<std::ptrdiff_t>(fewBodies, std::ptrdiff_t(attractors.size()));
+  std::partial_sort(attractors.begin(), end, attractors.end(), [](const Attractor& a, const Attractor& b) {
+    return std::tie(b.mass, a.ordinal) < std::tie(a.mass, b.ordinal);
+  });
+  attractors.erase(end, attractors.end());
+}
+
+}  // namespace
+
+BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodyHomes& homes, const Physics& physics)
+    : context_(context), physics_(physics) {
+  if (homes.sourceTotal() == 0 || !arePointMasses(context.ranks(), own)) return;
+  lightMass_ = lightShare * physics.gravity * (totalMassOf(context.ranks(), own) / physics.massUnit);
+  std::vector<Attractor> attractors;
+  const std::vector<std::uint32_t> ordinals = homes.ownOrdinals();
+  for (std::size_t body = 0; body < ordinals.size() && ordinals[body] < homes.sourceTotal(); ++body) {
+    const double mass = physics.gravity * (own.masses[homes.ownOrder()[body]] / physics.massUnit);
+    attractors.push_back({mass, std::pow(mass, -2.0 / 3), ordinals[body]});
+  }
+  keepHeaviest(attractors);
+  attractors = joinLists(context.ranks(), attractors);
+  keepHeaviest(attractors);
+  count_ = int(attractors.size());
+  attractors_ = context.device().upload(attractors);
+}
+
+OrbitReport BodyWatch::follow(const BodyShare& share, const Motion* starts, const Motion* ends, double length,
+                              Buffer& drifts) const {
+  OrbitStep step{starts, ends,   share.ordinals.as<std::uint32_t>(), attractors_.as<Attractor>(),
+                 count_, nullptr};
+  const Buffer attractorSteps = stepsOfAttractors(share, step);
+  step.attractorSteps = attractorSteps.as<AttractorStep>();
+  const Buffer before = std::exchange(drifts, context_.device().allocate<float>(share.count));
+  return reduceItems(context_, share.count,
+                     FollowOrbits{step, share.masses.as<double>(), physics_.gravity, lightMass_,
+                                  physics_.softening * physics_.softening, length, physics_.usesJerk,
+                                  before.as<float>(), drifts.as<float>()});
+}
+
+Buffer BodyWatch::stepsOfAttractors(const BodyShare& share, OrbitStep step) const {
+  Device& device = context_.device();
+  Ranks& ranks = context_.ranks();
+  constexpr std::size_t numbersInAStep = sizeof(AttractorStep) / sizeof(double);
+  // Each is on one rank, and the others' slots lose to any number.
+  std::vector<double> numbers(ranks.isAlone() ? 0 : count_ * numbersInAStep, -infinity<double>);
+  Buffer own = ranks.isAlone() ? device.allocate<AttractorStep>(count_) : device.upload(numbers);
+  step.attractorSteps = own.as<AttractorStep>();
+  forEachItem(context_, share.sourceCount, CopyAttractors{step});
+  if (ranks.isAlone()) return own;
+  std::copy_n(readableOnHost(device, own).as<double>(), numbers.size(), numbers.begin());
+  ranks.keepLargest(numbers.data(), int(numbers.size()));
+  return device.upload(numbers);
+}
+
+}  // namespace kinema

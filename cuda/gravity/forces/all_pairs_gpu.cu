@@ -1,0 +1,171 @@
+// A block takes some targets and one slice of the sources. With a slice for each multiprocessor, any
+// number of targets loads the card evenly, and no sum is long enough to lose accuracy in Single.
+#include "gravity/forces/all_pairs_gpu.h"
+
+#include <algorithm>
+
+#include "core/devices/cuda_calls.cuh"
+#include "gravity/forces/gravity_gpu.cuh"
+#include "gravity/forces/mutual_pairs_gpu.h"
+
+namespace kinema::device {
+namespace {
+
+constexpr int blockThreads = 128;
+constexpr int blocksOnAMultiprocessor = 3;
+constexpr int tileSources = 512;
+constexpr int sourcesUnrolled = 8;
+constexpr std::int64_t shortestSlice = 32;
+constexpr std::int64_t longestSlice = 16384;
+constexpr std::int64_t mostBytesForASlice = 1 << 20;
+
+/// As many as leave the registers for several blocks on a multiprocessor.
+template <class Field>
+constexpr int targetsInAThread = 8 * sizeof(Pull<float>) / sizeof(Field);
+
+/// The targets that one thread keeps in registers, a block's width apart.
+template <class Field>
+struct ThreadTargets {
+  using Body = typename Field::Body;
+  using Real = typename Field::Real;
+  static constexpr int count = targetsInAThread<Field>;
+
+  Body bodies[count];
+  Field sums[count];
+
+  /// `firstInTile` is where the first target would stand in the tile, and is read only if `MayMeetItself`.
+  template <bool MayMeetItself>
+  __device__ __forceinline__ void add(const Body* tile, int length, Real softeningSquared, int firstInTile) {
+#pragma unroll(MayMeetItself ? 1 : sourcesUnrolled)
+    for (int index = 0; index < length; ++index) {
+      const Body source = tile[index];
+#pragma unroll
+      for (int target = 0; target < count; ++target) {
+        const Vec3<Real> offset = source.position - bodies[target].position;
+        Real inverseDistance = inverseRoot(softenedSquare(offset, softeningSquared));
+        if (MayMeetItself && index == firstInTile + target * blockThreads) inverseDistance = 0;
+        sums[target].add(bodies[target], source, offset, inverseDistance);
+      }
+    }
+  }
+};
+
+/// Targets [first, first + count).
+struct Batch {
+  std::int64_t first;
+  int count;
+};
+
+template <class Field>
+__global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
+    sumSlices(GravityProblem<Field> problem, Batch batch, std::int64_t sliceLength, Field* partials) {
+  using Targets = ThreadTargets<Field>;
+  constexpr int blockTargets = blockThreads * Targets::count;
+  __shared__ typename Field::Body tile[tileSources];
+
+  const int firstInBatch = blockIdx.x * blockTargets + threadIdx.x;
+  Targets targets;
+#pragma unroll
+  for (int target = 0; target < Targets::count; ++target) {
+    const int inBatch = smaller(firstInBatch + target * blockThreads, batch.count - 1);
+    targets.bodies[target] = problem.targets[batch.first + inBatch];
+    targets.sums[target] = {};
+  }
+
+  const std::int64_t blockFirst = batch.first + blockIdx.x * blockTargets;
+  const std::int64_t sliceEnd = smaller((blockIdx.y + 1) * sliceLength, problem.sourceCount);
+  for (std::int64_t first = blockIdx.y * sliceLength; first < sliceEnd; first += tileSources) {
+    const int length = int(smaller<std::int64_t>(tileSources, sliceEnd - first));
+    __syncthreads();
+    for (int index = threadIdx.x; index < length; index += blockThreads) {
+      tile[index] = problem.sources[first + index];
+    }
+    __syncthreads();
+    if (problem.ownCount() > 0 && first < blockFirst + blockTargets && blockFirst < first + length) {
+      targets.template add<true>(tile, length, problem.softeningSquared,
+                                 int(blockFirst - first) + int(threadIdx.x));
+    } else {
+      targets.template add<false>(tile, length, problem.softeningSquared, 0);
+    }
+  }
+
+#pragma unroll
+  for (int target = 0; target < Targets::count; ++target) {
+    const int inBatch = firstInBatch + target * blockThreads;
+    if (inBatch < batch.count)
+      partials[std::int64_t(blockIdx.y) * batch.count + inBatch] = targets.sums[target];
+  }
+}
+
+template <class Field>
+__global__ void mergeSlices(const Field* __restrict__ partials, int slices, int count,
+                            Field* __restrict__ fields) {
+  const int target = blockIdx.x * blockDim.x + threadIdx.x;
+  if (target >= count) return;
+  Field sum{};
+#pragma unroll 8
+  for (int slice = 0; slice < slices; ++slice) sum.merge(partials[std::int64_t(slice) * count + target]);
+  fields[target] = sum;
+}
+
+int sliceCount(std::int64_t sources) {
+  const std::int64_t processors = cudaCardProperties().multiProcessorCount;
+  const std::int64_t even = processors * divideRoundingUp(sources, processors * longestSlice);
+  return int(std::max<std::int64_t>(1, std::min(even, divideRoundingUp(sources, shortestSlice))));
+}
+
+template <class Field>
+void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
+  constexpr int blockTargets = blockThreads * targetsInAThread<Field>;
+  const int slices = sliceCount(problem.sourceCount);
+  const auto sliceLength = divideRoundingUp<std::int64_t>(problem.sourceCount, slices);
+  const std::int64_t pairs =
+      pairsForAMultiprocessor<typename Field::Real> * cudaCardProperties().multiProcessorCount;
+  const auto affordable =
+      std::min<std::int64_t>(mostBytesForASlice / sizeof(Field), pairs / (problem.sourceCount + 1));
+  // In whole rounds of a multiprocessor's blocks, since one that is left over runs alone, and slowly.
+  const std::int64_t blocks = std::max<std::int64_t>(affordable / blockTargets, 1);
+  const std::int64_t round = std::min<std::int64_t>(blocks, blocksOnAMultiprocessor);
+  const std::int64_t batchLength = blocks / round * round * blockTargets;
+  const Buffer partials =
+      context.device().allocate<Field>(slices * std::min(batchLength, problem.targetCount));
+
+  for (std::int64_t first = 0; first < problem.targetCount; first += batchLength) {
+    const Batch batch{first, int(std::min(batchLength, problem.targetCount - first))};
+    const dim3 grid(divideRoundingUp(batch.count, blockTargets), slices);
+    sumSlices<<<grid, blockThreads, 0, cudaStream()>>>(problem, batch, sliceLength, partials.as<Field>());
+    checkLaunch();
+    mergeSlices<<<divideRoundingUp(batch.count, blockThreads), blockThreads, 0, cudaStream()>>>(
+        partials.as<Field>(), slices, batch.count, problem.fields + first);
+    checkLaunch();
+    context.paceGpu(double(batch.count) * double(problem.sourceCount));
+  }
+}
+
+}  // namespace
+
+std::int64_t allPairsScratchBytes(std::int64_t targetCount, std::int64_t sourceCount,
+                                  std::int64_t fieldBytes) {
+  return sliceCount(sourceCount) * std::min(targetCount * fieldBytes, mostBytesForASlice);
+}
+
+template <class Field>
+void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
+  GravityProblem<Field> rest = problem;
+  if constexpr (!Field::hasJerk) {
+    const std::int64_t mutual = problem.ownCount();
+    if (mutual >= fewestMutualBodies && mutual <= problem.targetCount) {
+      sumMutualPairs(context, problem);
+      if (mutual == problem.targetCount) return;
+      rest.targets += mutual;
+      rest.fields += mutual;
+      rest.targetCount -= mutual;
+    }
+  }
+  sumBySlices(context, rest);
+}
+
+#define KINEMA_INSTANTIATE(Field) template void sumAllPairs(Context&, const GravityProblem<Field>&);
+KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
+
+}  // namespace kinema::device

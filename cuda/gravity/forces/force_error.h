@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/context.h"
+#include "gravity/body_owners.h"
+#include "gravity/forces/gravity.h"
+#include "gravity/local_bodies.h"
+
+namespace kinema {
+
+/// Of |a - exact| / max(|a|, |exact|), over a sample of the bodies.
+struct ForceError {
+  static constexpr std::int64_t mostSamples = 1024;
+
+  double median = 0;
+  double percentile99 = 0;
+};
+
+/// Compares the fields of a solved problem, whose sources are its first targets, with a sum over every pair.
+/// Holds a second copy of the bodies meanwhile.
+template <class Real>
+ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& solved);
+
+/// Collective: the same for bodies that are shared among ranks, with the same sample as on one.
+template <class Real>
+ForceError sampleForceError(Context& context, const BodyHomes& homes, const BodyShare& share,
+                            const Buffer& bodies, double softening, const Buffer& fields);
+
+}  // namespace kinema

@@ -1,0 +1,29 @@
+// Draws bodies whose approximate pull is to be compared with the exact one.
+#pragma once
+
+#include <cstdint>
+
+#include "gravity/forces/gravity.h"
+
+namespace kinema {
+
+/// Reorders `count` bodies so that any number of the first are spread evenly over them all, and keeps the
+/// pulls of the first `sampleCount`. `stride` shares no factor with `count`.
+template <class Real>
+struct SampleBodies {
+  const PointMass<Real>* bodies;
+  const Pull<Real>* pulls;
+  std::int64_t count;
+  std::int64_t stride;
+  std::int64_t sampleCount;
+  PointMass<Real>* shuffled;
+  Pull<Real>* sampledPulls;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t slot) const {
+    const std::uint64_t body = std::uint64_t(slot + 1) * std::uint64_t(stride) % std::uint64_t(count);
+    shuffled[slot] = bodies[body];
+    if (slot < sampleCount) sampledPulls[slot] = pulls[body];
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,117 @@
+// What one body does to another. The back ends supply the inverse square root, each in its fastest way.
+#pragma once
+
+#include <cstdint>
+
+#include "core/vec3.h"
+
+namespace kinema {
+
+/// `mass` includes the gravitational constant.
+template <class T>
+struct alignas(4 * sizeof(T)) PointMass {
+  Vec3<T> position;
+  T mass;
+};
+
+template <class T>
+struct alignas(4 * sizeof(T)) MovingMass {
+  Vec3<T> position;
+  T mass;
+  Vec3<T> velocity;
+};
+
+template <class T, class Real>
+KINEMA_HOST_DEVICE T softenedSquare(const Vec3<T>& offset, Real softeningSquared) {
+  return softeningSquared + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
+}
+
+/// The field at a body, as leapfrog needs it. Aligning it would tie the GPU's sums to neighbouring
+/// registers, which is slower.
+template <class T>
+struct Pull {
+  using Real = T;
+  using Body = PointMass<T>;
+  template <class Other>
+  using Of = Pull<Other>;
+  static constexpr bool hasJerk = false;
+
+  Vec3<T> acceleration;
+  T potential;
+
+  /// `offset` leads from the target to the source. An inverse distance of 0 adds nothing.
+  template <class Source>
+  KINEMA_HOST_DEVICE void add(const Body&, const Source& source, const Vec3<T>& offset,
+                              const T& inverseDistance) {
+    const T depth = source.mass * inverseDistance;
+    potential -= depth;
+    acceleration += (depth * (inverseDistance * inverseDistance)) * offset;
+  }
+
+  KINEMA_HOST_DEVICE void merge(const Pull& other) {
+    acceleration += other.acceleration;
+    potential += other.potential;
+  }
+};
+
+/// The field and its rate of change, as Hermite needs them.
+template <class T>
+struct alignas(4 * sizeof(T)) PullAndJerk {
+  using Real = T;
+  using Body = MovingMass<T>;
+  template <class Other>
+  using Of = PullAndJerk<Other>;
+  static constexpr bool hasJerk = true;
+
+  Vec3<T> acceleration;
+  T potential;
+  Vec3<T> jerk;
+  /// Of the quickest encounter, by flight or by fall. Aarseth's criterion, from differences of forces,
+  /// stalls on rounding noise where the forces on a body cancel; this does not.
+  T rateSquared;
+
+  template <class Source>
+  KINEMA_HOST_DEVICE void add(const Body& target, const Source& source, const Vec3<T>& offset,
+                              const T& inverseDistance) {
+    const Vec3<T> approach = source.velocity - target.velocity;
+    const T inverseSquare = inverseDistance * inverseDistance;
+    const T depth = source.mass * inverseDistance;
+    const T strength = depth * inverseSquare;
+    potential -= depth;
+    acceleration += strength * offset;
+    jerk += strength * (approach - (3 * inverseSquare * dot(offset, approach)) * offset);
+    noteRate((dot(approach, approach) + 2 * depth) * inverseSquare);
+  }
+
+  KINEMA_HOST_DEVICE void merge(const PullAndJerk& other) {
+    acceleration += other.acceleration;
+    potential += other.potential;
+    jerk += other.jerk;
+    noteRate(other.rateSquared);
+  }
+
+  KINEMA_HOST_DEVICE void noteRate(const T& squared) {
+    rateSquared = rateSquared < squared ? squared : rateSquared;
+  }
+};
+
+/// Asks for the field at each target from every source. If both start at one address they are the same
+/// bodies, as far as both go, and none pulls itself.
+template <class Field>
+struct GravityProblem {
+  const typename Field::Body* targets;
+  std::int64_t targetCount;
+  const typename Field::Body* sources;
+  std::int64_t sourceCount;
+  typename Field::Real softeningSquared;
+  Field* fields;
+
+  /// How many of the first sources have their own places among the targets, were there enough of those.
+  KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets == sources ? sourceCount : 0; }
+};
+
+}  // namespace kinema
+
+/// Expands `MACRO(Field)` for each field that the back ends are built for.
+#define KINEMA_FOR_EACH_GRAVITY_FIELD(MACRO) \
+  MACRO(Pull<float>) MACRO(Pull<double>) MACRO(PullAndJerk<float>) MACRO(PullAndJerk<double>)

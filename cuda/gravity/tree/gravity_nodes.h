@@ -1,0 +1,230 @@
+// Barnes and Hut's tree, with quadrupoles: its nodes, how they are made, and what they do to a body.
+#pragma once
+
+#include <cstdint>
+
+#include "gravity/forces/gravity.h"
+#include "spatial/radix_tree.h"
+
+namespace kinema {
+
+template <class Real>
+KINEMA_HOST_DEVICE Vec3d centreOf(const PointMass<Real>& body) {
+  return body.position.template as<double>();
+}
+
+template <class Real>
+struct BodyBox {
+  Vec3<Real> low;
+  Vec3<Real> high;
+
+  KINEMA_HOST_DEVICE void merge(const BodyBox& other) {
+    low = {smaller(low.x, other.low.x), smaller(low.y, other.low.y), smaller(low.z, other.low.z)};
+    high = {larger(high.x, other.high.x), larger(high.y, other.high.y), larger(high.z, other.high.z)};
+  }
+
+  KINEMA_HOST_DEVICE Real squareToNearest(const Vec3<Real>& point) const {
+    const Vec3<Real> nearest{clampTo(point.x, low.x, high.x), clampTo(point.y, low.y, high.y),
+                             clampTo(point.z, low.z, high.z)};
+    return dot(point - nearest, point - nearest);
+  }
+
+  KINEMA_HOST_DEVICE Real squareToFarthest(const Vec3<Real>& point) const {
+    const Vec3<Real> below = point - low;
+    const Vec3<Real> above = high - point;
+    const Vec3<Real> reach{larger(below.x, above.x), larger(below.y, above.y), larger(below.z, above.z)};
+    return dot(reach, reach);
+  }
+};
+
+/// The bodies below a node, as they are felt from afar. The moments are 3 Σ m x xᵀ / Σ m, about the centre of
+/// mass. They keep their trace, since a softened potential is not harmonic.
+template <class Real>
+struct alignas(4 * sizeof(Real)) Multipole {
+  Vec3<Real> centre;
+  Real mass;
+  Vec3<Real> squares;   ///< xx, yy, zz
+  Real meanSquare;      ///< a third of their sum
+  Vec3<Real> products;  ///< yz, zx, xy
+  Real padding;
+
+  /// Takes in a part that is complete, once the whole's mass and centre are known.
+  KINEMA_HOST_DEVICE void addMoments(const Multipole& part) {
+    const Real share = shareOf(part.mass);
+    const Vec3<Real> d = part.centre - centre;
+    squares += share * (part.squares + Real(3) * Vec3<Real>{d.x * d.x, d.y * d.y, d.z * d.z});
+    products += share * (part.products + Real(3) * Vec3<Real>{d.y * d.z, d.z * d.x, d.x * d.y});
+    meanSquare += share * (part.meanSquare + dot(d, d));
+  }
+
+  /// Masses may have been too small for a float.
+  KINEMA_HOST_DEVICE Real shareOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
+
+  /// `offset` leads from the target to the centre. Working with its direction keeps the powers of the
+  /// distance within a float's range.
+  template <class T>
+  KINEMA_HOST_DEVICE void addTo(Pull<T>& pull, const Vec3<T>& offset, const T& inverseDistance) const {
+    const Vec3<T> u = inverseDistance * offset;
+    const Vec3<T> w{squares.x * u.x + products.z * u.y + products.y * u.z,
+                    products.z * u.x + squares.y * u.y + products.x * u.z,
+                    products.y * u.x + products.x * u.y + squares.z * u.z};
+    const T inverseSquare = inverseDistance * inverseDistance;
+    const T along = dot(u, w);
+    const T depth = mass * inverseDistance;
+    const T radial = 1 + inverseSquare * (Real(2.5) * along - Real(1.5) * meanSquare);
+    pull.potential -= depth * (1 + (Real(0.5) * inverseSquare) * (along - meanSquare));
+    pull.acceleration += (depth * inverseDistance) * (radial * u - inverseSquare * w);
+  }
+};
+
+/// What a walk reads: in Single, two aligned 16-byte loads. math/radix_tree.h says how nodes are numbered.
+template <class Real>
+struct alignas(16) GravityNode {
+  Vec3<Real> centre;
+  Real openingSquare;   ///< of the distance within which the multipole will not do
+  std::int32_t first;   ///< the left child; in a leaf, the first of its sorted bodies
+  std::int32_t second;  ///< the right child; in a leaf, the end of its bodies
+  std::int32_t skip;
+  std::int32_t padding;
+
+  /// Never true if one of the node's own bodies is in the box.
+  KINEMA_HOST_DEVICE bool isFarFrom(const BodyBox<Real>& targets) const {
+    return targets.squareToNearest(centre) > openingSquare;
+  }
+};
+
+/// Runs over count + 1 positions, and marks those that bound the largest nodes of at most `most` bodies.
+struct MarkCuts {
+  struct Result {
+    std::int32_t cuts;
+    KINEMA_HOST_DEVICE void merge(const Result& other) { cuts += other.cuts; }
+  };
+
+  const SplitDepth* splits;
+  std::int32_t most;
+  std::uint32_t* marks;
+
+  KINEMA_HOST_DEVICE Result operator()(std::int64_t position) const {
+    const SplitDepth depth = splits[position];
+    bool isCut = depth == 0;
+    if (!isCut) {
+      // The node that splits here reaches to the next shallower split on either side.
+      std::int64_t first = position - 1;
+      std::int64_t end = position + 1;
+      while (end - first <= most && splits[first] > depth) --first;
+      while (end - first <= most && splits[end] > depth) ++end;
+      isCut = end - first > most;
+    }
+    marks[position] = isCut ? 1 : 0;
+    return {isCut ? 1 : 0};
+  }
+};
+
+/// Runs over the same positions, once each mark has been replaced by the sum of those before it.
+struct ListCuts {
+  const SplitDepth* splits;
+  const std::uint32_t* cutsBefore;
+  std::int32_t* cuts;
+  SplitDepth* cutDepths;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t position) const {
+    const std::uint32_t cut = cutsBefore[position];
+    if (splits[position] != 0 && cutsBefore[position + 1] == cut) return;
+    cuts[cut] = std::int32_t(position);
+    cutDepths[cut] = splits[position];
+  }
+};
+
+template <class Real>
+struct GatherBodies {
+  const PointMass<Real>* from;
+  const std::int32_t* order;
+  PointMass<Real>* to;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t position) const { to[position] = from[order[position]]; }
+};
+
+/// What GrowTree makes a gravity tree with.
+template <class Real>
+struct SumMultipoles {
+  const PointMass<Real>* bodies;  ///< sorted
+  const std::int32_t* leafStarts;
+  Real openingAngle;
+  GravityNode<Real>* nodes;
+  Multipole<Real>* multipoles;
+  BodyBox<Real>* boxes;
+
+  KINEMA_HOST_DEVICE void makeLeaf(std::int32_t node, std::int32_t skip) const {
+    const std::int32_t first = leafStarts[leafPosition(node)];
+    const std::int32_t end = leafStarts[leafPosition(node) + 1];
+    const Vec3<Real> anchor = bodies[first].position;
+    BodyBox<Real> box{anchor, anchor};
+    Multipole<Real> whole{};
+    for (std::int32_t body = first; body < end; ++body) {
+      box.merge({bodies[body].position, bodies[body].position});
+      whole.mass += bodies[body].mass;
+    }
+    Vec3<Real> shift{};
+    for (std::int32_t body = first; body < end; ++body) {
+      shift += whole.shareOf(bodies[body].mass) * (bodies[body].position - anchor);
+    }
+    whole.centre = anchor + shift;
+    for (std::int32_t body = first; body < end; ++body) {
+      whole.addMoments({bodies[body].position, bodies[body].mass, {}, 0, {}, 0});
+    }
+    store(node, whole, box, first, end, skip);
+  }
+
+  KINEMA_HOST_DEVICE void join(std::int32_t node, std::int32_t left, std::int32_t right,
+                               std::int32_t skip) const {
+    BodyBox<Real> box = boxes[left];
+    box.merge(boxes[right]);
+    const bool leftIsHeavier = multipoles[left].mass >= multipoles[right].mass;
+    const Multipole<Real> heavy = multipoles[leftIsHeavier ? left : right];
+    const Multipole<Real> light = multipoles[leftIsHeavier ? right : left];
+    Multipole<Real> whole{};
+    whole.mass = heavy.mass + light.mass;
+    // Starting from a light body far away would round the centre to that distance.
+    whole.centre = heavy.centre + whole.shareOf(light.mass) * (light.centre - heavy.centre);
+    whole.addMoments(heavy);
+    whole.addMoments(light);
+    store(node, whole, box, left, right, skip);
+  }
+
+private:
+  KINEMA_HOST_DEVICE void store(std::int32_t node, const Multipole<Real>& whole, const BodyBox<Real>& box,
+                                std::int32_t first, std::int32_t second, std::int32_t skip) const {
+    // At an angle of 1, rounding must not put a node's own body outside it.
+    const Real openingSquare =
+        Real(1.0001) * box.squareToFarthest(whole.centre) / (openingAngle * openingAngle);
+    nodes[node] = {whole.centre, openingSquare, first, second, skip, 0};
+    multipoles[node] = whole;
+    boxes[node] = box;
+  }
+};
+
+/// Asks for the field of a tree at some targets. Each group of neighbours among them shares one walk.
+template <class Real>
+struct TreeWalk {
+  const GravityNode<Real>* nodes;
+  const Multipole<Real>* multipoles;
+  const PointMass<Real>* sources;  ///< sorted
+  std::int32_t leafCount;
+  Real softeningSquared;
+
+  const PointMass<Real>* targets;
+  const std::int32_t* order;        ///< the target at each sorted position
+  const std::int32_t* groupStarts;  ///< positions, and the end of the last group
+  std::int32_t groupCount;
+  bool targetsAreSources;  ///< position for position, so that none may pull itself
+  Pull<Real>* fields;      ///< in the order of `targets`
+
+  double pairsForATarget;  ///< an estimate, to size the pieces of work between which Abort is heeded
+
+  /// The sorted sources are the quicker to read.
+  KINEMA_HOST_DEVICE Vec3<Real> targetAt(std::int32_t position) const {
+    return (targetsAreSources ? sources + position : targets + order[position])->position;
+  }
+};
+
+}  // namespace kinema

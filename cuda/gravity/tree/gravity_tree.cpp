@@ -1,0 +1,145 @@
+#include "gravity/tree/gravity_tree.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/algorithms/scan.h"
+#include "gravity/tree/tree_walk_cpu.h"
+#include "gravity/tree/tree_walk_gpu.h"
+#include "spatial/morton_order.h"
+
+namespace kinema {
+namespace {
+
+/// Leaves come out about two thirds full.
+constexpr int usualLeafSize = 16;
+
+/// Room for this many is taken whatever the bodies' places, so that the need is known and the pool's blocks
+/// fit from step to step.
+std::int64_t mostLeaves(std::int64_t count) {
+  return count / 8 + 16;
+}
+
+/// Sorted bodies, cut into the largest nodes of their radix tree that are within a size.
+struct Pieces {
+  std::int32_t count;
+  Buffer starts;  ///< and the end of the last
+  Buffer splits;
+};
+
+Pieces cutIntoPieces(Context& context, const Buffer& splits, std::int64_t count, std::int32_t size) {
+  Device& device = context.device();
+  const Buffer marks = device.allocate<std::uint32_t>(count + 1);
+  const std::int32_t cuts =
+      reduceItems(context, count + 1, MarkCuts{splits.as<SplitDepth>(), size, marks.as<std::uint32_t>()})
+          .cuts;
+  sumBefore(context, marks.as<std::uint32_t>(), count + 1);
+  Pieces pieces{cuts - 1, device.allocate<std::int32_t>(cuts), device.allocate<SplitDepth>(cuts)};
+  forEachItem(context, count + 1,
+              ListCuts{splits.as<SplitDepth>(), marks.as<std::uint32_t>(), pieces.starts.as<std::int32_t>(),
+                       pieces.splits.as<SplitDepth>()});
+  return pieces;
+}
+
+/// A lopsided tree has many small leaves, and is given larger ones.
+Pieces cutIntoLeaves(Context& context, const Buffer& splits, std::int64_t count) {
+  for (std::int32_t size = usualLeafSize;; size *= 2) {
+    Pieces leaves = cutIntoPieces(context, splits, count, size);
+    if (leaves.count <= mostLeaves(count)) return leaves;
+  }
+}
+
+/// On the high side, with a multipole counted as three pairs.
+double pairsForATarget(std::int64_t sourceCount, double openingAngle) {
+  const auto sources = double(sourceCount);
+  return std::min(sources, 60 * std::log2(sources + 1) / std::pow(openingAngle, 3));
+}
+
+template <class Real>
+void walk(Context& context, const TreeNodes& tree, double openingAngle, const PointMass<Real>* targets,
+          std::int64_t count, const MortonOrder& sorted, bool targetsAreSources, Real softeningSquared,
+          Pull<Real>* fields) {
+  const bool onGpu = context.device().isGpu();
+  const Pieces groups = cutIntoPieces(context, sorted.splits, count,
+                                      onGpu ? device::mostTargetsInAGroup : host::mostTargetsInAGroup);
+  // A pruned tree may have few bodies, and many leaves that stand for them.
+  const auto sources = std::max<std::int64_t>(tree.bodies.bytes() / sizeof(PointMass<Real>), tree.leafCount);
+  const TreeWalk<Real> job{tree.nodes.as<GravityNode<Real>>(),
+                           tree.multipoles.as<Multipole<Real>>(),
+                           tree.bodies.as<PointMass<Real>>(),
+                           tree.leafCount,
+                           softeningSquared,
+                           targets,
+                           sorted.order.as<std::int32_t>(),
+                           groups.starts.as<std::int32_t>(),
+                           groups.count,
+                           targetsAreSources,
+                           fields,
+                           pairsForATarget(sources, openingAngle)};
+  if constexpr (hasKernels) {
+    if (onGpu) return device::walkTree(context, job);
+  }
+  host::walkTree(context, job);
+}
+
+}  // namespace
+
+template <class Real>
+double GravityTree<Real>::peakBytes(std::int64_t count) {
+  constexpr double ordered = sizeof(std::int32_t) + sizeof(SplitDepth);
+  constexpr double node = sizeof(GravityNode<Real>) + sizeof(Multipole<Real>) + sizeof(BodyBox<Real>);
+  constexpr double leaf = 2 * node + ordered + sizeof(std::int32_t);
+  // Sorting, and cutting into groups, take less than the sorted bodies and the boxes do.
+  return (ordered + sizeof(PointMass<Real>)) * double(count) + leaf * double(mostLeaves(count));
+}
+
+template <class Real>
+GravityTree<Real>::GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count,
+                               double openingAngle)
+    : context_(context), sources_(sources), count_(count), openingAngle_(openingAngle) {
+  const MortonOrder sorted = sortByMortonKeys(context, sources, count);
+  order_ = sorted.order;
+  splits_ = sorted.splits;
+  const Pieces leaves = cutIntoLeaves(context, splits_, count);
+  nodes_.leafCount = leaves.count;
+
+  Device& device = context.device();
+  nodes_.bodies = device.allocate<PointMass<Real>>(count);
+  forEachItem(context, count,
+              GatherBodies<Real>{sources, order_.as<std::int32_t>(), nodes_.bodies.as<PointMass<Real>>()});
+  const std::int64_t slots = 2 * mostLeaves(count);
+  nodes_.nodes = device.allocate<GravityNode<Real>>(slots);
+  nodes_.multipoles = device.allocate<Multipole<Real>>(slots);
+  const Buffer boxes = device.allocate<BodyBox<Real>>(slots);
+  growTree(context,
+           SumMultipoles<Real>{nodes_.bodies.as<PointMass<Real>>(), leaves.starts.as<std::int32_t>(),
+                               Real(openingAngle), nodes_.nodes.as<GravityNode<Real>>(),
+                               nodes_.multipoles.as<Multipole<Real>>(), boxes.as<BodyBox<Real>>()},
+           leaves.splits.as<SplitDepth>(), leaves.count);
+}
+
+template <class Real>
+void GravityTree<Real>::solve(const GravityProblem<Pull<Real>>& problem) const {
+  const std::int64_t own = problem.ownCount();
+  if (own > 0) {
+    walk(context_, nodes_, openingAngle_, sources_, count_, {order_, splits_}, true, problem.softeningSquared,
+         problem.fields);
+  }
+  if (problem.targetCount > own) {
+    pullOf(context_, nodes_, openingAngle_, problem.targets + own, problem.targetCount - own,
+           problem.softeningSquared, problem.fields + own);
+  }
+}
+
+template <class Real>
+void GravityTree<Real>::pullOf(Context& context, const TreeNodes& tree, double openingAngle,
+                               const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
+                               Pull<Real>* fields) {
+  walk(context, tree, openingAngle, targets, count, sortByMortonKeys(context, targets, count), false,
+       softeningSquared, fields);
+}
+
+template class GravityTree<float>;
+template class GravityTree<double>;
+
+}  // namespace kinema

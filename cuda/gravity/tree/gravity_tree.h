@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/context.h"
+#include "gravity/tree/gravity_nodes.h"
+
+namespace kinema {
+
+/// What a walk reads of a tree: GravityNodes, their Multipoles, and the leaves' PointMasses.
+struct TreeNodes {
+  Buffer nodes;
+  Buffer multipoles;
+  Buffer bodies;
+  std::int32_t leafCount = 0;
+};
+
+/// A Barnes-Hut tree over at least one source, on the context's device.
+template <class Real>
+class GravityTree {
+public:
+  /// The most that a tree and its walks hold, where sources and other targets number `count` together.
+  static double peakBytes(std::int64_t count);
+
+  /// `sources` must outlive the tree. `openingAngle` is above 0 and at most 1.
+  GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count, double openingAngle);
+
+  const TreeNodes& nodes() const { return nodes_; }
+
+  /// The problem's sources are the tree's. Targets that are the sources must include all of them.
+  void solve(const GravityProblem<Pull<Real>>& problem) const;
+
+  /// The field of any tree at bodies that are not in it, of which there is at least one.
+  static void pullOf(Context& context, const TreeNodes& tree, double openingAngle,
+                     const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
+                     Pull<Real>* fields);
+
+private:
+  Context& context_;
+  const PointMass<Real>* sources_;
+  std::int64_t count_;
+  double openingAngle_;
+  Buffer order_;
+  Buffer splits_;
+  TreeNodes nodes_;
+};
+
+}  // namespace kinema

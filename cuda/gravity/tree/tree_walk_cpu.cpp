@@ -1,0 +1,190 @@
+// A group walks the tree once and lists what it meets. Each SIMD lane holds one target, and the lists pass
+// by.
+
+// Packs are passed by value only to functions that are always inlined, so no calling convention applies.
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+#include "gravity/tree/tree_walk_cpu.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "core/thread_pool.h"
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gravity/tree/tree_walk_cpu.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "core/packs.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace kinema::host::HWY_NAMESPACE {
+namespace {
+
+template <class Real>
+class GroupOfTargets {
+public:
+  HWY_INLINE GroupOfTargets(const TreeWalk<Real>& walk, std::int64_t group)
+      : walk_(walk), first_(walk.groupStarts[group]), count_(walk.groupStarts[group + 1] - first_) {
+    box_.low = box_.high = walk.targetAt(first_);
+    for (int target = 0; target < packCount() * lanes; ++target) {
+      const Vec3<Real> position = walk.targetAt(first_ + std::min(target, count_ - 1));
+      for (int axis = 0; axis < 3; ++axis) positions_[target / lanes][axis][target % lanes] = position[axis];
+      box_.merge({position, position});
+    }
+  }
+
+  HWY_INLINE void solve() {
+    for (std::int32_t index = rootNode(walk_.leafCount); index != endNode(walk_.leafCount);) {
+      const GravityNode<Real>& node = walk_.nodes[index];
+      if (node.isFarFrom(box_)) {
+        listFar(index);
+      } else if (isLeafNode(index)) {
+        listNear(node.first, node.second);
+      } else {
+        __builtin_prefetch(&walk_.nodes[node.second]);
+        index = node.first;
+        continue;
+      }
+      index = node.skip;
+    }
+    addFar();
+    addNear();
+    if (walk_.targetsAreSources) addBodies<true>(walk_.sources + first_, count_);
+    store();
+  }
+
+private:
+  using Pack = PackOf<Real>;
+  static constexpr int lanes = packBytes / sizeof(Real);
+  static constexpr int mostPacks = mostTargetsInAGroup / lanes;
+  /// A list stays in the first cache, and summing one at a time keeps the rounding error low.
+  static constexpr int listLength = 128;
+
+  HWY_INLINE int packCount() const { return divideRoundingUp(count_, lanes); }
+
+  HWY_INLINE void listFar(std::int32_t node) {
+    __builtin_prefetch(&walk_.multipoles[node].centre);
+    __builtin_prefetch(&walk_.multipoles[node].products);
+    far_[farCount_++] = &walk_.multipoles[node];
+    if (farCount_ == listLength) addFar();
+  }
+
+  HWY_INLINE void listNear(std::int32_t first, std::int32_t end) {
+    for (std::int32_t source = first; source < end; ++source) {
+      if (walk_.targetsAreSources && source >= first_ && source < first_ + count_) continue;
+      near_[nearCount_++] = walk_.sources[source];
+      if (nearCount_ == listLength) addNear();
+    }
+  }
+
+  HWY_NOINLINE void addFar() {
+    for (int pack = 0; pack < packCount(); ++pack) {
+      // As one loop, each turn is too long a chain for the processor to overlap with the next.
+      Pack inverseDistances[listLength];
+      const Vec3<Pack> position = positions_[pack];
+      for (int index = 0; index < farCount_; ++index) {
+        inverseDistances[index] =
+            inverseRoot<Real>(softenedSquare(far_[index]->centre - position, walk_.softeningSquared));
+      }
+      Pull<Pack> sums{};
+      for (int index = 0; index < farCount_; ++index) {
+        far_[index]->addTo(sums, far_[index]->centre - position, inverseDistances[index]);
+      }
+      totals_[pack].merge(sums);
+    }
+    farCount_ = 0;
+  }
+
+  HWY_NOINLINE void addNear() {
+    addBodies<false>(near_, nearCount_);
+    nearCount_ = 0;
+  }
+
+  template <bool AreTheTargets>
+  HWY_INLINE void addBodies(const PointMass<Real>* sources, int count) {
+    Pack laneNumbers{};
+    for (int lane = 0; lane < lanes; ++lane) laneNumbers[lane] = Real(lane);
+    for (int pack = 0; pack < packCount(); ++pack) {
+      Pull<Pack> sums{};
+      for (int index = 0; index < count; ++index) {
+        const Vec3<Pack> offset = sources[index].position - positions_[pack];
+        Pack inverseDistance = inverseRoot<Real>(softenedSquare(offset, walk_.softeningSquared));
+        if constexpr (AreTheTargets) {
+          inverseDistance = laneNumbers == Real(index - pack * lanes) ? Pack{} : inverseDistance;
+        }
+        sums.add(PointMass<Pack>{positions_[pack], Pack{}}, sources[index], offset, inverseDistance);
+      }
+      totals_[pack].merge(sums);
+    }
+  }
+
+  HWY_INLINE void store() const {
+    for (int target = 0; target < count_; ++target) {
+      const Pull<Pack>& total = totals_[target / lanes];
+      Pull<Real>& field = walk_.fields[walk_.order[first_ + target]];
+      field.potential = total.potential[target % lanes];
+      for (int axis = 0; axis < 3; ++axis)
+        field.acceleration[axis] = total.acceleration[axis][target % lanes];
+    }
+  }
+
+  Vec3<Pack> positions_[mostPacks]{};
+  Pull<Pack> totals_[mostPacks]{};
+  PointMass<Real> near_[listLength];
+  const Multipole<Real>* far_[listLength];
+  const TreeWalk<Real> walk_;
+  BodyBox<Real> box_{};
+  const std::int32_t first_;
+  const int count_;
+  int nearCount_ = 0;
+  int farCount_ = 0;
+};
+
+}  // namespace
+
+void walkInSingle(const TreeWalk<float>& walk, std::int64_t group) {
+  GroupOfTargets<float>(walk, group).solve();
+}
+
+void walkInDouble(const TreeWalk<double>& walk, std::int64_t group) {
+  GroupOfTargets<double>(walk, group).solve();
+}
+
+}  // namespace kinema::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kinema::host {
+namespace {
+
+constexpr double pairsInATask = 1 << 19;
+
+HWY_EXPORT(walkInSingle);
+HWY_EXPORT(walkInDouble);
+
+}  // namespace
+
+template <class Real>
+void walkTree(Context& context, const TreeWalk<Real>& walk) {
+  context.poll();  // the calling thread may get none of the tasks
+  const auto grain = std::int64_t(pairsInATask / (mostTargetsInAGroup * walk.pairsForATarget)) + 1;
+  parallelForRanges(walk.groupCount, grain, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t group = begin; group < end; ++group) {
+      context.poll();
+      if constexpr (std::is_same_v<Real, float>) {
+        HWY_DYNAMIC_DISPATCH(walkInSingle)(walk, group);
+      } else {
+        HWY_DYNAMIC_DISPATCH(walkInDouble)(walk, group);
+      }
+    }
+  });
+}
+
+template void walkTree(Context&, const TreeWalk<float>&);
+template void walkTree(Context&, const TreeWalk<double>&);
+
+}  // namespace kinema::host
+#endif

@@ -1,0 +1,47 @@
+#include "gravity/tree/tree_walk_gpu.h"
+
+#include <algorithm>
+
+#include "core/devices/cuda_calls.cuh"
+#include "gravity/tree/warp_walk_gpu.cuh"
+
+namespace kinema::device {
+namespace {
+
+static_assert(mostTargetsInAGroup == warpLanes);
+
+/// Walks differ in length, and a block keeps its place until its last warp is done.
+constexpr int blockWarps = 2;
+/// Fewer would leave a multiprocessor idle.
+constexpr int fewestGroupsForAMultiprocessor = 4;
+
+template <class Real>
+__global__ void __launch_bounds__(blockWarps* warpLanes)
+    walkGroups(TreeWalk<Real> walk, int firstGroup, int endGroup) {
+  __shared__ WarpLists<Real> lists[blockWarps];
+  const int warp = int(threadIdx.x) / warpLanes;
+  const int group = firstGroup + int(blockIdx.x) * blockWarps + warp;
+  if (group < endGroup) WarpWalk<Real>(walk, lists[warp], group, int(threadIdx.x) % warpLanes).solve();
+}
+
+}  // namespace
+
+template <class Real>
+void walkTree(Context& context, const TreeWalk<Real>& walk) {
+  const double groupPairs = warpLanes * walk.pairsForATarget;
+  const std::int64_t batch = cudaCardProperties().multiProcessorCount *
+                             std::max<std::int64_t>(std::int64_t(pairsForAMultiprocessor<Real> / groupPairs),
+                                                    fewestGroupsForAMultiprocessor);
+  for (std::int64_t first = 0; first < walk.groupCount; first += batch) {
+    const int groups = int(std::min(batch, walk.groupCount - first));
+    walkGroups<<<divideRoundingUp(groups, blockWarps), blockWarps * warpLanes, 0, cudaStream()>>>(
+        walk, int(first), int(first) + groups);
+    checkLaunch();
+    context.paceGpu(groups * groupPairs);
+  }
+}
+
+template void walkTree(Context&, const TreeWalk<float>&);
+template void walkTree(Context&, const TreeWalk<double>&);
+
+}  // namespace kinema::device

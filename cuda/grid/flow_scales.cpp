@@ -1,0 +1,54 @@
+#include "grid/flow_scales.h"
+
+#include <algorithm>
+
+#include "advection/tracing/trajectory.h"
+#include "grid/filtered_volume_gpu.h"
+#include "grid/kernels/launch.h"
+
+namespace kinema {
+
+template <class Real>
+FlowScales surveyScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
+                        const Medium<Real>& medium) {
+  FlowScales scales{0, 0, medium.hasSolids()};
+  const auto take = [&](int axis, const Buffer& component) {
+    withConstant<0, 1, 2>(axis, [&](auto along) {
+      withFlag(scales.hasSolids, [&](auto masked) {
+        const auto found = survey(context, SurveySpeed<Real, along, masked>{
+                                               grid.lattice(), axes[axis].inverseGap,
+                                               medium.links().template as<Links>(), component.as<Real>()});
+        scales.speed = std::max(scales.speed, found[0]);
+        scales.shear = std::max(scales.shear, found[1]);
+      });
+    });
+  };
+  for (const Velocity& velocity : medium.velocities()) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (velocity[axis]) take(axis, velocity[axis]);
+    }
+  }
+  return scales;
+}
+
+template <class Real>
+const char* obstacleToFiltering(const Context& context, const Grid& grid, const Medium<Real>& medium) {
+  if (context.streaming().device != nullptr) return "the grid streams in slabs";
+  if (!context.device().isGpu()) return "the CPU has no filtering hardware";
+  if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
+  if (medium.hasSolids()) return "hardware filtering would read through solids";
+  if (grid.isUneven()) return "the grid has uneven axes";
+  if constexpr (hasKernels) {
+    if (!grid.needsWideIndices() && device::FilteredVolume::fits(grid.lattice())) return nullptr;
+  }
+  return "the grid is larger than the card's 3D arrays";
+}
+
+template FlowScales surveyScales(Context&, const Grid&, const std::array<AxisTables<float>, 3>&,
+                                 const Medium<float>&);
+template FlowScales surveyScales(Context&, const Grid&, const std::array<AxisTables<double>, 3>&,
+                                 const Medium<double>&);
+template const char* obstacleToFiltering(const Context&, const Grid&, const Medium<float>&);
+template const char* obstacleToFiltering(const Context&, const Grid&, const Medium<double>&);
+
+}  // namespace kinema

@@ -1,0 +1,16 @@
+// Runs the grid operations of math/ on the GPU.
+#pragma once
+
+#include <array>
+
+#include "core/context.h"
+
+namespace kinema::device {
+
+template <class Operation>
+void run(Context& context, const Operation& operation);
+
+template <class Operation>
+std::array<double, 4> survey(Context& context, const Operation& operation);
+
+}  // namespace kinema::device

@@ -1,0 +1,11 @@
+#include "grid/kernels/columns_gpu.cuh"
+#include "grid/kernels/offset.h"
+#include "grid/kernels/pointwise.h"
+
+namespace kinema::device {
+
+KINEMA_POINTWISE_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_SURVEY_ON_DEVICE)
+KINEMA_RUN_ON_DEVICE(RemoveOffset<float>)
+KINEMA_RUN_ON_DEVICE(RestoreOffset<float>)
+
+}  // namespace kinema::device

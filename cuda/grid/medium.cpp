@@ -1,0 +1,224 @@
+#include "grid/medium.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "diffusion/diffusion_stencil.h"
+#include "grid/kernels/launch.h"
+#include "grid/windows/grid_window.h"
+
+namespace kinema {
+
+template <class Real>
+Medium<Real>::Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked)
+    : context_(context),
+      grid_(grid),
+      lattice_(grid.lattice()),
+      source_(std::move(source)),
+      alwaysLinked_(alwaysLinked) {}
+
+template <class Real>
+Buffer Medium<Real>::noSolids() const {
+  Buffer solids = context_.device().template allocate<std::uint8_t>(grid_.count());
+  run(context_, Fill<std::uint8_t>{{grid_.storedLattice(), solids.as<std::uint8_t>()}, 0});
+  return solids;
+}
+
+template <class Real>
+Buffer Medium<Real>::withNanFor(double fillValue, const Buffer& values) const {
+  Buffer marked = context_.device().template allocate<Real>(grid_.count());
+  run(context_, FillValueToNan<Real>{{lattice_, marked.as<Real>()}, values.as<Real>(), Real(fillValue)});
+  return marked;
+}
+
+template <class Real>
+ValueSurvey Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
+  for (const double typed : fills.typed) values = withNanFor(typed, values);
+  const double fillFrom = fills.areLarge ? smallestFillValue : infinity<double>;
+  const ValueSurvey found = survey(values, fillFrom, false);
+  if (!found.hasMissing) return found;
+  if (!fixedSolids_) fixedSolids_ = noSolids();
+  run(context_,
+      MarkMissing<Real>{{lattice_, fixedSolids_.as<std::uint8_t>()}, values.as<Real>(), Real(fillFrom)});
+  return found;
+}
+
+template <class Real>
+bool Medium<Real>::enter(const InputInterval& interval) {
+  if (isReady_ && ends_[0].step == interval.first && ends_[1].step == interval.second) return false;
+  isReady_ = false;
+  steadyResistivity_ = {};
+  // What is no longer needed goes before anything new is loaded.
+  if (ends_[1].step == interval.first || ends_[0].step == interval.second) std::swap(ends_[0], ends_[1]);
+  if (ends_[0].step != interval.first) ends_[0] = {};
+  if (ends_[1].step != interval.second) ends_[1] = {};
+  if (ends_[0].step < 0) ends_[0] = load(interval.first, ends_[1]);
+  if (ends_[1].step < 0) ends_[1] = load(interval.second, ends_[0]);
+
+  findLinks();
+  largestDiffusivity_ = ends_[0].data.diffusivity ? 0 : 1;
+  check(ends_[0]);
+  if (interval.second != interval.first) check(ends_[1]);
+  isReady_ = true;
+  return true;
+}
+
+template <class Real>
+typename Medium<Real>::Loaded Medium<Real>::load(int step, const Loaded& other) const {
+  if (other.step == step) return other;
+  Loaded loaded{step, source_.load(step)};
+  for (const Buffer& component : loaded.data.velocity) {
+    if (!component) continue;
+    const ValueSurvey found = survey(component, infinity<double>, false);
+    loaded.velocityHasMissing |= found.hasMissing;
+    loaded.velocityHasInfinite |= found.hasInfinite;
+    if (source_.noteMotion && (found.low < 0 || found.high > 0)) source_.noteMotion();
+  }
+  return loaded;
+}
+
+template <class Real>
+void Medium<Real>::findLinks() {
+  hasSolids_ = bool(fixedSolids_);
+  for (const Loaded& end : ends_) hasSolids_ |= end.velocityHasMissing || end.data.solids;
+  links_ = {};
+  if (!hasSolids_ && !alwaysLinked_) return;
+
+  const Buffer solids = fixedSolids_ ? context_.device().duplicate(fixedSolids_) : noSolids();
+  const Pointwise<std::uint8_t> marking{lattice_, solids.as<std::uint8_t>()};
+  for (int side = ends_[0].step == ends_[1].step ? 1 : 0; side < 2; ++side) {
+    const MediumStep& data = ends_[side].data;
+    if (data.solids) run(context_, MarkSolids{marking, data.solids.as<std::uint8_t>()});
+    for (const Buffer& component : data.velocity) {
+      if (component && ends_[side].velocityHasMissing) {
+        run(context_, MarkMissing<Real>{marking, component.as<Real>(), infinity<Real>});
+      }
+    }
+  }
+  links_ = context_.device().template allocate<Links>(grid_.count());
+  run(context_, FindLinks{lattice_, solids.as<std::uint8_t>(), links_.as<Links>()});
+  if (hasSolids_ && kinema::survey(context_, SurveyFluid{lattice_, links_.as<Links>()})[0] == 0) {
+    throw Error(
+        "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
+        "NaN in the arrays. The input's vtkValidPointMask counts too, unless Pass Arrays removes it.",
+        fixedSolids_ ? " If values of 1e20 or more are real, set MaskFillValues to 0." : "");
+  }
+}
+
+template <class Real>
+void Medium<Real>::check(const Loaded& loaded) {
+  for (const Buffer& component : loaded.data.velocity) {
+    if (component && loaded.velocityHasInfinite && survey(component, infinity<double>, true).hasInfinite) {
+      refuse(component, "The velocity " + source_.velocityName, false);
+    }
+  }
+  for (std::size_t n = 0; n < loaded.data.maps.size(); ++n) {
+    const ValueSurvey found = survey(loaded.data.maps[n], infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite)
+      refuse(loaded.data.maps[n], "The array " + source_.mapNames[n], false);
+  }
+  if (!loaded.data.diffusivity) return;
+  for (const Buffer& plane : loaded.data.diffusivity.planes) {
+    if (!plane) continue;
+    const ValueSurvey found = survey(plane, infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite || found.low < 0)
+      refuse(plane, "DiffusivityArray " + source_.diffusivityName, true);
+    largestDiffusivity_ = std::max(largestDiffusivity_, found.high);
+  }
+}
+
+template <class Real>
+ValueSurvey Medium<Real>::survey(const Buffer& values, double fillFrom, bool fluidOnly) const {
+  std::array<double, 4> found{};
+  withFlag(fluidOnly && hasSolids_, [&](auto masked) {
+    found = kinema::survey(context_, SurveyValues<Real, masked>{lattice_, values.as<Real>(),
+                                                                links_.as<Links>(), Real(fillFrom)});
+  });
+  return {-found[1], found[0], found[2] > 0, found[3] > 0};
+}
+
+template <class Real>
+void Medium<Real>::refuse(const Buffer& values, const std::string& subject, bool negativeToo) const {
+  const Buffer hostValues = context_.device().download(values);
+  const Buffer hostLinks = hasSolids_ ? context_.device().download(links_) : Buffer();
+  const auto isAtFault = [&](std::int64_t index) {
+    const Real value = hostValues.as<Real>()[index];
+    if (isFinite(value) && (value >= 0 || !negativeToo)) return false;
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool isRepeatedEnd =
+          index / lattice_.stride[axis] % grid_.axes[axis].stored() == lattice_.size[axis];
+      if (isRepeatedEnd) return false;
+    }
+    return !hostLinks || hostLinks.as<Links>()[index] != 0;
+  };
+  struct Fault {
+    std::int64_t index;
+    Real value;
+  };
+  Fault own{std::numeric_limits<std::int64_t>::max(), 0};
+  forEachRun(grid_, Samples::Owned, 0, grid_.count(), [&](const SampleRun& run) {
+    for (std::int64_t n = 0; n < run.length && run.inWhole + n < own.index; ++n) {
+      if (isAtFault(run.inWindow + n)) own = {run.inWhole + n, hostValues.as<Real>()[run.inWindow + n]};
+    }
+  });
+  const std::vector<Fault> faults = context_.ranks().gather(own);
+  const auto [index, value] =
+      *std::min_element(faults.begin(), faults.end(),
+                        [](const Fault& one, const Fault& other) { return one.index < other.index; });
+  const std::string where = concat(grid_.axes[0].cellCentred ? " at cell " : " at point ", index);
+  if (isFinite(value)) throw Error("", subject, " is negative (", value, ")", where, ". Make it 0 or more.");
+  throw Error("", subject, negativeToo ? " is negative or not finite" : " is not finite", where,
+              ". Correct it or mask that sample",
+              sizeof(Real) == 4 && !isNan(value)
+                  ? "; if it is only too large for Single, set Precision to Double."
+                  : ".");
+}
+
+template <class Real>
+std::vector<Velocity> Medium<Real>::velocities() const {
+  if (ends_[0].data.velocity == ends_[1].data.velocity) return {ends_[0].data.velocity};
+  return {ends_[0].data.velocity, ends_[1].data.velocity};
+}
+
+template <class Real>
+Velocity Medium<Real>::velocityAt(double weight) const {
+  Velocity velocity = ends_[0].data.velocity;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Buffer& from = ends_[0].data.velocity[axis];
+    const Buffer& to = ends_[1].data.velocity[axis];
+    if (from == to) continue;
+    velocity[axis] = context_.device().template allocate<Real>(grid_.count());
+    run(context_,
+        Blend<Real>{{lattice_, velocity[axis].as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
+  }
+  return velocity;
+}
+
+template <class Real>
+Conduction Medium<Real>::resistivityAt(double weight) {
+  const Conduction& from = ends_[0].data.diffusivity;
+  const Conduction& to = ends_[1].data.diffusivity;
+  if (!from || steadyResistivity_) return steadyResistivity_;
+  if (from.isOnFaces() != to.isOnFaces()) {
+    throw Error("DiffusivityArray ", source_.diffusivityName,
+                " moves between points and cells. Keep it on one of them.");
+  }
+  Conduction resistivity;
+  for (int axis = 0; axis < (from.isOnFaces() ? 3 : 1); ++axis) {
+    const Buffer& plane = resistivity.planes[axis] = context_.device().template allocate<Real>(grid_.count());
+    run(context_, FindResistivity<Real>{{lattice_, plane.as<Real>()},
+                                        from.planes[axis].as<Real>(),
+                                        to.planes[axis].as<Real>(),
+                                        Real(weight),
+                                        Real(largestDiffusivity_),
+                                        links_.as<Links>(),
+                                        ownLink + (from.isOnFaces() ? linkStride(axis) : 0)});
+  }
+  if (from.planes == to.planes) steadyResistivity_ = resistivity;
+  return resistivity;
+}
+
+template class Medium<float>;
+template class Medium<double>;
+
+}  // namespace kinema

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+
+#include "core/context.h"
+#include "grid/conduction.h"
+#include "grid/grid.h"
+#include "grid/links.h"
+#include "time/input_clock.h"
+
+namespace kinema {
+
+/// One buffer an axis, in mean spacings a unit of time. A flat grid has none for axis 1.
+using Velocity = std::array<Buffer, 3>;
+
+/// What a medium may hold of a sample's solids: its links, and the marks that they are found from.
+inline constexpr double solidBytes = sizeof(Links) + 4;
+
+/// What one time step of the input says about a grid. Each part may be absent.
+struct MediumStep {
+  Velocity velocity;       ///< NaN marks a solid
+  Buffer solids;           ///< a byte a sample, not 0 where it is solid
+  Conduction diffusivity;  ///< a factor on each field's own
+  /// Arrays that typed equations read.
+  std::vector<Buffer> maps{};
+};
+
+/// What marks a solid in an evolved array, beside NaN.
+struct FillValues {
+  bool areLarge = false;  ///< smallestFillValue or more in magnitude
+  std::vector<double> typed{};
+};
+
+/// A reason to distrust a result, of which each run reports the first.
+enum class FlowFault { Divergence, Blocked };
+
+struct MediumSource {
+  std::function<MediumStep(int step)> load;
+  /// For messages.
+  std::string velocityName;
+  std::string diffusivityName;
+  std::vector<std::string> mapNames{};
+  /// If set, is told what is found in the interval that begins at `elapsed`.
+  std::function<void(FlowFault, double elapsed, const std::string& warning)> warn{};
+  /// If set, is called when a time step is loaded whose velocity is not 0 everywhere.
+  std::function<void()> noteMotion{};
+};
+
+/// The range of an array's usable values, and what else it holds.
+struct ValueSurvey {
+  double low = 0;
+  double high = 0;
+  bool hasMissing = false;
+  bool hasInfinite = false;
+};
+
+/// What fields or particles move through, over one interval between time steps: the velocity, the solids
+/// and the diffusivity. It holds two time steps at most. A sample that is solid in either is solid.
+template <class Real>
+class Medium {
+public:
+  /// With `alwaysLinked`, there are links even without solids.
+  Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked);
+
+  /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Surveys the rest.
+  ValueSurvey addSolids(Buffer values, const FillValues& fills);
+  Buffer withNanFor(double fillValue, const Buffer& values) const;
+
+  /// Loads and checks the interval's time steps. Returns whether anything changed.
+  bool enter(const InputInterval& interval);
+
+  const MediumSource& source() const { return source_; }
+  bool hasSolids() const { return hasSolids_; }
+  /// Empty if there are none.
+  const Buffer& links() const { return links_; }
+
+  /// At the interval's two ends; only one if they are the same.
+  std::vector<Velocity> velocities() const;
+  Velocity velocityAt(double weight) const;
+
+  /// At the interval's beginning (0) or end (1).
+  const std::vector<Buffer>& maps(int end) const { return ends_[end].data.maps; }
+
+  bool hasDiffusivity() const { return bool(ends_[0].data.diffusivity); }
+  /// 1 without a diffusivity array.
+  double largestDiffusivity() const { return largestDiffusivity_; }
+  /// largestDiffusivity() over each sample's; empty without a diffusivity array.
+  Conduction resistivityAt(double weight);
+
+  ValueSurvey survey(const Buffer& values, double fillFrom, bool fluidOnly) const;
+
+  /// Throws an Error that names the first fluid sample that is not finite, or, if asked, negative.
+  [[noreturn]] void refuse(const Buffer& values, const std::string& subject, bool negativeToo) const;
+
+private:
+  struct Loaded {
+    int step = -1;
+    MediumStep data;
+    bool velocityHasMissing = false;
+    bool velocityHasInfinite = false;
+  };
+
+  Loaded load(int step, const Loaded& other) const;
+  Buffer noSolids() const;
+  void findLinks();
+  void check(const Loaded& loaded);
+
+  Context& context_;
+  const Grid& grid_;
+  const Lattice lattice_;
+  const MediumSource source_;
+  const bool alwaysLinked_;
+  Buffer fixedSolids_;
+  std::array<Loaded, 2> ends_;
+  bool isReady_ = false;
+  bool hasSolids_ = false;
+  Buffer links_;
+  double largestDiffusivity_ = 1;
+  Conduction steadyResistivity_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,55 @@
+// Keeps copies equal to the samples that they copy: the halo of each rank's window, and repeated ends.
+#pragma once
+
+#include <vector>
+
+#include "core/context.h"
+#include "grid/windows/partition.h"
+
+namespace kinema {
+
+class Halo {
+public:
+  Halo(Partition partition, const Ranks& ranks);
+
+  const Partition& partition() const { return partition_; }
+
+  /// Collective. The buffers have values of one size, and empty ones are skipped.
+  void refresh(Context& context, std::vector<Buffer> buffers) const;
+
+private:
+  struct Neighbour {
+    int rank;
+    std::vector<IndexBox> boxes{};
+    std::int64_t samples = 0;
+  };
+
+  template <class Value>
+  void refreshAs(Context& context, const std::vector<Buffer>& buffers) const;
+
+  Partition partition_;
+  IndexBox window_;
+  std::vector<Neighbour> sources_;
+  std::vector<Neighbour> targets_;
+};
+
+/// This rank's window on a grid, which is all of it if the rank is alone.
+Grid shareOf(const Grid& whole, const Ranks& ranks, int haloWidth);
+
+/// Collective; nothing to do on a whole grid.
+void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>& buffers);
+
+/// Fills in the last samples of the periodic axes whose ends repeat.
+void repeatEnds(Context& context, const Grid& grid, const Buffer& values);
+
+/// Collective. Device::upload, for a `fill` that counts in the whole grid and is asked for owned samples
+/// only. A repeated end takes the first sample's value, whatever `fill` gives it.
+std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
+                                const Device::Fill& fill);
+
+/// A step reaches further than the halo. Every rank throws this at once, and the run begins again.
+struct HaloTooNarrow {
+  int widthNeeded;
+};
+
+}  // namespace kinema

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/context.h"
+#include "grid/grid.h"
+
+namespace kinema {
+
+/// Part of a grid, or all of it, with the device that its arrays are on.
+struct Patch {
+  Context& context;
+  const Grid& grid;
+  /// If so, both are gone after this visit. If not, they are those that Patches was given.
+  bool isSlab;
+};
+
+/// Runs a few passes over a grid, wherever its samples are: all on one device; spread over ranks, whose halos
+/// are refreshed afterwards; or on the host, from where overlapping slabs stream through a device. The passes
+/// spoil the halo from the outside in and never reach the owned samples, so all three give the same answer.
+class Patches {
+public:
+  using Buffers = std::vector<Buffer>;
+  /// Is given the inputs over the patch, and returns the outputs. Either may have empty entries.
+  using Work = std::function<Buffers(const Patch&, Buffers inputs)>;
+
+  /// `slabBytes` is the most that any work keeps on the device for one sample.
+  Patches(Context& context, const Grid& grid, double slabBytes);
+
+  bool movesData() const { return grid_.isWindow() || context_.streaming().device != nullptr; }
+  /// How far it is worth letting the passes of one `apply` reach.
+  int bestReach() const;
+
+  /// Throws Error, or HaloTooNarrow, unless work may reach this far.
+  Buffers apply(int reach, Buffers inputs, const Work& work) const;
+
+private:
+  bool cutsIntoSlabs() const;
+  void requireReach(int reach) const;
+  Buffers stream(int reach, const Buffers& inputs, const Work& work) const;
+
+  Context& context_;
+  const Grid& grid_;
+  int slabAxis_;
+  double planeBytes_;
+  int planesInASlab_;
+};
+
+/// How many samples one plane of a slab holds.
+double samplesInASlabPlane(const Grid& grid);
+
+}  // namespace kinema

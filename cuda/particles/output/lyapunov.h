@@ -1,0 +1,126 @@
+// The finite-time Lyapunov exponent, from a lattice of particles.
+#pragma once
+
+#include "particles/output/particle_output.h"
+
+namespace kinema {
+
+/// Of a symmetric matrix, by the trigonometric solution of its cubic.
+KINEMA_HOST_DEVICE double largestEigenvalue(const Vec3d& diagonal, double xy, double xz, double yz) {
+  const double mean = (diagonal.x + diagonal.y + diagonal.z) / 3;
+  const Vec3d d = diagonal - Vec3d{mean, mean, mean};
+  const double radius = std::sqrt((dot(d, d) + 2 * (xy * xy + xz * xz + yz * yz)) / 6);
+  const double cube = radius * radius * radius;
+  if (cube == 0) return mean;
+  const double determinant = dot(Vec3d{d.x, xy, xz}, cross(Vec3d{xy, d.y, yz}, Vec3d{xz, yz, d.z}));
+  return mean + 2 * radius * std::cos(std::acos(clampTo(determinant / (2 * cube), -1.0, 1.0)) / 3);
+}
+
+inline constexpr double radiansInADegree = M_PI / 180;
+
+/// A point of the unit sphere, along the east, north and up of `centre`. Both are in degrees.
+KINEMA_HOST_DEVICE Vec3d seenFrom(const Vec3d& centre, const Vec3d& point) {
+  const double turn = (point.x - centre.x) * radiansInADegree;
+  const double latitude = point.y * radiansInADegree;
+  const double tilt = centre.y * radiansInADegree;
+  const double outward = std::cos(latitude) * std::cos(turn);
+  return {std::cos(latitude) * std::sin(turn), std::sin(latitude) * std::cos(tilt) - outward * std::sin(tilt),
+          std::sin(latitude) * std::sin(tilt) + outward * std::cos(tilt)};
+}
+
+/// A box of the lattice, whose values are stored with axis 0 contiguous.
+struct LatticePart {
+  Vec3<int> first;
+  Vec3<int> size;
+
+  KINEMA_HOST_DEVICE Vec3<int> placeAt(std::uint32_t index) const {
+    return first + Vec3<int>{int(index % size.x), int(index / size.x % size.y), int(index / size.x / size.y)};
+  }
+  KINEMA_HOST_DEVICE std::int64_t indexOf(const Vec3<int>& place) const {
+    const Vec3<int> at = place - first;
+    return at.x + size.x * (at.y + std::int64_t(size.y) * at.z);
+  }
+};
+
+/// Differences are central, or one-sided beside an edge or a
+/// particle that has stopped: its position belongs to an earlier time, and would make a false ridge.
+template <class Real>
+struct FindLyapunovExponents : ParticleView<Real> {
+  LatticePart held;   ///< by the particles
+  LatticePart shown;  ///< by the results
+  Real* exponents;
+  Vec3<Real>* flowMap;
+  ParticleStatus* statuses;
+  std::uint8_t* valid;
+
+  /// Neighbours that pass either side of a pole are close, though their longitudes are not. So `change`
+  /// becomes the chord between them, laid level at `own`. A one-sided chord cuts the corner of a parallel,
+  /// and is taken only once the longitudes have spread. `step` is the lattice's, in degrees.
+  KINEMA_HOST_DEVICE Vec3d onSphere(const Particle<Real>& own, const Particle<Real>& low,
+                                    const Particle<Real>& high, bool isCentral, const Vec3d& step,
+                                    const Vec3d& change) const {
+    constexpr double mostSpread = 5;  // degrees
+    std::uint32_t laps = 0;
+    const Vec3d from = this->pointOf(low, false, laps);
+    const Vec3d to = this->pointOf(high, false, laps);
+    if (!isCentral && std::fabs(to.x - from.x) <= std::fabs(step.x) + mostSpread) return change;
+    // The lattice's gradient is by arcs, so the chord is scaled as it fell short of one at the start.
+    const double halfArc = (isCentral ? 1 : 0.5) * (std::fabs(step.x) + std::fabs(step.y)) * radiansInADegree;
+    if (halfArc > M_PI / 2) return change;
+    const double arcOverChord = halfArc > 0 ? halfArc / std::sin(halfArc) : 1;
+    const Vec3d centre = this->pointOf(own, false, laps);
+    const Vec3d chord = seenFrom(centre, to) - seenFrom(centre, from);
+    const Placement& placement = this->seeds.placement;
+    const double radius = std::fabs(placement.trueLength[0].x / placement.basis[0].x) / radiansInADegree;
+    const double level = chord.x * chord.x + chord.y * chord.y;
+    const double scale = level > 0 ? arcOverChord * radius * std::sqrt(dot(chord, chord) / level) : 0;
+    return {scale * chord.x, scale * chord.y, change.z};
+  }
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const ParticleGrid<Real>& grid = this->stepper.grid;
+    const SeedLattice& lattice = this->seeds.lattice;
+    const Vec3<int> place = shown.placeAt(std::uint32_t(index));
+    const Particle<Real>* here = this->particles + held.indexOf(place);
+    const Particle<Real> own = *here;
+    const double stretchAtStart =
+        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.plant(grid, own.id()));
+
+    bool isValid = own.moves();
+    Vec3d columns[3] = {};  // of the flow map's gradient
+    std::int64_t stride = 1;
+    for (int v = 0; v < 3 && isValid; stride *= held.size[v++]) {
+      if (lattice.size[v] == 1) continue;
+      const bool hasLow = place[v] > 0 && here[-stride].moves();
+      const bool hasHigh = place[v] + 1 < lattice.size[v] && here[stride].moves();
+      isValid = hasLow || hasHigh;
+      const Particle<Real> low = here[hasLow ? -stride : 0];
+      const Particle<Real> high = here[hasHigh ? stride : 0];
+      Vec3d apart{};
+      KINEMA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        apart[a] = grid.axes[a].position(high.at[a], high.offset[a]) -
+                   grid.axes[a].position(low.at[a], low.offset[a]);
+      }
+      const bool isCentral = hasLow && hasHigh;
+      Vec3d change = this->inWorld(own, apart);
+      if (grid.latitudeAxis >= 0) change = onSphere(own, low, high, isCentral, lattice.step[v], change);
+      change = (isCentral ? 0.5 : 1.0) * change;
+      columns[0] += lattice.gradient[v].x * stretchAtStart * change;
+      columns[1] += lattice.gradient[v].y * change;
+      columns[2] += lattice.gradient[v].z * change;
+    }
+    const double squared = largestEigenvalue(
+        {dot(columns[0], columns[0]), dot(columns[1], columns[1]), dot(columns[2], columns[2])},
+        dot(columns[0], columns[1]), dot(columns[0], columns[2]), dot(columns[1], columns[2]));
+    isValid = isValid && squared > 0;
+
+    std::uint32_t laps = 0;
+    exponents[index] = isValid ? Real(std::log(squared) / (2 * this->elapsed)) : 0;
+    flowMap[index] = this->pointOf(own, false, laps).template as<Real>();
+    statuses[index] = own.status();
+    valid[index] = isValid ? 1 : 0;
+  }
+};
+
+}  // namespace kinema

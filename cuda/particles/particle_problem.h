@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "core/devices/device_choice.h"
+#include "grid/medium.h"
+#include "particles/particle_seeds.h"
+
+namespace kinema {
+
+enum class ParticleIntegrator { Rk4, Rk45, Rk2 };
+
+struct ParticleMethod {
+  ParticleIntegrator integrator = ParticleIntegrator::Rk4;
+  double tolerance = 1e-5;  ///< of an RK45 substep, in cells
+  bool wantsHardware = false;
+  double timeStep = 0;  ///< 0 chooses
+  double duration = 0;  ///< negative runs backward
+  double diffusivity = 0;
+  std::uint64_t randomSeed = 0;
+  double injectionInterval = 0;  ///< 0 releases once
+
+  /// How many times the seeds have been released by then.
+  double releasesBy(double elapsed) const {
+    return injectionInterval > 0 ? std::floor(elapsed / injectionInterval + 1e-7) + 1 : 1;
+  }
+};
+
+struct ParticleProblem {
+  Grid grid;  ///< this rank's window
+  Placement placement{};
+  MediumSource medium;
+  InputClock clock;
+  ParticleMethod method;
+  std::int64_t seedCount = 0;  ///< on all ranks
+  /// Three numbers for each of this rank's seeds, on the device. With neither these nor a lattice, seeds fill
+  /// the fluid at random.
+  Buffer seedPoints;
+  std::optional<SeedLattice> seedLattice;
+};
+
+/// The most that a run can need at once, before the data has been looked at, on a rank that shows `ownSeeds`.
+/// The particles are taken to be spread evenly over the grid.
+MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSeeds, bool usesDouble,
+                              bool onGpu);
+
+}  // namespace kinema

@@ -1,0 +1,253 @@
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <list>
+#include <mutex>
+#include <optional>
+
+#include "core/devices/cuda_calls.cuh"
+#include "core/devices/nvrtc.h"
+#include "core/error.h"
+#include "equations/kernel_source.h"
+#include "reaction/grid/grid_program_gpu.h"
+
+namespace kinema::device {
+namespace {
+
+using namespace equations;
+
+constexpr int cudaMajorVersion = CUDART_VERSION / 1000;
+std::atomic<int> compilations{0};
+
+#if CUDART_VERSION >= 12080
+
+class Module {
+public:
+  explicit Module(std::string code) : code_(std::move(code)) {
+    checkCuda(cudaLibraryLoadData(&library_, code_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+              "loading the equations");
+  }
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module() {
+    cudaStreamSynchronize(cudaStream());
+    if (cudaLibraryUnload(library_) != cudaSuccess) cudaGetLastError();
+  }
+
+  const void* kernel(const char* name) const {
+    cudaKernel_t found = nullptr;
+    checkCuda(cudaLibraryGetKernel(&found, library_, name), "loading the equations");
+    return found;
+  }
+
+private:
+  std::string code_;
+  cudaLibrary_t library_ = nullptr;
+};
+
+#else
+
+struct Module {
+  explicit Module(const std::string&) { throw Error("", whyNoCompiler(), ". Set Device to CPU."); }
+  const void* kernel(const char*) const { return nullptr; }
+};
+
+#endif
+
+/// The most recently used modules, by their source, for the life of the process.
+class ModuleCache {
+public:
+  static ModuleCache& instance() {
+    static auto& cache = *new ModuleCache;
+    return cache;
+  }
+
+  std::shared_ptr<Module> find(const std::string& source) {
+    const std::lock_guard lock(mutex_);
+    const auto found =
+        std::find_if(kept_.begin(), kept_.end(), [&](const auto& entry) { return entry.first == source; });
+    if (found == kept_.end()) return nullptr;
+    kept_.splice(kept_.begin(), kept_, found);
+    return found->second;
+  }
+
+  void keep(const std::string& source, const std::shared_ptr<Module>& module) {
+    constexpr std::size_t mostKept = 64;
+    const std::lock_guard lock(mutex_);
+    kept_.emplace_front(source, module);
+    if (kept_.size() > mostKept) kept_.pop_back();
+  }
+
+private:
+  std::mutex mutex_;
+  std::list<std::pair<std::string, std::shared_ptr<Module>>> kept_;
+};
+
+/// A module that compiles on a thread of its own until it is first used, so that several compile at once.
+class PendingModule {
+public:
+  explicit PendingModule(std::string source)
+      : source_(std::move(source)), module_(ModuleCache::instance().find(source_)) {
+    if (!module_) compile();
+  }
+
+  const Module& get() {
+    if (module_) return *module_;
+    if (!code_.valid()) compile();  // the last try threw
+    module_ = std::make_shared<Module>(code_.get());
+    ModuleCache::instance().keep(source_, module_);
+    return *module_;
+  }
+
+private:
+  void compile() {
+    const cudaDeviceProp& card = cudaCardProperties();
+    code_ = std::async(std::launch::async | std::launch::deferred, compileWithNvrtc, source_,
+                       cudaMajorVersion, 10 * card.major + card.minor);
+    ++compilations;
+  }
+
+  const std::string source_;
+  std::shared_ptr<Module> module_;
+  std::future<std::string> code_;
+};
+
+/// As many as keep two rows of every step in registers; 0 if marching does not suit.
+int marchingColumns(const Lattice& lattice, const Program& program, int valueBytes) {
+  constexpr int rowBytes = 32;
+  constexpr std::size_t mostUnrolledNodes = 600;
+  const bool isFlat =
+      lattice.size[1] == 1 && std::min(lattice.size[0], lattice.size[2]) >= 4 * mostStepsAPass;
+  if (!isFlat || program.planeCount < int(program.stores.size())) return 0;
+  for (int columns = 16 / valueBytes; columns > 0; columns /= 2) {
+    if (columns * int(program.stores.size()) * valueBytes <= rowBytes &&
+        columns * program.nodes.size() <= mostUnrolledNodes) {
+      return columns;
+    }
+  }
+  return 0;
+}
+
+template <class Real>
+class CompiledKernel final : public Kernel<Real> {
+public:
+  CompiledKernel(Context& context, const Lattice& lattice, Program program, bool feedsBack)
+      : context_(context), program_(std::move(program)) {
+    for (int a = 0; a < 3; ++a) {
+      shape_.size[a] = lattice.size[a];
+      shape_.stride[a] = lattice.stride[a];
+      options_.periodic[a] = lattice.periodic[a];
+    }
+    options_.valueBytes = sizeof(Real);
+    if (feedsBack) options_.columnsAThread = marchingColumns(lattice, program_, sizeof(Real));
+    if (const int columns = options_.columnsAThread; columns > 0) {
+      options_.isAligned = lattice.size[0] % columns == 0 && lattice.stride[2] % columns == 0;
+    }
+    module_.emplace(kernelSource(program_, options_));
+
+    uniforms_.assign(program_.uniforms.begin(), program_.uniforms.end());
+    uniforms_.resize(std::max(uniforms_.size(), argumentUniformBytes / sizeof(Real)));
+    if (uniforms_.size() * sizeof(Real) > argumentUniformBytes)
+      allUniforms_ = context.device().upload(uniforms_);
+  }
+
+  int stepsAPass() const override { return options_.columnsAThread > 0 ? mostStepsAPass : 1; }
+
+  std::vector<double> run(const Bindings<Real>& bindings) override {
+    if (sweep_ == nullptr) {
+      if (options_.columnsAThread > 0) march_ = module_->get().kernel("march");
+      sweep_ = module_->get().kernel("sweep");
+    }
+    std::vector<const Real*> pointers(bindings.planes.begin(), bindings.planes.begin() + program_.planeCount);
+    pointers.insert(pointers.end(), bindings.outputs.begin(), bindings.outputs.end());
+    pointers.insert(pointers.end(), bindings.tables.begin(), bindings.tables.begin() + program_.tableCount);
+    std::copy(bindings.uniforms.begin(), bindings.uniforms.end(), uniforms_.begin());
+    const Buffer maxima = zeroedMaxima();
+
+    const void* addresses[] = {allUniforms_.as<Real>(), bindings.links, maxima.as<void>()};
+    void* arguments[] = {&shape_, pointers.data(), uniforms_.data(), addresses, addresses + 1, addresses + 2};
+    const bool marches = bindings.steps > 1;
+    checkCuda(cudaLaunchKernel(marches ? march_ : sweep_, marches ? planMarch() : planSweep(), threadsABlock,
+                               arguments, 0, cudaStream()),
+              "starting a kernel");
+    constexpr double nodesAVisit = 30;
+    context_.paceGpu(double(shape_.size[0]) * shape_.size[1] * shape_.size[2] * bindings.steps *
+                     (1 + double(program_.nodes.size()) / nodesAVisit));
+    return readMaxima(maxima);
+  }
+
+private:
+  /// A few waves of blocks. They loop over the grid, so that few atomics meet on each maximum.
+  dim3 planSweep() const {
+    int left = cudaCardProperties().multiProcessorCount * (program_.maxima.empty() ? 64 : 8);
+    const auto take = [&](int wanted) {
+      const int taken = std::clamp(left, 1, wanted);
+      left /= taken;
+      return unsigned(taken);
+    };
+    return {take(divideRoundingUp(shape_.size[0], threadsABlock)), take(shape_.size[1]),
+            take(shape_.size[2])};
+  }
+
+  /// Strips as long as leave the card full, since each begins with rows that its neighbour also computes.
+  dim3 planMarch() {
+    const std::int64_t strips =
+        divideRoundingUp(shape_.size[0], 32 * options_.columnsAThread - 2 * mostStepsAPass);
+    const std::int64_t enoughWarps = cudaCardProperties().multiProcessorCount * 64;
+    shape_.rowsAWarp = int(std::clamp<std::int64_t>(strips * shape_.size[2] / enoughWarps, 10, 127));
+    const std::int64_t warps = strips * divideRoundingUp(shape_.size[2], shape_.rowsAWarp);
+    return {unsigned(divideRoundingUp<std::int64_t>(warps, threadsABlock / 32))};
+  }
+
+  Buffer zeroedMaxima() {
+    if (program_.maxima.empty()) return {};
+    Buffer maxima = context_.device().template allocate<std::uint64_t>(program_.maxima.size());
+    checkCuda(cudaMemsetAsync(maxima.as<void>(), 0, maxima.bytes(), cudaStream()), "clearing memory");
+    return maxima;
+  }
+
+  std::vector<double> readMaxima(const Buffer& maxima) {
+    if (!maxima) return {};
+    const Buffer bits = context_.device().download(maxima);
+    std::vector<double> values;
+    for (std::size_t n = 0; n < program_.maxima.size(); ++n) {
+      Real value = 0;
+      std::memcpy(&value, bits.as<std::uint64_t>() + n,
+                  sizeof(Real));  // little-endian, as every CUDA host is
+      values.push_back(value);
+    }
+    return values;
+  }
+
+  Context& context_;
+  const Program program_;
+  KernelShape shape_{};
+  KernelOptions options_;
+  std::optional<PendingModule> module_;
+  const void* sweep_ = nullptr;
+  const void* march_ = nullptr;
+  std::vector<Real> uniforms_;
+  Buffer allUniforms_;
+};
+
+}  // namespace
+
+std::string whyNoCompiler() {
+  if (CUDART_VERSION < 12080) return "typed equations need a build of Kinema with CUDA 12.8 or later";
+  return whyNoNvrtc(cudaMajorVersion);
+}
+
+int compilationCount() {
+  return compilations;
+}
+
+template <class Real>
+std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,
+                                         bool feedsBack) {
+  return std::make_unique<CompiledKernel<Real>>(context, lattice, std::move(program), feedsBack);
+}
+
+template std::unique_ptr<Kernel<float>> makeKernel(Context&, const Lattice&, Program, bool);
+template std::unique_ptr<Kernel<double>> makeKernel(Context&, const Lattice&, Program, bool);
+
+}  // namespace kinema::device

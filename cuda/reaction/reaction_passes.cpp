@@ -1,0 +1,246 @@
+#include "reaction/reaction_passes.h"
+
+#include "core/with_cuda.h"
+#include "equations/growth.h"
+#include "equations/sensitivity.h"
+#include "grid/windows/halo.h"
+#include "reaction/grid/grid_program_cpu.h"
+#include "reaction/grid/grid_program_gpu.h"
+
+namespace kinema {
+
+using namespace equations;
+
+namespace {
+
+template <class Real>
+std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,
+                                         [[maybe_unused]] bool feedsBack) {
+  if constexpr (hasKernels) {
+    if (context.device().isGpu())
+      return device::makeKernel<Real>(context, lattice, std::move(program), feedsBack);
+  }
+  return host::makeKernel<Real>(context, lattice, std::move(program));
+}
+
+/// The array of the field's own name, if the initial values read it; or else the field's initial value.
+Id startInSolids(const Model& model, int field) {
+  for (Id id = 0; id < model.graph.size(); ++id) {
+    if (model.graph[id].op != Op::Input) continue;
+    const Input& input = model.inputs[model.graph[id].index];
+    if (input.inInitialValues && input.name == model.fields[field]) return id;
+  }
+  return model.initialValues[field];
+}
+
+}  // namespace
+
+template <class Real>
+ReactionPasses<Real>::ReactionPasses(Context& context, const ReactionProblem& problem,
+                                     const Medium<Real>& medium)
+    : context_(context), problem_(problem), medium_(medium), fieldCount_(int(problem.model.fields.size())) {}
+
+template <class Real>
+void ReactionPasses<Real>::enter(const InputInterval& interval) {
+  interval_ = interval;
+}
+
+template <class Real>
+Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) const {
+  const Model& model = problem_.model;
+  Graph& graph = stencils.graph();
+  if (kind == Initial) {
+    std::vector<Id> roots = model.initialValues;
+    for (int f = 0; f < fieldCount_; ++f) roots.push_back(startInSolids(model, f));
+    std::vector<Id> starts = stencils.lower(roots, false);
+    for (int f = 0; f < fieldCount_; ++f) {
+      if (roots[f] != roots[fieldCount_ + f])
+        starts[f] = stencils.ifFluid(starts[f], starts[fieldCount_ + f]);
+    }
+    starts.resize(fieldCount_);
+    return {graph, starts, {}, slot::count};
+  }
+
+  const std::vector<Id> rates = stencils.lower(model.rates, !problem_.clock.isSteady());
+  const std::vector<Id> moves = sensitivities(graph, rates, [&](const Node& leaf) {
+    if (leaf.op == Op::Uniform && leaf.index == slot::time) return graph.leaf(Op::Uniform, slot::timeScale);
+    if (leaf.op != Op::Load || leaf.index >= fieldCount_) return none;
+    return graph.leaf(Op::Uniform,
+                      (leaf.place == centre ? slot::ownScales : slot::neighbourScales) + leaf.index);
+  });
+  const auto weight = [&](int n) { return graph.leaf(Op::Uniform, slot::weights + n); };
+  const Id zero = graph.number(0);
+  std::vector<Id> stores;
+  std::vector<Id> maxima;
+  for (int f = 0; f < fieldCount_; ++f) {
+    const Id own = graph.leaf(Op::Load, f, centre);
+    const auto other = [&](int n) { return graph.leaf(Op::Load, stencils.otherPlane(n, f), centre); };
+    if (kind == Euler) {
+      stores.push_back(stencils.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), rates[f], own), own));
+    } else if (kind == Stage) {
+      Id change = graph.apply(Op::Multiply, weight(3), other(2));
+      change = graph.apply(Op::MultiplyAdd, weight(2), rates[f], change);
+      change = graph.apply(Op::MultiplyAdd, weight(1), other(1), change);
+      change = stencils.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), other(0), change), zero);
+      stores.push_back(graph.apply(Op::If, graph.leaf(Op::Uniform, slot::isLastStage),
+                                   graph.apply(Op::Add, own, change), change));
+    } else {
+      const Id trapezoid =
+          graph.apply(Op::MultiplyAdd, weight(1), other(1), graph.apply(Op::Multiply, weight(2), rates[f]));
+      Id error = graph.apply(Op::AddDifference, weight(0), other(0), own, trapezoid);
+      const Id magnitude = graph.apply(Op::Abs, own);
+      if (!problem_.method.absoluteTolerances.empty()) {
+        const Id allowed = graph.apply(Op::MultiplyAdd, graph.leaf(Op::Uniform, slot::relativeTolerances + f),
+                                       magnitude, graph.leaf(Op::Uniform, slot::absoluteTolerances + f));
+        error = graph.apply(Op::Divide, error, allowed);
+      }
+      const Id rate = stencils.ifEvolving(rates[f], zero);
+      const Id size = graph.apply(Op::MultiplyAdd, weight(3), graph.apply(Op::Abs, rate), magnitude);
+      // A slope that is not finite says nothing of the step; the error still does.
+      const Id isFinite = graph.apply(Op::Less, moves[f], graph.number(infinity<double>));
+      stores.push_back(rate);
+      maxima.insert(maxima.end(), {stencils.ifFluid(size, zero), stencils.ifEvolving(error, zero),
+                                   stencils.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
+    }
+  }
+  if (kind == Assess) {
+    std::vector<Id> bounds;
+    bounds.reserve(fieldCount_);
+    for (int f = 0; f < fieldCount_; ++f)
+      bounds.push_back(graph.apply(Op::Divide, moves[f], graph.leaf(Op::Uniform, slot::ownScales + f)));
+    const double tiny = 1e8 * std::numeric_limits<Real>::min();
+    maxima.push_back(stencils.ifEvolving(growthRate(graph, rates, bounds, tiny), zero));
+  }
+  return {graph, stores, maxima, slot::count};
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
+  std::unique_ptr<Pass>& known = passes_[medium_.hasSolids() ? 1 : 0][kind];
+  if (known) return *known;
+  context_.poll();
+  // A GPU compiles a pass in the background until it is run, and stages soon follow an assessment.
+  if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
+  ReactionStencils stencils(problem_, medium_.hasSolids(), kind == Stage);
+  Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, stencils), kind == Euler),
+            GridTables<Real>(context_.device())};
+  for (const ReactionStencils::Table& table : stencils.tables()) {
+    const Axis& axis = problem_.grid.axes[table.axis];
+    made.tables.push_back(
+        made.storage.add(axis, [&](int i) { return table.entries[std::clamp(i, 0, axis.size - 1)]; }));
+  }
+  known = std::make_unique<Pass>(std::move(made));
+  return *known;
+}
+
+template <class Real>
+std::vector<double> ReactionPasses<Real>::uniformsAt(double elapsed,
+                                                     const std::array<double, 6>& weights) const {
+  std::vector<double> uniforms(slot::count);
+  uniforms[slot::time] = problem_.method.startTime + elapsed;
+  uniforms[slot::mapWeight] = interval_.weightAt(elapsed);
+  std::copy(weights.begin(), weights.end(), uniforms.begin() + slot::weights);
+  return uniforms;
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::run(Kind kind, const Fields& values, std::initializer_list<const Fields*> others,
+                                 std::vector<double> uniforms, int steps, std::vector<double>* maxima) {
+  Pass& chosen = pass(kind);
+  Bindings<Real> bindings{{},   {}, chosen.tables, medium_.links().template as<Links>(), std::move(uniforms),
+                          steps};
+  const auto bind = [&](const Buffer& plane) { bindings.planes.push_back(plane.as<Real>()); };
+  std::for_each(values.begin(), values.end(), bind);
+  for (int end = 0; end < 2; ++end) {
+    std::size_t map = 0;
+    for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
+      const Input& input = problem_.model.inputs[n];
+      const bool isMap = kind != Initial && input.kind == Input::Kind::Array && input.inRates;
+      bind(isMap ? medium_.maps(end)[map++] : problem_.inputs[n]);
+    }
+  }
+  for (const Fields* fields : others) std::for_each(fields->begin(), fields->end(), bind);
+
+  Fields outputs(fieldCount_);
+  for (Buffer& output : outputs) {
+    output = context_.device().template allocate<Real>(problem_.grid.count());
+    bindings.outputs.push_back(output.as<Real>());
+  }
+  std::vector<double> found = chosen.kernel->run(bindings);
+  refreshHalos(context_, problem_.grid, outputs);
+  if (maxima != nullptr) {
+    context_.ranks().keepLargest(found.data(), int(found.size()));
+    *maxima = std::move(found);
+  }
+  return outputs;
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::initialValues() {
+  return run(Initial, Fields(fieldCount_), {}, uniformsAt(0, {}));
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::stage(double elapsed, const Fields& start, const Fields& last,
+                                   const Fields& older, const Fields& startRates,
+                                   const std::array<double, 6>& w) {
+  return run(Stage, start, {&last, &older, &startRates}, uniformsAt(elapsed, w));
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
+                                                                       const Step& step,
+                                                                       const Disturbance& disturbance) {
+  return assess(uniformsAt(elapsed, {0.8, 0.4 * step.length, 0.4 * step.length, step.lookAhead}), values,
+                step, disturbance);
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
+                                                                       const Disturbance& disturbance) {
+  return assess(uniformsAt(elapsed, {0, 0, 1, 0}), values, {values, values, 0}, disturbance);
+}
+
+template <class Real>
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(std::vector<double> uniforms,
+                                                                       const Fields& values, const Step& step,
+                                                                       const Disturbance& disturbance) {
+  uniforms[slot::timeScale] = disturbance.time;
+  for (int f = 0; f < fieldCount_; ++f) {
+    uniforms[slot::ownScales + f] = disturbance.own * disturbance.scales[f];
+    uniforms[slot::neighbourScales + f] = disturbance.neighbours * disturbance.scales[f];
+    const double absolute = step.absoluteTolerances.empty() ? 0 : step.absoluteTolerances[f];
+    uniforms[slot::absoluteTolerances + f] = absolute > 0 ? absolute : 1;
+    uniforms[slot::relativeTolerances + f] = absolute > 0 ? step.relativeTolerance : 0;
+  }
+  std::vector<double> maxima;
+  Assessment found;
+  found.rates = run(Assess, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
+  for (int f = 0; f < fieldCount_; ++f) {
+    found.sizes.push_back(maxima[3 * f]);
+    found.errors.push_back(maxima[3 * f + 1]);
+    found.sensitivities.push_back(maxima[3 * f + 2]);
+  }
+  found.growthRate = maxima.back();
+  return found;
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::euler(const std::vector<double>& elapsed, const Fields& values, double length) {
+  std::vector<double> uniforms = uniformsAt(elapsed.front(), {length});
+  for (std::size_t n = 1; n < elapsed.size(); ++n)
+    uniforms[slot::time + n] = problem_.method.startTime + elapsed[n];
+  return run(Euler, values, {}, uniforms, int(elapsed.size()));
+}
+
+template <class Real>
+int ReactionPasses<Real>::eulerStepsAPass() {
+  const int own = pass(Euler).kernel->stepsAPass();
+  Ranks& ranks = context_.ranks();
+  return ranks.smallest(own) == ranks.largest(own) ? own : 1;
+}
+
+template class ReactionPasses<float>;
+template class ReactionPasses<double>;
+
+}  // namespace kinema

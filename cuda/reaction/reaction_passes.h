@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+
+#include "grid/grid_tables.h"
+#include "reaction/grid/grid_domain.h"
+
+namespace kinema {
+
+/// One buffer for each field.
+using Fields = std::vector<Buffer>;
+
+/// The passes over the grid that steps are made of, each compiled when it is first needed. Below, f is the
+/// model's rates. Solid samples, and those that a face holds, keep their values.
+template <class Real>
+class ReactionPasses {
+public:
+  /// Each vector of numbers has, for each field, the largest magnitude on the grid.
+  struct Assessment {
+    Fields rates;
+    std::vector<double> sizes;
+    std::vector<double> errors;
+    /// How far the rate can move under the disturbance.
+    std::vector<double> sensitivities;
+    /// The fastest at which any field multiplies at any sample.
+    double growthRate = 0;
+  };
+
+  /// How large a disturbance of each field is, and what share of it lies at the sample and at its neighbours.
+  struct Disturbance {
+    std::vector<double> scales;
+    double own = 1;
+    double neighbours = 1;
+    double time = 0;
+  };
+
+  /// A second-order step that has just been taken.
+  struct Step {
+    const Fields& start;
+    const Fields& startRates;
+    double length;
+    /// A field's size counts what its rate would add in this time.
+    double lookAhead = 0;
+    /// Where a field's entry is not 0, its errors are given as a share of this plus `relativeTolerance` times
+    /// its magnitude at the sample.
+    std::vector<double> absoluteTolerances{};
+    double relativeTolerance = 0;
+  };
+
+  ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium);
+
+  /// Call after the medium has entered the interval.
+  void enter(const InputInterval& interval);
+
+  Fields initialValues();
+
+  /// With y = start + w₄·last, the increment w₀·last + w₁·older + w₂·f(y) + w₃·startRates. If w₅ is not 0,
+  /// `start` is added to it.
+  Fields stage(double elapsed, const Fields& start, const Fields& last, const Fields& older,
+               const Fields& startRates, const std::array<double, 6>& w);
+
+  /// The errors are those of the step, which ended with `values`.
+  Assessment assess(double elapsed, const Fields& values, const Step& step, const Disturbance& disturbance);
+  /// With no step. In the place of the errors are the rates' magnitudes.
+  Assessment assess(double elapsed, const Fields& values, const Disturbance& disturbance);
+
+  /// values + length·f(values), once from each of these elapsed times: one, or eulerStepsAPass().
+  Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
+  int eulerStepsAPass();
+
+private:
+  enum Kind { Initial, Stage, Assess, Euler, KindCount };
+
+  struct Pass {
+    std::unique_ptr<equations::Kernel<Real>> kernel;
+    GridTables<Real> storage;
+    std::vector<const Real*> tables{};
+  };
+
+  Pass& pass(Kind kind);
+  equations::Program programOf(Kind kind, ReactionStencils& stencils) const;
+  Assessment assess(std::vector<double> uniforms, const Fields& values, const Step& step,
+                    const Disturbance& disturbance);
+  std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;
+  Fields run(Kind kind, const Fields& values, std::initializer_list<const Fields*> others,
+             std::vector<double> uniforms, int steps = 1, std::vector<double>* maxima = nullptr);
+
+  Context& context_;
+  const ReactionProblem& problem_;
+  const Medium<Real>& medium_;
+  const int fieldCount_;
+  InputInterval interval_;
+  std::unique_ptr<Pass> passes_[2][KindCount];  ///< without solids, and with
+};
+
+}  // namespace kinema

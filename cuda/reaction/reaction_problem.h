@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "advection/advector.h"
+#include "equations/model.h"
+
+namespace kinema {
+
+enum class Stepping { Adaptive, Euler };
+
+struct ReactionMethod {
+  Stepping stepping = Stepping::Adaptive;
+  double tolerance = 1e-5;
+  double timeStep = 0;  ///< 0 chooses
+  double startTime = 0;
+  double duration = 0;
+  std::optional<Scheme> scheme{};  ///< none without a velocity
+  /// One for each field, or none. A 0 is worked out from the field's values.
+  std::vector<double> absoluteTolerances{};
+  FillValues fillValues{};
+};
+
+struct ReactionProblem {
+  equations::Model model;
+  Grid grid;
+  /// Row a, dotted with a step in the world, gives mean spacings along axis a.
+  std::array<std::array<double, 3>, 3> toGrid{};
+  /// One for each field.
+  std::vector<FaceValues<double>> faces;
+  /// One for each of the model's inputs, at the start. Empty for an array that only the rates read.
+  std::vector<Buffer> inputs;
+  /// Its maps are the arrays that the rates read, in the model's order.
+  MediumSource medium;
+  InputClock clock;
+  ReactionMethod method;
+};
+
+}  // namespace kinema

@@ -1,0 +1,38 @@
+#include "reaction/reaction_solver.h"
+
+#include "core/with_cuda.h"
+#include "reaction/grid/grid_program_gpu.h"
+
+namespace kinema {
+
+int reactionHalo(const Grid& grid, const ReactionMethod& method) {
+  if (method.scheme) return usualReach(*method.scheme);
+  return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsAPass : 1;
+}
+
+MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,
+                              [[maybe_unused]] bool onGpu) {
+  // For each field: the start, the state and the frame, and then Euler's two, or the step that is waiting,
+  // the rates at both its ends and three stages.
+  const double copies = problem.method.stepping == Stepping::Euler ? 5 : 9;
+  const auto fields = double(problem.model.fields.size());
+  const double versions = problem.clock.isSteady() ? 1 : 3;
+  double arrays = copies * fields;
+  for (const equations::Input& input : problem.model.inputs) {
+    arrays += (input.inInitialValues ? 1 : 0) + (input.inRates ? versions : 0);
+  }
+  // The sweeps' four arrays, or else two sets of paths and what they carry.
+  if (problem.method.scheme)
+    arrays += fields + 3 * versions + (problem.method.scheme == Scheme::Conservative ? 5 : 9);
+
+  const auto count = double(problem.grid.count());
+  MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
+                  2 * count * fields * double(valueBytes)};
+  need.usesDouble = valueBytes == sizeof(double);
+  if constexpr (hasKernels) {
+    if (onGpu) need.obstacle = device::whyNoCompiler();
+  }
+  return need;
+}
+
+}  // namespace kinema

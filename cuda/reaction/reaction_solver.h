@@ -1,0 +1,30 @@
+// The two ways of taking a reaction through time. A state's buffers are the fields.
+#pragma once
+
+#include "core/devices/device_choice.h"
+#include "reaction/reaction_system.h"
+
+namespace kinema {
+
+/// Second-order Runge-Kutta-Chebyshev steps (Sommeijer, Shampine and Verwer's RKC). Accuracy sets the
+/// length of a step, and stability the number of its stages: s of them cover about s²/3 Euler steps.
+template <class Real>
+std::unique_ptr<Simulation> makeChebyshevSolver(ReactionSystem<Real>& system);
+
+/// Forward Euler steps of one length.
+template <class Real>
+std::unique_ptr<Simulation> makeEulerSolver(ReactionSystem<Real>& system);
+
+template <class Real>
+std::unique_ptr<Simulation> makeReactionSolver(ReactionSystem<Real>& system) {
+  return system.problem().method.stepping == Stepping::Euler ? makeEulerSolver(system)
+                                                             : makeChebyshevSolver(system);
+}
+
+/// How far a pass reaches.
+int reactionHalo(const Grid& grid, const ReactionMethod& method);
+
+/// The most that a problem can need at once. Its buffers need not be there yet.
+MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, bool onGpu);
+
+}  // namespace kinema

@@ -1,0 +1,252 @@
+#include "reaction/reaction_system.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "equations/structure.h"
+#include "grid/field_faces.h"
+#include "grid/windows/halo.h"
+#include "reaction/gershgorin.h"
+#include "reaction/single_limits.h"
+
+namespace kinema {
+namespace {
+
+template <class Real>
+void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name,
+                      const FillValues& fills) {
+  for (const double typed : fills.typed) {
+    // A 0 is meant for the velocity.
+    if (typed == 0 || !medium.survey(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
+      continue;
+    throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
+                "Choose a Mask that is 0 there, such as Calculator's abs(\"", name, "\"/(", typed,
+                ") - 1) > 1e-4. If the value is real, take it out of FillValues.");
+  }
+  const ValueSurvey found = medium.survey(values, infinity<double>, true);
+  if (std::max(found.high, -found.low) < smallestFillValue) return;
+  throw Error("The array '", name,
+              "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
+              "Choose a Mask that is 0 there, such as Calculator's abs(\"", name,
+              "\") < 1e19. If the value is real, change the array's units.");
+}
+
+/// Diffusion and decay make no new extreme, so what flows in can be held to the range at the start.
+bool keepsItsRange(const equations::Model& model, int field) {
+  return equations::linearRateOf(model, field).value_or(1) <= 0;
+}
+
+/// Where the flow converges behind a Zero Gradient inlet, what diffuses back to it is drawn in again.
+MediumSource withAdviceOnInlets(const ReactionProblem& problem) {
+  MediumSource source = problem.medium;
+  bool isOpen = false;
+  for (const Axis& window : problem.grid.axes) {
+    const Axis& axis = window.whole();
+    isOpen |=
+        axis.size > 1 && (axis.faces[0] == Boundary::ZeroGradient || axis.faces[1] == Boundary::ZeroGradient);
+  }
+  for (int f = 0; f < int(problem.model.fields.size()) && isOpen && source.warn; ++f) {
+    if (keepsItsRange(problem.model, f)) continue;
+    const std::string advice = " Otherwise make each inlet Fixed Value: at a Zero Gradient one, '" +
+                               problem.model.fields[f] + "' may feed on its own growth without limit.";
+    source.warn = [warn = source.warn, advice](FlowFault fault, double elapsed, const std::string& text) {
+      warn(fault, elapsed, fault == FlowFault::Divergence ? text + advice : text);
+    };
+    break;
+  }
+  return source;
+}
+
+}  // namespace
+
+template <class Real>
+ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
+    : context_(context),
+      problem_(std::move(problem)),
+      medium_(context, problem_.grid, withAdviceOnInlets(problem_),
+              problem_.method.scheme && needsLinks(*problem_.method.scheme, problem_.grid)),
+      passes_(context, problem_, medium_) {
+  const Grid& grid = problem_.grid;
+  if (const std::optional<Scheme> scheme = problem_.method.scheme) {
+    advector_ = makeAdvector(*scheme, context, grid, medium_, false);
+    if (grid.hasFixedValues() && !grid.hasGhosts()) inlets_.emplace(context, grid);
+  }
+  const equations::Model& model = problem_.model;
+  for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
+    if (model.inputs[n].startsAField && problem_.inputs[n])
+      medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
+  }
+  enter(0);
+  for (std::size_t n = 0, map = 0; n < model.inputs.size(); ++n) {
+    const bool isMap = model.inputs[n].kind == equations::Input::Kind::Array && model.inputs[n].inRates;
+    const Buffer& values = isMap ? medium_.maps(0)[map++] : problem_.inputs[n];
+    inputRanges_.push_back(values ? medium_.survey(values, infinity<double>, true) : ValueSurvey());
+  }
+
+  inflowRanges_.assign(fieldCount(), {-infinity<Real>, infinity<Real>});
+  if (problem_.method.scheme != Scheme::Conservative) return;
+  const Fields start = beginStep({0, 0, 0, initialValues(), {}});
+  for (int f = 0; f < fieldCount(); ++f) {
+    if (!keepsItsRange(model, f)) continue;
+    const ValueSurvey range =
+        withFixedValues(medium_.survey(start[f], infinity<double>, true), grid, problem_.faces[f]);
+    inflowRanges_[f] = {Real(range.low), Real(range.high)};
+    if (equations::linearRateOf(model, f) != 0)
+      inflowRanges_[f] = {Real(std::min(range.low, 0.0)), Real(std::max(range.high, 0.0))};
+  }
+}
+
+template <class Real>
+Fields ReactionSystem<Real>::initialValues() {
+  enter(0);
+  const equations::Model& model = problem_.model;
+  for (std::size_t n = 0; n < model.inputs.size(); ++n) {
+    const equations::Input& input = model.inputs[n];
+    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
+      refuseFillValues(medium_, problem_.inputs[n], input.name, problem_.method.fillValues);
+  }
+  Fields values(fieldCount());
+  Fields computed;
+  for (int f = 0; f < fieldCount(); ++f) {
+    const equations::Node& start = model.graph[model.initialValues[f]];
+    const bool isArray =
+        start.op == equations::Op::Input && model.inputs[start.index].kind == equations::Input::Kind::Array;
+    if (!isArray && computed.empty()) endStep(computed = passes_.initialValues());
+    values[f] = isArray ? problem_.inputs[start.index] : computed[f];
+  }
+  if (const int f = firstNotFinite(values); f >= 0) {
+    const std::string subject = "initial value of '" + model.fields[f] + "'";
+    if (sizeof(Real) == 4) throw NeedsDouble{"the " + subject + " is not finite in Single"};
+    medium_.refuse(values[f], "The " + subject, false);
+  }
+  return values;
+}
+
+template <class Real>
+const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
+  interval_ = problem_.clock.intervalAfter(elapsed);
+  const bool hadFlowBounds = std::exchange(hasFlowBounds_, false);
+  if (medium_.enter(interval_) || !hadFlowBounds) {
+    std::size_t map = 0;
+    for (const equations::Input& input : problem_.model.inputs) {
+      if (input.kind != equations::Input::Kind::Array || !input.inRates) continue;
+      refuseFillValues(medium_, medium_.maps(0)[map], input.name, problem_.method.fillValues);
+      if (interval_.second != interval_.first)
+        refuseFillValues(medium_, medium_.maps(1)[map], input.name, problem_.method.fillValues);
+      ++map;
+    }
+    if (advector_) {
+      flowBounds_ = advector_->surveyFlow(1);
+      advector_->reviewFlow(interval_.begin, problem_.method.duration);
+      // The halo is only as wide as the preferred step reaches.
+      if (problem_.method.scheme != Scheme::Conservative) flowBounds_.longest = flowBounds_.preferred;
+    }
+  }
+  hasFlowBounds_ = true;
+  passes_.enter(interval_);
+  return interval_;
+}
+
+template <class Real>
+Fields ReactionSystem<Real>::beginStep(const State& state) {
+  Fields values = state.buffers;
+  const bool pins = pinsFacesAt(problem_.grid, state, interval_);
+  for (int f = 0; f < fieldCount() && pins; ++f) {
+    values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], medium_.links(), problem_.faces[f]);
+  }
+  return values;
+}
+
+template <class Real>
+Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length, Turn turn,
+                                   std::int64_t number) {
+  if (!advector_) return values;
+  const Velocity velocity = medium_.velocityAt(interval_.weightAt(elapsed + length / 2));
+  const Buffer& links = medium_.links();
+  advector_->beginStep(velocity, links, length, true, number);
+  for (int f = 0; f < fieldCount(); ++f) {
+    const bool leads = inlets_ && turn == Turn::AfterReaction;
+    if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
+    values[f] = advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]);
+    if (leads)
+      values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);
+  }
+  advector_->endStep();
+  refreshHalos(context_, problem_.grid, values);
+  return values;
+}
+
+template <class Real>
+void ReactionSystem<Real>::endStep(const Fields& values) {
+  for (const Buffer& field : values) repeatEnds(context_, problem_.grid, field);
+}
+
+template <class Real>
+Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
+                                    std::optional<double> goodEnough, ReactionProgress& progress) {
+  std::vector<FieldScale> fields = progress.fields;
+  fields.resize(fieldCount());
+  std::vector<double> sizes;
+  for (int f = 0; f < fieldCount(); ++f) {
+    const ValueSurvey found = medium_.survey(values[f], infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite) return {};
+    const ValueSurvey held = withFixedValues(found, problem_.grid, problem_.faces[f]);
+    fields[f] = {found.low, found.high, std::min(fields[f].lowest, held.low),
+                 std::max(fields[f].highest, held.high)};
+    sizes.push_back(fields[f].size());
+  }
+  const double time = std::abs(problem_.method.startTime + state.elapsed);
+  auto found = passes_.assess(state.elapsed, values, {sizes, 1, 1, time});
+  for (int f = 0; f < fieldCount(); ++f) {
+    fields[f].fastest = found.errors[f];
+    fields[f].roundOff = found.sensitivities[f];
+  }
+  progress.fields = fields;
+  // The sizes are a first guess at the balance, which no choice of units changes.
+  if (goodEnough && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
+      gershgorinBound(found.sensitivities, sizes) <= *goodEnough) {
+    progress.balance = sizes;
+    progress.stiffness = gershgorinBound(found.sensitivities, sizes);
+  } else if (goodEnough) {
+    balance(state.elapsed, values, *goodEnough, progress);
+  }
+  if constexpr (sizeof(Real) == 4) {
+    SingleShortfall shortfall =
+        shortfallOfSingle(problem_, inputRanges_, progress, state.elapsed, double(state.steps));
+    if (shortfall.kind > progress.shortfall.kind) progress.shortfall = std::move(shortfall);
+  }
+  return std::move(found.rates);
+}
+
+template <class Real>
+void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double goodEnough,
+                                   ReactionProgress& progress) {
+  constexpr double widest = sizeof(Real) == 4 ? 1e25 : 1e200;
+  std::vector<double> sizes;
+  for (const FieldScale& field : progress.fields)
+    sizes.push_back(field.size() > 0 ? std::clamp(field.size(), 1 / widest, widest) : 1 / std::sqrt(widest));
+  std::vector<std::vector<double>> slopes(fieldCount(), std::vector<double>(fieldCount()));
+  for (int g = 0; g < fieldCount() && fieldCount() > 1; ++g) {
+    std::vector<double> disturbance(fieldCount());
+    disturbance[g] = sizes[g];
+    const std::vector<double> moves = passes_.assess(elapsed, values, {disturbance}).sensitivities;
+    for (int f = 0; f < fieldCount(); ++f) slopes[f][g] = moves[f] / sizes[g];
+  }
+  progress.balance = balancedScales(slopes, sizes, goodEnough, widest);
+  progress.stiffness =
+      gershgorinBound(passes_.assess(elapsed, values, {progress.balance}).sensitivities, progress.balance);
+}
+
+template <class Real>
+int ReactionSystem<Real>::firstNotFinite(const Fields& values) const {
+  for (int f = 0; f < fieldCount(); ++f) {
+    const ValueSurvey found = medium_.survey(values[f], infinity<double>, true);
+    if (found.hasMissing || found.hasInfinite) return f;
+  }
+  return -1;
+}
+
+template class ReactionSystem<float>;
+template class ReactionSystem<double>;
+
+}  // namespace kinema

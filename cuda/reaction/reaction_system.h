@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+
+#include "advection/advector.h"
+#include "advection/flow_geometry.h"
+#include "reaction/reaction_passes.h"
+#include "reaction/reaction_progress.h"
+#include "time/simulation.h"
+
+namespace kinema {
+
+inline const ReactionProgress& progressOf(const State& state) {
+  return std::any_cast<const ReactionProgress&>(state.details);
+}
+
+/// A reaction's fields in their medium: all that does not depend on how steps are chosen.
+template <class Real>
+class ReactionSystem {
+public:
+  ReactionSystem(Context& context, ReactionProblem problem);
+
+  const ReactionProblem& problem() const { return problem_; }
+  ReactionPasses<Real>& passes() { return passes_; }
+  int fieldCount() const { return int(problem_.model.fields.size()); }
+
+  Fields initialValues();
+
+  /// Loads the input for the interval that a step from `elapsed` lies in.
+  const InputInterval& enter(double elapsed);
+  /// What the velocity allows there.
+  const StepBounds& flowBounds() const { return flowBounds_; }
+  /// Empty if no sample is solid there.
+  Buffer links() const { return medium_.hasSolids() ? medium_.links() : Buffer(); }
+
+  /// The fields that a step from `state` starts with: Fixed Value faces have taken their values.
+  Fields beginStep(const State& state);
+
+  enum class Turn { BeforeReaction, AfterReaction, Whole };
+  /// Moves the fields with the velocity, if there is one. `number` alternates the order of the axes.
+  Fields carry(Fields values, double elapsed, double length, Turn turn, std::int64_t number);
+
+  /// Fills in the repeated ends of fields that have just been computed.
+  void endStep(const Fields& values);
+
+  /// Looks at the fields as a whole, and brings up to date their scales and what is known of Single. With
+  /// `goodEnough`, also the bound on the stiffness, which is tightened if it is over that. Returns the rates;
+  /// or nothing, and leaves `progress` alone, if a value is not finite.
+  Fields review(const State& state, const Fields& values, std::optional<double> goodEnough,
+                ReactionProgress& progress);
+
+  /// Finds the tightest bound on the stiffness, at the cost of a pass for each field.
+  void balance(double elapsed, const Fields& values, double goodEnough, ReactionProgress& progress);
+
+  /// The first field with a fluid sample that is not finite, or -1.
+  int firstNotFinite(const Fields& values) const;
+
+private:
+  Context& context_;
+  const ReactionProblem problem_;
+  Medium<Real> medium_;
+  ReactionPasses<Real> passes_;
+  std::unique_ptr<Advector<Real>> advector_;
+  std::optional<FlowGeometry<Real>> inlets_;
+  std::vector<Bounds<Real>> inflowRanges_;
+  std::vector<ValueSurvey> inputRanges_;
+  InputInterval interval_;
+  StepBounds flowBounds_;
+  bool hasFlowBounds_ = false;
+};
+
+}  // namespace kinema

@@ -1,0 +1,15 @@
+#include "time/simulation.h"
+
+#include <iomanip>
+
+#include "core/error.h"
+
+namespace kinema {
+
+void checkStepCount(double count, const std::string& cause) {
+  if (count <= maxSteps * (1 + stepSlack)) return;
+  throw Error("The run would take about ", concat(std::setprecision(3), count),
+              " steps, and the limit is 10,000,000: ", cause, ". Shorten Duration, or check the units.");
+}
+
+}  // namespace kinema

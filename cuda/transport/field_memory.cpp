@@ -1,0 +1,65 @@
+#include "transport/field_memory.h"
+
+#include "diffusion/fused_diffusion_cpu.h"
+#include "grid/windows/pass_executor.h"
+
+namespace kinema {
+namespace {
+
+/// Thinner slabs would be mostly halo.
+constexpr int fewestPlanesInASlab = 16;
+constexpr int fewestOwnedPlanes = 4;
+
+int componentsOn(const Grid& grid) {
+  return grid.isFlat() ? 2 : 3;
+}
+
+/// The arrays that hold one step's traced paths.
+int pathArrays(const Grid& grid, const FieldMethod& method) {
+  const int paths = method.scheme == Scheme::MacCormack ? 2 : method.scheme == Scheme::SemiLagrangian ? 1 : 0;
+  return paths * componentsOn(grid);
+}
+
+}  // namespace
+
+int usualHalo(const FieldMethod& method) {
+  return method.scheme ? usualReach(*method.scheme) : host::mostFusedSteps;
+}
+
+double slabBytesASample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
+  constexpr int diffusing = 7;  // a super-step's four, and a resistivity on three faces
+  const int scratch = method.scheme == Scheme::Conservative ? 4 : 2;
+  const int advecting = method.scheme ? fields + scratch + componentsOn(grid) + pathArrays(grid, method) : 0;
+  return double(std::max(diffusing, advecting) * valueBytes + sizeof(Links));
+}
+
+MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
+                           bool onGpu) {
+  const int versions = footprint.isUnsteady ? 3 : 1;  // two time steps and their blend
+
+  // In arrays of the grid's size: the input, the state, its successor, and the frame being delivered.
+  double arrays = 4.0 * footprint.fields;
+  arrays += footprint.diffuses || method.scheme == Scheme::Conservative ? 4 : 1;
+  if (footprint.valueBytes == sizeof(float) && method.scheme != Scheme::Conservative)
+    arrays += footprint.fields;  // less its offset
+  arrays += footprint.diffusivityPlanes * (versions + 1);
+  if (method.scheme) arrays += componentsOn(grid) * versions;
+  int forPaths = 2 * pathArrays(grid, method);  // of whole and partial steps
+  if (forPaths > 0 && method.wantsHardware && onGpu) forPaths += 6;
+
+  constexpr double tablesAnAxis = 9;
+  const auto count = double(grid.count());
+  const auto valueBytes = double(footprint.valueBytes);
+  const double tables = tablesAnAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
+  MemoryNeed need;
+  need.besideSlabs = count * (arrays * valueBytes + solidBytes) + tables * valueBytes;
+  need.working = need.besideSlabs + count * forPaths * valueBytes;
+  need.frame = 2 * count * footprint.fields * valueBytes;
+  const int reach = method.scheme ? usualReach(*method.scheme) : 1;
+  need.thinnestSlab = std::max(fewestPlanesInASlab, 2 * reach + fewestOwnedPlanes) *
+                      samplesInASlabPlane(grid) *
+                      slabBytesASample(grid, method, footprint.valueBytes, footprint.fields);
+  return need;
+}
+
+}  // namespace kinema

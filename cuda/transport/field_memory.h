@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/devices/device_choice.h"
+#include "transport/field_problem.h"
+
+namespace kinema {
+
+/// What decides the memory that a group of fields needs.
+struct FieldFootprint {
+  std::size_t valueBytes = 0;
+  int fields = 0;
+  bool diffuses = false;
+  int diffusivityPlanes = 0;
+  bool isUnsteady = false;
+};
+
+/// The most that a group can need at once, before its data has been looked at.
+MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const FieldFootprint& footprint,
+                           bool onGpu);
+
+/// The most that a slab of streaming fields keeps on the device for one sample.
+double slabBytesASample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields);
+
+/// The halo that the steps of an automatic run need. Diffusion takes that many passes between exchanges.
+int usualHalo(const FieldMethod& method);
+
+}  // namespace kinema

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "time/step_lengths.h"
+#include "transport/field_stepper.h"
+
+namespace kinema {
+
+/// Advects and diffuses fields. It chooses the steps, which never straddle one of the input's time steps.
+/// A state's buffers are the fields of each group in turn, less any offset.
+template <class Real>
+class FieldSolver final : public Simulation {
+public:
+  FieldSolver(Context& context, FieldProblem problem);
+
+  bool stepsDependOnDuration() const { return method_.timeStep == 0; }
+  /// Takes a new duration of the same sign, and throws Error if that is too many steps.
+  void setDuration(double duration);
+
+  State initialState() override;
+  double stepEnd(const State& state) override;
+  State advance(const State& state, double limit) override;
+  State partialStep(const State& state, double elapsed) override;
+
+  /// The state's fields in the terms that they were given in. Throws Error if one has overflowed.
+  std::vector<Buffer> fieldsOf(const State& state) const;
+  /// Each group's, at a frame; empty if it has no solids then.
+  std::vector<Buffer> linksAt(double elapsed);
+  /// The name of a field whose slow changes may have rounded away by this state, or else empty.
+  std::string fieldShortOfDigits(const State& state) const;
+  std::string interpolation() const { return steppers_.front()->interpolation(); }
+
+private:
+  struct Plan : EqualSteps {
+    bool userChoseStep;
+  };
+
+  const Plan& planAfter(double elapsed);
+  double chooseStep(const InputInterval& interval, const StepBounds& bounds) const;
+  void checkLength(const Plan& plan) const;
+  State step(const State& state, double length, bool isWhole, int repeats = 1);
+
+  FieldMethod method_;
+  const InputClock clock_;
+  std::vector<std::unique_ptr<FieldStepper<Real>>> steppers_;
+  std::optional<Plan> plan_;
+};
+
+}  // namespace kinema

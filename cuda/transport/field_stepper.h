@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "diffusion/diffuser.h"
+#include "time/simulation.h"
+#include "transport/field_memory.h"
+#include "transport/field_problem.h"
+
+namespace kinema {
+
+/// Takes one group of fields through a step: advection, between two halves of diffusion.
+template <class Real>
+class FieldStepper {
+public:
+  struct Step {
+    const State& from;
+    double length;
+    bool isWhole;
+    int repeats = 1;  ///< at most stepsAtOnce
+  };
+
+  FieldStepper(Context& context, FieldGroup group, const FieldMethod& method);
+
+  const FieldGroup& group() const { return group_; }
+  /// Empty if no sample is solid in the interval that was last entered.
+  Buffer links() const { return medium_.hasSolids() ? medium_.links() : Buffer(); }
+  bool diffuses() const { return diffuser_.has_value(); }
+  std::string interpolation() const { return advector_ ? advector_->interpolation() : ""; }
+
+  /// Loads and checks the input for an interval, which later steps must lie in.
+  StepBounds enter(const InputInterval& interval);
+
+  /// About how many passes the diffusion in a step of this length takes; at least 1.
+  double passesFor(double step) const;
+
+  /// More than 1 only for steps that are single passes of diffusion.
+  int stepsAtOnce(double step) const;
+
+  /// Replaces `values`, one for each field, with their values after the step.
+  void step(const Step& step, Buffer* values);
+
+  /// Once, after the first `enter`: takes from each field any large offset (see math/offset.h).
+  void removeOffsets();
+  /// Field n in the terms that it was given in.
+  Buffer presented(int n, const Buffer& values) const;
+  /// The name of a field whose slow changes may round away over this many steps, or else empty.
+  std::string fieldShortOfDigits(double steps) const;
+
+  /// Throws Error if a field has overflowed.
+  void checkFinite(const Buffer* values) const;
+
+private:
+  void advect(const Step& step, double weight, Buffer* values);
+  typename Diffuser<Real>::Job diffusionOf(int field, double from, double length) const;
+  double longestSplitStep(double crossing) const;
+
+  Context& context_;
+  FieldGroup group_;
+  const FieldMethod method_;
+  Medium<Real> medium_;
+  const Patches patches_;
+  std::unique_ptr<Advector<Real>> advector_;
+  std::optional<Diffuser<Real>> diffuser_;
+  std::vector<ValueSurvey> surveys_;
+  /// Of each field's values in the fluid at the start.
+  struct Level {
+    Buffer original;  ///< empty unless an offset was removed
+    double offset = 0;
+    double magnitude = 0;
+    double range = 0;
+  };
+  std::vector<Level> levels_;
+  std::optional<StepBounds> bounds_;
+  InputInterval interval_;
+};
+
+}  // namespace kinema
