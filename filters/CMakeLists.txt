@@ -1,8 +1,12 @@
-file(GLOB classes CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" vtkKinema*.h)
+file(GLOB classes CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */vtkKinema*.h)
 list(TRANSFORM classes REPLACE "\\.h$" "")
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
 vtk_module_add_module(Kinema::Filters CLASSES ${classes} SOURCES ${sources})
+# The public headers are installed in one folder, so they include each other by name alone.
+list(TRANSFORM classes REPLACE "(.*)/.*" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\1>" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+vtk_module_include(Kinema::Filters PUBLIC ${folders} PRIVATE "${PROJECT_SOURCE_DIR}")
 vtk_module_link(Kinema::Filters PRIVATE "$<BUILD_INTERFACE:kinema_engine>")
 vtk_module_compile_options(Kinema::Filters PRIVATE ${KINEMA_WARNINGS})
 vtk_module_link_options(Kinema::Filters PRIVATE ${KINEMA_LINK_OPTIONS})

@@ -1,4 +1,4 @@
-#include "parallel/box_fetch.h"
+#include "filters/parallel/box_fetch.h"
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-#include "parallel/controller_ranks.h"
+#include "filters/parallel/controller_ranks.h"
 
 #include <algorithm>
 #include <numeric>

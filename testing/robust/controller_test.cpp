@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/error.h"
-#include "parallel/controller_ranks.h"
+#include "filters/parallel/controller_ranks.h"
 #include "vtkDummyCommunicator.h"
 #include "vtkDummyController.h"
 #include "vtkNew.h"

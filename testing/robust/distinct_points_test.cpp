@@ -1,4 +1,4 @@
-#include "bridge/distinct_points.h"
+#include "filters/parallel/distinct_points.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "bridge/field_data.h"
+#include "filters/arrays/field_data.h"
 #include "vtkCallbackCommand.h"
 #include "vtkCellArray.h"
 #include "vtkCellData.h"

@@ -1,0 +1,44 @@
+#include "filters/arrays/attributes.h"
+
+#include "core/error.h"
+#include "vtkDataSet.h"
+#include "vtkFieldData.h"
+#include "vtkIdList.h"
+
+namespace kinema {
+
+vtkDataSetAttributes* attributesOf(vtkDataSet* data, bool onCells) {
+  return data->GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+void requireWholeArrays(vtkFieldData* arrays, std::int64_t count, const char* items) {
+  for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
+    vtkAbstractArray* array = arrays->GetAbstractArray(index);
+    if (array->GetNumberOfTuples() >= count) continue;
+    throw Error("The array '", textOf(array->GetName()), "' has ", array->GetNumberOfTuples(), " values for ",
+                count, " ", items, ". Fix it upstream, or leave it out with Pass Arrays.");
+  }
+}
+
+vtkSmartPointer<vtkAbstractArray> tuplesOf(vtkAbstractArray* array, vtkIdList* ids) {
+  auto chosen = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(array->GetDataType()));
+  chosen->SetName(array->GetName());
+  chosen->SetNumberOfComponents(array->GetNumberOfComponents());
+  chosen->CopyComponentNames(array);
+  chosen->SetNumberOfTuples(ids->GetNumberOfIds());
+  array->GetTuples(ids, chosen);
+  return chosen;
+}
+
+double bytesInATuple(vtkFieldData* arrays) {
+  double bytes = 0;
+  for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
+    vtkAbstractArray* array = arrays->GetAbstractArray(index);
+    bytes += double(array->GetNumberOfComponents()) * array->GetDataTypeSize();
+    if (array->GetDataType() == VTK_STRING && array->GetNumberOfTuples() > 0)
+      bytes += double(array->GetDataSize()) / double(array->GetNumberOfTuples());
+  }
+  return bytes;
+}
+
+}  // namespace kinema

@@ -1,0 +1,143 @@
+#include "filters/arrays/ranges.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "core/portable.h"
+#include "core/thread_pool.h"
+#include "vtkDoubleArray.h"
+#include "vtkFloatArray.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkNew.h"
+#include "vtkVersionMacros.h"
+
+namespace kinema {
+namespace {
+
+constexpr Range emptyRange{infinity<double>, -infinity<double>};
+
+/// A comparison with NaN is false, so NaN changes nothing.
+void widen(Range& range, double low, double high) {
+  range = {low < range[0] ? low : range[0], high > range[1] ? high : range[1]};
+}
+
+template <class Value>
+Range rangeOver(std::int64_t begin, std::int64_t end, const Value& valueAt) {
+  Range range = emptyRange;
+  for (std::int64_t index = begin; index < end; ++index) {
+    const double value = valueAt(index);
+    widen(range, value, value);
+  }
+  return range;
+}
+
+/// It has no class name of its own, so writers, wrappers and NewInstance take it for the plain array.
+template <class Plain>
+class RangedArray final : public Plain {
+public:
+  RangedArray() { this->InitializeObjectBase(); }
+
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 2, 0)
+private:
+  using Ghosts = const unsigned char*;
+  using Plain::ComputeFiniteScalarRange;
+  using Plain::ComputeFiniteVectorRange;
+  using Plain::ComputeScalarRange;
+  using Plain::ComputeVectorRange;
+
+  // The noted ranges count every tuple, so they are no use where ghosts must be left out.
+  bool ComputeScalarRange(double* ranges, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::PER_COMPONENT(), ranges)) ||
+           Plain::ComputeScalarRange(ranges, ghosts, skipped);
+  }
+  bool ComputeFiniteScalarRange(double* ranges, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::PER_FINITE_COMPONENT(), ranges)) ||
+           Plain::ComputeFiniteScalarRange(ranges, ghosts, skipped);
+  }
+  bool ComputeVectorRange(double* range, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::L2_NORM_RANGE(), range)) ||
+           Plain::ComputeVectorRange(range, ghosts, skipped);
+  }
+  bool ComputeFiniteVectorRange(double* range, Ghosts ghosts, unsigned char skipped) override {
+    return (ghosts == nullptr && recall(Plain::L2_NORM_FINITE_RANGE(), range)) ||
+           Plain::ComputeFiniteVectorRange(range, ghosts, skipped);
+  }
+
+  // VTK removes the keys when the array is modified.
+  bool recall(vtkInformationInformationVectorKey* key, double* ranges) {
+    vtkInformationVector* each = this->GetInformation()->Get(key);
+    const int components = this->GetNumberOfComponents();
+    if (each == nullptr || each->GetNumberOfInformationObjects() != components) return false;
+    for (int n = 0; n < components; ++n)
+      each->GetInformationObject(n)->Get(Plain::COMPONENT_RANGE(), ranges + 2 * n);
+    return true;
+  }
+  bool recall(vtkInformationDoubleVectorKey* key, double* range) {
+    if (this->GetInformation()->Has(key) == 0) return false;
+    this->GetInformation()->Get(key, range);
+    return true;
+  }
+#endif
+};
+
+}  // namespace
+
+template <class Real>
+vtkSmartPointer<vtkAOSDataArrayTemplate<Real>> newRangedArray() {
+  using Plain = std::conditional_t<std::is_same_v<Real, float>, vtkFloatArray, vtkDoubleArray>;
+  return vtkSmartPointer<vtkAOSDataArrayTemplate<Real>>::Take(new RangedArray<Plain>);
+}
+
+template vtkSmartPointer<vtkAOSDataArrayTemplate<float>> newRangedArray();
+template vtkSmartPointer<vtkAOSDataArrayTemplate<double>> newRangedArray();
+
+template <class Real>
+std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components) {
+  std::vector<Range> ranges(components > 1 ? components + 1 : 1, emptyRange);
+  std::mutex mutex;
+  parallelForRanges(count, 16384, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<Range> own(ranges.size());
+    for (int n = 0; n < components; ++n) {
+      own[n] = rangeOver(begin, end, [&](std::int64_t index) { return tuples[index * components + n]; });
+    }
+    if (components > 1) {
+      const Range squares = rangeOver(begin, end, [&](std::int64_t index) {
+        double sum = 0;
+        for (int n = 0; n < components; ++n)
+          sum += double(tuples[index * components + n]) * tuples[index * components + n];
+        return sum;
+      });
+      own.back() = {std::sqrt(squares[0]), std::sqrt(squares[1])};
+    }
+    const std::lock_guard lock(mutex);
+    for (std::size_t n = 0; n < own.size(); ++n) widen(ranges[n], own[n][0], own[n][1]);
+  });
+  return ranges;
+}
+
+template std::vector<Range> findRanges(const float*, std::int64_t, int);
+template std::vector<Range> findRanges(const double*, std::int64_t, int);
+
+void noteRanges(vtkDataArray* array, const std::vector<Range>& ranges) {
+  const auto isBounded = [](const Range& range) {
+    return std::isfinite(range[0]) && std::isfinite(range[1]);
+  };
+  if (!std::all_of(ranges.begin(), ranges.end(), isBounded)) return;
+  const int components = array->GetNumberOfComponents();
+  vtkInformation* cache = array->GetInformation();
+  for (auto* key : {vtkAbstractArray::PER_COMPONENT(), vtkAbstractArray::PER_FINITE_COMPONENT()}) {
+    const vtkNew<vtkInformationVector> each;
+    each->SetNumberOfInformationObjects(components);
+    for (int n = 0; n < components; ++n) {
+      each->GetInformationObject(n)->Set(vtkDataArray::COMPONENT_RANGE(), ranges[n].data(), 2);
+    }
+    cache->Set(key, each);
+  }
+  if (components == 1) return;
+  cache->Set(vtkDataArray::L2_NORM_RANGE(), ranges.back().data(), 2);
+  cache->Set(vtkDataArray::L2_NORM_FINITE_RANGE(), ranges.back().data(), 2);
+}
+
+}  // namespace kinema

@@ -1,0 +1,44 @@
+// Reads a dataset's points as bodies.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "filters/arrays/array_selection.h"
+#include "gravity/bodies.h"
+
+class vtkAbstractArray;
+
+namespace kinema {
+
+struct BodyArrays {
+  /// A chosen array that does not hold numbers, as a reader makes of a column with one "NA".
+  struct Text {
+    vtkAbstractArray* array = nullptr;
+    const char* property = "";
+  };
+
+  FoundArray mass;  ///< none gives each body a mass of 1
+  VectorSource velocity;
+  Text text{};  ///< if there is one, the others are not looked for
+  /// Warnings about the automatic choices.
+  std::vector<std::string> doubts{};
+  /// The axis for which an automatic choice of components found none, or -1.
+  int axisAtRest = -1;
+};
+
+/// Automatic selections are made from the arrays of `outline`. Throws Error for a bad choice.
+BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
+                          VectorSelection velocity);
+
+/// Collective. Throws an Error that names the first value that is not a finite number, or the first negative
+/// mass, counting through the ranks in order.
+Bodies readBodies(Ranks& ranks, vtkDataSet* data, const BodyArrays& arrays);
+
+/// The masses that readBodies would give, but with 1 for each that it would refuse.
+std::vector<double> usableMasses(vtkDataSet* data, const BodyArrays& arrays);
+
+/// Collective. The warnings about arrays that may have been wrongly taken or left out.
+std::vector<std::string> doubtsAbout(Ranks& ranks, const Bodies& bodies, const BodyArrays& arrays);
+
+}  // namespace kinema

@@ -1,0 +1,94 @@
+#include "filters/bodies/body_run.h"
+
+#include "filters/arrays/arrays.h"
+#include "filters/arrays/field_data.h"
+#include "filters/arrays/points.h"
+#include "gravity/body_warnings.h"
+#include "vtkCellData.h"
+#include "vtkPointData.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+void setFieldVector(vtkDataObject* output, const char* name, const Vec3d& vector) {
+  setFieldNumbers(output, name, {vector.x, vector.y, vector.z});
+}
+
+/// Line i belongs to body i. Ghost flags mean other things on cells.
+void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
+  for (int index = 0; index < ofBodies->GetNumberOfArrays(); ++index) {
+    vtkAbstractArray* array = ofBodies->GetAbstractArray(index);
+    if (array->GetName() != nullptr) ofLines->AddArray(array);
+  }
+  ofLines->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+}
+
+}  // namespace
+
+BodyRun::BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings,
+                 const Bodies& bodies, const NBodySettings& settings, std::size_t trailBudgetBytes,
+                 std::function<int()> trailLength)
+    : input_(input),
+      inputWarnings_(std::move(inputWarnings)),
+      settings_(settings),
+      solver_(NBody::create(context, bodies, settings)),
+      vertices_(makeStridedCells(bodies.count(), 1)),
+      trails_(bodies.count(), settings.usesDouble, trailBudgetBytes),
+      trailLength_(std::move(trailLength)) {}
+
+State BodyRun::writeFrame(Frame& frame) {
+  // First, since they may explain a failure.
+  frame.warnings = inputWarnings_;
+  if (std::string warning = warningAboutUnits(solver_->virialRatio(), settings_); !warning.empty())
+    frame.warnings.push_back(std::move(warning));
+  solver_->planFor(std::abs(frame.schedule.duration));
+  trails_.catchUp(frame, trailLength_(), [&](const State& earlier) {
+    const BodyOutput then = solver_->output(earlier);
+    return then.device->download(then.positions);
+  });
+  State state = frame.timeline.stateAt(frame.elapsed());
+  const ForceError forceError = solver_->forceError(state);
+  const BodyOutput bodies = solver_->output(state);
+  const Buffer positions = bodies.device->download(bodies.positions);
+
+  auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
+  auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
+  output->Initialize();
+  lines->Initialize();
+  writeBodies(bodies, positions, output);
+  setFieldText(output, "ForceMethod", solver_->usesTree() ? "Tree" : "Direct");
+  setFieldNumbers(output, "RelativeForceError", {forceError.median});
+  setFieldNumbers(output, "RelativeForceError99", {forceError.percentile99});
+  trails_.write(frame, positions, lines);
+  if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
+
+  for (std::string& warning : warningsAbout(bodies, settings_, solver_->usesTree()))
+    frame.warnings.push_back(std::move(warning));
+  return state;
+}
+
+vtkSmartPointer<vtkDataArray> BodyRun::wrap(const Buffer& onHost, int components, const char* name) const {
+  return settings_.usesDouble ? wrapBuffer<double>(onHost, components, name)
+                              : wrapBuffer<float>(onHost, components, name);
+}
+
+void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const {
+  setCoordinates(output, wrap(positions, 3, "Points"));
+  output->SetVerts(vertices_);
+  vtkPointData* arrays = output->GetPointData();
+  arrays->ShallowCopy(input_->GetPointData());
+  arrays->AddArray(wrap(bodies.device->download(bodies.velocities), 3, "Velocity"));
+  arrays->AddArray(wrap(bodies.device->download(bodies.accelerations), 3, "Acceleration"));
+  arrays->AddArray(wrap(bodies.device->download(bodies.potentials), 1, "Potential"));
+  arrays->SetActiveVectors("Velocity");
+
+  passFieldData(input_, output);
+  setFieldNumbers(output, "KineticEnergy", {bodies.totals.kineticEnergy});
+  setFieldNumbers(output, "PotentialEnergy", {bodies.totals.potentialEnergy});
+  setFieldNumbers(output, "RelativeEnergyError", {bodies.relativeEnergyError});
+  setFieldVector(output, "Momentum", bodies.totals.momentum);
+  setFieldVector(output, "AngularMomentum", bodies.totals.angularMomentum);
+}
+
+}  // namespace kinema

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "filters/pipeline/run.h"
+#include "filters/pipeline/trails.h"
+#include "gravity/nbody.h"
+#include "vtkDataSet.h"
+
+namespace kinema {
+
+/// Shows an N-body simulation on two ports: the bodies and their trails.
+class BodyRun final : public Run {
+public:
+  /// `input` is what `bodies` were read from. Every frame has `inputWarnings`.
+  /// `trailLength` is asked at each frame.
+  BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings, const Bodies& bodies,
+          const NBodySettings& settings, std::size_t trailBudgetBytes, std::function<int()> trailLength);
+
+  Simulation& simulation() override { return *solver_; }
+  bool stepsDependOnDuration() const override { return false; }
+  State writeFrame(Frame& frame) override;
+
+private:
+  vtkSmartPointer<vtkDataArray> wrap(const Buffer& onHost, int components, const char* name) const;
+  void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
+
+  vtkSmartPointer<vtkDataSet> input_;
+  std::vector<std::string> inputWarnings_;
+  NBodySettings settings_;
+  std::unique_ptr<NBody> solver_;
+  vtkSmartPointer<vtkCellArray> vertices_;
+  Trails trails_;
+  std::function<int()> trailLength_;
+};
+
+}  // namespace kinema

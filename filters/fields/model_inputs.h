@@ -1,0 +1,30 @@
+// What typed equations read from a dataset.
+#pragma once
+
+#include "core/device.h"
+#include "equations/model.h"
+#include "filters/arrays/array_selection.h"
+#include "filters/grid/grid_layout.h"
+
+namespace kinema {
+
+equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape, const GridOptions& options);
+
+struct ModelArrays {
+  /// Fields lie where the arrays that they start from do; failing those, on cells if every array read does.
+  bool onCells = false;
+  bool readsDouble = false;
+  std::vector<FoundArray> starts;
+  /// The arrays that the rates read, in the model's order.
+  std::vector<std::string> maps;
+};
+
+/// Throws Error if an array has the wrong form.
+ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model);
+
+/// The values of one of a model's inputs at the layout's samples.
+template <class Real>
+Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
+                        const equations::Input& input, int seed);
+
+}  // namespace kinema

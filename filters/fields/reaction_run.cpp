@@ -1,0 +1,161 @@
+#include "filters/fields/reaction_run.h"
+
+#include "core/error.h"
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/field_data.h"
+#include "filters/fields/model_inputs.h"
+#include "grid/field_summary.h"
+#include "reaction/reaction_simulation.h"
+#include "reaction/single_limits.h"
+#include "vtkDataSet.h"
+#include "vtkDataSetAttributes.h"
+
+namespace kinema {
+namespace {
+
+/// Without its buffers and its medium, which need a device.
+ReactionProblem outline(const GridSeries& series, const GridLayout& layout, const ReactionRequest& request) {
+  ReactionProblem problem{request.model,        layout.grid,   layout.toGrid, {}, {}, {},
+                          series.mediumClock(), request.method};
+  for (const std::array<double, 6>& values : request.boundaryValues) {
+    problem.faces.push_back(layout.toEngineFaces(values));
+  }
+  return problem;
+}
+
+/// What was settled before the device was chosen.
+struct PrecisionPlan {
+  ReactionSimulation::Options options;
+  double bytesToWiden = 0;  ///< what going on in Double would add to the memory that was set aside
+};
+
+class ReactionRun final : public Run {
+public:
+  ReactionRun(Context& context, vtkDataSet* start, std::unique_ptr<GridSeries> series, GridLayout layout,
+              ReactionRequest request, const PrecisionPlan& plan)
+      : context_(context),
+        start_(start),
+        series_(std::move(series)),
+        layout_(std::move(layout)),
+        request_(std::move(request)),
+        bytesToWiden_(plan.bytesToWiden),
+        simulation_(
+            context, [this](bool usesDouble) { return usesDouble ? problem<double>() : problem<float>(); },
+            plan.options) {}
+
+  Simulation& simulation() override { return simulation_; }
+  bool stepsDependOnDuration() const override { return true; }
+
+  State writeFrame(Frame& frame) override {
+    const double elapsed = std::min(frame.elapsed(), request_.method.duration);
+    State state = frame.timeline.stateAt(elapsed);
+    const ReactionProgress& progress = progressOf(state);
+    const Buffer links = simulation_.linksAt(elapsed);
+    const ShownGrid output = series_->passInput(frame, elapsed);
+    progress.usesDouble ? deliver<double>(state, links, output, frame)
+                        : deliver<float>(state, links, output, frame);
+    deliverSolids(context_, layout_, links, output);
+    // So that the first Apply shows a field.
+    if (output.piece != nullptr)
+      attributesOf(output.piece, layout_.onCells)->SetActiveScalars(request_.model.fields.front().c_str());
+
+    series_->reportWarnings(frame);
+    reportPrecision(progress, frame);
+    for (const std::string& warning : {request_.warning, progress.warning}) {
+      if (!warning.empty()) frame.warnings.push_back(warning);
+    }
+    return state;
+  }
+
+private:
+  template <class Real>
+  void deliver(const State& state, const Buffer& links, const ShownGrid& output, Frame& frame) {
+    const Buffer linksOnHost = links ? context_.device().download(links) : Buffer();
+    const std::vector<std::string>& names = request_.model.fields;
+    for (std::size_t f = 0; f < names.size(); ++f) {
+      const Buffer values =
+          EvolvedArray(names[f], layout_.onCells).deliver<Real>(context_, layout_, &state.buffers[f], output);
+      const FieldSummary summary =
+          summarize(context_.ranks(), layout_.grid, values.as<Real>(), linksOnHost.as<Links>());
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Total").c_str(), {summary.total});
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
+      setFieldNumbers(frame.outputs[0], (names[f] + "_Max").c_str(), {summary.high});
+    }
+  }
+
+  void reportPrecision(const ReactionProgress& progress, Frame& frame) const {
+    const std::string& reason = progress.shortfall.reason;
+    setFieldText(frame.outputs[0], "KinemaPrecision",
+                 !progress.usesDouble ? "Single"
+                 : reason.empty()     ? "Double"
+                                      : "Double, because " + reason);
+    if (progress.usesDouble && bytesToWiden_ > 0) frame.deviceNote = noteOnDouble(context_.device());
+    if (request_.precision != Precision::Single) return;
+    if (progress.usesDouble) {
+      frame.warnings.push_back("Precision is Single, but the run is in Double, because " + reason +
+                               ". Set Precision to Auto or Double.");
+    } else if (progress.shortfall.kind >= SingleShortfall::Rounding) {
+      frame.warnings.push_back("The result may be lost to rounding in Single, because " + reason +
+                               ". Set Precision to Auto or Double.");
+    }
+  }
+
+  template <class Real>
+  ReactionProblem problem() {
+    // Checkpoints may have the other half of what is spare.
+    if (sizeof(Real) == 8 && bytesToWiden_ > double(request_.spareBytes()) / 2) {
+      throw Error("Not enough memory: the run must go on in Double, which needs ",
+                  toMebibytes(std::size_t(bytesToWiden_)),
+                  " MiB more. Set Precision to Double, and raise MemoryLimit if it is set.");
+    }
+    ReactionProblem result = outline(*series_, layout_, request_);
+    result.medium = series_->mediumSource<Real>(context_, layout_);
+    for (const equations::Input& input : request_.model.inputs) {
+      const bool isNeeded =
+          input.inInitialValues || (input.inRates && input.kind != equations::Input::Kind::Array);
+      result.inputs.push_back(
+          isNeeded ? uploadModelInput<Real>(context_, start_, series_->shape(), layout_, input, request_.seed)
+                   : Buffer());
+    }
+    return result;
+  }
+
+  Context& context_;
+  const vtkSmartPointer<vtkDataSet> start_;
+  std::unique_ptr<GridSeries> series_;
+  const GridLayout layout_;
+  const ReactionRequest request_;
+  const double bytesToWiden_;
+  ReactionSimulation simulation_;
+};
+
+ReactionSimulation::Options precisionOf(const ReactionRequest& request, const ReactionProblem& problem,
+                                        const GridShape& shape) {
+  const bool isAuto = request.precision == Precision::Auto;
+  if (request.precision == Precision::Double || (isAuto && request.readsDouble)) return {""};
+  std::array<double, 3> reach{};
+  for (int w = 0; w < 3; ++w) {
+    const auto [low, high] = shape.bounds()[w];
+    reach[w] = high > low ? std::max(-low, high) : 0;
+  }
+  if (const std::string reason = whyProblemNeedsDouble(problem, reach); !reason.empty()) return {reason};
+  return {std::nullopt, isAuto ? SingleShortfall::Precaution : SingleShortfall::Fatal};
+}
+
+}  // namespace
+
+std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
+                                      const ReactionRequest& request, const StartOnDevice& startOnDevice) {
+  GridLayout layout(series->shape(), request.onCells, request.options);
+  layout.share(series->ranks(), reactionHalo(layout.grid, request.method));
+  const ReactionProblem problem = outline(*series, layout, request);
+  PrecisionPlan plan{precisionOf(request, problem, series->shape())};
+  const std::size_t valueBytes = plan.options.reasonForDouble ? sizeof(double) : sizeof(float);
+  Context& context = startOnDevice(
+      [&](const Device& device) { return reactionMemoryNeed(problem, valueBytes, device.isGpu()); });
+  const auto bytesWith = [&](std::size_t bytes) { return reactionMemoryNeed(problem, bytes, false).working; };
+  plan.bytesToWiden = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
+  return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, plan);
+}
+
+}  // namespace kinema

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "filters/pipeline/grid_series.h"
+#include "reaction/reaction_problem.h"
+
+namespace kinema {
+
+/// All that a filter's properties say about a run of typed equations.
+struct ReactionRequest {
+  equations::Model model;
+  GridOptions options;
+  ReactionMethod method;
+  std::vector<std::array<double, 6>> boundaryValues;
+  int seed = 0;
+  bool onCells = false;
+  Precision precision = Precision::Auto;
+  bool readsDouble = false;
+  std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
+  std::string warning;                      ///< for every frame, if not empty
+};
+
+/// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
+                                      const ReactionRequest& request, const StartOnDevice& startOnDevice);
+
+}  // namespace kinema

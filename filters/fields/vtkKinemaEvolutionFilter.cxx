@@ -1,0 +1,62 @@
+#include "vtkKinemaEvolutionFilter.h"
+
+#include <algorithm>
+
+#include "filters/arrays/settings.h"
+#include "vtkDataObject.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkSmartPointer.h"
+
+void vtkKinemaEvolutionFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "BoundaryValues:";
+  for (const double value : this->BoundaryValues) os << " " << value;
+  os << "\n" << indent << "MaskFillValues: " << this->MaskFillValues << "\n";
+}
+
+std::vector<std::array<double, 6>> vtkKinemaEvolutionFilter::ShareBoundaryValues(size_t arrays,
+                                                                                 bool usesDouble) const {
+  const std::vector<double>& values = this->BoundaryValues;
+  std::vector<std::array<double, 6>> shared(arrays);
+  if (values.empty()) return shared;
+  if (values.size() != 6 && values.size() != 6 * arrays) {
+    throw kinema::Error("BoundaryValues has ", values.size(),
+                        " values. Give six, from XMin to ZMax, or six for each array.");
+  }
+  for (std::size_t n = 0; n < 6 * arrays; ++n) {
+    const double value = shared[n / 6][n % 6] = values[n % values.size()];
+    kinema::checkFinite("One of BoundaryValues", value);
+    if (!usesDouble && std::abs(value) > VTK_FLOAT_MAX) {
+      throw kinema::Error("BoundaryValues holds ", value,
+                          ", which is too large for Single. Set Precision to Double.");
+    }
+  }
+  return shared;
+}
+
+void vtkKinemaEvolutionFilter::AddBoundaryValue(double value) {
+  this->BoundaryValues.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaEvolutionFilter::ClearBoundaryValues() {
+  this->BoundaryValues.clear();
+  this->Modified();
+}
+
+bool vtkKinemaEvolutionFilter::PassesOn(const std::string& name) const {
+  return std::count(this->EvolvedNames.begin(), this->EvolvedNames.end(), name) == 0;
+}
+
+int vtkKinemaEvolutionFilter::RequestDataObject(vtkInformation*, vtkInformationVector** inputs,
+                                                vtkInformationVector* outputs) {
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (input == nullptr) return 0;
+  if (output == nullptr || output->GetDataObjectType() != input->GetDataObjectType()) {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
+                                          vtk::TakeSmartPointer(input->NewInstance()));
+  }
+  return 1;
+}

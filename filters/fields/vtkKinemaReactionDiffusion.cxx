@@ -1,0 +1,147 @@
+#include "vtkKinemaReactionDiffusion.h"
+
+#include <algorithm>
+
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/settings.h"
+#include "filters/fields/model_inputs.h"
+#include "filters/fields/reaction_run.h"
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkKinemaReactionDiffusion);
+
+namespace {
+
+const std::map<std::string, std::string>& uneditedPresets() {
+  static const std::map<std::string, std::string> texts{
+#include "preset_texts.inc"
+  };
+  return texts;
+}
+
+const std::string& defaultEquations() {
+  return uneditedPresets().at("gray_scott");
+}
+
+}  // namespace
+
+vtkKinemaReactionDiffusion::vtkKinemaReactionDiffusion()
+    : PresetEquations(uneditedPresets()), Equations(defaultEquations()) {
+  this->SetInputArrayToProcess(VELOCITY, 0, 0, 0, "None");
+}
+
+void vtkKinemaReactionDiffusion::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Preset: " << this->Preset << "\n";
+  os << indent << "Equations: " << this->Equations << "\n";
+  os << indent << "Seed: " << this->Seed << "\n";
+  os << indent << "Stepping: " << this->Stepping << "\n";
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+  os << indent << "AbsoluteTolerance:";
+  for (const double value : this->AbsoluteTolerance) os << " " << value;
+  os << "\n" << indent << "Scheme: " << this->Scheme << "\n";
+}
+
+void vtkKinemaReactionDiffusion::SetAbsoluteTolerance(double value) {
+  if (this->AbsoluteTolerance == std::vector{value}) return;
+  this->ClearAbsoluteTolerance();
+  this->AddAbsoluteTolerance(value);
+}
+
+void vtkKinemaReactionDiffusion::AddAbsoluteTolerance(double value) {
+  this->AbsoluteTolerance.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaReactionDiffusion::ClearAbsoluteTolerance() {
+  this->AbsoluteTolerance.clear();
+  this->Modified();
+}
+
+std::vector<double> vtkKinemaReactionDiffusion::ShareAbsoluteTolerance(size_t fields) const {
+  const std::vector<double>& values = this->AbsoluteTolerance;
+  if (values.size() > 1 && values.size() != fields) {
+    throw kinema::Error("AbsoluteTolerance has ", values.size(), " values for ", fields,
+                        " fields. Give one value, or one for each field.");
+  }
+  for (const double value : values) kinema::checkNotNegative("AbsoluteTolerance", value);
+  if (std::count(values.begin(), values.end(), 0) == std::ptrdiff_t(values.size())) return {};
+  return values.size() == 1 ? std::vector(fields, values.front()) : values;
+}
+
+void vtkKinemaReactionDiffusion::SetEquations(const char* text) {
+  const std::string typed = kinema::textOf(text);
+  if (std::exchange(this->Equations, typed) != typed) this->Modified();
+}
+
+void vtkKinemaReactionDiffusion::SetPresetEquations(const char* name, const char* text) {
+  const auto preset = this->PresetEquations.find(kinema::textOf(name));
+  if (preset == this->PresetEquations.end()) {
+    vtkErrorMacro("No preset has that name. Use the name of a file in data/presets, such as gray_scott.");
+    return;
+  }
+  const std::string typed = kinema::textOf(text);
+  if (std::exchange(preset->second, typed) != typed) this->Modified();
+}
+
+const std::string& vtkKinemaReactionDiffusion::GetChosenText() const {
+  constexpr const char* files[] = {"gray_scott", "fisher_kpp", "fitzhugh_nagumo",
+                                   "klausmeier", "rietkerk",   "ten_species"};
+  const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, PRESET_TEN_SPECIES);
+  if (preset == PRESET_CUSTOM) return this->Equations;
+  return this->PresetEquations.at(files[preset - PRESET_GRAY_SCOTT]);
+}
+
+bool vtkKinemaReactionDiffusion::UsesVelocity() const {
+  const kinema::VectorSelection velocity = this->GetVelocitySelection();
+  return velocity.whole.isSet() || velocity.isSeparate();
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject* input,
+                                                                  const kinema::RunSettings& settings) {
+  if (settings.duration < 0) {
+    throw kinema::Error("Duration is negative, and reactions cannot run backward. Make Duration positive.");
+  }
+  if (!(this->Tolerance > 0 && this->Tolerance < 1)) {
+    throw kinema::Error("Tolerance is ", this->Tolerance, ". Set it between 0 and 1; the default is 1e-5.");
+  }
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridShape shape(grid);
+  shape.requireRightAngles("diffusion");
+
+  kinema::ReactionRequest request;
+  request.options = this->GetGridOptions();
+  const std::string& text = this->GetChosenText();
+  if (text != this->Equations && this->Equations != defaultEquations()) {
+    request.warning =
+        "Equations is ignored, because a Preset is chosen, which has an editor of its own. Set Preset to "
+        "Custom to run Equations, or restore the default of Equations.";
+  }
+  request.model = kinema::equations::parseModel(text, kinema::surroundingsOf(grid, shape, request.options));
+  if (!request.model.warning.empty())
+    request.warning += (request.warning.empty() ? "" : "\n") + request.model.warning;
+  this->EvolvedNames = request.model.fields;
+  const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
+  request.onCells = arrays.onCells;
+  request.precision = settings.precision;
+  request.readsDouble = arrays.readsDouble;
+  request.spareBytes = [this] { return this->GetSpareBytes(); };
+  request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), true);
+  request.seed = this->Seed;
+  request.method = {kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_EULER),
+                    this->Tolerance,
+                    settings.timeStep,
+                    settings.startTime,
+                    settings.duration,
+                    std::nullopt,
+                    this->ShareAbsoluteTolerance(request.model.fields.size()),
+                    {this->GetMaskFillValues() != 0, request.options.fillValues}};
+  const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
+  if (this->UsesVelocity()) request.method.scheme = scheme;
+
+  auto series = this->OpenSeries(input, settings, arrays.maps);
+  this->ReviewInput(*series, input, arrays.starts, this->GetMaskFillValues() != 0);
+  return kinema::startReactionRun(
+      grid, std::move(series), request,
+      [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
+}

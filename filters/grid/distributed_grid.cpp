@@ -1,0 +1,249 @@
+#include "filters/grid/distributed_grid.h"
+
+#include <cmath>
+
+#include "core/error.h"
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/composite.h"
+#include "filters/arrays/field_data.h"
+#include "filters/grid/grid_shape.h"
+#include "filters/grid/piece_description.h"
+#include "filters/grid/plain_grid.h"
+#include "filters/parallel/box_fetch.h"
+#include "vtkDataSetAttributes.h"
+#include "vtkImageData.h"
+#include "vtkInformation.h"
+#include "vtkInformationObjectBaseKey.h"
+#include "vtkMatrix3x3.h"
+#include "vtkRectilinearGrid.h"
+
+namespace kinema {
+namespace {
+
+using Pieces = std::vector<std::optional<PieceDescription>>;
+
+/// Where the samples of one association are.
+struct Spread {
+  Ranks* ranks = nullptr;
+  std::vector<IndexBox> offered;
+  IndexBox stored;
+};
+
+struct OutlinedArray {
+  Spread spread;
+  vtkSmartPointer<vtkDataArray> own;  ///< null if this rank's piece lacks it
+  std::weak_ptr<const ArrayPart> fetched{};
+};
+
+/// Carries a value in a vtkInformation.
+template <class T>
+struct Attachment final : vtkObject {
+  explicit Attachment(T attached) : value(std::move(attached)) { InitializeObjectBase(); }
+  T value;
+};
+
+vtkInformationObjectBaseKey* attachmentKey() {
+  static auto* key = new vtkInformationObjectBaseKey("OUTLINE", "Kinema");  // VTK deletes its keys
+  return key;
+}
+
+template <class T>
+void attach(vtkInformation* information, T value) {
+  information->Set(attachmentKey(), vtk::TakeSmartPointer(new Attachment<T>(std::move(value))));
+}
+
+template <class T>
+T& attachedTo(vtkInformation* information) {
+  return static_cast<Attachment<T>*>(information->Get(attachmentKey()))->value;
+}
+
+[[noreturn]] void refuseMisfit(std::size_t rank) {
+  throw Error("The piece on rank ", rank,
+              " does not lie on the same grid as the others. Apply Resample To Image first.");
+}
+
+void shift(PieceDescription& piece, int axis, int by) {
+  for (IndexBox* box : {&piece.points, &piece.ownPoints}) {
+    box->begin[axis] += by;
+    box->end[axis] += by;
+  }
+}
+
+/// Pieces that each have an origin of their own are renumbered from the first one's.
+vtkSmartPointer<vtkImageData> imageOf(Pieces& pieces, const std::vector<double>& placement) {
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetOrigin(placement.data());
+  image->SetSpacing(placement.data() + 3);
+  image->SetDirectionMatrix(placement.data() + 6);
+  for (std::size_t rank = 0; rank < pieces.size(); ++rank) {
+    std::optional<PieceDescription>& piece = pieces[rank];
+    if (!piece || piece->imagePlacement == placement) continue;
+    const std::vector<double>& own = piece->imagePlacement;
+    const auto isClose = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(a) + 1e-300; };
+    if (own.empty() || !std::equal(own.begin() + 3, own.end(), placement.begin() + 3, isClose))
+      refuseMisfit(rank);
+    std::array<double, 3> index{};
+    image->TransformPhysicalPointToContinuousIndex(own.data(), index.data());
+    for (int a = 0; a < 3; ++a) {
+      if (!(std::abs(index[a] - std::round(index[a])) < 1e-3 && std::abs(index[a]) < 1 << 29))
+        refuseMisfit(rank);
+      shift(*piece, a, int(std::round(index[a])));
+    }
+  }
+  return image;
+}
+
+vtkSmartPointer<vtkDataArray> coordinatesOf(const Pieces& pieces, const IndexBox& whole, int axis,
+                                            int dataType) {
+  auto joined =
+      vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(dataType == VTK_FLOAT ? VTK_FLOAT : VTK_DOUBLE));
+  joined->SetNumberOfTuples(whole.size(axis));
+  joined->Fill(std::nan(""));
+  for (std::size_t rank = 0; rank < pieces.size(); ++rank) {
+    const std::optional<PieceDescription>& piece = pieces[rank];
+    if (!piece) continue;
+    if (!piece->imagePlacement.empty()) refuseMisfit(rank);
+    vtkIdType index = piece->points.begin[axis] - whole.begin[axis];
+    for (const double coordinate : piece->coordinates[axis]) {
+      const double known = joined->GetComponent(index, 0);
+      if (std::abs(known - coordinate) > 1e-6 * std::abs(coordinate)) refuseMisfit(rank);
+      joined->SetComponent(index++, 0, coordinate);
+    }
+  }
+  return joined;
+}
+
+IndexBox boundsOf(const Pieces& pieces, IndexBox bounds) {
+  for (const std::optional<PieceDescription>& piece : pieces) {
+    for (int a = 0; a < 3 && piece; ++a) {
+      bounds.begin[a] = std::min(bounds.begin[a], piece->points.begin[a]);
+      bounds.end[a] = std::max(bounds.end[a], piece->points.end[a]);
+    }
+  }
+  return bounds;
+}
+
+/// The points or the cells of a box of points, counted from the whole grid's first.
+IndexBox samplesOf(IndexBox points, const IndexBox& whole, bool onCells) {
+  for (int a = 0; a < 3; ++a) {
+    points.begin[a] -= whole.begin[a];
+    points.end[a] -= whole.begin[a] + (onCells && whole.size(a) > 1 ? 1 : 0);
+  }
+  return points;
+}
+
+Spread spreadOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool onCells) {
+  Spread spread{&ranks, {}, {}};
+  for (const std::optional<PieceDescription>& piece : pieces)
+    spread.offered.push_back(piece ? samplesOf(piece->ownPoints, whole, onCells) : IndexBox());
+  const std::optional<PieceDescription>& own = pieces[ranks.rank()];
+  if (!own) return spread;
+  spread.stored = samplesOf(own->points, whole, onCells);
+  // VTK gives a piece that is one point thick a layer of flat cells. They show the cells beside them.
+  for (int a = 0; a < 3; ++a) {
+    if (spread.stored.size(a) > 0) continue;
+    spread.stored.begin[a] = std::max(0, spread.stored.begin[a] - 1);
+    spread.stored.end[a] = spread.stored.begin[a] + 1;
+  }
+  return spread;
+}
+
+void addArray(vtkDataSet* outline, const ArrayDescription& description, vtkDataSet* piece,
+              const Spread& spread) {
+  const vtkSmartPointer<vtkAbstractArray> array = description.makeArray();
+  vtkDataArray* own = nullptr;
+  if (piece != nullptr) {
+    vtkDataSetAttributes* attributes = attributesOf(piece, description.onCells);
+    own =
+        description.name.empty() ? attributes->GetScalars() : attributes->GetArray(description.name.c_str());
+  }
+  attach(array->GetInformation(), OutlinedArray{spread, own});
+  vtkDataSetAttributes* outlined = attributesOf(outline, description.onCells);
+  const int index = outlined->AddArray(array);
+  if (description.attribute >= 0) outlined->SetActiveAttribute(index, description.attribute);
+}
+
+/// This rank's tuples, packed and of the outline's type.
+vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* outlined, const OutlinedArray& source) {
+  const std::string name = textOf(outlined->GetName());
+  auto packed = vtk::TakeSmartPointer(outlined->NewInstance());
+  const std::int64_t count = source.spread.stored.count();
+  vtkDataArray* own = source.own;
+  if (own == nullptr && (count == 0 || name == vtkDataSetAttributes::GhostArrayName())) {
+    packed->SetNumberOfTuples(count);
+    packed->Fill(0);
+    return packed;
+  }
+  if (own == nullptr || own->GetNumberOfTuples() != count ||
+      own->GetNumberOfComponents() != outlined->GetNumberOfComponents()) {
+    throw Error("The array '", name, "' is missing or has the wrong size in the piece on rank ",
+                source.spread.ranks->rank(), ". Check that the file is complete.");
+  }
+  if (own->GetDataType() == outlined->GetDataType() && own->HasStandardMemoryLayout()) return own;
+  packed->DeepCopy(own);
+  return packed;
+}
+
+}  // namespace
+
+vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
+  vtkDataSet* grid = isEmpty(piece) ? nullptr : gridIn(piece);
+  Pieces pieces = describePieces(ranks, grid);
+  const PieceDescription first =
+      std::find_if(pieces.begin(), pieces.end(), [](const auto& p) { return p.has_value(); })->value();
+
+  const auto image = first.imagePlacement.empty() ? nullptr : imageOf(pieces, first.imagePlacement);
+  const IndexBox whole = boundsOf(pieces, first.points);
+  std::array extent{whole.begin[0],   whole.end[0] - 1, whole.begin[1],
+                    whole.end[1] - 1, whole.begin[2],   whole.end[2] - 1};
+  vtkSmartPointer<vtkDataSet> outline = image;
+  if (image != nullptr) {
+    image->SetExtent(extent.data());
+  } else {
+    const vtkNew<vtkRectilinearGrid> rectilinear;
+    rectilinear->SetExtent(extent.data());
+    rectilinear->SetXCoordinates(coordinatesOf(pieces, whole, 0, first.coordinateTypes[0]));
+    rectilinear->SetYCoordinates(coordinatesOf(pieces, whole, 1, first.coordinateTypes[1]));
+    rectilinear->SetZCoordinates(coordinatesOf(pieces, whole, 2, first.coordinateTypes[2]));
+    outline = rectilinear;
+  }
+  const std::array spreads{spreadOf(ranks, pieces, whole, false), spreadOf(ranks, pieces, whole, true)};
+  for (const ArrayDescription& array : arraysOfAll(pieces))
+    addArray(outline, array, grid, spreads[array.onCells ? 1 : 0]);
+  attach(outline->GetInformation(), std::array{spreads[0].stored, spreads[1].stored});
+  for (std::size_t n = 0; n < first.texts.size(); n += 2)
+    setFieldText(outline, first.texts[n].c_str(), first.texts[n + 1]);
+  if (grid != nullptr && worldAxesOf(grid) != worldAxesOf(outline)) refuseMisfit(ranks.rank());
+  return outline;
+}
+
+bool isOutlined(vtkDataArray* array) {
+  return array->HasInformation() && array->GetInformation()->Has(attachmentKey()) != 0;
+}
+
+IndexBox pieceIn(vtkDataSet* outline, bool onCells) {
+  return attachedTo<std::array<IndexBox, 2>>(outline->GetInformation())[onCells ? 1 : 0];
+}
+
+std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* outlined, const IndexBox& wanted) {
+  auto& source = attachedTo<OutlinedArray>(outlined->GetInformation());
+  const Spread& spread = source.spread;
+  std::shared_ptr<const ArrayPart> held = source.fetched.lock();
+  if (!spread.ranks->any(!held || !held->box.contains(wanted))) return held;
+
+  ArrayPart part{packedPiece(outlined, source), spread.stored};
+  const int components = outlined->GetNumberOfComponents();
+  const bool hasItAll = spread.offered[spread.ranks->rank()].contains(wanted);
+  const SpreadValues values{spread.offered, part.array->GetVoidPointer(0), spread.stored,
+                            std::size_t(components) * outlined->GetDataTypeSize()};
+  const Buffer fetched = fetchBox(*spread.ranks, values, hasItAll ? IndexBox() : wanted);
+  if (!hasItAll) {
+    part = {vtk::TakeSmartPointer(outlined->NewInstance()), wanted, fetched};
+    part.array->SetNumberOfComponents(components);
+    part.array->SetVoidArray(fetched.as<void>(), wanted.count() * components, 1);
+  }
+  source.fetched = held = std::make_shared<const ArrayPart>(std::move(part));
+  return held;
+}
+
+}  // namespace kinema

@@ -1,0 +1,131 @@
+#include "filters/grid/evolved_arrays.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/transfers.h"
+#include "filters/arrays/arrays.h"
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/device_array_cache.h"
+#include "filters/grid/distributed_grid.h"
+#include "filters/grid/sample_reader.h"
+#include "filters/parallel/box_fetch.h"
+#include "grid/kernels/launch.h"
+#include "grid/kernels/pointwise.h"
+#include "vtkCellData.h"
+#include "vtkDataSet.h"
+#include "vtkPointData.h"
+
+namespace kinema {
+namespace {
+
+template <class Real>
+TwinKey keyOf(Device& device, vtkDataArray* array) {
+  return {&device, {array}, concat("components ", sizeof(Real))};
+}
+
+/// Collective: from the windows to this rank's piece, whose ghost layers thus hold their owners' values.
+Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* outline) {
+  const Partition& partition = layout.grid.halo->partition();
+  SpreadValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
+                      tuples.bytes() / layout.grid.count()};
+  for (int part = 0; part < partition.parts(); ++part) {
+    IndexBox& box = values.offered[part] = partition.owned(part);
+    for (int a = 0; a < 3; ++a) {
+      const Axis& axis = partition.whole().axes[a];
+      if (box.end[a] == axis.size) box.end[a] = axis.stored();  // the halo holds a repeated end
+    }
+  }
+  return fetchBox(ranks, values, layout.toEngineAxes(pieceIn(outline, layout.onCells)));
+}
+
+}  // namespace
+
+FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDataArray*)>& isTaken) {
+  for (const FoundArray active : {FoundArray{grid->GetPointData()->GetScalars(), false},
+                                  FoundArray{grid->GetCellData()->GetScalars(), true}}) {
+    if (active && !isTaken(active.array)) return active;
+  }
+  return firstArray(grid, [&](const FoundArray& found) {
+    return found.array->GetNumberOfComponents() == 1 && !isTaken(found.array);
+  });
+}
+
+void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output) {
+  if (!links) return;
+  const Grid& grid = layout.grid;
+  Device& device = context.device();
+  const Buffer marks = device.allocate<std::uint8_t>(grid.count());
+  run(context,
+      MarkFluid{{grid.storedLattice(), marks.as<std::uint8_t>()}, grid.lattice(), links.as<Links>()});
+  const Buffer onHost = readableOnHost(device, marks);
+  const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
+  if (output.piece != nullptr)
+    attributesOf(output.piece, layout.onCells)->AddArray(byteArray(shown, VTK_CHAR, validMaskName));
+}
+
+EvolvedArray::EvolvedArray(const FoundArray& found) : name_(found.name()), onCells_(found.onCells) {
+  for (int component = 0; component < found.array->GetNumberOfComponents(); ++component) {
+    componentNames_.push_back(textOf(found.array->GetComponentName(component)));
+  }
+}
+
+template <class Real>
+std::vector<Buffer> EvolvedArray::upload(Context& context, const GridShape& shape, const GridLayout& layout,
+                                         const FoundArray& found, vtkMTimeType upstreamEditTime) {
+  const auto asSamples = [&] { return uploadSamples<Real>(context, shape, layout, found); };
+  if (isOutlined(found.array)) return asSamples();
+  TwinKey key = keyOf<Real>(context.device(), found.array);
+  const auto& axes = layout.grid.axes;
+  if (std::none_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.endRepeats; })) {
+    return twinOf(key, upstreamEditTime,
+                  [&] { return uploadComponents<Real>(context.device(), found.array); });
+  }
+  for (const Axis& axis : axes) key.recipe += concat(", ", axis.size, " of ", axis.stored());
+  return twinOf(key, upstreamEditTime, asSamples);
+}
+
+template <class Real>
+Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const Buffer* planes,
+                             const ShownGrid& output) const {
+  Device& device = context.device();
+  const Grid& grid = layout.grid;
+  const Buffer tuples = components() == 1 ? planes[0] : device.allocate<Real>(grid.count() * components());
+  for (int n = 0; n < components() && components() > 1; ++n) {
+    run(context,
+        Interleave<Real>{{grid.storedLattice(), tuples.as<Real>() + n}, planes[n].as<Real>(), components()});
+  }
+  std::optional<std::array<double, 2>> range;
+  if (components() == 1 && !grid.halo) {
+    const auto found = survey(
+        context, SurveyValues<Real, false>{grid.storedLattice(), tuples.as<Real>(), nullptr, infinity<Real>});
+    if (found[3] == 0) range = {-found[1], found[0]};
+  }
+  Buffer onHost = grid.halo ? readableOnHost(device, tuples) : device.download(tuples);
+  const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
+  if (output.piece == nullptr) return onHost;
+  const auto array = wrapBuffer<Real>(shown, components(), name_.empty() ? nullptr : name_.c_str(), range);
+  for (int n = 0; n < components(); ++n) {
+    if (!componentNames_[n].empty()) array->SetComponentName(n, componentNames_[n].c_str());
+  }
+  // An array of the same name is replaced where it stands, so it stays the active scalars if it was.
+  vtkDataSetAttributes* attributes = attributesOf(output.piece, onCells_);
+  if (name_.empty()) {
+    attributes->SetScalars(array);
+  } else {
+    attributes->AddArray(array);
+  }
+  if (device.isGpu() && !grid.halo) keepTwin(keyOf<Real>(device, array), {planes, planes + components()});
+  return onHost;
+}
+
+template std::vector<Buffer> EvolvedArray::upload<float>(Context&, const GridShape&, const GridLayout&,
+                                                         const FoundArray&, vtkMTimeType);
+template std::vector<Buffer> EvolvedArray::upload<double>(Context&, const GridShape&, const GridLayout&,
+                                                          const FoundArray&, vtkMTimeType);
+template Buffer EvolvedArray::deliver<float>(Context&, const GridLayout&, const Buffer*,
+                                             const ShownGrid&) const;
+template Buffer EvolvedArray::deliver<double>(Context&, const GridLayout&, const Buffer*,
+                                              const ShownGrid&) const;
+
+}  // namespace kinema

@@ -1,0 +1,53 @@
+// The arrays of a grid that a run changes, on their way to the device and back.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "filters/arrays/array_selection.h"
+#include "filters/grid/grid_layout.h"
+#include "vtkDataArray.h"
+
+namespace kinema {
+
+/// The active scalars, else the first one-component array, leaving out those that `isTaken` says are.
+FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDataArray*)>& isTaken);
+
+/// The grid that a frame shows on this rank.
+struct ShownGrid {
+  vtkDataSet* piece;  ///< null if this rank has none
+  vtkDataSet* whole;  ///< the input, or its outline if ranks share it
+};
+
+/// Writes `vtkValidPointMask` at the layout's samples, unless `links` is empty. Collective.
+void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output);
+
+class EvolvedArray {
+public:
+  explicit EvolvedArray(const FoundArray& found);
+  /// One component, which the input need not have.
+  EvolvedArray(std::string name, bool onCells)
+      : name_(std::move(name)), onCells_(onCells), componentNames_(1) {}
+
+  const std::string& name() const { return name_; }
+  bool onCells() const { return onCells_; }
+  int components() const { return int(componentNames_.size()); }
+
+  /// One buffer a component, unless the device already has them.
+  template <class Real>
+  static std::vector<Buffer> upload(Context& context, const GridShape& shape, const GridLayout& layout,
+                                    const FoundArray& found, vtkMTimeType upstreamEditTime);
+
+  /// Puts an array with these components in the place of the input's, and keeps them for the next filter.
+  /// Returns its tuples over the layout's grid, on the host.
+  template <class Real>
+  Buffer deliver(Context& context, const GridLayout& layout, const Buffer* components,
+                 const ShownGrid& output) const;
+
+private:
+  std::string name_;
+  bool onCells_;
+  std::vector<std::string> componentNames_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,13 @@
+// Finds the marks of missing data that are about to be taken for data, and the reverse.
+#pragma once
+
+#include <string>
+
+#include "filters/grid/sample_spread.h"
+
+namespace kinema {
+
+/// A warning for each array in doubt. With `masksLargeValues`, 1e20 and more marks a solid in any column.
+std::vector<std::string> reviewFillValues(std::vector<SpreadColumn> columns, bool masksLargeValues);
+
+}  // namespace kinema

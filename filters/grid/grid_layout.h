@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "filters/grid/grid_shape.h"
+#include "grid/windows/halo.h"
+
+namespace kinema {
+
+/// What the user has said about a grid.
+struct GridOptions {
+  /// In the order XMin, XMax, YMin, YMax, ZMin, ZMax of the world.
+  std::array<Boundary, 6> boundaries{};
+  bool periodicEndsRepeat = false;
+  bool isLongitudeLatitude = false;
+  double timeScale = 1;
+  double lengthScale = 1;
+  std::vector<double> fillValues{};
+
+  /// Takes a velocity to the grid's units of length in one of the input's units of time.
+  double velocityScale() const { return timeScale / lengthScale; }
+};
+
+/// A dataset's points or cells as the engine sees them. Values keep their order in memory: axes with one
+/// sample are dropped, and an axis that descends is mirrored together with its velocity and its faces.
+struct GridLayout {
+  /// Throws Error if the options do not suit the shape.
+  GridLayout(const GridShape& shape, bool onCells, const GridOptions& options);
+
+  /// Makes `grid` this rank's window.
+  void share(const Ranks& ranks, int haloWidth) { grid = shareOf(grid, ranks, haloWidth); }
+  const Grid& wholeGrid() const { return grid.halo ? grid.halo->partition().whole() : grid; }
+
+  /// A box of the engine's, by VTK's index axes; and back.
+  IndexBox toIndexAxes(const IndexBox& box) const;
+  IndexBox toEngineAxes(const IndexBox& box) const;
+  /// The user's six values, from XMin to ZMax, on the engine's faces.
+  FaceValues<double> toEngineFaces(const std::array<double, 6>& values) const;
+
+  bool onCells;
+  double velocityScale;
+  std::vector<double> fillValues;
+  Grid grid;
+  /// Which of VTK's index axes each of the engine's is.
+  std::array<int, 3> indexAxis{};
+  /// Which of the user's six faces each of the engine's is.
+  std::array<std::array<int, 2>, 3> userFace{};
+  /// Row a, dotted with a velocity in the world, gives mean spacings a unit of time along the engine's
+  /// axis a. For longitude that is at the equator.
+  std::array<std::array<double, 3>, 3> toGrid{};
+};
+
+}  // namespace kinema

@@ -1,0 +1,50 @@
+// A grid's velocity, however it is stored, as the engine wants it.
+#pragma once
+
+#include <optional>
+
+#include "filters/grid/grid_layout.h"
+#include "filters/grid/sample_reader.h"
+#include "grid/medium.h"
+
+namespace kinema {
+
+/// The active vectors, else an array named like a velocity, else the first with three or two components. It
+/// is never one whose name shows it to be something else, such as a momentum.
+FoundArray defaultGridVelocity(vtkDataSet* grid);
+
+/// Resolves an automatic selection, and throws Error if there is no velocity.
+VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSelection selection);
+
+/// A warning if the chosen velocity looks like a momentum; else empty.
+std::string reviewVelocityName(const VectorSource& source);
+
+/// Converts to mean spacings a unit of time along the engine's axes. Missing values become NaN.
+class VelocityReader {
+public:
+  VelocityReader(const GridShape& shape, const GridLayout& layout, const VectorSource& source);
+
+  /// At most SampleReader::block samples. A null plane is skipped.
+  template <class Real>
+  void read(std::int64_t first, int count, const std::array<Real*, 3>& planes) const;
+
+  /// Repacks in one pass, unless the device already has this velocity.
+  template <class Real>
+  Velocity upload(Context& context, vtkMTimeType upstreamEditTime) const;
+
+private:
+  std::string recipe(std::size_t valueBytes) const;
+
+  const GridLayout& layout_;
+  const VectorSource source_;
+  std::array<std::optional<SampleReader>, 3> readers_;
+  /// For longitude, how much faster than at the equator each parallel is crossed.
+  std::vector<double> stretch_;
+  std::int64_t parallelStride_ = 1;
+};
+
+/// About how long the flow takes to cross half the grid, judged from a spread of samples; 0 if it is still.
+double crossingTime(Ranks& ranks, const GridShape& shape, const GridOptions& options,
+                    const VectorSource& source);
+
+}  // namespace kinema

@@ -1,0 +1,28 @@
+// Finds the signs that a velocity, its coordinates and its times are in units that disagree.
+#pragma once
+
+#include <string>
+
+#include "filters/grid/sample_spread.h"
+
+class vtkDataObject;
+
+namespace kinema {
+
+/// What is known of a velocity's file, beside its dataset.
+struct UnitClues {
+  /// The names that the file gives its X and Y; empty if they are unknown.
+  std::array<std::string, 2> axisNames{};
+  /// The usual gap between the velocity's time steps; 0 if it is steady.
+  double timeStep = 0;
+  bool timesAreTheFiles = true;
+};
+
+/// `grid` has the field data in which readers put units, such as `time_units`.
+std::vector<std::string> reviewUnits(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
+                                     const std::vector<SpreadColumn>& columns, const UnitClues& clues);
+
+/// How to exchange a grid's X and Y, as a sentence.
+extern const char* const howToSwapAxes;
+
+}  // namespace kinema

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "filters/particles/particle_run.h"
+
+class vtkImageData;
+
+namespace kinema {
+
+/// Its output is this rank's piece of `lattice`, with the exponents.
+std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice, int ghostLevels);
+
+}  // namespace kinema

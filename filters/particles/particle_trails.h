@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "filters/pipeline/trails.h"
+#include "particles/particle_solver.h"
+
+class vtkPointData;
+
+namespace kinema {
+
+/// Trails of a crowd that grows. A line breaks where its particle wraps, and repeats no point.
+/// Each rank draws those of its own seeds, and both methods are collective.
+template <class Real>
+class ParticleTrails {
+public:
+  ParticleTrails(ParticleSolver<Real>& solver, Ranks& ranks, std::size_t budgetBytes)
+      : solver_(solver), ranks_(ranks), budgetBytes_(budgetBytes) {}
+
+  /// As Trails::catchUp. `finalCount` is how many particles this rank ends with, and each carries
+  /// `carriedBytes` of its seed's arrays.
+  void catchUp(Frame& frame, int length, double finalCount, double carriedBytes);
+
+  /// `positions` are the frame's own, with laps. Each line gets its particle's `arrays` as cell data.
+  void write(const Frame& frame, const ParticlePositions& positions, vtkPointData* arrays,
+             vtkPolyData* output);
+
+private:
+  ParticleSolver<Real>& solver_;
+  Ranks& ranks_;
+  std::size_t budgetBytes_;
+  std::map<double, ParticlePositions> samples_;  ///< by elapsed time
+};
+
+}  // namespace kinema

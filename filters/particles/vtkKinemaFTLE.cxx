@@ -1,0 +1,116 @@
+#include "vtkKinemaFTLE.h"
+
+#include <algorithm>
+
+#include "filters/arrays/settings.h"
+#include "filters/parallel/controller_ranks.h"
+#include "filters/particles/lyapunov_run.h"
+#include "filters/particles/seed_lattice.h"
+#include "vtkImageData.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkMatrix3x3.h"
+#include "vtkObjectFactory.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+vtkStandardNewMacro(vtkKinemaFTLE);
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+void vtkKinemaFTLE::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Refinement: " << this->Refinement << "\n";
+}
+
+int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkImageData");
+  return 1;
+}
+
+// Half of an unsteady input, so that the other half can be played.
+double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
+  const std::vector<double>& times =
+      this->Input().times().empty() ? this->GetTimesOfMedium(kinema::gridIn(input)) : this->Input().times();
+  return times.size() > 1 ? (times.back() - times.front()) / 2 : this->Superclass::SuggestDuration(input);
+}
+
+// A composite or a rectilinear grid does not announce its geometry, so it is taken from the data.
+int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
+                                      vtkInformationVector* outputs) {
+  this->Input().readInformation();
+  this->Input().noteRequest();
+  vtkInformation* output = outputs->GetInformationObject(0);
+  this->Times = this->Input().times();
+  const vtkNew<vtkImageData> image;
+  try {
+    // No request has yet said which piece is wanted.
+    kinema::Ranks& ranks = kinema::serverRanks();
+    ranks.together([&] {
+      this->Input().askForPieceOf(ranks);
+      vtkDataSet* grid = kinema::gridIn(this->InputAt(this->RequestedTime(output)));
+      kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+      // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has
+      // them.
+      if (this->Times.empty()) this->Times = this->GetTimesOfMedium(grid);
+    });
+  } catch (const std::bad_alloc&) {
+    throw;  // it may not come again, and the data would then have no extent to fill
+  } catch (const std::exception&) {
+    this->Input().forget();
+    image->Initialize();  // reported when the data is asked for
+  }
+  if (this->Input().hasMovedUpstream())
+    kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
+  kinema::publishTimes(output, this->Times);
+  output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
+  output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
+  output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
+  output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
+  return 1;
+}
+
+int vtkKinemaFTLE::RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) {
+  this->Input().passRequest();
+  return 1;
+}
+
+double vtkKinemaFTLE::RequestedTime(vtkInformation* request) {
+  const std::vector<double>& times = this->Times;
+  if (times.empty()) return 0;
+  if (request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return times.front();
+  return std::clamp(request->Get(Pipeline::UPDATE_TIME_STEP()), times.front(), times.back());
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
+                                                     const kinema::RunSettings& settings) {
+  kinema::ParticleRequest request = this->MakeRequest(input, settings, false);
+  const vtkNew<vtkImageData> lattice;
+  kinema::refineGrid(kinema::gridIn(input), request.series->shape(), this->Refinement, lattice);
+  return kinema::startLyapunovRun(std::move(request), lattice,
+                                  this->GetRequest()->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
+}
+
+void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
+  const kinema::Schedule schedule{this->RequestedTime(this->GetRequest()), this->GetDuration(), 1, false};
+  kinema::checkFinite("The requested time", schedule.start);
+  schedule.check();
+  constexpr double shortestDuration = 1e-30;  // dividing by less can overflow Single
+  if (schedule.end() == schedule.start || std::abs(schedule.duration) < shortestDuration) {
+    throw kinema::Error("Duration is ", schedule.duration,
+                        ", and an exponent needs time to pass. Lengthen it.");
+  }
+  kinema::withHaloThatFits(this->CheckRunSettings(schedule), [&](const kinema::RunSettings& settings) {
+    this->WriteField(schedule, settings, vtkDataObject::GetData(outputs));
+  });
+}
+
+void vtkKinemaFTLE::WriteField(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
+                               vtkDataObject* output) {
+  const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
+  const auto run = this->StartRun(input, settings);
+  this->GetContext().beginUpdate();
+  kinema::Timeline timeline(this->GetContext(), run->simulation());
+  kinema::Frame frame{schedule, timeline, schedule.end(), {output}};
+  this->FillFrame(*run, frame);
+  if (!this->Times.empty()) output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
+}

@@ -1,0 +1,165 @@
+#include "vtkKinemaGridFilter.h"
+
+#include <algorithm>
+
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/settings.h"
+#include "filters/grid/fill_review.h"
+#include "filters/grid/grid_velocity.h"
+#include "filters/grid/unit_review.h"
+#include "filters/pipeline/grid_series.h"
+#include "filters/pipeline/pipeline_walk.h"
+#include "vtkCellData.h"
+#include "vtkDataSet.h"
+#include "vtkPointData.h"
+
+void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Boundaries: " << this->XMinBoundary << " " << this->XMaxBoundary << " "
+     << this->YMinBoundary << " " << this->YMaxBoundary << " " << this->ZMinBoundary << " "
+     << this->ZMaxBoundary << "\n";
+  os << indent << "PeriodicEndsRepeat: " << this->PeriodicEndsRepeat << "\n";
+  os << indent << "Coordinates: " << this->Coordinates << "\n";
+  os << indent << "BeyondData: " << this->BeyondData << "\n";
+  os << indent << "TimeScale: " << this->TimeScale << "\n";
+  os << indent << "LengthScale: " << this->LengthScale << "\n";
+  os << indent << "FillValues:";
+  for (const double value : this->FillValues) os << " " << value;
+  os << "\n";
+}
+
+void vtkKinemaGridFilter::AddFillValue(double value) {
+  this->FillValues.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaGridFilter::ClearFillValues() {
+  this->FillValues.clear();
+  this->Modified();
+}
+
+kinema::GridOptions vtkKinemaGridFilter::GetGridOptions() const {
+  for (const auto& [name, scale] :
+       {std::pair{"TimeScale", this->TimeScale}, {"LengthScale", this->LengthScale}}) {
+    if (!(scale >= 1e-100 && scale <= 1e100))
+      throw kinema::Error("", name, " is ", scale, ". Set it to a number above 0; the default is 1.");
+  }
+  std::vector<double> fillValues;  // NaN always marks a solid
+  std::copy_if(this->FillValues.begin(), this->FillValues.end(), std::back_inserter(fillValues),
+               [](double value) { return !std::isnan(value); });
+  for (const double value : fillValues) kinema::checkFinite("One of FillValues", value);
+  const auto face = [](const char* name, int value) {
+    return kinema::checkedChoice<kinema::Boundary>(name, value, BOUNDARY_PERIODIC);
+  };
+  return {{face("XMinBoundary", this->XMinBoundary), face("XMaxBoundary", this->XMaxBoundary),
+           face("YMinBoundary", this->YMinBoundary), face("YMaxBoundary", this->YMaxBoundary),
+           face("ZMinBoundary", this->ZMinBoundary), face("ZMaxBoundary", this->ZMaxBoundary)},
+          this->PeriodicEndsRepeat != 0,
+          kinema::checkedChoice<bool>("Coordinates", this->Coordinates, COORDINATES_LONGITUDE_LATITUDE),
+          this->TimeScale,
+          this->LengthScale,
+          fillValues};
+}
+
+kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
+  return {this->UsesVelocity() ? std::optional(this->GetVelocitySelection()) : std::nullopt,
+          this->GetSelection(MASK), this->GetSelection(DIFFUSIVITY_ARRAY)};
+}
+
+std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
+                                                                    const kinema::RunSettings& settings,
+                                                                    const std::vector<std::string>& maps) {
+  const auto beyondData =
+      kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
+  kinema::MediumSelection selection = this->GetMediumSelection();
+  selection.maps = maps;
+  vtkDataSet* grid = kinema::gridIn(input);
+  const bool isMasked = grid->GetPointData()->HasArray(kinema::validMaskName) +
+                            grid->GetCellData()->HasArray(kinema::validMaskName) >
+                        0;
+  if (const vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
+      isMasked && upstream != nullptr && upstream->SolidMarkers)
+    selection.inherited = *upstream->SolidMarkers;
+  return std::make_unique<kinema::GridSeries>(
+      this->Input(), input, selection, settings, beyondData,
+      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
+}
+
+void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
+                                      const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues) {
+  const kinema::GridOptions options = this->GetGridOptions();
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridMedium medium(grid, series.shape(), series.selection());
+  this->SolidMarkers = std::make_shared<std::vector<kinema::SolidMarker>>(
+      medium.markers(evolved, {masksLargeValues, options.fillValues}));
+  const std::vector<kinema::SpreadColumn> columns =
+      kinema::spreadOf(series.ranks(), series.shape(), options, medium, evolved);
+  // The series repeats them at every frame, but this update may fail before it has one.
+  const auto warn = [&](const std::vector<std::string>& warnings) {
+    series.addWarnings(warnings);
+    for (const std::string& warning : warnings) this->Warn(warning);
+  };
+  warn(kinema::reviewFillValues(columns, masksLargeValues));
+  const std::optional<kinema::VectorSource>& velocity = medium.velocity();
+  if (!velocity) return;
+  warn({kinema::reviewVelocityName(*velocity)});
+  const kinema::UnitClues clues{kinema::axisNamesInFile(this, columns.front().source.found.name()),
+                                series.usualTimeStep(), !kinema::rescalesTime(this)};
+  warn(kinema::reviewUnits(grid, series.shape(), options, columns, clues));
+}
+
+vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {
+  auto* self = const_cast<vtkKinemaGridFilter*>(this);  // VTK's getters are not const
+  return self->GetNumberOfInputConnections(0) > 0
+             ? vtkKinemaGridFilter::SafeDownCast(kinema::producerOf(self))
+             : nullptr;
+}
+
+const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(vtkDataSet* grid) {
+  const kinema::GridShape shape(grid);
+  return this->OriginOf(kinema::GridMedium(grid, shape, this->GetMediumSelection()).arrays()).times();
+}
+
+// A filter upstream that does not animate passes no request on, though its input may have been read.
+void vtkKinemaGridFilter::RestoreInputs() {
+  this->Superclass::RestoreInputs();
+  const std::optional<double> asked = this->Input().askedTime();
+  for (vtkKinemaGridFilter* filter = this->GetUpstreamGridFilter(); filter != nullptr;
+       filter = filter->GetUpstreamGridFilter()) {
+    kinema::InputSeries& series = filter->Input();
+    series.restore(asked ? asked : series.askedTime());
+  }
+}
+
+// A Kinema filter upstream shows the arrays that it passes on as a reader does, in jumps from one time step
+// to the next. Its velocity would be a staircase, or frozen if it does not animate; so that is read
+// where it comes from.
+kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::FoundArray>& arrays) {
+  vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
+  const auto isPassedOn = [&](const kinema::FoundArray& found) { return upstream->PassesOn(found.name()); };
+  if (upstream == nullptr || !std::all_of(arrays.begin(), arrays.end(), isPassedOn)) {
+    return this->Input();
+  }
+  return upstream->OriginOf(arrays);
+}
+
+vtkDataObject* vtkKinemaGridFilter::InputAt(double time) {
+  return this->Input().wholeGridAt(time);
+}
+
+std::string vtkKinemaGridFilter::Suggest(const std::string& property, vtkDataObject* input) {
+  if (property != "Velocity") return this->Superclass::Suggest(property, input);
+  return input != nullptr ? kinema::defaultGridVelocity(kinema::gridIn(input)).suggestion() : "";
+}
+
+double vtkKinemaGridFilter::SuggestDuration(vtkDataObject* input) {
+  const std::vector<double>& times = this->Input().times();
+  const double start = this->GetStartTime();
+  if (times.size() > 1) return (start < times.back() ? times.back() : times.front()) - start;
+
+  vtkDataSet* grid = kinema::gridIn(input);
+  const kinema::GridShape shape(grid);
+  const kinema::VectorSource velocity = kinema::findGridVelocity(grid, shape, this->GetVelocitySelection());
+  return kinema::roundedEstimate(
+      kinema::crossingTime(this->Input().ranks(), shape, this->GetGridOptions(), velocity));
+}
