@@ -1,6 +1,9 @@
 # A test that exits with this code could not run here, and is reported as skipped.
 set(KINEMA_SKIP_CODE 77)
 
+# For unit/support, which the other C++ tests and the benchmarks use too.
+include_directories(.)
+
 add_subdirectory(unit)
 if(KINEMA_WITH_CUDA)
   add_subdirectory(toolkit)

@@ -1,11 +1,11 @@
 // Building the tree over ten million triangles and culling with it, through the class that the filter calls.
 #include <optional>
 
-#include "../unit/cull_problems.h"
 #include "bench.h"
 #include "core/error.h"
 #include "culling/cell_tree.h"
 #include "growth.h"
+#include "unit/support/cull_problems.h"
 
 namespace kinema::bench {
 namespace {

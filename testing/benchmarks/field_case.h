@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "../unit/field_problems.h"
 #include "bench.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema::bench {
 

@@ -2,11 +2,11 @@
 // A run's time includes its set-up: surveying the flow and tracing the paths.
 #include <cstring>
 
-#include "../unit/field_problems.h"
 #include "bench.h"
 #include "core/error.h"
 #include "core/thread_pool.h"
 #include "textbook_fields.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema::bench {
 namespace {

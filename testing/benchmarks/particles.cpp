@@ -1,9 +1,9 @@
 // RK4 through the solver that the filter calls. A run's time includes seeding and sorting.
-#include "../unit/particle_problems.h"
 #include "bench.h"
 #include "core/error.h"
 #include "field_case.h"
 #include "growth.h"
+#include "unit/support/particle_problems.h"
 #ifdef KINEMA_WITH_CUDA
 #include "grid/filtered_volume_gpu.h"
 #include "textbook_particles.h"

@@ -1,9 +1,9 @@
 // Typed Gray-Scott through the solver that the filter calls, with the data already on the device. A run's
 // time includes its set-up. reaction_peers.py compares it with other programs.
-#include "../unit/reaction_problems.h"
 #include "bench.h"
 #include "core/error.h"
 #include "growth.h"
+#include "unit/support/reaction_problems.h"
 
 namespace kinema::bench {
 namespace {

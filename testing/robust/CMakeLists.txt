@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kinema_robust_tests ${sources} "$<TARGET_OBJECTS:Filters>")
 add_dependencies(kinema_robust_tests Filters)
 target_include_directories(kinema_robust_tests PRIVATE
-  ../unit "$<TARGET_PROPERTY:Filters,INCLUDE_DIRECTORIES>")
+  "$<TARGET_PROPERTY:Filters,INCLUDE_DIRECTORIES>")
 target_link_libraries(kinema_robust_tests PRIVATE kinema_engine GTest::gtest_main
   VTK::CommonDataModel VTK::CommonExecutionModel VTK::CommonMath VTK::ParallelCore)
 target_compile_options(kinema_robust_tests PRIVATE ${KINEMA_WARNINGS} -O0)

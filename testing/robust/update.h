@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "each_device.h"
 #include "faults.h"
 #include "subjects.h"
+#include "unit/support/each_device.h"
 #include "vtkKinemaFilter.h"
 
 namespace kinema {

@@ -9,7 +9,7 @@
 #include "core/error.h"
 #include "core/rank_lists.h"
 #include "core/thread_pool.h"
-#include "thread_ranks.h"
+#include "unit/support/thread_ranks.h"
 
 namespace kinema {
 namespace {

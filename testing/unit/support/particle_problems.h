@@ -1,8 +1,8 @@
 // A particle problem for the engine alone, shared by its tests and its benchmarks.
 #pragma once
 
-#include "field_problems.h"
 #include "particles/particle_solver.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 

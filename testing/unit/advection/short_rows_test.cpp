@@ -1,8 +1,8 @@
 // A grid that is thin along X is swept in rearranged rows. Stored with X and Z swapped, it is not.
 #include <utility>
 
-#include "each_device.h"
-#include "field_problems.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 namespace {

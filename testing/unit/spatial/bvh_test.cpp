@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/counter_random.h"
-#include "each_device.h"
 #include "spatial/morton_order.h"
+#include "unit/support/each_device.h"
 
 namespace kinema {
 namespace {

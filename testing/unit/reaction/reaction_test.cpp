@@ -1,10 +1,10 @@
 #include "core/devices/nvrtc.h"
 #include "core/error.h"
-#include "each_device.h"
 #include "equations/kernel_source.h"
 #include "grid/field_summary.h"
 #include "reaction/grid/grid_program_gpu.h"
-#include "reaction_problems.h"
+#include "unit/support/each_device.h"
+#include "unit/support/reaction_problems.h"
 
 namespace kinema {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "core/simd.h"
-#include "each_device.h"
-#include "field_problems.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 namespace {

@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "core/rank_lists.h"
-#include "each_device.h"
 #include "gravity/morton_split.h"
 #include "gravity/nbody.h"
 #include "sources/plummer_sphere.h"
-#include "thread_ranks.h"
 #include "time/timeline.h"
+#include "unit/support/each_device.h"
+#include "unit/support/thread_ranks.h"
 
 namespace kinema {
 namespace {

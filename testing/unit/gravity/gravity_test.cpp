@@ -3,9 +3,9 @@
 #include "core/counter_random.h"
 #include "core/error.h"
 #include "core/thread_pool.h"
-#include "each_device.h"
 #include "gravity/nbody.h"
 #include "time/timeline.h"
+#include "unit/support/each_device.h"
 
 namespace kinema {
 namespace {

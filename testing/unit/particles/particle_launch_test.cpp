@@ -1,7 +1,7 @@
 #include "core/algorithms/launch_limits.h"
-#include "disguised_device.h"
-#include "each_device.h"
-#include "particle_problems.h"
+#include "unit/support/disguised_device.h"
+#include "unit/support/each_device.h"
+#include "unit/support/particle_problems.h"
 
 namespace kinema {
 namespace {

@@ -1,7 +1,7 @@
 #include "advection/tracing/semi_lagrangian.h"
-#include "each_device.h"
-#include "field_problems.h"
 #include "grid/kernels/launch_cpu.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 namespace {

@@ -2,11 +2,11 @@
 #include <random>
 
 #include "core/error.h"
-#include "each_device.h"
-#include "field_problems.h"
 #include "grid/windows/grid_window.h"
 #include "grid/windows/halo.h"
-#include "thread_ranks.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
+#include "unit/support/thread_ranks.h"
 
 namespace kinema {
 namespace {

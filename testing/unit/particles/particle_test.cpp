@@ -1,6 +1,6 @@
 // Runs each of the particle kernels, on a flow whose paths are known.
-#include "each_device.h"
-#include "particle_problems.h"
+#include "unit/support/each_device.h"
+#include "unit/support/particle_problems.h"
 
 namespace kinema {
 namespace {

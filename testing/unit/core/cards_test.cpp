@@ -1,8 +1,8 @@
 // What depends on which card a rank has.
 #include "core/devices/device_choice.h"
-#include "disguised_device.h"
-#include "each_device.h"
-#include "thread_ranks.h"
+#include "unit/support/disguised_device.h"
+#include "unit/support/each_device.h"
+#include "unit/support/thread_ranks.h"
 
 namespace kinema {
 namespace {

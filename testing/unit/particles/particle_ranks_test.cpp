@@ -3,10 +3,10 @@
 #include <random>
 
 #include "core/error.h"
-#include "each_device.h"
 #include "grid/windows/halo.h"
-#include "particle_problems.h"
-#include "thread_ranks.h"
+#include "unit/support/each_device.h"
+#include "unit/support/particle_problems.h"
+#include "unit/support/thread_ranks.h"
 
 namespace kinema {
 namespace {

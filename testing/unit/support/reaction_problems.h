@@ -1,8 +1,8 @@
 // Small reactions for the engine alone, shared by its tests and its benchmarks.
 #pragma once
 
-#include "field_problems.h"
 #include "reaction/reaction_solver.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 

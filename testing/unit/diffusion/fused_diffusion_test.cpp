@@ -1,9 +1,9 @@
 #include <random>
 
 #include "core/error.h"
-#include "each_device.h"
-#include "field_problems.h"
 #include "grid/windows/halo.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 namespace {

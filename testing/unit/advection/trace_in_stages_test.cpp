@@ -2,10 +2,10 @@
 
 #include "advection/tracing/trajectory.h"
 #include "core/simd.h"
-#include "each_device.h"
-#include "field_problems.h"
 #include "grid/grid_tables.h"
 #include "grid/kernels/launch_cpu.h"
+#include "unit/support/each_device.h"
+#include "unit/support/field_problems.h"
 
 namespace kinema {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "core/counter_random.h"
 #include "core/error.h"
-#include "cull_problems.h"
 #include "culling/cell_tree.h"
-#include "each_device.h"
+#include "unit/support/cull_problems.h"
+#include "unit/support/each_device.h"
 
 namespace kinema {
 namespace {

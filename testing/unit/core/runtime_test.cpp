@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/heartbeat.h"
 #include "core/thread_pool.h"
-#include "each_device.h"
+#include "unit/support/each_device.h"
 
 namespace kinema {
 namespace {
