@@ -27,7 +27,7 @@ public:
   virtual ~Advector() = default;
 
   /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
-  virtual StepBounds surveyFlow(double direction) = 0;
+  virtual StepBounds findStepBounds(double direction) = 0;
   /// Warns, through the medium's source, if the scheme does not suit the flow there.
   virtual void reviewFlow(double /*elapsed*/, double /*duration*/) const {}
 

@@ -29,17 +29,17 @@ public:
                      [&](int a, int b) { return grid.axes[a].worldAxis < grid.axes[b].worldAxis; });
   }
 
-  StepBounds surveyFlow(double direction) override {
+  StepBounds findStepBounds(double direction) override {
     double rate = 0;
     for (const Velocity& velocity : medium_.velocities()) {
       withFlag(medium_.hasSolids(), [&](auto masked) {
-        SurveyOutflow<Real, masked> outflow{lattice_, {}, medium_.links().template as<Links>(), {}, {}};
+        MaxOutflow<Real, masked> outflow{lattice_, {}, medium_.links().template as<Links>(), {}, {}};
         for (int axis = 0; axis < 3; ++axis) {
           outflow.axes[axis] = geometry_.axis(axis);
           outflow.velocity[axis] = velocity[velocity[axis] ? axis : 0].as<Real>();
           outflow.direction[axis] = velocity[axis] ? Real(direction) : 0;
         }
-        rate = std::max(rate, survey(context_, outflow)[0]);
+        rate = std::max(rate, reduceMax(context_, outflow)[0]);
       });
     }
     return {0.9 / rate, 1 / rate, 1 / rate};
@@ -52,8 +52,8 @@ public:
     for (const Velocity& velocity : medium_.velocities())
       sums.merge(geometry_.balanceOf(velocity, medium_.links().template as<Links>()));
     if (!(sums.weight > 0)) return;
-    const auto percent = [](double share) {
-      return concat(std::fixed, std::setprecision(0), 100 * share, "%");
+    const auto percent = [](double fraction) {
+      return concat(std::fixed, std::setprecision(0), 100 * fraction, "%");
     };
     const double divergence = sums.divergence / sums.weight;
     const double time = std::min(std::abs(duration), sums.weight / sums.crossings);

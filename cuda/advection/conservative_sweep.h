@@ -22,8 +22,8 @@ KINEMA_HOST_DEVICE FaceFlows<Real> faceFlows(const Lattice& lattice, const Sampl
                                              Links links) {
   const int at = s.at[axis];
   const Real own = velocity[s.index];
-  const Real low = mix(velocity[lattice.neighbour<Inner>(s, axis, -1)], own, tables.share[at - 1]);
-  const Real high = mix(own, velocity[lattice.neighbour<Inner>(s, axis, 1)], tables.share[at]);
+  const Real low = mix(velocity[lattice.neighbour<Inner>(s, axis, -1)], own, tables.fraction[at - 1]);
+  const Real high = mix(own, velocity[lattice.neighbour<Inner>(s, axis, 1)], tables.fraction[at]);
   return {choose<Real>(isOpen(links, axis, -1), low * tables.area[at - 1], 0),
           choose<Real>(isOpen(links, axis, 1), high * tables.area[at], 0)};
 }
@@ -126,7 +126,7 @@ struct Sweep {
 /// Finds the inverse of the longest step in which no sweep, in any order, takes more from a cell than the
 /// earlier ones have left. `direction` is -1 for a backward run.
 template <class Real, bool Masked>
-struct SurveyOutflow {
+struct MaxOutflow {
   static constexpr int reach = 1;
   Lattice lattice;
   AxisTables<Real> axes[3];

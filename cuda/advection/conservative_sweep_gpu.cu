@@ -11,7 +11,7 @@ struct Tuning<Sweep<Real, Axis, Phase, Masked>>
                                   : 8,
             sizeof(Real) == 4 && (Masked || Axis == 0) ? 4 : 3, Axis == 1 ? 1 : 2> {};
 
-KINEMA_SWEEP_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_SURVEY_ON_DEVICE, float)
-KINEMA_SWEEP_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_SURVEY_ON_DEVICE, double)
+KINEMA_SWEEP_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_REDUCE_ON_DEVICE, float)
+KINEMA_SWEEP_OPERATIONS(KINEMA_RUN_ON_DEVICE, KINEMA_REDUCE_ON_DEVICE, double)
 
 }  // namespace kinema::device

@@ -148,14 +148,14 @@ struct CorrectOpenFace : FaceFlow<Real> {
 private:
   /// The share of a sample's volume that enters from outside in a step, and the axis that brings the most.
   struct Inflow {
-    Real share;
+    Real fraction;
     int axis;
   };
 
   KINEMA_HOST_DEVICE Inflow inflowAt(const Sample& s) const {
     const Lattice& grid = this->lattice;
     Inflow inflow{0, -1};
-    Real shares[3] = {};
+    Real fractions[3] = {};
     Real most = 0;
     int precedence = 0;
     KINEMA_UNROLL
@@ -163,15 +163,15 @@ private:
       const int a = face / 2;
       if (!isZeroGradient[a][face % 2] || s.at[a] != face % 2 * (grid.size[a] - 1)) continue;
       const FaceFlows<Real> flows = this->flowsAt(s, a);
-      const Real share = (face % 2 == 0 ? flows.low : -flows.high) * this->step / this->volumeAt(s, a);
-      if (!(share > 0)) continue;
-      shares[a] += share;
-      if (share < most || (share == most && grid.precedence[a] < precedence)) continue;
-      most = share;
+      const Real fraction = (face % 2 == 0 ? flows.low : -flows.high) * this->step / this->volumeAt(s, a);
+      if (!(fraction > 0)) continue;
+      fractions[a] += fraction;
+      if (fraction < most || (fraction == most && grid.precedence[a] < precedence)) continue;
+      most = fraction;
       precedence = grid.precedence[a];
       inflow.axis = a;
     }
-    inflow.share = this->sumOverAxes(shares);
+    inflow.fraction = this->sumOverAxes(fractions);
     return inflow;
   }
 
@@ -186,11 +186,11 @@ private:
 
     // The limits let this fade out as the face becomes a wall, where nothing may be gained or lost.
     const bool handsOn = this->passesTo(outer, inner) && inflowAt(inner).axis < 0;
-    const Real most = inflow.share * (handsOn ? 10 : 1);
+    const Real most = inflow.fraction * (handsOn ? 10 : 1);
     const Real relief = clampTo(compression, -most, most) / (1 + compression);
     const Real relieved = swept - relief * swept;
-    const Real value =
-        mix(relieved, clampTo(relieved, inflowRange.low, inflowRange.high), smaller<Real>(inflow.share, 1));
+    const Real value = mix(relieved, clampTo(relieved, inflowRange.low, inflowRange.high),
+                           smaller<Real>(inflow.fraction, 1));
     after[outer.index] = value;
     if (!handsOn) return;
 

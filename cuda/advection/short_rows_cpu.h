@@ -141,7 +141,7 @@ bool areAlike(const AxisTables<Real>& tables, int begin, int end) {
   const auto isConstant = [&](const Real* table) {
     return std::equal(table + begin - 1, table + end, table + begin);
   };
-  return isConstant(tables.share) && isConstant(tables.area) && isConstant(tables.volume);
+  return isConstant(tables.fraction) && isConstant(tables.area) && isConstant(tables.volume);
 }
 
 template <class Real, SweepPhase Phase, bool Masked>

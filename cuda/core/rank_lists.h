@@ -9,12 +9,12 @@
 namespace kinema {
 
 /// Where the part'th of `parts` even shares of `count` items begins.
-inline std::int64_t evenShareStart(std::int64_t count, std::int64_t part, std::int64_t parts) {
+inline std::int64_t evenPartStart(std::int64_t count, std::int64_t part, std::int64_t parts) {
   return (count * part + parts - 1) / parts;
 }
 
 /// The even share that holds an item.
-inline int evenShareOf(std::int64_t item, std::int64_t count, int parts) {
+inline int evenPartOf(std::int64_t item, std::int64_t count, int parts) {
   return int(item * parts / count);
 }
 

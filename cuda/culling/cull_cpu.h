@@ -11,18 +11,18 @@ namespace kinema::host {
 /// In ascending order.
 template <class Real>
 std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>& walk) {
-  constexpr std::int64_t fewestLeavesAShare = 2048;
-  constexpr std::int64_t mostShares = 256;
-  const std::int64_t shares =
-      smaller(divideRoundingUp<std::int64_t>(walk.tree.count, fewestLeavesAShare), mostShares);
-  std::vector<std::vector<LeafRange>> runsOfShare(shares);
-  parallelFor(shares, [&](std::int64_t share) {
+  constexpr std::int64_t fewestLeavesPerChunk = 2048;
+  constexpr std::int64_t mostChunks = 256;
+  const std::int64_t chunks =
+      smaller(divideRoundingUp<std::int64_t>(walk.tree.count, fewestLeavesPerChunk), mostChunks);
+  std::vector<std::vector<LeafRange>> runsOfChunk(chunks);
+  parallelFor(chunks, [&](std::int64_t chunk) {
     std::vector<LeafRange> runs;
-    walk.walkShare(share, shares, [&](const LeafRange& leaves) { runs.push_back(leaves); });
-    runsOfShare[share] = std::move(runs);
+    walk.walkChunk(chunk, chunks, [&](const LeafRange& leaves) { runs.push_back(leaves); });
+    runsOfChunk[chunk] = std::move(runs);
   });
   std::vector<std::uint32_t> kept;
-  for (const std::vector<LeafRange>& runs : runsOfShare) {
+  for (const std::vector<LeafRange>& runs : runsOfChunk) {
     context.poll();
     for (const LeafRange& run : runs)
       kept.insert(kept.end(), walk.tree.order + run.first, walk.tree.order + run.end);

@@ -7,17 +7,17 @@ namespace kinema::device {
 namespace {
 
 constexpr int blockThreads = 64;
-constexpr std::int64_t fewestLeavesAShare = 8;
-constexpr std::int64_t mostShares = 1 << 19;
+constexpr std::int64_t fewestLeavesPerChunk = 8;
+constexpr std::int64_t mostChunks = 1 << 19;
 
 /// Each leaf is in one share and is taken once at most, so the lists need room for the leaves and no more.
 template <class Real>
 __global__ void __launch_bounds__(blockThreads)
-    cullKernel(const CullWalk<Real> walk, std::int64_t shares, unsigned* count, std::uint64_t* keys,
+    cullKernel(const CullWalk<Real> walk, std::int64_t chunks, unsigned* count, std::uint64_t* keys,
                std::int32_t* ids) {
-  const std::int64_t share = std::int64_t(blockIdx.x) * blockThreads + threadIdx.x;
-  if (share >= shares) return;
-  walk.walkShare(share, shares, [&](const LeafRange& leaves) {
+  const std::int64_t chunk = std::int64_t(blockIdx.x) * blockThreads + threadIdx.x;
+  if (chunk >= chunks) return;
+  walk.walkChunk(chunk, chunks, [&](const LeafRange& leaves) {
     unsigned place = atomicAdd(count, unsigned(leaves.end - leaves.first));
     for (std::int32_t leaf = leaves.first; leaf < leaves.end; ++leaf, ++place) {
       const std::int32_t id = __ldg(walk.tree.order + leaf);
@@ -36,10 +36,10 @@ std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>&
   Buffer keys = card.allocate<std::uint64_t>(walk.tree.count);
   Buffer ids = card.allocate<std::int32_t>(walk.tree.count);
   checkCuda(cudaMemsetAsync(counter.as<void>(), 0, counter.bytes(), cudaStream()), "culling");
-  const std::int64_t shares =
-      std::min(divideRoundingUp<std::int64_t>(walk.tree.count, fewestLeavesAShare), mostShares);
-  const auto blocks = unsigned(divideRoundingUp<std::int64_t>(shares, blockThreads));
-  cullKernel<<<blocks, blockThreads, 0, cudaStream()>>>(walk, shares, counter.as<unsigned>(),
+  const std::int64_t chunks =
+      std::min(divideRoundingUp<std::int64_t>(walk.tree.count, fewestLeavesPerChunk), mostChunks);
+  const auto blocks = unsigned(divideRoundingUp<std::int64_t>(chunks, blockThreads));
+  cullKernel<<<blocks, blockThreads, 0, cudaStream()>>>(walk, chunks, counter.as<unsigned>(),
                                                         keys.as<std::uint64_t>(), ids.as<std::int32_t>());
   checkLaunch();
   const unsigned count = *card.download(counter).as<unsigned>();

@@ -55,9 +55,9 @@ struct CullWalk {
 
   /// Calls `take(leaves)` for runs of kept leaves that make up the share's, and returns the nodes tested.
   template <class Take>
-  KINEMA_HOST_DEVICE int walkShare(std::int64_t share, std::int64_t shares, const Take& take) const {
-    const auto first = std::int32_t(share * tree.count / shares);
-    const auto end = std::int32_t((share + 1) * tree.count / shares);
+  KINEMA_HOST_DEVICE int walkChunk(std::int64_t chunk, std::int64_t chunks, const Take& take) const {
+    const auto first = std::int32_t(chunk * tree.count / chunks);
+    const auto end = std::int32_t((chunk + 1) * tree.count / chunks);
     const Overlap wanted = keep == Keep::Outside ? Overlap::None : Overlap::Whole;
     int tested = 0;
     walkBvh(tree, [&](const BvhNode& node, const LeafRange& leaves) {

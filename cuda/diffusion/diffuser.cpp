@@ -46,8 +46,8 @@ void takeStage(DiffusionPasses<Real>& passes, const typename DiffusionPasses<Rea
 }  // namespace
 
 template <class Real>
-Diffuser<Real>::Diffuser(Context& context, const Grid& grid, const Patches& patches)
-    : patches_(patches), stiffness_(diffusionStiffness(grid)), passes_(context, grid, stiffness_) {}
+Diffuser<Real>::Diffuser(Context& context, const Grid& grid, const PassExecutor& executor)
+    : executor_(executor), stiffness_(diffusionStiffness(grid)), passes_(context, grid, stiffness_) {}
 
 template <class Real>
 double Diffuser<Real>::passesFor(double diffusivity, double step) const {
@@ -82,15 +82,15 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
 }
 
 template <class Real>
-Patches::Buffers Diffuser<Real>::apply(int reach, Buffers inputs, const Job& job, const Work& work) {
+PassExecutor::Buffers Diffuser<Real>::apply(int reach, Buffers inputs, const Job& job, const Work& work) {
   const auto& [links, resistivity] = job.conductor;
   inputs.insert(inputs.end(), {links, resistivity.planes[0], resistivity.planes[1], resistivity.planes[2]});
-  return patches_.apply(reach, std::move(inputs), [&](const Patch& patch, Buffers arrays) {
+  return executor_.apply(reach, std::move(inputs), [&](const PassRegion& region, Buffers arrays) {
     const auto last = arrays.end() - 4;
     const typename Passes::Conductor conductor{last[0], {{last[1], last[2], last[3]}}};
     arrays.erase(last, arrays.end());
-    if (!patch.isSlab) return work(passes_, conductor, std::move(arrays));
-    Passes onSlab(patch.context, patch.grid, stiffness_);
+    if (!region.isSlab) return work(passes_, conductor, std::move(arrays));
+    Passes onSlab(region.context, region.grid, stiffness_);
     return work(onSlab, conductor, std::move(arrays));
   });
 }
@@ -98,7 +98,7 @@ Patches::Buffers Diffuser<Real>::apply(int reach, Buffers inputs, const Job& job
 template <class Real>
 Buffer Diffuser<Real>::plainSteps(Buffer values, const Job& job, double stableSteps, int count) {
   for (int left = count; left > 0;) {
-    const int steps = std::min(left, patches_.bestReach());
+    const int steps = std::min(left, executor_.bestReach());
     Buffers inputs(1);
     inputs[0] = std::move(values);
     values = apply(steps, std::move(inputs), job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
@@ -114,7 +114,7 @@ Buffer Diffuser<Real>::superStep(const Buffer& values, const Job& job, double st
   const int stages = stagesFor(stableSteps);
   Buffers kept(startValues + 1);
   for (int done = 0; done < stages;) {
-    const int last = done + std::min(stages - done, patches_.bestReach());
+    const int last = done + std::min(stages - done, executor_.bestReach());
     kept[startValues] = done == 0 || last == stages ? values : Buffer();
     const Buffers changed =
         apply(last - done, kept, job, [&](Passes& passes, const auto& conductor, Buffers arrays) {

@@ -25,14 +25,14 @@ public:
     int repeats = 1;  ///< more only if isPlain
   };
 
-  Diffuser(Context& context, const Grid& grid, const Patches& patches);
+  Diffuser(Context& context, const Grid& grid, const PassExecutor& executor);
 
   /// Whether a step that the user chose is taken as it is.
   bool isPlain(double diffusivity, double step) const { return step / stableStep(diffusivity) <= 1 + 1e-6; }
 
   /// Worth taking in one job. More would hold a third array for no gain.
   int plainStepsAtOnce(bool hasResistivity) const {
-    return patches_.movesData() ? patches_.bestReach() : passes_.stepsAPass(hasResistivity);
+    return executor_.movesData() ? executor_.bestReach() : passes_.stepsPerPass(hasResistivity);
   }
 
   /// About how many passes over the grid one step of this length takes.
@@ -41,7 +41,7 @@ public:
   Buffer advance(Buffer values, const Job& job);
 
 private:
-  using Buffers = Patches::Buffers;
+  using Buffers = PassExecutor::Buffers;
   using Work = std::function<Buffers(Passes&, const typename Passes::Conductor&, Buffers)>;
 
   double stableStep(double diffusivity) const { return 1 / (diffusivity * stiffness_); }
@@ -49,7 +49,7 @@ private:
   Buffer plainSteps(Buffer values, const Job& job, double stableSteps, int count);
   Buffer superStep(const Buffer& values, const Job& job, double stableSteps);
 
-  const Patches& patches_;
+  const PassExecutor& executor_;
   const double stiffness_;
   Passes passes_;
 };

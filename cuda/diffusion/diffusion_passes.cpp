@@ -92,7 +92,7 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid.axes[a];
     if (a > 0) weights_.across[a] = tables_.add(axis, [&](int i) { return across(grid, axis, i); });
-    weights_.share[a] = tables_.add(axis, [&](int i) { return axis.share(i); });
+    weights_.fraction[a] = tables_.add(axis, [&](int i) { return axis.fraction(i); });
     for (int side = 0; side < 2; ++side) {
       weights_.toward[a][side] = tables_.add(
           axis, [&](int i) { return stiffness > 0 ? exchangeRate(axis, i, side) / stiffness : 0; });
@@ -103,7 +103,7 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
 template <class Real>
 Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conductor,
                                          const FaceValues<Real>& faces, double rate, int count) {
-  const int most = stepsAPass(bool(conductor.resistivity));
+  const int most = stepsPerPass(bool(conductor.resistivity));
   for (int left = count; left > 0; left -= most) {
     Buffer next = allocate();
     // The two round differently, so a lone step is fused too: how steps are grouped must change no bit.

@@ -34,7 +34,7 @@ public:
   Buffer allocate() const { return context_.device().template allocate<Real>(count_); }
 
   /// How many plain steps one pass over memory takes.
-  int stepsAPass(bool hasResistivity) const { return hasResistivity ? 1 : fusion_.steps; }
+  int stepsPerPass(bool hasResistivity) const { return hasResistivity ? 1 : fusion_.steps; }
   /// Leaves the halo of a window undefined.
   Buffer plainSteps(Buffer values, const Conductor& conductor, const FaceValues<Real>& faces, double rate,
                     int count);

@@ -17,7 +17,7 @@ struct DiffusionWeights {
   const Real* toward[3][2];
   /// Along axes 1 and 2, a factor on the weights of axis 0: meridians converge toward the poles.
   const Real* across[3];
-  const Real* share[3];
+  const Real* fraction[3];
 };
 
 /// A plain step, `in + rate·L(in)`, or a stage of a super-step, which works on increments:
@@ -86,8 +86,8 @@ struct Diffuse : Pointwise<Real> {
     const std::int64_t other = this->lattice.template neighbour<Inner>(s, axis, 2 * side - 1);
     const std::int64_t low = side == 0 ? other : s.index;
     const std::int64_t high = low + (side == 0 ? s.index - other : other - s.index) * resistorsApart;
-    const Real lowShare = weights.share[axis][s.at[axis] + side - 1];
-    return lowShare * resistivity[axis][low] + (1 - lowShare) * resistivity[axis][high];
+    const Real lowFraction = weights.fraction[axis][s.at[axis] + side - 1];
+    return lowFraction * resistivity[axis][low] + (1 - lowFraction) * resistivity[axis][high];
   }
 };
 

@@ -16,7 +16,7 @@ namespace {
 /// Along the rows the margin is always whole, which keeps vectors aligned.
 constexpr int margin = mostFusedSteps;
 constexpr int widestTileBytes = 2048;
-constexpr int mostRowsInATile = 64;
+constexpr int mostRowsPerTile = 64;
 
 template <class Real>
 struct RowWeights {
@@ -198,7 +198,7 @@ void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const Index
   const std::array size{needed.size(0), needed.size(1), needed.size(2)};
   IndexBox tiles{{},
                  {divideRoundingUp<int>(size[0], widestTileBytes / sizeof(Real)),
-                  divideRoundingUp(size[1], mostRowsInATile), 1}};
+                  divideRoundingUp(size[1], mostRowsPerTile), 1}};
   // Each cut along axis 2 repeats a margin's work, so there are only enough to occupy the threads.
   const auto wanted = int(divideRoundingUp<std::int64_t>(2 * threadCount(), tiles.count()));
   tiles.end[2] =

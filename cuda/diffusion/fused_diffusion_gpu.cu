@@ -49,7 +49,7 @@ struct Shape {
 };
 
 template <class S>
-class Patch {
+class PassRegion {
 public:
   using Real = typename S::Real;
   using Job = FusedDiffusion<Real>;
@@ -74,7 +74,7 @@ public:
   };
 
   /// Every thread of the block calls it.
-  __device__ __forceinline__ Patch(const Job& job, Places& places, int tileX, int tileY)
+  __device__ __forceinline__ PassRegion(const Job& job, Places& places, int tileX, int tileY)
       : job_(job), places_(places) {
     const int inTileX = int(threadIdx.x) * S::width - depth;
     const int inTileY = S::flat ? 0 : int(threadIdx.y) * S::rows - depth;
@@ -240,44 +240,44 @@ private:
 template <class S>
 __device__ __forceinline__ void march(const FusedDiffusion<typename S::Real>& job, int2 tile, int begin,
                                       int end, bool hasGhosts) {
-  using Own = Patch<S>;
+  using Own = PassRegion<S>;
   __shared__ typename Own::Row edges[depth][S::flat ? 1 : S::bands][2][S::lanes];
   __shared__ typename Own::Places inPlane;
-  Own patch(job, inPlane, tile.x, tile.y);
+  Own region(job, inPlane, tile.x, tile.y);
   const int band = int(threadIdx.y);
   typename Own::Place places[depth + 1] = {};
   typename Own::Fetched next;
-  patch.fetch(begin - depth, next);
+  region.fetch(begin - depth, next);
 
   for (int k = begin - depth; k < end + depth; ++k) {
-    typename Own::Plane plane = patch.withSolidsAndGhosts(next, hasGhosts);
+    typename Own::Plane plane = region.withSolidsAndGhosts(next, hasGhosts);
 #pragma unroll
     for (int step = depth; step > 0; --step) places[step] = places[step - 1];
     places[0] = next.place;
     // With solids, these registers first bring back the values that NaN has stood in for.
-    const bool restores = S::masked && k - depth >= begin && patch.solidsWillLeave();
-    if (!S::masked || restores) patch.fetch(S::masked ? k - depth : k + 1, next);
+    const bool restores = S::masked && k - depth >= begin && region.solidsWillLeave();
+    if (!S::masked || restores) region.fetch(S::masked ? k - depth : k + 1, next);
 #pragma unroll
-    for (int step = 0; step < depth; ++step) patch.pass(step, plane, places[step], places[step + 1]);
+    for (int step = 0; step < depth; ++step) region.pass(step, plane, places[step], places[step + 1]);
     if constexpr (S::masked) {
       if (restores) Own::restoreSolids(next, plane);
-      patch.fetch(k + 1, next);
+      region.fetch(k + 1, next);
     }
-    if (k - depth >= begin) patch.store(k - depth, plane);
+    if (k - depth >= begin) region.store(k - depth, plane);
 
     if constexpr (S::flat) {
 #pragma unroll
-      for (int step = 0; step < depth; ++step) patch.gather(step, {}, {});
+      for (int step = 0; step < depth; ++step) region.gather(step, {}, {});
     } else {
       __syncthreads();
 #pragma unroll
-      for (int n = 0; n < 2 * depth; ++n) edges[n / 2][band][n % 2][threadIdx.x] = patch.edge(n / 2, n % 2);
+      for (int n = 0; n < 2 * depth; ++n) edges[n / 2][band][n % 2][threadIdx.x] = region.edge(n / 2, n % 2);
       __syncthreads();
 #pragma unroll
       for (int step = 0; step < depth; ++step) {
         const typename Own::Row before = edges[step][max(band - 1, 0)][1][threadIdx.x];
         const typename Own::Row after = edges[step][min(band + 1, S::bands - 1)][0][threadIdx.x];
-        patch.gather(step, before, after);
+        region.gather(step, before, after);
       }
     }
   }

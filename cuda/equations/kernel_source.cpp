@@ -10,7 +10,7 @@ namespace {
 constexpr const char* prelude = R"(
 #define INLINE __device__ __forceinline__
 #define UNROLLED _Pragma("unroll") for
-struct Shape { long long stride[3]; int size[3]; int rowsAWarp; };
+struct Shape { long long stride[3]; int size[3]; int rowsPerWarp; };
 struct Pointers { Real* at[planeCount + storeCount + tableCount]; };
 struct Uniforms { Real at[argumentUniforms]; };
 #define PARAMETERS const Shape shape, const Pointers pointers, const Uniforms uniforms, \
@@ -60,11 +60,11 @@ template <class Bits> INLINE Bits largestInWarp(Bits bits) {
 INLINE unsigned largestInWarp(unsigned bits) { return __reduce_max_sync(~0U, bits); }
 #endif
 
-extern "C" __global__ void __launch_bounds__(threadsABlock) sweep(PARAMETERS) {
+extern "C" __global__ void __launch_bounds__(threadsPerBlock) sweep(PARAMETERS) {
   decltype(bitsOf(Real())) largest[maximumCount + 1] = {};
   for (int k = blockIdx.z; k < shape.size[2]; k += gridDim.z)
   for (int j = blockIdx.y; j < shape.size[1]; j += gridDim.y)
-  for (int i = blockIdx.x * threadsABlock + threadIdx.x; i < shape.size[0]; i += gridDim.x * threadsABlock) {
+  for (int i = blockIdx.x * threadsPerBlock + threadIdx.x; i < shape.size[0]; i += gridDim.x * threadsPerBlock) {
     const Site site{shape, pointers, uniforms, allUniforms, links, {i, j, k}, 0};
     Real results[storeCount + maximumCount];
     evaluate(site, results);
@@ -105,11 +105,11 @@ INLINE int inside(const Shape& shape, int axis, int position) {
   return axis == 0 ? (position + size) % size : position < 0 ? position + size : position - (position >= size) * size;
 }
 
-extern "C" __global__ void __launch_bounds__(threadsABlock) march(PARAMETERS) {
+extern "C" __global__ void __launch_bounds__(threadsPerBlock) march(PARAMETERS) {
   constexpr int width = 32 * columns - 2 * steps;
   const int lane = threadIdx.x % 32, strips = (shape.size[0] + width - 1) / width;
-  const int warp = blockIdx.x * (threadsABlock / 32) + threadIdx.x / 32;
-  const int top = warp / strips * shape.rowsAWarp, bottom = min(top + shape.rowsAWarp, shape.size[2]);
+  const int warp = blockIdx.x * (threadsPerBlock / 32) + threadIdx.x / 32;
+  const int top = warp / strips * shape.rowsPerWarp, bottom = min(top + shape.rowsPerWarp, shape.size[2]);
   if (top >= bottom) return;
   const int first = warp % strips * width - steps + lane * columns;
   const bool writes = lane * columns >= steps && lane * columns < steps + width && first < shape.size[0];
@@ -219,13 +219,13 @@ std::string kernelSource(const Program& program, const KernelOptions& options) {
   define("tableCount", program.tableCount);
   const int argumentUniforms = argumentUniformBytes / options.valueBytes;
   define("argumentUniforms", argumentUniforms);
-  define("threadsABlock", threadsABlock);
+  define("threadsPerBlock", threadsPerBlock);
   define("periodicAxes",
          int(options.periodic[0]) + 2 * int(options.periodic[1]) + 4 * int(options.periodic[2]));
   text += concat(prelude, formulaDefinitions, evaluateFunction(program, argumentUniforms), sweepKernel);
-  if (options.columnsAThread == 0) return text;
-  define("columns", options.columnsAThread);
-  define("steps", mostStepsAPass);
+  if (options.columnsPerThread == 0) return text;
+  define("columns", options.columnsPerThread);
+  define("steps", mostStepsPerPass);
   define("isAligned", int(options.isAligned));
   return text + marchKernel;
 }

@@ -8,7 +8,7 @@
 
 namespace kinema::equations {
 
-inline constexpr int threadsABlock = 128;
+inline constexpr int threadsPerBlock = 128;
 /// Uniforms past these are read from memory: a kernel's arguments may take 4 KiB in all.
 inline constexpr int argumentUniformBytes = 1280;
 
@@ -16,15 +16,15 @@ inline constexpr int argumentUniformBytes = 1280;
 struct KernelShape {
   std::int64_t stride[3];
   int size[3];
-  int rowsAWarp;
+  int rowsPerWarp;
 };
 
 struct KernelOptions {
   int valueBytes = 4;
   std::array<bool, 3> periodic{};
   /// If not 0, there is also a kernel `march`, whose threads each take this many columns of a flat grid
-  /// through mostStepsAPass steps.
-  int columnsAThread = 0;
+  /// through mostStepsPerPass steps.
+  int columnsPerThread = 0;
   /// Whether a thread's columns can be read and written as one vector.
   bool isAligned = false;
 };

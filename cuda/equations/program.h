@@ -15,7 +15,7 @@ inline constexpr int placeOf(int axis, int side) {
 }
 
 /// The most steps that one pass takes. Uniform 0 is the time, and the next few are the later steps' times.
-inline constexpr int mostStepsAPass = 4;
+inline constexpr int mostStepsPerPass = 4;
 
 struct Program {
   /// Keeps what the results need of `graph`. Its numbers become the uniforms from `uniformCount` on.
@@ -49,9 +49,9 @@ class Kernel {
 public:
   virtual ~Kernel() = default;
 
-  /// Returns the program's maxima. `bindings.steps` is 1 or stepsAPass().
+  /// Returns the program's maxima. `bindings.steps` is 1 or stepsPerPass().
   virtual std::vector<double> run(const Bindings<Real>& bindings) = 0;
-  virtual int stepsAPass() const { return 1; }
+  virtual int stepsPerPass() const { return 1; }
 };
 
 }  // namespace kinema::equations

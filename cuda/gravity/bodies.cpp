@@ -105,9 +105,9 @@ Motion centreOfMass(Ranks& ranks, const Bodies& bodies) {
   const double count = ranks.sum(double(bodies.count()));
   Motion own{};
   for (std::int64_t body = 0; body < bodies.count(); ++body) {
-    const double share = total > 0 ? bodies.masses[body] / total : 1 / count;
-    own.position += share * bodies.motions[body].position;
-    own.velocity += share * bodies.motions[body].velocity;
+    const double local = total > 0 ? bodies.masses[body] / total : 1 / count;
+    own.position += local * bodies.motions[body].position;
+    own.velocity += local * bodies.motions[body].velocity;
   }
   Motion sum{};
   for (const Motion& part : ranks.gather(own)) {
@@ -138,14 +138,14 @@ bool isFlatAlong(Ranks& ranks, const Bodies& bodies, int axis) {
 bool arePointMasses(Ranks& ranks, const Bodies& bodies) {
   const double total = totalMassOf(ranks, bodies);
   double sources = 0;
-  double squaredShares = 0;
+  double squaredFractions = 0;
   for (const double mass : bodies.masses) {
     if (mass == 0) continue;
     ++sources;
-    squaredShares += (mass / total) * (mass / total);
+    squaredFractions += (mass / total) * (mass / total);
   }
   // A body with half of the mass gives a quarter by itself.
-  return ranks.sum(sources) <= fewBodies || ranks.sum(squaredShares) > 0.25;
+  return ranks.sum(sources) <= fewBodies || ranks.sum(squaredFractions) > 0.25;
 }
 
 bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies) {

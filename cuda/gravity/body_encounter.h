@@ -15,7 +15,7 @@ struct Encounter {
 };
 
 /// Collective. The source that is nearest to the body with this ordinal; the body itself if there is none.
-Encounter nearestSource(Context& context, const BodyShare& share, const Buffer& motionsOnDevice,
+Encounter nearestSource(Context& context, const LocalBodies& local, const Buffer& motionsOnDevice,
                         std::int64_t body);
 
 }  // namespace kinema

@@ -12,10 +12,10 @@ namespace kinema {
 ///
 /// A body's ordinal is its place in the solver's order, as it would be on one rank. Bodies with mass go
 /// first, so that tracers cost nothing as sources and may share a place.
-class BodyHomes {
+class BodyOwners {
 public:
   /// Collective. With no gravity, every body is a tracer.
-  BodyHomes(Ranks& ranks, const Bodies& own, bool hasGravity);
+  BodyOwners(Ranks& ranks, const Bodies& own, bool hasGravity);
 
   std::int64_t total() const { return sourceTotal() + tracerStarts_.back(); }
   std::int64_t sourceTotal() const { return sourceStarts_.back(); }
@@ -24,7 +24,7 @@ public:
   const std::vector<std::uint32_t>& ownOrder() const { return ownOrder_; }
   std::vector<std::uint32_t> ownOrdinals() const;
 
-  int homeOf(std::int64_t ordinal) const;
+  int ownerOf(std::int64_t ordinal) const;
   /// The index among this rank's own bodies of one of them.
   std::uint32_t ownIndexOf(std::int64_t ordinal) const;
   /// Collective: the index in the whole input.

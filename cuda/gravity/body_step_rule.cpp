@@ -11,7 +11,7 @@ namespace {
 /// Two bodies that meet head on cannot pass each other within a step of this fraction.
 constexpr double stableFraction = 0.4;
 /// Room for the rate to rise before the first step has to be halved.
-constexpr double firstStepShare = 0.7;
+constexpr double firstStepFraction = 0.7;
 constexpr double marginToDouble = 4;
 
 /// Among a few bodies each orbit matters. In a crowd the quickest body is an outlier, and the typical one
@@ -30,7 +30,7 @@ double BodyStepRule::next(double previous, double rate) const {
   const double allowed = (timeStep > 0 ? stableFraction : accurateFraction(sourceCount)) / rate;
   if (allowed == 0) return 0;
   double step = previous;
-  if (step == 0) step = timeStep > 0 ? timeStep : firstStepShare * allowed;
+  if (step == 0) step = timeStep > 0 ? timeStep : firstStepFraction * allowed;
   while (step > allowed) step /= 2;
   return marginToDouble * step <= allowed ? std::min(longest, 2 * step) : step;
 }

@@ -46,9 +46,9 @@ std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySett
         "To follow them, ",
         usesTree ? "lower OpeningAngle and set a TimeStep well under KinemaTimeStep" : finerSteps(settings),
         ". Or, if the bodies stand for a smooth crowd, raise Softening."));
-  } else if (bodies.strayBody >= 0) {
+  } else if (bodies.inaccurateBody >= 0) {
     warnings.push_back(
-        concat("The orbit of body ", bodies.strayBody,
+        concat("The orbit of body ", bodies.inaccurateBody,
                " is not accurate: the steps have changed its energy by more than 0.1%, and it is "
                "too light for RelativeEnergyError to show that. To follow it, ",
                finerSteps(settings), "."));

@@ -13,7 +13,7 @@ namespace kinema {
 namespace {
 
 /// A body with less than this share of the mass is light.
-constexpr double lightShare = 0.01;
+constexpr double lightFraction = 0.01;
 
 void keepHeaviest(std::vector<Attractor>& attractors) {
   const auto end =
@@ -26,14 +26,14 @@ void keepHeaviest(std::vector<Attractor>& attractors) {
 
 }  // namespace
 
-BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodyHomes& homes, const Physics& physics)
+BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodyOwners& owners, const Physics& physics)
     : context_(context), physics_(physics) {
-  if (homes.sourceTotal() == 0 || !arePointMasses(context.ranks(), own)) return;
-  lightMass_ = lightShare * physics.gravity * (totalMassOf(context.ranks(), own) / physics.massUnit);
+  if (owners.sourceTotal() == 0 || !arePointMasses(context.ranks(), own)) return;
+  lightMass_ = lightFraction * physics.gravity * (totalMassOf(context.ranks(), own) / physics.massUnit);
   std::vector<Attractor> attractors;
-  const std::vector<std::uint32_t> ordinals = homes.ownOrdinals();
-  for (std::size_t body = 0; body < ordinals.size() && ordinals[body] < homes.sourceTotal(); ++body) {
-    const double mass = physics.gravity * (own.masses[homes.ownOrder()[body]] / physics.massUnit);
+  const std::vector<std::uint32_t> ordinals = owners.ownOrdinals();
+  for (std::size_t body = 0; body < ordinals.size() && ordinals[body] < owners.sourceTotal(); ++body) {
+    const double mass = physics.gravity * (own.masses[owners.ownOrder()[body]] / physics.massUnit);
     attractors.push_back({mass, std::pow(mass, -2.0 / 3), ordinals[body]});
   }
   keepHeaviest(attractors);
@@ -43,28 +43,28 @@ BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodyHomes& homes
   attractors_ = context.device().upload(attractors);
 }
 
-OrbitReport BodyWatch::follow(const BodyShare& share, const Motion* starts, const Motion* ends, double length,
-                              Buffer& drifts) const {
-  OrbitStep step{starts, ends,   share.ordinals.as<std::uint32_t>(), attractors_.as<Attractor>(),
+OrbitReport BodyWatch::follow(const LocalBodies& local, const Motion* starts, const Motion* ends,
+                              double length, Buffer& drifts) const {
+  OrbitStep step{starts, ends,   local.ordinals.as<std::uint32_t>(), attractors_.as<Attractor>(),
                  count_, nullptr};
-  const Buffer attractorSteps = stepsOfAttractors(share, step);
+  const Buffer attractorSteps = stepsOfAttractors(local, step);
   step.attractorSteps = attractorSteps.as<AttractorStep>();
-  const Buffer before = std::exchange(drifts, context_.device().allocate<float>(share.count));
-  return reduceItems(context_, share.count,
-                     FollowOrbits{step, share.masses.as<double>(), physics_.gravity, lightMass_,
+  const Buffer before = std::exchange(drifts, context_.device().allocate<float>(local.count));
+  return reduceItems(context_, local.count,
+                     FollowOrbits{step, local.masses.as<double>(), physics_.gravity, lightMass_,
                                   physics_.softening * physics_.softening, length, physics_.usesJerk,
                                   before.as<float>(), drifts.as<float>()});
 }
 
-Buffer BodyWatch::stepsOfAttractors(const BodyShare& share, OrbitStep step) const {
+Buffer BodyWatch::stepsOfAttractors(const LocalBodies& local, OrbitStep step) const {
   Device& device = context_.device();
   Ranks& ranks = context_.ranks();
-  constexpr std::size_t numbersInAStep = sizeof(AttractorStep) / sizeof(double);
+  constexpr std::size_t numbersPerStep = sizeof(AttractorStep) / sizeof(double);
   // Each is on one rank, and the others' slots lose to any number.
-  std::vector<double> numbers(ranks.isAlone() ? 0 : count_ * numbersInAStep, -infinity<double>);
+  std::vector<double> numbers(ranks.isAlone() ? 0 : count_ * numbersPerStep, -infinity<double>);
   Buffer own = ranks.isAlone() ? device.allocate<AttractorStep>(count_) : device.upload(numbers);
   step.attractorSteps = own.as<AttractorStep>();
-  forEachItem(context_, share.sourceCount, CopyAttractors{step});
+  forEachItem(context_, local.sourceCount, CopyAttractors{step});
   if (ranks.isAlone()) return own;
   std::copy_n(readableOnHost(device, own).as<double>(), numbers.size(), numbers.begin());
   ranks.keepLargest(numbers.data(), int(numbers.size()));

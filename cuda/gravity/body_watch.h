@@ -21,18 +21,18 @@ public:
   };
 
   /// Collective.
-  BodyWatch(Context& context, const Bodies& own, const BodyHomes& homes, const Physics& physics);
+  BodyWatch(Context& context, const Bodies& own, const BodyOwners& owners, const Physics& physics);
 
   /// False for a crowd, whose errors are everyone's and show in the total energy.
   bool isOn() const { return count_ > 0; }
 
   /// Collective, but the report is of this share alone. `drifts`, a float a body or none at the start, is
   /// replaced by that after the step.
-  OrbitReport follow(const BodyShare& share, const Motion* starts, const Motion* ends, double length,
+  OrbitReport follow(const LocalBodies& local, const Motion* starts, const Motion* ends, double length,
                      Buffer& drifts) const;
 
 private:
-  Buffer stepsOfAttractors(const BodyShare& share, OrbitStep step) const;
+  Buffer stepsOfAttractors(const LocalBodies& local, OrbitStep step) const;
 
   Context& context_;
   Physics physics_;

@@ -9,11 +9,11 @@
 namespace kinema {
 
 /// The bodies that one rank moves, sources first. The buffers are on the device.
-struct BodyShare {
+struct LocalBodies {
   std::int64_t count = 0;
   std::int64_t sourceCount = 0;
   Buffer masses;
-  Buffer ordinals;  ///< see BodyHomes; none on one rank, where each body is at its ordinal
+  Buffer ordinals;  ///< see BodyOwners; none on one rank, where each body is at its ordinal
   std::vector<std::int64_t> cellEnds{};  ///< see MortonSplit
 
   /// The pull of the share's sources on all of it.

@@ -12,9 +12,9 @@
 namespace kinema {
 namespace {
 
-constexpr std::int64_t samplesFromARank = 512;
+constexpr std::int64_t samplesPerRank = 512;
 /// More cells fit a share more closely, and each is sent to every rank at every step.
-constexpr std::int64_t cellsInAShare = 32;
+constexpr std::int64_t cellsPerChunk = 32;
 constexpr std::int64_t bodiesInASmallCell = 64;
 /// Above the 63 bits of a key, it sorts tracers after sources.
 constexpr std::uint64_t tracerBit = std::uint64_t(1) << 63U;
@@ -69,13 +69,13 @@ std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_
                                 const std::uint32_t* ordinals) {
   const auto count = std::int64_t(keys.size());
   const Buffer order = sortOnHost(context, keys).order;
-  std::vector<Mark> samples(std::min(count, samplesFromARank));
+  std::vector<Mark> samples(std::min(count, samplesPerRank));
   const auto sampleCount = std::int64_t(samples.size());
   for (std::int64_t sample = 0; sample < sampleCount; ++sample) {
-    const std::int64_t first = evenShareStart(count, sample, sampleCount);
+    const std::int64_t first = evenPartStart(count, sample, sampleCount);
     const std::int32_t body = order.as<std::int32_t>()[first];
     samples[sample] = {keys[body], ordinals[body],
-                       std::uint32_t(evenShareStart(count, sample + 1, sampleCount) - first)};
+                       std::uint32_t(evenPartStart(count, sample + 1, sampleCount) - first)};
   }
   samples = joinLists(context.ranks(), samples);
   std::sort(samples.begin(), samples.end());
@@ -86,7 +86,7 @@ std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_
   std::vector<Mark> splitters;
   std::int64_t before = 0;
   for (const Mark& sample : samples) {
-    splitters.resize(evenShareOf(before, total, ranks), sample);
+    splitters.resize(evenPartOf(before, total, ranks), sample);
     before += sample.weight;
   }
   splitters.resize(ranks - 1, {tracerBit, 0, 0});
@@ -155,7 +155,7 @@ MortonSplit::MortonSplit(Context& context, const Plan& plan)
   const int rank = context.ranks().rank();
   const CellCutter cutter{keys, rank > 0 ? plan.splitters[rank - 1].key : 0,
                           rank + 1 < context.ranks().size() ? plan.splitters[rank].key : tracerBit,
-                          std::max(bodiesInASmallCell, count / cellsInAShare), cellEnds_};
+                          std::max(bodiesInASmallCell, count / cellsPerChunk), cellEnds_};
   cutter.cut(0, sourceCount_);
   cutter.cut(sourceCount_, count);
 }

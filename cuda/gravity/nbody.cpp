@@ -20,13 +20,13 @@
 namespace kinema {
 namespace {
 
-// On several ranks, a state also holds the BodyShare that it is of. Where orbits are watched, its last
+// On several ranks, a state also holds the LocalBodies that it is of. Where orbits are watched, its last
 // buffer holds their drifts.
 enum StateBuffer { MOTIONS, FIELDS, MASSES, ORDINALS };
 enum StateNumber {
   NEXT_STEP,
   PACE_SINCE,
-  STRAY_BODY,  // its ordinal plus 1, or 0
+  INACCURATE_BODY,  // its ordinal plus 1, or 0
   FORCE_CENTRE,
   SOURCE_COUNT = FORCE_CENTRE + sizeof(ForceCentre) / sizeof(double),
   FIRST_CELL_END
@@ -82,7 +82,7 @@ public:
 
   static MemoryNeed need(const Device& device, std::int64_t count, const NBodySettings& settings) {
     checkCount(count);
-    const auto bytes = [&](double forABody) { return forABody * double(count); };
+    const auto bytes = [&](double perBody) { return perBody * double(count); };
     const auto scratch = [&](std::int64_t sources) {
       return makeForceSum<Field>(choosesTree(device, sources, settings), settings)
           ->scratchBytes(device, count, sources);
@@ -106,11 +106,11 @@ public:
                          const NBodySettings& settings) {
     if (ranks == 1) return need(device, total, settings);
     checkCount(total);
-    const std::int64_t share = total / ranks + total / ranks / 50 + 2;
-    const MemoryNeed alone = need(device, share, settings);
+    const std::int64_t local = total / ranks + total / ranks / 50 + 2;
+    const MemoryNeed alone = need(device, local, settings);
     // What the others send is not known yet. A state's worth holds a ring's blocks, or a usual essential
     // tree.
-    const double visiting = double(share) * (sizeof(Motion) + sizeof(Field));
+    const double visiting = double(local) * (sizeof(Motion) + sizeof(Field));
     // A share is packed, arrives and is sorted. The rank's own bodies leave, and come back as a frame.
     const double travelling =
         3 * visiting + double(ownCount) * (3 * sizeof(Motion) + 14 * sizeof(Real) + 2 * sizeof(std::int64_t));
@@ -124,12 +124,12 @@ public:
         gravity_(settings.gravity * units_.mass / (units_.length * units_.speed * units_.speed)),
         totalMass_(totalMassOf(ranks(), bodies) / units_.mass),
         centre_(toSolverUnits(centreOfMass(ranks(), bodies))),
-        homes_(ranks(), bodies, gravity_ > 0),
-        usesTree_(choosesTree(device(), homes_.sourceTotal(), settings)),
-        watch_(context, bodies, homes_, {units_.mass, gravity_, softening(), Field::hasJerk}),
+        owners_(ranks(), bodies, gravity_ > 0),
+        usesTree_(choosesTree(device(), owners_.sourceTotal(), settings)),
+        watch_(context, bodies, owners_, {units_.mass, gravity_, softening(), Field::hasJerk}),
         forceSum_(makeForceSum<Field>(usesTree_, settings)) {
     context.poll();
-    const std::vector<std::uint32_t>& order = homes_.ownOrder();
+    const std::vector<std::uint32_t>& order = owners_.ownOrder();
     Device& where = ranks().isAlone() ? device() : cpuDevice();
     const Buffer masses = uploadEach<double>(
         where, bodies.count(), [&](std::int64_t body) { return bodies.masses[order[body]] / units_.mass; });
@@ -167,7 +167,7 @@ public:
     const double step = initialState().numbers[NEXT_STEP];
     // Point masses may start in a brief encounter. If its steps last, the pace will show it.
     const double longest = settings_.timeStep > 0 ? settings_.timeStep : infinity<double>;
-    const bool canWait = watch_.isOn() && homes_.total() <= bodiesInAQuickRun;
+    const bool canWait = watch_.isOn() && owners_.total() <= bodiesInAQuickRun;
     if (canWait && elapsed / std::min(longest, widestStepRange * step) <= maxSteps) return;
     const double cause = elapsed / longest > maxSteps ? longest : step;
     checkStepCount(elapsed / cause, explainStep(cause));
@@ -199,7 +199,7 @@ public:
     const BodyTotals& first = firstTotals_;
     const State held = onDevice(state);
     BodyOutput result = exportState(held);
-    if (!ranks().isAlone()) sendHome(result, held.buffers[ORDINALS]);
+    if (!ranks().isAlone()) sendToOwners(result, held.buffers[ORDINALS]);
     const BodyTotals& now = result.totals;
     const auto errorOf = [&](double BodyTotals::*kinetic) {
       const double scale = energyScale(first.*kinetic, first.potentialEnergy);
@@ -211,8 +211,8 @@ public:
     // A fast drift of the whole would hide any error.
     result.energyIsLost = std::max(result.relativeEnergyError,
                                    errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
-    if (const auto stray = std::int64_t(state.numbers[STRAY_BODY]))
-      result.strayBody = homes_.userIndexOf(stray - 1);
+    if (const auto stray = std::int64_t(state.numbers[INACCURATE_BODY]))
+      result.inaccurateBody = owners_.userIndexOf(stray - 1);
     return result;
   }
 
@@ -228,12 +228,12 @@ public:
     if constexpr (!Field::hasJerk) {
       if (usesTree_) {
         const State held = onDevice(state);
-        const BodyShare share = shareOf(held);
-        const Buffer bodies = predict(share, {held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held);
+        const LocalBodies local = localBodiesOf(held);
+        const Buffer bodies = predict(local, {held.buffers[MOTIONS].as<Motion>(), nullptr, 0}, held);
         const Buffer& fields = held.buffers[FIELDS];
         if (ranks().isAlone())
-          return sampleForceError(context_, share.problem<Field>(bodies, softening(), fields));
-        return sampleForceError<Real>(context_, homes_, share, bodies, softening(), fields);
+          return sampleForceError(context_, local.problem<Field>(bodies, softening(), fields));
+        return sampleForceError<Real>(context_, owners_, local, bodies, softening(), fields);
       }
     }
     return {};
@@ -245,8 +245,8 @@ private:
   double softening() const { return settings_.softening / units_.length; }
   bool splitsSpace() const { return usesTree_ && !ranks().isAlone(); }
 
-  BodyShare shareOf(const State& state) const {
-    if (ranks().isAlone()) return {homes_.total(), homes_.sourceTotal(), masses_, {}};
+  LocalBodies localBodiesOf(const State& state) const {
+    if (ranks().isAlone()) return {owners_.total(), owners_.sourceTotal(), masses_, {}};
     return {std::int64_t(state.buffers[MOTIONS].bytes() / sizeof(Motion)),
             std::int64_t(state.numbers[SOURCE_COUNT]), state.buffers[MASSES], state.buffers[ORDINALS],
             std::vector<std::int64_t>(state.numbers.begin() + FIRST_CELL_END, state.numbers.end())};
@@ -254,14 +254,14 @@ private:
 
   /// Makes the given state a share of all ranks' bodies, from this rank's own on the host.
   void dealEvenly(const Buffer& motions, const Buffer& masses) {
-    const std::vector<std::uint32_t> own = homes_.ownOrdinals();
+    const std::vector<std::uint32_t> own = owners_.ownOrdinals();
     std::vector<int> destinations(own.size());
-    for (std::size_t body = 0; body < own.size(); ++body) destinations[body] = homes_.evenRankOf(own[body]);
+    for (std::size_t body = 0; body < own.size(); ++body) destinations[body] = owners_.evenRankOf(own[body]);
     const Delivery delivery(ranks(), destinations);
     const std::vector<std::uint32_t> ordinals = delivery.carry(own.data());
     std::vector<std::uint32_t> order(ordinals.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto pulls = [&](std::uint32_t body) { return ordinals[body] < homes_.sourceTotal(); };
+    const auto pulls = [&](std::uint32_t body) { return ordinals[body] < owners_.sourceTotal(); };
     given_.numbers.push_back(
         double(std::stable_partition(order.begin(), order.end(), pulls) - order.begin()));
     const auto uploadInOrder = [&](const auto& values) {
@@ -278,7 +278,7 @@ private:
     const Buffer motions = readableOnHost(device(), buffers[MOTIONS]);
     const Buffer ordinals = readableOnHost(device(), buffers[ORDINALS]);
     const MortonSplit split(context_, motions.as<Motion>(), ordinals.as<std::uint32_t>(),
-                            shareOf(state).count, homes_.sourceTotal(), splitCentreOf(state));
+                            localBodiesOf(state).count, owners_.sourceTotal(), splitCentreOf(state));
     buffers[MOTIONS] = split.move(motions.as<Motion>());
     buffers[ORDINALS] = split.move(ordinals.as<std::uint32_t>());
     buffers[MASSES] = split.move(readableOnHost(device(), buffers[MASSES]).template as<double>());
@@ -294,14 +294,14 @@ private:
   }
 
   /// Replaces the output of a share by that of this rank's own bodies, on the host.
-  void sendHome(BodyOutput& output, const Buffer& ordinalsOnDevice) const {
+  void sendToOwners(BodyOutput& output, const Buffer& ordinalsOnDevice) const {
     const Buffer held = readableOnHost(device(), ordinalsOnDevice);
     const auto* ordinals = held.as<std::uint32_t>();
-    std::vector<int> homes(held.bytes() / sizeof(std::uint32_t));
-    for (std::size_t body = 0; body < homes.size(); ++body) homes[body] = homes_.homeOf(ordinals[body]);
-    const Delivery delivery(ranks(), homes);
+    std::vector<int> owners(held.bytes() / sizeof(std::uint32_t));
+    for (std::size_t body = 0; body < owners.size(); ++body) owners[body] = owners_.ownerOf(ordinals[body]);
+    const Delivery delivery(ranks(), owners);
     std::vector<std::uint32_t> indices = delivery.carry(ordinals);
-    for (std::uint32_t& index : indices) index = homes_.ownIndexOf(index);
+    for (std::uint32_t& index : indices) index = owners_.ownIndexOf(index);
     const auto send = [&](Buffer& buffer, auto value) {
       using Value = decltype(value);
       const std::vector<Value> arrived =
@@ -347,7 +347,8 @@ private:
   }
 
   BodySnapshot snapshotOf(const State& state) const {
-    return {shareOf(state), state.buffers[MOTIONS].as<Motion>(), homes_.sourceTotal(), homes_.total()};
+    return {localBodiesOf(state), state.buffers[MOTIONS].as<Motion>(), owners_.sourceTotal(),
+            owners_.total()};
   }
 
   void recentre(State& state) const {
@@ -380,48 +381,48 @@ private:
   }
 
   /// `end` gives the time and the centre.
-  Buffer predict(const BodyShare& share, const BodyStep<Field>& step, const State& end) const {
-    Buffer bodies = device().template allocate<Body>(share.count);
-    forEachItem(context_, share.count,
-                PredictBodies<Field>{step, share.masses.as<double>(), gravity_, forceCentreOf(end),
+  Buffer predict(const LocalBodies& local, const BodyStep<Field>& step, const State& end) const {
+    Buffer bodies = device().template allocate<Body>(local.count);
+    forEachItem(context_, local.count,
+                PredictBodies<Field>{step, local.masses.as<double>(), gravity_, forceCentreOf(end),
                                      bodies.as<Body>()});
     return bodies;
   }
 
-  void sumForces(const BodyShare& share, const Buffer& bodies, const Buffer& fields) const {
-    if (ranks().isAlone()) return forceSum_->sum(context_, share.problem<Field>(bodies, softening(), fields));
+  void sumForces(const LocalBodies& local, const Buffer& bodies, const Buffer& fields) const {
+    if (ranks().isAlone()) return forceSum_->sum(context_, local.problem<Field>(bodies, softening(), fields));
     if (usesTree_)
-      return sumOverTrees<Real>(context_, share, bodies, softening(), settings_.openingAngle, fields);
-    sumRoundRing<Field>(context_, share, bodies, softening(), fields);
+      return sumOverTrees<Real>(context_, local, bodies, softening(), settings_.openingAngle, fields);
+    sumRoundRing<Field>(context_, local, bodies, softening(), fields);
   }
 
   State takeStep(const State& from, double length) {
-    const BodyShare share = shareOf(from);
+    const LocalBodies local = localBodiesOf(from);
     State to = from;
     if (from.steps > 0 && from.steps % stepsBetweenCentres == 0) recentre(to);
     to.elapsed += length;
     const BodyStep<Field> step{from.buffers[MOTIONS].as<Motion>(), from.buffers[FIELDS].as<Field>(),
                                solverTime(length)};
-    const Buffer fields = device().template allocate<Field>(share.count);
-    sumForces(share, predict(share, step, to), fields);
+    const Buffer fields = device().template allocate<Field>(local.count);
+    sumForces(local, predict(local, step, to), fields);
 
     // Only now, so that a tree and the new motions are never held together.
-    const Buffer motions = device().template allocate<Motion>(share.count);
+    const Buffer motions = device().template allocate<Motion>(local.count);
     to.buffers[MOTIONS] = motions;
     to.buffers[FIELDS] = fields;
     QuickestBody quickest = mergeOverRanks(
-        reduceItems(context_, share.count,
+        reduceItems(context_, local.count,
                     CorrectBodies<Field>{step, fields.as<Field>(), centre_.velocity, gravity_ * totalMass_,
-                                         motions.as<Motion>(), share.ordinals.as<std::uint32_t>()}));
+                                         motions.as<Motion>(), local.ordinals.as<std::uint32_t>()}));
     if (watch_.isOn() && isFinite(quickest.rate)) {
       const OrbitReport orbits = mergeOverRanks(
-          watch_.follow(share, step.motions, motions.as<Motion>(), step.length, to.buffers.back()));
+          watch_.follow(local, step.motions, motions.as<Motion>(), step.length, to.buffers.back()));
       quickest.merge(orbits.quickest);
-      if (orbits.worst.rate > mostOrbitError && to.numbers[STRAY_BODY] == 0)
-        to.numbers[STRAY_BODY] = double(orbits.worst.body + 1);
+      if (orbits.worst.rate > mostOrbitError && to.numbers[INACCURATE_BODY] == 0)
+        to.numbers[INACCURATE_BODY] = double(orbits.worst.body + 1);
     }
 
-    const BodyStepRule rule{settings_.integrator, homes_.sourceTotal(), settings_.timeStep,
+    const BodyStepRule rule{settings_.integrator, owners_.sourceTotal(), settings_.timeStep,
                             settings_.accuracy};
     to.numbers[NEXT_STEP] = rule.next(from.numbers[NEXT_STEP], quickest.rate / units_.time());
     if (!(to.numbers[NEXT_STEP] > shortestStep * to.elapsed)) throw explainBreakdown(from, quickest.body);
@@ -430,17 +431,17 @@ private:
 
   /// On several ranks, in the order of the share.
   BodyOutput exportState(const State& state) const {
-    const BodyShare share = shareOf(state);
+    const LocalBodies local = localBodiesOf(state);
     BodyOutput result;
     result.device = &device();
     for (Buffer* vectors : {&result.positions, &result.velocities, &result.accelerations}) {
-      *vectors = device().template allocate<Vec3<Real>>(share.count);
+      *vectors = device().template allocate<Vec3<Real>>(local.count);
     }
-    result.potentials = device().template allocate<Real>(share.count);
+    result.potentials = device().template allocate<Real>(local.count);
     result.totals = mergeOverRanks(reduceItems(
-        context_, share.count,
+        context_, local.count,
         ExportBodies<Field>{state.buffers[MOTIONS].as<Motion>(), state.buffers[FIELDS].as<Field>(),
-                            share.masses.as<double>(), userIndices_.as<std::uint32_t>(), units_,
+                            local.masses.as<double>(), userIndices_.as<std::uint32_t>(), units_,
                             centre_.velocity, result.positions.as<Vec3<Real>>(),
                             result.velocities.as<Vec3<Real>>(), result.accelerations.as<Vec3<Real>>(),
                             result.potentials.as<Real>()}));
@@ -463,8 +464,8 @@ private:
   /// Why the run cannot go on from `state`, the last that is sound. The body with this ordinal has the fault.
   Error explainBreakdown(const State& state, std::int64_t body) const {
     const auto [position, nearest, partner] =
-        nearestSource(context_, shareOf(state), state.buffers[MOTIONS], body);
-    const auto [first, second] = std::minmax({homes_.userIndexOf(body), homes_.userIndexOf(partner)});
+        nearestSource(context_, localBodiesOf(state), state.buffers[MOTIONS], body);
+    const auto [first, second] = std::minmax({owners_.userIndexOf(body), owners_.userIndexOf(partner)});
     const double reach = largestMagnitude(position - forceCentreOf(state).position);
     if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
       return Error("The bodies' distances or speeds differ too widely for the precision. ",
@@ -491,7 +492,7 @@ private:
   const double gravity_;
   const double totalMass_;
   const Motion centre_;
-  const BodyHomes homes_;
+  const BodyOwners owners_;
   const bool usesTree_;
   const BodyWatch watch_;
   // For one rank:

@@ -39,7 +39,7 @@ struct BodyOutput {
   /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
   bool energyIsLost = false;
   /// Among point masses, the first light body whose orbit the steps have given an energy 0.1% off, or -1.
-  std::int64_t strayBody = -1;
+  std::int64_t inaccurateBody = -1;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.
   bool forcesAreBlurred = false;
 };

@@ -9,7 +9,7 @@ struct AxisTables {
   static constexpr int padding = 4;
 
   const Real* gap;         ///< from sample i to sample i + 1
-  const Real* share;       ///< the part of that gap that lies in sample i's own cell
+  const Real* fraction;    ///< the part of that gap that lies in sample i's own cell
   const Real* volume;      ///< of sample i's cell
   const Real* area;        ///< of the face between samples i and i + 1
   const Real* inverseGap;  ///< of the narrowest gap within three samples of i

@@ -21,7 +21,7 @@ FaceValues<Real> facesIn(const FaceValues<double>& exact) {
 }
 
 /// Widens a range to hold what the Fixed Value faces do.
-inline ValueSurvey withFixedValues(ValueSurvey range, const Grid& grid, const FaceValues<double>& faces) {
+inline ValueRange withFixedValues(ValueRange range, const Grid& grid, const FaceValues<double>& faces) {
   for (int face = 0; face < 6; ++face) {
     if (grid.axes[face / 2].whole().faces[face % 2] != Boundary::FixedValue) continue;
     range.low = std::min(range.low, faces.value[face / 2][face % 2]);

@@ -9,15 +9,15 @@
 namespace kinema {
 
 template <class Real>
-FlowScales surveyScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
-                        const Medium<Real>& medium) {
+FlowScales findFlowScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
+                          const Medium<Real>& medium) {
   FlowScales scales{0, 0, medium.hasSolids()};
   const auto take = [&](int axis, const Buffer& component) {
     withConstant<0, 1, 2>(axis, [&](auto along) {
       withFlag(scales.hasSolids, [&](auto masked) {
-        const auto found = survey(context, SurveySpeed<Real, along, masked>{
-                                               grid.lattice(), axes[axis].inverseGap,
-                                               medium.links().template as<Links>(), component.as<Real>()});
+        const auto found = reduceMax(context, MaxSpeed<Real, along, masked>{
+                                                  grid.lattice(), axes[axis].inverseGap,
+                                                  medium.links().template as<Links>(), component.as<Real>()});
         scales.speed = std::max(scales.speed, found[0]);
         scales.shear = std::max(scales.shear, found[1]);
       });
@@ -44,10 +44,10 @@ const char* obstacleToFiltering(const Context& context, const Grid& grid, const 
   return "the grid is larger than the card's 3D arrays";
 }
 
-template FlowScales surveyScales(Context&, const Grid&, const std::array<AxisTables<float>, 3>&,
-                                 const Medium<float>&);
-template FlowScales surveyScales(Context&, const Grid&, const std::array<AxisTables<double>, 3>&,
-                                 const Medium<double>&);
+template FlowScales findFlowScales(Context&, const Grid&, const std::array<AxisTables<float>, 3>&,
+                                   const Medium<float>&);
+template FlowScales findFlowScales(Context&, const Grid&, const std::array<AxisTables<double>, 3>&,
+                                   const Medium<double>&);
 template const char* obstacleToFiltering(const Context&, const Grid&, const Medium<float>&);
 template const char* obstacleToFiltering(const Context&, const Grid&, const Medium<double>&);
 

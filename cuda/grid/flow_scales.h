@@ -15,8 +15,8 @@ struct FlowScales {
 
 /// Collective. `axes` are the grid's, on the device.
 template <class Real>
-FlowScales surveyScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
-                        const Medium<Real>& medium);
+FlowScales findFlowScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
+                          const Medium<Real>& medium);
 
 /// Null if the card can filter the velocity; else why not, worded to follow "because".
 template <class Real>

@@ -24,8 +24,8 @@ double Axis::width(int i) const {
   return ((isPeriodic() || i > 0 ? gap(i - 1) : 0) + (isPeriodic() || i < size - 1 ? gap(i) : 0)) / 2;
 }
 
-double Axis::share(int i) const {
-  if (cutFrom) return cutFrom->share(first + i);
+double Axis::fraction(int i) const {
+  if (cutFrom) return cutFrom->fraction(first + i);
   return cellCentred ? width(i) / (2 * gap(i)) : 0.5;
 }
 

@@ -62,7 +62,7 @@ struct Axis {
   /// From sample i to sample i + 1.
   double gap(int i) const;
   /// The part of that gap that lies in sample i's own cell.
-  double share(int i) const;
+  double fraction(int i) const;
   /// Of sample i's cell; a point on a face that is not periodic owns half of one.
   double volume(int i) const;
   /// Of the face between samples i and i + 1.

@@ -25,7 +25,7 @@ public:
   }
 
   AxisTables<Real> addGeometry(const Axis& axis) {
-    return {add(axis, [&](int i) { return axis.gap(i); }), add(axis, [&](int i) { return axis.share(i); }),
+    return {add(axis, [&](int i) { return axis.gap(i); }), add(axis, [&](int i) { return axis.fraction(i); }),
             add(axis, [&](int i) { return axis.volume(i); }), add(axis, [&](int i) { return axis.area(i); }),
             add(axis, [&](int i) {
               double narrowest = axis.gap(i);

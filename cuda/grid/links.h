@@ -58,7 +58,7 @@ struct FindLinks {
 };
 
 /// Finds whether any sample is fluid.
-struct SurveyFluid {
+struct FindAnyFluid {
   static constexpr int reach = 0;
   Lattice lattice;
   const Links* links;

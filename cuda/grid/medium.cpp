@@ -32,10 +32,10 @@ Buffer Medium<Real>::withNanFor(double fillValue, const Buffer& values) const {
 }
 
 template <class Real>
-ValueSurvey Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
+ValueRange Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
   for (const double typed : fills.typed) values = withNanFor(typed, values);
   const double fillFrom = fills.areLarge ? smallestFillValue : infinity<double>;
-  const ValueSurvey found = survey(values, fillFrom, false);
+  const ValueRange found = rangeOf(values, fillFrom, false);
   if (!found.hasMissing) return found;
   if (!fixedSolids_) fixedSolids_ = noSolids();
   run(context_,
@@ -69,7 +69,7 @@ typename Medium<Real>::Loaded Medium<Real>::load(int step, const Loaded& other) 
   Loaded loaded{step, source_.load(step)};
   for (const Buffer& component : loaded.data.velocity) {
     if (!component) continue;
-    const ValueSurvey found = survey(component, infinity<double>, false);
+    const ValueRange found = rangeOf(component, infinity<double>, false);
     loaded.velocityHasMissing |= found.hasMissing;
     loaded.velocityHasInfinite |= found.hasInfinite;
     if (source_.noteMotion && (found.low < 0 || found.high > 0)) source_.noteMotion();
@@ -97,7 +97,7 @@ void Medium<Real>::findLinks() {
   }
   links_ = context_.device().template allocate<Links>(grid_.count());
   run(context_, FindLinks{lattice_, solids.as<std::uint8_t>(), links_.as<Links>()});
-  if (hasSolids_ && kinema::survey(context_, SurveyFluid{lattice_, links_.as<Links>()})[0] == 0) {
+  if (hasSolids_ && reduceMax(context_, FindAnyFluid{lattice_, links_.as<Links>()})[0] == 0) {
     throw Error(
         "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
         "NaN in the arrays. The input's vtkValidPointMask counts too, unless Pass Arrays removes it.",
@@ -108,19 +108,19 @@ void Medium<Real>::findLinks() {
 template <class Real>
 void Medium<Real>::check(const Loaded& loaded) {
   for (const Buffer& component : loaded.data.velocity) {
-    if (component && loaded.velocityHasInfinite && survey(component, infinity<double>, true).hasInfinite) {
+    if (component && loaded.velocityHasInfinite && rangeOf(component, infinity<double>, true).hasInfinite) {
       refuse(component, "The velocity " + source_.velocityName, false);
     }
   }
   for (std::size_t n = 0; n < loaded.data.maps.size(); ++n) {
-    const ValueSurvey found = survey(loaded.data.maps[n], infinity<double>, true);
+    const ValueRange found = rangeOf(loaded.data.maps[n], infinity<double>, true);
     if (found.hasMissing || found.hasInfinite)
       refuse(loaded.data.maps[n], "The array " + source_.mapNames[n], false);
   }
   if (!loaded.data.diffusivity) return;
   for (const Buffer& plane : loaded.data.diffusivity.planes) {
     if (!plane) continue;
-    const ValueSurvey found = survey(plane, infinity<double>, true);
+    const ValueRange found = rangeOf(plane, infinity<double>, true);
     if (found.hasMissing || found.hasInfinite || found.low < 0)
       refuse(plane, "DiffusivityArray " + source_.diffusivityName, true);
     largestDiffusivity_ = std::max(largestDiffusivity_, found.high);
@@ -128,11 +128,11 @@ void Medium<Real>::check(const Loaded& loaded) {
 }
 
 template <class Real>
-ValueSurvey Medium<Real>::survey(const Buffer& values, double fillFrom, bool fluidOnly) const {
+ValueRange Medium<Real>::rangeOf(const Buffer& values, double fillFrom, bool fluidOnly) const {
   std::array<double, 4> found{};
   withFlag(fluidOnly && hasSolids_, [&](auto masked) {
-    found = kinema::survey(context_, SurveyValues<Real, masked>{lattice_, values.as<Real>(),
-                                                                links_.as<Links>(), Real(fillFrom)});
+    found = reduceMax(context_, FindValueRange<Real, masked>{lattice_, values.as<Real>(), links_.as<Links>(),
+                                                             Real(fillFrom)});
   });
   return {-found[1], found[0], found[2] > 0, found[3] > 0};
 }

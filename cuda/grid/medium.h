@@ -49,7 +49,7 @@ struct MediumSource {
 };
 
 /// The range of an array's usable values, and what else it holds.
-struct ValueSurvey {
+struct ValueRange {
   double low = 0;
   double high = 0;
   bool hasMissing = false;
@@ -65,7 +65,7 @@ public:
   Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked);
 
   /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Surveys the rest.
-  ValueSurvey addSolids(Buffer values, const FillValues& fills);
+  ValueRange addSolids(Buffer values, const FillValues& fills);
   Buffer withNanFor(double fillValue, const Buffer& values) const;
 
   /// Loads and checks the interval's time steps. Returns whether anything changed.
@@ -89,7 +89,7 @@ public:
   /// largestDiffusivity() over each sample's; empty without a diffusivity array.
   Conduction resistivityAt(double weight);
 
-  ValueSurvey survey(const Buffer& values, double fillFrom, bool fluidOnly) const;
+  ValueRange rangeOf(const Buffer& values, double fillFrom, bool fluidOnly) const;
 
   /// Throws an Error that names the first fluid sample that is not finite, or, if asked, negative.
   [[noreturn]] void refuse(const Buffer& values, const std::string& subject, bool negativeToo) const;

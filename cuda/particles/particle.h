@@ -51,7 +51,7 @@ struct ParticleAxis {
   int held;
 
   /// The sample that stands for any index: across periodic faces, or else the outermost.
-  KINEMA_HOST_DEVICE int home(int at) const {
+  KINEMA_HOST_DEVICE int sampleFor(int at) const {
     if (unsigned(at) < unsigned(size)) return at;
     if (!periodic) return at < 0 ? 0 : size - 1;
     const int rest = at % size;
@@ -63,15 +63,15 @@ struct ParticleAxis {
   /// Moves `at` to the cell that holds the position, or to the outermost.
   KINEMA_HOST_DEVICE void settle(int& at, Real& offset) const {
     if (offset > 0) {
-      while (offset > above[home(at)] && contains(at + 1)) offset -= gap[home(at++)];
+      while (offset > above[sampleFor(at)] && contains(at + 1)) offset -= gap[sampleFor(at++)];
     } else {
-      while (offset < -below[home(at)] && contains(at - 1)) offset += gap[home(--at)];
+      while (offset < -below[sampleFor(at)] && contains(at - 1)) offset += gap[sampleFor(--at)];
     }
   }
 
   /// From the domain's low face, counting on past periodic faces.
   KINEMA_HOST_DEVICE double position(int at, Real offset) const {
-    const int sample = home(at);
+    const int sample = sampleFor(at);
     const int laps = (at - sample) / size;
     return laps * length + centre[sample] + offset;
   }
@@ -108,28 +108,29 @@ struct ParticleGrid {
   const Texel<Real>* texels[2];  ///< at the two ends of an interval; the second is null if they are the same
   int latitudeAxis;              ///< -1 unless axis 0 is longitude and another is latitude
   const Real* fromPole;          ///< each parallel's latitude less that of the nearer pole, in radians
-  Real radiansAUnit;
+  Real radiansPerUnit;
   Real leastCosine;
-  std::uint32_t* strayed;  ///< set when a sample outside the window is wanted; null if the grid is all here
+  std::uint32_t*
+      leftWindow;  ///< set when a sample outside the window is wanted; null if the grid is all here
 
   /// Where in the window a sample of axis `a` is.
   KINEMA_HOST_DEVICE int slotOf(int a, int sample) const {
-    if (strayed == nullptr) return sample;
+    if (leftWindow == nullptr) return sample;
     const ParticleAxis<Real>& axis = axes[a];
     int slot = sample - axis.firstHeld;
     slot += slot < 0 ? axis.size : slot >= axis.size ? -axis.size : 0;
     if (slot < axis.held) return slot;
 #ifdef __CUDA_ARCH__
-    *strayed = 1;
+    *leftWindow = 1;
 #else
-    __atomic_store_n(strayed, 1U, __ATOMIC_RELAXED);
+    __atomic_store_n(leftWindow, 1U, __ATOMIC_RELAXED);
 #endif
     return 0;
   }
 
   KINEMA_HOST_DEVICE std::int64_t indexOf(const Vec3<int>& at) const {
-    return slotOf(0, axes[0].home(at.x)) + slotOf(1, axes[1].home(at.y)) * stride[1] +
-           slotOf(2, axes[2].home(at.z)) * stride[2];
+    return slotOf(0, axes[0].sampleFor(at.x)) + slotOf(1, axes[1].sampleFor(at.y)) * stride[1] +
+           slotOf(2, axes[2].sampleFor(at.z)) * stride[2];
   }
 
   KINEMA_HOST_DEVICE bool isSolid(const Vec3<int>& at) const {
@@ -154,8 +155,8 @@ struct ParticleGrid {
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       const int side = offset[a] < 0 ? -1 : 1;
-      const int near = axes[a].home(p.at[a]);
-      const int far = axes[a].home(near + side);
+      const int near = axes[a].sampleFor(p.at[a]);
+      const int far = axes[a].sampleFor(near + side);
       result.fraction[a] = far == near ? 0 : std::fabs(offset[a]) / axes[a].gap[side < 0 ? near - 1 : near];
       const int slot = slotOf(a, near);
       nearest += slot * stride[a];
@@ -194,8 +195,8 @@ struct ParticleGrid {
   /// since this grows too steeply near a pole to be interpolated.
   KINEMA_HOST_DEVICE Real stretchAt(const Vec3<int>& at, const Vec3<Real>& offset) const {
     if (latitudeAxis < 0) return 1;
-    const Real angle = latitudeAxis == 1 ? fromPole[at.y] + radiansAUnit * offset.y
-                                         : fromPole[at.z] + radiansAUnit * offset.z;
+    const Real angle = latitudeAxis == 1 ? fromPole[at.y] + radiansPerUnit * offset.y
+                                         : fromPole[at.z] + radiansPerUnit * offset.z;
     return 1 / larger(sineOf(smaller(std::fabs(angle), Real(M_PI))), leastCosine);
   }
   KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const {

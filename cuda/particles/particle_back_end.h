@@ -16,8 +16,8 @@ void forEachParticle(Context& context, std::int64_t count, const Operation& oper
   if constexpr (hasKernels) {
     if (context.device().isGpu()) return device::forEachParticle(context, count, operation, work, handicap);
   }
-  constexpr double workInATask = 1 << 16;
-  parallelForRanges(count, std::int64_t(workInATask / work) + 1, [&](std::int64_t begin, std::int64_t end) {
+  constexpr double workPerTask = 1 << 16;
+  parallelForRanges(count, std::int64_t(workPerTask / work) + 1, [&](std::int64_t begin, std::int64_t end) {
     context.poll();
     const auto loop = [&] {
       for (std::int64_t index = begin; index < end; ++index) operation(index);

@@ -35,7 +35,7 @@ struct Bins {
     int within = 0;
     KINEMA_UNROLL
     for (int a = 2; a >= 0; --a) {
-      const int brick = grid.slotOf(a, grid.axes[a].home(p.at[a])) >> brickShift[a];
+      const int brick = grid.slotOf(a, grid.axes[a].sampleFor(p.at[a])) >> brickShift[a];
       tile = tile * tiles[a] + (brick >> tileShift[a]);
       within = within << tileShift[a] | (brick & ((1 << tileShift[a]) - 1));
     }

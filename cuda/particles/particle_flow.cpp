@@ -12,7 +12,8 @@ namespace kinema {
 double reachOfCell(const Axis& axis, int sample, bool high) {
   const bool isOutermost = !axis.isPeriodic() && sample == (high ? axis.size - 1 : 0);
   if (isOutermost && !axis.cellCentred) return 0;
-  return high ? axis.share(sample) * axis.gap(sample) : (1 - axis.share(sample - 1)) * axis.gap(sample - 1);
+  return high ? axis.fraction(sample) * axis.gap(sample)
+              : (1 - axis.fraction(sample - 1)) * axis.gap(sample - 1);
 }
 
 template <class Real>
@@ -24,8 +25,8 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
       tables_(context.device()),
       centres_(context.device()) {
   if (grid.halo) {
-    strayed_ = context.device().upload(std::vector<std::uint32_t>{0});
-    view_.strayed = strayed_.as<std::uint32_t>();
+    leftWindow_ = context.device().upload(std::vector<std::uint32_t>{0});
+    view_.leftWindow = leftWindow_.as<std::uint32_t>();
   }
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
@@ -45,7 +46,7 @@ void ParticleFlow<Real>::describeLatitude(int a) {
     const double latitude = axis.firstLatitude + axis.latitudePerUnit * axis.centre(axis.inside(i));
     return latitude - std::copysign(M_PI / 2, latitude);
   });
-  view_.radiansAUnit = Real(axis.latitudePerUnit);
+  view_.radiansPerUnit = Real(axis.latitudePerUnit);
   // An eighth of a row from the pole, where the speed is the one that a row on the pole limits the step by.
   view_.leastCosine =
       Real(std::abs(axis.latitudePerUnit) * std::min(axis.gap(0), axis.gap(axis.size - 2)) / 8);
@@ -75,11 +76,11 @@ ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
 }
 
 template <class Real>
-bool ParticleFlow<Real>::takeStrayed() {
-  if (!strayed_) return false;
-  const bool strayed = *context_.device().download(strayed_).template as<std::uint32_t>() != 0;
-  if (strayed) forEachParticle(context_, 1, ClearCounts{view_.strayed});
-  return context_.ranks().any(strayed);
+bool ParticleFlow<Real>::takeLeftWindow() {
+  if (!leftWindow_) return false;
+  const bool leftWindow = *context_.device().download(leftWindow_).template as<std::uint32_t>() != 0;
+  if (leftWindow) forEachParticle(context_, 1, ClearCounts{view_.leftWindow});
+  return context_.ranks().any(leftWindow);
 }
 
 template <class Real>
@@ -96,7 +97,7 @@ void ParticleFlow<Real>::enter(const InputInterval& interval) {
     view_.texels[1] = nullptr;
     texels_ = {};
     textures_ = {};
-    scales_ = surveyScales(context_, grid_, windowAxes_, medium_);
+    scales_ = findFlowScales(context_, grid_, windowAxes_, medium_);
     int end = 0;
     for (const Velocity& velocity : medium_.velocities()) pack(velocity, end++);
   }

@@ -46,32 +46,32 @@ std::vector<int> ranksNear(const std::vector<IndexBox>& boxes, const SeedLattice
 
 }  // namespace
 
-SeedRange evenShare(std::int64_t count, const Ranks& ranks) {
-  const auto firstOf = [&](int rank) { return std::uint32_t(evenShareStart(count, rank, ranks.size())); };
+SeedRange evenPart(std::int64_t count, const Ranks& ranks) {
+  const auto firstOf = [&](int rank) { return std::uint32_t(evenPartStart(count, rank, ranks.size())); };
   return {firstOf(ranks.rank()), firstOf(ranks.rank() + 1) - firstOf(ranks.rank()), std::uint32_t(count)};
 }
 
-ParticleHomes::ParticleHomes(Ranks& ranks, std::int64_t ownSeeds) : ranks_(ranks) {
+SeedOwners::SeedOwners(Ranks& ranks, std::int64_t ownSeeds) : ranks_(ranks) {
   const std::vector<std::int64_t> starts = startsOfLists(ranks, ownSeeds);
   firstSeeds_.assign(starts.begin(), starts.end());
 }
 
-SeedRange ParticleHomes::own() const {
+SeedRange SeedOwners::own() const {
   const std::uint32_t first = firstSeeds_[ranks_.rank()];
   return {first, firstSeeds_[ranks_.rank() + 1] - first, firstSeeds_.back()};
 }
 
-std::vector<Buffer> ParticleHomes::send(const std::vector<std::uint32_t>& ids,
-                                        const std::vector<Column>& columns) const {
-  std::vector<int> homes(ids.size());
+std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
+                                     const std::vector<Column>& columns) const {
+  std::vector<int> owners(ids.size());
   std::vector<std::uint32_t> places(ids.size());  // in the order of the home
   for (std::size_t n = 0; n < ids.size(); ++n) {
     const std::uint32_t seed = ids[n] % firstSeeds_.back();
     const auto next = std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed);
-    homes[n] = int(next - firstSeeds_.begin()) - 1;
+    owners[n] = int(next - firstSeeds_.begin()) - 1;
     places[n] = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
   }
-  const Delivery delivery(ranks_, homes);
+  const Delivery delivery(ranks_, owners);
   places = delivery.carry(places.data());
 
   std::vector<Buffer> ordered;
@@ -92,38 +92,37 @@ std::int64_t roomFor(std::int64_t count) {
 }
 
 template <class Real>
-Crowd migrate(Context& context, const Partition& partition, const ParticleGrid<Real>& grid,
-              const Crowd& crowd) {
+ParticleSet migrate(Context& context, const Partition& partition, const ParticleGrid<Real>& grid,
+                    const ParticleSet& set) {
   using P = Particle<Real>;
   Device& device = context.device();
   Ranks& ranks = context.ranks();
   const IndexBox owned = ranks.rank() < partition.parts() ? partition.owned(ranks.rank()) : IndexBox();
-  const P* particles = crowd.particles.as<P>();
-  const Buffer marks = device.allocate<std::uint32_t>(roomFor(crowd.count + 1));
+  const P* particles = set.particles.as<P>();
+  const Buffer marks = device.allocate<std::uint32_t>(roomFor(set.count + 1));
   auto* before = marks.as<std::uint32_t>();
   forEachParticle(
-      context, crowd.count + 1,
-      MarkLeavers<Real>{grid, toVector(owned.begin), toVector(owned.end), particles, crowd.count, before});
-  sumBefore(context, before, crowd.count + 1);
-  const std::int64_t leaving = readCount(context, before + crowd.count);
+      context, set.count + 1,
+      MarkOutgoing<Real>{grid, toVector(owned.begin), toVector(owned.end), particles, set.count, before});
+  exclusiveScan(context, before, set.count + 1);
+  const std::int64_t leaving = readCount(context, before + set.count);
 
-  Buffer leavers;
+  Buffer outgoing;
   std::vector<int> owners;
   if (leaving > 0) {
-    leavers = device.allocate<P>(roomFor(leaving));
-    forEachParticle(context, crowd.count, PickParticles<Real>{particles, before, true, leavers.as<P>()});
-    leavers = readableOnHost(device, leavers);
-    for (const P* p = leavers.as<P>(); p < leavers.as<P>() + leaving; ++p)
+    outgoing = device.allocate<P>(roomFor(leaving));
+    forEachParticle(context, set.count, PickParticles<Real>{particles, before, true, outgoing.as<P>()});
+    outgoing = readableOnHost(device, outgoing);
+    for (const P* p = outgoing.as<P>(); p < outgoing.as<P>() + leaving; ++p)
       owners.push_back(partition.ownerOf({p->at.x, p->at.y, p->at.z}));
   }
   const Delivery delivery(ranks, owners);
-  const Buffer arrived = delivery.carryBytes(leavers.as<void>(), sizeof(P));
+  const Buffer arrived = delivery.carryBytes(outgoing.as<void>(), sizeof(P));
   const std::int64_t arriving = delivery.arrivalStarts().back();
-  if (leaving == 0 && arriving == 0) return crowd;
+  if (leaving == 0 && arriving == 0) return set;
 
-  Crowd next{device.allocate<P>(roomFor(crowd.count - leaving + arriving)), crowd.count - leaving};
-  forEachParticle(context, crowd.count,
-                  PickParticles<Real>{particles, before, false, next.particles.as<P>()});
+  ParticleSet next{device.allocate<P>(roomFor(set.count - leaving + arriving)), set.count - leaving};
+  forEachParticle(context, set.count, PickParticles<Real>{particles, before, false, next.particles.as<P>()});
   if (arriving > 0) {
     const Buffer arrivals = readableOnDevice(device, arrived);
     forEachParticle(context, arriving, CopyValues<P>{arrivals.as<P>(), next.particles.as<P>() + next.count});
@@ -133,15 +132,15 @@ Crowd migrate(Context& context, const Partition& partition, const ParticleGrid<R
 }
 
 template <class Real>
-Buffer fetchParticles(Context& context, const SeedLattice& lattice, const Crowd& crowd,
+Buffer fetchParticles(Context& context, const SeedLattice& lattice, const ParticleSet& set,
                       const IndexBox& wanted) {
   using P = Particle<Real>;
   const std::vector<IndexBox> boxes = context.ranks().gather(wanted);
-  const Buffer held = readableOnHost(context.device(), crowd.particles);
-  const std::vector<int> near = ranksNear(boxes, lattice, held.as<P>(), crowd.count);
+  const Buffer held = readableOnHost(context.device(), set.particles);
+  const std::vector<int> near = ranksNear(boxes, lattice, held.as<P>(), set.count);
   std::vector<P> copies;
   std::vector<int> takers;
-  for (const P* p = held.as<P>(); p < held.as<P>() + crowd.count; ++p) {
+  for (const P* p = held.as<P>(); p < held.as<P>() + set.count; ++p) {
     const IndexBox seed = boxAt(lattice.placeOf(p->id()));
     for (const int rank : near) {
       if (!boxes[rank].contains(seed)) continue;
@@ -155,9 +154,9 @@ Buffer fetchParticles(Context& context, const SeedLattice& lattice, const Crowd&
   return readableOnDevice(context.device(), ordered);
 }
 
-template Crowd migrate(Context&, const Partition&, const ParticleGrid<float>&, const Crowd&);
-template Crowd migrate(Context&, const Partition&, const ParticleGrid<double>&, const Crowd&);
-template Buffer fetchParticles<float>(Context&, const SeedLattice&, const Crowd&, const IndexBox&);
-template Buffer fetchParticles<double>(Context&, const SeedLattice&, const Crowd&, const IndexBox&);
+template ParticleSet migrate(Context&, const Partition&, const ParticleGrid<float>&, const ParticleSet&);
+template ParticleSet migrate(Context&, const Partition&, const ParticleGrid<double>&, const ParticleSet&);
+template Buffer fetchParticles<float>(Context&, const SeedLattice&, const ParticleSet&, const IndexBox&);
+template Buffer fetchParticles<double>(Context&, const SeedLattice&, const ParticleSet&, const IndexBox&);
 
 }  // namespace kinema

@@ -11,16 +11,16 @@
 namespace kinema {
 
 /// The particles that one rank has, in any order. The buffer is on the device, and may have room for more.
-struct Crowd {
+struct ParticleSet {
   Buffer particles;
   std::int64_t count = 0;
 };
 
 /// This rank's part, if `count` seeds are dealt evenly.
-SeedRange evenShare(std::int64_t count, const Ranks& ranks);
+SeedRange evenPart(std::int64_t count, const Ranks& ranks);
 
 /// Seeds are numbered in the order of the ranks.
-class ParticleHomes {
+class SeedOwners {
 public:
   /// Values in host memory, one tuple a particle.
   struct Column {
@@ -29,7 +29,7 @@ public:
   };
 
   /// Collective.
-  ParticleHomes(Ranks& ranks, std::int64_t ownSeeds);
+  SeedOwners(Ranks& ranks, std::int64_t ownSeeds);
 
   SeedRange own() const;
 
@@ -47,12 +47,12 @@ std::int64_t roomFor(std::int64_t count);
 
 /// Collective. Hands each particle to the rank that owns its cell.
 template <class Real>
-Crowd migrate(Context& context, const Partition& partition, const ParticleGrid<Real>& grid,
-              const Crowd& crowd);
+ParticleSet migrate(Context& context, const Partition& partition, const ParticleGrid<Real>& grid,
+                    const ParticleSet& set);
 
 /// Collective. The particles that began in a box of the lattice, in the box's order and on the device.
 template <class Real>
-Buffer fetchParticles(Context& context, const SeedLattice& lattice, const Crowd& crowd,
+Buffer fetchParticles(Context& context, const SeedLattice& lattice, const ParticleSet& set,
                       const IndexBox& wanted);
 
 }  // namespace kinema

@@ -8,7 +8,7 @@ namespace kinema {
 /// Writes 1 for each particle outside the cells from `begin` up to `end`, and 0 for the rest and after the
 /// last.
 template <class Real>
-struct MarkLeavers {
+struct MarkOutgoing {
   ParticleGrid<Real> grid;
   Vec3<int> begin;
   Vec3<int> end;
@@ -24,7 +24,7 @@ struct MarkLeavers {
     bool isOutside = false;
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
-      const int sample = grid.axes[a].home(p.at[a]);
+      const int sample = grid.axes[a].sampleFor(p.at[a]);
       isOutside = isOutside || sample < begin[a] || sample >= end[a];
     }
     return isOutside && p.status() != ParticleStatus::SeededOutside;
@@ -35,14 +35,14 @@ struct MarkLeavers {
 template <class Real>
 struct PickParticles {
   const Particle<Real>* from;
-  const std::uint32_t* leaversBefore;
-  bool picksLeavers;
+  const std::uint32_t* outgoingBefore;
+  bool picksOutgoing;
   Particle<Real>* to;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const std::int64_t before = leaversBefore[index];
-    const bool leaves = leaversBefore[index + 1] > before;
-    if (leaves == picksLeavers) to[leaves ? before : index - before] = from[index];
+    const std::int64_t before = outgoingBefore[index];
+    const bool leaves = outgoingBefore[index + 1] > before;
+    if (leaves == picksOutgoing) to[leaves ? before : index - before] = from[index];
   }
 };
 

@@ -56,7 +56,7 @@ struct Seeds {
   }
 
   /// Reads the grid's geometry alone, so any rank can plant anywhere.
-  KINEMA_HOST_DEVICE Particle<Real> plant(const ParticleGrid<Real>& grid, std::uint32_t id) const {
+  KINEMA_HOST_DEVICE Particle<Real> createParticle(const ParticleGrid<Real>& grid, std::uint32_t id) const {
     const Vec3d start = point(id % own.all);
     Particle<Real> p{{}, id << 2U, {}, 0};
     bool isInside = true;
@@ -108,14 +108,14 @@ struct Seeds {
 
 /// Makes the particles of this rank's seeds, from `firstPlace` in their order on.
 template <class Real>
-struct PlantParticles {
+struct CreateParticles {
   ParticleGrid<Real> grid;
   Seeds<Real> seeds;
   std::uint32_t firstPlace;
-  Particle<Real>* planted;
+  Particle<Real>* created;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    planted[index] = seeds.plant(grid, seeds.own.idAt(std::uint32_t(firstPlace + index)));
+    created[index] = seeds.createParticle(grid, seeds.own.idAt(std::uint32_t(firstPlace + index)));
   }
 };
 
@@ -135,7 +135,7 @@ struct ReleaseParticles {
     const double birth = stepper.birthOf(p.id());
     const auto age = Real(elapsed - birth);
     if (age > 0 && p.moves()) p = stepper.drift(p, birth, age);
-    if (age > 0 && p.moves() && stepper.wanders()) p = stepper.wander(p, birth, age, stepNumber);
+    if (age > 0 && p.moves() && stepper.hasRandomWalk()) p = stepper.randomWalk(p, birth, age, stepNumber);
     particles[index] = p;
   }
 };

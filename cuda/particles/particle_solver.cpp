@@ -42,8 +42,8 @@ template <class Real>
 ParticleSolver<Real>::ParticleSolver(Context& context, ParticleProblem problem)
     : context_(context),
       problem_(std::move(problem)),
-      homes_(context.ranks(), problem_.seedPoints ? problem_.seedPoints.bytes() / sizeof(Vec3<Real>)
-                                                  : evenShare(problem_.seedCount, context.ranks()).count),
+      owners_(context.ranks(), problem_.seedPoints ? problem_.seedPoints.bytes() / sizeof(Vec3<Real>)
+                                                   : evenPart(problem_.seedCount, context.ranks()).count),
       flow_(context, problem_.grid, problem_.medium,
             problem_.method.wantsHardware && problem_.method.integrator != ParticleIntegrator::Rk45) {
   const double total =
@@ -59,7 +59,7 @@ State ParticleSolver<Real>::initialState() {
   state.lastStep = std::min(planAfter(0).step, std::abs(problem_.method.duration));
   state.numbers = {0, infinity<double>, 0};
   if (!problem_.seedPoints && !problem_.seedLattice) {
-    problem_.seedPoints = seedsFillingFluid<Real>(context_, problem_, homes_.own(), flow_.links());
+    problem_.seedPoints = seedsFillingFluid<Real>(context_, problem_, owners_.own(), flow_.links());
   }
   return state;
 }
@@ -87,7 +87,7 @@ std::int64_t ParticleSolver<Real>::releases(const State& state) const {
 
 template <class Real>
 std::int64_t ParticleSolver<Real>::count(const State& state) const {
-  return homes_.own().count * releases(state);
+  return owners_.own().count * releases(state);
 }
 
 template <class Real>
@@ -113,11 +113,11 @@ State ParticleSolver<Real>::advance(const State& state, double limit) {
   const double releases = problem_.method.releasesBy(state.elapsed);
   int steps = 1;
   // Only the last step may hold a birth.
-  for (; steps < mostStepsASweep_; ++steps) {
+  for (; steps < mostStepsPerSweep_; ++steps) {
     const double reached = plan.endOfSteps(before + steps);
     if (reached == plan.interval.end || problem_.method.releasesBy(reached) > releases ||
         plan.endOfSteps(before + steps + 1) > limit + stepSlack * plan.step / 2 ||
-        (isShared() && reachOf(steps + 1, plan.step) > problem_.grid.halo->partition().haloWidth()) ||
+        (isDistributed() && reachOf(steps + 1, plan.step) > problem_.grid.halo->partition().haloWidth()) ||
         (sorts(state) && steps * plan.step * flow_.scales().speed >= cellsBetweenSorts)) {
       break;
     }
@@ -127,7 +127,7 @@ State ParticleSolver<Real>::advance(const State& state, double limit) {
   if (steps > 1) {
     if (std::optional<State> next = tryStep(state, steps, length, plan.endOfSteps(before + steps)))
       return *next;
-    mostStepsASweep_ = steps / 2;
+    mostStepsPerSweep_ = steps / 2;
   }
   return singleStep(state, length, endOfFirst);
 }
@@ -151,29 +151,29 @@ std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps
   const EqualSteps plan = planAfter(state.elapsed);
   State next{end, state.steps + steps, plan.step, {}, state.numbers};
   next.numbers[beginOfLastInterval] = plan.interval.begin;
-  Crowd from = state.buffers.empty()
-                   ? crowdOf(state)
-                   : Crowd{state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
-  Crowd crowd{allocateParticles(from.count + count(next) - count(state)), from.count};
+  ParticleSet from = state.buffers.empty()
+                         ? particlesOf(state)
+                         : ParticleSet{state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
+  ParticleSet set{allocateParticles(from.count + count(next) - count(state)), from.count};
   if (sorts(state) && state.numbers[cellsSinceSort] >= cellsBetweenSorts && length == plan.step) {
     sortParticles(context_, flow_.view(), from.particles.as<Particle<Real>>(), from.count,
-                  crowd.particles.as<Particle<Real>>());
-    from = crowd;
+                  set.particles.as<Particle<Real>>());
+    from = set;
     next.numbers[cellsSinceSort] = 0;
   }
   next.numbers[cellsSinceSort] += steps * length * flow_.scales().speed;
-  sweep(state, from.particles, crowd, steps, length);
+  sweep(state, from.particles, set, steps, length);
   from = {};
-  if (releases(next) > releases(state)) crowd = release(std::move(crowd), releases(state), next);
-  if (flow_.takeStrayed()) return std::nullopt;
-  crowd = migrated(crowd);
-  next.buffers = {crowd.particles};
-  next.numbers[particlesHere] = double(crowd.count);
+  if (releases(next) > releases(state)) set = release(std::move(set), releases(state), next);
+  if (flow_.takeLeftWindow()) return std::nullopt;
+  set = migrated(set);
+  next.buffers = {set.particles};
+  next.numbers[particlesHere] = double(set.count);
   return next;
 }
 
 template <class Real>
-void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const Crowd& to, int steps,
+void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps,
                                  double length) {
   const EqualSteps plan = planAfter(state.elapsed);
   const ParticleStepper<Real> general = stepper();
@@ -191,11 +191,11 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const C
                             Real(general.weightAtBegin),
                             Real(general.weightRate * plan.step),
                             Real(general.weightRate * length)};
-  const bool isPlain = sweep.hasShortPath && !flow_.links() && !general.wanders();
+  const bool isPlain = sweep.hasShortPath && !flow_.links() && !general.hasRandomWalk();
   const double stepWork = isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork;
   const double handicap = handicapOf(stepWork, length);
   for (int left = steps; left > 0; left -= sweep.stepCount) {
-    sweep.stepCount = std::min(left, device::mostStepsALaunch(stepWork * handicap));
+    sweep.stepCount = std::min(left, device::mostStepsPerLaunch(stepWork * handicap));
     launch(sweep, to.count, sweep.stepCount * stepWork, handicap);
     sweep.from = sweep.to;
     sweep.firstStep += sweep.stepCount;
@@ -224,12 +224,12 @@ void ParticleSolver<Real>::launch(const ParticleSweep<Real>& sweep, std::int64_t
 // A step is divided as often as its error asks, and among solids into parts of under a cell.
 template <class Real>
 double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
-  constexpr double partsACell = 4;
+  constexpr double partsPerCell = 4;
   constexpr double mostParts = ParticleStepper<Real>::mostSubsteps;
   const double cells = flow_.links() ? length * flow_.scales().speed : 0;
   const double parts = problem_.method.integrator == ParticleIntegrator::Rk45
                            ? mostParts
-                           : std::min(mostParts, 1 + partsACell * cells);
+                           : std::min(mostParts, 1 + partsPerCell * cells);
   return device::launchHandicap(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
                                 parts * generalStepWork);
 }
@@ -237,7 +237,7 @@ double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
 // A growing crowd takes few different sizes, so that the pool can reuse them.
 template <class Real>
 Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
-  if (isShared()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
+  if (isDistributed()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
   State end;
   end.elapsed = infinity<double>;
   std::int64_t room = this->count(end);
@@ -246,33 +246,33 @@ Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
 }
 
 template <class Real>
-Crowd ParticleSolver<Real>::migrated(const Crowd& crowd) const {
-  return isShared() ? migrate(context_, problem_.grid.halo->partition(), flow_.view(), crowd) : crowd;
+ParticleSet ParticleSolver<Real>::migrated(const ParticleSet& set) const {
+  return isDistributed() ? migrate(context_, problem_.grid.halo->partition(), flow_.view(), set) : set;
 }
 
 // The crowd has room for the new particles. They are planted at home, and move once they are with their
 // cells.
 template <class Real>
-Crowd ParticleSolver<Real>::release(Crowd crowd, std::int64_t releasesBefore, const State& state) {
-  const std::int64_t firstPlace = releasesBefore * homes_.own().count;
+ParticleSet ParticleSolver<Real>::release(ParticleSet set, std::int64_t releasesBefore, const State& state) {
+  const std::int64_t firstPlace = releasesBefore * owners_.own().count;
   const std::int64_t born = count(state) - firstPlace;
   forEachParticle(context_, born,
-                  PlantParticles<Real>{flow_.view(), seeds(), std::uint32_t(firstPlace),
-                                       crowd.particles.as<Particle<Real>>() + crowd.count},
+                  CreateParticles<Real>{flow_.view(), seeds(), std::uint32_t(firstPlace),
+                                        set.particles.as<Particle<Real>>() + set.count},
                   generalStepWork);
-  const std::int64_t skipped = isShared() ? 0 : crowd.count;
-  crowd = migrated({crowd.particles, crowd.count + born});
-  forEachParticle(context_, crowd.count - skipped,
-                  ReleaseParticles<Real>{stepper(), crowd.particles.as<Particle<Real>>() + skipped,
+  const std::int64_t skipped = isDistributed() ? 0 : set.count;
+  set = migrated({set.particles, set.count + born});
+  forEachParticle(context_, set.count - skipped,
+                  ReleaseParticles<Real>{stepper(), set.particles.as<Particle<Real>>() + skipped,
                                          std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
                                          state.steps - 1},
                   generalStepWork, handicapOf(generalStepWork, plan_.value().step));
-  return crowd;
+  return set;
 }
 
 // Also makes current the interval that led to the state, which needs no later time step read.
 template <class Real>
-Crowd ParticleSolver<Real>::crowdOf(const State& state) {
+ParticleSet ParticleSolver<Real>::particlesOf(const State& state) {
   planAfter(state.numbers[beginOfLastInterval]);
   if (!state.buffers.empty()) return {state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
   return release({allocateParticles(count(state)), 0}, 0, state);
@@ -301,7 +301,7 @@ ParticleStepper<Real> ParticleSolver<Real>::stepper() const {
 template <class Real>
 Seeds<Real> ParticleSolver<Real>::seeds() const {
   return {problem_.placement, problem_.seedPoints.template as<Vec3<Real>>(),
-          problem_.seedLattice.value_or(SeedLattice{}), homes_.own()};
+          problem_.seedLattice.value_or(SeedLattice{}), owners_.own()};
 }
 
 template <class Real>
@@ -311,28 +311,28 @@ ParticleView<Real> ParticleSolver<Real>::viewOf(const State& state, const Buffer
 
 // The columns are on the device, and were written by outputPlace.
 template <class Real>
-std::vector<Buffer> ParticleSolver<Real>::atHome(const Crowd& crowd,
-                                                 std::vector<ParticleHomes::Column> columns) const {
+std::vector<Buffer> ParticleSolver<Real>::atHome(const ParticleSet& set,
+                                                 std::vector<SeedOwners::Column> columns) const {
   std::vector<Buffer> tuples;
   tuples.reserve(columns.size());
-  for (ParticleHomes::Column& column : columns)
+  for (SeedOwners::Column& column : columns)
     tuples.push_back(column.tuples = readableOnHost(context_.device(), column.tuples));
-  if (!isShared()) return tuples;
-  const Buffer particles = readableOnHost(context_.device(), crowd.particles);
-  std::vector<std::uint32_t> ids(crowd.count);
-  for (std::int64_t n = 0; n < crowd.count; ++n) ids[n] = particles.as<Particle<Real>>()[n].id();
-  return homes_.send(ids, columns);
+  if (!isDistributed()) return tuples;
+  const Buffer particles = readableOnHost(context_.device(), set.particles);
+  std::vector<std::uint32_t> ids(set.count);
+  for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<Particle<Real>>()[n].id();
+  return owners_.send(ids, columns);
 }
 
 // A position is found from the seed, which is at home.
 template <class Real>
 ParticlePositions ParticleSolver<Real>::positions(const State& state, bool withLaps) {
   Device& device = context_.device();
-  const Crowd crowd = crowdOf(state);
+  const ParticleSet set = particlesOf(state);
   const Buffer particles =
-      isShared()
-          ? readableOnDevice(device, atHome(crowd, {{crowd.particles, sizeof(Particle<Real>)}}).front())
-          : crowd.particles;
+      isDistributed()
+          ? readableOnDevice(device, atHome(set, {{set.particles, sizeof(Particle<Real>)}}).front())
+          : set.particles;
   const Buffer points = device.allocate<Vec3<Real>>(count(state));
   const Buffer laps = withLaps ? device.allocate<std::uint32_t>(count(state)) : Buffer();
   forEachParticle(
@@ -344,44 +344,44 @@ ParticlePositions ParticleSolver<Real>::positions(const State& state, bool withL
 template <class Real>
 ParticleMotion ParticleSolver<Real>::motion(const State& state) {
   Device& device = context_.device();
-  const Crowd crowd = crowdOf(state);
-  const Buffer velocities = device.allocate<Vec3<Real>>(crowd.count);
-  const Buffer ages = device.allocate<Real>(crowd.count);
-  const Buffer statuses = device.allocate<ParticleStatus>(crowd.count);
-  forEachParticle(context_, crowd.count,
-                  ExportMotion<Real>{viewOf(state, crowd.particles), velocities.as<Vec3<Real>>(),
+  const ParticleSet set = particlesOf(state);
+  const Buffer velocities = device.allocate<Vec3<Real>>(set.count);
+  const Buffer ages = device.allocate<Real>(set.count);
+  const Buffer statuses = device.allocate<ParticleStatus>(set.count);
+  forEachParticle(context_, set.count,
+                  ExportMotion<Real>{viewOf(state, set.particles), velocities.as<Vec3<Real>>(),
                                      ages.as<Real>(), statuses.as<ParticleStatus>()});
   const std::vector<Buffer> shown = atHome(
-      crowd, {{velocities, sizeof(Vec3<Real>)}, {ages, sizeof(Real)}, {statuses, sizeof(ParticleStatus)}});
+      set, {{velocities, sizeof(Vec3<Real>)}, {ages, sizeof(Real)}, {statuses, sizeof(ParticleStatus)}});
   return {shown[0], shown[1], shown[2]};
 }
 
 template <class Real>
 Buffer ParticleSolver<Real>::sample(const State& state, const std::vector<Buffer>& planes) {
-  const Crowd crowd = crowdOf(state);
+  const ParticleSet set = particlesOf(state);
   const auto components = int(planes.size());
-  const Buffer tuples = context_.device().template allocate<Real>(crowd.count * components);
+  const Buffer tuples = context_.device().template allocate<Real>(set.count * components);
   for (int c = 0; c < components; ++c) {
-    forEachParticle(context_, crowd.count,
-                    SampleAtParticles<Real>{flow_.view(), crowd.particles.as<Particle<Real>>(),
+    forEachParticle(context_, set.count,
+                    SampleAtParticles<Real>{flow_.view(), set.particles.as<Particle<Real>>(),
                                             planes[c].as<Real>(), tuples.as<Real>() + c, components});
   }
-  return atHome(crowd, {{tuples, components * sizeof(Real)}}).front();
+  return atHome(set, {{tuples, components * sizeof(Real)}}).front();
 }
 
 template <class Real>
 LyapunovField ParticleSolver<Real>::lyapunovField(const State& state, const IndexBox& part) {
   Device& device = context_.device();
-  const Crowd crowd = crowdOf(state);
+  const ParticleSet set = particlesOf(state);
   const SeedLattice lattice = seeds().lattice;
   const IndexBox held =
       part.isEmpty() ? part
                      : part.grownBy(1).overlap({{}, {lattice.size[0], lattice.size[1], lattice.size[2]}});
   const Buffer ordered =
-      isShared() ? fetchParticles<Real>(context_, lattice, crowd, held) : allocateParticles(crowd.count);
-  if (!isShared()) {
-    forEachParticle(context_, crowd.count,
-                    OrderById<Real>{crowd.particles.as<Particle<Real>>(), ordered.as<Particle<Real>>()});
+      isDistributed() ? fetchParticles<Real>(context_, lattice, set, held) : allocateParticles(set.count);
+  if (!isDistributed()) {
+    forEachParticle(context_, set.count,
+                    OrderById<Real>{set.particles.as<Particle<Real>>(), ordered.as<Particle<Real>>()});
   }
   const Buffer exponents = device.allocate<Real>(part.count());
   const Buffer flowMap = device.allocate<Vec3<Real>>(part.count());

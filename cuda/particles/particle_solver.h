@@ -51,7 +51,7 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
-  SeedRange ownSeeds() const { return homes_.own(); }
+  SeedRange ownSeeds() const { return owners_.own(); }
   /// How many particles those seeds have released.
   std::int64_t count(const State& state) const;
   ParticlePositions positions(const State& state, bool withLaps);
@@ -68,28 +68,28 @@ private:
   const EqualSteps& planAfter(double elapsed);
   ParticleStepper<Real> stepper() const;
   Seeds<Real> seeds() const;
-  bool isShared() const { return bool(problem_.grid.halo); }
+  bool isDistributed() const { return bool(problem_.grid.halo); }
   std::int64_t releases(const State& state) const;
   bool sorts(const State& state) const;
   double reachOf(int steps, double length) const;
   Buffer allocateParticles(std::int64_t count) const;
-  Crowd migrated(const Crowd& crowd) const;
-  Crowd release(Crowd crowd, std::int64_t releasesBefore, const State& state);
-  Crowd crowdOf(const State& state);
+  ParticleSet migrated(const ParticleSet& set) const;
+  ParticleSet release(ParticleSet set, std::int64_t releasesBefore, const State& state);
+  ParticleSet particlesOf(const State& state);
   ParticleView<Real> viewOf(const State& state, const Buffer& particles) const;
-  std::vector<Buffer> atHome(const Crowd& crowd, std::vector<ParticleHomes::Column> columns) const;
+  std::vector<Buffer> atHome(const ParticleSet& set, std::vector<SeedOwners::Column> columns) const;
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
-  void sweep(const State& state, const Buffer& from, const Crowd& to, int steps, double length);
+  void sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps, double length);
   void launch(const ParticleSweep<Real>& sweep, std::int64_t count, double work, double handicap);
   double handicapOf(double usualWork, double length) const;
 
   Context& context_;
   ParticleProblem problem_;
-  ParticleHomes homes_;
+  SeedOwners owners_;
   ParticleFlow<Real> flow_;
   std::optional<EqualSteps> plan_;
-  int mostStepsASweep_ = 64;
+  int mostStepsPerSweep_ = 64;
 };
 
 }  // namespace kinema

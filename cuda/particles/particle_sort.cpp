@@ -7,7 +7,7 @@
 namespace kinema {
 namespace {
 
-constexpr int particlesABin = 4;
+constexpr int particlesPerBin = 4;
 constexpr int largestTileShift = 2;
 
 /// Grows the bricks one axis at a time, axis 0 first since it is contiguous, until there are few enough.
@@ -19,7 +19,7 @@ Bins chooseBins(const Vec3<int>& size, std::int64_t count) {
       bins.tileShift[a] = lastBrick >> largestTileShift > 0 ? largestTileShift : 0;
       bins.tiles[a] = (lastBrick >> bins.tileShift[a]) + 1;
     }
-    if (bins.forMoving() <= count / particlesABin + 1) return bins;
+    if (bins.forMoving() <= count / particlesPerBin + 1) return bins;
     ++bins.brickShift[turn % 3];
   }
 }
@@ -35,7 +35,7 @@ void sortParticles(Context& context, const ParticleGrid<Real>& grid, const Parti
   auto* counts = buffer.as<std::uint32_t>();
   forEachParticle(context, size, ClearCounts{counts});
   forEachParticle(context, count, BinParticles<Real>{grid, bins, from, counts, nullptr});
-  sumBefore(context, counts, size);
+  exclusiveScan(context, counts, size);
   forEachParticle(context, count, BinParticles<Real>{grid, bins, from, counts, to});
 }
 

@@ -59,7 +59,7 @@ struct ParticleStepper {
     return Real(weightAtBegin + weightRate * (elapsed - intervalBegin));
   }
 
-  KINEMA_HOST_DEVICE bool wanders() const { return spread.x + spread.y + spread.z > 0; }
+  KINEMA_HOST_DEVICE bool hasRandomWalk() const { return spread.x + spread.y + spread.z > 0; }
 
   /// Follows the flow. The step is divided where its error is too large, near solids, and to find a crossing.
   KINEMA_OUT_OF_LINE Particle<Real> drift(Particle<Real> p, double elapsed, Real length) const {
@@ -94,8 +94,8 @@ struct ParticleStepper {
   }
 
   /// The random walk's part of a step.
-  KINEMA_OUT_OF_LINE Particle<Real> wander(Particle<Real> p, double elapsed, Real length,
-                                           std::int64_t stepNumber) const {
+  KINEMA_OUT_OF_LINE Particle<Real> randomWalk(Particle<Real> p, double elapsed, Real length,
+                                               std::int64_t stepNumber) const {
     CounterRandom random(randomSeed, std::uint64_t(stepNumber + 1) << 32U | p.id());
     Vec3<Real> move{};
     for (int a = 0; a < 3; ++a) {
@@ -119,7 +119,7 @@ struct ParticleStepper {
 
   KINEMA_HOST_DEVICE Real inCells(const Particle<Real>& p, Vec3<Real> move) const {
     KINEMA_UNROLL
-    for (int a = 0; a < 3; ++a) move[a] *= grid.axes[a].inverseGap[grid.axes[a].home(p.at[a])];
+    for (int a = 0; a < 3; ++a) move[a] *= grid.axes[a].inverseGap[grid.axes[a].sampleFor(p.at[a])];
     return largestMagnitude(move);
   }
 
@@ -189,7 +189,7 @@ struct ParticleStepper {
 
   KINEMA_HOST_DEVICE Real face(int a, int at, bool high) const {
     const ParticleAxis<Real>& axis = grid.axes[a];
-    return high ? axis.above[axis.home(at)] : -axis.below[axis.home(at)];
+    return high ? axis.above[axis.sampleFor(at)] : -axis.below[axis.sampleFor(at)];
   }
 };
 

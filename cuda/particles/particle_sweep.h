@@ -22,8 +22,8 @@ struct ParticleSweep {
   Real length;  ///< of each step here: less than wholeStep for a partial one
   /// The second time step's weight at the interval's beginning, and what a whole step and `length` add.
   Real firstWeight;
-  Real weightAStep;
-  Real weightALength;
+  Real weightPerStep;
+  Real weightPerLength;
 };
 
 /// The velocity near one particle, on an even grid.
@@ -62,10 +62,10 @@ private:
       for (int a = 0; a < 3; ++a) {
         const ParticleAxis<Real>& axis = grid.axes[a];
         wraps |= axis.periodic && unsigned(cell[a]) >= unsigned(axis.size - 1);
-        if (grid.strayed == nullptr) continue;
-        const int low = axis.home(cell[a]);
+        if (grid.leftWindow == nullptr) continue;
+        const int low = axis.sampleFor(cell[a]);
         const int slot = grid.slotOf(a, low);
-        wraps |= grid.slotOf(a, axis.home(cell[a] + 1)) < slot;
+        wraps |= grid.slotOf(a, axis.sampleFor(cell[a] + 1)) < slot;
         inWindow[a] += slot - low;
       }
       const auto fetch = [&](int end) {
@@ -120,8 +120,8 @@ private:
       int low = cell[a] - axis.firstHeld;
       int high = low + 1;
       if (unsigned(low) >= unsigned(axis.held - 1)) {
-        low = grid.slotOf(a, axis.home(cell[a]));
-        high = grid.slotOf(a, axis.home(cell[a] + 1));
+        low = grid.slotOf(a, axis.sampleFor(cell[a]));
+        high = grid.slotOf(a, axis.sampleFor(cell[a] + 1));
       }
       part[a][0] = a == 0 ? low : low * grid.stride[a];
       part[a][1] = a == 0 ? high : high * grid.stride[a];
@@ -158,20 +158,21 @@ struct SweepParticles : ParticleSweep<Real> {
     Particle<Real> p = this->from[index];
     // Within the first period, no sample needs a division to find.
     const Vec3<int> laps =
-        p.at - Vec3<int>{stepper.grid.axes[0].home(p.at.x), stepper.grid.axes[1].home(p.at.y),
-                         stepper.grid.axes[2].home(p.at.z)};
+        p.at - Vec3<int>{stepper.grid.axes[0].sampleFor(p.at.x), stepper.grid.axes[1].sampleFor(p.at.y),
+                         stepper.grid.axes[2].sampleFor(p.at.z)};
     p.at = p.at - laps;
-    const bool wanders = stepper.wanders();
+    const bool hasRandomWalk = stepper.hasRandomWalk();
     for (int n = 0; n < this->stepCount && p.moves(); ++n) {
       bool drifted = false;
       if (this->hasShortPath) {
         Cell cell;
-        while ((drifted = tryShortStep(p, cell, this->firstStep + n)) && !wanders && n + 1 < this->stepCount)
+        while ((drifted = tryShortStep(p, cell, this->firstStep + n)) && !hasRandomWalk &&
+               n + 1 < this->stepCount)
           ++n;
       }
       const double elapsed = stepper.intervalBegin + (this->firstStep + n) * this->wholeStep;
       if (!drifted) p = stepper.drift(p, elapsed, this->length);
-      if (wanders && p.moves()) p = stepper.wander(p, elapsed, this->length, this->stepsBefore + n);
+      if (hasRandomWalk && p.moves()) p = stepper.randomWalk(p, elapsed, this->length, this->stepsBefore + n);
     }
     p.at += laps;
     this->to[index] = p;
@@ -181,8 +182,8 @@ struct SweepParticles : ParticleSweep<Real> {
   KINEMA_HOST_DEVICE bool tryShortStep(Particle<Real>& p, Cell& cell, int step) const {
     const ParticleGrid<Real>& grid = this->stepper.grid;
     const Real time = this->stepper.direction * this->length;
-    const Real weight = this->firstWeight + Real(step) * this->weightAStep;
-    const Real midWeight = weight + this->weightALength / 2;
+    const Real weight = this->firstWeight + Real(step) * this->weightPerStep;
+    const Real midWeight = weight + this->weightPerLength / 2;
 
     const Vec3<Real> k1 = cell.velocity(*this, p.at, p.offset, weight);
     Vec3<Real> lastStage = time / 2 * k1;
@@ -190,7 +191,7 @@ struct SweepParticles : ParticleSweep<Real> {
     if (this->stepper.tableau.stages == 4) {
       const Vec3<Real> k3 = cell.velocity(*this, p.at, p.offset + time / 2 * slope, midWeight);
       lastStage = time * k3;
-      const Vec3<Real> k4 = cell.velocity(*this, p.at, p.offset + lastStage, weight + this->weightALength);
+      const Vec3<Real> k4 = cell.velocity(*this, p.at, p.offset + lastStage, weight + this->weightPerLength);
       slope = k1 + Real(1. / 6) * (Real(2) * ((slope - k1) + (k3 - k1)) + (k4 - k1));
     }
     const Vec3<Real> move = time * slope;

@@ -17,13 +17,13 @@ constexpr int blockThreads = particleBlockThreads;
 
 /// Caps the registers, which the rare out-of-line path would otherwise decide.
 template <class Operation>
-constexpr int blocksAProcessor = 1;
+constexpr int blocksPerMultiprocessor = 1;
 template <bool Flat, bool Unsteady, bool Hardware>
-constexpr int blocksAProcessor<SweepParticles<float, Flat, Unsteady, Hardware>> =
+constexpr int blocksPerMultiprocessor<SweepParticles<float, Flat, Unsteady, Hardware>> =
     residentBlocks(Unsteady && !Flat ? 4 : 6, blockThreads);
 
 template <class Operation>
-__global__ void __launch_bounds__(blockThreads, blocksAProcessor<Operation>)
+__global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor<Operation>)
     particleKernel(std::int64_t begin, std::int64_t end, const KINEMA_GRID_CONSTANT Operation operation) {
   const std::int64_t index = begin + std::int64_t(blockIdx.x) * blockThreads + threadIdx.x;
   if (index < end) operation(index);
@@ -35,13 +35,13 @@ template <class Operation>
 void forEachParticle(Context& context, std::int64_t count, const Operation& operation, double work,
                      double handicap) {
   const CardTraits card = context.device().traits();
-  const std::int64_t piece = mostParticlesALaunch(card, work * handicap);
+  const std::int64_t piece = mostItemsPerLaunch(card, work * handicap);
   for (std::int64_t begin = 0; begin < count; begin += piece) {
     const std::int64_t length = std::min(piece, count - begin);
     const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, blockThreads));
     particleKernel<<<blocks, blockThreads, 0, cudaStream()>>>(begin, begin + length, operation);
     checkLaunch();
-    context.paceGpu(work * double(std::max(length, fewestParticlesALaunch(card))));
+    context.paceGpu(work * double(std::max(length, fewestItemsPerLaunch(card))));
   }
 }
 
@@ -54,8 +54,8 @@ void forEachParticle(Context& context, std::int64_t count, const Operation& oper
   KINEMA_INSTANTIATE(SweepParticles<Real, true, true, false>)   \
   KINEMA_INSTANTIATE(PackVelocity<Real>)                        \
   KINEMA_INSTANTIATE(UnstretchParallels<Real>)                  \
-  KINEMA_INSTANTIATE(PlantParticles<Real>)                      \
-  KINEMA_INSTANTIATE(MarkLeavers<Real>)                         \
+  KINEMA_INSTANTIATE(CreateParticles<Real>)                     \
+  KINEMA_INSTANTIATE(MarkOutgoing<Real>)                        \
   KINEMA_INSTANTIATE(PickParticles<Real>)                       \
   KINEMA_INSTANTIATE(CopyValues<Particle<Real>>)                \
   KINEMA_INSTANTIATE(ReleaseParticles<Real>)                    \

@@ -11,7 +11,7 @@ namespace kinema {
 namespace {
 
 /// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
-constexpr double stagesSquaredAStiffness = 1.54;
+constexpr double stagesSquaredPerStiffness = 1.54;
 /// Automatic absolute tolerances look ahead by this share of Duration, so that a field at 0 has a size.
 constexpr double lookAhead = 1e-4;
 /// A step's relative error in a field that multiplies is taken as this times (length × growth rate)³.
@@ -27,7 +27,7 @@ constexpr double longestSwitchedStep = 0.01;
 /// Of the whole run, at the pace that its stiffness allows.
 constexpr double mostPasses = 1e8;
 /// Between two projections of how many steps the run will take.
-constexpr int stepsALap = 4096;
+constexpr int stepsPerLap = 4096;
 
 /// The damped Chebyshev recurrence of a step.
 class Recurrence {
@@ -85,7 +85,7 @@ bool isReviewedAt(std::int64_t steps) {
 /// field varies little about a large level, as a temperature in kelvin does.
 double scaleOf(const FieldScale& field, const ToleranceBasis& basis, double size) {
   size = std::max(size, basis.size);
-  return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), basis.shareOfPeak * field.peak());
+  return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), basis.fractionOfPeak * field.peak());
 }
 
 template <class Real>
@@ -145,7 +145,7 @@ private:
 
   /// Round-off grows with the square of the number of stages.
   static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 10000;
-  static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredAStiffness;
+  static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredPerStiffness;
 
   struct Trial {
     Fields values;
@@ -188,9 +188,9 @@ private:
   double goodEnough(double step) const { return std::min(20 / step, 1 / (lookAhead * method_.duration)); }
 
   double longestStep() const {
-    const double share = looksForForcing() ? longestForcedStep : ratesSwitch_ ? longestSwitchedStep : 1;
+    const double fraction = looksForForcing() ? longestForcedStep : ratesSwitch_ ? longestSwitchedStep : 1;
     return std::min(system_.flowBounds().preferred,
-                    method_.timeStep > 0 ? method_.timeStep : method_.duration * share);
+                    method_.timeStep > 0 ? method_.timeStep : method_.duration * fraction);
   }
 
   /// Refuses a run that would not end if it stayed this stiff.
@@ -210,11 +210,11 @@ private:
 
   /// Refuses a run that would not end at its recent pace.
   void checkLap(const State& state, ReactionProgress& progress) const {
-    if (state.steps == 0 || state.steps % stepsALap != 0) return;
+    if (state.steps == 0 || state.steps % stepsPerLap != 0) return;
     const double lasted = state.elapsed - std::exchange(progress.lapBegan, state.elapsed);
     // Steps that are still lengthening belong to a transient, and say nothing of the rest.
     if (lasted >= 1.25 * std::exchange(progress.lapBefore, lasted)) return;
-    const double step = lasted / stepsALap;
+    const double step = lasted / stepsPerLap;
     const double steps = double(state.steps) + (method_.duration - state.elapsed) / step;
     if (sizeof(Real) == 4 && steps > maxSteps) throw NeedsDouble{"the steps became too short in Single"};
     checkStepCount(
@@ -266,9 +266,10 @@ private:
       ToleranceBasis& basis = progress.bases[f];
       const FieldScale& field = progress.fields[f];
       const double unresolved =
-          std::max(basis.shareOfPeak * field.peak(), 100 * method_.tolerance * basis.size);
+          std::max(basis.fractionOfPeak * field.peak(), 100 * method_.tolerance * basis.size);
       const bool chatters = trial.errors[f] > 0.1 && field.size() < std::min(unresolved, 1e-3 * field.peak());
-      basis.shareOfPeak = std::clamp(basis.shareOfPeak * (chatters ? 2 : 0.9), smallestShareOfPeak, 1.0);
+      basis.fractionOfPeak =
+          std::clamp(basis.fractionOfPeak * (chatters ? 2 : 0.9), smallestFractionOfPeak, 1.0);
     }
   }
 
@@ -283,7 +284,7 @@ private:
     for (int f = 0; f < system_.fieldCount(); ++f) {
       const FieldScale& field = progress.fields[f];
       if (absoluteToleranceOf(f) > 0 || field.size() <= earlier[f].size() ||
-          earlier[f].size() > smallestShareOfPeak * earlier[f].peak() / 100 || earlier[f].size() == 0) {
+          earlier[f].size() > smallestFractionOfPeak * earlier[f].peak() / 100 || earlier[f].size() == 0) {
         continue;
       }
       std::string tolerances;
@@ -313,7 +314,7 @@ private:
       system_.balance(state.elapsed, start, goodEnough(length), progress);
       trial.stiffness = progress.stiffness;
     }
-    double stages = std::ceil(std::sqrt(1 + stagesSquaredAStiffness * length * trial.stiffness));
+    double stages = std::ceil(std::sqrt(1 + stagesSquaredPerStiffness * length * trial.stiffness));
     // The widest gap between s stages is under 2/s of the step.
     if (looksForForcing())
       stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));

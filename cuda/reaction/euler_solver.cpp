@@ -189,7 +189,7 @@ private:
   State take(const State& state, const EqualSteps& plan, int count) {
     const double done = plan.stepsBefore(state.elapsed);
     const bool mayFuse = !method_.scheme && system_.problem().clock.isSteady();
-    const int together = mayFuse ? system_.passes().eulerStepsAPass() : 1;
+    const int together = mayFuse ? system_.passes().eulerStepsPerPass() : 1;
     Fields values = system_.beginStep(state);
     for (int taken = 0; taken < count;) {
       std::vector<double> starts(count - taken >= together ? together : 1);

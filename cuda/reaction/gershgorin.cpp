@@ -17,9 +17,9 @@ std::vector<double> scalesFor(std::vector<std::vector<double>> slopes, std::vect
   for (int f = 0; f < count; ++f) {
     if (!(slopes[f][f] < 1)) return {};
     for (int later = f + 1; later < count; ++later) {
-      const double share = slopes[later][f] / (1 - slopes[f][f]);
-      scales[later] += share * scales[f];
-      for (int g = f + 1; g < count; ++g) slopes[later][g] += share * slopes[f][g];
+      const double fraction = slopes[later][f] / (1 - slopes[f][f]);
+      scales[later] += fraction * scales[f];
+      for (int g = f + 1; g < count; ++g) slopes[later][g] += fraction * slopes[f][g];
     }
   }
   for (int f = count - 1; f >= 0; --f) {

@@ -234,8 +234,8 @@ Fields ReactionPasses<Real>::euler(const std::vector<double>& elapsed, const Fie
 }
 
 template <class Real>
-int ReactionPasses<Real>::eulerStepsAPass() {
-  const int own = pass(Euler).kernel->stepsAPass();
+int ReactionPasses<Real>::eulerStepsPerPass() {
+  const int own = pass(Euler).kernel->stepsPerPass();
   Ranks& ranks = context_.ranks();
   return ranks.smallest(own) == ranks.largest(own) ? own : 1;
 }

@@ -64,9 +64,9 @@ public:
   /// With no step. In the place of the errors are the rates' magnitudes.
   Assessment assess(double elapsed, const Fields& values, const Disturbance& disturbance);
 
-  /// values + length·f(values), once from each of these elapsed times: one, or eulerStepsAPass().
+  /// values + length·f(values), once from each of these elapsed times: one, or eulerStepsPerPass().
   Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
-  int eulerStepsAPass();
+  int eulerStepsPerPass();
 
 private:
   enum Kind { Initial, Stage, Assess, Euler, KindCount };

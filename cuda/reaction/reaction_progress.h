@@ -43,12 +43,12 @@ struct SingleShortfall {
 };
 
 /// Automatic absolute tolerances follow a field down to this share of the largest that it has been.
-inline constexpr double smallestShareOfPeak = 1e-12;
+inline constexpr double smallestFractionOfPeak = 1e-12;
 
 /// What the latest step leaves for a field's automatic absolute tolerance.
 struct ToleranceBasis {
   double size = 0;  ///< at the step's end
-  double shareOfPeak = smallestShareOfPeak;
+  double fractionOfPeak = smallestFractionOfPeak;
 };
 
 struct ReactionProgress {

@@ -7,7 +7,7 @@ namespace kinema {
 
 int reactionHalo(const Grid& grid, const ReactionMethod& method) {
   if (method.scheme) return usualReach(*method.scheme);
-  return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsAPass : 1;
+  return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsPerPass : 1;
 }
 
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,

@@ -17,13 +17,13 @@ void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const st
                       const FillValues& fills) {
   for (const double typed : fills.typed) {
     // A 0 is meant for the velocity.
-    if (typed == 0 || !medium.survey(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
+    if (typed == 0 || !medium.rangeOf(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
       continue;
     throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
                 "Choose a Mask that is 0 there, such as Calculator's abs(\"", name, "\"/(", typed,
                 ") - 1) > 1e-4. If the value is real, take it out of FillValues.");
   }
-  const ValueSurvey found = medium.survey(values, infinity<double>, true);
+  const ValueRange found = medium.rangeOf(values, infinity<double>, true);
   if (std::max(found.high, -found.low) < smallestFillValue) return;
   throw Error("The array '", name,
               "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
@@ -73,14 +73,14 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   }
   const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
-    if (model.inputs[n].startsAField && problem_.inputs[n])
+    if (model.inputs[n].startsPerField && problem_.inputs[n])
       medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
   }
   enter(0);
   for (std::size_t n = 0, map = 0; n < model.inputs.size(); ++n) {
     const bool isMap = model.inputs[n].kind == equations::Input::Kind::Array && model.inputs[n].inRates;
     const Buffer& values = isMap ? medium_.maps(0)[map++] : problem_.inputs[n];
-    inputRanges_.push_back(values ? medium_.survey(values, infinity<double>, true) : ValueSurvey());
+    inputRanges_.push_back(values ? medium_.rangeOf(values, infinity<double>, true) : ValueRange());
   }
 
   inflowRanges_.assign(fieldCount(), {-infinity<Real>, infinity<Real>});
@@ -88,8 +88,8 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   const Fields start = beginStep({0, 0, 0, initialValues(), {}});
   for (int f = 0; f < fieldCount(); ++f) {
     if (!keepsItsRange(model, f)) continue;
-    const ValueSurvey range =
-        withFixedValues(medium_.survey(start[f], infinity<double>, true), grid, problem_.faces[f]);
+    const ValueRange range =
+        withFixedValues(medium_.rangeOf(start[f], infinity<double>, true), grid, problem_.faces[f]);
     inflowRanges_[f] = {Real(range.low), Real(range.high)};
     if (equations::linearRateOf(model, f) != 0)
       inflowRanges_[f] = {Real(std::min(range.low, 0.0)), Real(std::max(range.high, 0.0))};
@@ -102,7 +102,7 @@ Fields ReactionSystem<Real>::initialValues() {
   const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < model.inputs.size(); ++n) {
     const equations::Input& input = model.inputs[n];
-    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
+    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsPerField)
       refuseFillValues(medium_, problem_.inputs[n], input.name, problem_.method.fillValues);
   }
   Fields values(fieldCount());
@@ -136,7 +136,7 @@ const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
       ++map;
     }
     if (advector_) {
-      flowBounds_ = advector_->surveyFlow(1);
+      flowBounds_ = advector_->findStepBounds(1);
       advector_->reviewFlow(interval_.begin, problem_.method.duration);
       // The halo is only as wide as the preferred step reaches.
       if (problem_.method.scheme != Scheme::Conservative) flowBounds_.longest = flowBounds_.preferred;
@@ -188,9 +188,9 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
   fields.resize(fieldCount());
   std::vector<double> sizes;
   for (int f = 0; f < fieldCount(); ++f) {
-    const ValueSurvey found = medium_.survey(values[f], infinity<double>, true);
+    const ValueRange found = medium_.rangeOf(values[f], infinity<double>, true);
     if (found.hasMissing || found.hasInfinite) return {};
-    const ValueSurvey held = withFixedValues(found, problem_.grid, problem_.faces[f]);
+    const ValueRange held = withFixedValues(found, problem_.grid, problem_.faces[f]);
     fields[f] = {found.low, found.high, std::min(fields[f].lowest, held.low),
                  std::max(fields[f].highest, held.high)};
     sizes.push_back(fields[f].size());
@@ -240,7 +240,7 @@ void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double 
 template <class Real>
 int ReactionSystem<Real>::firstNotFinite(const Fields& values) const {
   for (int f = 0; f < fieldCount(); ++f) {
-    const ValueSurvey found = medium_.survey(values[f], infinity<double>, true);
+    const ValueRange found = medium_.rangeOf(values[f], infinity<double>, true);
     if (found.hasMissing || found.hasInfinite) return f;
   }
   return -1;

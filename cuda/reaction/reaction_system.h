@@ -63,7 +63,7 @@ private:
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<FlowGeometry<Real>> inlets_;
   std::vector<Bounds<Real>> inflowRanges_;
-  std::vector<ValueSurvey> inputRanges_;
+  std::vector<ValueRange> inputRanges_;
   InputInterval interval_;
   StepBounds flowBounds_;
   bool hasFlowBounds_ = false;

@@ -21,12 +21,12 @@ double finestSpacing(const Grid& grid) {
 /// The most that each root loses, where everything that the model reads is at its lowest or its highest.
 std::vector<double> lostAtExtremes(const ReactionProblem& problem, const std::vector<Id>& roots,
                                    const std::vector<FieldScale>& fields,
-                                   const std::vector<ValueSurvey>& inputs, double elapsed) {
+                                   const std::vector<ValueRange>& inputs, double elapsed) {
   std::vector<double> most(roots.size());
   for (const int corner : {0, 1, 2, 3}) {
     Probe probe{{}, {}, problem.method.startTime + elapsed, finestSpacing(problem.grid)};
     for (const FieldScale& field : fields) probe.fields.push_back(corner % 2 == 0 ? field.low : field.high);
-    for (const ValueSurvey& input : inputs) probe.inputs.push_back(corner < 2 ? input.low : input.high);
+    for (const ValueRange& input : inputs) probe.inputs.push_back(corner < 2 ? input.low : input.high);
     const std::vector<double> lost = lostToFloatRange(problem.model, roots, probe);
     for (std::size_t n = 0; n < most.size(); ++n) most[n] = std::max(most[n], lost[n]);
   }
@@ -79,7 +79,7 @@ std::string whyProblemNeedsDouble(const ReactionProblem& problem, const std::arr
   return isSafeFloat(std::pow(spacing, -2)) ? "" : "the spacing is beyond the range of Single";
 }
 
-SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vector<ValueSurvey>& inputs,
+SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vector<ValueRange>& inputs,
                                   const ReactionProgress& progress, double elapsed, double steps) {
   const Model& model = problem.model;
   const double duration = problem.method.duration;

@@ -16,7 +16,7 @@ struct NeedsDouble {
 std::string whyProblemNeedsDouble(const ReactionProblem& problem, const std::array<double, 3>& reach);
 
 /// From a review after this many steps, and the range of each input.
-SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vector<ValueSurvey>& inputs,
+SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vector<ValueRange>& inputs,
                                   const ReactionProgress& progress, double elapsed, double steps);
 
 }  // namespace kinema

@@ -16,11 +16,11 @@ namespace {
 constexpr PlummerSphere cluster{1, 3 * M_PI / 16, 0.999};
 
 /// Most bodies go to the disc, where they are seen; the halo's are fewer and heavier.
-constexpr double bulgeShare = 0.1;
-constexpr double haloShare = 0.3;
+constexpr double bulgeFraction = 0.1;
+constexpr double haloFraction = 0.3;
 
 /// Moments are summed block by block, so that their bits do not depend on who sums which.
-constexpr std::int64_t bodiesInABlock = 8192;
+constexpr std::int64_t bodiesPerBlock = 8192;
 
 constexpr double startingSeparation = 20;
 constexpr double closestApproach = 4;
@@ -54,8 +54,8 @@ struct Moments {
 
 Drawn drawFromDiscGalaxy(const DiscGalaxy& galaxy, std::int64_t body, std::int64_t count,
                          CounterRandom& random) {
-  const auto inBulge = std::int64_t(bulgeShare * double(count));
-  const auto inHalo = std::int64_t(haloShare * double(count));
+  const auto inBulge = std::int64_t(bulgeFraction * double(count));
+  const auto inHalo = std::int64_t(haloFraction * double(count));
   const std::array<std::int64_t, DiscGalaxy::PART_COUNT> counts{count - inBulge - inHalo, inBulge, inHalo};
   DiscGalaxy::Part part = DiscGalaxy::DISC;
   if (body >= counts[DiscGalaxy::DISC]) part = body < count - inHalo ? DiscGalaxy::BULGE : DiscGalaxy::HALO;
@@ -87,16 +87,16 @@ void addGalaxy(Context& context, const Galaxy& galaxy, GalaxyPiece piece, const 
 
   // Each rank sums the blocks that start in its piece.
   const bool sumsAll = context.ranks().isAlone();
-  const std::int64_t firstSummed = sumsAll ? 0 : divideRoundingUp(begin, bodiesInABlock);
-  const std::int64_t endBlock = divideRoundingUp(sumsAll ? place.count : end, bodiesInABlock);
-  const std::int64_t firstBlock = std::min(firstSummed, begin / bodiesInABlock);
+  const std::int64_t firstSummed = sumsAll ? 0 : divideRoundingUp(begin, bodiesPerBlock);
+  const std::int64_t endBlock = divideRoundingUp(sumsAll ? place.count : end, bodiesPerBlock);
+  const std::int64_t firstBlock = std::min(firstSummed, begin / bodiesPerBlock);
   std::vector<Moments> sums(endBlock - firstSummed);
   parallelFor(endBlock - firstBlock, [&](std::int64_t task) {
     context.poll();
     const std::int64_t block = firstBlock + task;
-    const std::int64_t blockEnd = std::min((block + 1) * bodiesInABlock, place.count);
+    const std::int64_t blockEnd = std::min((block + 1) * bodiesPerBlock, place.count);
     Moments sum{};
-    for (std::int64_t body = block * bodiesInABlock; body < blockEnd; ++body) {
+    for (std::int64_t body = block * bodiesPerBlock; body < blockEnd; ++body) {
       CounterRandom random(seed, place.first + body);
       const Drawn drawn = draw(body, random);
       const Vec3<float> position = drawn.motion.position.as<float>();

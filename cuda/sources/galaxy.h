@@ -10,7 +10,7 @@ enum class GalaxyModel { Plummer, Disc, Collision };
 
 /// Host buffers of floats. The total mass is 1, G is 1, and the centre of mass rests at the origin.
 struct Galaxy {
-  static constexpr int floatsForABody = 8;
+  static constexpr int floatsPerBody = 8;
 
   Buffer positions;
   Buffer velocities;

@@ -7,7 +7,7 @@ namespace kinema {
 namespace {
 
 /// Thinner slabs would be mostly halo.
-constexpr int fewestPlanesInASlab = 16;
+constexpr int fewestPlanesPerSlab = 16;
 constexpr int fewestOwnedPlanes = 4;
 
 int componentsOn(const Grid& grid) {
@@ -26,7 +26,7 @@ int usualHalo(const FieldMethod& method) {
   return method.scheme ? usualReach(*method.scheme) : host::mostFusedSteps;
 }
 
-double slabBytesASample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
+double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
   constexpr int diffusing = 7;  // a super-step's four, and a resistivity on three faces
   const int scratch = method.scheme == Scheme::Conservative ? 4 : 2;
   const int advecting = method.scheme ? fields + scratch + componentsOn(grid) + pathArrays(grid, method) : 0;
@@ -47,18 +47,18 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   int forPaths = 2 * pathArrays(grid, method);  // of whole and partial steps
   if (forPaths > 0 && method.wantsHardware && onGpu) forPaths += 6;
 
-  constexpr double tablesAnAxis = 9;
+  constexpr double tablesPerAxis = 9;
   const auto count = double(grid.count());
   const auto valueBytes = double(footprint.valueBytes);
-  const double tables = tablesAnAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
+  const double tables = tablesPerAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
   MemoryNeed need;
   need.besideSlabs = count * (arrays * valueBytes + solidBytes) + tables * valueBytes;
   need.working = need.besideSlabs + count * forPaths * valueBytes;
   need.frame = 2 * count * footprint.fields * valueBytes;
   const int reach = method.scheme ? usualReach(*method.scheme) : 1;
-  need.thinnestSlab = std::max(fewestPlanesInASlab, 2 * reach + fewestOwnedPlanes) *
-                      samplesInASlabPlane(grid) *
-                      slabBytesASample(grid, method, footprint.valueBytes, footprint.fields);
+  need.thinnestSlab = std::max(fewestPlanesPerSlab, 2 * reach + fewestOwnedPlanes) *
+                      samplesPerSlabPlane(grid) *
+                      slabBytesPerSample(grid, method, footprint.valueBytes, footprint.fields);
   return need;
 }
 

@@ -19,7 +19,7 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
                            bool onGpu);
 
 /// The most that a slab of streaming fields keeps on the device for one sample.
-double slabBytesASample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields);
+double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields);
 
 /// The halo that the steps of an automatic run need. Diffusion takes that many passes between exchanges.
 int usualHalo(const FieldMethod& method);

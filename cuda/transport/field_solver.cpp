@@ -65,9 +65,9 @@ double FieldSolver<Real>::chooseStep(const InputInterval& interval, const StepBo
     const bool diffuses =
         std::any_of(steppers_.begin(), steppers_.end(), [](const auto& s) { return s->diffuses(); });
     if (diffuses && duration > 0) wanted = std::min(wanted, duration / fewestDiffusingSteps);
-    const double stepsAFrame = std::round(duration / wanted / usualFrames);
-    if (clock_.isSteady() && method_.scheme != Scheme::Conservative && stepsAFrame >= 1) {
-      wanted = duration / (stepsAFrame * usualFrames);
+    const double stepsPerFrame = std::round(duration / wanted / usualFrames);
+    if (clock_.isSteady() && method_.scheme != Scheme::Conservative && stepsPerFrame >= 1) {
+      wanted = duration / (stepsPerFrame * usualFrames);
     }
   }
   // Times from files are often rounded to Single, which must not double the steps between them.

@@ -17,13 +17,13 @@ FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const Field
       group_(std::move(group)),
       method_(method),
       medium_(context, group_.grid, group_.medium, method.scheme && needsLinks(*method.scheme, group_.grid)),
-      patches_(context, group_.grid,
-               slabBytesASample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
+      executor_(context, group_.grid,
+                slabBytesPerSample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
   const Grid& grid = group_.grid;
   if (method.scheme) advector_ = makeAdvector(*method.scheme, context, grid, medium_, method.wantsHardware);
   for (const Field& field : group_.fields) {
-    if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid, patches_);
-    surveys_.push_back(
+    if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid, executor_);
+    ranges_.push_back(
         withFixedValues(medium_.addSolids(field.initial, method.fillValues), grid, field.faces));
   }
 }
@@ -33,14 +33,14 @@ StepBounds FieldStepper<Real>::enter(const InputInterval& interval) {
   const std::optional<StepBounds> known = std::exchange(bounds_, std::nullopt);
   interval_ = interval;
   if (!medium_.enter(interval) && known) return *(bounds_ = known);
-  for (std::size_t n = 0; n < surveys_.size(); ++n) {
+  for (std::size_t n = 0; n < ranges_.size(); ++n) {
     const Field& field = group_.fields[n];
-    if (surveys_[n].hasInfinite && medium_.survey(field.initial, infinity<double>, true).hasInfinite) {
+    if (ranges_[n].hasInfinite && medium_.rangeOf(field.initial, infinity<double>, true).hasInfinite) {
       medium_.refuse(field.initial, "The array " + field.name, false);
     }
   }
   if (!advector_) return *(bounds_ = StepBounds());
-  StepBounds bounds = advector_->surveyFlow(method_.duration < 0 ? -1 : 1);
+  StepBounds bounds = advector_->findStepBounds(method_.duration < 0 ? -1 : 1);
   advector_->reviewFlow(interval.begin, method_.duration);
   bounds.preferred = std::min(bounds.preferred, longestSplitStep(bounds.crossing));
   return *(bounds_ = bounds);
@@ -68,10 +68,10 @@ void FieldStepper<Real>::removeOffsets() {
   if constexpr (std::is_same_v<Real, float>) {
     for (std::size_t n = levels_.size(); n < group_.fields.size(); ++n) {
       Field& field = group_.fields[n];
-      const ValueSurvey fluid = medium_.hasSolids()
-                                    ? withFixedValues(medium_.survey(field.initial, infinity<double>, true),
-                                                      group_.grid, field.faces)
-                                    : surveys_[n];
+      const ValueRange fluid = medium_.hasSolids()
+                                   ? withFixedValues(medium_.rangeOf(field.initial, infinity<double>, true),
+                                                     group_.grid, field.faces)
+                                   : ranges_[n];
       Level level{{}, 0, std::max(-fluid.low, fluid.high), fluid.high - fluid.low};
       // Within a factor of two, subtraction is exact. A conserved amount depends on its own level.
       if (level.range < level.magnitude / 2 && level.magnitude < smallestFillValue &&
@@ -83,8 +83,8 @@ void FieldStepper<Real>::removeOffsets() {
                                           float(level.offset)});
         field.initial = centred;
         for (int face = 0; face < 6; ++face) field.faces.value[face / 2][face % 2] -= level.offset;
-        surveys_[n].low -= level.offset;
-        surveys_[n].high -= level.offset;
+        ranges_[n].low -= level.offset;
+        ranges_[n].high -= level.offset;
       }
       levels_.push_back(level);
     }
@@ -168,24 +168,24 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 template <class Real>
 void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values) {
   const Velocity velocity = medium_.velocityAt(weight);
-  Patches::Buffers arrays{velocity[0], velocity[1], velocity[2], medium_.links()};
+  PassExecutor::Buffers arrays{velocity[0], velocity[1], velocity[2], medium_.links()};
   const std::size_t firstField = arrays.size();
   std::move(values, values + group_.fields.size(), std::back_inserter(arrays));
-  const auto carry = [&](const Patch& patch, Patches::Buffers in) {
-    const auto onSlab = patch.isSlab ? advector_->forSlab(patch.context, patch.grid) : nullptr;
+  const auto carry = [&](const PassRegion& region, PassExecutor::Buffers in) {
+    const auto onSlab = region.isSlab ? advector_->forSlab(region.context, region.grid) : nullptr;
     Advector<Real>& advector = onSlab ? *onSlab : *advector_;
     advector.beginStep({in[0], in[1], in[2]}, in[3], std::copysign(step.length, method_.duration),
                        step.isWhole, step.from.steps);
-    Patches::Buffers carried;
+    PassExecutor::Buffers carried;
     for (std::size_t n = 0; n < group_.fields.size(); ++n) {
       carried.push_back(advector.carry(std::exchange(in[firstField + n], {}),
                                        facesIn<Real>(group_.fields[n].faces),
-                                       {Real(surveys_[n].low), Real(surveys_[n].high)}));
+                                       {Real(ranges_[n].low), Real(ranges_[n].high)}));
     }
     advector.endStep();
     return carried;
   };
-  arrays = patches_.apply(advector_->reachOf(step.length), std::move(arrays), carry);
+  arrays = executor_.apply(advector_->reachOf(step.length), std::move(arrays), carry);
   std::move(arrays.begin(), arrays.end(), values);
 }
 
@@ -194,8 +194,8 @@ typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, double f
   typename Diffuser<Real>::Job job;
   job.diffusivity = group_.fields[field].diffusivity * medium_.largestDiffusivity();
   job.faces = facesIn<Real>(group_.fields[field].faces);
-  job.low = surveys_[field].low;
-  job.high = surveys_[field].high;
+  job.low = ranges_[field].low;
+  job.high = ranges_[field].high;
   if (method_.scheme == Scheme::Conservative) {  // compression keeps only the sign
     job.low = job.low >= 0 ? 0 : -infinity<double>;
     job.high = job.high <= 0 ? 0 : infinity<double>;
@@ -214,10 +214,9 @@ void FieldStepper<Real>::checkFinite(const Buffer* values) const {
   const double safe = std::numeric_limits<Real>::max() / 1e7;
   for (std::size_t n = 0; n < group_.fields.size(); ++n) {
     const Field& field = group_.fields[n];
-    if (method_.scheme != Scheme::Conservative && std::max(-surveys_[n].low, surveys_[n].high) < safe)
-      continue;
-    if (survey(context_, SurveyOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(),
-                                              values[n].as<Real>()})[0] > 0) {
+    if (method_.scheme != Scheme::Conservative && std::max(-ranges_[n].low, ranges_[n].high) < safe) continue;
+    if (reduceMax(context_, FindOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(),
+                                               values[n].as<Real>()})[0] > 0) {
       throw Error("The array ", field.name, " grew too large to represent. ",
                   sizeof(Real) == 4 ? "Set Precision to Double, set" : "Set",
                   " MaskFillValues if it holds fill values, or scale it down.");

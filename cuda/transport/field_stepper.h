@@ -60,10 +60,10 @@ private:
   FieldGroup group_;
   const FieldMethod method_;
   Medium<Real> medium_;
-  const Patches patches_;
+  const PassExecutor executor_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<Diffuser<Real>> diffuser_;
-  std::vector<ValueSurvey> surveys_;
+  std::vector<ValueRange> ranges_;
   /// Of each field's values in the fluid at the start.
   struct Level {
     Buffer original;  ///< empty unless an offset was removed

@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "filters/arrays/attributes.h"
-#include "filters/grid/distributed_grid.h"
 #include "vtkCellData.h"
 #include "vtkDataArray.h"
 #include "vtkDataSet.h"
@@ -49,7 +48,7 @@ FoundArray findArray(vtkDataSet* data, const ArraySelection& selection, const ch
                   fewest == most ? "" : concat(fewest, " or "), countComponents(most), ".");
     }
     const vtkIdType expected = onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
-    if (array->GetNumberOfTuples() != expected && !isOutlined(array)) {
+    if (array->GetNumberOfTuples() != expected && !isDistributedArray(array)) {
       throw Error("", subject, "has ", array->GetNumberOfTuples(), " values for ", expected,
                   onCells ? " cells" : " points", ". Check that the file is complete.");
     }

@@ -4,11 +4,22 @@
 #include "vtkDataSet.h"
 #include "vtkFieldData.h"
 #include "vtkIdList.h"
+#include "vtkInformation.h"
+#include "vtkInformationObjectBaseKey.h"
 
 namespace kinema {
 
 vtkDataSetAttributes* attributesOf(vtkDataSet* data, bool onCells) {
   return data->GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+vtkInformationObjectBaseKey* distributionKey() {
+  static auto* key = new vtkInformationObjectBaseKey("DISTRIBUTION", "Kinema");  // VTK deletes its keys
+  return key;
+}
+
+bool isDistributedArray(vtkAbstractArray* array) {
+  return array->HasInformation() && array->GetInformation()->Has(distributionKey()) != 0;
 }
 
 void requireWholeArrays(vtkFieldData* arrays, std::int64_t count, const char* items) {
@@ -30,7 +41,7 @@ vtkSmartPointer<vtkAbstractArray> tuplesOf(vtkAbstractArray* array, vtkIdList* i
   return chosen;
 }
 
-double bytesInATuple(vtkFieldData* arrays) {
+double tupleBytesOf(vtkFieldData* arrays) {
   double bytes = 0;
   for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
     vtkAbstractArray* array = arrays->GetAbstractArray(index);

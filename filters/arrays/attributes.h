@@ -11,6 +11,7 @@ class vtkDataSet;
 class vtkDataSetAttributes;
 class vtkFieldData;
 class vtkIdList;
+class vtkInformationObjectBaseKey;
 
 namespace kinema {
 
@@ -24,6 +25,10 @@ inline std::string textOf(const char* text) {
 
 vtkDataSetAttributes* attributesOf(vtkDataSet* data, bool onCells);
 
+/// Marks a dataset or an empty array that stands for one whose values are spread over ranks.
+vtkInformationObjectBaseKey* distributionKey();
+bool isDistributedArray(vtkAbstractArray* array);
+
 /// Throws Error if an array has fewer than `count` tuples. `items` is "points" or "cells".
 void requireWholeArrays(vtkFieldData* arrays, std::int64_t count, const char* items);
 
@@ -31,6 +36,6 @@ void requireWholeArrays(vtkFieldData* arrays, std::int64_t count, const char* it
 vtkSmartPointer<vtkAbstractArray> tuplesOf(vtkAbstractArray* array, vtkIdList* ids);
 
 /// What a copy of one tuple of every array takes.
-double bytesInATuple(vtkFieldData* arrays);
+double tupleBytesOf(vtkFieldData* arrays);
 
 }  // namespace kinema

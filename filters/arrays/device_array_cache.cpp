@@ -1,23 +1,18 @@
 #include "filters/arrays/device_array_cache.h"
 
 #include <algorithm>
-#include <list>
-#include <mutex>
 
-#include "vtkCallbackCommand.h"
 #include "vtkDataArray.h"
-#include "vtkNew.h"
-#include "vtkTimeStamp.h"
 
 namespace kinema {
 namespace {
 
-constexpr std::size_t mostTwins = 12;
+constexpr std::size_t mostEntries = 12;
 constexpr std::size_t smallBytes = 64U << 20U;
 constexpr vtkIdType fingerprintTuples = 509;
 
 /// Catches a source that rewrites an array for each time step without marking it modified.
-std::size_t fingerprint(const TwinKey& key) {
+std::size_t fingerprint(const DeviceArrayCache::Key& key) {
   std::vector<double> samples;
   for (vtkDataArray* array : key.sources) {
     const vtkIdType tuples = array->GetNumberOfTuples();
@@ -33,88 +28,70 @@ std::size_t fingerprint(const TwinKey& key) {
       {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(double)});
 }
 
-struct Twin {
-  TwinKey key;
-  std::vector<Buffer> buffers;
-  std::size_t fingerprint;
-  vtkTimeStamp checked;
-
-  bool hasKey(const TwinKey& other) const {
-    return key.device == other.device && key.sources == other.sources && key.recipe == other.recipe;
-  }
-};
-
-struct Cache {
-  Cache() {
-    onDelete->SetClientData(this);
-    onDelete->SetCallback([](vtkObject* array, unsigned long, void* self, void*) {
-      auto& cache = *static_cast<Cache*>(self);
-      const std::lock_guard lock(cache.mutex);
-      cache.twins.remove_if([&](const Twin& twin) {
-        return std::count(twin.key.sources.begin(), twin.key.sources.end(), array) > 0;
-      });
-    });
-  }
-
-  std::size_t bytesOn(const Device* device) const {
-    std::size_t total = 0;
-    for (const Twin& twin : twins) {
-      for (const Buffer& buffer : twin.buffers) total += twin.key.device == device ? buffer.bytes() : 0;
-    }
-    return total;
-  }
-
-  std::mutex mutex;
-  std::list<Twin> twins;  ///< the most recently used first
-  vtkNew<vtkCallbackCommand> onDelete;
-};
-
-Cache& cache() {
-  static auto* instance = new Cache;
-  return *instance;
-}
-
 }  // namespace
 
-std::vector<Buffer> twinOf(const TwinKey& key, vtkMTimeType upstreamEditTime,
-                           const std::function<std::vector<Buffer>()>& make) {
+DeviceArrayCache& DeviceArrayCache::instance() {
+  static auto* cache = new DeviceArrayCache;
+  return *cache;
+}
+
+DeviceArrayCache::DeviceArrayCache() {
+  onDelete_->SetCallback([](vtkObject* array, unsigned long, void*, void*) {
+    const std::lock_guard lock(instance().mutex_);
+    instance().entries_.remove_if([&](const Entry& entry) {
+      return std::count(entry.key.sources.begin(), entry.key.sources.end(), array) > 0;
+    });
+  });
+}
+
+std::size_t DeviceArrayCache::bytesOn(const Device* device) const {
+  std::size_t total = 0;
+  for (const Entry& entry : entries_) {
+    for (const Buffer& buffer : entry.buffers) total += entry.key.device == device ? buffer.bytes() : 0;
+  }
+  return total;
+}
+
+std::vector<Buffer> DeviceArrayCache::findOrMake(const Key& key, vtkMTimeType upstreamEditTime,
+                                                 const std::function<std::vector<Buffer>()>& make) {
   {
-    const std::lock_guard lock(cache().mutex);
-    auto& twins = cache().twins;
-    const auto twin = std::find_if(twins.begin(), twins.end(), [&](const Twin& t) { return t.hasKey(key); });
-    if (twin != twins.end()) {
-      if (twin->checked.GetMTime() > upstreamEditTime && twin->fingerprint == fingerprint(key)) {
-        twin->checked.Modified();
-        twins.splice(twins.begin(), twins, twin);
-        return twin->buffers;
+    const std::lock_guard lock(mutex_);
+    const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& kept) {
+      return kept.key.device == key.device && kept.key.sources == key.sources &&
+             kept.key.recipe == key.recipe;
+    });
+    if (entry != entries_.end()) {
+      if (entry->checked.GetMTime() > upstreamEditTime && entry->fingerprint == fingerprint(key)) {
+        entry->checked.Modified();
+        entries_.splice(entries_.begin(), entries_, entry);
+        return entry->buffers;
       }
-      twins.erase(twin);
+      entries_.erase(entry);
     }
   }
   std::vector<Buffer> buffers = make();
-  keepTwin(key, buffers);
+  insert(key, buffers);
   return buffers;
 }
 
-void keepTwin(const TwinKey& key, const std::vector<Buffer>& buffers) {
-  const std::lock_guard lock(cache().mutex);
+void DeviceArrayCache::insert(const Key& key, const std::vector<Buffer>& buffers) {
+  const std::lock_guard lock(mutex_);
   for (vtkDataArray* array : key.sources) {
-    if (array->HasObserver(vtkCommand::DeleteEvent, cache().onDelete) == 0) {
-      array->AddObserver(vtkCommand::DeleteEvent, cache().onDelete);
+    if (array->HasObserver(vtkCommand::DeleteEvent, onDelete_) == 0) {
+      array->AddObserver(vtkCommand::DeleteEvent, onDelete_);
     }
   }
-  auto& twins = cache().twins;
-  twins.push_front({key, buffers, fingerprint(key), {}});
-  twins.front().checked.Modified();
-  if (twins.size() > mostTwins) twins.pop_back();
-  if (cache().bytesOn(key.device) <= smallBytes) return;  // asking for the free memory is not free
+  entries_.push_front({key, buffers, fingerprint(key), {}});
+  entries_.front().checked.Modified();
+  if (entries_.size() > mostEntries) entries_.pop_back();
+  if (bytesOn(key.device) <= smallBytes) return;  // asking for the free memory takes time
   const std::size_t budget = key.device->freeBytes() / 3;
-  while (cache().bytesOn(key.device) > budget) twins.pop_back();
+  while (bytesOn(key.device) > budget) entries_.pop_back();
 }
 
-void dropTwins() {
-  const std::lock_guard lock(cache().mutex);
-  cache().twins.clear();
+void DeviceArrayCache::clear() {
+  const std::lock_guard lock(instance().mutex_);
+  instance().entries_.clear();
 }
 
 }  // namespace kinema

@@ -14,7 +14,7 @@
 namespace kinema {
 namespace {
 
-constexpr std::int64_t idsInATask = 1 << 16;
+constexpr std::int64_t idsPerTask = 1 << 16;
 
 vtkDataArray* storedCoordinates(vtkDataSet* data) {
   auto* pointSet = vtkPointSet::SafeDownCast(data);
@@ -76,7 +76,7 @@ vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t 
   const vtkNew<vtkIdTypeArray> connectivity;
   vtkIdType* starts = offsets->WritePointer(0, count + 1);
   vtkIdType* ids = connectivity->WritePointer(0, count * length);
-  parallelForRanges(count, idsInATask / length + 1, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(count, idsPerTask / length + 1, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t cell = begin; cell < end; ++cell) {
       starts[cell] = cell * length;
       for (std::int64_t point = 0; point < length; ++point) ids[cell * length + point] = point * count + cell;

@@ -17,7 +17,7 @@
 namespace kinema {
 namespace {
 
-constexpr std::int64_t bodiesInATask = 16384;
+constexpr std::int64_t bodiesPerTask = 16384;
 
 constexpr std::array componentProperties{"VelocityX", "VelocityY", "VelocityZ"};
 
@@ -114,7 +114,7 @@ Bodies readBodies(Ranks& ranks, vtkDataSet* data, const BodyArrays& arrays) {
   const vtkSmartPointer<vtkDataArray> coordinates = coordinatesOf(data);
   const std::int64_t count = data->GetNumberOfPoints();
   Bodies bodies{std::vector<Motion>(count), std::vector<double>(count, 1.0)};
-  parallelForRanges(count, bodiesInATask, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(count, bodiesPerTask, [&](std::int64_t begin, std::int64_t end) {
     std::vector<double> values(end - begin);
     const auto read = [&](vtkDataArray* array, int component, Vec3d Motion::*vector, int axis) {
       readComponent(array, component, begin, end - begin, values.data());

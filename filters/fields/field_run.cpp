@@ -23,7 +23,7 @@ std::list<Group> groupsOf(const GridSeries& series, const FieldRequest& request)
                  [&](const FieldRequest::Array& array) { return array.found.onCells == onCells; });
     if (arrays.empty()) continue;
     groups.push_back({GridLayout(series.shape(), onCells, request.options), arrays});
-    groups.back().layout.share(series.ranks(), std::max(request.leastHalo, usualHalo(request.method)));
+    groups.back().layout.distribute(series.ranks(), std::max(request.leastHalo, usualHalo(request.method)));
   }
   return groups;
 }

@@ -20,7 +20,7 @@ Buffer uploadEach(Context& context, const Grid& grid, const Value& valueAt) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     for (std::int64_t n = 0; n < count; ++n) static_cast<Real*>(planes[0])[n] = valueAt(first + n);
   };
-  return uploadShare(context, grid, 1, sizeof(Real), fill).front();
+  return uploadWindow(context, grid, 1, sizeof(Real), fill).front();
 }
 
 /// What each sample along each index axis adds to a world coordinate.
@@ -65,7 +65,7 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model) {
     ++readOn[found.onCells ? 1 : 0];
     if (input.inRates) result.maps.push_back(input.name);
     result.readsDouble |= found.array->GetDataType() == VTK_DOUBLE;
-    if (!input.startsAField) continue;
+    if (!input.startsPerField) continue;
     result.starts.push_back(found);
     if (!firstStart) firstStart = found;
     if (found.onCells != firstStart.onCells) {

@@ -147,7 +147,7 @@ ReactionSimulation::Options precisionOf(const ReactionRequest& request, const Re
 std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
                                       const ReactionRequest& request, const StartOnDevice& startOnDevice) {
   GridLayout layout(series->shape(), request.onCells, request.options);
-  layout.share(series->ranks(), reactionHalo(layout.grid, request.method));
+  layout.distribute(series->ranks(), reactionHalo(layout.grid, request.method));
   const ReactionProblem problem = outline(*series, layout, request);
   PrecisionPlan plan{precisionOf(request, problem, series->shape())};
   const std::size_t valueBytes = plan.options.reasonForDouble ? sizeof(double) : sizeof(float);

@@ -18,7 +18,7 @@ double typicalFactor(kinema::Ranks& ranks, const kinema::GridShape& shape,
   constexpr std::int64_t mostSamples = 65521;
   kinema::GridLayout layout(shape, factors.onCells, {});
   const std::int64_t samples = layout.grid.count();
-  layout.share(ranks, 1);
+  layout.distribute(ranks, 1);
   const kinema::SampleReader reader(shape, layout, factors, 0);
   double sum = 0;
   double count = 0;

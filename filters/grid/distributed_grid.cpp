@@ -29,7 +29,7 @@ struct Spread {
   IndexBox stored;
 };
 
-struct OutlinedArray {
+struct DistributedArray {
   Spread spread;
   vtkSmartPointer<vtkDataArray> own;  ///< null if this rank's piece lacks it
   std::weak_ptr<const ArrayPart> fetched{};
@@ -42,19 +42,14 @@ struct Attachment final : vtkObject {
   T value;
 };
 
-vtkInformationObjectBaseKey* attachmentKey() {
-  static auto* key = new vtkInformationObjectBaseKey("OUTLINE", "Kinema");  // VTK deletes its keys
-  return key;
-}
-
 template <class T>
 void attach(vtkInformation* information, T value) {
-  information->Set(attachmentKey(), vtk::TakeSmartPointer(new Attachment<T>(std::move(value))));
+  information->Set(distributionKey(), vtk::TakeSmartPointer(new Attachment<T>(std::move(value))));
 }
 
 template <class T>
 T& attachedTo(vtkInformation* information) {
-  return static_cast<Attachment<T>*>(information->Get(attachmentKey()))->value;
+  return static_cast<Attachment<T>*>(information->Get(distributionKey()))->value;
 }
 
 [[noreturn]] void refuseMisfit(std::size_t rank) {
@@ -148,7 +143,7 @@ Spread spreadOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool 
   return spread;
 }
 
-void addArray(vtkDataSet* outline, const ArrayDescription& description, vtkDataSet* piece,
+void addArray(vtkDataSet* distributedGrid, const ArrayDescription& description, vtkDataSet* piece,
               const Spread& spread) {
   const vtkSmartPointer<vtkAbstractArray> array = description.makeArray();
   vtkDataArray* own = nullptr;
@@ -157,16 +152,16 @@ void addArray(vtkDataSet* outline, const ArrayDescription& description, vtkDataS
     own =
         description.name.empty() ? attributes->GetScalars() : attributes->GetArray(description.name.c_str());
   }
-  attach(array->GetInformation(), OutlinedArray{spread, own});
-  vtkDataSetAttributes* outlined = attributesOf(outline, description.onCells);
-  const int index = outlined->AddArray(array);
-  if (description.attribute >= 0) outlined->SetActiveAttribute(index, description.attribute);
+  attach(array->GetInformation(), DistributedArray{spread, own});
+  vtkDataSetAttributes* distributed = attributesOf(distributedGrid, description.onCells);
+  const int index = distributed->AddArray(array);
+  if (description.attribute >= 0) distributed->SetActiveAttribute(index, description.attribute);
 }
 
 /// This rank's tuples, packed and of the outline's type.
-vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* outlined, const OutlinedArray& source) {
-  const std::string name = textOf(outlined->GetName());
-  auto packed = vtk::TakeSmartPointer(outlined->NewInstance());
+vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* distributed, const DistributedArray& source) {
+  const std::string name = textOf(distributed->GetName());
+  auto packed = vtk::TakeSmartPointer(distributed->NewInstance());
   const std::int64_t count = source.spread.stored.count();
   vtkDataArray* own = source.own;
   if (own == nullptr && (count == 0 || name == vtkDataSetAttributes::GhostArrayName())) {
@@ -175,18 +170,18 @@ vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* outlined, const Outlined
     return packed;
   }
   if (own == nullptr || own->GetNumberOfTuples() != count ||
-      own->GetNumberOfComponents() != outlined->GetNumberOfComponents()) {
+      own->GetNumberOfComponents() != distributed->GetNumberOfComponents()) {
     throw Error("The array '", name, "' is missing or has the wrong size in the piece on rank ",
                 source.spread.ranks->rank(), ". Check that the file is complete.");
   }
-  if (own->GetDataType() == outlined->GetDataType() && own->HasStandardMemoryLayout()) return own;
+  if (own->GetDataType() == distributed->GetDataType() && own->HasStandardMemoryLayout()) return own;
   packed->DeepCopy(own);
   return packed;
 }
 
 }  // namespace
 
-vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
+vtkSmartPointer<vtkDataSet> distributedGridOf(Ranks& ranks, vtkDataObject* piece) {
   vtkDataSet* grid = isEmpty(piece) ? nullptr : gridIn(piece);
   Pieces pieces = describePieces(ranks, grid);
   const PieceDescription first =
@@ -196,7 +191,7 @@ vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
   const IndexBox whole = boundsOf(pieces, first.points);
   std::array extent{whole.begin[0],   whole.end[0] - 1, whole.begin[1],
                     whole.end[1] - 1, whole.begin[2],   whole.end[2] - 1};
-  vtkSmartPointer<vtkDataSet> outline = image;
+  vtkSmartPointer<vtkDataSet> distributedGrid = image;
   if (image != nullptr) {
     image->SetExtent(extent.data());
   } else {
@@ -205,40 +200,36 @@ vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece) {
     rectilinear->SetXCoordinates(coordinatesOf(pieces, whole, 0, first.coordinateTypes[0]));
     rectilinear->SetYCoordinates(coordinatesOf(pieces, whole, 1, first.coordinateTypes[1]));
     rectilinear->SetZCoordinates(coordinatesOf(pieces, whole, 2, first.coordinateTypes[2]));
-    outline = rectilinear;
+    distributedGrid = rectilinear;
   }
   const std::array spreads{spreadOf(ranks, pieces, whole, false), spreadOf(ranks, pieces, whole, true)};
   for (const ArrayDescription& array : arraysOfAll(pieces))
-    addArray(outline, array, grid, spreads[array.onCells ? 1 : 0]);
-  attach(outline->GetInformation(), std::array{spreads[0].stored, spreads[1].stored});
+    addArray(distributedGrid, array, grid, spreads[array.onCells ? 1 : 0]);
+  attach(distributedGrid->GetInformation(), std::array{spreads[0].stored, spreads[1].stored});
   for (std::size_t n = 0; n < first.texts.size(); n += 2)
-    setFieldText(outline, first.texts[n].c_str(), first.texts[n + 1]);
-  if (grid != nullptr && worldAxesOf(grid) != worldAxesOf(outline)) refuseMisfit(ranks.rank());
-  return outline;
+    setFieldText(distributedGrid, first.texts[n].c_str(), first.texts[n + 1]);
+  if (grid != nullptr && worldAxesOf(grid) != worldAxesOf(distributedGrid)) refuseMisfit(ranks.rank());
+  return distributedGrid;
 }
 
-bool isOutlined(vtkDataArray* array) {
-  return array->HasInformation() && array->GetInformation()->Has(attachmentKey()) != 0;
+IndexBox pieceIn(vtkDataSet* distributedGrid, bool onCells) {
+  return attachedTo<std::array<IndexBox, 2>>(distributedGrid->GetInformation())[onCells ? 1 : 0];
 }
 
-IndexBox pieceIn(vtkDataSet* outline, bool onCells) {
-  return attachedTo<std::array<IndexBox, 2>>(outline->GetInformation())[onCells ? 1 : 0];
-}
-
-std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* outlined, const IndexBox& wanted) {
-  auto& source = attachedTo<OutlinedArray>(outlined->GetInformation());
+std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* distributed, const IndexBox& wanted) {
+  auto& source = attachedTo<DistributedArray>(distributed->GetInformation());
   const Spread& spread = source.spread;
   std::shared_ptr<const ArrayPart> held = source.fetched.lock();
   if (!spread.ranks->any(!held || !held->box.contains(wanted))) return held;
 
-  ArrayPart part{packedPiece(outlined, source), spread.stored};
-  const int components = outlined->GetNumberOfComponents();
+  ArrayPart part{packedPiece(distributed, source), spread.stored};
+  const int components = distributed->GetNumberOfComponents();
   const bool hasItAll = spread.offered[spread.ranks->rank()].contains(wanted);
   const SpreadValues values{spread.offered, part.array->GetVoidPointer(0), spread.stored,
-                            std::size_t(components) * outlined->GetDataTypeSize()};
+                            std::size_t(components) * distributed->GetDataTypeSize()};
   const Buffer fetched = fetchBox(*spread.ranks, values, hasItAll ? IndexBox() : wanted);
   if (!hasItAll) {
-    part = {vtk::TakeSmartPointer(outlined->NewInstance()), wanted, fetched};
+    part = {vtk::TakeSmartPointer(distributed->NewInstance()), wanted, fetched};
     part.array->SetNumberOfComponents(components);
     part.array->SetVoidArray(fetched.as<void>(), wanted.count() * components, 1);
   }

@@ -15,14 +15,12 @@ namespace kinema {
 
 /// Collective. `piece` is this rank's input, which may be empty. Throws Error unless the pieces make one
 /// grid.
-vtkSmartPointer<vtkDataSet> outlineOf(Ranks& ranks, vtkDataObject* piece);
-
-bool isOutlined(vtkDataArray* array);
+vtkSmartPointer<vtkDataSet> distributedGridOf(Ranks& ranks, vtkDataObject* piece);
 
 // Boxes here are by VTK's index axes, and count from the whole grid's first sample.
 
 /// This rank's piece, ghosts included.
-IndexBox pieceIn(vtkDataSet* outline, bool onCells);
+IndexBox pieceIn(vtkDataSet* distributedGrid, bool onCells);
 
 struct ArrayPart {
   vtkSmartPointer<vtkDataArray> array;
@@ -31,6 +29,6 @@ struct ArrayPart {
 };
 
 /// Collective. At least the values over `wanted` of an outline's array; the same part again while it is held.
-std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* outlined, const IndexBox& wanted);
+std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* distributed, const IndexBox& wanted);
 
 }  // namespace kinema

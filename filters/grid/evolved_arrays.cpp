@@ -20,12 +20,12 @@ namespace kinema {
 namespace {
 
 template <class Real>
-TwinKey keyOf(Device& device, vtkDataArray* array) {
+DeviceArrayCache::Key keyOf(Device& device, vtkDataArray* array) {
   return {&device, {array}, concat("components ", sizeof(Real))};
 }
 
 /// Collective: from the windows to this rank's piece, whose ghost layers thus hold their owners' values.
-Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* outline) {
+Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* distributedGrid) {
   const Partition& partition = layout.grid.halo->partition();
   SpreadValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
                       tuples.bytes() / layout.grid.count()};
@@ -36,7 +36,7 @@ Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, 
       if (box.end[a] == axis.size) box.end[a] = axis.stored();  // the halo holds a repeated end
     }
   }
-  return fetchBox(ranks, values, layout.toEngineAxes(pieceIn(outline, layout.onCells)));
+  return fetchBox(ranks, values, layout.toEngineAxes(pieceIn(distributedGrid, layout.onCells)));
 }
 
 }  // namespace
@@ -74,15 +74,15 @@ template <class Real>
 std::vector<Buffer> EvolvedArray::upload(Context& context, const GridShape& shape, const GridLayout& layout,
                                          const FoundArray& found, vtkMTimeType upstreamEditTime) {
   const auto asSamples = [&] { return uploadSamples<Real>(context, shape, layout, found); };
-  if (isOutlined(found.array)) return asSamples();
-  TwinKey key = keyOf<Real>(context.device(), found.array);
+  if (isDistributedArray(found.array)) return asSamples();
+  DeviceArrayCache::Key key = keyOf<Real>(context.device(), found.array);
   const auto& axes = layout.grid.axes;
   if (std::none_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.endRepeats; })) {
-    return twinOf(key, upstreamEditTime,
-                  [&] { return uploadComponents<Real>(context.device(), found.array); });
+    return DeviceArrayCache::instance().findOrMake(
+        key, upstreamEditTime, [&] { return uploadComponents<Real>(context.device(), found.array); });
   }
   for (const Axis& axis : axes) key.recipe += concat(", ", axis.size, " of ", axis.stored());
-  return twinOf(key, upstreamEditTime, asSamples);
+  return DeviceArrayCache::instance().findOrMake(key, upstreamEditTime, asSamples);
 }
 
 template <class Real>
@@ -97,8 +97,8 @@ Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const B
   }
   std::optional<std::array<double, 2>> range;
   if (components() == 1 && !grid.halo) {
-    const auto found = survey(
-        context, SurveyValues<Real, false>{grid.storedLattice(), tuples.as<Real>(), nullptr, infinity<Real>});
+    const auto found = reduceMax(context, FindValueRange<Real, false>{grid.storedLattice(), tuples.as<Real>(),
+                                                                      nullptr, infinity<Real>});
     if (found[3] == 0) range = {-found[1], found[0]};
   }
   Buffer onHost = grid.halo ? readableOnHost(device, tuples) : device.download(tuples);
@@ -115,7 +115,8 @@ Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const B
   } else {
     attributes->AddArray(array);
   }
-  if (device.isGpu() && !grid.halo) keepTwin(keyOf<Real>(device, array), {planes, planes + components()});
+  if (device.isGpu() && !grid.halo)
+    DeviceArrayCache::instance().insert(keyOf<Real>(device, array), {planes, planes + components()});
   return onHost;
 }
 

@@ -29,7 +29,7 @@ struct GridLayout {
   GridLayout(const GridShape& shape, bool onCells, const GridOptions& options);
 
   /// Makes `grid` this rank's window.
-  void share(const Ranks& ranks, int haloWidth) { grid = shareOf(grid, ranks, haloWidth); }
+  void distribute(const Ranks& ranks, int haloWidth) { grid = windowOfRank(grid, ranks, haloWidth); }
   const Grid& wholeGrid() const { return grid.halo ? grid.halo->partition().whole() : grid; }
 
   /// A box of the engine's, by VTK's index axes; and back.

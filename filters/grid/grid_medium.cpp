@@ -133,7 +133,7 @@ Buffer GridMedium::uploadSolids(Context& context, const GridLayout& layout) cons
     }
     if (std::find(solid, solid + count, 1) != solid + count) anySolid = true;
   };
-  const Buffer solids = uploadShare(context, layout.grid, 1, 1, fill).front();
+  const Buffer solids = uploadWindow(context, layout.grid, 1, 1, fill).front();
   return context.ranks().any(anySolid) ? solids : Buffer();
 }
 

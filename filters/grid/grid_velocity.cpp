@@ -150,7 +150,7 @@ void VelocityReader::read(std::int64_t first, int count, const std::array<Real*,
 
 template <class Real>
 Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime) const {
-  TwinKey key{&context.device(), {}, recipe(sizeof(Real))};
+  DeviceArrayCache::Key key{&context.device(), {}, recipe(sizeof(Real))};
   for (const VectorSource::Component& component : source_.components) {
     if (component.found) key.sources.push_back(component.found.array);
   }
@@ -162,9 +162,11 @@ Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime)
                  {plane(0), flat ? nullptr : plane(1), plane(flat ? 1 : 2)});
     }
   };
-  const auto make = [&] { return uploadShare(context, layout_.grid, flat ? 2 : 3, sizeof(Real), fill); };
-  // One rank might have a twin where another has none.
-  const std::vector<Buffer> planes = context.ranks().isAlone() ? twinOf(key, upstreamEditTime, make) : make();
+  const auto make = [&] { return uploadWindow(context, layout_.grid, flat ? 2 : 3, sizeof(Real), fill); };
+  // One rank might find it in the cache where another does not.
+  const std::vector<Buffer> planes =
+      context.ranks().isAlone() ? DeviceArrayCache::instance().findOrMake(key, upstreamEditTime, make)
+                                : make();
   return {planes[0], flat ? Buffer() : planes[1], planes.back()};
 }
 
@@ -195,7 +197,7 @@ double crossingTime(Ranks& ranks, const GridShape& shape, const GridOptions& opt
   constexpr double mostSamplesCrossed = 1000;  // so that the first Apply is quick
 
   GridLayout layout(shape, source.isOnCells(), options);
-  layout.share(ranks, 1);
+  layout.distribute(ranks, 1);
   const VelocityReader reader(shape, layout, source);
   const std::int64_t count = layout.wholeGrid().count();
   const std::int64_t spacing = std::max<std::int64_t>(run, count / mostRuns + 1);

@@ -25,7 +25,7 @@ SampleReader::SampleReader(const GridShape& shape, const GridLayout& layout, Fou
       found_(found),
       component_(component),
       prepare_(std::move(prepare)) {
-  if (!isOutlined(found.array)) return;
+  if (!isDistributedArray(found.array)) return;
   const IndexBox needed =
       layout.toIndexAxes(layout.grid.ownedBox()).grownBy(found.onCells == onCells_ ? 0 : 1);
   part_ = fetchPart(found.array, needed.overlap(allSamples(shape, found.onCells)));
@@ -60,9 +60,9 @@ SampleReader::Neighbours SampleReader::neighboursOf(int a, int at) const {
   }
   if (onCells_) return {at, std::min(at + 1, last), 0.5};
   if (at == 0 || at > last) return {std::min(at, last), std::min(at, last), 0.5};
-  const double lowShare = (axis.node(at) - axis.node(at - 1)) / (axis.node(at + 1) - axis.node(at - 1));
+  const double lowFraction = (axis.node(at) - axis.node(at - 1)) / (axis.node(at + 1) - axis.node(at - 1));
   // A mean favours the wider cell; interpolation, the nearer centre.
-  return {at - 1, at, faceAxis_ >= 0 ? 1 - lowShare : lowShare};
+  return {at - 1, at, faceAxis_ >= 0 ? 1 - lowFraction : lowFraction};
 }
 
 void SampleReader::interpolateRow(const std::array<int, 3>& first, int count, double* values) const {
@@ -119,7 +119,7 @@ std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
       });
     }
   };
-  return uploadShare(context, layout.grid, int(readers.size()), sizeof(Real), fill);
+  return uploadWindow(context, layout.grid, int(readers.size()), sizeof(Real), fill);
 }
 
 template <class Real>

@@ -51,7 +51,7 @@ std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const G
     const auto isHere = [&](const SpreadColumn& column) { return column.source.found.onCells == onCells; };
     if (std::none_of(columns.begin(), columns.end(), isHere)) continue;
     GridLayout layout(shape, onCells, options);
-    layout.share(ranks, 1);
+    layout.distribute(ranks, 1);
     std::vector<bool> isSolid;
     const auto read = [&](const SampleReader& reader) {
       std::vector<double> values = readSpread(ranks, layout, reader);

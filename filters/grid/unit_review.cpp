@@ -97,7 +97,7 @@ public:
                     ". Set TimeScale to ", scale,
                     ", or put Temporal Shift Scale after the reader with that Scale.");
     }
-    if (!options_.isLongitudeLatitude || speed_ == 0 || samplesInATimeStep() > 1e-3) return "";
+    if (!options_.isLongitudeLatitude || speed_ == 0 || samplesPerTimeStep() > 1e-3) return "";
     return concat(
         "The input's time steps are ", clues_.timeStep,
         " apart. Taken as seconds, that leaves the flow no time to move. Set TimeScale to the seconds in "
@@ -124,15 +124,15 @@ public:
     constexpr double kmRoundTheEarth = 40075;
     const bool mayBeKm =
         std::max({-bounds_[0][0], bounds_[0][1], -bounds_[1][0], bounds_[1][1]}) < kmRoundTheEarth;
-    if (unit_.metres == 0 || !mayBeKm || samplesInATimeStep() < 200) return "";
+    if (unit_.metres == 0 || !mayBeKm || samplesPerTimeStep() < 200) return "";
     return concat(std::fixed, std::setprecision(0), "The velocity '", name_, "' is in '", unitText_,
-                  "'. If the axes had the same unit of length, the flow would cross ", samplesInATimeStep(),
+                  "'. If the axes had the same unit of length, the flow would cross ", samplesPerTimeStep(),
                   " samples between two time steps. If they are in km, set LengthScale to ",
                   1000 / unit_.metres, "; if they are degrees, set Coordinates to Longitude Latitude.");
   }
 
 private:
-  double samplesInATimeStep() const {
+  double samplesPerTimeStep() const {
     return spacing_ > 0 ? speed_ * options_.velocityScale() * clues_.timeStep / spacing_ : 0;
   }
 

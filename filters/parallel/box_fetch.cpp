@@ -48,8 +48,8 @@ void copyRows(const IndexBox& box, std::size_t tupleBytes, const void* from, con
 
 /// Boxes that travel between two ranks, one after another.
 struct Shipment {
-  Shipment(int other, Boxes contents, std::size_t bytesATuple)
-      : peer(other), boxes(std::move(contents)), tupleBytes(bytesATuple) {
+  Shipment(int other, Boxes contents, std::size_t bytesPerTuple)
+      : peer(other), boxes(std::move(contents)), tupleBytes(bytesPerTuple) {
     std::size_t bytes = 0;
     for (const IndexBox& box : boxes) bytes += box.count() * tupleBytes;
     packed = cpuDevice().pool().allocate(bytes);

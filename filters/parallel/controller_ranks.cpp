@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/error.h"
 #include "vtkInformation.h"
 #include "vtkMultiProcessController.h"
@@ -74,15 +74,15 @@ Ranks& serverRanks() {
   if (!hasSeveralRanks()) return oneRank();
   static Ranks& ranks = []() -> Ranks& {
     auto* started = new ControllerRanks;
-    findNodeShare(*started);
+    findNodeRanks(*started);
     return *started;
   }();
   return ranks;
 }
 
 Ranks& ranksOf(vtkInformation* request) {
-  const bool isShared = hasSeveralRanks() && piecesOf(request) == controller()->GetNumberOfProcesses();
-  return isShared ? serverRanks() : oneRank();
+  const bool isDistributed = hasSeveralRanks() && piecesOf(request) == controller()->GetNumberOfProcesses();
+  return isDistributed ? serverRanks() : oneRank();
 }
 
 int piecesOf(vtkInformation* request) {

@@ -22,16 +22,16 @@ namespace {
 
 /// Two pieces may each have computed a point of their seam, with different round-off. Places are compared
 /// to this many bits of their largest coordinate.
-constexpr int bitsOfAPlace = 40;
+constexpr int bitsPerPlace = 40;
 
 /// Between two looks at Abort.
-constexpr std::int64_t pointsInATask = 1 << 15;
+constexpr std::int64_t pointsPerTask = 1 << 15;
 
 /// In order, on this thread.
 template <class Visit>
 void forEachPoint(std::int64_t count, const Visit& visit) {
   for (std::int64_t point = 0; point < count; ++point) {
-    if (point % pointsInATask == 0) Heartbeat::beatIfDue();
+    if (point % pointsPerTask == 0) Heartbeat::beatIfDue();
     visit(point);
   }
 }
@@ -167,7 +167,7 @@ Fingerprint keyOf(const Candidate& candidate, double least, double phase) {
   Fingerprint key = candidate.traits;
   addTo(key, exponent);
   for (int axis = 0; axis < 3; ++axis)
-    addTo(key, std::floor(std::scalbn(candidate.place[axis], bitsOfAPlace - exponent) + phase));
+    addTo(key, std::floor(std::scalbn(candidate.place[axis], bitsPerPlace - exponent) + phase));
   return key;
 }
 
@@ -195,7 +195,7 @@ std::vector<char> findRepeats(Ranks& ranks, const std::vector<Candidate>& candid
                               double phase) {
   std::vector<Fingerprint> keys(candidates.size());
   std::vector<int> judges(candidates.size());
-  parallelForRanges(std::int64_t(keys.size()), pointsInATask, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(std::int64_t(keys.size()), pointsPerTask, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t index = begin; index < end; ++index) {
       keys[index] = keyOf(candidates[index], least, phase);
       keys[index][1] = keys[index][1] << 1U | (candidates[index].isInMesh ? 1U : 0U);
@@ -206,7 +206,7 @@ std::vector<char> findRepeats(Ranks& ranks, const std::vector<Candidate>& candid
   keys = delivery.carry(keys.data());
 
   // One sort of them all could not be aborted.
-  std::vector<std::vector<Claim>> buckets(keys.size() / pointsInATask + 1);
+  std::vector<std::vector<Claim>> buckets(keys.size() / pointsPerTask + 1);
   for (std::vector<Claim>& bucket : buckets) bucket.reserve(keys.size() / buckets.size() * 9 / 8);
   forEachPoint(std::int64_t(keys.size()), [&](std::int64_t arrival) {
     buckets[std::uint32_t(keys[arrival][0]) % buckets.size()].emplace_back(keys[arrival], arrival);

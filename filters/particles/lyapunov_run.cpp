@@ -56,10 +56,10 @@ std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lat
   problem.seedLattice = latticeOf(lattice, problem.grid, problem.placement);
   LatticePiece piece{vtkSmartPointer<vtkImageData>::New(), {}};
   piece.points = cutPiece(lattice, request.series->ranks(), ghostLevels, piece.image);
-  constexpr double valuesAParticle = 8;  // the copy in the order of ids
+  constexpr double valuesPerParticle = 8;  // the copy in the order of ids
   const std::int64_t shown = piece.points.count();
-  return startParticleRun<LyapunovRun>(std::move(request), problem, shown, valuesAParticle * double(shown), 0,
-                                       piece);
+  return startParticleRun<LyapunovRun>(std::move(request), problem, shown, valuesPerParticle * double(shown),
+                                       0, piece);
 }
 
 }  // namespace kinema

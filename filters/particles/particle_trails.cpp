@@ -17,7 +17,7 @@ namespace kinema {
 namespace {
 
 using Samples = std::vector<std::pair<double, ParticlePositions>>;
-constexpr std::int64_t particlesInATask = 4096;
+constexpr std::int64_t particlesPerTask = 4096;
 
 /// Calls `take(sample, startsLine)` for each point of a particle's lines.
 template <class Real, class Take>
@@ -40,7 +40,7 @@ void walkTrail(const Samples& samples, std::int64_t id, const Take& take) {
 
 /// A kept position and its laps, a position and an age in the output, and an index in its line.
 template <class Real>
-constexpr double bytesAPoint = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
+constexpr double bytesPerPoint = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
 
 struct Totals {
   std::int64_t points = 0;
@@ -53,7 +53,7 @@ template <class Real>
 void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, double carriedBytes) {
   checkNotNegative("TrailLength", length);
   const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
-  if (length > 0) checkTrailsFit(finalCount * (bytesAPoint<Real> * points + carriedBytes), budgetBytes_);
+  if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
   keepEarlierFrames(frame, length, samples_,
                     [&](const State& state) { return solver_.positions(state, true); });
 }
@@ -64,21 +64,21 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   samples_[frame.elapsed()] = positions;
   const Samples samples(samples_.begin(), samples_.end());
   const auto count = std::int64_t(positions.laps.bytes() / sizeof(std::uint32_t));
-  std::vector<Totals> before(divideRoundingUp(count, particlesInATask));
-  parallelForRanges(count, particlesInATask, [&](std::int64_t begin, std::int64_t end) {
+  std::vector<Totals> before(divideRoundingUp(count, particlesPerTask));
+  parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
     Totals own;
     for (std::int64_t id = begin; id < end; ++id) {
       walkTrail<Real>(samples, id, [&](int, bool starts) {
         own = {own.points + 1, own.lines + int(starts)};
       });
     }
-    before[begin / particlesInATask] = own;
+    before[begin / particlesPerTask] = own;
   });
   Totals all;
   for (Totals& task : before) task = std::exchange(all, {all.points + task.points, all.lines + task.lines});
   if (!ranks_.any(all.lines > 0)) return;
   // Only now is it known how many lines the seams have made.
-  checkTrailsFit(bytesAPoint<Real> * double(all.points) + bytesInATuple(arrays) * double(all.lines),
+  checkTrailsFit(bytesPerPoint<Real> * double(all.points) + tupleBytesOf(arrays) * double(all.lines),
                  budgetBytes_);
 
   const Buffer points = cpuDevice().allocate<Vec3<Real>>(all.points);
@@ -89,8 +89,8 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   vtkIdType* starts = offsets->WritePointer(0, all.lines + 1);
   vtkIdType* ids = connectivity->WritePointer(0, all.points);
   owners->SetNumberOfIds(all.lines);
-  parallelForRanges(count, particlesInATask, [&](std::int64_t begin, std::int64_t end) {
-    Totals next = before[begin / particlesInATask];
+  parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
+    Totals next = before[begin / particlesPerTask];
     for (std::int64_t id = begin; id < end; ++id) {
       walkTrail<Real>(samples, id, [&](int sample, bool startsLine) {
         if (startsLine) {

@@ -38,12 +38,12 @@ std::int64_t countKept(const std::vector<Block>& blocks) {
   return count;
 }
 
-void keepOnly(const SeedRange& share, std::vector<Block>& blocks) {
+void keepOnly(const SeedRange& part, std::vector<Block>& blocks) {
   std::int64_t seed = 0;
   for (Block& block : blocks) {
     for (auto&& isKept : block.isKept) {
       if (!isKept) continue;
-      isKept = seed >= share.first && seed < share.first + share.count;
+      isKept = seed >= part.first && seed < part.first + part.count;
       ++seed;
     }
   }
@@ -114,7 +114,7 @@ SeedPoints seedPointsOf(Ranks& ranks, vtkDataObject* piece) {
     seeds.arrays->ShallowCopy(datasets.front()->GetPointData());
   } else {
     std::vector<Block> blocks = blocksToJoin(datasets, distinct);
-    if (distinct.isWholeOnEveryRank) keepOnly(evenShare(countKept(blocks), ranks), blocks);
+    if (distinct.isWholeOnEveryRank) keepOnly(evenPart(countKept(blocks), ranks), blocks);
     join(ranks, blocks, seeds);
   }
   seeds.count = std::int64_t(ranks.sum(double(seeds.coordinates->GetNumberOfTuples())));

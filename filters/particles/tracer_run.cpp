@@ -19,7 +19,7 @@ namespace kinema {
 namespace {
 
 double carriedBytes(const TracerRequest& tracers) {
-  return tracers.seeds ? bytesInATuple(tracers.seeds->arrays) : 0;
+  return tracers.seeds ? tupleBytesOf(tracers.seeds->arrays) : 0;
 }
 
 template <class Real>
@@ -164,7 +164,7 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, const TracerRequest
     components += findArray(grid, {name}, "SampledArrays", 1, VTK_INT_MAX).array->GetNumberOfComponents();
   }
   const std::int64_t ownSeeds = tracers.seeds ? tracers.seeds->coordinates->GetNumberOfTuples()
-                                              : evenShare(tracers.seedCount, request.series->ranks()).count;
+                                              : evenPart(tracers.seedCount, request.series->ranks()).count;
   const double releases = request.method.releasesBy(std::abs(request.method.duration));
   if (releases > double(Particle<float>::mostIds)) {
     throw Error("InjectionInterval is ", request.method.injectionInterval,

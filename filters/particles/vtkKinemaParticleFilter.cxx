@@ -34,7 +34,8 @@ kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* inpu
       kinema::particleLayout(grid, series->shape(), this->GetVelocitySelection(), this->GetGridOptions());
   this->ReviewInput(*series, input, {}, false);
   const kinema::Placement placement = kinema::placementOf(series->shape(), layout);
-  layout.share(series->ranks(), std::max(settings.leastHalo, kinema::usualParticleHalo(method.integrator)));
+  layout.distribute(series->ranks(),
+                    std::max(settings.leastHalo, kinema::usualParticleHalo(method.integrator)));
   return {std::move(series),
           layout,
           placement,

@@ -23,7 +23,7 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 constexpr std::size_t heldSteps = 2;
 /// A source with a time range and no steps is sampled this often.
-constexpr int stepsInARange = 100;
+constexpr int stepsPerRange = 100;
 /// Dividing by less can overflow Single.
 constexpr double shortestInterval = 1e-30;
 
@@ -35,8 +35,8 @@ std::vector<double> timesOf(vtkInformation* input) {
   std::vector<double> times;
   if (input->Length(Pipeline::TIME_RANGE()) == 2) {
     const double* range = input->Get(Pipeline::TIME_RANGE());
-    for (int step = 0; step <= stepsInARange; ++step) {
-      times.push_back(range[0] + (range[1] - range[0]) * step / stepsInARange);
+    for (int step = 0; step <= stepsPerRange; ++step) {
+      times.push_back(range[0] + (range[1] - range[0]) * step / stepsPerRange);
     }
   }
   return times;
@@ -169,7 +169,7 @@ vtkDataObject* InputSeries::wholeGridAt(double time) {
   if (held.grid != nullptr) return held.grid;
   const vtkSmartPointer<vtkDataObject> piece = plainGridOf(held.piece);
   if (ranks().isAlone()) return held.grid = piece;
-  return held.grid = outlineOf(ranks(), piece);
+  return held.grid = distributedGridOf(ranks(), piece);
 }
 
 InputSeries::Held& InputSeries::hold(double time) {

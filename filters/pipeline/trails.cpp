@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <vector>
 
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/thread_pool.h"
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/points.h"
@@ -36,7 +36,7 @@ std::vector<double> earlierFrames(const Frame& frame, int length) {
 
 std::size_t trailBudget(const Context& context, std::size_t spareBytes) {
   // The other half is for checkpoints, or for whatever draws the trails.
-  return (context.device().isGpu() ? freeShareOf(cpuDevice(), context.ranks()) : spareBytes) / 2;
+  return (context.device().isGpu() ? freeBytesPerRank(cpuDevice(), context.ranks()) : spareBytes) / 2;
 }
 
 void checkTrailsFit(double need, std::size_t budgetBytes) {

@@ -83,7 +83,7 @@ vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>(
 }
 
 vtkKinemaAlgorithm::~vtkKinemaAlgorithm() {
-  if (--livingAlgorithms == 0) kinema::dropTwins();
+  if (--livingAlgorithms == 0) kinema::DeviceArrayCache::clear();
 }
 
 #if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 2, 20220000)

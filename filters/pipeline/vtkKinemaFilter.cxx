@@ -165,7 +165,7 @@ kinema::Context& vtkKinemaFilter::StartOnDevice(
   const auto request = kinema::checkedChoice<kinema::DeviceRequest>("Device", this->Device, DEVICE_CUDA);
   kinema::checkNotNegative("MemoryLimit", this->MemoryLimit);
   this->Internal->choice = kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn,
-                                                kinema::dropTwins, this->GetRanks());
+                                                kinema::DeviceArrayCache::clear, this->GetRanks());
   return this->Internal->context.emplace(
       *this->Internal->choice.device, [this](double fraction) { return this->KeepGoing(fraction); },
       this->GetRanks(), this->Internal->choice.streaming);

@@ -22,10 +22,10 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
-constexpr int mostPointsAnAxis = 1 << 20;
+constexpr int mostPointsPerAxis = 1 << 20;
 
 bool isValidSize(int points) {
-  return points >= 1 && points <= mostPointsAnAxis;
+  return points >= 1 && points <= mostPointsPerAxis;
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void vtkKinemaFlowSource::Execute(vtkInformationVector* outputs) {
   const std::array points{this->Dimensions[0], this->Dimensions[1], this->Dimensions[2]};
   if (!std::all_of(points.begin(), points.end(), isValidSize)) {
     throw kinema::Error("Dimensions is ", points[0], " x ", points[1], " x ", points[2],
-                        ". Set each between 1 and ", mostPointsAnAxis, ".");
+                        ". Set each between 1 and ", mostPointsPerAxis, ".");
   }
   const kinema::AnalyticFlow flow(kinema::checkedChoice<kinema::Flow>("Flow", this->Flow, FLOW_DEFORMATION),
                                   points);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/rank_lists.h"
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/field_data.h"
@@ -26,8 +26,8 @@ void checkCount(int count, int fewest) {
 }
 
 void checkFits(std::int64_t count, const kinema::Ranks& ranks) {
-  const size_t need = count * (kinema::Galaxy::floatsForABody * sizeof(float) + 2 * sizeof(vtkIdType));
-  const size_t available = kinema::freeShareOf(kinema::cpuDevice(), ranks);
+  const size_t need = count * (kinema::Galaxy::floatsPerBody * sizeof(float) + 2 * sizeof(vtkIdType));
+  const size_t available = kinema::freeBytesPerRank(kinema::cpuDevice(), ranks);
   if (need > available) {
     throw kinema::Error("Not enough memory: the galaxy needs ", kinema::toMebibytes(need),
                         " MiB of host memory and ", available >> 20U,
@@ -64,7 +64,7 @@ void vtkKinemaGalaxySource::Execute(vtkInformationVector* outputs) {
   checkCount(this->NumberOfBodies, model == kinema::GalaxyModel::Collision ? 2 : 1);
   const int pieces = kinema::piecesOf(this->GetRequest());
   const auto startOf = [&](int number) {
-    return kinema::evenShareStart(this->NumberOfBodies, std::clamp(number, 0, pieces), pieces);
+    return kinema::evenPartStart(this->NumberOfBodies, std::clamp(number, 0, pieces), pieces);
   };
   const int number = this->GetRequest()->Get(vtkStreamingDemandDrivenPipeline::UPDATE_PIECE_NUMBER());
   const kinema::GalaxyPiece piece{startOf(number), startOf(number + 1)};

@@ -61,7 +61,7 @@ struct FieldRun {
   double seconds = 0;
   std::int64_t steps = 0;
 
-  double gigacellsASecond(const Grid& grid) const {
+  double gigacellsPerSecond(const Grid& grid) const {
     return 1e-9 * double(grid.count()) * double(steps) / seconds;
   }
 };

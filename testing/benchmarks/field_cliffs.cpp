@@ -7,9 +7,9 @@ namespace kinema::bench {
 namespace {
 
 template <class Real>
-double picosecondsAByte(FieldJob job, const Grid& grid, const FieldRun& run) {
+double picosecondsPerByte(FieldJob job, const Grid& grid, const FieldRun& run) {
   const int arrays = 2 + (!job ? 0 : grid.isFlat() ? 2 : 3);
-  return 1e3 / (run.gigacellsASecond(grid) * arrays * sizeof(Real));
+  return 1e3 / (run.gigacellsPerSecond(grid) * arrays * sizeof(Real));
 }
 
 double rmsDifference(Device& device, const Grid& grid, const Buffer& inSingle, const Buffer& inDouble) {
@@ -27,11 +27,11 @@ void cliffs(Context& context, FieldJob job) {
   const FieldRun plain = runOnWaves<float>(context, job, cube, n);
   const auto row = [&](const std::string& name, double cost) {
     report(context, {concat(nameOf(job), " cliff, ", name), "ps/B", cost, concat("plain ", n, "^3"),
-                     picosecondsAByte<float>(job, cube, plain), "<= 2"});
+                     picosecondsPerByte<float>(job, cube, plain), "<= 2"});
     context.device().pool().releaseIdle();
   };
   const auto compare = [&](const std::string& name, const Grid& grid, bool isMasked = false) {
-    row(name, picosecondsAByte<float>(job, grid, runOnWaves<float>(context, job, grid, n, isMasked)));
+    row(name, picosecondsPerByte<float>(job, grid, runOnWaves<float>(context, job, grid, n, isMasked)));
   };
 
   compare(concat(n - 3, "^3"), Grid::uniform({n - 3, n - 3, n - 3}, Boundary::Periodic));
@@ -55,7 +55,7 @@ void cliffs(Context& context, FieldJob job) {
 
   const FieldRun precise = runOnWaves<double>(context, job, cube, n);
   checkAgreement("Single", rmsDifference(context.device(), cube, plain.values, precise.values), 1e-3);
-  row("Double", picosecondsAByte<double>(job, cube, precise));
+  row("Double", picosecondsPerByte<double>(job, cube, precise));
 }
 
 const bool added =

@@ -13,7 +13,7 @@ Trial grown(Context& context, FieldJob job, double scale) {
   const int n = 8 * int(std::lround(sized(context, 64, 32, 4) * std::cbrt(scale)));
   const Grid grid = Grid::uniform({n, n, n}, Boundary::Periodic);
   return {concat(nameOf(job), ", ", n, "^3"), "Gcell/s",
-          runOnWaves<float>(context, job, grid, n).gigacellsASecond(grid)};
+          runOnWaves<float>(context, job, grid, n).gigacellsPerSecond(grid)};
 }
 
 template <Scheme Chosen>
@@ -65,7 +65,7 @@ void hugeGrid(Context& context) {
   });
   row.ours = *std::max_element(worst.begin(), worst.end());
   checkAgreement("Diffusion on a huge grid", row.ours, row.theirs);
-  row.note = concat(run.gigacellsASecond(grid), " Gcell/s; ", peakMemory(device.pool().takePeakBytes()));
+  row.note = concat(run.gigacellsPerSecond(grid), " Gcell/s; ", peakMemory(device.pool().takePeakBytes()));
   report(context, row);
 }
 

@@ -93,7 +93,7 @@ private:
   struct Result {
     Buffer values;  ///< on the host
     double rate = 0;
-    double bytesACell = 0;
+    double bytesPerCell = 0;
   };
 
   Device& device() const {
@@ -222,7 +222,8 @@ private:
   }
 
   void memoryRow(const std::string& job, const Result& ours, double needed) {
-    report(context_, {concat(job, ", memory"), "B/cell", ours.bytesACell, "arrays needed", needed, "<= 1.1"});
+    report(context_,
+           {concat(job, ", memory"), "B/cell", ours.bytesPerCell, "arrays needed", needed, "<= 1.1"});
   }
 
   Context& context_;

@@ -8,7 +8,7 @@ namespace {
 
 using Point = Vec3<float>;
 
-constexpr int threadsABlock = 128;
+constexpr int threadsPerBlock = 128;
 
 /// The place in a lattice, stored in rows, of the nth point in Morton order.
 __device__ int inBricks(int n, int bits) {
@@ -48,7 +48,7 @@ void textbookParticles(Texture velocity, int size, const float* from, float* to,
   checkCuda(cudaCreateTextureObject(&wrapping, &resource, &sampling, nullptr), "creating a texture");
   const int threads =
       launch.residentThreads > 0 ? launch.residentThreads * cudaCardProperties().multiProcessorCount : count;
-  trace<<<(threads + threadsABlock - 1) / threadsABlock, threadsABlock, 0, cudaStream()>>>(
+  trace<<<(threads + threadsPerBlock - 1) / threadsPerBlock, threadsPerBlock, 0, cudaStream()>>>(
       wrapping, 1.F / size, reinterpret_cast<const Point*>(from), reinterpret_cast<Point*>(to), count, steps,
       timeStep, launch.latticeBits);
   checkLaunch();

@@ -42,9 +42,9 @@ public:
     for (int axis = 0; axis < 3; ++axis) axes_[axis] = tables_.addGeometry(grid.axes[axis]);
   }
 
-  StepBounds surveyFlow(double) override {
+  StepBounds findStepBounds(double) override {
     whole_ = {};
-    scales_ = surveyScales(context_, grid_, axes_, medium_);
+    scales_ = findFlowScales(context_, grid_, axes_, medium_);
     return {preferredCourant / scales_.speed, largestCourant / scales_.speed, 1 / scales_.speed};
   }
 

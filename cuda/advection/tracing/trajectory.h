@@ -214,7 +214,7 @@ struct Trace {
 
 /// Finds the most samples crossed in a unit of time, and the most that this changes between neighbours.
 template <class Real, int Component, bool Masked>
-struct SurveySpeed {
+struct MaxSpeed {
   static constexpr int reach = 1;
   Lattice lattice;
   const Real* inverseGap;  ///< of the component's own axis

@@ -9,11 +9,11 @@
 
 namespace kinema::host {
 
-inline constexpr std::int64_t itemsInASweepTask = 8192;
+inline constexpr std::int64_t itemsPerTask = 8192;
 
 template <class Operation>
 void forEachItem(std::int64_t count, const Operation& operation) {
-  parallelForRanges(count, itemsInASweepTask, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(count, itemsPerTask, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t item = begin; item < end; ++item) operation(item);
   });
 }
@@ -22,11 +22,11 @@ void forEachItem(std::int64_t count, const Operation& operation) {
 template <class Operation>
 auto reduceItems(std::int64_t count, const Operation& operation) {
   using Result = decltype(operation(count));
-  std::vector<Result> results(divideRoundingUp(count, itemsInASweepTask));
-  parallelForRanges(count, itemsInASweepTask, [&](std::int64_t begin, std::int64_t end) {
+  std::vector<Result> results(divideRoundingUp(count, itemsPerTask));
+  parallelForRanges(count, itemsPerTask, [&](std::int64_t begin, std::int64_t end) {
     Result own{};
     for (std::int64_t item = begin; item < end; ++item) own.merge(operation(item));
-    results[begin / itemsInASweepTask] = own;
+    results[begin / itemsPerTask] = own;
   });
   Result total{};
   for (const Result& result : results) total.merge(result);

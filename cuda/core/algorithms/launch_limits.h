@@ -19,20 +19,20 @@ inline double launchHandicap(const CardTraits& card, bool usesDouble, double usu
 }
 
 /// Fewer particles would leave part of the card idle, and take as long.
-inline std::int64_t fewestParticlesALaunch(const CardTraits& card) {
+inline std::int64_t fewestItemsPerLaunch(const CardTraits& card) {
   return std::min(1 << 16, 4 * particleBlockThreads * card.multiprocessors);
 }
 
-inline int mostStepsALaunch(double workAStep) {
-  constexpr double mostWorkAThread = 1 << 16;
-  return int(std::max(1.0, mostWorkAThread / workAStep));
+inline int mostStepsPerLaunch(double workPerStep) {
+  constexpr double mostWorkPerThread = 1 << 16;
+  return int(std::max(1.0, mostWorkPerThread / workPerStep));
 }
 
 /// In whole blocks. The work takes an H100 about 15 ms.
-inline std::int64_t mostParticlesALaunch(const CardTraits& card, double workAParticle) {
-  constexpr double mostWorkAMultiprocessor = 4e9 / 132;
-  const auto affordable = std::int64_t(mostWorkAMultiprocessor * card.multiprocessors / workAParticle);
-  return std::max(affordable, fewestParticlesALaunch(card)) / particleBlockThreads * particleBlockThreads;
+inline std::int64_t mostItemsPerLaunch(const CardTraits& card, double workPerItem) {
+  constexpr double mostWorkPerMultiprocessor = 4e9 / 132;
+  const auto affordable = std::int64_t(mostWorkPerMultiprocessor * card.multiprocessors / workPerItem);
+  return std::max(affordable, fewestItemsPerLaunch(card)) / particleBlockThreads * particleBlockThreads;
 }
 
 }  // namespace kinema::device

@@ -5,12 +5,12 @@
 
 namespace kinema {
 
-void sumBefore(Context& context, std::uint32_t* counts, std::int64_t size) {
+void exclusiveScan(Context& context, std::uint32_t* counts, std::int64_t size) {
   const auto groups = divideRoundingUp<std::int64_t>(size, SumGroups::group);
   const Buffer totals = context.device().allocate<std::uint32_t>(groups);
   forEachParticle(context, groups, SumGroups{counts, size, totals.as<std::uint32_t>()});
   if (groups == 1) return;
-  sumBefore(context, totals.as<std::uint32_t>(), groups);
+  exclusiveScan(context, totals.as<std::uint32_t>(), groups);
   forEachParticle(context, size, AddGroupStarts{counts, totals.as<std::uint32_t>()});
 }
 

@@ -7,6 +7,6 @@
 namespace kinema {
 
 /// Replaces each of at least one count, on the context's device, by the sum of those before it.
-void sumBefore(Context& context, std::uint32_t* counts, std::int64_t size);
+void exclusiveScan(Context& context, std::uint32_t* counts, std::int64_t size);
 
 }  // namespace kinema

@@ -12,7 +12,7 @@ namespace kinema::host {
 namespace {
 
 constexpr unsigned digitBits = 8;
-constexpr std::int64_t keysInATask = 1 << 15;
+constexpr std::int64_t keysPerTask = 1 << 15;
 
 using DigitCounts = std::array<std::uint32_t, 1U << digitBits>;
 
@@ -32,19 +32,19 @@ bool placeDigits(std::vector<DigitCounts>& tasks, std::int64_t count) {
 void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count) {
   Buffer spareKeys = context.device().allocate<std::uint64_t>(count);
   Buffer spareValues = context.device().allocate<std::int32_t>(count);
-  std::vector<DigitCounts> tasks(divideRoundingUp(count, keysInATask));
+  std::vector<DigitCounts> tasks(divideRoundingUp(count, keysPerTask));
   for (unsigned shift = 0; shift < 64; shift += digitBits) {
     context.poll();
     const auto* from = keys.as<std::uint64_t>();
     const auto digitAt = [=](std::int64_t index) { return from[index] >> shift & ((1U << digitBits) - 1); };
-    parallelForRanges(count, keysInATask, [&](std::int64_t begin, std::int64_t end) {
+    parallelForRanges(count, keysPerTask, [&](std::int64_t begin, std::int64_t end) {
       DigitCounts counts{};
       for (std::int64_t index = begin; index < end; ++index) ++counts[digitAt(index)];
-      tasks[begin / keysInATask] = counts;
+      tasks[begin / keysPerTask] = counts;
     });
     if (!placeDigits(tasks, count)) continue;
-    parallelForRanges(count, keysInATask, [&](std::int64_t begin, std::int64_t end) {
-      DigitCounts places = tasks[begin / keysInATask];
+    parallelForRanges(count, keysPerTask, [&](std::int64_t begin, std::int64_t end) {
+      DigitCounts places = tasks[begin / keysPerTask];
       for (std::int64_t index = begin; index < end; ++index) {
         const std::uint32_t place = places[digitAt(index)]++;
         spareKeys.as<std::uint64_t>()[place] = from[index];

@@ -18,9 +18,9 @@ inline constexpr int mostResidentThreads =
 
 /// The blocks that must fit on a multiprocessor, which caps their registers. A card that holds fewer threads
 /// has less bandwidth for each multiprocessor to fill, so it spends the difference on not spilling.
-constexpr int residentBlocks(int onAnH100, int threadsABlock) {
+constexpr int residentBlocks(int onAnH100, int threadsPerBlock) {
   const int blocks = mostResidentThreads == 2048 || onAnH100 == 1 ? onAnH100 : onAnH100 * 3 / 4;
-  return blocks * threadsABlock < mostResidentThreads ? blocks : mostResidentThreads / threadsABlock;
+  return blocks * threadsPerBlock < mostResidentThreads ? blocks : mostResidentThreads / threadsPerBlock;
 }
 
 }  // namespace kinema::device

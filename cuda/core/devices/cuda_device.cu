@@ -5,7 +5,7 @@
 
 #include "core/device.h"
 #include "core/devices/cuda_calls.cuh"
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/error.h"
 #include "core/heartbeat.h"
 #include "core/thread_pool.h"
@@ -185,7 +185,7 @@ CudaDevice* startCuda(std::string& reason) {
   cudaStream_t stream = nullptr;
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
-  const int chosen = nodeShare().localRank % std::max(count, 1);
+  const int chosen = nodeRanks().localRank % std::max(count, 1);
   if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, chosen);
   if (status == cudaSuccess) status = findTraits(chosen, card, traits);
   if (status == cudaSuccess) status = cudaSetDevice(chosen);

@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <optional>
 
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/error.h"
 
 namespace kinema {
@@ -87,13 +87,13 @@ public:
 private:
   static const char* memoryOf(const Device& device) { return device.isGpu() ? "GPU" : "host"; }
 
-  double shareOf(Device& device) const { return double(freeShareOf(device, ranks_)); }
-  Room hostRoom() const { return {shareOf(cpuDevice())}; }
+  double freeOn(Device& device) const { return double(freeBytesPerRank(device, ranks_)); }
+  Room hostRoom() const { return {freeOn(cpuDevice())}; }
 
   Room roomOn(Device& device, double wanted) const {
     const double limit = limitBytes_ != 0 ? double(limitBytes_) : HUGE_VAL;
-    if (dropCaches_ && shareOf(device) < std::min(wanted, limit)) dropCaches_();
-    const double unused = shareOf(device);
+    if (dropCaches_ && freeOn(device) < std::min(wanted, limit)) dropCaches_();
+    const double unused = freeOn(device);
     return {std::min(limit, unused), limit < unused};
   }
 
@@ -125,7 +125,7 @@ Device* gpuOfAllRanks(const std::function<MemoryNeed(const Device&)>& needOn, Ra
     whyNot = reason;
     return nullptr;
   }
-  if (gpu != nullptr) findCardShare(*gpu, ranks);
+  if (gpu != nullptr) countCardSharers(*gpu, ranks);
   return gpu;
 }
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "core/devices/control_groups.h"
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 #include "core/read_number.h"
 
 namespace kinema {
@@ -38,7 +38,7 @@ int usableCores() {
                            ? CPU_COUNT(&allowed)
                            : double(sysconf(_SC_NPROCESSORS_ONLN));
   return std::max(
-      1, int(std::min(cores / nodeShare().ranksOnCores, ownGroups().cores() / nodeShare().ranksOnNode)));
+      1, int(std::min(cores / nodeRanks().ranksOnCores, ownGroups().cores() / nodeRanks().ranksOnNode)));
 }
 
 }  // namespace kinema

@@ -28,7 +28,7 @@ using AnyGravityProblem =
                  const GravityProblem<PullAndJerk<float>>*, const GravityProblem<PullAndJerk<double>>*>;
 
 /// Summing in runs keeps the rounding error of a million terms near that of a thousand.
-constexpr std::int64_t sourcesInARun = 1024;
+constexpr std::int64_t sourcesPerRun = 1024;
 
 template <class Field>
 class PackOfTargets {
@@ -62,8 +62,8 @@ public:
 private:
   template <bool MeetsItself>
   HWY_INLINE void add(std::int64_t begin, std::int64_t end, Sums& total) const {
-    for (std::int64_t run = begin; run < end; run += sourcesInARun) {
-      const std::int64_t runEnd = std::min(end, run + sourcesInARun);
+    for (std::int64_t run = begin; run < end; run += sourcesPerRun) {
+      const std::int64_t runEnd = std::min(end, run + sourcesPerRun);
       Sums sums{};
       for (std::int64_t index = run; index < runEnd; ++index) {
         const auto& source = problem_.sources[index];
@@ -114,7 +114,7 @@ namespace kinema::host {
 namespace {
 
 constexpr std::int64_t widestPack = 16;
-constexpr std::int64_t pairsInATask = 1 << 17;
+constexpr std::int64_t pairsPerTask = 1 << 17;
 
 HWY_EXPORT(sumForTargets);
 
@@ -123,7 +123,7 @@ HWY_EXPORT(sumForTargets);
 template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   context.poll();  // the calling thread may get none of the tasks
-  const std::int64_t packs = divideRoundingUp(pairsInATask, widestPack * (problem.sourceCount + 1));
+  const std::int64_t packs = divideRoundingUp(pairsPerTask, widestPack * (problem.sourceCount + 1));
   parallelForRanges(problem.targetCount, packs * widestPack, [&](std::int64_t begin, std::int64_t end) {
     context.poll();
     HWY_DYNAMIC_DISPATCH(sumForTargets)(&problem, begin, end);

@@ -12,23 +12,23 @@ namespace kinema::device {
 namespace {
 
 constexpr int blockThreads = 128;
-constexpr int blocksOnAMultiprocessor = 3;
+constexpr int blocksPerMultiprocessor = 3;
 constexpr int tileSources = 512;
 constexpr int sourcesUnrolled = 8;
 constexpr std::int64_t shortestSlice = 32;
 constexpr std::int64_t longestSlice = 16384;
-constexpr std::int64_t mostBytesForASlice = 1 << 20;
+constexpr std::int64_t mostBytesPerSlice = 1 << 20;
 
 /// As many as leave the registers for several blocks on a multiprocessor.
 template <class Field>
-constexpr int targetsInAThread = 8 * sizeof(Pull<float>) / sizeof(Field);
+constexpr int targetsPerThread = 8 * sizeof(Pull<float>) / sizeof(Field);
 
 /// The targets that one thread keeps in registers, a block's width apart.
 template <class Field>
 struct ThreadTargets {
   using Body = typename Field::Body;
   using Real = typename Field::Real;
-  static constexpr int count = targetsInAThread<Field>;
+  static constexpr int count = targetsPerThread<Field>;
 
   Body bodies[count];
   Field sums[count];
@@ -57,7 +57,7 @@ struct Batch {
 };
 
 template <class Field>
-__global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
+__global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     sumSlices(GravityProblem<Field> problem, Batch batch, std::int64_t sliceLength, Field* partials) {
   using Targets = ThreadTargets<Field>;
   constexpr int blockTargets = blockThreads * Targets::count;
@@ -116,16 +116,16 @@ int sliceCount(std::int64_t sources) {
 
 template <class Field>
 void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
-  constexpr int blockTargets = blockThreads * targetsInAThread<Field>;
+  constexpr int blockTargets = blockThreads * targetsPerThread<Field>;
   const int slices = sliceCount(problem.sourceCount);
   const auto sliceLength = divideRoundingUp<std::int64_t>(problem.sourceCount, slices);
   const std::int64_t pairs =
-      pairsForAMultiprocessor<typename Field::Real> * cudaCardProperties().multiProcessorCount;
+      pairsPerMultiprocessor<typename Field::Real> * cudaCardProperties().multiProcessorCount;
   const auto affordable =
-      std::min<std::int64_t>(mostBytesForASlice / sizeof(Field), pairs / (problem.sourceCount + 1));
+      std::min<std::int64_t>(mostBytesPerSlice / sizeof(Field), pairs / (problem.sourceCount + 1));
   // In whole rounds of a multiprocessor's blocks, since one that is left over runs alone, and slowly.
   const std::int64_t blocks = std::max<std::int64_t>(affordable / blockTargets, 1);
-  const std::int64_t round = std::min<std::int64_t>(blocks, blocksOnAMultiprocessor);
+  const std::int64_t round = std::min<std::int64_t>(blocks, blocksPerMultiprocessor);
   const std::int64_t batchLength = blocks / round * round * blockTargets;
   const Buffer partials =
       context.device().allocate<Field>(slices * std::min(batchLength, problem.targetCount));
@@ -146,7 +146,7 @@ void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
 
 std::int64_t allPairsScratchBytes(std::int64_t targetCount, std::int64_t sourceCount,
                                   std::int64_t fieldBytes) {
-  return sliceCount(sourceCount) * std::min(targetCount * fieldBytes, mostBytesForASlice);
+  return sliceCount(sourceCount) * std::min(targetCount * fieldBytes, mostBytesPerSlice);
 }
 
 template <class Field>

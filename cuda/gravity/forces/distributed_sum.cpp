@@ -15,7 +15,7 @@ namespace kinema {
 namespace {
 
 /// A fraction of a second's work. Ranks hear of each other's aborts only when they meet.
-constexpr double pairsBetweenMeetingsForAThread = 1e8;
+constexpr double pairsBetweenMeetingsPerThread = 1e8;
 constexpr double pairsBetweenMeetingsOnGpu = 2e10;
 
 struct RingMember {
@@ -25,14 +25,14 @@ struct RingMember {
 };
 
 /// Into how many parts all ranks cut their targets.
-std::int64_t partsForABlock(const std::vector<RingMember>& members) {
+std::int64_t partsPerBlock(const std::vector<RingMember>& members) {
   double mostSources = 0;
-  double mostPartsForASource = 0;
+  double mostPartsPerSource = 0;
   for (const RingMember& member : members) {
     mostSources = std::max(mostSources, double(member.sources));
-    mostPartsForASource = std::max(mostPartsForASource, double(member.targets) / member.pairsBetweenMeetings);
+    mostPartsPerSource = std::max(mostPartsPerSource, double(member.targets) / member.pairsBetweenMeetings);
   }
-  return 1 + std::int64_t(mostSources * mostPartsForASource);
+  return 1 + std::int64_t(mostSources * mostPartsPerSource);
 }
 
 /// Adds to the problem's fields, by way of `scratch`.
@@ -61,18 +61,18 @@ std::vector<BodyBox<Real>> boundCells(const Buffer& bodiesOnHost, const std::vec
 }  // namespace
 
 template <class Field>
-void sumRoundRing(Context& context, const BodyShare& share, const Buffer& bodies, double softening,
+void sumRoundRing(Context& context, const LocalBodies& local, const Buffer& bodies, double softening,
                   const Buffer& fields) {
   using Body = typename Field::Body;
   Device& device = context.device();
   Ranks& ranks = context.ranks();
-  const std::vector<RingMember> members = ranks.gather(RingMember{
-      share.count, share.sourceCount,
-      device.isGpu() ? pairsBetweenMeetingsOnGpu : pairsBetweenMeetingsForAThread * threadCount()});
-  const std::int64_t parts = partsForABlock(members);
+  const std::vector<RingMember> members = ranks.gather(
+      RingMember{local.count, local.sourceCount,
+                 device.isGpu() ? pairsBetweenMeetingsOnGpu : pairsBetweenMeetingsPerThread * threadCount()});
+  const std::int64_t parts = partsPerBlock(members);
   const auto behind = [&](int places) { return (ranks.rank() + ranks.size() - places) % ranks.size(); };
-  const GravityProblem<Field> own = share.problem<Field>(bodies, softening, fields);
-  const Buffer scratch = device.allocate<Field>(divideRoundingUp(share.count, parts));
+  const GravityProblem<Field> own = local.problem<Field>(bodies, softening, fields);
+  const Buffer scratch = device.allocate<Field>(divideRoundingUp(local.count, parts));
 
   Buffer blockOnHost = readableOnHost(device, bodies);
   Buffer block = bodies;
@@ -88,11 +88,10 @@ void sumRoundRing(Context& context, const BodyShare& share, const Buffer& bodies
     }
     for (std::int64_t part = 0; part < parts; ++part) {
       if (part > 0) ranks.checkIn();
-      const std::int64_t first = evenShareStart(share.count, part, parts);
-      GravityProblem<Field> problem{
-          own.targets + first,  evenShareStart(share.count, part + 1, parts) - first,
-          block.as<Body>(),     sources,
-          own.softeningSquared, own.fields + first};
+      const std::int64_t first = evenPartStart(local.count, part, parts);
+      GravityProblem<Field> problem{own.targets + first,  evenPartStart(local.count, part + 1, parts) - first,
+                                    block.as<Body>(),     sources,
+                                    own.softeningSquared, own.fields + first};
       if (turn == 0) {
         // Only sources that start where the targets do are known for the same bodies.
         problem.sourceCount = std::min(first, sources);
@@ -106,15 +105,15 @@ void sumRoundRing(Context& context, const BodyShare& share, const Buffer& bodies
 }
 
 template <class Real>
-void sumOverTrees(Context& context, const BodyShare& share, const Buffer& bodies, double softening,
+void sumOverTrees(Context& context, const LocalBodies& local, const Buffer& bodies, double softening,
                   double openingAngle, const Buffer& fields) {
   // Sizes change from step to step, so blocks that no longer fit would pile up during a long update.
   MemoryPool::ageAll();
   Device& device = context.device();
-  const GravityProblem<Pull<Real>> own = share.problem<Pull<Real>>(bodies, softening, fields);
-  const std::vector<BodyBox<Real>> boxes = boundCells<Real>(readableOnHost(device, bodies), share.cellEnds);
+  const GravityProblem<Pull<Real>> own = local.problem<Pull<Real>>(bodies, softening, fields);
+  const std::vector<BodyBox<Real>> boxes = boundCells<Real>(readableOnHost(device, bodies), local.cellEnds);
   TreeNodes others;
-  if (share.sourceCount > 0) {
+  if (local.sourceCount > 0) {
     const GravityTree<Real> tree(context, own.sources, own.sourceCount, openingAngle);
     others = exchangeEssentialTrees(context, tree.nodes(), boxes);
     tree.solve(own);
@@ -123,16 +122,17 @@ void sumOverTrees(Context& context, const BodyShare& share, const Buffer& bodies
     TreeSum<Real>(openingAngle).sum(context, own);
   }
   if (others.leafCount == 0) return;
-  const Buffer scratch = device.allocate<Pull<Real>>(share.count);
-  GravityTree<Real>::pullOf(context, others, openingAngle, own.targets, share.count, own.softeningSquared,
+  const Buffer scratch = device.allocate<Pull<Real>>(local.count);
+  GravityTree<Real>::pullOf(context, others, openingAngle, own.targets, local.count, own.softeningSquared,
                             scratch.as<Pull<Real>>());
-  forEachItem(context, share.count, MergeFields<Pull<Real>>{scratch.as<Pull<Real>>(), own.fields});
+  forEachItem(context, local.count, MergeFields<Pull<Real>>{scratch.as<Pull<Real>>(), own.fields});
 }
 
 #define KINEMA_INSTANTIATE(Field) \
-  template void sumRoundRing<Field>(Context&, const BodyShare&, const Buffer&, double, const Buffer&);
+  template void sumRoundRing<Field>(Context&, const LocalBodies&, const Buffer&, double, const Buffer&);
 KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
-template void sumOverTrees<float>(Context&, const BodyShare&, const Buffer&, double, double, const Buffer&);
-template void sumOverTrees<double>(Context&, const BodyShare&, const Buffer&, double, double, const Buffer&);
+template void sumOverTrees<float>(Context&, const LocalBodies&, const Buffer&, double, double, const Buffer&);
+template void sumOverTrees<double>(Context&, const LocalBodies&, const Buffer&, double, double,
+                                   const Buffer&);
 
 }  // namespace kinema

@@ -13,22 +13,22 @@ namespace {
 
 using Sample = std::vector<SampledBody>;
 
-constexpr std::int64_t bodiesForAMedian = 255;
-constexpr std::int64_t bodiesForACheck = 4096;
-constexpr std::size_t targetsOfACheck = 256;
+constexpr std::int64_t bodiesPerMedian = 255;
+constexpr std::int64_t bodiesPerCheck = 4096;
+constexpr std::size_t targetsPerCheck = 256;
 constexpr double mostBlur = 1e-3;
 
 /// This rank's part of a sample of at most `most` of the ordinals from `begin` to `end`.
 Sample ownSample(Context& context, const BodySnapshot& bodies, std::int64_t begin, std::int64_t end,
                  std::int64_t most) {
-  if (begin == end || bodies.share.count == 0) return {};
+  if (begin == end || bodies.local.count == 0) return {};
   const std::int64_t stride = divideRoundingUp(end - begin, most);
   Sample sample(divideRoundingUp(end - begin, stride), {{}, 0, -1});
   const Buffer slots = context.device().upload(sample);
   forEachItem(
-      context, bodies.share.count,
-      SampleBodies{bodies.motions, bodies.share.masses.as<double>(),
-                   bodies.share.ordinals.as<std::uint32_t>(), begin, end, stride, slots.as<SampledBody>()});
+      context, bodies.local.count,
+      SampleBodies{bodies.motions, bodies.local.masses.as<double>(),
+                   bodies.local.ordinals.as<std::uint32_t>(), begin, end, stride, slots.as<SampledBody>()});
   const Buffer filled = readableOnHost(context.device(), slots);
   sample.erase(std::copy_if(filled.as<SampledBody>(), filled.as<SampledBody>() + sample.size(),
                             sample.begin(), [](const SampledBody& body) { return body.ordinal >= 0; }),
@@ -119,7 +119,7 @@ Motion ForceCentre::roundedAt(double now) const {
 ForceCentre findForceCentre(Context& context, const BodySnapshot& bodies, double time, const Vec3d& drift) {
   // A tracer's pull needs only its distance from the sources, so tracers have no say.
   const Sample sample =
-      joined(context.ranks(), ownSample(context, bodies, 0, bodies.sourceTotal, bodiesForAMedian));
+      joined(context.ranks(), ownSample(context, bodies, 0, bodies.sourceTotal, bodiesPerMedian));
   if (sample.empty()) return {{{}, drift}, time, 1};
   const Middle place = middleOf(sample, &Motion::position);
   const Middle speed = middleOf(sample, &Motion::velocity);
@@ -130,8 +130,8 @@ ForceCentre findForceCentre(Context& context, const BodySnapshot& bodies, double
 }
 
 bool singleBlursForces(Context& context, const BodySnapshot& bodies, const Vec3d& centre, double softening) {
-  Sample own = ownSample(context, bodies, 0, bodies.sourceTotal, bodiesForACheck);
-  const Sample tracers = ownSample(context, bodies, bodies.sourceTotal, bodies.total, bodiesForACheck);
+  Sample own = ownSample(context, bodies, 0, bodies.sourceTotal, bodiesPerCheck);
+  const Sample tracers = ownSample(context, bodies, bodies.sourceTotal, bodies.total, bodiesPerCheck);
   own.insert(own.end(), tracers.begin(), tracers.end());
   // Most runs end here: softening hides a shift that is far below it.
   const auto mayMatter = [&](const Rounded& body) { return body.shift() > 0.1 * mostBlur * softening; };
@@ -142,9 +142,9 @@ bool singleBlursForces(Context& context, const BodySnapshot& bodies, const Vec3d
   std::stable_sort(sample.begin(), sample.end(),
                    [](const Rounded& one, const Rounded& other) { return one.shift() > other.shift(); });
   // Half of the targets are those that are shifted most, and half are spread over the rest.
-  const std::size_t stride = sample.size() / (targetsOfACheck / 2) + 1;
+  const std::size_t stride = sample.size() / (targetsPerCheck / 2) + 1;
   for (std::size_t body = 0; body < sample.size() && mayMatter(sample[body]);
-       body += body < targetsOfACheck / 2 || sample.size() <= targetsOfACheck ? 1 : stride) {
+       body += body < targetsPerCheck / 2 || sample.size() <= targetsPerCheck ? 1 : stride) {
     if (isBlurred(sample[body], sample, softening)) return true;
   }
   return false;

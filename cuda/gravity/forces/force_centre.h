@@ -22,7 +22,7 @@ struct ForceCentre {
 
 /// The bodies of all ranks at one time, in the solver's units.
 struct BodySnapshot {
-  BodyShare share;
+  LocalBodies local;
   const Motion* motions;  ///< the share's, on the device
   std::int64_t sourceTotal;
   std::int64_t total;

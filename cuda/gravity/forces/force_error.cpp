@@ -41,15 +41,15 @@ ForceError summarise(std::vector<double> errors) {
 }
 
 /// Those that SampleBodies draws, ascending.
-std::vector<std::int64_t> sampledOrdinals(const BodyHomes& homes) {
+std::vector<std::int64_t> sampledOrdinals(const BodyOwners& owners) {
   std::vector<std::int64_t> ordinals;
   const auto drawAmong = [&](std::int64_t first, std::int64_t count) {
     const std::int64_t stride = count > 0 ? goldenStride(count) : 0;
-    for (std::int64_t slot = 0; slot < samplesAmong(count, homes.total()); ++slot)
+    for (std::int64_t slot = 0; slot < samplesAmong(count, owners.total()); ++slot)
       ordinals.push_back(first + (slot + 1) * stride % count);
   };
-  drawAmong(0, homes.sourceTotal());
-  drawAmong(homes.sourceTotal(), homes.total() - homes.sourceTotal());
+  drawAmong(0, owners.sourceTotal());
+  drawAmong(owners.sourceTotal(), owners.total() - owners.sourceTotal());
   std::sort(ordinals.begin(), ordinals.end());
   return ordinals;
 }
@@ -86,23 +86,23 @@ ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& 
 
 // The sample goes to every rank, and the pulls of each rank's sources on it come back.
 template <class Real>
-ForceError sampleForceError(Context& context, const BodyHomes& homes, const BodyShare& share,
+ForceError sampleForceError(Context& context, const BodyOwners& owners, const LocalBodies& local,
                             const Buffer& bodies, double softening, const Buffer& fields) {
   Device& device = context.device();
   Ranks& ranks = context.ranks();
-  const std::vector<std::int64_t> wanted = sampledOrdinals(homes);
-  const Buffer ordinals = readableOnHost(device, share.ordinals);
+  const std::vector<std::int64_t> wanted = sampledOrdinals(owners);
+  const Buffer ordinals = readableOnHost(device, local.ordinals);
   const Buffer fieldsOnHost = readableOnHost(device, fields);
   const Buffer reordered = device.download(bodies);
   auto* own = reordered.as<PointMass<Real>>();
   std::vector<PointMass<Real>> ownSample;
   std::vector<Pull<Real>> found;
   std::int64_t sampledSources = 0;
-  for (std::int64_t body = 0; body < share.count; ++body) {
+  for (std::int64_t body = 0; body < local.count; ++body) {
     if (!std::binary_search(wanted.begin(), wanted.end(), ordinals.as<std::uint32_t>()[body])) continue;
     ownSample.push_back(own[body]);
     found.push_back(fieldsOnHost.as<Pull<Real>>()[body]);
-    if (body < share.sourceCount) std::swap(own[sampledSources++], own[body]);
+    if (body < local.sourceCount) std::swap(own[sampledSources++], own[body]);
   }
   const std::int64_t first = startsOfLists(ranks, std::int64_t(ownSample.size()))[ranks.rank()];
   const auto count = std::int64_t(wanted.size());
@@ -112,7 +112,7 @@ ForceError sampleForceError(Context& context, const BodyHomes& homes, const Body
   const auto pullOn = [&](const Buffer& targets, std::int64_t targetCount, std::int64_t firstField) {
     DirectSum<Pull<Real>>().sum(
         context, {targets.as<PointMass<Real>>(), targetCount, sources.as<PointMass<Real>>(),
-                  share.sourceCount, Real(softening * softening), pulls.as<Pull<Real>>() + firstField});
+                  local.sourceCount, Real(softening * softening), pulls.as<Pull<Real>>() + firstField});
   };
   pullOn(sample, count, 0);
   pullOn(sources, sampledSources, first);  // again, now that none pulls itself
@@ -129,9 +129,9 @@ ForceError sampleForceError(Context& context, const BodyHomes& homes, const Body
   return summarise(joinLists(ranks, errors));
 }
 
-template ForceError sampleForceError<float>(Context&, const BodyHomes&, const BodyShare&, const Buffer&,
+template ForceError sampleForceError<float>(Context&, const BodyOwners&, const LocalBodies&, const Buffer&,
                                             double, const Buffer&);
-template ForceError sampleForceError<double>(Context&, const BodyHomes&, const BodyShare&, const Buffer&,
+template ForceError sampleForceError<double>(Context&, const BodyOwners&, const LocalBodies&, const Buffer&,
                                              double, const Buffer&);
 template ForceError sampleForceError(Context&, const GravityProblem<Pull<float>>&);
 template ForceError sampleForceError(Context&, const GravityProblem<Pull<double>>&);

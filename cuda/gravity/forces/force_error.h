@@ -24,7 +24,7 @@ ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& 
 
 /// Collective: the same for bodies that are shared among ranks, with the same sample as on one.
 template <class Real>
-ForceError sampleForceError(Context& context, const BodyHomes& homes, const BodyShare& share,
+ForceError sampleForceError(Context& context, const BodyOwners& owners, const LocalBodies& local,
                             const Buffer& bodies, double softening, const Buffer& fields);
 
 }  // namespace kinema

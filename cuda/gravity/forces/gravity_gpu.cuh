@@ -7,7 +7,7 @@ namespace kinema::device {
 
 /// In one launch: a fraction of a second on the slowest cards, which run double 64 times slower.
 template <class Real>
-inline constexpr std::int64_t pairsForAMultiprocessor = 1 << (sizeof(Real) == 4 ? 29 : 24);
+inline constexpr std::int64_t pairsPerMultiprocessor = 1 << (sizeof(Real) == 4 ? 29 : 24);
 
 /// rsqrtf spends three more instructions on subnormal squares, whose inverse cubes overflow anyway.
 __device__ __forceinline__ float inverseRoot(float square) {

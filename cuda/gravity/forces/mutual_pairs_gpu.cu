@@ -15,13 +15,13 @@ namespace {
 constexpr int lanes = 32;
 constexpr int warps = 4;
 constexpr int blockThreads = warps * lanes;
-constexpr int blocksOnAMultiprocessor = 3;
-constexpr int roundsInALaunch = 8;
+constexpr int blocksPerMultiprocessor = 3;
+constexpr int roundsPerLaunch = 8;
 
 template <class Real>
-constexpr int bodiesInAThread = 32 / sizeof(Real);
+constexpr int bodiesPerThread = 32 / sizeof(Real);
 template <class Real>
-constexpr int tileBodies = blockThreads* bodiesInAThread<Real>;
+constexpr int tileBodies = blockThreads* bodiesPerThread<Real>;
 
 /// Past the last body, one with no mass, too far away to meet any other.
 template <class Real>
@@ -41,21 +41,21 @@ __device__ __forceinline__ Pull<Real> fromNextLane(const Pull<Real>& own) {
 /// The bodies that one thread keeps in registers, a block's width apart.
 template <class Real>
 struct ThreadBodies {
-  PointMass<Real> bodies[bodiesInAThread<Real>];
-  Pull<Real> sums[bodiesInAThread<Real>];
+  PointMass<Real> bodies[bodiesPerThread<Real>];
+  Pull<Real> sums[bodiesPerThread<Real>];
 
   /// Meets a warp's width of the other tile, from `first` on.
   template <bool IsOwnTile>
   __device__ __forceinline__ void meet(const PointMass<Real>* others, Pull<Real>* otherSums, int first,
                                        Real softeningSquared) {
-    Pull<Real>& home = otherSums[first + threadIdx.x % lanes];
-    Pull<Real> passing = home;
+    Pull<Real>& owner = otherSums[first + threadIdx.x % lanes];
+    Pull<Real> passing = owner;
 #pragma unroll(IsOwnTile ? 1 : 4)
     for (int turn = 0; turn < lanes; ++turn) {
       const int index = first + int((threadIdx.x + turn) % lanes);
       const PointMass<Real> other = others[index];
 #pragma unroll
-      for (int n = 0; n < bodiesInAThread<Real>; ++n) {
+      for (int n = 0; n < bodiesPerThread<Real>; ++n) {
         const Vec3<Real> offset = other.position - bodies[n].position;
         Real inverseDistance = inverseRoot(softenedSquare(offset, softeningSquared));
         if (IsOwnTile && index == int(threadIdx.x) + n * blockThreads) inverseDistance = 0;
@@ -65,13 +65,13 @@ struct ThreadBodies {
       }
       if (!IsOwnTile) passing = fromNextLane(passing);
     }
-    home = passing;
+    owner = passing;
   }
 };
 
 /// `sums` has two rows of whole tiles for each diagonal of the launch.
 template <class Real>
-__global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
+__global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     meetTiles(GravityProblem<Pull<Real>> problem, int firstDiagonal, Pull<Real>* sums) {
   constexpr int length = tileBodies<Real>;
   __shared__ PointMass<Real> others[length];
@@ -85,7 +85,7 @@ __global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
 
   ThreadBodies<Real> own;
 #pragma unroll
-  for (int n = 0; n < bodiesInAThread<Real>; ++n) {
+  for (int n = 0; n < bodiesPerThread<Real>; ++n) {
     const int inTile = int(threadIdx.x) + n * blockThreads;
     own.bodies[n] = bodyAt(problem, ownFirst + inTile);
     own.sums[n] = {};
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(blockThreads, blocksOnAMultiprocessor)
   const auto rowLength = std::int64_t(tiles) * length;
   Pull<Real>* const ownRow = sums + 2 * blockIdx.y * rowLength;
 #pragma unroll
-  for (int n = 0; n < bodiesInAThread<Real>; ++n) {
+  for (int n = 0; n < bodiesPerThread<Real>; ++n) {
     const int inTile = int(threadIdx.x) + n * blockThreads;
     ownRow[ownFirst + inTile].merge(own.sums[n]);
     ownRow[rowLength + otherFirst + inTile].merge(otherSums[inTile]);
@@ -136,20 +136,20 @@ template <class Real>
 void sumMutualPairs(Context& context, const GravityProblem<Pull<Real>>& problem) {
   const int tiles = int(divideRoundingUp<std::int64_t>(problem.sourceCount, tileBodies<Real>));
   const int diagonals = tiles / 2 + 1;
-  const int blocks = roundsInALaunch * blocksOnAMultiprocessor * cudaCardProperties().multiProcessorCount;
-  const int inALaunch = std::clamp(blocks / tiles, 1, diagonals);
+  const int blocks = roundsPerLaunch * blocksPerMultiprocessor * cudaCardProperties().multiProcessorCount;
+  const int perLaunch = std::clamp(blocks / tiles, 1, diagonals);
   const auto rowLength = std::int64_t(tiles) * tileBodies<Real>;
-  const Buffer sums = context.device().allocate<Pull<Real>>(2 * inALaunch * rowLength);
+  const Buffer sums = context.device().allocate<Pull<Real>>(2 * perLaunch * rowLength);
   checkCuda(cudaMemsetAsync(sums.as<char>(), 0, sums.bytes(), cudaStream()), "computing");
 
-  for (int first = 0; first < diagonals; first += inALaunch) {
-    const int count = std::min(inALaunch, diagonals - first);
+  for (int first = 0; first < diagonals; first += perLaunch) {
+    const int count = std::min(perLaunch, diagonals - first);
     meetTiles<<<dim3(tiles, count), blockThreads, 0, cudaStream()>>>(problem, first, sums.as<Pull<Real>>());
     checkLaunch();
     context.paceGpu(2.0 * count * double(rowLength) * tileBodies<Real>);
   }
   mergeRows<<<unsigned(rowLength / blockThreads), blockThreads, 0, cudaStream()>>>(
-      sums.as<Pull<Real>>(), 2 * inALaunch, rowLength, problem);
+      sums.as<Pull<Real>>(), 2 * perLaunch, rowLength, problem);
   checkLaunch();
 }
 

@@ -50,15 +50,15 @@ struct alignas(4 * sizeof(Real)) Multipole {
 
   /// Takes in a part that is complete, once the whole's mass and centre are known.
   KINEMA_HOST_DEVICE void addMoments(const Multipole& part) {
-    const Real share = shareOf(part.mass);
+    const Real local = localBodiesOf(part.mass);
     const Vec3<Real> d = part.centre - centre;
-    squares += share * (part.squares + Real(3) * Vec3<Real>{d.x * d.x, d.y * d.y, d.z * d.z});
-    products += share * (part.products + Real(3) * Vec3<Real>{d.y * d.z, d.z * d.x, d.x * d.y});
-    meanSquare += share * (part.meanSquare + dot(d, d));
+    squares += local * (part.squares + Real(3) * Vec3<Real>{d.x * d.x, d.y * d.y, d.z * d.z});
+    products += local * (part.products + Real(3) * Vec3<Real>{d.y * d.z, d.z * d.x, d.x * d.y});
+    meanSquare += local * (part.meanSquare + dot(d, d));
   }
 
   /// Masses may have been too small for a float.
-  KINEMA_HOST_DEVICE Real shareOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
+  KINEMA_HOST_DEVICE Real localBodiesOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
 
   /// `offset` leads from the target to the centre. Working with its direction keeps the powers of the
   /// distance within a float's range.
@@ -166,7 +166,7 @@ struct SumMultipoles {
     }
     Vec3<Real> shift{};
     for (std::int32_t body = first; body < end; ++body) {
-      shift += whole.shareOf(bodies[body].mass) * (bodies[body].position - anchor);
+      shift += whole.localBodiesOf(bodies[body].mass) * (bodies[body].position - anchor);
     }
     whole.centre = anchor + shift;
     for (std::int32_t body = first; body < end; ++body) {
@@ -185,7 +185,7 @@ struct SumMultipoles {
     Multipole<Real> whole{};
     whole.mass = heavy.mass + light.mass;
     // Starting from a light body far away would round the centre to that distance.
-    whole.centre = heavy.centre + whole.shareOf(light.mass) * (light.centre - heavy.centre);
+    whole.centre = heavy.centre + whole.localBodiesOf(light.mass) * (light.centre - heavy.centre);
     whole.addMoments(heavy);
     whole.addMoments(light);
     store(node, whole, box, left, right, skip);
@@ -219,7 +219,7 @@ struct TreeWalk {
   bool targetsAreSources;  ///< position for position, so that none may pull itself
   Pull<Real>* fields;      ///< in the order of `targets`
 
-  double pairsForATarget;  ///< an estimate, to size the pieces of work between which Abort is heeded
+  double pairsPerTarget;  ///< an estimate, to size the pieces of work between which Abort is heeded
 
   /// The sorted sources are the quicker to read.
   KINEMA_HOST_DEVICE Vec3<Real> targetAt(std::int32_t position) const {

@@ -33,7 +33,7 @@ Pieces cutIntoPieces(Context& context, const Buffer& splits, std::int64_t count,
   const std::int32_t cuts =
       reduceItems(context, count + 1, MarkCuts{splits.as<SplitDepth>(), size, marks.as<std::uint32_t>()})
           .cuts;
-  sumBefore(context, marks.as<std::uint32_t>(), count + 1);
+  exclusiveScan(context, marks.as<std::uint32_t>(), count + 1);
   Pieces pieces{cuts - 1, device.allocate<std::int32_t>(cuts), device.allocate<SplitDepth>(cuts)};
   forEachItem(context, count + 1,
               ListCuts{splits.as<SplitDepth>(), marks.as<std::uint32_t>(), pieces.starts.as<std::int32_t>(),
@@ -50,7 +50,7 @@ Pieces cutIntoLeaves(Context& context, const Buffer& splits, std::int64_t count)
 }
 
 /// On the high side, with a multipole counted as three pairs.
-double pairsForATarget(std::int64_t sourceCount, double openingAngle) {
+double pairsPerTarget(std::int64_t sourceCount, double openingAngle) {
   const auto sources = double(sourceCount);
   return std::min(sources, 60 * std::log2(sources + 1) / std::pow(openingAngle, 3));
 }
@@ -61,7 +61,7 @@ void walk(Context& context, const TreeNodes& tree, double openingAngle, const Po
           Pull<Real>* fields) {
   const bool onGpu = context.device().isGpu();
   const Pieces groups = cutIntoPieces(context, sorted.splits, count,
-                                      onGpu ? device::mostTargetsInAGroup : host::mostTargetsInAGroup);
+                                      onGpu ? device::mostTargetsPerGroup : host::mostTargetsPerGroup);
   // A pruned tree may have few bodies, and many leaves that stand for them.
   const auto sources = std::max<std::int64_t>(tree.bodies.bytes() / sizeof(PointMass<Real>), tree.leafCount);
   const TreeWalk<Real> job{tree.nodes.as<GravityNode<Real>>(),
@@ -75,7 +75,7 @@ void walk(Context& context, const TreeNodes& tree, double openingAngle, const Po
                            groups.count,
                            targetsAreSources,
                            fields,
-                           pairsForATarget(sources, openingAngle)};
+                           pairsPerTarget(sources, openingAngle)};
   if constexpr (hasKernels) {
     if (onGpu) return device::walkTree(context, job);
   }

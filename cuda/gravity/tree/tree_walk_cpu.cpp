@@ -59,7 +59,7 @@ public:
 private:
   using Pack = PackOf<Real>;
   static constexpr int lanes = packBytes / sizeof(Real);
-  static constexpr int mostPacks = mostTargetsInAGroup / lanes;
+  static constexpr int mostPacks = mostTargetsPerGroup / lanes;
   /// A list stays in the first cache, and summing one at a time keeps the rounding error low.
   static constexpr int listLength = 128;
 
@@ -160,7 +160,7 @@ HWY_AFTER_NAMESPACE();
 namespace kinema::host {
 namespace {
 
-constexpr double pairsInATask = 1 << 19;
+constexpr double pairsPerTask = 1 << 19;
 
 HWY_EXPORT(walkInSingle);
 HWY_EXPORT(walkInDouble);
@@ -170,7 +170,7 @@ HWY_EXPORT(walkInDouble);
 template <class Real>
 void walkTree(Context& context, const TreeWalk<Real>& walk) {
   context.poll();  // the calling thread may get none of the tasks
-  const auto grain = std::int64_t(pairsInATask / (mostTargetsInAGroup * walk.pairsForATarget)) + 1;
+  const auto grain = std::int64_t(pairsPerTask / (mostTargetsPerGroup * walk.pairsPerTarget)) + 1;
   parallelForRanges(walk.groupCount, grain, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t group = begin; group < end; ++group) {
       context.poll();

@@ -5,7 +5,7 @@
 
 namespace kinema::host {
 
-inline constexpr int mostTargetsInAGroup = 64;
+inline constexpr int mostTargetsPerGroup = 64;
 
 /// Sums in an order that does not depend on the thread count.
 template <class Real>

@@ -8,12 +8,12 @@
 namespace kinema::device {
 namespace {
 
-static_assert(mostTargetsInAGroup == warpLanes);
+static_assert(mostTargetsPerGroup == warpLanes);
 
 /// Walks differ in length, and a block keeps its place until its last warp is done.
 constexpr int blockWarps = 2;
 /// Fewer would leave a multiprocessor idle.
-constexpr int fewestGroupsForAMultiprocessor = 4;
+constexpr int fewestGroupsPerMultiprocessor = 4;
 
 template <class Real>
 __global__ void __launch_bounds__(blockWarps* warpLanes)
@@ -28,10 +28,10 @@ __global__ void __launch_bounds__(blockWarps* warpLanes)
 
 template <class Real>
 void walkTree(Context& context, const TreeWalk<Real>& walk) {
-  const double groupPairs = warpLanes * walk.pairsForATarget;
+  const double groupPairs = warpLanes * walk.pairsPerTarget;
   const std::int64_t batch = cudaCardProperties().multiProcessorCount *
-                             std::max<std::int64_t>(std::int64_t(pairsForAMultiprocessor<Real> / groupPairs),
-                                                    fewestGroupsForAMultiprocessor);
+                             std::max<std::int64_t>(std::int64_t(pairsPerMultiprocessor<Real> / groupPairs),
+                                                    fewestGroupsPerMultiprocessor);
   for (std::int64_t first = 0; first < walk.groupCount; first += batch) {
     const int groups = int(std::min(batch, walk.groupCount - first));
     walkGroups<<<divideRoundingUp(groups, blockWarps), blockWarps * warpLanes, 0, cudaStream()>>>(

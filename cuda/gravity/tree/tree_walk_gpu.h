@@ -6,7 +6,7 @@
 namespace kinema::device {
 
 /// One for each lane of a warp.
-inline constexpr int mostTargetsInAGroup = 32;
+inline constexpr int mostTargetsPerGroup = 32;
 
 /// Sums in an order that depends only on the tree and the groups.
 template <class Real>

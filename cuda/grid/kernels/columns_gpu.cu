@@ -8,7 +8,7 @@ namespace {
 
 constexpr int blockWidth = 64;
 constexpr std::int64_t mostBlocksAlongYOrZ = 65535;
-constexpr std::int64_t mostSamplesInALaunch = 1 << 27;
+constexpr std::int64_t mostSamplesPerLaunch = 1 << 27;
 
 unsigned powerOfTwoCovering(int size, unsigned most) {
   unsigned power = 1;
@@ -35,7 +35,7 @@ void forEachLaunch(Context& context, const Lattice& lattice, int column, int col
   const std::int64_t rows = std::min<std::int64_t>(size[1], mostBlocksAlongYOrZ * height);
   const std::int64_t planes =
       depth *
-      std::clamp<std::int64_t>(mostSamplesInALaunch / (size[0] * rows * depth), 1, mostBlocksAlongYOrZ);
+      std::clamp<std::int64_t>(mostSamplesPerLaunch / (size[0] * rows * depth), 1, mostBlocksAlongYOrZ);
   for (std::int64_t k = 0; k < size[2]; k += planes) {
     for (std::int64_t j = 0; j < size[1]; j += rows) {
       const std::int64_t rowsHere = std::min(rows, size[1] - j);

@@ -98,18 +98,18 @@ __host__ __device__ inline long long inOrder(long long bits) {
   return bits < 0 ? bits ^ 0x7FFFFFFFFFFFFFFFLL : bits;
 }
 
-inline constexpr int surveyColumn = 16;
+inline constexpr int reduceColumn = 16;
 
 template <class Operation>
 __global__ void __launch_bounds__(blockThreads)
-    surveyKernel(const Operation operation, const Origin origin, long long* overall) {
+    reduceMaxKernel(const Operation operation, const Origin origin, long long* overall) {
   const Lattice& lattice = operation.lattice;
-  const int3 start = columnStart<surveyColumn>(origin);
+  const int3 start = columnStart<reduceColumn>(origin);
   decltype(operation.template compute<0>(Sample{})) own;
   for (auto& value : own.value) value = -INFINITY;
   if (start.x < lattice.size[0] && start.y < lattice.size[1]) {
 #pragma unroll 4
-    for (int n = 0; n < surveyColumn; ++n) {
+    for (int n = 0; n < reduceColumn; ++n) {
       // Looking at the last plane again changes no maximum, and leaves the loop without a branch.
       const int k = min(start.z + n, lattice.size[2] - 1);
       const auto result = operation.template compute<0>(lattice.sample(start.x, start.y, k));
@@ -133,10 +133,10 @@ __global__ void __launch_bounds__(blockThreads)
 std::array<double, 4> collectMaxima(Context& context, const std::function<void(long long*)>& launch);
 
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation) {
+std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
   return collectMaxima(context, [&](long long* overall) {
-    forEachLaunch(context, operation.lattice, surveyColumn, 2, [&](dim3 blocks, dim3 threads, Origin origin) {
-      surveyKernel<<<blocks, threads, 0, cudaStream()>>>(operation, origin, overall);
+    forEachLaunch(context, operation.lattice, reduceColumn, 2, [&](dim3 blocks, dim3 threads, Origin origin) {
+      reduceMaxKernel<<<blocks, threads, 0, cudaStream()>>>(operation, origin, overall);
     });
   });
 }
@@ -144,4 +144,4 @@ std::array<double, 4> survey(Context& context, const Operation& operation) {
 }  // namespace kinema::device
 
 #define KINEMA_RUN_ON_DEVICE(...) template void run(Context&, const __VA_ARGS__&);
-#define KINEMA_SURVEY_ON_DEVICE(...) template std::array<double, 4> survey(Context&, const __VA_ARGS__&);
+#define KINEMA_REDUCE_ON_DEVICE(...) template std::array<double, 4> reduceMax(Context&, const __VA_ARGS__&);

@@ -18,17 +18,17 @@ void run(Context& context, const Operation& operation) {
 }
 
 template <class Operation>
-std::array<double, 4> surveyWindow(Context& context, const Operation& operation) {
+std::array<double, 4> reduceMaxInWindow(Context& context, const Operation& operation) {
   if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::survey(context, operation);
+    if (context.device().isGpu()) return device::reduceMax(context, operation);
   }
-  return host::survey(context, operation);
+  return host::reduceMax(context, operation);
 }
 
 /// Collective: over the windows of all ranks.
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation) {
-  std::array<double, 4> maxima = surveyWindow(context, operation);
+std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
+  std::array<double, 4> maxima = reduceMaxInWindow(context, operation);
   context.ranks().keepLargest(maxima.data(), int(maxima.size()));
   return maxima;
 }

@@ -15,6 +15,6 @@ template <class Operation>
 void runInRows(Context& context, const Operation& operation);
 
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation);
+std::array<double, 4> reduceMax(Context& context, const Operation& operation);
 
 }  // namespace kinema::host

@@ -11,6 +11,6 @@ template <class Operation>
 void run(Context& context, const Operation& operation);
 
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation);
+std::array<double, 4> reduceMax(Context& context, const Operation& operation);
 
 }  // namespace kinema::device

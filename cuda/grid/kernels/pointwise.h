@@ -127,7 +127,7 @@ struct PinFaces : Pointwise<Real> {
 
 /// Finds the largest usable value, minus the smallest, and whether any is missing or infinite.
 template <class Real, bool FluidOnly>
-struct SurveyValues {
+struct FindValueRange {
   static constexpr int reach = 0;
   Lattice lattice;
   const Real* values;
@@ -147,7 +147,7 @@ struct SurveyValues {
 
 /// Finds whether a value that began finite no longer is.
 template <class Real>
-struct SurveyOverflow {
+struct FindOverflow {
   static constexpr int reach = 0;
   Lattice lattice;
   const Real* initial;

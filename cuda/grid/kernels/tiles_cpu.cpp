@@ -3,7 +3,7 @@
 namespace kinema::host {
 
 void forEachTile(Context& context, const Lattice& lattice, const std::function<void(const Tile&)>& visit) {
-  constexpr int samplesInAPlane = 8192;
+  constexpr int samplesPerPlane = 8192;
   constexpr std::int64_t fewestSamples = 8192;
   constexpr std::int64_t mostSamples = 1 << 18;
   const int* size = lattice.size;
@@ -12,7 +12,7 @@ void forEachTile(Context& context, const Lattice& lattice, const std::function<v
 
   int extent[3];
   extent[0] = std::min(size[0], longestRow);
-  extent[1] = std::min(size[1], samplesInAPlane / extent[0]);
+  extent[1] = std::min(size[1], samplesPerPlane / extent[0]);
   extent[2] = int(samples / (extent[0] * extent[1]));
   std::int64_t counts[3];
   for (int axis = 0; axis < 3; ++axis) counts[axis] = divideRoundingUp(size[axis], extent[axis]);

@@ -86,7 +86,7 @@ void runInRows(Context& context, const Operation& operation) {
 }
 
 template <class Operation>
-std::array<double, 4> survey(Context& context, const Operation& operation) {
+std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
   using Result = decltype(operation.template compute<0>(Sample{}));
   using Real = std::decay_t<decltype(Result::value[0])>;
   std::array<double, Result::count> overall{};
@@ -117,4 +117,4 @@ std::array<double, 4> survey(Context& context, const Operation& operation) {
 #define KINEMA_RUN_ON_HOST(...) template void run(Context&, const __VA_ARGS__&);
 #define KINEMA_RUN_BOTH_WAYS_ON_HOST(...) \
   KINEMA_RUN_ON_HOST(__VA_ARGS__) template void runInRows(Context&, const __VA_ARGS__&);
-#define KINEMA_SURVEY_ON_HOST(...) template std::array<double, 4> survey(Context&, const __VA_ARGS__&);
+#define KINEMA_REDUCE_ON_HOST(...) template std::array<double, 4> reduceMax(Context&, const __VA_ARGS__&);

@@ -110,7 +110,7 @@ void Halo::refreshAs(Context& context, const std::vector<Buffer>& buffers) const
              [&](const auto& window, const auto& packed) { copyBox(context, packed.box, packed, window); });
 }
 
-Grid shareOf(const Grid& whole, const Ranks& ranks, int haloWidth) {
+Grid windowOfRank(const Grid& whole, const Ranks& ranks, int haloWidth) {
   if (ranks.isAlone()) return whole;
   const auto halo = std::make_shared<const Halo>(Partition(whole, ranks.size(), haloWidth), ranks);
   Grid grid = windowOn(whole, halo->partition().window(ranks.rank()), halo->partition().owned(ranks.rank()));
@@ -138,8 +138,8 @@ void repeatEnds(Context& context, const Grid& grid, const Buffer& values) {
   }
 }
 
-std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
-                                const Device::Fill& fill) {
+std::vector<Buffer> uploadWindow(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
+                                 const Device::Fill& fill) {
   const auto fillOwned = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     std::vector<void*> targets(planeCount);
     forEachRun(grid, Samples::Owned, first, count, [&](const SampleRun& run) {

@@ -34,7 +34,7 @@ private:
 };
 
 /// This rank's window on a grid, which is all of it if the rank is alone.
-Grid shareOf(const Grid& whole, const Ranks& ranks, int haloWidth);
+Grid windowOfRank(const Grid& whole, const Ranks& ranks, int haloWidth);
 
 /// Collective; nothing to do on a whole grid.
 void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>& buffers);
@@ -44,8 +44,8 @@ void repeatEnds(Context& context, const Grid& grid, const Buffer& values);
 
 /// Collective. Device::upload, for a `fill` that counts in the whole grid and is asked for owned samples
 /// only. A repeated end takes the first sample's value, whatever `fill` gives it.
-std::vector<Buffer> uploadShare(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
-                                const Device::Fill& fill);
+std::vector<Buffer> uploadWindow(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
+                                 const Device::Fill& fill);
 
 /// A step reaches further than the halo. Every rank throws this at once, and the run begins again.
 struct HaloTooNarrow {

@@ -44,39 +44,39 @@ void downloadSlab(Device& device, const Grid& slab, const Buffer& values, Buffer
 
 }  // namespace
 
-double samplesInASlabPlane(const Grid& grid) {
+double samplesPerSlabPlane(const Grid& grid) {
   return double(grid.count()) / grid.axes[slabAxisOf(grid)].stored();
 }
 
-Patches::Patches(Context& context, const Grid& grid, double slabBytes)
+PassExecutor::PassExecutor(Context& context, const Grid& grid, double slabBytes)
     : context_(context),
       grid_(grid),
       slabAxis_(slabAxisOf(grid)),
-      planeBytes_(slabBytes * samplesInASlabPlane(grid)),
-      planesInASlab_(int(std::min<double>(double(context.streaming().bytes) / planeBytes_,
+      planeBytes_(slabBytes * samplesPerSlabPlane(grid)),
+      planesPerSlab_(int(std::min<double>(double(context.streaming().bytes) / planeBytes_,
                                           grid.axes[slabAxis_].stored()))) {}
 
-bool Patches::cutsIntoSlabs() const {
-  return context_.streaming().device != nullptr && planesInASlab_ < grid_.axes[slabAxis_].stored();
+bool PassExecutor::cutsIntoSlabs() const {
+  return context_.streaming().device != nullptr && planesPerSlab_ < grid_.axes[slabAxis_].stored();
 }
 
-int Patches::bestReach() const {
+int PassExecutor::bestReach() const {
   if (grid_.isWindow()) return grid_.halo->partition().haloWidth();
   // A quarter on each side makes the most of a visit.
-  return cutsIntoSlabs() ? std::max(1, planesInASlab_ / 4) : Axis::longest;
+  return cutsIntoSlabs() ? std::max(1, planesPerSlab_ / 4) : Axis::longest;
 }
 
-void Patches::requireReach(int reach) const {
+void PassExecutor::requireReach(int reach) const {
   if (reach <= bestReach()) return;
   if (grid_.isWindow()) throw HaloTooNarrow{reach};
-  if (2 * reach < planesInASlab_) return;
+  if (2 * reach < planesPerSlab_) return;
   const int planes = std::min(2 * reach + 1, grid_.axes[slabAxis_].stored());
   throw Error("Not enough memory: a step reaches ", reach, " samples, so the job needs ",
               toMebibytes(std::size_t(planes * planeBytes_)), " MiB to stream in slabs, and ",
               context_.streaming().bytes >> 20U, " MiB is available. Shorten TimeStep or raise MemoryLimit.");
 }
 
-Patches::Buffers Patches::apply(int reach, Buffers inputs, const Work& work) const {
+PassExecutor::Buffers PassExecutor::apply(int reach, Buffers inputs, const Work& work) const {
   requireReach(reach);
   if (context_.streaming().device != nullptr) return stream(reach, inputs, work);
   Buffers outputs = work({context_, grid_, false}, std::move(inputs));
@@ -85,7 +85,7 @@ Patches::Buffers Patches::apply(int reach, Buffers inputs, const Work& work) con
 }
 
 // Every slab has the same size, so the pool hands the same few blocks to each.
-Patches::Buffers Patches::stream(int reach, const Buffers& inputs, const Work& work) const {
+PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, const Work& work) const {
   Device& device = *context_.streaming().device;
   Context slabContext(device, [&](double) { return context_.poll(), true; });
   const Axis& axis = grid_.axes[slabAxis_];
@@ -96,8 +96,8 @@ Patches::Buffers Patches::stream(int reach, const Buffers& inputs, const Work& w
   IndexBox owned = window;
   for (int done = 0; done < end; done = owned.end[slabAxis_]) {
     if (isCut) {
-      const int first = axis.isPeriodic() ? done - reach : std::clamp(done - reach, 0, end - planesInASlab_);
-      const int last = first + planesInASlab_;
+      const int first = axis.isPeriodic() ? done - reach : std::clamp(done - reach, 0, end - planesPerSlab_);
+      const int last = first + planesPerSlab_;
       window.begin[slabAxis_] = first;
       window.end[slabAxis_] = last;
       owned.begin[slabAxis_] = done;

@@ -9,24 +9,24 @@
 namespace kinema {
 
 /// Part of a grid, or all of it, with the device that its arrays are on.
-struct Patch {
+struct PassRegion {
   Context& context;
   const Grid& grid;
-  /// If so, both are gone after this visit. If not, they are those that Patches was given.
+  /// If so, both are gone after this visit. If not, they are those that PassExecutor was given.
   bool isSlab;
 };
 
 /// Runs a few passes over a grid, wherever its samples are: all on one device; spread over ranks, whose halos
 /// are refreshed afterwards; or on the host, from where overlapping slabs stream through a device. The passes
 /// spoil the halo from the outside in and never reach the owned samples, so all three give the same answer.
-class Patches {
+class PassExecutor {
 public:
   using Buffers = std::vector<Buffer>;
   /// Is given the inputs over the patch, and returns the outputs. Either may have empty entries.
-  using Work = std::function<Buffers(const Patch&, Buffers inputs)>;
+  using Work = std::function<Buffers(const PassRegion&, Buffers inputs)>;
 
   /// `slabBytes` is the most that any work keeps on the device for one sample.
-  Patches(Context& context, const Grid& grid, double slabBytes);
+  PassExecutor(Context& context, const Grid& grid, double slabBytes);
 
   bool movesData() const { return grid_.isWindow() || context_.streaming().device != nullptr; }
   /// How far it is worth letting the passes of one `apply` reach.
@@ -44,10 +44,10 @@ private:
   const Grid& grid_;
   int slabAxis_;
   double planeBytes_;
-  int planesInASlab_;
+  int planesPerSlab_;
 };
 
 /// How many samples one plane of a slab holds.
-double samplesInASlabPlane(const Grid& grid);
+double samplesPerSlabPlane(const Grid& grid);
 
 }  // namespace kinema

@@ -16,13 +16,13 @@ KINEMA_HOST_DEVICE double largestEigenvalue(const Vec3d& diagonal, double xy, do
   return mean + 2 * radius * std::cos(std::acos(clampTo(determinant / (2 * cube), -1.0, 1.0)) / 3);
 }
 
-inline constexpr double radiansInADegree = M_PI / 180;
+inline constexpr double radiansPerDegree = M_PI / 180;
 
 /// A point of the unit sphere, along the east, north and up of `centre`. Both are in degrees.
 KINEMA_HOST_DEVICE Vec3d seenFrom(const Vec3d& centre, const Vec3d& point) {
-  const double turn = (point.x - centre.x) * radiansInADegree;
-  const double latitude = point.y * radiansInADegree;
-  const double tilt = centre.y * radiansInADegree;
+  const double turn = (point.x - centre.x) * radiansPerDegree;
+  const double latitude = point.y * radiansPerDegree;
+  const double tilt = centre.y * radiansPerDegree;
   const double outward = std::cos(latitude) * std::cos(turn);
   return {std::cos(latitude) * std::sin(turn), std::sin(latitude) * std::cos(tilt) - outward * std::sin(tilt),
           std::sin(latitude) * std::sin(tilt) + outward * std::cos(tilt)};
@@ -65,13 +65,13 @@ struct FindLyapunovExponents : ParticleView<Real> {
     const Vec3d to = this->pointOf(high, false, laps);
     if (!isCentral && std::fabs(to.x - from.x) <= std::fabs(step.x) + mostSpread) return change;
     // The lattice's gradient is by arcs, so the chord is scaled as it fell short of one at the start.
-    const double halfArc = (isCentral ? 1 : 0.5) * (std::fabs(step.x) + std::fabs(step.y)) * radiansInADegree;
+    const double halfArc = (isCentral ? 1 : 0.5) * (std::fabs(step.x) + std::fabs(step.y)) * radiansPerDegree;
     if (halfArc > M_PI / 2) return change;
     const double arcOverChord = halfArc > 0 ? halfArc / std::sin(halfArc) : 1;
     const Vec3d centre = this->pointOf(own, false, laps);
     const Vec3d chord = seenFrom(centre, to) - seenFrom(centre, from);
     const Placement& placement = this->seeds.placement;
-    const double radius = std::fabs(placement.trueLength[0].x / placement.basis[0].x) / radiansInADegree;
+    const double radius = std::fabs(placement.trueLength[0].x / placement.basis[0].x) / radiansPerDegree;
     const double level = chord.x * chord.x + chord.y * chord.y;
     const double scale = level > 0 ? arcOverChord * radius * std::sqrt(dot(chord, chord) / level) : 0;
     return {scale * chord.x, scale * chord.y, change.z};
@@ -84,7 +84,7 @@ struct FindLyapunovExponents : ParticleView<Real> {
     const Particle<Real>* here = this->particles + held.indexOf(place);
     const Particle<Real> own = *here;
     const double stretchAtStart =
-        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.plant(grid, own.id()));
+        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.createParticle(grid, own.id()));
 
     bool isValid = own.moves();
     Vec3d columns[3] = {};  // of the flow map's gradient

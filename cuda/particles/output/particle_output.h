@@ -9,7 +9,7 @@ namespace kinema {
 template <class Real>
 KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, const Particle<Real>& p,
                                             std::int64_t index) {
-  return grid.strayed == nullptr ? p.id() : index;
+  return grid.leftWindow == nullptr ? p.id() : index;
 }
 
 template <class Real>

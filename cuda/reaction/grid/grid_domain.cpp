@@ -136,11 +136,11 @@ Id ReactionStencils::diffusion(const Places& values, const Places* conductivity,
 Id ReactionStencils::faceConductivity(const Places& conductivity, int axis, int side, bool evolves) {
   const Id own = conductivity[centre];
   const Id other = conductivity[placeOf(axis, side)];
-  const Id ownShare = table(concat("share ", side), axis, [&](int i) {
-    const double low = problem_.grid.axes[axis].share(i + side - 1);
+  const Id ownFraction = table(concat("fraction ", side), axis, [&](int i) {
+    const double low = problem_.grid.axes[axis].fraction(i + side - 1);
     return side == 1 ? low : 1 - low;
   });
-  const Id between = addDifference(ownShare, other, own, own);
+  const Id between = addDifference(ownFraction, other, own, own);
   if (evolves) return between;
   const Id series = graph_.apply(Op::Multiply, own, graph_.apply(Op::Divide, other, between));
   return graph_.apply(Op::If, between, series, between);

@@ -8,7 +8,7 @@ namespace kinema {
 /// The uniforms that come with each run of a reaction's programs.
 namespace slot {
 inline constexpr int time = 0;
-inline constexpr int mapWeight = equations::mostStepsAPass;
+inline constexpr int mapWeight = equations::mostStepsPerPass;
 inline constexpr int weights = mapWeight + 1;  ///< four, whose meaning is the program's own
 inline constexpr int incrementWeight = weights + 4;
 inline constexpr int isLastStage = incrementWeight + 1;

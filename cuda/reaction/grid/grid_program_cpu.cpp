@@ -165,8 +165,8 @@ public:
 
   std::vector<double> run(const Bindings<Real>& bindings) override {
     constexpr int block = Evaluator<Real>::block;
-    const std::int64_t blocksARow = divideRoundingUp(lattice_.size[0], block);
-    const std::int64_t blockCount = blocksARow * lattice_.size[1] * lattice_.size[2];
+    const std::int64_t blocksPerRow = divideRoundingUp(lattice_.size[0], block);
+    const std::int64_t blockCount = blocksPerRow * lattice_.size[1] * lattice_.size[2];
     const auto grain = std::clamp<std::int64_t>(blockCount / (4 * threadCount()), 16, 128);
     std::vector<typename Evaluator<Real>::Bits> largest(program_.maxima.size());
     std::mutex mutex;
@@ -175,8 +175,8 @@ public:
       Evaluator<Real> evaluator(program_, blocks_, lattice_, bindings);
       withBestSimd([&] {
         for (std::int64_t n = begin; n < end; ++n) {
-          const std::int64_t row = n / blocksARow;
-          const int i = int(n % blocksARow) * block;
+          const std::int64_t row = n / blocksPerRow;
+          const int i = int(n % blocksPerRow) * block;
           evaluator.evaluate(lattice_.sample(i, int(row % lattice_.size[1]), int(row / lattice_.size[1])),
                              std::min(block, lattice_.size[0] - i));
         }

@@ -117,7 +117,7 @@ int marchingColumns(const Lattice& lattice, const Program& program, int valueByt
   constexpr int rowBytes = 32;
   constexpr std::size_t mostUnrolledNodes = 600;
   const bool isFlat =
-      lattice.size[1] == 1 && std::min(lattice.size[0], lattice.size[2]) >= 4 * mostStepsAPass;
+      lattice.size[1] == 1 && std::min(lattice.size[0], lattice.size[2]) >= 4 * mostStepsPerPass;
   if (!isFlat || program.planeCount < int(program.stores.size())) return 0;
   for (int columns = 16 / valueBytes; columns > 0; columns /= 2) {
     if (columns * int(program.stores.size()) * valueBytes <= rowBytes &&
@@ -139,8 +139,8 @@ public:
       options_.periodic[a] = lattice.periodic[a];
     }
     options_.valueBytes = sizeof(Real);
-    if (feedsBack) options_.columnsAThread = marchingColumns(lattice, program_, sizeof(Real));
-    if (const int columns = options_.columnsAThread; columns > 0) {
+    if (feedsBack) options_.columnsPerThread = marchingColumns(lattice, program_, sizeof(Real));
+    if (const int columns = options_.columnsPerThread; columns > 0) {
       options_.isAligned = lattice.size[0] % columns == 0 && lattice.stride[2] % columns == 0;
     }
     module_.emplace(kernelSource(program_, options_));
@@ -151,11 +151,11 @@ public:
       allUniforms_ = context.device().upload(uniforms_);
   }
 
-  int stepsAPass() const override { return options_.columnsAThread > 0 ? mostStepsAPass : 1; }
+  int stepsPerPass() const override { return options_.columnsPerThread > 0 ? mostStepsPerPass : 1; }
 
   std::vector<double> run(const Bindings<Real>& bindings) override {
     if (sweep_ == nullptr) {
-      if (options_.columnsAThread > 0) march_ = module_->get().kernel("march");
+      if (options_.columnsPerThread > 0) march_ = module_->get().kernel("march");
       sweep_ = module_->get().kernel("sweep");
     }
     std::vector<const Real*> pointers(bindings.planes.begin(), bindings.planes.begin() + program_.planeCount);
@@ -167,12 +167,12 @@ public:
     const void* addresses[] = {allUniforms_.as<Real>(), bindings.links, maxima.as<void>()};
     void* arguments[] = {&shape_, pointers.data(), uniforms_.data(), addresses, addresses + 1, addresses + 2};
     const bool marches = bindings.steps > 1;
-    checkCuda(cudaLaunchKernel(marches ? march_ : sweep_, marches ? planMarch() : planSweep(), threadsABlock,
-                               arguments, 0, cudaStream()),
+    checkCuda(cudaLaunchKernel(marches ? march_ : sweep_, marches ? planMarch() : planSweep(),
+                               threadsPerBlock, arguments, 0, cudaStream()),
               "starting a kernel");
-    constexpr double nodesAVisit = 30;
+    constexpr double nodesPerVisit = 30;
     context_.paceGpu(double(shape_.size[0]) * shape_.size[1] * shape_.size[2] * bindings.steps *
-                     (1 + double(program_.nodes.size()) / nodesAVisit));
+                     (1 + double(program_.nodes.size()) / nodesPerVisit));
     return readMaxima(maxima);
   }
 
@@ -185,18 +185,18 @@ private:
       left /= taken;
       return unsigned(taken);
     };
-    return {take(divideRoundingUp(shape_.size[0], threadsABlock)), take(shape_.size[1]),
+    return {take(divideRoundingUp(shape_.size[0], threadsPerBlock)), take(shape_.size[1]),
             take(shape_.size[2])};
   }
 
   /// Strips as long as leave the card full, since each begins with rows that its neighbour also computes.
   dim3 planMarch() {
     const std::int64_t strips =
-        divideRoundingUp(shape_.size[0], 32 * options_.columnsAThread - 2 * mostStepsAPass);
+        divideRoundingUp(shape_.size[0], 32 * options_.columnsPerThread - 2 * mostStepsPerPass);
     const std::int64_t enoughWarps = cudaCardProperties().multiProcessorCount * 64;
-    shape_.rowsAWarp = int(std::clamp<std::int64_t>(strips * shape_.size[2] / enoughWarps, 10, 127));
-    const std::int64_t warps = strips * divideRoundingUp(shape_.size[2], shape_.rowsAWarp);
-    return {unsigned(divideRoundingUp<std::int64_t>(warps, threadsABlock / 32))};
+    shape_.rowsPerWarp = int(std::clamp<std::int64_t>(strips * shape_.size[2] / enoughWarps, 10, 127));
+    const std::int64_t warps = strips * divideRoundingUp(shape_.size[2], shape_.rowsPerWarp);
+    return {unsigned(divideRoundingUp<std::int64_t>(warps, threadsPerBlock / 32))};
   }
 
   Buffer zeroedMaxima() {

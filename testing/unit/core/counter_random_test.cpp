@@ -16,8 +16,8 @@ TEST(CounterRandom, NormalsInSingleAreNormal) {
     for (std::size_t b = 0; b < std::size(bounds); ++b) below[b] += int(value < bounds[b]);
   }
   for (std::size_t b = 0; b < std::size(bounds); ++b) {
-    const double share = std::erfc(-bounds[b] / std::sqrt(2.0)) / 2;
-    EXPECT_NEAR(below[b], share * draws, 4 * std::sqrt(share * (1 - share) * draws)) << bounds[b];
+    const double fraction = std::erfc(-bounds[b] / std::sqrt(2.0)) / 2;
+    EXPECT_NEAR(below[b], fraction * draws, 4 * std::sqrt(fraction * (1 - fraction) * draws)) << bounds[b];
   }
 }
 

@@ -182,7 +182,7 @@ TEST(CullingCost, FollowsWhatIsKeptEvenBesideAFarOutlier) {
     mesh.points.push_back({1e20F, 0, 0});
     const CellTree tree(context, mesh.upload(cpuDevice()));
     const Frustum tenCellsWide = frustumFrom(lookingDown(0.4, 0.6, 10.0 / side));
-    return tree.walk<float>(tenCellsWide, keep).walkShare(0, 1, [](const LeafRange&) {});
+    return tree.walk<float>(tenCellsWide, keep).walkChunk(0, 1, [](const LeafRange&) {});
   };
   for (const Keep keep : {Keep::Intersecting, Keep::Inside, Keep::Outside}) {
     // A hundred times the cells.

@@ -40,7 +40,7 @@ protected:
         false);
     medium.enter({});
     DiffusionPasses<Real> passes(context(), grid, diffusionStiffness(grid));
-    ASSERT_GT(passes.stepsAPass(false), 1);
+    ASSERT_GT(passes.stepsPerPass(false), 1);
     const FaceValues<Real> faces{{{2, -1}, {0.5, 3}, {-2, 1}}};
     const auto steps = [&](const Buffer& from, int count, const Conduction& resistivity = {}) {
       Buffer to = passes.plainSteps(from, {medium.links(), resistivity}, faces, 0.9, count);

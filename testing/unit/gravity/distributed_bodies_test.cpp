@@ -29,8 +29,8 @@ Bodies cluster(int count) {
 /// The first rank has none, unless it is alone.
 Bodies pieceOf(const Bodies& all, const Ranks& ranks) {
   if (ranks.isAlone()) return all;
-  const std::int64_t begin = evenShareStart(all.count(), std::max(ranks.rank() - 1, 0), ranks.size() - 1);
-  const std::int64_t end = evenShareStart(all.count(), ranks.rank(), ranks.size() - 1);
+  const std::int64_t begin = evenPartStart(all.count(), std::max(ranks.rank() - 1, 0), ranks.size() - 1);
+  const std::int64_t end = evenPartStart(all.count(), ranks.rank(), ranks.size() - 1);
   return {{all.motions.begin() + begin, all.motions.begin() + end},
           {all.masses.begin() + begin, all.masses.begin() + end}};
 }
@@ -39,8 +39,8 @@ struct Outcome {
   std::vector<Vec3d> accelerations;
   ForceError sampled;
   std::int64_t steps = 0;
-  double bytesForAStep = 0;
-  double mostBodiesOnARank = 0;
+  double bytesPerStep = 0;
+  double mostBodiesPerRank = 0;
 };
 
 template <class Real>
@@ -55,9 +55,8 @@ Outcome runOn(Device& device, int rankCount, const Bodies& bodies, NBodySettings
     const State state = Timeline(context, *solver).stateAt(time);
     Outcome own;
     own.steps = state.steps;
-    own.bytesForAStep =
-        ranks.sum(double(ranks.bytesSent() - sentBefore)) / std::max(double(state.steps), 1.0);
-    if (time > 0) own.mostBodiesOnARank = ranks.largest(double(state.buffers[0].bytes()) / sizeof(Motion));
+    own.bytesPerStep = ranks.sum(double(ranks.bytesSent() - sentBefore)) / std::max(double(state.steps), 1.0);
+    if (time > 0) own.mostBodiesPerRank = ranks.largest(double(state.buffers[0].bytes()) / sizeof(Motion));
     own.sampled = solver->forceError(state);
     const BodyOutput output = solver->output(state);
     for (const auto& found : joinLists(ranks, valuesOf<Vec3<Real>>(*output.device, output.accelerations)))
@@ -89,10 +88,10 @@ NBodySettings settingsFor(ForceMethod method, double softening = 0.1) {
   return settings;
 }
 
-class SharedBodies : public EachDevice {};
-KINEMA_ON_EACH_DEVICE(SharedBodies);
+class DistributedBodies : public EachDevice {};
+KINEMA_ON_EACH_DEVICE(DistributedBodies);
 
-TEST_P(SharedBodies, TheRingGivesOneRanksResult) {
+TEST_P(DistributedBodies, TheRingGivesOneRanksResult) {
   for (const BodyIntegrator integrator : {BodyIntegrator::Leapfrog, BodyIntegrator::Hermite}) {
     for (const auto& [count, ranks] : {std::pair{3, 5}, {301, 2}, {301, 3}}) {
       NBodySettings settings = settingsFor(ForceMethod::Direct);
@@ -101,12 +100,12 @@ TEST_P(SharedBodies, TheRingGivesOneRanksResult) {
       const Outcome shared = runOn<double>(device(), ranks, cluster(count), settings, 0.025);
       EXPECT_LT(differences(shared, alone).back(), 1e-12);
       EXPECT_EQ(shared.steps, alone.steps);
-      EXPECT_LT(shared.mostBodiesOnARank, double(count) / ranks + 2);
+      EXPECT_LT(shared.mostBodiesPerRank, double(count) / ranks + 2);
     }
   }
 }
 
-TEST_P(SharedBodies, TheTreeMeetsTheBoundsThatItDoesOnOneRank) {
+TEST_P(DistributedBodies, TheTreeMeetsTheBoundsThatItDoesOnOneRank) {
   const Bodies bodies = cluster(3000);
   const Outcome exact = runOn<double>(device(), 1, bodies, settingsFor(ForceMethod::Direct), 0.055);
   const NBodySettings tree = settingsFor(ForceMethod::Tree);
@@ -120,7 +119,7 @@ TEST_P(SharedBodies, TheTreeMeetsTheBoundsThatItDoesOnOneRank) {
   }
 }
 
-TEST_P(SharedBodies, ATreeThatOpensEverythingMissesNoBody) {
+TEST_P(DistributedBodies, ATreeThatOpensEverythingMissesNoBody) {
   NBodySettings tree = settingsFor(ForceMethod::Tree, 0);
   tree.openingAngle = 1e-6;
   for (const int count : {3, 500}) {
@@ -131,7 +130,7 @@ TEST_P(SharedBodies, ATreeThatOpensEverythingMissesNoBody) {
   }
 }
 
-TEST(HostSharedBodies, LongBlocksAreSummedInParts) {
+TEST(HostDistributedBodies, LongBlocksAreSummedInParts) {
   const Bodies bodies = cluster(40000);
   const NBodySettings settings = settingsFor(ForceMethod::Direct, 0);
   EXPECT_LT(differences(runOn<float>(cpuDevice(), 2, bodies, settings, 0),
@@ -141,14 +140,14 @@ TEST(HostSharedBodies, LongBlocksAreSummedInParts) {
 }
 
 // A surface would grow fourfold.
-TEST(HostSharedBodies, EightTimesTheBodiesExchangeUnderFiveTimesTheBytes) {
+TEST(HostDistributedBodies, EightTimesTheBodiesExchangeUnderFiveTimesTheBytes) {
   NBodySettings settings = settingsFor(ForceMethod::Tree);
   settings.openingAngle = 0.8;
   const Outcome few = runOn<float>(cpuDevice(), 4, cluster(16000), settings, 0.04);
   const Outcome many = runOn<float>(cpuDevice(), 4, cluster(128000), settings, 0.04);
-  EXPECT_GT(few.bytesForAStep, 0);
-  EXPECT_LT(many.bytesForAStep, 5 * few.bytesForAStep);
-  EXPECT_LT(many.mostBodiesOnARank, 1.01 * 128000 / 4);
+  EXPECT_GT(few.bytesPerStep, 0);
+  EXPECT_LT(many.bytesPerStep, 5 * few.bytesPerStep);
+  EXPECT_LT(many.mostBodiesPerRank, 1.01 * 128000 / 4);
 }
 
 TEST(MortonSplit, SharesAreEqualWhereverTheBodiesAre) {

@@ -12,25 +12,25 @@ const CardTraits laptopCard{"", 64, 16, true};
 /// The most that a multiprocessor may have to do in one launch of a sweep of 64 steps, in Single's work.
 double worstLaunch(const CardTraits& card, bool usesDouble, double usual, double most) {
   const double counted = usual * device::launchHandicap(card, usesDouble, usual, most);
-  const int steps = std::min(64, device::mostStepsALaunch(counted));
-  const auto particles = double(device::mostParticlesALaunch(card, steps * counted));
+  const int steps = std::min(64, device::mostStepsPerLaunch(counted));
+  const auto particles = double(device::mostItemsPerLaunch(card, steps * counted));
   return particles * steps * most * (usesDouble ? card.doubleSlowdown / 2.0 : 1) / card.multiprocessors;
 }
 
 TEST(ParticleLaunches, StayWellWithinAWatchdogsTwoSeconds) {
   // An H100's 132 multiprocessors take 32 billion short steps, of 8 each, in a second.
-  constexpr double workInASecond = 32e9 * 8 / 132;
+  constexpr double workPerSecond = 32e9 * 8 / 132;
   for (const bool usesDouble : {false, true}) {
-    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 8, 64), 0.2 * workInASecond);
-    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 64, 400 * 64), 0.6 * workInASecond);
-    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 1024, 1024 * 64), 0.6 * workInASecond);
+    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 8, 64), 0.2 * workPerSecond);
+    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 64, 400 * 64), 0.6 * workPerSecond);
+    EXPECT_LT(worstLaunch(laptopCard, usesDouble, 1024, 1024 * 64), 0.6 * workPerSecond);
   }
 }
 
 TEST(ParticleLaunches, AreLongOnACardWithNoDisplay) {
   EXPECT_EQ(device::launchHandicap(computingCard, true, 1024, 1024 * 64), 1);
-  EXPECT_GE(device::mostStepsALaunch(1024), 64);
-  EXPECT_GT(device::mostParticlesALaunch(computingCard, 64 * 8), 1 << 22);
+  EXPECT_GE(device::mostStepsPerLaunch(1024), 64);
+  EXPECT_GT(device::mostItemsPerLaunch(computingCard, 64 * 8), 1 << 22);
 }
 
 class ShortLaunches : public EachDevice {

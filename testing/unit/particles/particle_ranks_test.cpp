@@ -52,14 +52,14 @@ std::vector<Job> randomJobs(int count) {
 using Shown = std::map<std::int64_t, std::vector<float>>;
 
 template <class Value, class Function>
-Buffer sharedSamples(Context& context, const Grid& grid, const Function& value) {
+Buffer windowSamples(Context& context, const Grid& grid, const Function& value) {
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     for (std::int64_t n = 0; n < count; ++n) {
       const std::array<int, 3> at = grid.wholeBox().sampleAt(first + n);
       static_cast<Value*>(planes[0])[n] = Value(value(at[0], at[1], at[2]));
     }
   };
-  return uploadShare(context, grid, 1, sizeof(Value), fill).front();
+  return uploadWindow(context, grid, 1, sizeof(Value), fill).front();
 }
 
 ParticleProblem problemOf(Context& context, const Job& job, const Grid& grid) {
@@ -69,11 +69,11 @@ ParticleProblem problemOf(Context& context, const Job& job, const Grid& grid) {
   problem.medium.load = [&context, &job, grid](int step) {
     MediumStep medium;
     for (int a = 0; a < 3; a += grid.isFlat() ? 2 : 1) {
-      medium.velocity[a] = sharedSamples<float>(
+      medium.velocity[a] = windowSamples<float>(
           context, grid, [&](int i, int j, int k) { return std::sin(0.2 * (i + j - k) + a + step) + 0.6; });
     }
     const auto isSolid = [](int i, int j, int k) { return scatter(k, i, j) < 0.05; };
-    if (job.masked) medium.solids = sharedSamples<std::uint8_t>(context, grid, isSolid);
+    if (job.masked) medium.solids = windowSamples<std::uint8_t>(context, grid, isSolid);
     return medium;
   };
   if (job.onLattice) {
@@ -94,7 +94,7 @@ Shown solve(Context& context, const Job& job, const Grid& grid) {
     std::copy_n(tuples.as<float>() + place * components, components, std::back_inserter(shown[id]));
   };
   if (job.onLattice) {
-    const SeedRange rows = evenShare(job.seeds / 15, context.ranks());
+    const SeedRange rows = evenPart(job.seeds / 15, context.ranks());
     const IndexBox part{{0, 0, int(rows.first)}, {15, 1, int(rows.first + rows.count)}};
     const LyapunovField field = solver.lyapunovField(state, part);
     for (std::int64_t n = 0; n < part.count(); ++n) {
@@ -105,7 +105,7 @@ Shown solve(Context& context, const Job& job, const Grid& grid) {
   }
   const Buffer points = solver.positions(state, false).points;
   const ParticleMotion motion = solver.motion(state);
-  const Buffer samples = solver.sample(state, {sharedSamples<float>(context, grid, scatter)});
+  const Buffer samples = solver.sample(state, {windowSamples<float>(context, grid, scatter)});
   for (std::int64_t n = 0; n < solver.count(state); ++n) {
     const std::int64_t id = solver.ownSeeds().idAt(n);
     add(id, points, n, 3);
@@ -117,7 +117,7 @@ Shown solve(Context& context, const Job& job, const Grid& grid) {
   return shown;
 }
 
-class SharedParticles : public EachDevice {
+class DistributedParticles : public EachDevice {
 protected:
   /// Returns how often the halo had to be widened.
   int expectSerialResult(const Job& job, int rankCount, int firstHalo, double tolerance = 0) {
@@ -127,7 +127,7 @@ protected:
       Context shared(device(), {}, ranks);
       for (int halo = firstHalo;; restarts += int(ranks.rank() == 0)) {
         try {
-          parts[ranks.rank()] = solve(shared, job, shareOf(job.grid, ranks, halo));
+          parts[ranks.rank()] = solve(shared, job, windowOfRank(job.grid, ranks, halo));
           return;
         } catch (const HaloTooNarrow& shortfall) {
           halo = shortfall.widthNeeded;
@@ -151,9 +151,9 @@ protected:
     return restarts;
   }
 };
-KINEMA_ON_EACH_DEVICE(SharedParticles);
+KINEMA_ON_EACH_DEVICE(DistributedParticles);
 
-TEST_P(SharedParticles, AgreeWithOneRankBitForBit) {
+TEST_P(DistributedParticles, AgreeWithOneRankBitForBit) {
   int number = 0;
   int restarts = 0;
   for (const Job& job : randomJobs(40)) {
@@ -164,7 +164,7 @@ TEST_P(SharedParticles, AgreeWithOneRankBitForBit) {
   EXPECT_GT(restarts, 0);
 }
 
-TEST_P(SharedParticles, MayBeFewerThanTheRanks) {
+TEST_P(DistributedParticles, MayBeFewerThanTheRanks) {
   Job job{Grid::uniform({2, 1, 2}, Boundary::Periodic), {}};
   job.method.duration = 8;
   job.masked = true;
@@ -172,7 +172,7 @@ TEST_P(SharedParticles, MayBeFewerThanTheRanks) {
   expectSerialResult(job, 6, 1);
 }
 
-TEST_P(SharedParticles, AreSortedWithinAWindow) {
+TEST_P(DistributedParticles, AreSortedWithinAWindow) {
   Job job{Grid::uniform({300, 1, 230}, Boundary::Periodic), {}};
   job.method.duration = 8;
   job.seeds = 70000;
@@ -180,7 +180,7 @@ TEST_P(SharedParticles, AreSortedWithinAWindow) {
 }
 
 // The hardware's weights have 8 bits, and a window rounds its coordinates differently.
-TEST_P(SharedParticles, ReadTheHardwareInTheirWindow) {
+TEST_P(DistributedParticles, ReadTheHardwareInTheirWindow) {
   Job job{Grid::uniform({9, 8, 60}, Boundary::Periodic), {}};
   job.method.duration = 8;
   job.method.wantsHardware = true;

@@ -55,7 +55,7 @@ std::string sourceOf(const std::string& text, const KernelOptions& options = {})
   ReactionStencils stencils(problem, true);
   const std::vector<Id> rates = stencils.lower(problem.model.rates, false);
   return kernelSource(
-      {stencils.graph(), rates, options.columnsAThread > 1 ? std::vector<Id>() : rates, slot::count},
+      {stencils.graph(), rates, options.columnsPerThread > 1 ? std::vector<Id>() : rates, slot::count},
       options);
 }
 

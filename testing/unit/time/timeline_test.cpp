@@ -68,8 +68,8 @@ TEST(InputClock, BackwardFromBetweenTwoSteps) {
 TEST(Diffuser, AHundredTimesTheDurationCostsTenTimesThePasses) {
   Context context(cpuDevice());
   const Grid grid = Grid::uniform({8, 8, 8}, Boundary::ZeroGradient);
-  const Patches patches(context, grid, 1);
-  const Diffuser<float> diffuser(context, grid, patches);
+  const PassExecutor executor(context, grid, 1);
+  const Diffuser<float> diffuser(context, grid, executor);
   EXPECT_DOUBLE_EQ(diffusionStiffness(grid), 6);
   EXPECT_NEAR(diffuser.passesFor(1, 10'000) / diffuser.passesFor(1, 100), 10, 0.3);
 }

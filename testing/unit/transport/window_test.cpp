@@ -50,13 +50,13 @@ std::vector<float> solve(Context& context, const Job& job, const Grid& grid) {
   const IndexBox whole = grid.wholeBox();
   const auto upload = [&](auto type, const auto& value) {
     using Value = decltype(type);
-    return uploadShare(context, grid, 1, sizeof(Value),
-                       [&](std::int64_t first, std::int64_t count, void* const* planes) {
-                         for (std::int64_t n = 0; n < count; ++n) {
-                           const std::array<int, 3> at = whole.sampleAt(first + n);
-                           static_cast<Value*>(planes[0])[n] = Value(value(at[0], at[1], at[2]));
-                         }
-                       })[0];
+    return uploadWindow(context, grid, 1, sizeof(Value),
+                        [&](std::int64_t first, std::int64_t count, void* const* planes) {
+                          for (std::int64_t n = 0; n < count; ++n) {
+                            const std::array<int, 3> at = whole.sampleAt(first + n);
+                            static_cast<Value*>(planes[0])[n] = Value(value(at[0], at[1], at[2]));
+                          }
+                        })[0];
   };
   MediumStep medium;
   for (int axis = 0; axis < 3 && job.method.scheme; axis += grid.isFlat() ? 2 : 1) {
@@ -92,7 +92,7 @@ TEST_P(Windows, RanksOnOneDeviceAgreeWithTheWholeGridInTheirHalosToo) {
     const std::vector<std::string> failures = ThreadRanks::run(count, [&](Ranks& ranks) {
       SCOPED_TRACE(concat("job ", number, ", rank ", ranks.rank()));
       Context shared(device(), {}, ranks);
-      const Grid window = shareOf(job.grid, ranks, usualHalo(job.method));
+      const Grid window = windowOfRank(job.grid, ranks, usualHalo(job.method));
       ASSERT_TRUE(window.isWindow());
       expectPartOf(whole, window, solve(shared, job, window));
     });
@@ -123,7 +123,7 @@ TEST_P(Windows, FollowAWholeGridThatACardFuses) {
         const std::vector<float> whole = solve(context(), job, grid);
         const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
           Context shared(device(), {}, ranks);
-          const Grid window = shareOf(grid, ranks, usualHalo(job.method));
+          const Grid window = windowOfRank(grid, ranks, usualHalo(job.method));
           expectPartOf(whole, window, solve(shared, job, window));
         });
         EXPECT_EQ(failures, std::vector<std::string>(4));
@@ -145,7 +145,7 @@ TEST_P(Windows, AgreeWhenSeveralFusedPassesLieBetweenExchanges) {
       for (const int halo : {usualHalo(job.method), 19}) {
         const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
           Context shared(device(), {}, ranks);
-          const Grid window = shareOf(job.grid, ranks, halo);
+          const Grid window = windowOfRank(job.grid, ranks, halo);
           expectPartOf(whole, window, solve(shared, job, window));
         });
         EXPECT_EQ(failures, std::vector<std::string>(4));

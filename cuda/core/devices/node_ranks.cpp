@@ -1,4 +1,4 @@
-#include "core/devices/node_share.h"
+#include "core/devices/node_ranks.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 namespace kinema {
 namespace {
 
-NodeShare share;
+NodeRanks onThisNode;
 
 struct Place {
   char host[HOST_NAME_MAX + 1];
@@ -18,20 +18,20 @@ struct Place {
 
 }  // namespace
 
-const NodeShare& nodeShare() {
-  return share;
+const NodeRanks& nodeRanks() {
+  return onThisNode;
 }
 
-std::size_t freeShareOf(Device& device, const Ranks& ranks) {
+std::size_t freeBytesPerRank(Device& device, const Ranks& ranks) {
   return device.freeBytes() / (ranks.isAlone() ? 1 : device.sharers());
 }
 
-void findNodeShare(Ranks& ranks) {
+void findNodeRanks(Ranks& ranks) {
   Place own{};
   gethostname(own.host, HOST_NAME_MAX);
   sched_getaffinity(0, sizeof own.cores, &own.cores);
   const std::vector<Place> places = ranks.gather(own);
-  NodeShare found;
+  NodeRanks found;
   for (int rank = 0; rank < ranks.size(); ++rank) {
     if (rank == ranks.rank() || std::strcmp(places[rank].host, own.host) != 0) continue;
     cpu_set_t common;
@@ -40,12 +40,12 @@ void findNodeShare(Ranks& ranks) {
     found.ranksOnNode += 1;
     found.ranksOnCores += CPU_COUNT(&common) > 0 ? 1 : 0;
   }
-  share = found;
+  onThisNode = found;
   cpuDevice().setSharers(found.ranksOnNode);
 }
 
 // A card's number says nothing: a batch system may show each rank another card as its only one.
-void findCardShare(Device& card, Ranks& ranks) {
+void countCardSharers(Device& card, Ranks& ranks) {
   if (ranks.isAlone()) return;
   const std::string own = card.traits().uuid;
   const std::vector<std::string> all = ranks.gatherBytes(own);

@@ -6,22 +6,22 @@
 
 namespace kinema {
 
-struct NodeShare {
+struct NodeRanks {
   int localRank = 0;
   int ranksOnNode = 1;
   /// Those that may run on a core that this one may, itself included.
   int ranksOnCores = 1;
 };
 
-const NodeShare& nodeShare();
+const NodeRanks& nodeRanks();
 
 /// This rank's part of what is free on the device.
-std::size_t freeShareOf(Device& device, const Ranks& ranks);
+std::size_t freeBytesPerRank(Device& device, const Ranks& ranks);
 
 /// Collective. It counts only if it comes before the threads and CUDA start.
-void findNodeShare(Ranks& ranks);
+void findNodeRanks(Ranks& ranks);
 
 /// Collective. Tells each rank's card how many ranks have it.
-void findCardShare(Device& card, Ranks& ranks);
+void countCardSharers(Device& card, Ranks& ranks);
 
 }  // namespace kinema
