@@ -6,6 +6,7 @@ option(KINEMA_PLUGIN "Build the ParaView plugin" ON)
 option(KINEMA_VTK "Without the plugin, build the VTK module if VTK is found" ON)
 option(KINEMA_PYTHON "Build the Python package kinema if VTK has Python" ON)
 option(KINEMA_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(KINEMA_ALL_CARDS "Build the kernels for every card, as a package needs, not just this machine's" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 set(KINEMA_SANITIZE "" CACHE STRING "Sanitizers for the C++ code, as in address,undefined or thread")
 

@@ -5,9 +5,7 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
 add_library(kinema_engine STATIC ${host_sources})
 target_include_directories(kinema_engine PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(kinema_engine PUBLIC hwy::hwy PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-# Neither flag changes a result; without them GCC vectorises no loop that rounds or compares.
-target_compile_options(kinema_engine PRIVATE
-  ${KINEMA_WARNINGS} "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+target_compile_options(kinema_engine PRIVATE ${KINEMA_WARNINGS} ${KINEMA_VECTORISING})
 
 if(KINEMA_WITH_CUDA)
   file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.cu)

@@ -39,7 +39,7 @@ public:
           outflow.velocity[axis] = velocity[velocity[axis] ? axis : 0].as<Real>();
           outflow.direction[axis] = velocity[axis] ? Real(direction) : 0;
         }
-        rate = std::max(rate, reduceMax(context_, outflow)[0]);
+        rate = std::max(rate, reduceMax(context_, outflow).rate);
       });
     }
     return {0.9 / rate, 1 / rate, 1 / rate};
@@ -122,11 +122,18 @@ private:
     withConstant<0, 1, 2>(axis, [&](auto along) {
       withConstant<SweepPhase::First, SweepPhase::Middle, SweepPhase::Last>(phase, [&](auto when) {
         withFlag(medium_.hasSolids(), [&](auto masked) {
-          run(context_,
-              Sweep<Real, along, when, masked>{
-                  lattice_, geometry_.axis(axis), links_, velocity_[axis].template as<Real>(), Real(step_),
-                  faces, from.values.template as<Real>(), from.density.template as<Real>(),
-                  to.values.template as<Real>(), to.density.template as<Real>()});
+          Sweep<Real, along, when, masked> pass{};
+          pass.lattice = lattice_;
+          pass.tables = geometry_.axis(axis);
+          pass.links = links_;
+          pass.velocity = velocity_[axis].template as<Real>();
+          pass.step = Real(step_);
+          pass.faces = faces;
+          pass.in = from.values.template as<Real>();
+          pass.densityIn = from.density.template as<Real>();
+          pass.out = to.values.template as<Real>();
+          pass.densityOut = to.density.template as<Real>();
+          run(context_, pass);
         });
       });
     });

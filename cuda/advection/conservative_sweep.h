@@ -127,6 +127,10 @@ struct Sweep {
 /// earlier ones have left. `direction` is -1 for a backward run.
 template <class Real, bool Masked>
 struct MaxOutflow {
+  struct Largest {
+    double rate;
+  };
+
   static constexpr int reach = 1;
   Lattice lattice;
   AxisTables<Real> axes[3];
@@ -151,3 +155,14 @@ struct MaxOutflow {
 };
 
 }  // namespace kinema
+
+// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// clang-format off
+#define KINEMA_SWEEP_OPERATIONS(RUN, REDUCE, Real) \
+  KINEMA_SWEEPS_ALONG(RUN, Real, 0) KINEMA_SWEEPS_ALONG(RUN, Real, 1) KINEMA_SWEEPS_ALONG(RUN, Real, 2) \
+  REDUCE(MaxOutflow<Real, false>) REDUCE(MaxOutflow<Real, true>)
+#define KINEMA_SWEEPS_ALONG(RUN, Real, axis) \
+  RUN(Sweep<Real, axis, SweepPhase::First, false>) RUN(Sweep<Real, axis, SweepPhase::First, true>) \
+  RUN(Sweep<Real, axis, SweepPhase::Middle, false>) RUN(Sweep<Real, axis, SweepPhase::Middle, true>) \
+  RUN(Sweep<Real, axis, SweepPhase::Last, false>) RUN(Sweep<Real, axis, SweepPhase::Last, true>)
+// clang-format on

@@ -3,11 +3,11 @@
 
 namespace kinema::device {
 
-#define KINEMA_FLOW_OPERATIONS(Real)                                     \
-  template void forEachItem(std::int64_t, const LeadInlet<Real>&);       \
-  template void forEachItem(std::int64_t, const CorrectInlet<Real>&);    \
-  template void forEachItem(std::int64_t, const CorrectOpenFace<Real>&); \
-  template FlowBalance reduceItems(Context&, std::int64_t, const SampleFlowBalance<Real>&);
+#define KINEMA_FLOW_OPERATIONS(Real)               \
+  KINEMA_FOR_EACH_ON_DEVICE(LeadInlet<Real>)       \
+  KINEMA_FOR_EACH_ON_DEVICE(CorrectInlet<Real>)    \
+  KINEMA_FOR_EACH_ON_DEVICE(CorrectOpenFace<Real>) \
+  KINEMA_REDUCE_ITEMS_ON_DEVICE(SampleFlowBalance<Real>)
 
 KINEMA_FLOW_OPERATIONS(float)
 KINEMA_FLOW_OPERATIONS(double)

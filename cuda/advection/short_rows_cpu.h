@@ -37,16 +37,17 @@ public:
       forEachSample([&](std::int64_t index, int n) { links_[n] = turned(sweep_.links[index]); });
 
     const Real* faces = sweep_.faces.value[0];
-    const Sweep<Real, 1, Phase, Masked> sweep{turnedLattice(),
-                                              sweep_.tables,
-                                              links_,
-                                              velocity_,
-                                              sweep_.step,
-                                              {{{}, {faces[0], faces[1]}, {}}},
-                                              in_,
-                                              densityIn_,
-                                              out_,
-                                              densityOut_};
+    Sweep<Real, 1, Phase, Masked> sweep{};
+    sweep.lattice = turnedLattice();
+    sweep.tables = sweep_.tables;
+    sweep.links = links_;
+    sweep.velocity = velocity_;
+    sweep.step = sweep_.step;
+    sweep.faces = {{{}, {faces[0], faces[1]}, {}}};
+    sweep.in = in_;
+    sweep.densityIn = densityIn_;
+    sweep.out = out_;
+    sweep.densityOut = densityOut_;
     runRows(sweep, {{0, 0, 0}, {count_, sweep_.lattice.size[0], 1}});
 
     turnBack(out_, sweep_.out);

@@ -3,6 +3,8 @@
 
 #include <hwy/targets.h>
 
+#include <cstdint>
+
 #if HWY_ARCH_X86
 #include <xmmintrin.h>
 #endif

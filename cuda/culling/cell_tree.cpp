@@ -19,10 +19,9 @@ BoxFrame frameOf(const Mesh& mesh) {
 
 template <class Real>
 std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>& walk) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::findKeptCells(context, walk);
-  }
-  return host::findKeptCells(context, walk);
+  return withCuda(
+      context.device(), [&] { return device::findKeptCells(context, walk); },
+      [&] { return host::findKeptCells(context, walk); });
 }
 
 }  // namespace

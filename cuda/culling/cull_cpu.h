@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/algorithms/sort_ids.h"
+#include "core/algorithms/sort.h"
 #include "core/thread_pool.h"
 #include "culling/cull_walk.h"
 

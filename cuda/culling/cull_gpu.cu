@@ -1,7 +1,7 @@
 #include "culling/cull_gpu.h"
 
 #include "core/algorithms/for_each_gpu.cuh"
-#include "core/algorithms/sort_gpu.h"
+#include "core/algorithms/sort.h"
 
 namespace kinema::device {
 namespace {
@@ -57,7 +57,7 @@ std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>&
 
 template std::vector<std::uint32_t> findKeptCells(Context&, const CullWalk<float>&);
 template std::vector<std::uint32_t> findKeptCells(Context&, const CullWalk<double>&);
-template void forEachItem(std::int64_t, const BoundCells<float>&);
-template void forEachItem(std::int64_t, const BoundCells<double>&);
+KINEMA_FOR_EACH_ON_DEVICE(BoundCells<float>)
+KINEMA_FOR_EACH_ON_DEVICE(BoundCells<double>)
 
 }  // namespace kinema::device

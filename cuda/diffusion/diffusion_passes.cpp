@@ -23,12 +23,11 @@ double across(const Grid& grid, const Axis& axis, int i) {
 }
 
 /// Windows follow their whole grid, so that they round as it does.
-Fusion fusionOn([[maybe_unused]] const Device& where, const Grid& grid) {
+Fusion fusionOn(const Device& where, const Grid& grid) {
   if (grid.startsWithLongitude) return {};
-  if constexpr (hasKernels) {
-    if (where.isGpu()) return device::planFusion(grid.wholeBox());
-  }
-  return host::planFusion(grid.wholeBox());
+  return withCuda(
+      where, [&] { return device::planFusion(grid.wholeBox()); },
+      [&] { return host::planFusion(grid.wholeBox()); });
 }
 
 /// In the lattice's indices, with the axes renumbered.
@@ -45,11 +44,12 @@ IndexBox ownedAlong(const Grid& grid, const std::array<int, 3>& axes) {
 /// A card writes every sample.
 template <class Real>
 void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const IndexBox& needed) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::diffuseFused(context, job);
-  }
   const int* size = job.lattice.size;
-  host::diffuseFused(context, job, needed.overlap({{}, {size[0], size[1], size[2]}}));
+  withCuda(
+      context.device(), [&] { device::diffuseFused(context, job); },
+      [&] {
+        host::diffuseFused(context, job, needed.overlap({{}, {size[0], size[1], size[2]}}));
+      });
 }
 
 }  // namespace
@@ -148,23 +148,24 @@ void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, 
   const Material material = conductor.resistivity ? Material::Varying
                             : conductor.links     ? Material::Masked
                                                   : Material::Uniform;
-  const auto resistivity = [&](int axis) {
-    return conductor.resistivity.planes[isOnFaces ? axis : 0].template as<Real>();
-  };
   withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
-    run(context_, Diffuse<Real, kind, IsStage>{{lattice_, out.as<Real>()},
-                                               weights_,
-                                               conductor.links.template as<Links>(),
-                                               {resistivity(0), resistivity(1), resistivity(2)},
-                                               isOnFaces ? 0 : 1,
-                                               faces,
-                                               in.values.template as<Real>(),
-                                               Real(rate),
-                                               Real(in.weight),
-                                               older.values.template as<Real>(),
-                                               Real(older.weight),
-                                               first.values.template as<Real>(),
-                                               Real(first.weight)});
+    Diffuse<Real, kind, IsStage> diffuse{};
+    diffuse.lattice = lattice_;
+    diffuse.out = out.as<Real>();
+    diffuse.weights = weights_;
+    diffuse.links = conductor.links.template as<Links>();
+    for (int axis = 0; axis < 3; ++axis)
+      diffuse.resistivity[axis] = conductor.resistivity.planes[isOnFaces ? axis : 0].template as<Real>();
+    diffuse.resistorsApart = isOnFaces ? 0 : 1;
+    diffuse.faces = faces;
+    diffuse.rate = Real(rate);
+    diffuse.in = in.values.template as<Real>();
+    diffuse.inWeight = Real(in.weight);
+    diffuse.older = older.values.template as<Real>();
+    diffuse.olderWeight = Real(older.weight);
+    diffuse.first = first.values.template as<Real>();
+    diffuse.firstWeight = Real(first.weight);
+    run(context_, diffuse);
   });
 }
 

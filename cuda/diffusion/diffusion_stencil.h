@@ -109,22 +109,13 @@ struct AddIncrement : Pointwise<Real> {
   }
 };
 
-/// The largest diffusivity over each sample's, between two time steps.
-template <class Real>
-struct FindResistivity : Pointwise<Real> {
-  const Real* from;
-  const Real* to;
-  Real weight;
-  Real largest;
-  const Links* links;  ///< null without solids
-  int link;            ///< the one that must be open
-
-  template <int Inner>
-  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
-    const Real diffusivity = mix(from[s.index], to[s.index], weight);
-    const bool conducts = diffusivity > 0 && (links == nullptr || hasLink(links[s.index], link));
-    return conducts ? largest / diffusivity : infinity<Real>;
-  }
-};
-
 }  // namespace kinema
+
+// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// clang-format off
+#define KINEMA_DIFFUSION_OPERATIONS(RUN, Real) \
+  RUN(Diffuse<Real, Material::Uniform, false>) RUN(Diffuse<Real, Material::Uniform, true>) \
+  RUN(Diffuse<Real, Material::Masked, false>) RUN(Diffuse<Real, Material::Masked, true>) \
+  RUN(Diffuse<Real, Material::Varying, false>) RUN(Diffuse<Real, Material::Varying, true>) \
+  RUN(AddIncrement<Real>)
+// clang-format on

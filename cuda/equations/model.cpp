@@ -276,7 +276,7 @@ private:
                     "Calculator, or give one random() a name and use that.");
     }
     if (index == int(inputs.size())) inputs.push_back(wanted);
-    inputs[index].startsPerField = find(rates_, wanted.name) != nullptr;
+    inputs[index].startsAField = find(rates_, wanted.name) != nullptr;
     return model_.graph.leaf(Op::Input, int(index));
   }
 

@@ -20,7 +20,7 @@ struct Input {
   int index = 0;     ///< the world axis of a coordinate, or which call of random() this is
   bool inRates = false;
   bool inInitialValues = false;
-  bool startsPerField = false;
+  bool startsAField = false;
 };
 
 struct Model {

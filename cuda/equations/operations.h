@@ -34,10 +34,10 @@ enum class Op {
   Derivative,  ///< along the world axis `index`
   Laplacian,
   Diffuse,
-  // Only in a Pass.
+  // Only in a Program.
   Uniform,  ///< a number given with each run
   Load,     ///< plane `index`, at `place`
-  Table,    ///< table `index`, along the axis `place`
+  Table,    ///< table `index`, looked up as the domain's `place` says
   Link      ///< 1 if the sample's link `index` is set, else 0
 };
 

@@ -1,18 +1,16 @@
-// One pass over a grid, as straight-line arithmetic that either back end can run.
+// One pass over arrays, as straight-line arithmetic that either back end can run. It knows no geometry: what
+// a place, a table or a link means is up to the Domain that made it.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "equations/graph.h"
-#include "grid/links.h"
 
 namespace kinema::equations {
 
-/// Where a Load reads. Past a face that is not periodic, it reads the sample itself.
-inline constexpr int centre = 6;
-inline constexpr int placeOf(int axis, int side) {
-  return 2 * axis + side;
-}
+/// The place of a Load that reads the sample itself. A domain numbers the neighbours from 0.
+inline constexpr int centre = -1;
 
 /// The most steps that one pass takes. Uniform 0 is the time, and the next few are the later steps' times.
 inline constexpr int mostStepsPerPass = 4;
@@ -24,7 +22,7 @@ struct Program {
   std::vector<Node> nodes;
   /// Each is written to a plane of its own.
   std::vector<Id> stores;
-  /// Of each, the largest magnitude on the grid is found. NaN counts as the largest.
+  /// Of each, the largest magnitude over all samples is found. NaN counts as the largest.
   std::vector<Id> maxima;
   std::vector<double> uniforms;
   int planeCount = 0;
@@ -37,7 +35,7 @@ struct Bindings {
   std::vector<const Real*> planes;
   std::vector<Real*> outputs;
   std::vector<const Real*> tables;
-  const Links* links = nullptr;
+  const std::uint32_t* links = nullptr;
   /// The first few of the program's.
   std::vector<double> uniforms;
   /// How many times the outputs are fed back into the first planes, the last included.

@@ -1,5 +1,6 @@
 #include "gravity/body_encounter.h"
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -8,7 +9,15 @@
 #include "gravity/body_steps.h"
 
 namespace kinema {
+namespace {
 
+struct Encounter {
+  Vec3d position;  ///< of the body that was asked about
+  double distance;
+  std::int64_t partner;
+};
+
+/// Collective. The source that is nearest to the body with this ordinal; the body itself if there is none.
 Encounter nearestSource(Context& context, const LocalBodies& local, const Buffer& motionsOnDevice,
                         std::int64_t body) {
   const Buffer motions = readableOnHost(context.device(), motionsOnDevice);
@@ -31,6 +40,32 @@ Encounter nearestSource(Context& context, const LocalBodies& local, const Buffer
   }
   for (const Encounter& other : context.ranks().gather(nearest)) consider(other.distance, other.partner);
   return nearest;
+}
+
+}  // namespace
+
+Error explainBreakdown(Context& context, const BodySystem& system, const BodyState& state,
+                       std::int64_t body) {
+  const auto [position, nearest, partner] = nearestSource(context, state.local, state.motions, body);
+  const auto [first, second] =
+      std::minmax({system.owners.userIndexOf(body), system.owners.userIndexOf(partner)});
+  const double reach = largestMagnitude(position - system.forceCentreOf(state).position);
+  if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
+    return Error("The bodies' distances or speeds differ too widely for the precision. ",
+                 "Remove those that are far away or very fast", orUseDouble(system.settings), ".");
+  }
+  const std::string pair = concat("Bodies ", first, " and ", second);
+  const char* soften = system.settings.softening > 0 ? "Raise Softening" : "Set Softening above 0";
+  if (state.elapsed > 0) {
+    return Error("", pair, " collide ", state.elapsed, " after the start. ", soften,
+                 ", or shorten Duration.");
+  }
+  if (nearest == 0) {
+    return Error("", pair, " are at the same place, where their pull is infinite. ", soften,
+                 ", or leave one out with Extract Selection.");
+  }
+  return Error("", pair, " are ", nearest * system.units.length, " apart, too close for the precision. ",
+               soften, orUseDouble(system.settings), ".");
 }
 
 }  // namespace kinema

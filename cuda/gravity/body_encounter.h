@@ -3,19 +3,18 @@
 
 #include <cstdint>
 
-#include "core/context.h"
-#include "gravity/local_bodies.h"
+#include "core/error.h"
+#include "gravity/body_system.h"
 
 namespace kinema {
 
-struct Encounter {
-  Vec3d position;  ///< of the body that was asked about
-  double distance;
-  std::int64_t partner;
-};
+/// Collective. Why the run cannot go on from `state`, the last that is sound. The body with this ordinal has
+/// the fault.
+Error explainBreakdown(Context& context, const BodySystem& system, const BodyState& state, std::int64_t body);
 
-/// Collective. The source that is nearest to the body with this ordinal; the body itself if there is none.
-Encounter nearestSource(Context& context, const LocalBodies& local, const Buffer& motionsOnDevice,
-                        std::int64_t body);
+/// Ends a remedy.
+inline const char* orUseDouble(const NBodySettings& settings) {
+  return settings.usesDouble ? "" : ", or set Precision to Double";
+}
 
 }  // namespace kinema

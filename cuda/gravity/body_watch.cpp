@@ -50,10 +50,17 @@ OrbitReport BodyWatch::follow(const LocalBodies& local, const Motion* starts, co
   const Buffer attractorSteps = stepsOfAttractors(local, step);
   step.attractorSteps = attractorSteps.as<AttractorStep>();
   const Buffer before = std::exchange(drifts, context_.device().allocate<float>(local.count));
-  return reduceItems(context_, local.count,
-                     FollowOrbits{step, local.masses.as<double>(), physics_.gravity, lightMass_,
-                                  physics_.softening * physics_.softening, length, physics_.usesJerk,
-                                  before.as<float>(), drifts.as<float>()});
+  FollowOrbits follow{};
+  follow.step = step;
+  follow.masses = local.masses.as<double>();
+  follow.gravity = physics_.gravity;
+  follow.lightMass = lightMass_;
+  follow.softeningSquared = physics_.softening * physics_.softening;
+  follow.length = length;
+  follow.usesJerk = physics_.usesJerk;
+  follow.driftsBefore = before.as<float>();
+  follow.drifts = drifts.as<float>();
+  return reduceItems(context_, local.count, follow);
 }
 
 Buffer BodyWatch::stepsOfAttractors(const LocalBodies& local, OrbitStep step) const {

@@ -4,8 +4,8 @@
 
 #include "core/context.h"
 #include "gravity/body_orbits.h"
-#include "gravity/body_owners.h"
 #include "gravity/local_bodies.h"
+#include "gravity/ranks/body_owners.h"
 
 namespace kinema {
 

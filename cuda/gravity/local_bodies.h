@@ -20,7 +20,11 @@ struct LocalBodies {
   template <class Field>
   GravityProblem<Field> problem(const Buffer& bodies, double softening, const Buffer& fields) const {
     const auto* all = bodies.as<typename Field::Body>();
-    return {all, count, all, sourceCount, typename Field::Real(softening * softening), fields.as<Field>()};
+    return {{all, count, true},
+            all,
+            sourceCount,
+            typename Field::Real(softening * softening),
+            fields.as<Field>()};
   }
 };
 

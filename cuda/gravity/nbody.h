@@ -6,26 +6,11 @@
 #include "core/context.h"
 #include "core/devices/device_choice.h"
 #include "gravity/bodies.h"
-#include "gravity/body_step_rule.h"
 #include "gravity/forces/force_error.h"
-#include "gravity/forces/force_sum.h"
+#include "gravity/nbody_settings.h"
 #include "time/simulation.h"
 
 namespace kinema {
-
-enum class ForceMethod { Auto, Direct, Tree };
-
-struct NBodySettings {
-  double gravity = 1;
-  double softening = 0;                    ///< Plummer's length
-  ForceMethod method = ForceMethod::Auto;  ///< Hermite is always Direct
-  double openingAngle = defaultOpeningAngle;
-  BodyIntegrator integrator = BodyIntegrator::Leapfrog;
-  double accuracy = 0.02;  ///< see BodyStepRule
-  double timeStep = 0;
-  bool backward = false;
-  bool usesDouble = false;
-};
 
 /// A state in the user's units and order. The buffers hold this rank's own bodies, in the working precision.
 struct BodyOutput {

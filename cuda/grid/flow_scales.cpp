@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "advection/tracing/trajectory.h"
 #include "grid/filtered_volume_gpu.h"
 #include "grid/kernels/launch.h"
+#include "grid/kernels/max_speed.h"
 
 namespace kinema {
 
@@ -18,8 +18,8 @@ FlowScales findFlowScales(Context& context, const Grid& grid, const std::array<A
         const auto found = reduceMax(context, MaxSpeed<Real, along, masked>{
                                                   grid.lattice(), axes[axis].inverseGap,
                                                   medium.links().template as<Links>(), component.as<Real>()});
-        scales.speed = std::max(scales.speed, found[0]);
-        scales.shear = std::max(scales.shear, found[1]);
+        scales.speed = std::max(scales.speed, found.speed);
+        scales.shear = std::max(scales.shear, found.shear);
       });
     });
   };
@@ -38,10 +38,9 @@ const char* obstacleToFiltering(const Context& context, const Grid& grid, const 
   if (!std::is_same_v<Real, float>) return "hardware filters in Single only";
   if (medium.hasSolids()) return "hardware filtering would read through solids";
   if (grid.isUneven()) return "the grid has uneven axes";
-  if constexpr (hasKernels) {
-    if (!grid.needsWideIndices() && device::FilteredVolume::fits(grid.lattice())) return nullptr;
-  }
-  return "the grid is larger than the card's 3D arrays";
+  const bool fits = !grid.needsWideIndices() &&
+                    withCuda(context.device(), [&] { return device::FilteredVolume::fits(grid.lattice()); });
+  return fits ? nullptr : "the grid is larger than the card's 3D arrays";
 }
 
 template FlowScales findFlowScales(Context&, const Grid&, const std::array<AxisTables<float>, 3>&,

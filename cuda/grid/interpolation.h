@@ -199,3 +199,13 @@ __device__ __forceinline__ Texel filtered(Texture texture, const Sample& s, cons
 #endif
 
 }  // namespace kinema
+
+// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// clang-format off
+#define KINEMA_SAMPLING_OPERATIONS(RUN, Operation, Real) \
+  RUN(Operation<Real, Sampling::Plain, false>) RUN(Operation<Real, Sampling::Plain, true>) \
+  RUN(Operation<Real, Sampling::Guarded, false>) RUN(Operation<Real, Sampling::Guarded, true>) \
+  RUN(Operation<Real, Sampling::Wide, false>) RUN(Operation<Real, Sampling::Wide, true>)
+#define KINEMA_HARDWARE_OPERATIONS(RUN, Operation) \
+  RUN(Operation<float, Sampling::Hardware, false>) RUN(Operation<float, Sampling::Hardware, true>)
+// clang-format on

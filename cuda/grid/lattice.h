@@ -5,7 +5,9 @@
 //   Lattice lattice;
 //   static constexpr int reach;                    // how far its stencil looks along an axis
 //   template <int Inner> Result compute(Sample);   // reads only
-//   void store(std::int64_t index, Result);        // absent from a survey, whose Result is Maxima
+//   void store(std::int64_t index, Result);        // absent from a reduction
+//
+// For reduceMax, Result is Maxima, and a struct `Largest` of doubles names its values in their order.
 //
 // Bit `a` of Inner promises that the stencil meets no face along axis `a`, so that the tests vanish.
 #pragma once
@@ -103,7 +105,7 @@ struct FaceValues {
   }
 };
 
-/// What a survey gives for one sample. The back end returns the largest of each over the grid.
+/// What a reduction gives for one sample. The back end returns the largest of each over the grid.
 template <class Real>
 struct Maxima {
   static constexpr int count = 4;

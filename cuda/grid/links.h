@@ -59,6 +59,10 @@ struct FindLinks {
 
 /// Finds whether any sample is fluid.
 struct FindAnyFluid {
+  struct Largest {
+    double isFluid;
+  };
+
   static constexpr int reach = 0;
   Lattice lattice;
   const Links* links;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "diffusion/diffusion_stencil.h"
 #include "grid/kernels/launch.h"
+#include "grid/kernels/pointwise.h"
 #include "grid/windows/grid_window.h"
 
 namespace kinema {
@@ -97,7 +97,7 @@ void Medium<Real>::findLinks() {
   }
   links_ = context_.device().template allocate<Links>(grid_.count());
   run(context_, FindLinks{lattice_, solids.as<std::uint8_t>(), links_.as<Links>()});
-  if (hasSolids_ && reduceMax(context_, FindAnyFluid{lattice_, links_.as<Links>()})[0] == 0) {
+  if (hasSolids_ && reduceMax(context_, FindAnyFluid{lattice_, links_.as<Links>()}).isFluid == 0) {
     throw Error(
         "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
         "NaN in the arrays. The input's vtkValidPointMask counts too, unless Pass Arrays removes it.",
@@ -129,12 +129,13 @@ void Medium<Real>::check(const Loaded& loaded) {
 
 template <class Real>
 ValueRange Medium<Real>::rangeOf(const Buffer& values, double fillFrom, bool fluidOnly) const {
-  std::array<double, 4> found{};
+  ValueRange range;
   withFlag(fluidOnly && hasSolids_, [&](auto masked) {
-    found = reduceMax(context_, FindValueRange<Real, masked>{lattice_, values.as<Real>(), links_.as<Links>(),
-                                                             Real(fillFrom)});
+    const auto found = reduceMax(context_, FindValueRange<Real, masked>{lattice_, values.as<Real>(),
+                                                                        links_.as<Links>(), Real(fillFrom)});
+    range = {-found.negatedValue, found.value, found.isMissing > 0, found.isInfinite > 0};
   });
-  return {-found[1], found[0], found[2] > 0, found[3] > 0};
+  return range;
 }
 
 template <class Real>

@@ -4,7 +4,7 @@
 
 #include "core/devices/device_choice.h"
 #include "grid/medium.h"
-#include "particles/particle_seeds.h"
+#include "particles/grid/particle_seeds.h"
 
 namespace kinema {
 

@@ -2,24 +2,25 @@
 
 #include <algorithm>
 
+#include "core/algorithms/for_each.h"
 #include "core/algorithms/launch_limits.h"
 #include "core/error.h"
-#include "core/transfers.h"
-#include "grid/kernels/launch.h"
 #include "grid/windows/halo.h"
-#include "particles/fluid_seeds.h"
-#include "particles/output/lyapunov.h"
-#include "particles/particle_back_end.h"
-#include "particles/particle_sort.h"
+#include "particles/grid/fluid_seeds.h"
+#include "particles/grid/particle_sort.h"
+#include "particles/grid/particle_sweep.h"
 #include "particles/particle_steps.h"
-#include "particles/particle_sweep.h"
 
 namespace kinema {
 namespace {
 
-/// A state's numbers. Its one buffer holds this rank's particles; the initial state has none, since Timeline
-/// keeps it for good and the seeds say as much.
-enum StateNumber { beginOfLastInterval, cellsSinceSort, particlesHere };
+/// A state's one buffer holds this rank's particles. The initial state has none, since Timeline never drops
+/// it, and they can be made again from the seeds.
+struct ParticleProgress {
+  double beginOfLastInterval = 0;
+  double cellsSinceSort = infinity<double>;
+  std::int64_t particleCount = 0;
+};
 
 /// How far the fastest particle goes between sorts.
 constexpr double cellsBetweenSorts = 48;
@@ -31,10 +32,6 @@ constexpr std::int64_t smallestSortedGrid = 1 << 15;
 constexpr double shortStepWork = 8;
 constexpr double generalStepWork = 64;
 constexpr double adaptiveStepWork = 1024;
-
-LatticePart partOf(const IndexBox& box) {
-  return {{box.begin[0], box.begin[1], box.begin[2]}, {box.size(0), box.size(1), box.size(2)}};
-}
 
 }  // namespace
 
@@ -57,7 +54,7 @@ template <class Real>
 State ParticleSolver<Real>::initialState() {
   State state;
   state.lastStep = std::min(planAfter(0).step, std::abs(problem_.method.duration));
-  state.numbers = {0, infinity<double>, 0};
+  state.details = ParticleProgress();
   if (!problem_.seedPoints && !problem_.seedLattice) {
     problem_.seedPoints = seedsFillingFluid<Real>(context_, problem_, owners_.own(), flow_.links());
   }
@@ -149,26 +146,27 @@ State ParticleSolver<Real>::singleStep(const State& state, double length, double
 template <class Real>
 std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps, double length, double end) {
   const EqualSteps plan = planAfter(state.elapsed);
-  State next{end, state.steps + steps, plan.step, {}, state.numbers};
-  next.numbers[beginOfLastInterval] = plan.interval.begin;
-  ParticleSet from = state.buffers.empty()
-                         ? particlesOf(state)
-                         : ParticleSet{state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
+  State next{end, state.steps + steps, plan.step, {}};
+  auto progress = detailsOf<ParticleProgress>(state);
+  progress.beginOfLastInterval = plan.interval.begin;
+  ParticleSet from =
+      state.buffers.empty() ? particlesOf(state) : ParticleSet{state.buffers.front(), progress.particleCount};
   ParticleSet set{allocateParticles(from.count + count(next) - count(state)), from.count};
-  if (sorts(state) && state.numbers[cellsSinceSort] >= cellsBetweenSorts && length == plan.step) {
+  if (sorts(state) && progress.cellsSinceSort >= cellsBetweenSorts && length == plan.step) {
     sortParticles(context_, flow_.view(), from.particles.as<Particle<Real>>(), from.count,
                   set.particles.as<Particle<Real>>());
     from = set;
-    next.numbers[cellsSinceSort] = 0;
+    progress.cellsSinceSort = 0;
   }
-  next.numbers[cellsSinceSort] += steps * length * flow_.scales().speed;
+  progress.cellsSinceSort += steps * length * flow_.scales().speed;
   sweep(state, from.particles, set, steps, length);
   from = {};
   if (releases(next) > releases(state)) set = release(std::move(set), releases(state), next);
   if (flow_.takeLeftWindow()) return std::nullopt;
   set = migrated(set);
   next.buffers = {set.particles};
-  next.numbers[particlesHere] = double(set.count);
+  progress.particleCount = set.count;
+  next.details = progress;
   return next;
 }
 
@@ -176,56 +174,39 @@ template <class Real>
 void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps,
                                  double length) {
   const EqualSteps plan = planAfter(state.elapsed);
-  const ParticleStepper<Real> general = stepper();
-  const bool isAdaptive = general.tolerance > 0;
-  ParticleSweep<Real> sweep{general,
-                            from.as<Particle<Real>>(),
-                            to.particles.as<Particle<Real>>(),
-                            {flow_.texture(0), flow_.texture(1)},
-                            !isAdaptive && !problem_.grid.isUneven(),
-                            int(plan.stepsBefore(state.elapsed)),
-                            steps,
-                            state.steps,
-                            plan.step,
-                            Real(length),
-                            Real(general.weightAtBegin),
-                            Real(general.weightRate * plan.step),
-                            Real(general.weightRate * length)};
-  const bool isPlain = sweep.hasShortPath && !flow_.links() && !general.hasRandomWalk();
+  ParticleSweep<Real> sweep{};
+  sweep.stepper = stepper();
+  const FlowClock<Real>& clock = sweep.stepper.clock;
+  const bool isAdaptive = sweep.stepper.tolerance > 0;
+  sweep.from = from.as<Particle<Real>>();
+  sweep.to = to.particles.as<Particle<Real>>();
+  sweep.textures[0] = flow_.texture(0);
+  sweep.textures[1] = flow_.texture(1);
+  sweep.hasShortPath = !isAdaptive && !problem_.grid.isUneven();
+  sweep.firstStep = int(plan.stepsBefore(state.elapsed));
+  sweep.stepsBefore = state.steps;
+  sweep.wholeStep = plan.step;
+  sweep.length = Real(length);
+  sweep.firstWeight = Real(clock.weightAtBegin);
+  sweep.weightPerStep = Real(clock.weightRate * plan.step);
+  sweep.weightPerLength = Real(clock.weightRate * length);
+  const bool isPlain = sweep.hasShortPath && !flow_.links() && !sweep.stepper.motion.hasRandomWalk();
   const double stepWork = isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork;
   const double handicap = handicapOf(stepWork, length);
   for (int left = steps; left > 0; left -= sweep.stepCount) {
     sweep.stepCount = std::min(left, device::mostStepsPerLaunch(stepWork * handicap));
-    launch(sweep, to.count, sweep.stepCount * stepWork, handicap);
+    sweepParticles(context_, sweep, problem_.grid.isFlat(), to.count, {sweep.stepCount * stepWork, handicap});
     sweep.from = sweep.to;
     sweep.firstStep += sweep.stepCount;
     sweep.stepsBefore += sweep.stepCount;
   }
 }
 
-template <class Real>
-void ParticleSolver<Real>::launch(const ParticleSweep<Real>& sweep, std::int64_t count, double work,
-                                  double handicap) {
-  withFlag(sweep.stepper.grid.texels[1] != nullptr, [&](auto unsteady) {
-    if constexpr (hasKernels && std::is_same_v<Real, float>) {
-      if (sweep.textures[0] != 0) {
-        return device::forEachParticle(context_, count, SweepParticles<Real, false, unsteady, true>{sweep},
-                                       work, handicap);
-      }
-    }
-    withFlag(problem_.grid.isFlat(), [&](auto flat) {
-      forEachParticle<true>(context_, count,
-                            SweepParticles<Real, flat, decltype(unsteady)::value, false>{sweep}, work,
-                            handicap);
-    });
-  });
-}
-
 // A step is divided as often as its error asks, and among solids into parts of under a cell.
 template <class Real>
 double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
   constexpr double partsPerCell = 4;
-  constexpr double mostParts = ParticleStepper<Real>::mostSubsteps;
+  constexpr double mostParts = mostSubsteps;
   const double cells = flow_.links() ? length * flow_.scales().speed : 0;
   const double parts = problem_.method.integrator == ParticleIntegrator::Rk45
                            ? mostParts
@@ -234,7 +215,7 @@ double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
                                 parts * generalStepWork);
 }
 
-// A growing crowd takes few different sizes, so that the pool can reuse them.
+// A growing set takes few different sizes, so that the pool can reuse them.
 template <class Real>
 Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
   if (isDistributed()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
@@ -250,52 +231,54 @@ ParticleSet ParticleSolver<Real>::migrated(const ParticleSet& set) const {
   return isDistributed() ? migrate(context_, problem_.grid.halo->partition(), flow_.view(), set) : set;
 }
 
-// The crowd has room for the new particles. They are planted at home, and move once they are with their
-// cells.
+// The set has room for the new particles. Each starts on the rank that holds its seed, then migrates to the
+// rank that owns its cell, and only there takes its first step.
 template <class Real>
 ParticleSet ParticleSolver<Real>::release(ParticleSet set, std::int64_t releasesBefore, const State& state) {
   const std::int64_t firstPlace = releasesBefore * owners_.own().count;
   const std::int64_t born = count(state) - firstPlace;
-  forEachParticle(context_, born,
-                  CreateParticles<Real>{flow_.view(), seeds(), std::uint32_t(firstPlace),
-                                        set.particles.as<Particle<Real>>() + set.count},
-                  generalStepWork);
+  forEachItem(context_, born,
+              CreateParticles<Real>{flow_.view(), seeds(), std::uint32_t(firstPlace),
+                                    set.particles.as<Particle<Real>>() + set.count},
+              {generalStepWork});
   const std::int64_t skipped = isDistributed() ? 0 : set.count;
   set = migrated({set.particles, set.count + born});
-  forEachParticle(context_, set.count - skipped,
-                  ReleaseParticles<Real>{stepper(), set.particles.as<Particle<Real>>() + skipped,
-                                         std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
-                                         state.steps - 1},
-                  generalStepWork, handicapOf(generalStepWork, plan_.value().step));
+  forEachItem(context_, set.count - skipped,
+              ReleaseParticles<Real>{stepper(), set.particles.as<Particle<Real>>() + skipped,
+                                     std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
+                                     state.steps - 1},
+              {generalStepWork, handicapOf(generalStepWork, plan_.value().step)});
   return set;
 }
 
 // Also makes current the interval that led to the state, which needs no later time step read.
 template <class Real>
 ParticleSet ParticleSolver<Real>::particlesOf(const State& state) {
-  planAfter(state.numbers[beginOfLastInterval]);
-  if (!state.buffers.empty()) return {state.buffers.front(), std::int64_t(state.numbers[particlesHere])};
+  const auto& progress = detailsOf<ParticleProgress>(state);
+  planAfter(progress.beginOfLastInterval);
+  if (!state.buffers.empty()) return {state.buffers.front(), progress.particleCount};
   return release({allocateParticles(count(state)), 0}, 0, state);
 }
 
 template <class Real>
-ParticleStepper<Real> ParticleSolver<Real>::stepper() const {
+GridStepper<Real> ParticleSolver<Real>::stepper() const {
   constexpr double roundOff = 1e-6;  // of velocities that were stored in Single
   const ParticleMethod& method = problem_.method;
   const InputInterval& interval = plan_.value().interval;
   const bool changes = interval.first != interval.second;
-  return {flow_.view(),
-          tableauOf<Real>(method.integrator),
-          Real(method.integrator == ParticleIntegrator::Rk45 ? method.tolerance : 0),
-          Real(method.duration < 0 ? -1 : 1),
-          Real(roundOff * flow_.scales().speed),
-          interval.begin,
-          interval.weightAtBegin,
-          changes ? (1 - interval.weightAtBegin) / (interval.end - interval.begin) : 0,
-          walkSpread(problem_).template as<Real>(),
-          method.randomSeed,
-          std::uint32_t(problem_.seedCount),
-          method.injectionInterval};
+  GridStepper<Real> made{};
+  made.flow = flow_.view();
+  made.motion.tableau = tableauOf<Real>(method.integrator);
+  made.motion.direction = method.duration < 0 ? -1 : 1;
+  made.motion.spread = walkSpread(problem_).template as<Real>();
+  made.motion.randomSeed = method.randomSeed;
+  made.clock.intervalBegin = interval.begin;
+  made.clock.weightAtBegin = interval.weightAtBegin;
+  made.clock.weightRate = changes ? (1 - interval.weightAtBegin) / (interval.end - interval.begin) : 0;
+  made.releases = {std::uint32_t(problem_.seedCount), method.injectionInterval};
+  made.tolerance = Real(method.integrator == ParticleIntegrator::Rk45 ? method.tolerance : 0);
+  made.stillSpeed = Real(roundOff * flow_.scales().speed);
+  return made;
 }
 
 template <class Real>
@@ -305,95 +288,10 @@ Seeds<Real> ParticleSolver<Real>::seeds() const {
 }
 
 template <class Real>
-ParticleView<Real> ParticleSolver<Real>::viewOf(const State& state, const Buffer& particles) const {
-  return {stepper(), seeds(), particles.as<Particle<Real>>(), state.elapsed};
-}
-
-// The columns are on the device, and were written by outputPlace.
-template <class Real>
-std::vector<Buffer> ParticleSolver<Real>::atHome(const ParticleSet& set,
-                                                 std::vector<SeedOwners::Column> columns) const {
-  std::vector<Buffer> tuples;
-  tuples.reserve(columns.size());
-  for (SeedOwners::Column& column : columns)
-    tuples.push_back(column.tuples = readableOnHost(context_.device(), column.tuples));
-  if (!isDistributed()) return tuples;
-  const Buffer particles = readableOnHost(context_.device(), set.particles);
-  std::vector<std::uint32_t> ids(set.count);
-  for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<Particle<Real>>()[n].id();
-  return owners_.send(ids, columns);
-}
-
-// A position is found from the seed, which is at home.
-template <class Real>
-ParticlePositions ParticleSolver<Real>::positions(const State& state, bool withLaps) {
-  Device& device = context_.device();
+ParticleSnapshot<Real> ParticleSolver<Real>::snapshot(const State& state) {
   const ParticleSet set = particlesOf(state);
-  const Buffer particles =
-      isDistributed()
-          ? readableOnDevice(device, atHome(set, {{set.particles, sizeof(Particle<Real>)}}).front())
-          : set.particles;
-  const Buffer points = device.allocate<Vec3<Real>>(count(state));
-  const Buffer laps = withLaps ? device.allocate<std::uint32_t>(count(state)) : Buffer();
-  forEachParticle(
-      context_, count(state),
-      ExportPositions<Real>{viewOf(state, particles), points.as<Vec3<Real>>(), laps.as<std::uint32_t>()});
-  return {readableOnHost(device, points), withLaps ? readableOnHost(device, laps) : Buffer()};
-}
-
-template <class Real>
-ParticleMotion ParticleSolver<Real>::motion(const State& state) {
-  Device& device = context_.device();
-  const ParticleSet set = particlesOf(state);
-  const Buffer velocities = device.allocate<Vec3<Real>>(set.count);
-  const Buffer ages = device.allocate<Real>(set.count);
-  const Buffer statuses = device.allocate<ParticleStatus>(set.count);
-  forEachParticle(context_, set.count,
-                  ExportMotion<Real>{viewOf(state, set.particles), velocities.as<Vec3<Real>>(),
-                                     ages.as<Real>(), statuses.as<ParticleStatus>()});
-  const std::vector<Buffer> shown = atHome(
-      set, {{velocities, sizeof(Vec3<Real>)}, {ages, sizeof(Real)}, {statuses, sizeof(ParticleStatus)}});
-  return {shown[0], shown[1], shown[2]};
-}
-
-template <class Real>
-Buffer ParticleSolver<Real>::sample(const State& state, const std::vector<Buffer>& planes) {
-  const ParticleSet set = particlesOf(state);
-  const auto components = int(planes.size());
-  const Buffer tuples = context_.device().template allocate<Real>(set.count * components);
-  for (int c = 0; c < components; ++c) {
-    forEachParticle(context_, set.count,
-                    SampleAtParticles<Real>{flow_.view(), set.particles.as<Particle<Real>>(),
-                                            planes[c].as<Real>(), tuples.as<Real>() + c, components});
-  }
-  return atHome(set, {{tuples, components * sizeof(Real)}}).front();
-}
-
-template <class Real>
-LyapunovField ParticleSolver<Real>::lyapunovField(const State& state, const IndexBox& part) {
-  Device& device = context_.device();
-  const ParticleSet set = particlesOf(state);
-  const SeedLattice lattice = seeds().lattice;
-  const IndexBox held =
-      part.isEmpty() ? part
-                     : part.grownBy(1).overlap({{}, {lattice.size[0], lattice.size[1], lattice.size[2]}});
-  const Buffer ordered =
-      isDistributed() ? fetchParticles<Real>(context_, lattice, set, held) : allocateParticles(set.count);
-  if (!isDistributed()) {
-    forEachParticle(context_, set.count,
-                    OrderById<Real>{set.particles.as<Particle<Real>>(), ordered.as<Particle<Real>>()});
-  }
-  const Buffer exponents = device.allocate<Real>(part.count());
-  const Buffer flowMap = device.allocate<Vec3<Real>>(part.count());
-  const Buffer statuses = device.allocate<ParticleStatus>(part.count());
-  const Buffer valid = device.allocate<std::uint8_t>(part.count());
-  forEachParticle(context_, part.count(),
-                  FindLyapunovExponents<Real>{viewOf(state, ordered), partOf(held), partOf(part),
-                                              exponents.as<Real>(), flowMap.as<Vec3<Real>>(),
-                                              statuses.as<ParticleStatus>(), valid.as<std::uint8_t>()},
-                  generalStepWork);
-  return {readableOnHost(device, exponents), readableOnHost(device, flowMap),
-          readableOnHost(device, statuses), readableOnHost(device, valid)};
+  const ParticleView<Real> view{stepper(), seeds(), set.particles.as<Particle<Real>>(), state.elapsed};
+  return {context_, owners_, set, view, count(state), isDistributed()};
 }
 
 template <class Real>

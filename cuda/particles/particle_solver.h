@@ -4,40 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "particles/output/particle_output.h"
-#include "particles/particle_flow.h"
-#include "particles/particle_migration.h"
+#include "particles/grid/particle_flow.h"
+#include "particles/grid/particle_migration.h"
+#include "particles/output/particle_snapshot.h"
 #include "particles/particle_problem.h"
 #include "time/simulation.h"
 #include "time/step_lengths.h"
 
 namespace kinema {
 
-template <class Real>
-struct ParticleSweep;
-
-// What the particles of this rank's seeds show, in host memory and in the order of their ids.
-
-struct ParticlePositions {
-  Buffer points;
-  Buffer laps;  ///< a 32-bit number each, which changes when the particle wraps
-};
-
-struct ParticleMotion {
-  Buffer velocities;
-  Buffer ages;
-  Buffer statuses;
-};
-
-struct LyapunovField {
-  Buffer exponents;
-  Buffer flowMap;
-  Buffer statuses;
-  Buffer valid;  ///< a byte each
-};
-
-/// Carries particles along a flow, in steps that never straddle one of the input's time steps. Particle
-/// `release` × seeds + `seed` is born at `release` × the injection interval.
+/// Carries particles along a flow, in steps that never straddle one of the input's time steps.
 ///
 /// All that takes a State, but `count`, is collective. A step that reaches past the halo throws
 /// HaloTooNarrow.
@@ -54,19 +30,15 @@ public:
   SeedRange ownSeeds() const { return owners_.own(); }
   /// How many particles those seeds have released.
   std::int64_t count(const State& state) const;
-  ParticlePositions positions(const State& state, bool withLaps);
-  ParticleMotion motion(const State& state);
-  /// Tuples of the grid's array that has these planes.
-  Buffer sample(const State& state, const std::vector<Buffer>& planes);
-  /// For a lattice of seeds, after some time. `part` is all of it on one rank, and any box on several.
-  LyapunovField lyapunovField(const State& state, const IndexBox& part);
+  /// For output. It is valid until the next call on this solver.
+  ParticleSnapshot<Real> snapshot(const State& state);
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
   std::string interpolation() const;
 
 private:
   const EqualSteps& planAfter(double elapsed);
-  ParticleStepper<Real> stepper() const;
+  GridStepper<Real> stepper() const;
   Seeds<Real> seeds() const;
   bool isDistributed() const { return bool(problem_.grid.halo); }
   std::int64_t releases(const State& state) const;
@@ -76,12 +48,9 @@ private:
   ParticleSet migrated(const ParticleSet& set) const;
   ParticleSet release(ParticleSet set, std::int64_t releasesBefore, const State& state);
   ParticleSet particlesOf(const State& state);
-  ParticleView<Real> viewOf(const State& state, const Buffer& particles) const;
-  std::vector<Buffer> atHome(const ParticleSet& set, std::vector<SeedOwners::Column> columns) const;
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
   void sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps, double length);
-  void launch(const ParticleSweep<Real>& sweep, std::int64_t count, double work, double handicap);
   double handicapOf(double usualWork, double length) const;
 
   Context& context_;

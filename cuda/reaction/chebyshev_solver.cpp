@@ -136,7 +136,7 @@ public:
     const Trial trial = attempt(state, system_.beginStep(state), elapsed, progress);
     if (const int field = system_.firstNotFinite(trial.values); field >= 0) refuse(field, elapsed);
     system_.endStep(trial.values);
-    return {elapsed, state.steps + 1, wholeStep, trial.values, {}, state.details};
+    return {elapsed, state.steps + 1, wholeStep, trial.values, state.details};
   }
 
 private:
@@ -248,7 +248,7 @@ private:
         progress.stages = trial.stages;
         for (std::size_t f = 0; f < trial.sizes.size(); ++f) progress.bases[f].size = trial.sizes[f];
         system_.endStep(trial.values);
-        State next{end, state.steps + 1, length, trial.values, {}};
+        State next{end, state.steps + 1, length, trial.values};
         if (isReviewedAt(next.steps)) review(next, trial.growthRate, progress);
         next.details = std::move(progress);
         return next;

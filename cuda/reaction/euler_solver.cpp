@@ -58,7 +58,7 @@ public:
 
   State partialStep(const State& state, double elapsed) override {
     system_.enter(state.elapsed);
-    State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), {}, state.details};
+    State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), state.details};
     next.buffers = step(next.buffers, {state.elapsed}, elapsed - state.elapsed, state.steps);
     system_.endStep(next.buffers);
     if (!(isAtEnd(next) ? review(next) : isFinite(next))) refuse(next);
@@ -197,7 +197,7 @@ private:
       values = step(values, starts, plan.step, state.steps + taken - 1);
     }
     system_.endStep(values);
-    return {plan.endOfSteps(done + count), state.steps + count, plan.step, values, {}, state.details};
+    return {plan.endOfSteps(done + count), state.steps + count, plan.step, values, state.details};
   }
 
   Fields step(const Fields& values, const std::vector<double>& starts, double length, std::int64_t number) {

@@ -15,12 +15,11 @@ namespace {
 
 template <class Real>
 std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,
-                                         [[maybe_unused]] bool feedsBack) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu())
-      return device::makeKernel<Real>(context, lattice, std::move(program), feedsBack);
-  }
-  return host::makeKernel<Real>(context, lattice, std::move(program));
+                                         bool feedsBack) {
+  return withCuda(
+      context.device(),
+      [&] { return device::makeKernel<Real>(context, lattice, std::move(program), feedsBack); },
+      [&] { return host::makeKernel<Real>(context, lattice, std::move(program)); });
 }
 
 /// The array of the field's own name, if the initial values read it; or else the field's initial value.
@@ -46,22 +45,21 @@ void ReactionPasses<Real>::enter(const InputInterval& interval) {
 }
 
 template <class Real>
-Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) const {
+Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
   const Model& model = problem_.model;
-  Graph& graph = stencils.graph();
+  Graph& graph = domain.graph();
   if (kind == Initial) {
     std::vector<Id> roots = model.initialValues;
     for (int f = 0; f < fieldCount_; ++f) roots.push_back(startInSolids(model, f));
-    std::vector<Id> starts = stencils.lower(roots, false);
+    std::vector<Id> starts = domain.lower(model.graph, roots);
     for (int f = 0; f < fieldCount_; ++f) {
-      if (roots[f] != roots[fieldCount_ + f])
-        starts[f] = stencils.ifFluid(starts[f], starts[fieldCount_ + f]);
+      if (roots[f] != roots[fieldCount_ + f]) starts[f] = domain.ifFluid(starts[f], starts[fieldCount_ + f]);
     }
     starts.resize(fieldCount_);
     return {graph, starts, {}, slot::count};
   }
 
-  const std::vector<Id> rates = stencils.lower(model.rates, !problem_.clock.isSteady());
+  const std::vector<Id> rates = domain.lower(model.graph, model.rates);
   const std::vector<Id> moves = sensitivities(graph, rates, [&](const Node& leaf) {
     if (leaf.op == Op::Uniform && leaf.index == slot::time) return graph.leaf(Op::Uniform, slot::timeScale);
     if (leaf.op != Op::Load || leaf.index >= fieldCount_) return none;
@@ -74,14 +72,14 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
   std::vector<Id> maxima;
   for (int f = 0; f < fieldCount_; ++f) {
     const Id own = graph.leaf(Op::Load, f, centre);
-    const auto other = [&](int n) { return graph.leaf(Op::Load, stencils.otherPlane(n, f), centre); };
+    const auto other = [&](int n) { return graph.leaf(Op::Load, domain.otherPlane(n, f), centre); };
     if (kind == Euler) {
-      stores.push_back(stencils.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), rates[f], own), own));
+      stores.push_back(domain.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), rates[f], own), own));
     } else if (kind == Stage) {
       Id change = graph.apply(Op::Multiply, weight(3), other(2));
       change = graph.apply(Op::MultiplyAdd, weight(2), rates[f], change);
       change = graph.apply(Op::MultiplyAdd, weight(1), other(1), change);
-      change = stencils.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), other(0), change), zero);
+      change = domain.ifEvolving(graph.apply(Op::MultiplyAdd, weight(0), other(0), change), zero);
       stores.push_back(graph.apply(Op::If, graph.leaf(Op::Uniform, slot::isLastStage),
                                    graph.apply(Op::Add, own, change), change));
     } else {
@@ -94,13 +92,13 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
                                        magnitude, graph.leaf(Op::Uniform, slot::absoluteTolerances + f));
         error = graph.apply(Op::Divide, error, allowed);
       }
-      const Id rate = stencils.ifEvolving(rates[f], zero);
+      const Id rate = domain.ifEvolving(rates[f], zero);
       const Id size = graph.apply(Op::MultiplyAdd, weight(3), graph.apply(Op::Abs, rate), magnitude);
       // A slope that is not finite says nothing of the step; the error still does.
       const Id isFinite = graph.apply(Op::Less, moves[f], graph.number(infinity<double>));
       stores.push_back(rate);
-      maxima.insert(maxima.end(), {stencils.ifFluid(size, zero), stencils.ifEvolving(error, zero),
-                                   stencils.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
+      maxima.insert(maxima.end(), {domain.ifFluid(size, zero), domain.ifEvolving(error, zero),
+                                   domain.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
     }
   }
   if (kind == Assess) {
@@ -109,7 +107,7 @@ Program ReactionPasses<Real>::programOf(Kind kind, ReactionStencils& stencils) c
     for (int f = 0; f < fieldCount_; ++f)
       bounds.push_back(graph.apply(Op::Divide, moves[f], graph.leaf(Op::Uniform, slot::ownScales + f)));
     const double tiny = 1e8 * std::numeric_limits<Real>::min();
-    maxima.push_back(stencils.ifEvolving(growthRate(graph, rates, bounds, tiny), zero));
+    maxima.push_back(domain.ifEvolving(growthRate(graph, rates, bounds, tiny), zero));
   }
   return {graph, stores, maxima, slot::count};
 }
@@ -121,10 +119,11 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
   context_.poll();
   // A GPU compiles a pass in the background until it is run, and stages soon follow an assessment.
   if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
-  ReactionStencils stencils(problem_, medium_.hasSolids(), kind == Stage);
-  Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, stencils), kind == Euler),
+  GridDomain domain(problem_, medium_.hasSolids(),
+                    {kind == Stage, kind != Initial && !problem_.clock.isSteady()});
+  Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, domain), kind == Euler),
             GridTables<Real>(context_.device())};
-  for (const ReactionStencils::Table& table : stencils.tables()) {
+  for (const GridDomain::Table& table : domain.tables()) {
     const Axis& axis = problem_.grid.axes[table.axis];
     made.tables.push_back(
         made.storage.add(axis, [&](int i) { return table.entries[std::clamp(i, 0, axis.size - 1)]; }));

@@ -78,7 +78,7 @@ private:
   };
 
   Pass& pass(Kind kind);
-  equations::Program programOf(Kind kind, ReactionStencils& stencils) const;
+  equations::Program programOf(Kind kind, GridDomain& domain) const;
   Assessment assess(std::vector<double> uniforms, const Fields& values, const Step& step,
                     const Disturbance& disturbance);
   std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;

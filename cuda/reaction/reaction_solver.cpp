@@ -1,7 +1,7 @@
 #include "reaction/reaction_solver.h"
 
 #include "core/with_cuda.h"
-#include "reaction/grid/grid_program_gpu.h"
+#include "equations/compiled_module.h"
 
 namespace kinema {
 
@@ -10,8 +10,7 @@ int reactionHalo(const Grid& grid, const ReactionMethod& method) {
   return method.stepping == Stepping::Euler && grid.isFlat() ? equations::mostStepsPerPass : 1;
 }
 
-MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes,
-                              [[maybe_unused]] bool onGpu) {
+MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, const Device& where) {
   // For each field: the start, the state and the frame, and then Euler's two, or the step that is waiting,
   // the rates at both its ends and three stages.
   const double copies = problem.method.stepping == Stepping::Euler ? 5 : 9;
@@ -29,9 +28,7 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
                   2 * count * fields * double(valueBytes)};
   need.usesDouble = valueBytes == sizeof(double);
-  if constexpr (hasKernels) {
-    if (onGpu) need.obstacle = device::whyNoCompiler();
-  }
+  need.obstacle = withCuda(where, [] { return device::whyNoCompiler(); });
   return need;
 }
 

@@ -25,6 +25,6 @@ std::unique_ptr<Simulation> makeReactionSolver(ReactionSystem<Real>& system) {
 int reactionHalo(const Grid& grid, const ReactionMethod& method);
 
 /// The most that a problem can need at once. Its buffers need not be there yet.
-MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, bool onGpu);
+MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, const Device& where);
 
 }  // namespace kinema

@@ -73,7 +73,7 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   }
   const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
-    if (model.inputs[n].startsPerField && problem_.inputs[n])
+    if (model.inputs[n].startsAField && problem_.inputs[n])
       medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
   }
   enter(0);
@@ -102,7 +102,7 @@ Fields ReactionSystem<Real>::initialValues() {
   const equations::Model& model = problem_.model;
   for (std::size_t n = 0; n < model.inputs.size(); ++n) {
     const equations::Input& input = model.inputs[n];
-    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsPerField)
+    if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
       refuseFillValues(medium_, problem_.inputs[n], input.name, problem_.method.fillValues);
   }
   Fields values(fieldCount());

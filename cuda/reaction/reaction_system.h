@@ -11,7 +11,7 @@
 namespace kinema {
 
 inline const ReactionProgress& progressOf(const State& state) {
-  return std::any_cast<const ReactionProgress&>(state.details);
+  return detailsOf<ReactionProgress>(state);
 }
 
 /// A reaction's fields in their medium: all that does not depend on how steps are chosen.

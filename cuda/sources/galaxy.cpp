@@ -115,7 +115,7 @@ void addGalaxy(Context& context, const Galaxy& galaxy, GalaxyPiece piece, const 
 
   const double cosine = std::cos(place.tilt);
   const double sine = std::sin(place.tilt);
-  host::forEachItem(end - begin, [&](std::int64_t index) {
+  host::forEachItem(context, end - begin, [&](std::int64_t index) {
     const std::int64_t body = slotOfFirst + begin + index;
     const Vec3d position = positions[body].as<double>() - (1 / total.mass) * total.weighted.position;
     const Vec3d velocity = velocities[body].as<double>() - (1 / total.mass) * total.weighted.velocity;

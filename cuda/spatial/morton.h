@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/algorithms/items.h"
 #include "core/atomics.h"
 #include "core/vec3.h"
 
@@ -217,14 +218,6 @@ struct KeyRuns {
     }
     newKeys[position] = key;
   }
-};
-
-template <class T>
-struct FillItems {
-  T* items;
-  T value;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { items[item] = value; }
 };
 
 }  // namespace kinema

@@ -4,8 +4,7 @@
 #include <cstdint>
 
 #include "core/algorithms/for_each.h"
-#include "core/algorithms/sort_cpu.h"
-#include "core/algorithms/sort_gpu.h"
+#include "core/algorithms/sort.h"
 #include "core/error.h"
 #include "spatial/radix_tree.h"
 
@@ -15,13 +14,6 @@ struct MortonOrder {
   Buffer order;   ///< the item at each position, as std::int32_t
   Buffer splits;  ///< a SplitDepth before each position, and one after the last
 };
-
-inline void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::radixSort(context, keys, values, count);
-  }
-  host::radixSort(context, keys, values, count);
-}
 
 /// Sorts at least one item by `centreOf(item)`; those at one place stay in order. Where an outlier leaves
 /// many with one key, they are sorted again in their own bounds, each round resolving 11 bits an axis or

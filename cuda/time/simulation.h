@@ -15,9 +15,13 @@ struct State {
   std::int64_t steps = 0;
   double lastStep = 0;  ///< the length of the latest whole step
   std::vector<Buffer> buffers;
-  std::vector<double> numbers;  ///< whatever else a solver carries from step to step
-  std::any details{};           ///< the same, in a struct of the solver's own
+  std::any details{};  ///< whatever else a solver carries from step to step, in a struct of its own
 };
+
+template <class Details>
+const Details& detailsOf(const State& state) {
+  return std::any_cast<const Details&>(state.details);
+}
 
 /// A time this close to the end of a step, as a fraction of the step, counts as that end.
 inline constexpr double stepSlack = 1e-7;

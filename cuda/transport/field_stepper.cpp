@@ -215,8 +215,9 @@ void FieldStepper<Real>::checkFinite(const Buffer* values) const {
   for (std::size_t n = 0; n < group_.fields.size(); ++n) {
     const Field& field = group_.fields[n];
     if (method_.scheme != Scheme::Conservative && std::max(-ranges_[n].low, ranges_[n].high) < safe) continue;
-    if (reduceMax(context_, FindOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(),
-                                               values[n].as<Real>()})[0] > 0) {
+    if (reduceMax(context_,
+                  FindOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(), values[n].as<Real>()})
+            .hasOverflowed > 0) {
       throw Error("The array ", field.name, " grew too large to represent. ",
                   sizeof(Real) == 4 ? "Set Precision to Double, set" : "Set",
                   " MaskFillValues if it holds fill values, or scale it down.");

@@ -37,6 +37,8 @@ std::string suggestionOf(const kinema::ArraySelection& selection, bool isSettled
 }  // namespace
 
 vtkKinemaNBody::vtkKinemaNBody() : OpeningAngle(kinema::defaultOpeningAngle) {
+  this->DeclareVelocity();
+  this->DeclareArray(MASS, true);
   this->SetNumberOfOutputPorts(2);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/algorithms/sort_ids.h"
+#include "core/algorithms/sort.h"
 #include "core/thread_pool.h"
 #include "filters/arrays/attributes.h"
 #include "filters/culling/cell_storage.h"
@@ -122,7 +122,7 @@ Ids renumberPoints(Context& context, const CellArrays& arrays, Ids& marks) {
   forEachPointId(context, arrays, [&](vtkIdType id) {
     if (std::exchange(marks[id], 1) == 0) used.push_back(std::uint32_t(id));
   });
-  host::sortIds(context, used, std::int64_t(marks.size()));
+  sortIds(context, used, std::int64_t(marks.size()));
   for (std::size_t place = 0; place < used.size(); ++place) marks[used[place]] = std::uint32_t(place);
   forEachPointId(context, arrays, [&](vtkIdType& id) { id = marks[id]; });
   for (const std::uint32_t id : used) marks[id] = 0;

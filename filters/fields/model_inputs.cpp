@@ -65,7 +65,7 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model) {
     ++readOn[found.onCells ? 1 : 0];
     if (input.inRates) result.maps.push_back(input.name);
     result.readsDouble |= found.array->GetDataType() == VTK_DOUBLE;
-    if (!input.startsPerField) continue;
+    if (!input.startsAField) continue;
     result.starts.push_back(found);
     if (!firstStart) firstStart = found;
     if (found.onCells != firstStart.onCells) {

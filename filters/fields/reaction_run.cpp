@@ -14,9 +14,14 @@ namespace kinema {
 namespace {
 
 /// Without its buffers and its medium, which need a device.
-ReactionProblem outline(const GridSeries& series, const GridLayout& layout, const ReactionRequest& request) {
-  ReactionProblem problem{request.model,        layout.grid,   layout.toGrid, {}, {}, {},
-                          series.mediumClock(), request.method};
+ReactionProblem bareProblem(const GridSeries& series, const GridLayout& layout,
+                            const ReactionRequest& request) {
+  ReactionProblem problem;
+  problem.model = request.model;
+  problem.grid = layout.grid;
+  problem.toGrid = layout.toGrid;
+  problem.clock = series.mediumClock();
+  problem.method = request.method;
   for (const std::array<double, 6>& values : request.boundaryValues) {
     problem.faces.push_back(layout.toEngineFaces(values));
   }
@@ -108,7 +113,7 @@ private:
                   toMebibytes(std::size_t(bytesToWiden_)),
                   " MiB more. Set Precision to Double, and raise MemoryLimit if it is set.");
     }
-    ReactionProblem result = outline(*series_, layout_, request_);
+    ReactionProblem result = bareProblem(*series_, layout_, request_);
     result.medium = series_->mediumSource<Real>(context_, layout_);
     for (const equations::Input& input : request_.model.inputs) {
       const bool isNeeded =
@@ -148,12 +153,14 @@ std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSer
                                       const ReactionRequest& request, const StartOnDevice& startOnDevice) {
   GridLayout layout(series->shape(), request.onCells, request.options);
   layout.distribute(series->ranks(), reactionHalo(layout.grid, request.method));
-  const ReactionProblem problem = outline(*series, layout, request);
+  const ReactionProblem problem = bareProblem(*series, layout, request);
   PrecisionPlan plan{precisionOf(request, problem, series->shape())};
   const std::size_t valueBytes = plan.options.reasonForDouble ? sizeof(double) : sizeof(float);
-  Context& context = startOnDevice(
-      [&](const Device& device) { return reactionMemoryNeed(problem, valueBytes, device.isGpu()); });
-  const auto bytesWith = [&](std::size_t bytes) { return reactionMemoryNeed(problem, bytes, false).working; };
+  Context& context =
+      startOnDevice([&](const Device& device) { return reactionMemoryNeed(problem, valueBytes, device); });
+  const auto bytesWith = [&](std::size_t bytes) {
+    return reactionMemoryNeed(problem, bytes, cpuDevice()).working;
+  };
   plan.bytesToWiden = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
   return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, plan);
 }

@@ -128,14 +128,14 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   request.spareBytes = [this] { return this->GetSpareBytes(); };
   request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), true);
   request.seed = this->Seed;
-  request.method = {kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_EULER),
-                    this->Tolerance,
-                    settings.timeStep,
-                    settings.startTime,
-                    settings.duration,
-                    std::nullopt,
-                    this->ShareAbsoluteTolerance(request.model.fields.size()),
-                    {this->GetMaskFillValues() != 0, request.options.fillValues}};
+  request.method.stepping =
+      kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_EULER);
+  request.method.tolerance = this->Tolerance;
+  request.method.timeStep = settings.timeStep;
+  request.method.startTime = settings.startTime;
+  request.method.duration = settings.duration;
+  request.method.absoluteTolerances = this->ShareAbsoluteTolerance(request.model.fields.size());
+  request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
   const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
   if (this->UsesVelocity()) request.method.scheme = scheme;
 

@@ -99,7 +99,7 @@ Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const B
   if (components() == 1 && !grid.halo) {
     const auto found = reduceMax(context, FindValueRange<Real, false>{grid.storedLattice(), tuples.as<Real>(),
                                                                       nullptr, infinity<Real>});
-    if (found[3] == 0) range = {-found[1], found[0]};
+    if (found.isInfinite == 0) range = {-found.negatedValue, found.value};
   }
   Buffer onHost = grid.halo ? readableOnHost(device, tuples) : device.download(tuples);
   const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;

@@ -4,7 +4,9 @@
 
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/attributes.h"
+#include "filters/arrays/settings.h"
 #include "filters/particles/seed_lattice.h"
+#include "particles/output/ftle.h"
 #include "vtkImageData.h"
 #include "vtkPointData.h"
 
@@ -25,7 +27,7 @@ public:
 
   State writeFrame(Frame& frame) override {
     State state = frame.timeline.stateAt(frame.elapsed());
-    const LyapunovField field = this->solver_.lyapunovField(state, piece_.points);
+    const LyapunovField field = lyapunovField(this->solver_.snapshot(state), piece_.points);
     auto* output = vtkImageData::SafeDownCast(frame.outputs[0]);
     output->Initialize();
     output->ShallowCopy(piece_.image);
@@ -60,6 +62,15 @@ std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lat
   const std::int64_t shown = piece.points.count();
   return startParticleRun<LyapunovRun>(std::move(request), problem, shown, valuesPerParticle * double(shown),
                                        0, piece);
+}
+
+void checkLyapunovSchedule(const Schedule& schedule) {
+  checkFinite("The requested time", schedule.start);
+  schedule.check();
+  constexpr double shortestDuration = 1e-30;  // dividing by less can overflow Single
+  if (schedule.end() == schedule.start || std::abs(schedule.duration) < shortestDuration) {
+    throw Error("Duration is ", schedule.duration, ", and an exponent needs time to pass. Lengthen it.");
+  }
 }
 
 }  // namespace kinema

@@ -9,4 +9,7 @@ namespace kinema {
 /// Its output is this rank's piece of `lattice`, with the exponents.
 std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice, int ghostLevels);
 
+/// Throws Error unless the schedule gives an exponent.
+void checkLyapunovSchedule(const Schedule& schedule);
+
 }  // namespace kinema

@@ -16,8 +16,13 @@ struct ParticleRequest {
 };
 
 inline ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount) {
-  return {request.layout.grid, request.placement, {}, request.series->mediumClock(),
-          request.method,      seedCount,         {}, {}};
+  ParticleProblem problem;
+  problem.grid = request.layout.grid;
+  problem.placement = request.placement;
+  problem.clock = request.series->mediumClock();
+  problem.method = request.method;
+  problem.seedCount = seedCount;
+  return problem;
 }
 
 template <class Real>

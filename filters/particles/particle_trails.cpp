@@ -55,7 +55,7 @@ void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, 
   const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
   if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
   keepEarlierFrames(frame, length, samples_,
-                    [&](const State& state) { return solver_.positions(state, true); });
+                    [&](const State& state) { return positionsOf(solver_.snapshot(state), true); });
 }
 
 template <class Real>

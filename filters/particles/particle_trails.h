@@ -3,6 +3,7 @@
 #include <map>
 
 #include "filters/pipeline/trails.h"
+#include "particles/output/particle_export.h"
 #include "particles/particle_solver.h"
 
 class vtkPointData;

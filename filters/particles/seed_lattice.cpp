@@ -6,7 +6,10 @@
 #include "filters/particles/particle_input.h"
 #include "vtkExtentTranslator.h"
 #include "vtkImageData.h"
+#include "vtkInformation.h"
+#include "vtkMatrix3x3.h"
 #include "vtkNew.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
 
 namespace kinema {
 
@@ -71,6 +74,13 @@ SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& pl
     }
   }
   return lattice;
+}
+
+void publishGeometry(vtkInformation* output, vtkImageData* image) {
+  output->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
+  output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
+  output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
+  output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
 }
 
 }  // namespace kinema

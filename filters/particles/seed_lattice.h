@@ -5,6 +5,7 @@
 #include "particles/particle_problem.h"
 
 class vtkImageData;
+class vtkInformation;
 
 namespace kinema {
 
@@ -16,5 +17,8 @@ void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkIma
 IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkImageData* piece);
 
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement);
+
+/// Announces the image's extent and placement on an output port.
+void publishGeometry(vtkInformation* output, vtkImageData* image);
 
 }  // namespace kinema

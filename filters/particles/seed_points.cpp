@@ -8,7 +8,7 @@
 #include "filters/arrays/points.h"
 #include "filters/grid/piece_description.h"
 #include "filters/parallel/distinct_points.h"
-#include "particles/particle_migration.h"
+#include "particles/seed_owners.h"
 #include "vtkDoubleArray.h"
 #include "vtkIdList.h"
 #include "vtkPolyData.h"

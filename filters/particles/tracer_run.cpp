@@ -38,8 +38,8 @@ public:
     const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
     trails_.catchUp(frame, trailLength, releases * solver.ownSeeds().count, carriedBytes(tracers_));
     State state = frame.timeline.stateAt(frame.elapsed());
-    const ParticlePositions positions = solver.positions(state, trailLength > 0);
-    const ParticleMotion motion = solver.motion(state);
+    const ParticlePositions positions = positionsOf(solver.snapshot(state), trailLength > 0);
+    const ParticleMotion motion = motionOf(solver.snapshot(state));
     resize(solver.count(state));
 
     auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
@@ -107,7 +107,7 @@ private:
     const std::vector<Buffer> planes =
         uploadSamples<Real>(this->context_, series.shape(), layout, found,
                             fillValuesToNan({true, withoutZero(layout.fillValues)}));
-    return wrapBuffer<Real>(this->solver_.sample(state, planes), components, name.c_str());
+    return wrapBuffer<Real>(sampleAt(this->solver_.snapshot(state), planes), components, name.c_str());
   }
 
   void reportStuckSeeds(const ParticleMotion& motion, Frame& frame) const {

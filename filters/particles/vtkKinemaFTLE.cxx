@@ -1,15 +1,11 @@
 #include "vtkKinemaFTLE.h"
 
-#include <algorithm>
-
-#include "filters/arrays/settings.h"
 #include "filters/parallel/controller_ranks.h"
 #include "filters/particles/lyapunov_run.h"
 #include "filters/particles/seed_lattice.h"
 #include "vtkImageData.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
-#include "vtkMatrix3x3.h"
 #include "vtkObjectFactory.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
 
@@ -47,7 +43,7 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
     kinema::Ranks& ranks = kinema::serverRanks();
     ranks.together([&] {
       this->Input().askForPieceOf(ranks);
-      vtkDataSet* grid = kinema::gridIn(this->InputAt(this->RequestedTime(output)));
+      vtkDataSet* grid = kinema::gridIn(this->InputAt(kinema::requestedTimeAmong(this->Times, output)));
       kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
       // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has
       // them.
@@ -62,23 +58,13 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
   if (this->Input().hasMovedUpstream())
     kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
   kinema::publishTimes(output, this->Times);
-  output->Set(Pipeline::WHOLE_EXTENT(), image->GetExtent(), 6);
-  output->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
-  output->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);
-  output->Set(vtkDataObject::DIRECTION(), image->GetDirectionMatrix()->GetData(), 9);
+  kinema::publishGeometry(output, image);
   return 1;
 }
 
 int vtkKinemaFTLE::RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) {
   this->Input().passRequest();
   return 1;
-}
-
-double vtkKinemaFTLE::RequestedTime(vtkInformation* request) {
-  const std::vector<double>& times = this->Times;
-  if (times.empty()) return 0;
-  if (request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return times.front();
-  return std::clamp(request->Get(Pipeline::UPDATE_TIME_STEP()), times.front(), times.back());
 }
 
 std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
@@ -91,26 +77,10 @@ std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
 }
 
 void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
-  const kinema::Schedule schedule{this->RequestedTime(this->GetRequest()), this->GetDuration(), 1, false};
-  kinema::checkFinite("The requested time", schedule.start);
-  schedule.check();
-  constexpr double shortestDuration = 1e-30;  // dividing by less can overflow Single
-  if (schedule.end() == schedule.start || std::abs(schedule.duration) < shortestDuration) {
-    throw kinema::Error("Duration is ", schedule.duration,
-                        ", and an exponent needs time to pass. Lengthen it.");
-  }
-  kinema::withHaloThatFits(this->CheckRunSettings(schedule), [&](const kinema::RunSettings& settings) {
-    this->WriteField(schedule, settings, vtkDataObject::GetData(outputs));
-  });
-}
-
-void vtkKinemaFTLE::WriteField(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
-                               vtkDataObject* output) {
-  const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
-  const auto run = this->StartRun(input, settings);
-  this->GetContext().beginUpdate();
-  kinema::Timeline timeline(this->GetContext(), run->simulation());
-  kinema::Frame frame{schedule, timeline, schedule.end(), {output}};
-  this->FillFrame(*run, frame);
-  if (!this->Times.empty()) output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
+  const kinema::Schedule schedule{kinema::requestedTimeAmong(this->Times, this->GetRequest()),
+                                  this->GetDuration(), 1, false};
+  kinema::checkLyapunovSchedule(schedule);
+  this->RunOnce(schedule, outputs);
+  if (!this->Times.empty())
+    vtkDataObject::GetData(outputs)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
 }

@@ -35,10 +35,6 @@ protected:
                           vtkInformationVector* outputs) override;
 
 private:
-  double RequestedTime(vtkInformation* request);
-  void WriteField(const kinema::Schedule& schedule, const kinema::RunSettings& settings,
-                  vtkDataObject* output);
-
   int Refinement = 1;
   std::vector<double> Times;
 };

@@ -58,6 +58,12 @@ double Schedule::elapsedAt(double time) const {
   return time == end() ? std::abs(duration) : std::min(std::abs(time - start), std::abs(duration));
 }
 
+double requestedTimeAmong(const std::vector<double>& times, vtkInformation* request) {
+  if (times.empty()) return 0;
+  if (request->Has(Pipeline::UPDATE_TIME_STEP()) == 0) return times.front();
+  return std::clamp(request->Get(Pipeline::UPDATE_TIME_STEP()), times.front(), times.back());
+}
+
 void publishTimes(vtkInformation* output, const std::vector<double>& times) {
   output->Remove(Pipeline::TIME_STEPS());
   output->Remove(Pipeline::TIME_RANGE());

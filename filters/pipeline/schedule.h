@@ -30,6 +30,10 @@ struct Schedule {
   double elapsedAt(double time) const;
 };
 
+/// The time that a request asks for, clamped to ascending `times`. The first of them, or 0, if it asks for
+/// none.
+double requestedTimeAmong(const std::vector<double>& times, vtkInformation* request);
+
 /// Sets an output port's time steps and range, or removes them if `times` is empty.
 void publishTimes(vtkInformation* output, const std::vector<double>& times);
 

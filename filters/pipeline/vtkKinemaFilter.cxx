@@ -1,6 +1,7 @@
 #include "vtkKinemaFilter.h"
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "core/context.h"
@@ -17,11 +18,9 @@
 #include "vtkInformation.h"
 
 struct vtkKinemaFilter::Internals {
-  explicit Internals(vtkAlgorithm* filter) : inputs{{{filter, 0}, {filter, 1}}} {
-    arrays[VELOCITY].name = arrays[MASS].name = kinema::ArraySelection::automatic;
-  }
+  explicit Internals(vtkAlgorithm* filter) : inputs{{{filter, 0}, {filter, 1}}} {}
 
-  std::array<kinema::ArraySelection, MASS + 1> arrays;
+  std::map<int, kinema::ArraySelection> arrays;
   std::array<kinema::InputSeries, 2> inputs;
   bool settingChanged = true;
   vtkMTimeType upstreamTime = 0;
@@ -47,8 +46,19 @@ int vtkKinemaFilter::FillInputPortInformation(int, vtkInformation* info) {
   return 1;
 }
 
+void vtkKinemaFilter::DeclareArray(int index, bool isAutomatic) {
+  this->Internal->arrays[index].name = isAutomatic ? kinema::ArraySelection::automatic : "";
+}
+
+void vtkKinemaFilter::DeclareVelocity() {
+  for (const int index : {VELOCITY, VELOCITY_X, VELOCITY_Y, VELOCITY_Z})
+    this->DeclareArray(index, index == VELOCITY);
+}
+
 void vtkKinemaFilter::SetInputArrayToProcess(int index, int, int, int association, const char* name) {
-  if (index < 0 || index > MASS) {
+  // Every filter takes the indices of vtkKinemaFilter::Arrays, whether or not it reads them.
+  constexpr int commonIndices = 7;
+  if (this->Internal->arrays.count(index) == 0 && (index < 0 || index >= commonIndices)) {
     vtkErrorMacro("No array has the index " << index << ". Use one of vtkKinemaFilter::Arrays.");
     return;
   }
@@ -62,7 +72,7 @@ void vtkKinemaFilter::SetInputArrayToProcess(int index, int, int, int associatio
 void vtkKinemaFilter::SetInputArrayToProcess(int index, int port, int connection, int association,
                                              int attribute) {
   this->SetInputArrayToProcess(index, port, connection, association, "(active attribute)");
-  if (index >= 0 && index <= MASS) this->Internal->arrays[index].attribute = attribute;
+  if (this->Internal->arrays.count(index) > 0) this->Internal->arrays[index].attribute = attribute;
 }
 
 const kinema::ArraySelection& vtkKinemaFilter::GetSelection(int index) const {
@@ -70,8 +80,8 @@ const kinema::ArraySelection& vtkKinemaFilter::GetSelection(int index) const {
 }
 
 kinema::VectorSelection vtkKinemaFilter::GetVelocitySelection() const {
-  const auto& arrays = this->Internal->arrays;
-  return {arrays[VELOCITY], {arrays[VELOCITY_X], arrays[VELOCITY_Y], arrays[VELOCITY_Z]}};
+  return {this->GetSelection(VELOCITY),
+          {this->GetSelection(VELOCITY_X), this->GetSelection(VELOCITY_Y), this->GetSelection(VELOCITY_Z)}};
 }
 
 const char* vtkKinemaFilter::SuggestDefault(const char* property) {

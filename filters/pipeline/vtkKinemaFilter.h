@@ -34,7 +34,8 @@ public:
   vtkSetMacro(MemoryLimit, int);
   vtkGetMacro(MemoryLimit, int);
 
-  /// The index that SetInputArrayToProcess takes.
+  /// Indices for SetInputArrayToProcess. This list does not grow: a filter that reads another array gives it
+  /// a constant of its own, above these.
   enum Arrays { VELOCITY, VELOCITY_X, VELOCITY_Y, VELOCITY_Z, MASK, DIFFUSIVITY_ARRAY, MASS };
 
   ///@{
@@ -69,6 +70,12 @@ protected:
 
   /// The input that defaults are taken from.
   virtual vtkDataObject* InputForDefaults() = 0;
+
+  ///@{
+  /// For a constructor: the filter reads the array with this index. It starts unset, or "(automatic)".
+  void DeclareArray(int index, bool isAutomatic = false);
+  void DeclareVelocity();
+  ///@}
 
   const kinema::ArraySelection& GetSelection(int index) const;
   kinema::VectorSelection GetVelocitySelection() const;

@@ -13,6 +13,12 @@
 #include "vtkDataSet.h"
 #include "vtkPointData.h"
 
+vtkKinemaGridFilter::vtkKinemaGridFilter() {
+  this->DeclareVelocity();
+  this->DeclareArray(MASK);
+  this->DeclareArray(DIFFUSIVITY_ARRAY);
+}
+
 void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "Boundaries: " << this->XMinBoundary << " " << this->XMaxBoundary << " "

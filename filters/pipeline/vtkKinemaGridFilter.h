@@ -78,7 +78,7 @@ public:
   vtkGetMacro(BeyondData, int);
 
 protected:
-  vtkKinemaGridFilter() = default;
+  vtkKinemaGridFilter();
   ~vtkKinemaGridFilter() override = default;
 
   /// Whether the filter has a velocity. If so, its defaults come from the flow.

@@ -155,6 +155,14 @@ void vtkKinemaTemporalFilter::Execute(vtkInformationVector* outputs) {
   });
 }
 
+void vtkKinemaTemporalFilter::RunOnce(const kinema::Schedule& schedule, vtkInformationVector* outputs) {
+  kinema::withHaloThatFits(this->CheckRunSettings(schedule), [&](const kinema::RunSettings& settings) {
+    const auto dropRun = [](vtkKinemaTemporalFilter* filter) { filter->Active.reset(); };
+    const std::unique_ptr<vtkKinemaTemporalFilter, decltype(dropRun)> onLeaving(this, dropRun);
+    this->WriteFrame(schedule, settings, outputs);
+  });
+}
+
 void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,
                                          const kinema::RunSettings& settings, vtkInformationVector* outputs) {
   if (!this->Active) {

@@ -74,6 +74,9 @@ protected:
   /// Has the run write the frame, and adds its warnings and the field data that every run has.
   void FillFrame(kinema::Run& run, kinema::Frame& frame);
 
+  /// For a filter that has no frames: runs the whole schedule, writes its end, and keeps nothing.
+  void RunOnce(const kinema::Schedule& schedule, vtkInformationVector* outputs);
+
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
   vtkDataObject* InputForDefaults() override;
   void Execute(vtkInformationVector* outputs) override;

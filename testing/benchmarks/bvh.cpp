@@ -16,7 +16,8 @@ namespace {
 std::vector<BoundingBox> boxesOnASphere(std::int64_t count) {
   std::vector<BoundingBox> boxes(count);
   const double side = std::sqrt(4 * M_PI / double(count));
-  host::forEachItem(count, [&](std::int64_t item) {
+  Context onHost(cpuDevice());
+  host::forEachItem(onHost, count, [&](std::int64_t item) {
     CounterRandom random(1, item);
     const Vec3d direction{random.normal(), random.normal(), random.normal()};
     const Vec3d low = (1 / std::sqrt(dot(direction, direction))) * direction;

@@ -3,7 +3,7 @@
 
 namespace kinema::device {
 
-template bench::Overlaps reduceItems(Context&, std::int64_t, const bench::CountOverlaps<BvhView>&);
+KINEMA_REDUCE_ITEMS_ON_DEVICE(bench::CountOverlaps<BvhView>)
 template bench::Overlaps reduceItems(Context&, std::int64_t,
                                      const bench::CountOverlaps<bench::SeparateArrays>&);
 

@@ -29,9 +29,11 @@ template <class Real, class PeerReal>
 double ourRate(Context& context, int count, const Vec3<PeerReal>* expected, double tolerance) {
   const Buffer bodies = context.device().upload(randomBodies<Real>(count));
   const Buffer fields = context.device().allocate<Pull<Real>>(count);
-  const GravityProblem<Pull<Real>> problem{bodies.as<PointMass<Real>>(), count,
-                                           bodies.as<PointMass<Real>>(), count,
-                                           Real(softeningSquared),       fields.as<Pull<Real>>()};
+  const GravityProblem<Pull<Real>> problem{{bodies.as<PointMass<Real>>(), count, true},
+                                           bodies.as<PointMass<Real>>(),
+                                           count,
+                                           Real(softeningSquared),
+                                           fields.as<Pull<Real>>()};
   const double seconds = bestSeconds(context, [&] { DirectSum<Pull<Real>>().sum(context, problem); });
 
   const Buffer result = context.device().download(fields);
@@ -99,7 +101,7 @@ TimedSum timedSum(Context& context, int count) {
   const Buffer fields = context.device().allocate<Pull<float>>(count);
   const auto* points = bodies.as<PointMass<float>>();
   const GravityProblem<Pull<float>> problem{
-      points, count, points, count, float(softeningSquared), fields.as<Pull<float>>()};
+      {points, count, true}, points, count, float(softeningSquared), fields.as<Pull<float>>()};
   return {bodies, fields, bestSeconds(context, [&] { DirectSum<Pull<float>>().sum(context, problem); })};
 }
 

@@ -51,7 +51,8 @@ public:
     const Row row{job(), "Gstep/s", rate(solver), ""};
     const double bytes = double(pool.takePeakBytes() - held) / count_;
     const Buffer ends =
-        solver.positions(Timeline(context_, solver).stateAt(problem_.method.duration), false).points;
+        positionsOf(solver.snapshot(Timeline(context_, solver).stateAt(problem_.method.duration)), false)
+            .points;
     if (problem_.method.timeStep == 1) {
       report(context_, {job(), "bytes a particle", bytes, "budget", 100, "<= 1"});
       askPeers(context_, row, {"torch.compile"},

@@ -38,7 +38,7 @@ public:
 private:
   GravityProblem<Pull<float>> problem() const {
     const auto* bodies = bodies_.as<PointMass<float>>();
-    return {bodies, count_, bodies, count_, 1e-8F, fields_.as<Pull<float>>()};
+    return {{bodies, count_, true}, bodies, count_, 1e-8F, fields_.as<Pull<float>>()};
   }
 
   Context& context_;

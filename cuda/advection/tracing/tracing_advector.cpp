@@ -83,8 +83,9 @@ public:
            {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}},
           {planes(arrivals, 0), planes(arrivals, 1), planes(arrivals, 2)},
           {nullptr, 0, faces}};
-      if constexpr (hasKernels && !flat && (mode == Sampling::Plain || mode == Sampling::Guarded)) {
-        if (fusesCorrection()) return device::carryAndCorrect(context_, step);
+      if constexpr (!flat && (mode == Sampling::Plain || mode == Sampling::Guarded)) {
+        if (fusesCorrection())
+          return withCuda(context_.device(), [&] { device::carryAndCorrect(context_, step); });
       }
 
       const Carry<Real, mode, flat>& plain = step;
@@ -142,16 +143,18 @@ private:
     const int pieces =
         int(std::ceil(std::max({1.0, courant / longestTrace(sampling(true)), forShear}) - 1e-6));
     withSampling(sampling(true), [&](auto mode, auto flat, const auto& runHere) {
-      const Trace<Real, mode, flat> piece{
-          lattice_,
-          {axes_[0], axes_[1], axes_[2]},
-          links_,
-          {velocity[0].as<Real>(), velocity[1].as<Real>(), velocity[2].as<Real>()},
-          texture,
-          {offsets[0].as<Real>(), offsets[1].as<Real>(), offsets[2].as<Real>()},
-          Real(step / pieces),
-          marksLost,
-          grid_.isUneven()};
+      Trace<Real, mode, flat> piece{};
+      piece.lattice = lattice_;
+      for (int a = 0; a < 3; ++a) {
+        piece.axes[a] = axes_[a];
+        piece.velocity[a] = velocity[a].as<Real>();
+        piece.offsets[a] = offsets[a].as<Real>();
+      }
+      piece.links = links_;
+      piece.velocityTexture = texture;
+      piece.step = Real(step / pieces);
+      piece.marksLost = marksLost;
+      piece.isUneven = grid_.isUneven();
       for (int done = 0; done < pieces; ++done) runHere(piece);
     });
     return offsets;
@@ -177,26 +180,23 @@ private:
       withConstant<Sampling::Plain, Sampling::Guarded, Sampling::Wide>(sampling, [&](auto mode) {
         use(mode, flat, [&](const auto& operation) { run(context_, operation); });
       });
-#ifdef KINEMA_WITH_CUDA
       if constexpr (std::is_same_v<Real, float>) {
         withConstant<Sampling::Hardware>(sampling, [&](auto mode) {
-          use(mode, flat, [&](const auto& operation) { device::run(context_, operation); });
+          use(mode, flat, [&](const auto& operation) {
+            withCuda(context_.device(), [&] { device::run(context_, operation); });
+          });
         });
       }
-#endif
     });
   }
 
   /// The texture of one field or of a velocity, or 0 when the hardware is not in use.
-  Texture loadVolume([[maybe_unused]] std::shared_ptr<device::FilteredVolume>& volume,
-                     [[maybe_unused]] const Velocity& planes) {
-#ifdef KINEMA_WITH_CUDA
-    if (sampling(false) == Sampling::Hardware) {
+  Texture loadVolume(std::shared_ptr<device::FilteredVolume>& volume, const Velocity& planes) {
+    if (sampling(false) != Sampling::Hardware) return 0;
+    return withCuda(context_.device(), [&] {
       if (!volume) volume = std::make_shared<device::FilteredVolume>(lattice_, bool(planes[2]));
       return volume->load(context_, {planes[0].as<float>(), planes[1].as<float>(), planes[2].as<float>()});
-    }
-#endif
-    return 0;
+    });
   }
 
   Context& context_;

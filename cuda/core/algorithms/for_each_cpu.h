@@ -4,23 +4,34 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/portable.h"
+#include "core/algorithms/items.h"
+#include "core/context.h"
+#include "core/simd.h"
 #include "core/thread_pool.h"
 
 namespace kinema::host {
 
-inline constexpr std::int64_t itemsPerTask = 8192;
-
 template <class Operation>
-void forEachItem(std::int64_t count, const Operation& operation) {
-  parallelForRanges(count, itemsPerTask, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t item = begin; item < end; ++item) operation(item);
-  });
+void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost = {}) {
+  constexpr double workPerTask = 1 << 16;
+  parallelForRanges(count, std::int64_t(workPerTask / cost.work) + 1,
+                    [&](std::int64_t begin, std::int64_t end) {
+                      context.poll();
+                      const auto loop = [&] {
+                        for (std::int64_t item = begin; item < end; ++item) operation(item);
+                      };
+                      if constexpr (usesBestSimd<Operation>) {
+                        withBestSimd(loop);
+                      } else {
+                        loop();
+                      }
+                    });
 }
 
 /// Merges the operation's results in an order that does not depend on the thread count.
 template <class Operation>
 auto reduceItems(std::int64_t count, const Operation& operation) {
+  constexpr std::int64_t itemsPerTask = 8192;
   using Result = decltype(operation(count));
   std::vector<Result> results(divideRoundingUp(count, itemsPerTask));
   parallelForRanges(count, itemsPerTask, [&](std::int64_t begin, std::int64_t end) {

@@ -3,31 +3,37 @@
 #include <algorithm>
 
 #include "core/algorithms/for_each_gpu.h"
+#include "core/algorithms/launch_limits.h"
+#include "core/devices/architecture.cuh"
 #include "core/devices/cuda_calls.cuh"
-#include "core/portable.h"
 
 namespace kinema::device {
 
-constexpr int sweepThreads = 256;
+constexpr int reducingThreads = 256;
 constexpr std::int64_t mostReducingBlocks = 1024;
 
+/// Specialised to cap an operation's registers.
 template <class Operation>
-__global__ void forEachKernel(std::int64_t count, Operation operation) {
-  const std::int64_t item = std::int64_t(blockIdx.x) * sweepThreads + threadIdx.x;
-  if (item < count) operation(item);
+constexpr int itemBlocksPerMultiprocessor = 1;
+
+template <class Operation>
+__global__ void __launch_bounds__(itemBlockThreads, itemBlocksPerMultiprocessor<Operation>)
+    forEachKernel(std::int64_t begin, std::int64_t end, const KINEMA_GRID_CONSTANT Operation operation) {
+  const std::int64_t item = begin + std::int64_t(blockIdx.x) * itemBlockThreads + threadIdx.x;
+  if (item < end) operation(item);
 }
 
 template <class Operation, class Result>
-__global__ void __launch_bounds__(sweepThreads)
+__global__ void __launch_bounds__(reducingThreads)
     reduceKernel(std::int64_t count, Operation operation, Result* blockResults) {
-  __shared__ Result results[sweepThreads];
+  __shared__ Result results[reducingThreads];
   Result own{};
-  for (std::int64_t item = blockIdx.x * sweepThreads + threadIdx.x; item < count;
-       item += gridDim.x * sweepThreads) {
+  for (std::int64_t item = blockIdx.x * reducingThreads + threadIdx.x; item < count;
+       item += gridDim.x * reducingThreads) {
     own.merge(operation(item));
   }
   results[threadIdx.x] = own;
-  for (int half = sweepThreads / 2; half > 0; half /= 2) {
+  for (int half = reducingThreads / 2; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) results[threadIdx.x].merge(results[threadIdx.x + half]);
   }
@@ -35,20 +41,26 @@ __global__ void __launch_bounds__(sweepThreads)
 }
 
 template <class Operation>
-void forEachItem(std::int64_t count, const Operation& operation) {
-  if (count == 0) return;
-  const auto blocks = unsigned(divideRoundingUp<std::int64_t>(count, sweepThreads));
-  forEachKernel<<<blocks, sweepThreads, 0, cudaStream()>>>(count, operation);
-  checkLaunch();
+void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost) {
+  const CardTraits card = context.device().traits();
+  const std::int64_t piece = mostItemsPerLaunch(card, cost.work * cost.handicap);
+  for (std::int64_t begin = 0; begin < count; begin += piece) {
+    const std::int64_t length = std::min(piece, count - begin);
+    const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, itemBlockThreads));
+    forEachKernel<<<blocks, itemBlockThreads, 0, cudaStream()>>>(begin, begin + length, operation);
+    checkLaunch();
+    context.paceGpu(cost.work * double(std::max(length, fewestItemsPerLaunch(card))));
+  }
 }
 
 template <class Operation>
 typename Operation::Result reduceItems(Context& context, std::int64_t count, const Operation& operation) {
   using Result = typename Operation::Result;
   if (count == 0) return Result{};
-  const auto blocks = int(std::min(divideRoundingUp<std::int64_t>(count, sweepThreads), mostReducingBlocks));
+  const auto blocks =
+      int(std::min(divideRoundingUp<std::int64_t>(count, reducingThreads), mostReducingBlocks));
   const Buffer onCard = context.device().allocate<Result>(blocks);
-  reduceKernel<<<blocks, sweepThreads, 0, cudaStream()>>>(count, operation, onCard.as<Result>());
+  reduceKernel<<<blocks, reducingThreads, 0, cudaStream()>>>(count, operation, onCard.as<Result>());
   checkLaunch();
   const Buffer onHost = context.device().download(onCard);
   Result total{};
@@ -57,3 +69,8 @@ typename Operation::Result reduceItems(Context& context, std::int64_t count, con
 }
 
 }  // namespace kinema::device
+
+#define KINEMA_FOR_EACH_ON_DEVICE(...) \
+  template void forEachItem(Context&, std::int64_t, const __VA_ARGS__&, ItemCost);
+#define KINEMA_REDUCE_ITEMS_ON_DEVICE(...) \
+  template __VA_ARGS__::Result reduceItems(Context&, std::int64_t, const __VA_ARGS__&);

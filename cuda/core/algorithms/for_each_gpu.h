@@ -1,14 +1,15 @@
-// Runs an operation over a list of items. Instantiate yours in a source that includes item_sweeps.cuh.
+// Runs an operation over a list of items. Instantiate yours in a source that includes for_each_gpu.cuh.
 #pragma once
 
 #include <cstdint>
 
+#include "core/algorithms/items.h"
 #include "core/context.h"
 
 namespace kinema::device {
 
 template <class Operation>
-void forEachItem(std::int64_t count, const Operation& operation);
+void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost);
 
 /// Merges the operation's results in a fixed order, and waits for the answer.
 template <class Operation>

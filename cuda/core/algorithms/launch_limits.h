@@ -1,4 +1,4 @@
-// How much of a sweep goes into one launch. A launch cannot be aborted, and the driver kills one that holds
+// How much work goes into one launch. A launch cannot be aborted, and the driver kills one that holds
 // up a display for a few seconds. Work is in grid samples visited.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 namespace kinema::device {
 
-inline constexpr int particleBlockThreads = 128;
+inline constexpr int itemBlockThreads = 128;
 
 /// How many times its `usual` work a step must be counted as on this card. At worst it takes `most`.
 inline double launchHandicap(const CardTraits& card, bool usesDouble, double usual, double most) {
@@ -18,9 +18,9 @@ inline double launchHandicap(const CardTraits& card, bool usesDouble, double usu
          (card.hasWatchdog ? std::max(1.0, most / usual / toleratedOverrun) : 1);
 }
 
-/// Fewer particles would leave part of the card idle, and take as long.
+/// Fewer items would leave part of the card idle, and take as long.
 inline std::int64_t fewestItemsPerLaunch(const CardTraits& card) {
-  return std::min(1 << 16, 4 * particleBlockThreads * card.multiprocessors);
+  return std::min(1 << 16, 4 * itemBlockThreads * card.multiprocessors);
 }
 
 inline int mostStepsPerLaunch(double workPerStep) {
@@ -32,7 +32,7 @@ inline int mostStepsPerLaunch(double workPerStep) {
 inline std::int64_t mostItemsPerLaunch(const CardTraits& card, double workPerItem) {
   constexpr double mostWorkPerMultiprocessor = 4e9 / 132;
   const auto affordable = std::int64_t(mostWorkPerMultiprocessor * card.multiprocessors / workPerItem);
-  return std::max(affordable, fewestItemsPerLaunch(card)) / particleBlockThreads * particleBlockThreads;
+  return std::max(affordable, fewestItemsPerLaunch(card)) / itemBlockThreads * itemBlockThreads;
 }
 
 }  // namespace kinema::device

@@ -164,6 +164,9 @@ std::string explainUnusable(cudaError_t status, const cudaDeviceProp& card) {
     return concat("this build has no code for the ", card.name, " (compute capability ", card.major, ".",
                   card.minor, ")");
   }
+  if (status == cudaErrorUnsupportedPtxVersion || status == cudaErrorJitCompilerNotFound) {
+    return concat("this build has only PTX for the ", card.name, ", which this NVIDIA driver cannot compile");
+  }
   if (status == cudaErrorMemoryAllocation) return "the GPU's memory is too full for CUDA to start";
   return concat("CUDA could not start (", cudaGetErrorString(status), ")");
 }

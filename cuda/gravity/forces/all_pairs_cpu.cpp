@@ -41,7 +41,7 @@ public:
   HWY_INLINE PackOfTargets(const GravityProblem<Field>& problem, std::int64_t first)
       : problem_(problem), first_(first) {
     for (int lane = 0; lane < lanes; ++lane) {
-      const auto& body = problem.targets[std::min(first + lane, problem.targetCount - 1)];
+      const auto& body = problem.targets.bodies[std::min(first + lane, problem.targets.count - 1)];
       for (int axis = 0; axis < 3; ++axis) {
         targets_.position[axis][lane] = body.position[axis];
         if constexpr (Field::hasJerk) targets_.velocity[axis][lane] = body.velocity[axis];
@@ -77,7 +77,7 @@ private:
   }
 
   HWY_INLINE void store(const Sums& total) const {
-    for (int lane = 0; lane < lanes && first_ + lane < problem_.targetCount; ++lane) {
+    for (int lane = 0; lane < lanes && first_ + lane < problem_.targets.count; ++lane) {
       Field& field = problem_.fields[first_ + lane];
       field.potential = total.potential[lane];
       for (int axis = 0; axis < 3; ++axis) field.acceleration[axis] = total.acceleration[axis][lane];
@@ -124,7 +124,7 @@ template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   context.poll();  // the calling thread may get none of the tasks
   const std::int64_t packs = divideRoundingUp(pairsPerTask, widestPack * (problem.sourceCount + 1));
-  parallelForRanges(problem.targetCount, packs * widestPack, [&](std::int64_t begin, std::int64_t end) {
+  parallelForRanges(problem.targets.count, packs * widestPack, [&](std::int64_t begin, std::int64_t end) {
     context.poll();
     HWY_DYNAMIC_DISPATCH(sumForTargets)(&problem, begin, end);
   });

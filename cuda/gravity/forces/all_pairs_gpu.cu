@@ -59,16 +59,16 @@ struct Batch {
 template <class Field>
 __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     sumSlices(GravityProblem<Field> problem, Batch batch, std::int64_t sliceLength, Field* partials) {
-  using Targets = ThreadTargets<Field>;
-  constexpr int blockTargets = blockThreads * Targets::count;
+  using Held = ThreadTargets<Field>;
+  constexpr int blockTargets = blockThreads * Held::count;
   __shared__ typename Field::Body tile[tileSources];
 
   const int firstInBatch = blockIdx.x * blockTargets + threadIdx.x;
-  Targets targets;
+  Held targets;
 #pragma unroll
-  for (int target = 0; target < Targets::count; ++target) {
+  for (int target = 0; target < Held::count; ++target) {
     const int inBatch = smaller(firstInBatch + target * blockThreads, batch.count - 1);
-    targets.bodies[target] = problem.targets[batch.first + inBatch];
+    targets.bodies[target] = problem.targets.bodies[batch.first + inBatch];
     targets.sums[target] = {};
   }
 
@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
   }
 
 #pragma unroll
-  for (int target = 0; target < Targets::count; ++target) {
+  for (int target = 0; target < Held::count; ++target) {
     const int inBatch = firstInBatch + target * blockThreads;
     if (inBatch < batch.count)
       partials[std::int64_t(blockIdx.y) * batch.count + inBatch] = targets.sums[target];
@@ -128,10 +128,10 @@ void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
   const std::int64_t round = std::min<std::int64_t>(blocks, blocksPerMultiprocessor);
   const std::int64_t batchLength = blocks / round * round * blockTargets;
   const Buffer partials =
-      context.device().allocate<Field>(slices * std::min(batchLength, problem.targetCount));
+      context.device().allocate<Field>(slices * std::min(batchLength, problem.targets.count));
 
-  for (std::int64_t first = 0; first < problem.targetCount; first += batchLength) {
-    const Batch batch{first, int(std::min(batchLength, problem.targetCount - first))};
+  for (std::int64_t first = 0; first < problem.targets.count; first += batchLength) {
+    const Batch batch{first, int(std::min(batchLength, problem.targets.count - first))};
     const dim3 grid(divideRoundingUp(batch.count, blockTargets), slices);
     sumSlices<<<grid, blockThreads, 0, cudaStream()>>>(problem, batch, sliceLength, partials.as<Field>());
     checkLaunch();
@@ -154,12 +154,11 @@ void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   GravityProblem<Field> rest = problem;
   if constexpr (!Field::hasJerk) {
     const std::int64_t mutual = problem.ownCount();
-    if (mutual >= fewestMutualBodies && mutual <= problem.targetCount) {
+    if (mutual >= fewestMutualBodies && mutual <= problem.targets.count) {
       sumMutualPairs(context, problem);
-      if (mutual == problem.targetCount) return;
-      rest.targets += mutual;
+      if (mutual == problem.targets.count) return;
+      rest.targets = {problem.targets.bodies + mutual, problem.targets.count - mutual, false};
       rest.fields += mutual;
-      rest.targetCount -= mutual;
     }
   }
   sumBySlices(context, rest);

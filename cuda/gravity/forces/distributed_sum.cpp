@@ -38,10 +38,10 @@ std::int64_t partsPerBlock(const std::vector<RingMember>& members) {
 /// Adds to the problem's fields, by way of `scratch`.
 template <class Field>
 void addPairs(Context& context, GravityProblem<Field> problem, const Buffer& scratch) {
-  if (problem.sourceCount == 0 || problem.targetCount == 0) return;
+  if (problem.sourceCount == 0 || problem.targets.count == 0) return;
   Field* totals = std::exchange(problem.fields, scratch.as<Field>());
   DirectSum<Field>().sum(context, problem);
-  forEachItem(context, problem.targetCount, MergeFields<Field>{problem.fields, totals});
+  forEachItem(context, problem.targets.count, MergeFields<Field>{problem.fields, totals});
 }
 
 template <class Real>
@@ -89,15 +89,20 @@ void sumRoundRing(Context& context, const LocalBodies& local, const Buffer& bodi
     for (std::int64_t part = 0; part < parts; ++part) {
       if (part > 0) ranks.checkIn();
       const std::int64_t first = evenPartStart(local.count, part, parts);
-      GravityProblem<Field> problem{own.targets + first,  evenPartStart(local.count, part + 1, parts) - first,
-                                    block.as<Body>(),     sources,
-                                    own.softeningSquared, own.fields + first};
+      GravityProblem<Field> problem = own;
+      problem.targets = {own.targets.bodies + first, evenPartStart(local.count, part + 1, parts) - first,
+                         false};
+      problem.sources = block.as<Body>();
+      problem.sourceCount = sources;
+      problem.fields += first;
       if (turn == 0) {
-        // Only sources that start where the targets do are known for the same bodies.
+        // This rank's own sources: first those from this part on, which the targets start with.
         problem.sourceCount = std::min(first, sources);
-        DirectSum<Field>().sum(
-            context, {problem.targets, problem.targetCount, problem.targets, sources - problem.sourceCount,
-                      own.softeningSquared, problem.fields});
+        GravityProblem<Field> fromHere = problem;
+        fromHere.targets.startWithSources = true;
+        fromHere.sources = problem.targets.bodies;
+        fromHere.sourceCount = sources - problem.sourceCount;
+        DirectSum<Field>().sum(context, fromHere);
       }
       addPairs(context, problem, scratch);
     }
@@ -123,8 +128,8 @@ void sumOverTrees(Context& context, const LocalBodies& local, const Buffer& bodi
   }
   if (others.leafCount == 0) return;
   const Buffer scratch = device.allocate<Pull<Real>>(local.count);
-  GravityTree<Real>::pullOf(context, others, openingAngle, own.targets, local.count, own.softeningSquared,
-                            scratch.as<Pull<Real>>());
+  GravityTree<Real>::pullOf(context, others, openingAngle, own.targets.bodies, local.count,
+                            own.softeningSquared, scratch.as<Pull<Real>>());
   forEachItem(context, local.count, MergeFields<Pull<Real>>{scratch.as<Pull<Real>>(), own.fields});
 }
 

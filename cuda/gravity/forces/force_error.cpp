@@ -40,7 +40,7 @@ ForceError summarise(std::vector<double> errors) {
   return {errors[errors.size() / 2], errors[errors.size() * 99 / 100]};
 }
 
-/// Those that SampleBodies draws, ascending.
+/// Those that ShuffleBodies draws, ascending.
 std::vector<std::int64_t> sampledOrdinals(const BodyOwners& owners) {
   std::vector<std::int64_t> ordinals;
   const auto drawAmong = [&](std::int64_t first, std::int64_t count) {
@@ -59,19 +59,22 @@ std::vector<std::int64_t> sampledOrdinals(const BodyOwners& owners) {
 template <class Real>
 ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& solved) {
   Device& device = context.device();
-  const Buffer buffer = device.allocate<PointMass<Real>>(solved.targetCount);
+  const Buffer buffer = device.allocate<PointMass<Real>>(solved.targets.count);
   auto* shuffled = buffer.as<PointMass<Real>>();
   std::vector<double> errors;
   const auto sampleAmong = [&](std::int64_t first, std::int64_t count) {
     if (count == 0) return;
-    const std::int64_t samples = samplesAmong(count, solved.targetCount);
+    const std::int64_t samples = samplesAmong(count, solved.targets.count);
     const Buffer found = device.allocate<Pull<Real>>(samples);
     const Buffer exact = device.allocate<Pull<Real>>(samples);
     forEachItem(context, count,
-                SampleBodies<Real>{solved.targets + first, solved.fields + first, count, goldenStride(count),
-                                   samples, shuffled + first, found.as<Pull<Real>>()});
-    DirectSum<Pull<Real>>().sum(context, {shuffled + first, samples, shuffled, solved.sourceCount,
-                                          solved.softeningSquared, exact.as<Pull<Real>>()});
+                ShuffleBodies<Real>{solved.targets.bodies + first, solved.fields + first, count,
+                                    goldenStride(count), samples, shuffled + first, found.as<Pull<Real>>()});
+    DirectSum<Pull<Real>>().sum(context, {{shuffled + first, samples, first == 0},
+                                          shuffled,
+                                          solved.sourceCount,
+                                          solved.softeningSquared,
+                                          exact.as<Pull<Real>>()});
     const Buffer foundOnHost = device.download(found);
     const Buffer exactOnHost = device.download(exact);
     for (std::int64_t sample = 0; sample < samples; ++sample) {
@@ -80,7 +83,7 @@ ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& 
     }
   };
   sampleAmong(0, solved.sourceCount);
-  sampleAmong(solved.sourceCount, solved.targetCount - solved.sourceCount);
+  sampleAmong(solved.sourceCount, solved.targets.count - solved.sourceCount);
   return summarise(std::move(errors));
 }
 
@@ -109,13 +112,12 @@ ForceError sampleForceError(Context& context, const BodyOwners& owners, const Lo
   const Buffer sample = device.upload(joinLists(ranks, ownSample));
   const Buffer sources = device.uploadBytes(own, reordered.bytes());
   const Buffer pulls = device.allocate<Pull<Real>>(count);
-  const auto pullOn = [&](const Buffer& targets, std::int64_t targetCount, std::int64_t firstField) {
-    DirectSum<Pull<Real>>().sum(
-        context, {targets.as<PointMass<Real>>(), targetCount, sources.as<PointMass<Real>>(),
-                  local.sourceCount, Real(softening * softening), pulls.as<Pull<Real>>() + firstField});
+  const auto pullOn = [&](const Targets<PointMass<Real>>& targets, std::int64_t firstField) {
+    DirectSum<Pull<Real>>().sum(context, {targets, sources.as<PointMass<Real>>(), local.sourceCount,
+                                          Real(softening * softening), pulls.as<Pull<Real>>() + firstField});
   };
-  pullOn(sample, count, 0);
-  pullOn(sources, sampledSources, first);  // again, now that none pulls itself
+  pullOn({sample.as<PointMass<Real>>(), count, false}, 0);
+  pullOn({sources.as<PointMass<Real>>(), sampledSources, true}, first);  // again, now that none pulls itself
 
   const Buffer pullsOnHost = readableOnHost(device, pulls);
   const auto* ownParts = pullsOnHost.as<Pull<Real>>();

@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "core/context.h"
-#include "gravity/body_owners.h"
 #include "gravity/forces/gravity.h"
 #include "gravity/local_bodies.h"
+#include "gravity/ranks/body_owners.h"
 
 namespace kinema {
 

@@ -10,7 +10,7 @@ namespace kinema {
 /// Reorders `count` bodies so that any number of the first are spread evenly over them all, and keeps the
 /// pulls of the first `sampleCount`. `stride` shares no factor with `count`.
 template <class Real>
-struct SampleBodies {
+struct ShuffleBodies {
   const PointMass<Real>* bodies;
   const Pull<Real>* pulls;
   std::int64_t count;

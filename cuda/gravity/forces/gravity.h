@@ -95,19 +95,26 @@ struct alignas(4 * sizeof(T)) PullAndJerk {
   }
 };
 
-/// Asks for the field at each target from every source. If both start at one address they are the same
-/// bodies, as far as both go, and none pulls itself.
+/// The bodies at which a field is wanted.
+template <class Body>
+struct Targets {
+  const Body* bodies;
+  std::int64_t count;
+  /// If so, they begin with the sources, in the same order and as far as both go, and none pulls itself.
+  bool startWithSources;
+};
+
+/// Asks for the field at each target from every source.
 template <class Field>
 struct GravityProblem {
-  const typename Field::Body* targets;
-  std::int64_t targetCount;
+  Targets<typename Field::Body> targets;
   const typename Field::Body* sources;
   std::int64_t sourceCount;
   typename Field::Real softeningSquared;
   Field* fields;
 
   /// How many of the first sources have their own places among the targets, were there enough of those.
-  KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets == sources ? sourceCount : 0; }
+  KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets.startWithSources ? sourceCount : 0; }
 };
 
 }  // namespace kinema

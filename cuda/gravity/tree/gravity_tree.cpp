@@ -64,22 +64,21 @@ void walk(Context& context, const TreeNodes& tree, double openingAngle, const Po
                                       onGpu ? device::mostTargetsPerGroup : host::mostTargetsPerGroup);
   // A pruned tree may have few bodies, and many leaves that stand for them.
   const auto sources = std::max<std::int64_t>(tree.bodies.bytes() / sizeof(PointMass<Real>), tree.leafCount);
-  const TreeWalk<Real> job{tree.nodes.as<GravityNode<Real>>(),
-                           tree.multipoles.as<Multipole<Real>>(),
-                           tree.bodies.as<PointMass<Real>>(),
-                           tree.leafCount,
-                           softeningSquared,
-                           targets,
-                           sorted.order.as<std::int32_t>(),
-                           groups.starts.as<std::int32_t>(),
-                           groups.count,
-                           targetsAreSources,
-                           fields,
-                           pairsPerTarget(sources, openingAngle)};
-  if constexpr (hasKernels) {
-    if (onGpu) return device::walkTree(context, job);
-  }
-  host::walkTree(context, job);
+  TreeWalk<Real> job{};
+  job.nodes = tree.nodes.as<GravityNode<Real>>();
+  job.multipoles = tree.multipoles.as<Multipole<Real>>();
+  job.sources = tree.bodies.as<PointMass<Real>>();
+  job.leafCount = tree.leafCount;
+  job.softeningSquared = softeningSquared;
+  job.targets = targets;
+  job.order = sorted.order.as<std::int32_t>();
+  job.groupStarts = groups.starts.as<std::int32_t>();
+  job.groupCount = groups.count;
+  job.targetsAreSources = targetsAreSources;
+  job.fields = fields;
+  job.pairsPerTarget = pairsPerTarget(sources, openingAngle);
+  withCuda(
+      context.device(), [&] { device::walkTree(context, job); }, [&] { host::walkTree(context, job); });
 }
 
 }  // namespace
@@ -125,8 +124,8 @@ void GravityTree<Real>::solve(const GravityProblem<Pull<Real>>& problem) const {
     walk(context_, nodes_, openingAngle_, sources_, count_, {order_, splits_}, true, problem.softeningSquared,
          problem.fields);
   }
-  if (problem.targetCount > own) {
-    pullOf(context_, nodes_, openingAngle_, problem.targets + own, problem.targetCount - own,
+  if (problem.targets.count > own) {
+    pullOf(context_, nodes_, openingAngle_, problem.targets.bodies + own, problem.targets.count - own,
            problem.softeningSquared, problem.fields + own);
   }
 }

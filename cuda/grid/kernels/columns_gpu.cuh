@@ -4,7 +4,6 @@
 
 #include "core/devices/architecture.cuh"
 #include "core/devices/cuda_calls.cuh"
-#include "grid/kernels/instantiation.h"
 #include "grid/kernels/launch_gpu.h"
 #include "grid/lattice.h"
 

@@ -1,8 +1,9 @@
 // Sends a grid operation to the back end of the context's device.
 #pragma once
 
-#include <type_traits>
+#include <cstring>
 
+#include "core/with_constant.h"
 #include "core/with_cuda.h"
 #include "grid/kernels/launch_cpu.h"
 #include "grid/kernels/launch_gpu.h"
@@ -11,37 +12,21 @@ namespace kinema {
 
 template <class Operation>
 void run(Context& context, const Operation& operation) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::run(context, operation);
-  }
-  host::run(context, operation);
+  withCuda(
+      context.device(), [&] { device::run(context, operation); }, [&] { host::run(context, operation); });
 }
 
+/// Collective. The largest of each of the operation's values, over the windows of all ranks.
 template <class Operation>
-std::array<double, 4> reduceMaxInWindow(Context& context, const Operation& operation) {
-  if constexpr (hasKernels) {
-    if (context.device().isGpu()) return device::reduceMax(context, operation);
-  }
-  return host::reduceMax(context, operation);
-}
-
-/// Collective: over the windows of all ranks.
-template <class Operation>
-std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
-  std::array<double, 4> maxima = reduceMaxInWindow(context, operation);
+typename Operation::Largest reduceMax(Context& context, const Operation& operation) {
+  std::array<double, 4> maxima = withCuda(
+      context.device(), [&] { return device::reduceMax(context, operation); },
+      [&] { return host::reduceMax(context, operation); });
   context.ranks().keepLargest(maxima.data(), int(maxima.size()));
-  return maxima;
-}
-
-/// Calls `use` with whichever of the choices equals `value`, as a compile-time constant.
-template <auto... Choices, class Value, class Use>
-void withConstant(Value value, const Use& use) {
-  ((value == Choices ? use(std::integral_constant<Value, Choices>()) : void()), ...);
-}
-
-template <class Use>
-void withFlag(bool flag, const Use& use) {
-  withConstant<false, true>(flag, use);
+  typename Operation::Largest named{};
+  static_assert(sizeof named <= sizeof maxima);
+  std::memcpy(&named, maxima.data(), sizeof named);
+  return named;
 }
 
 }  // namespace kinema

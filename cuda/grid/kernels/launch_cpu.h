@@ -10,10 +10,6 @@ namespace kinema::host {
 template <class Operation>
 void run(Context& context, const Operation& operation);
 
-/// `run` without the operation's own shortcut, which the tests hold to this.
-template <class Operation>
-void runInRows(Context& context, const Operation& operation);
-
 template <class Operation>
 std::array<double, 4> reduceMax(Context& context, const Operation& operation);
 

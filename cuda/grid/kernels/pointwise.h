@@ -72,6 +72,24 @@ struct Widen : Pointwise<double> {
   }
 };
 
+/// The largest diffusivity over each sample's, between two time steps.
+template <class Real>
+struct FindResistivity : Pointwise<Real> {
+  const Real* from;
+  const Real* to;
+  Real weight;
+  Real largest;
+  const Links* links;  ///< null without solids
+  int link;            ///< the one that must be open
+
+  template <int Inner>
+  KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
+    const Real diffusivity = mix(from[s.index], to[s.index], weight);
+    const bool conducts = diffusivity > 0 && (links == nullptr || hasLink(links[s.index], link));
+    return conducts ? largest / diffusivity : infinity<Real>;
+  }
+};
+
 /// Adds the samples whose value is missing to the solids in `out`.
 template <class Real>
 struct MarkMissing : Pointwise<std::uint8_t> {
@@ -128,6 +146,13 @@ struct PinFaces : Pointwise<Real> {
 /// Finds the largest usable value, minus the smallest, and whether any is missing or infinite.
 template <class Real, bool FluidOnly>
 struct FindValueRange {
+  struct Largest {
+    double value;
+    double negatedValue;
+    double isMissing;
+    double isInfinite;
+  };
+
   static constexpr int reach = 0;
   Lattice lattice;
   const Real* values;
@@ -148,6 +173,10 @@ struct FindValueRange {
 /// Finds whether a value that began finite no longer is.
 template <class Real>
 struct FindOverflow {
+  struct Largest {
+    double hasOverflowed;
+  };
+
   static constexpr int reach = 0;
   Lattice lattice;
   const Real* initial;
@@ -160,3 +189,14 @@ struct FindOverflow {
 };
 
 }  // namespace kinema
+
+// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// clang-format off
+#define KINEMA_POINTWISE_OPERATIONS(RUN, REDUCE) \
+  RUN(FindLinks) RUN(MarkSolids) RUN(Fill<std::uint8_t>) RUN(Widen) RUN(MarkFluid) REDUCE(FindAnyFluid) \
+  KINEMA_POINTWISE_IN(RUN, REDUCE, float) KINEMA_POINTWISE_IN(RUN, REDUCE, double)
+#define KINEMA_POINTWISE_IN(RUN, REDUCE, Real) \
+  RUN(Fill<Real>) RUN(Interleave<Real>) RUN(Blend<Real>) RUN(MarkMissing<Real>) RUN(FillValueToNan<Real>) \
+  RUN(PinFaces<Real>) REDUCE(FindValueRange<Real, false>) REDUCE(FindValueRange<Real, true>) \
+  REDUCE(FindOverflow<Real>) RUN(FindResistivity<Real>)
+// clang-format on

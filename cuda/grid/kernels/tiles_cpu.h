@@ -7,7 +7,6 @@
 
 #include "core/simd.h"
 #include "core/thread_pool.h"
-#include "grid/kernels/instantiation.h"
 #include "grid/kernels/launch_cpu.h"
 #include "grid/lattice.h"
 
@@ -81,11 +80,6 @@ void run(Context& context, const Operation& operation) {
 }
 
 template <class Operation>
-void runInRows(Context& context, const Operation& operation) {
-  forEachTile(context, operation.lattice, [&](const Tile& tile) { runRows(operation, tile); });
-}
-
-template <class Operation>
 std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
   using Result = decltype(operation.template compute<0>(Sample{}));
   using Real = std::decay_t<decltype(Result::value[0])>;
@@ -115,6 +109,4 @@ std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
 }  // namespace kinema::host
 
 #define KINEMA_RUN_ON_HOST(...) template void run(Context&, const __VA_ARGS__&);
-#define KINEMA_RUN_BOTH_WAYS_ON_HOST(...) \
-  KINEMA_RUN_ON_HOST(__VA_ARGS__) template void runInRows(Context&, const __VA_ARGS__&);
 #define KINEMA_REDUCE_ON_HOST(...) template std::array<double, 4> reduceMax(Context&, const __VA_ARGS__&);

@@ -78,7 +78,7 @@ struct FindLyapunovExponents : ParticleView<Real> {
   }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const ParticleGrid<Real>& grid = this->stepper.grid;
+    const ParticleGrid<Real>& grid = this->stepper.flow;
     const SeedLattice& lattice = this->seeds.lattice;
     const Vec3<int> place = shown.placeAt(std::uint32_t(index));
     const Particle<Real>* here = this->particles + held.indexOf(place);

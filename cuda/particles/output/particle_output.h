@@ -1,7 +1,7 @@
 // Writes what particles show.
 #pragma once
 
-#include "particles/particle_seeds.h"
+#include "particles/grid/particle_seeds.h"
 
 namespace kinema {
 
@@ -14,25 +14,25 @@ KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, cons
 
 template <class Real>
 struct ParticleView {
-  ParticleStepper<Real> stepper;
+  GridStepper<Real> stepper;
   Seeds<Real> seeds;
   const Particle<Real>* particles;
   double elapsed;
 
   KINEMA_HOST_DEVICE double ageOf(const Particle<Real>& p) const {
-    return p.moves() ? larger(elapsed - stepper.birthOf(p.id()), 0.0) : p.ageAtStop;
+    return p.moves() ? larger(elapsed - stepper.releases.birthOf(p.id()), 0.0) : p.ageAtStop;
   }
 
   /// Moves the seed, so that a coordinate which is no axis of the grid is kept. `laps` tells apart the
   /// periods that were taken off if `wraps`.
   KINEMA_HOST_DEVICE Vec3d pointOf(const Particle<Real>& p, bool wraps, std::uint32_t& laps) const {
-    const Vec3d seed = seeds.point(p.id() % stepper.seedCount);
+    const Vec3d seed = seeds.point(p.id() % stepper.releases.seedCount);
     Vec3d point = seed;
     laps = 0;
     if (ageOf(p) == 0) return point;
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
-      const ParticleAxis<Real>& axis = stepper.grid.axes[a];
+      const ParticleAxis<Real>& axis = stepper.flow.axes[a];
       const double position = axis.position(p.at[a], p.offset[a]);
       const double lap = wraps && axis.periodic ? std::floor(position / axis.length) : 0;
       laps = laps * 2039 + std::uint32_t(int(lap));
@@ -45,7 +45,7 @@ struct ParticleView {
   /// A move in mean spacings at the particle, as a vector in true lengths.
   KINEMA_HOST_DEVICE Vec3d inWorld(const Particle<Real>& p, const Vec3d& move) const {
     const Vec3d* basis = seeds.placement.trueLength;
-    return move.x / stepper.grid.stretchAt(p) * basis[0] + move.y * basis[1] + move.z * basis[2];
+    return move.x / stepper.flow.stretchAt(p) * basis[0] + move.y * basis[1] + move.z * basis[2];
   }
 };
 
@@ -57,7 +57,7 @@ struct ExportPositions : ParticleView<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = this->particles[index];
     std::uint32_t ownLaps = 0;
-    const std::int64_t place = outputPlace(this->stepper.grid, p, index);
+    const std::int64_t place = outputPlace(this->stepper.flow, p, index);
     positions[place] = this->pointOf(p, true, ownLaps).template as<Real>();
     if (laps != nullptr) laps[place] = ownLaps;
   }
@@ -71,11 +71,11 @@ struct ExportMotion : ParticleView<Real> {
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = this->particles[index];
-    const ParticleGrid<Real>& grid = this->stepper.grid;
+    const ParticleGrid<Real>& grid = this->stepper.flow;
     Vec3<Real> velocity{};
     if (p.moves()) {
       const Surroundings<Real> samples = grid.around(p);
-      if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.weightAt(this->elapsed));
+      if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.clock.weightAt(this->elapsed));
     }
     const std::int64_t place = outputPlace(grid, p, index);
     velocities[place] = this->inWorld(p, this->seeds.placement.speedUnit * velocity.template as<double>())

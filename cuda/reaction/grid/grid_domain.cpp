@@ -26,91 +26,55 @@ double slopeWeight(const Axis& axis, int i, int side, bool obeysFaces) {
 
 }  // namespace
 
-ReactionStencils::ReactionStencils(const ReactionProblem& problem, bool hasSolids, bool incremented)
-    : problem_(problem), hasSolids_(hasSolids), incremented_(incremented) {
+GridDomain::GridDomain(const ReactionProblem& problem, bool hasSolids, Planes planes)
+    : problem_(problem), hasSolids_(hasSolids), planes_(planes) {
   for (int a = 0; a < 3; ++a) {
     if (problem.grid.axes[a].size > 1) axes_.push_back(a);
   }
 }
 
-int ReactionStencils::otherPlane(int n, int field) const {
+int GridDomain::otherPlane(int n, int field) const {
   return (1 + n) * int(problem_.model.fields.size()) + 2 * int(problem_.model.inputs.size()) + field;
 }
 
-std::vector<Id> ReactionStencils::lower(const std::vector<Id>& roots, bool blends) {
-  const Graph& typed = problem_.model.graph;
-  const std::vector<bool> needed = typed.neededBy(roots);
-  std::vector<Id> differentiated;
-  for (Id id = 0; id < typed.size(); ++id) {
-    if (!needed[id] || isFormula(typed[id].op)) continue;
-    const auto& operands = typed[id].operands;
-    std::copy_if(operands.begin(), operands.end(), std::back_inserter(differentiated),
-                 [](Id operand) { return operand != none; });
-  }
-  const std::vector<bool> neededAround = typed.neededBy(differentiated);
-
-  std::vector<Places> lowered(typed.size());
-  std::vector<bool> evolves(typed.size());
-  for (Id id = 0; id < typed.size(); ++id) {
-    if (!needed[id]) continue;
-    const Node& node = typed[id];
-    const auto [a, b, c, d] = node.operands;
-    evolves[id] =
-        node.op == Op::Field || std::any_of(node.operands.begin(), node.operands.end(),
-                                            [&](Id operand) { return operand != none && evolves[operand]; });
-    const auto at = [&](int place) {
-      if (!isFormula(node.op)) return leafAt(node, place, blends);
-      Node moved = node;
-      for (Id& operand : moved.operands) operand = operand == none ? none : lowered[operand][place];
-      return graph_.add(moved);
-    };
-    lowered[id].fill(node.op == Op::Laplacian    ? diffusion(lowered[a], nullptr, false)
-                     : node.op == Op::Diffuse    ? diffusion(lowered[b], &lowered[a], evolves[a])
-                     : node.op == Op::Derivative ? derivative(lowered[a], node.index, evolves[a])
-                                                 : at(centre));
-    if (!neededAround[id] || node.op == Op::Number) continue;
-    for (const int axis : axes_) {
-      for (int side = 0; side < 2; ++side) lowered[id][placeOf(axis, side)] = at(placeOf(axis, side));
-    }
-  }
-  std::vector<Id> results;
-  results.reserve(roots.size());
-  for (const Id root : roots) results.push_back(lowered[root][centre]);
-  return results;
+std::vector<int> GridDomain::neighbours() const {
+  std::vector<int> places;
+  for (const int axis : axes_) places.insert(places.end(), {placeOf(axis, 0), placeOf(axis, 1)});
+  return places;
 }
 
-Id ReactionStencils::leafAt(const Node& leaf, int place, bool blends) {
+Id GridDomain::leafAt(const Node& leaf, int place) {
   const Model& model = problem_.model;
-  if (leaf.op == Op::Number) return graph_.number(leaf.number);
   if (leaf.op == Op::Time) return graph_.leaf(Op::Uniform, slot::time);
   if (leaf.op == Op::Field) {
     Id value = loadAt(leaf.index, place);
-    if (incremented_) {
+    if (planes_.isIncremented) {
       value = graph_.apply(Op::MultiplyAdd, graph_.leaf(Op::Uniform, slot::incrementWeight),
                            loadAt(otherPlane(0, leaf.index), place), value);
     }
+    if (place == centre) return value;
     const int axis = place / 2;
     const int side = place % 2;
-    if (place == centre || !problem_.grid.axes[axis].hasGhost(side)) return value;
+    if (!problem_.grid.axes[axis].hasGhost(side)) return value;
     return onFace(axis, side, graph_.number(problem_.faces[leaf.index].value[axis][side]), value);
   }
   const int plane = int(model.fields.size()) + leaf.index;
   const Id from = loadAt(plane, place);
-  if (!blends || model.inputs[leaf.index].kind != Input::Kind::Array) return from;
+  if (!planes_.blendsInputs || model.inputs[leaf.index].kind != Input::Kind::Array) return from;
   const Id to = loadAt(plane + int(model.inputs.size()), place);
   return addDifference(graph_.leaf(Op::Uniform, slot::mapWeight), to, from, from);
 }
 
 // A solid neighbour looks like the sample itself, so nothing flows to it.
-Id ReactionStencils::loadAt(int plane, int place) {
+Id GridDomain::loadAt(int plane, int place) {
   const Id value = graph_.leaf(Op::Load, plane, place);
   if (place == centre || !hasSolids_) return value;
   const Id isOpen = graph_.leaf(Op::Link, ownLink + (2 * (place % 2) - 1) * linkStride(place / 2));
   return graph_.apply(Op::If, isOpen, value, graph_.leaf(Op::Load, plane, centre));
 }
 
-Id ReactionStencils::diffusion(const Places& values, const Places* conductivity, bool conductivityEvolves) {
-  const bool varies = conductivity != nullptr && graph_[(*conductivity)[centre]].op != Op::Number;
+Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) {
+  const bool varies = conductivity != nullptr && graph_[conductivity->at(centre)].op != Op::Number;
   Id sum = graph_.number(0);
   for (const int axis : axes_) {
     for (int side = 0; side < 2; ++side) {
@@ -124,18 +88,18 @@ Id ReactionStencils::diffusion(const Places& values, const Places* conductivity,
         weight = graph_.apply(Op::Multiply, weight,
                               faceConductivity(*conductivity, axis, side, conductivityEvolves));
       }
-      sum = addDifference(weight, values[placeOf(axis, side)], values[centre], sum);
+      sum = addDifference(weight, values.at(placeOf(axis, side)), values.at(centre), sum);
     }
     if (axis == 0) sum = towardPoles(sum, 2);
   }
-  return conductivity == nullptr || varies ? sum : graph_.apply(Op::Multiply, (*conductivity)[centre], sum);
+  return conductivity == nullptr || varies ? sum : graph_.apply(Op::Multiply, conductivity->at(centre), sum);
 }
 
 // Across a jump in a material, the two half cells are resistors in series. But a conductivity that depends
 // on a field is interpolated, or diffuse(u, u) could never spread to where u is 0.
-Id ReactionStencils::faceConductivity(const Places& conductivity, int axis, int side, bool evolves) {
-  const Id own = conductivity[centre];
-  const Id other = conductivity[placeOf(axis, side)];
+Id GridDomain::faceConductivity(const Values& conductivity, int axis, int side, bool evolves) {
+  const Id own = conductivity.at(centre);
+  const Id other = conductivity.at(placeOf(axis, side));
   const Id ownFraction = table(concat("fraction ", side), axis, [&](int i) {
     const double low = problem_.grid.axes[axis].fraction(i + side - 1);
     return side == 1 ? low : 1 - low;
@@ -146,7 +110,7 @@ Id ReactionStencils::faceConductivity(const Places& conductivity, int axis, int 
   return graph_.apply(Op::If, between, series, between);
 }
 
-Id ReactionStencils::derivative(const Places& values, int worldAxis, bool evolves) {
+Id GridDomain::derivative(const Values& values, int worldAxis, bool evolves) {
   Id sum = graph_.number(0);
   for (const int axis : axes_) {
     const double scale = problem_.toGrid[axis][worldAxis];
@@ -155,18 +119,18 @@ Id ReactionStencils::derivative(const Places& values, int worldAxis, bool evolve
       const Id weight = table(concat("slope ", worldAxis, side, evolves), axis, [&](int i) {
         return (2 * side - 1) * scale * slopeWeight(problem_.grid.axes[axis], i, side, evolves);
       });
-      sum = addDifference(weight, values[placeOf(axis, side)], values[centre], sum);
+      sum = addDifference(weight, values.at(placeOf(axis, side)), values.at(centre), sum);
     }
     if (axis == 0) sum = towardPoles(sum, 1);
   }
   return sum;
 }
 
-Id ReactionStencils::addDifference(Id weight, Id to, Id from, Id sum) {
+Id GridDomain::addDifference(Id weight, Id to, Id from, Id sum) {
   return graph_.apply(Op::AddDifference, weight, to, from, sum);
 }
 
-Id ReactionStencils::towardPoles(Id value, double power) {
+Id GridDomain::towardPoles(Id value, double power) {
   for (const int a : axes_) {
     const Axis& axis = problem_.grid.axes[a];
     if (!problem_.grid.startsWithLongitude || !axis.isLatitude) continue;
@@ -176,7 +140,7 @@ Id ReactionStencils::towardPoles(Id value, double power) {
   return value;
 }
 
-Id ReactionStencils::table(const std::string& name, int axis, const std::function<double(int)>& entry) {
+Id GridDomain::table(const std::string& name, int axis, const std::function<double(int)>& entry) {
   const auto [known, isNew] = knownTables_.try_emplace({name, axis}, none);
   if (!isNew) return known->second;
   std::vector<double> entries(problem_.grid.axes[axis].size);
@@ -188,17 +152,17 @@ Id ReactionStencils::table(const std::string& name, int axis, const std::functio
   return known->second = graph_.leaf(Op::Table, int(tables_.size()) - 1, axis);
 }
 
-Id ReactionStencils::onFace(int axis, int side, Id then, Id otherwise) {
+Id GridDomain::onFace(int axis, int side, Id then, Id otherwise) {
   const int outermost = side * (problem_.grid.axes[axis].size - 1);
   const Id isOutermost = table(concat("face ", side), axis, [&](int i) { return i == outermost ? 1 : 0; });
   return graph_.apply(Op::If, isOutermost, then, otherwise);
 }
 
-Id ReactionStencils::ifFluid(Id yes, Id no) {
+Id GridDomain::ifFluid(Id yes, Id no) {
   return hasSolids_ ? graph_.apply(Op::If, graph_.leaf(Op::Link, ownLink), yes, no) : yes;
 }
 
-Id ReactionStencils::ifEvolving(Id yes, Id no) {
+Id GridDomain::ifEvolving(Id yes, Id no) {
   for (const int axis : axes_) {
     for (int side = 0; side < 2; ++side) {
       if (problem_.grid.axes[axis].isPinned(side)) yes = onFace(axis, side, no, yes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "equations/program.h"
+#include "equations/domain.h"
 #include "reaction/reaction_problem.h"
 
 namespace kinema {
@@ -22,11 +22,16 @@ inline constexpr int relativeTolerances = absoluteTolerances + equations::mostFi
 inline constexpr int count = relativeTolerances + equations::mostFields;
 }  // namespace slot
 
+/// The place of a neighbour. Past a face that is not periodic, a Load there reads the sample itself.
+inline constexpr int placeOf(int axis, int side) {
+  return 2 * axis + side;
+}
+
 /// Turns a model's derivatives into finite volumes on one grid, which leaves plain arithmetic on a sample
 /// and its six neighbours.
 ///
 /// The planes are the fields, then the inputs, then the inputs at their next time step, then any others.
-class ReactionStencils {
+class GridDomain final : public equations::Domain {
 public:
   using Id = equations::Id;
 
@@ -36,17 +41,19 @@ public:
     std::vector<double> entries;
   };
 
-  /// With `incremented`, a field's value is its plane plus a multiple of the first of its other planes.
-  ReactionStencils(const ReactionProblem& problem, bool hasSolids, bool incremented = false);
+  struct Planes {
+    /// Whether a field's value is its plane plus a multiple of the first of its other planes.
+    bool isIncremented;
+    /// Whether input arrays move between their time steps.
+    bool blendsInputs;
+  };
+
+  GridDomain(const ReactionProblem& problem, bool hasSolids, Planes planes);
 
   /// The field's n-th plane among the others.
   int otherPlane(int n, int field) const;
 
-  equations::Graph& graph() { return graph_; }
   const std::vector<Table>& tables() const { return tables_; }
-
-  /// Nodes of graph() for these of the model. With `blends`, arrays move between their time steps.
-  std::vector<Id> lower(const std::vector<Id>& roots, bool blends);
 
   /// `yes` at the samples that are not solid, and `no` at the rest.
   Id ifFluid(Id yes, Id no);
@@ -54,13 +61,13 @@ public:
   Id ifEvolving(Id yes, Id no);
 
 private:
-  using Places = std::array<Id, equations::centre + 1>;
+  std::vector<int> neighbours() const override;
+  Id leafAt(const equations::Node& leaf, int place) override;
+  Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) override;
+  Id derivative(const Values& values, int worldAxis, bool evolves) override;
 
-  Id leafAt(const equations::Node& leaf, int place, bool blends);
   Id loadAt(int plane, int place);
-  Id diffusion(const Places& values, const Places* conductivity, bool conductivityEvolves);
-  Id faceConductivity(const Places& conductivity, int axis, int side, bool evolves);
-  Id derivative(const Places& values, int worldAxis, bool evolves);
+  Id faceConductivity(const Values& conductivity, int axis, int side, bool evolves);
   Id addDifference(Id weight, Id to, Id from, Id sum);
   Id towardPoles(Id value, double power);
   Id table(const std::string& name, int axis, const std::function<double(int)>& entry);
@@ -69,9 +76,8 @@ private:
 
   const ReactionProblem& problem_;
   const bool hasSolids_;
-  const bool incremented_;
+  const Planes planes_;
   std::vector<int> axes_;  ///< those with more than one sample
-  equations::Graph graph_;
   std::vector<Table> tables_;
   std::map<std::pair<std::string, int>, Id> knownTables_;
 };

@@ -1,10 +1,11 @@
-// Runs a program on the CPU: each operation in turn, as a SIMD loop over a block of a row.
+// Runs a program over a grid on the CPU, row by row.
 #pragma once
 
 #include <memory>
 
 #include "core/context.h"
 #include "equations/program.h"
+#include "grid/links.h"
 
 namespace kinema::host {
 

@@ -1,116 +1,16 @@
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <list>
-#include <mutex>
+#include <cstring>
 #include <optional>
 
 #include "core/devices/cuda_calls.cuh"
-#include "core/devices/nvrtc.h"
-#include "core/error.h"
-#include "equations/kernel_source.h"
+#include "equations/compiled_module.h"
+#include "reaction/grid/grid_kernel_source.h"
 #include "reaction/grid/grid_program_gpu.h"
 
 namespace kinema::device {
 namespace {
 
 using namespace equations;
-
-constexpr int cudaMajorVersion = CUDART_VERSION / 1000;
-std::atomic<int> compilations{0};
-
-#if CUDART_VERSION >= 12080
-
-class Module {
-public:
-  explicit Module(std::string code) : code_(std::move(code)) {
-    checkCuda(cudaLibraryLoadData(&library_, code_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-              "loading the equations");
-  }
-  Module(const Module&) = delete;
-  Module& operator=(const Module&) = delete;
-  ~Module() {
-    cudaStreamSynchronize(cudaStream());
-    if (cudaLibraryUnload(library_) != cudaSuccess) cudaGetLastError();
-  }
-
-  const void* kernel(const char* name) const {
-    cudaKernel_t found = nullptr;
-    checkCuda(cudaLibraryGetKernel(&found, library_, name), "loading the equations");
-    return found;
-  }
-
-private:
-  std::string code_;
-  cudaLibrary_t library_ = nullptr;
-};
-
-#else
-
-struct Module {
-  explicit Module(const std::string&) { throw Error("", whyNoCompiler(), ". Set Device to CPU."); }
-  const void* kernel(const char*) const { return nullptr; }
-};
-
-#endif
-
-/// The most recently used modules, by their source, for the life of the process.
-class ModuleCache {
-public:
-  static ModuleCache& instance() {
-    static auto& cache = *new ModuleCache;
-    return cache;
-  }
-
-  std::shared_ptr<Module> find(const std::string& source) {
-    const std::lock_guard lock(mutex_);
-    const auto found =
-        std::find_if(kept_.begin(), kept_.end(), [&](const auto& entry) { return entry.first == source; });
-    if (found == kept_.end()) return nullptr;
-    kept_.splice(kept_.begin(), kept_, found);
-    return found->second;
-  }
-
-  void keep(const std::string& source, const std::shared_ptr<Module>& module) {
-    constexpr std::size_t mostKept = 64;
-    const std::lock_guard lock(mutex_);
-    kept_.emplace_front(source, module);
-    if (kept_.size() > mostKept) kept_.pop_back();
-  }
-
-private:
-  std::mutex mutex_;
-  std::list<std::pair<std::string, std::shared_ptr<Module>>> kept_;
-};
-
-/// A module that compiles on a thread of its own until it is first used, so that several compile at once.
-class PendingModule {
-public:
-  explicit PendingModule(std::string source)
-      : source_(std::move(source)), module_(ModuleCache::instance().find(source_)) {
-    if (!module_) compile();
-  }
-
-  const Module& get() {
-    if (module_) return *module_;
-    if (!code_.valid()) compile();  // the last try threw
-    module_ = std::make_shared<Module>(code_.get());
-    ModuleCache::instance().keep(source_, module_);
-    return *module_;
-  }
-
-private:
-  void compile() {
-    const cudaDeviceProp& card = cudaCardProperties();
-    code_ = std::async(std::launch::async | std::launch::deferred, compileWithNvrtc, source_,
-                       cudaMajorVersion, 10 * card.major + card.minor);
-    ++compilations;
-  }
-
-  const std::string source_;
-  std::shared_ptr<Module> module_;
-  std::future<std::string> code_;
-};
 
 /// As many as keep two rows of every step in registers; 0 if marching does not suit.
 int marchingColumns(const Lattice& lattice, const Program& program, int valueBytes) {
@@ -155,8 +55,8 @@ public:
 
   std::vector<double> run(const Bindings<Real>& bindings) override {
     if (sweep_ == nullptr) {
-      if (options_.columnsPerThread > 0) march_ = module_->get().kernel("march");
-      sweep_ = module_->get().kernel("sweep");
+      if (options_.columnsPerThread > 0) march_ = module_->kernel("march");
+      sweep_ = module_->kernel("sweep");
     }
     std::vector<const Real*> pointers(bindings.planes.begin(), bindings.planes.begin() + program_.planeCount);
     pointers.insert(pointers.end(), bindings.outputs.begin(), bindings.outputs.end());
@@ -223,7 +123,7 @@ private:
   const Program program_;
   KernelShape shape_{};
   KernelOptions options_;
-  std::optional<PendingModule> module_;
+  std::optional<CompiledModule> module_;
   const void* sweep_ = nullptr;
   const void* march_ = nullptr;
   std::vector<Real> uniforms_;
@@ -231,15 +131,6 @@ private:
 };
 
 }  // namespace
-
-std::string whyNoCompiler() {
-  if (CUDART_VERSION < 12080) return "typed equations need a build of Kinema with CUDA 12.8 or later";
-  return whyNoNvrtc(cudaMajorVersion);
-}
-
-int compilationCount() {
-  return compilations;
-}
 
 template <class Real>
 std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,

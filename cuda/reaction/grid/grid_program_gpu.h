@@ -1,19 +1,13 @@
-// Runs a program on the GPU, as a kernel compiled for it.
+// Runs a program over a grid on the GPU, as a kernel compiled for it.
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "core/context.h"
 #include "equations/program.h"
+#include "grid/links.h"
 
 namespace kinema::device {
-
-/// Worded to follow "because"; empty if kernels can be compiled.
-std::string whyNoCompiler();
-
-/// How many kernels this process has compiled, as against found in its cache.
-int compilationCount();
 
 /// `feedsBack` says that the outputs are the next values of the first planes.
 template <class Real>

@@ -1,5 +1,6 @@
 #include "advection/tracing/semi_lagrangian.h"
 #include "grid/kernels/launch_cpu.h"
+#include "unit/advection/run_in_rows.h"
 #include "unit/support/each_device.h"
 #include "unit/support/field_problems.h"
 

@@ -4,6 +4,7 @@
 #include "core/simd.h"
 #include "grid/grid_tables.h"
 #include "grid/kernels/launch_cpu.h"
+#include "unit/advection/run_in_rows.h"
 #include "unit/support/each_device.h"
 #include "unit/support/field_problems.h"
 

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/rank_lists.h"
-#include "gravity/morton_split.h"
 #include "gravity/nbody.h"
+#include "gravity/ranks/morton_split.h"
 #include "sources/plummer_sphere.h"
 #include "time/timeline.h"
 #include "unit/support/each_device.h"

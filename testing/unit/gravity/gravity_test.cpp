@@ -33,7 +33,7 @@ std::vector<Field> fieldsOf(Context& context, const Bodies& bodies, int count, i
   const Buffer input = context.device().upload(packed);
   const Buffer fields = context.device().allocate<Field>(count);
   const auto* onDevice = input.as<typename Field::Body>();
-  DirectSum<Field>().sum(context, {onDevice, count, onDevice, sourceCount, 0, fields.as<Field>()});
+  DirectSum<Field>().sum(context, {{onDevice, count, true}, onDevice, sourceCount, 0, fields.as<Field>()});
   return valuesOf<Field>(context.device(), fields);
 }
 

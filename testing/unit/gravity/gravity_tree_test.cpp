@@ -49,8 +49,11 @@ std::vector<Pull<Real>> treePulls(Context& context, const Masses& bodies, const 
   const Buffer input = uploadAs<Real>(context.device(), bodies);
   const Buffer fields = context.device().allocate<Pull<Real>>(count);
   TreeSum<Real>(setting.angle)
-      .sum(context, {input.as<PointMass<Real>>(), count, input.as<PointMass<Real>>(), count - setting.tracers,
-                     Real(setting.softening * setting.softening), fields.as<Pull<Real>>()});
+      .sum(context, {{input.as<PointMass<Real>>(), count, true},
+                     input.as<PointMass<Real>>(),
+                     count - setting.tracers,
+                     Real(setting.softening * setting.softening),
+                     fields.as<Pull<Real>>()});
   return valuesOf<Pull<Real>>(context.device(), fields);
 }
 
@@ -136,8 +139,11 @@ TEST_P(TreeGravity, AWalkThatOpensEveryNodeLosesNone) {
   const Buffer input = uploadAs<double>(device(), sources);
   const Buffer target = uploadAs<double>(device(), {{{0.1, 0.2, 0.3}, 0}});
   const Buffer field = device().allocate<Pull<double>>(1);
-  TreeSum<double>(1e-9).sum(context(), {target.as<PointMass<double>>(), 1, input.as<PointMass<double>>(),
-                                        count, 0, field.as<Pull<double>>()});
+  TreeSum<double>(1e-9).sum(context(), {{target.as<PointMass<double>>(), 1, false},
+                                        input.as<PointMass<double>>(),
+                                        count,
+                                        0,
+                                        field.as<Pull<double>>()});
   EXPECT_NEAR(valuesOf<Pull<double>>(device(), field)[0].potential,
               newton(sources, count, {0.1, 0.2, 0.3}, -1, 0).potential, 1e-12);
 }

@@ -56,7 +56,7 @@ protected:
     problem.method.injectionInterval = 2.01;
     problem.method.diffusivity = 0.01;
     ParticleSolver<Real> solver(context, problem);
-    const Buffer ends = solver.positions(Timeline(context, solver).stateAt(3), false).points;
+    const Buffer ends = positionsOf(solver.snapshot(Timeline(context, solver).stateAt(3)), false).points;
     return {ends.as<Real>(), ends.as<Real>() + ends.bytes() / sizeof(Real)};
   }
 };

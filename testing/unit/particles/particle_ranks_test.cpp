@@ -96,16 +96,16 @@ Shown solve(Context& context, const Job& job, const Grid& grid) {
   if (job.onLattice) {
     const SeedRange rows = evenPart(job.seeds / 15, context.ranks());
     const IndexBox part{{0, 0, int(rows.first)}, {15, 1, int(rows.first + rows.count)}};
-    const LyapunovField field = solver.lyapunovField(state, part);
+    const LyapunovField field = lyapunovField(solver.snapshot(state), part);
     for (std::int64_t n = 0; n < part.count(); ++n) {
       add(15L * rows.first + n, field.exponents, n, 1);
       add(15L * rows.first + n, field.flowMap, n, 3);
     }
     return shown;
   }
-  const Buffer points = solver.positions(state, false).points;
-  const ParticleMotion motion = solver.motion(state);
-  const Buffer samples = solver.sample(state, {windowSamples<float>(context, grid, scatter)});
+  const Buffer points = positionsOf(solver.snapshot(state), false).points;
+  const ParticleMotion motion = motionOf(solver.snapshot(state));
+  const Buffer samples = sampleAt(solver.snapshot(state), {windowSamples<float>(context, grid, scatter)});
   for (std::int64_t n = 0; n < solver.count(state); ++n) {
     const std::int64_t id = solver.ownSeeds().idAt(n);
     add(id, points, n, 3);

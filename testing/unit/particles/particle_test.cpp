@@ -28,10 +28,10 @@ protected:
                            {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     ParticleSolver<Real> solver(context(), problem);
     const State end = Timeline(context(), solver).stateAt(2);
-    const Buffer points = solver.positions(end, true).points;
-    const Buffer ages = solver.motion(end).ages;
-    const Buffer sevens = solver.sample(end, {constant(7)});
-    const Buffer exponents = solver.lyapunovField(end, grid.wholeBox()).exponents;
+    const Buffer points = positionsOf(solver.snapshot(end), true).points;
+    const Buffer ages = motionOf(solver.snapshot(end)).ages;
+    const Buffer sevens = sampleAt(solver.snapshot(end), {constant(7)});
+    const Buffer exponents = lyapunovField(solver.snapshot(end), grid.wholeBox()).exponents;
     const int width = grid.axes[0].size;
     for (int id = 0; id < grid.count(); ++id) {
       ASSERT_NEAR(std::remainder(points.as<Real>()[3 * id] - (id + 2.0), width), 0, 1e-4);
@@ -61,8 +61,8 @@ TEST_P(Particles, NeverEnterASolid) {
   problem.method.diffusivity = 0.1;
   ParticleSolver<float> solver(context(), problem);
   Timeline timeline(context(), solver);
-  const Buffer before = solver.positions(timeline.stateAt(0), false).points;
-  const Buffer after = solver.positions(timeline.stateAt(5), false).points;
+  const Buffer before = positionsOf(solver.snapshot(timeline.stateAt(0)), false).points;
+  const Buffer after = positionsOf(solver.snapshot(timeline.stateAt(5)), false).points;
   for (int id = 0; id < 1000; ++id) {
     ASSERT_GT((after.as<float>()[3 * id] - 4) * (before.as<float>()[3 * id] < 4 ? -1 : 1), 0.499);
   }

@@ -1,8 +1,8 @@
 #include "core/devices/nvrtc.h"
 #include "core/error.h"
-#include "equations/kernel_source.h"
+#include "equations/compiled_module.h"
 #include "grid/field_summary.h"
-#include "reaction/grid/grid_program_gpu.h"
+#include "reaction/grid/grid_kernel_source.h"
 #include "unit/support/each_device.h"
 #include "unit/support/reaction_problems.h"
 
@@ -52,10 +52,10 @@ TEST_P(Reaction, AnAbortedRunContinuesToTheSameBits) {
 std::string sourceOf(const std::string& text, const KernelOptions& options = {}) {
   const ReactionProblem problem =
       scatteredReaction(cpuDevice(), Grid::uniform({4, 1, 4}, Boundary::FixedValue), text, {});
-  ReactionStencils stencils(problem, true);
-  const std::vector<Id> rates = stencils.lower(problem.model.rates, false);
+  GridDomain domain(problem, true, {});
+  const std::vector<Id> rates = domain.lower(problem.model.graph, problem.model.rates);
   return kernelSource(
-      {stencils.graph(), rates, options.columnsPerThread > 1 ? std::vector<Id>() : rates, slot::count},
+      {domain.graph(), rates, options.columnsPerThread > 1 ? std::vector<Id>() : rates, slot::count},
       options);
 }
 

@@ -1,6 +1,8 @@
 // A particle problem for the engine alone, shared by its tests and its benchmarks.
 #pragma once
 
+#include "particles/output/ftle.h"
+#include "particles/output/particle_export.h"
 #include "particles/particle_solver.h"
 #include "unit/support/field_problems.h"
 

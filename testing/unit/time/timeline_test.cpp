@@ -17,11 +17,9 @@ public:
   double stepEnd(const State& state) override { return state.elapsed + 1; }
   State advance(const State& state, double) override {
     ++stepsTaken;
-    return {state.elapsed + 1, state.steps + 1, 1, {cpuDevice().allocate<char>(stateBytes)}, {}};
+    return {state.elapsed + 1, state.steps + 1, 1, {cpuDevice().allocate<char>(stateBytes)}};
   }
-  State partialStep(const State& state, double elapsed) override {
-    return {elapsed, state.steps + 1, 1, {}, {}};
-  }
+  State partialStep(const State& state, double elapsed) override { return {elapsed, state.steps + 1, 1, {}}; }
 
   int stepsTaken = 0;
 };

@@ -1,0 +1,34 @@
+// What an operation on a list of items costs, and the simplest such operations.
+#pragma once
+
+#include "core/portable.h"
+
+namespace kinema {
+
+/// Of one item. It sizes the pieces into which the list is cut.
+struct ItemCost {
+  double work = 8;      ///< in grid samples visited
+  double handicap = 1;  ///< see launchHandicap
+};
+
+/// Specialised for an operation that is worth compiling for each of the CPU's instruction sets.
+template <class Operation>
+inline constexpr bool usesBestSimd = false;
+
+template <class Value>
+struct FillItems {
+  Value* values;
+  Value value;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { values[item] = value; }
+};
+
+template <class Value>
+struct CopyItems {
+  const Value* from;
+  Value* to;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { to[item] = from[item]; }
+};
+
+}  // namespace kinema

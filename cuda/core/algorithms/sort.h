@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/context.h"
+
+namespace kinema {
+
+/// Sorts 64-bit keys with their 32-bit values on the context's device, keeping ties in order. May overwrite
+/// or replace the buffers.
+void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count);
+
+/// Sorts on the host. All the ids are below `limit`.
+void sortIds(Context& context, std::vector<std::uint32_t>& ids, std::int64_t limit);
+
+namespace device {
+void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count);
+}
+
+}  // namespace kinema

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "equations/program.h"
+
+namespace kinema::equations {
+
+/// Where a model's fields live. A domain supplies the derivatives, as arithmetic on values at a sample and
+/// its neighbours.
+class Domain {
+public:
+  /// A node of graph() for each place.
+  using Values = std::map<int, Id>;
+
+  virtual ~Domain() = default;
+
+  Graph& graph() { return graph_; }
+
+  /// Nodes of graph() for these nodes of a model's graph, with no derivative left.
+  std::vector<Id> lower(const Graph& typed, const std::vector<Id>& roots);
+
+protected:
+  /// The places, beside the centre, at which derivatives need their operands.
+  virtual std::vector<int> neighbours() const = 0;
+  /// The time, a field or an input.
+  virtual Id leafAt(const Node& leaf, int place) = 0;
+  /// `conductivity` is null for a Laplacian. A value evolves if it depends on a field.
+  virtual Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) = 0;
+  virtual Id derivative(const Values& values, int worldAxis, bool evolves) = 0;
+
+  Graph graph_;
+};
+
+}  // namespace kinema::equations

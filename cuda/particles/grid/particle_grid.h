@@ -1,0 +1,303 @@
+// A grid as a flow for ParticleStepper.
+#pragma once
+
+#include "grid/links.h"
+#include "particles/particle.h"
+
+namespace kinema {
+
+/// One sample's velocity, fetched by one load. NaN in a solid.
+template <class Real>
+struct alignas(16) Texel {
+  Real along[4];
+};
+
+/// An axis of the whole grid. Lengths are in mean spacings, and tables are indexed by sample.
+template <class Real>
+struct ParticleAxis {
+  int size;
+  bool periodic;
+  Real overhang;  ///< of an even axis's domain past its outer samples; infinite if periodic
+  double length;  ///< of the domain, which starts at 0
+  const double* centre;
+  const Real* gap;         ///< to the next sample; may be read at -1
+  const Real* below;       ///< to the cell's low face
+  const Real* above;       ///< to its high face
+  const Real* inverseGap;  ///< of the narrowest gap nearby
+  /// The samples whose values this rank has: at most one period, which starts less than one from 0.
+  int firstHeld;
+  int held;
+
+  /// The sample that stands for any index: across periodic faces, or else the outermost.
+  KINEMA_HOST_DEVICE int sampleFor(int at) const {
+    if (unsigned(at) < unsigned(size)) return at;
+    if (!periodic) return at < 0 ? 0 : size - 1;
+    const int rest = at % size;
+    return rest < 0 ? rest + size : rest;
+  }
+
+  KINEMA_HOST_DEVICE bool contains(int at) const { return periodic || unsigned(at) < unsigned(size); }
+
+  /// Moves `at` to the cell that holds the position, or to the outermost.
+  KINEMA_HOST_DEVICE void settle(int& at, Real& offset) const {
+    if (offset > 0) {
+      while (offset > above[sampleFor(at)] && contains(at + 1)) offset -= gap[sampleFor(at++)];
+    } else {
+      while (offset < -below[sampleFor(at)] && contains(at - 1)) offset += gap[sampleFor(--at)];
+    }
+  }
+
+  /// From the domain's low face, counting on past periodic faces.
+  KINEMA_HOST_DEVICE double position(int at, Real offset) const {
+    const int sample = sampleFor(at);
+    const int laps = (at - sample) / size;
+    return laps * length + centre[sample] + offset;
+  }
+};
+
+/// The samples around a position. One that the fluid does not connect to the nearest is replaced by it.
+template <class Real>
+struct Surroundings {
+  std::int64_t index[8];
+  Real fraction[3];
+  bool inFluid;
+  Real stretch;  ///< as ParticleGrid::stretchAt
+
+  template <class Read>
+  KINEMA_HOST_DEVICE auto interpolate(const Read& read) const {
+    const auto blend = [](const auto& from, const auto& to, Real part) { return from + part * (to - from); };
+    const auto row = [&](int corner) {
+      return blend(read(index[corner]), read(index[corner + 1]), fraction[0]);
+    };
+    const auto plane = [&](int corner) {
+      return fraction[1] == 0 ? row(corner) : blend(row(corner), row(corner + 2), fraction[1]);
+    };
+    return blend(plane(0), plane(4), fraction[2]);
+  }
+};
+
+/// The geometry is the whole grid's, so a particle takes the same steps on any rank. The values are a
+/// window's. A particle's cell is that of the nearest sample, counted on past periodic faces, and its offset
+/// is in mean spacings.
+template <class Real>
+struct ParticleGrid {
+  using Scalar = Real;
+  using Cell = Vec3<int>;
+
+  ParticleAxis<Real> axes[3];
+  std::int64_t stride[3];
+  const Links* links;            ///< null without solids
+  const Texel<Real>* texels[2];  ///< at the two ends of an interval; the second is null if they are the same
+  int latitudeAxis;              ///< -1 unless axis 0 is longitude and another is latitude
+  const Real* fromPole;          ///< each parallel's latitude less that of the nearer pole, in radians
+  Real radiansPerUnit;
+  Real leastCosine;
+  std::uint32_t*
+      leftWindow;  ///< set when a sample outside the window is wanted; null if the grid is all here
+
+  /// Where in the window a sample of axis `a` is.
+  KINEMA_HOST_DEVICE int slotOf(int a, int sample) const {
+    if (leftWindow == nullptr) return sample;
+    const ParticleAxis<Real>& axis = axes[a];
+    int slot = sample - axis.firstHeld;
+    slot += slot < 0 ? axis.size : slot >= axis.size ? -axis.size : 0;
+    if (slot < axis.held) return slot;
+#ifdef __CUDA_ARCH__
+    *leftWindow = 1;
+#else
+    __atomic_store_n(leftWindow, 1U, __ATOMIC_RELAXED);
+#endif
+    return 0;
+  }
+
+  KINEMA_HOST_DEVICE std::int64_t indexOf(const Vec3<int>& at) const {
+    return slotOf(0, axes[0].sampleFor(at.x)) + slotOf(1, axes[1].sampleFor(at.y)) * stride[1] +
+           slotOf(2, axes[2].sampleFor(at.z)) * stride[2];
+  }
+
+  KINEMA_HOST_DEVICE bool hasSolids() const {
+    return links != nullptr;
+  }
+
+  KINEMA_HOST_DEVICE bool isSolid(const Vec3<int>& at) const {
+    return links != nullptr && links[indexOf(at)] == 0;
+  }
+
+  KINEMA_HOST_DEVICE Surroundings<Real> around(Particle<Real> p, const Vec3<Real>& move) const {
+    p.offset += move;
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (move[a] != 0) axes[a].settle(p.at[a], p.offset[a]);
+    }
+    return around(p);
+  }
+
+  KINEMA_HOST_DEVICE Surroundings<Real> around(const Particle<Real>& p) const {
+    const Vec3<Real>& offset = p.offset;
+    Surroundings<Real> result{};
+    std::int64_t nearest = 0;
+    std::int64_t across[3];
+    int linkStep[3];
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const int side = offset[a] < 0 ? -1 : 1;
+      const int near = axes[a].sampleFor(p.at[a]);
+      const int far = axes[a].sampleFor(near + side);
+      result.fraction[a] = far == near ? 0 : std::fabs(offset[a]) / axes[a].gap[side < 0 ? near - 1 : near];
+      const int slot = slotOf(a, near);
+      nearest += slot * stride[a];
+      across[a] = (slotOf(a, far) - slot) * stride[a];
+      linkStep[a] = far == near ? 0 : side * linkStride(a);
+    }
+    const Links open = links != nullptr ? links[nearest] : ~Links(0);
+    result.inFluid = open != 0;
+    result.stretch = stretchAt(p);
+    KINEMA_UNROLL
+    for (int corner = 0; corner < 8; ++corner) {
+      const int x = corner & 1;
+      const int y = corner >> 1 & 1;
+      const int z = corner >> 2;
+      const bool linked = hasLink(open, ownLink + x * linkStep[0] + y * linkStep[1] + z * linkStep[2]);
+      result.index[corner] = nearest + (linked ? x * across[0] + y * across[1] + z * across[2] : 0);
+    }
+    return result;
+  }
+
+  /// `weight` is how much of the interval's second time step counts.
+  KINEMA_HOST_DEVICE Vec3<Real> velocity(const Surroundings<Real>& samples, Real weight) const {
+    const auto atEnd = [&](int end) {
+      return samples.interpolate([&](std::int64_t index) {
+        const Texel<Real> texel = texels[end][index];
+        return Vec3<Real>{texel.along[0], texel.along[1], texel.along[2]};
+      });
+    };
+    const Vec3<Real> first = atEnd(0);
+    Vec3<Real> result = texels[1] == nullptr ? first : first + weight * (atEnd(1) - first);
+    result.x *= samples.stretch;
+    return result;
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> velocityAfter(const Particle<Real>& p, const Vec3<Real>& move, Real weight,
+                                              const Vec3<Real>& inSolid) const {
+    const Surroundings<Real> samples = around(p, move);
+    return samples.inFluid ? velocity(samples, weight) : inSolid;
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> stretched(const Particle<Real>& p, Vec3<Real> move) const {
+    move.x *= stretchAt(p);
+    return move;
+  }
+
+  KINEMA_HOST_DEVICE Real inCells(const Particle<Real>& p, Vec3<Real> move) const {
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) move[a] *= axes[a].inverseGap[axes[a].sampleFor(p.at[a])];
+    return largestMagnitude(move);
+  }
+
+  /// Moves in a straight line from cell to cell, so that no wall is too thin. Against a wall, a part of the
+  /// move that is `negligible` or less is dropped.
+  KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible) const {
+    for (Real left = 1;;) {
+      int crossed = -1;
+      Real part = left;
+      KINEMA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        if (move[a] == 0) continue;
+        const Real toFace = (face(a, p.at[a], move[a] > 0) - p.offset[a]) / move[a];
+        if (toFace < part) {
+          part = larger<Real>(toFace, 0);
+          crossed = a;
+        }
+      }
+      p.offset += part * move;
+      left -= part;
+      if (crossed < 0) return {ParticleStatus::Moving, 1};
+
+      KINEMA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        if (a != crossed) continue;
+        const bool upward = move[a] > 0;
+        Vec3<int> next = p.at;
+        next[a] += upward ? 1 : -1;
+        const bool leaves = !axes[a].contains(next[a]);
+        const bool blocked = leaves || isSolid(next);
+        p.offset[a] = blocked ? face(a, p.at[a], upward) : face(a, next[a], !upward);
+        if (!blocked) {
+          p.at = next;
+        } else if (std::fabs(move[a]) <= negligible) {
+          move[a] = 0;
+        } else {
+          return {leaves ? ParticleStatus::LeftDomain : ParticleStatus::StoppedAtSolid, 1 - left};
+        }
+      }
+    }
+  }
+
+  KINEMA_HOST_DEVICE Real face(int a, int at, bool high) const {
+    const ParticleAxis<Real>& axis = axes[a];
+    return high ? axis.above[axis.sampleFor(at)] : -axis.below[axis.sampleFor(at)];
+  }
+
+  /// How much faster than at the equator longitude is crossed here. The texels hold the speed at the equator,
+  /// since this grows too steeply near a pole to be interpolated.
+  KINEMA_HOST_DEVICE Real stretchAt(const Vec3<int>& at, const Vec3<Real>& offset) const {
+    if (latitudeAxis < 0) return 1;
+    const Real angle = latitudeAxis == 1 ? fromPole[at.y] + radiansPerUnit * offset.y
+                                         : fromPole[at.z] + radiansPerUnit * offset.z;
+    return 1 / larger(sineOf(smaller(std::fabs(angle), Real(M_PI))), leastCosine);
+  }
+  KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const {
+    return stretchAt(p.at, p.offset);
+  }
+
+  /// By its series, which is good to 1e-11 up to a right angle and spares the hot loop a call.
+  KINEMA_HOST_DEVICE static Real sineOf(Real angle) {
+    const Real square = angle * angle;
+    const Real fourth = square * square;
+    // In pairs of terms, which do not wait for each other.
+    const auto pair = [&](double factorial, double nextFactorial) {
+      return Real(1 / factorial) - Real(1 / nextFactorial) * square;
+    };
+    const Real first = pair(1, 6) + fourth * pair(120, 5040);
+    const Real last = pair(362880, 39916800) + fourth * pair(6227020800, 1307674368000);
+    return angle * (first + fourth * fourth * last);
+  }
+};
+
+/// Takes the stretch of each parallel out of the speeds along it.
+template <class Real>
+struct UnstretchParallels {
+  const Real* stretched;
+  const Real* shrinkage;
+  std::int64_t stride;
+  int parallels;
+  Real* atEquator;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    atEquator[index] = stretched[index] * shrinkage[index / stride % parallels];
+  }
+};
+
+/// Packs a velocity's planes, of which the second may be null.
+template <class Real>
+struct PackVelocity {
+  const Real* planes[3];
+  const Links* links;
+  std::int64_t stride[3];
+  int size[3];
+  Texel<Real>* texels;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    Texel<Real> texel{{planes[0][index], planes[1] != nullptr ? planes[1][index] : 0, planes[2][index], 0}};
+    if (links != nullptr && !isRepeatedEnd(index) && links[index] == 0) texel.along[0] = notANumber<Real>;
+    texels[index] = texel;
+  }
+
+  /// Such a sample has no links.
+  KINEMA_HOST_DEVICE bool isRepeatedEnd(std::int64_t index) const {
+    return index % stride[1] == size[0] || index % stride[2] / stride[1] == size[1] ||
+           index / stride[2] == size[2];
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,24 @@
+// Keeps each particle on the rank that owns its cell.
+#pragma once
+
+#include "core/context.h"
+#include "grid/windows/partition.h"
+#include "particles/grid/particle_grid.h"
+
+namespace kinema {
+
+/// The particles that one rank has, in any order. The buffer is on the device, and may have room for more.
+struct ParticleSet {
+  Buffer particles;
+  std::int64_t count = 0;
+};
+
+/// One of few sizes, so that the pool can reuse the buffers of a set that changes at every step.
+std::int64_t roomFor(std::int64_t count);
+
+/// Collective. Hands each particle to the rank that owns its cell.
+template <class Real>
+ParticleSet migrate(Context& context, const Partition& partition, const ParticleGrid<Real>& grid,
+                    const ParticleSet& set);
+
+}  // namespace kinema

@@ -1,0 +1,50 @@
+#include "particles/seed_owners.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/device.h"
+#include "core/rank_lists.h"
+
+namespace kinema {
+
+SeedRange evenPart(std::int64_t count, const Ranks& ranks) {
+  const auto firstOf = [&](int rank) { return std::uint32_t(evenPartStart(count, rank, ranks.size())); };
+  return {firstOf(ranks.rank()), firstOf(ranks.rank() + 1) - firstOf(ranks.rank()), std::uint32_t(count)};
+}
+
+SeedOwners::SeedOwners(Ranks& ranks, std::int64_t ownSeeds) : ranks_(ranks) {
+  const std::vector<std::int64_t> starts = startsOfLists(ranks, ownSeeds);
+  firstSeeds_.assign(starts.begin(), starts.end());
+}
+
+SeedRange SeedOwners::own() const {
+  const std::uint32_t first = firstSeeds_[ranks_.rank()];
+  return {first, firstSeeds_[ranks_.rank() + 1] - first, firstSeeds_.back()};
+}
+
+std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
+                                     const std::vector<Column>& columns) const {
+  std::vector<int> owners(ids.size());
+  std::vector<std::uint32_t> places(ids.size());  // in the order of the owner
+  for (std::size_t n = 0; n < ids.size(); ++n) {
+    const std::uint32_t seed = ids[n] % firstSeeds_.back();
+    const auto next = std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed);
+    owners[n] = int(next - firstSeeds_.begin()) - 1;
+    places[n] = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
+  }
+  const Delivery delivery(ranks_, owners);
+  places = delivery.carry(places.data());
+
+  std::vector<Buffer> ordered;
+  ordered.reserve(columns.size());
+  for (const auto& [tuples, bytes] : columns) {
+    const Buffer arrived = delivery.carryBytes(tuples.as<void>(), bytes);
+    char* to = ordered.emplace_back(cpuDevice().pool().allocate(places.size() * bytes)).as<char>();
+    for (std::size_t n = 0; n < places.size(); ++n)
+      std::memcpy(to + places[n] * bytes, arrived.as<char>() + n * bytes, bytes);
+  }
+  return ordered;
+}
+
+}  // namespace kinema

@@ -1,0 +1,38 @@
+// A particle is computed on the rank that owns its cell, but is shown by the rank that owns its seed.
+#pragma once
+
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/ranks.h"
+#include "particles/releases.h"
+
+namespace kinema {
+
+/// This rank's part, if `count` seeds are dealt evenly.
+SeedRange evenPart(std::int64_t count, const Ranks& ranks);
+
+/// Seeds are numbered in the order of the ranks.
+class SeedOwners {
+public:
+  /// Values in host memory, one tuple a particle.
+  struct Column {
+    Buffer tuples;
+    std::size_t tupleBytes;
+  };
+
+  /// Collective.
+  SeedOwners(Ranks& ranks, std::int64_t ownSeeds);
+
+  SeedRange own() const;
+
+  /// Collective. The columns are in the order of `ids`. Returns those of the particles whose seeds this rank
+  /// owns, in the order of their ids.
+  std::vector<Buffer> send(const std::vector<std::uint32_t>& ids, const std::vector<Column>& columns) const;
+
+private:
+  Ranks& ranks_;
+  std::vector<std::uint32_t> firstSeeds_;  ///< of each rank, and then how many there are
+};
+
+}  // namespace kinema
