@@ -1,6 +1,31 @@
 # A test that exits with this code could not run here, and is reported as skipped.
 set(KINEMA_SKIP_CODE 77)
 
+# The subjects that scripts/test takes, each with a pattern for the scripts that test it. A unit test's subject is
+# its folder.
+set(KINEMA_SUBJECTS
+  "time=time|upstream"
+  "grid=grid|reader|solids|ocean|streaming|remedies"
+  "equations=reaction_language|reaction_spelling"
+  "advection=advection|transport|back_ends"
+  "diffusion=diffusion|back_ends"
+  "transport=transport|streaming"
+  "reaction=reaction"
+  "particles=particles|ftle"
+  "gravity=nbody|bodies"
+  "culling=cull"
+  "sources=galaxy")
+
+function(kinema_label_by_subject test)
+  foreach(entry IN LISTS KINEMA_SUBJECTS)
+    string(REGEX MATCH "(.*)=(.*)" entry "${entry}")
+    set(subject "${CMAKE_MATCH_1}")
+    if(test MATCHES "${CMAKE_MATCH_2}")
+      set_property(TEST "${test}" APPEND PROPERTY LABELS "${subject}")
+    endif()
+  endforeach()
+endfunction()
+
 # For unit/support, which the other C++ tests and the benchmarks use too.
 include_directories(.)
 

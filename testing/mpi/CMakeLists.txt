@@ -13,6 +13,7 @@ function(kinema_add_mpi_test name device)
   set_tests_properties("mpi.${name}" PROPERTIES
     ENVIRONMENT "${environment};KINEMA_TEST_DEVICE=${device}"
     SKIP_RETURN_CODE ${KINEMA_SKIP_CODE} PROCESSORS 2 TIMEOUT 400)
+  kinema_label_by_subject("mpi.${name}")
 endfunction()
 
 # Each test_*.py runs on every rank.

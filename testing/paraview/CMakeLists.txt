@@ -10,6 +10,7 @@ foreach(script IN LISTS scripts)
     set_tests_properties("paraview.${name}.${device}" PROPERTIES
       ENVIRONMENT "${environment};KINEMA_TEST_DEVICE=${device}"
       SKIP_RETURN_CODE ${KINEMA_SKIP_CODE} TIMEOUT 600)
+    kinema_label_by_subject("paraview.${name}.${device}")
   endforeach()
 endforeach()
 
@@ -31,4 +32,5 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE ".*/view_(.*)\\.py" "\\1" name "${script}")
   add_test(NAME "view.${name}" COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" ${pvpython} "${script}")
   set_tests_properties("view.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+  kinema_label_by_subject("view.${name}")
 endforeach()
