@@ -31,12 +31,13 @@ public:
   /// Warns, through the medium's source, if the scheme does not suit the flow there.
   virtual void reviewFlow(double /*elapsed*/, double /*duration*/) const {}
 
-  /// How far from a sample, at most, are the values that it depends on after a step of this length.
+  /// The stencil's radius for a step of this length: how far away, at most, are the values that a sample
+  /// depends on.
   virtual int reachOf(double step) const = 0;
-  /// One for a slab of the grid, which knows what this one has surveyed.
+  /// An advector for a slab of the grid, which inherits what findStepBounds found for the whole.
   virtual std::unique_ptr<Advector> forSlab(Context& context, const Grid& slab) const = 0;
 
-  /// Readies a step of signed length through this velocity. A partial step is not worth remembering.
+  /// Prepares a step of signed length through this velocity. Only a whole step's paths are cached.
   virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
                          std::int64_t stepNumber) = 0;
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.

@@ -1,7 +1,8 @@
 // Solves dc/dt + div(uc) = 0 by finite volumes, one axis at a time, with limited third-order fluxes.
 //
-// One axis alone compresses even a flow without divergence. So the sweeps carry the density that this
-// leaves, and c over that density, whose extremes they do not pass; the last sweep multiplies the two.
+// A sweep along one axis compresses even a flow without divergence. So the sweeps carry the resulting
+// density, and c divided by that density, in which they make no new extremes; the last sweep multiplies the
+// two.
 #pragma once
 
 #include "grid/axis_tables.h"
@@ -28,9 +29,9 @@ KINEMA_HOST_DEVICE FaceFlows<Real> faceFlows(const Lattice& lattice, const Sampl
           choose<Real>(isOpen(links, axis, 1), high * tables.area[at], 0)};
 }
 
-/// What the flux through a face exceeds `flow` times the upwind value by, given the masses and the four
-/// values around it. Both of a face's samples ask in the same words, so a thread that has both works it out
-/// once.
+/// The flux through a face minus the upwind flux (`flow` times the upwind value), given the masses and the
+/// four values around it. The samples on both sides of a face pass the same arguments, so a thread that has
+/// both computes it once.
 template <class Real>
 KINEMA_HOST_DEVICE Real fluxCorrection(Real flow, Real massBelow, Real massAbove, Real farBelow, Real below,
                                        Real above, Real farAbove) {
@@ -42,7 +43,7 @@ KINEMA_HOST_DEVICE Real fluxCorrection(Real flow, Real massBelow, Real massAbove
   const Real courant = smaller<Real>(quotient(swept, mass), 1);
   const Real slope = (2 - courant) * std::fabs(ahead) + (1 + courant) * std::fabs(behind);
   const Real thirdOrder = (1 - courant) * Real(1. / 6) * slope;
-  // The cell may also be draining through its other face, so no more than half of it is at stake.
+  // The cell may also be draining through its other face, so no more than half of it may leave here.
   const Real room = clampTo<Real>(mass - swept, 0, mass / 2);
   const Real limited = smaller(swept * smaller(thirdOrder, std::fabs(ahead)), room * std::fabs(behind));
   const Real monotone = choose<Real>((behind > 0) == (ahead > 0), limited, 0);
@@ -156,7 +157,7 @@ struct MaxOutflow {
 
 }  // namespace kinema
 
-// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// The instantiations that each back end compiles. It passes in a macro that instantiates its launcher.
 // clang-format off
 #define KINEMA_SWEEP_OPERATIONS(RUN, REDUCE, Real) \
   KINEMA_SWEEPS_ALONG(RUN, Real, 0) KINEMA_SWEEPS_ALONG(RUN, Real, 1) KINEMA_SWEEPS_ALONG(RUN, Real, 2) \

@@ -1,5 +1,5 @@
-// What the flow does at the faces of a grid. These run over one face's samples, in place, so that the kernels
-// that cover the whole grid need no tests for them.
+// What the flow does at the faces of a grid. These operations run over one face's samples, in place, so that
+// the kernels that cover the whole grid need no tests for them.
 #pragma once
 
 #include "advection/conservative_sweep.h"
@@ -25,7 +25,7 @@ struct GridFlow {
     return faceFlows<0>(lattice, s, axis, axes[axis], velocity[axis], linksAt(s));
   }
 
-  /// In the world's order of the axes, so that it rounds alike however the grid is stored.
+  /// Adds in the world's order of the axes, so that it rounds alike however the grid is stored.
   KINEMA_HOST_DEVICE Real sumOverAxes(const Real (&terms)[3]) const {
     const int* order = lattice.precedence;
     if (order[0] > larger(order[1], order[2])) return terms[1] + terms[2] + terms[0];
@@ -69,13 +69,13 @@ struct FaceFlow : GridFlow<Real> {
     return isOpen(this->linksAt(outer), axis, inward()) && this->lattice.template isFree<0>(inner);
   }
 
-  /// The share of the gap to its neighbour that a sample's fluid moves inward.
+  /// The Courant number: the fraction of the gap to its neighbour that a sample's fluid moves inward.
   KINEMA_HOST_DEVICE Real courantAt(const Sample& outer) const {
     return this->velocity[axis][outer.index] * step * Real(inward()) /
            this->axes[axis].gap[outer.at[axis] - side];
   }
 
-  /// Of a sample's value and its neighbours' in the fluid.
+  /// The bounds of `also`, a sample's value and the values of its fluid neighbours.
   KINEMA_HOST_DEVICE Bounds<Real> boundsAround(const Real* values, const Sample& s, Real also) const {
     Bounds<Real> bounds{smaller(also, values[s.index]), larger(also, values[s.index])};
     KINEMA_UNROLL
@@ -89,7 +89,7 @@ struct FaceFlow : GridFlow<Real> {
   }
 };
 
-/// Readies the points of a Fixed Value inlet for a step that follows a reaction. The fluid inside has then
+/// Prepares the points of a Fixed Value inlet for a step that follows a reaction. The fluid inside has then
 /// reacted for that long already, so the fixed value belongs as far upstream as the step will carry it.
 template <class Real>
 struct LeadInlet : FaceFlow<Real> {
@@ -105,8 +105,8 @@ struct LeadInlet : FaceFlow<Real> {
   }
 };
 
-/// Follows the sweeps at a face whose points hold a fixed value. They see no slope upstream of it, and take
-/// the upwind value; this adds the rest of a second-order flux.
+/// Runs after the sweeps, at a face whose points hold a fixed value. The sweeps see no slope upstream of the
+/// face, and take the upwind value; this adds the rest of a second-order flux.
 template <class Real>
 struct CorrectInlet : FaceFlow<Real> {
   const Real* before;
@@ -127,7 +127,7 @@ struct CorrectInlet : FaceFlow<Real> {
   }
 };
 
-/// Follows the sweeps at a Zero Gradient face, where they take the outermost sample's value for what crosses.
+/// Runs after the sweeps, at a Zero Gradient face, where they use the outermost sample's value for the flux.
 template <class Real>
 struct CorrectOpenFace : FaceFlow<Real> {
   bool isZeroGradient[3][2];
@@ -146,7 +146,7 @@ struct CorrectOpenFace : FaceFlow<Real> {
   }
 
 private:
-  /// The share of a sample's volume that enters from outside in a step, and the axis that brings the most.
+  /// The fraction of a sample's volume that enters from outside in a step, and the axis that brings the most.
   struct Inflow {
     Real fraction;
     int axis;
@@ -184,7 +184,7 @@ private:
     const Inflow inflow = inflowAt(outer);
     if (inflow.axis != this->axis) return;
 
-    // The limits let this fade out as the face becomes a wall, where nothing may be gained or lost.
+    // The limits let the correction fade out as the face becomes a wall, where nothing may be gained or lost.
     const bool handsOn = this->passesTo(outer, inner) && inflowAt(inner).axis < 0;
     const Real most = inflow.fraction * (handsOn ? 10 : 1);
     const Real relief = clampTo(compression, -most, most) / (1 + compression);

@@ -1,4 +1,4 @@
-// How far a velocity is from suiting finite volumes, judged from a spread of samples.
+// How far a velocity is from suiting finite volumes, judged from a stratified random subset of the samples.
 #pragma once
 
 #include "advection/face_flow.h"
@@ -11,7 +11,7 @@ struct FlowBalance {
   double weight;
   double divergence;  ///< its magnitude
   double crossings;   ///< of the whole grid, in a unit of time
-  double blocked;     ///< the share of the velocity that points through the faces of solids
+  double blocked;     ///< the fraction of the velocity that points through the faces of solids
 
   KINEMA_HOST_DEVICE void merge(const FlowBalance& other) {
     weight += other.weight;
@@ -37,7 +37,8 @@ struct SampleFlowBalance : GridFlow<Real> {
   }
 
   KINEMA_HOST_DEVICE FlowBalance operator()(std::int64_t item) const {
-    // One from each even stretch, at a random place in it, which no pattern in the data keeps in step with.
+    // One sample from each equal stretch of the grid, at a random place so as not to alias with a pattern in
+    // the data.
     const double stretch = double(wholeCount()) / mostSamples;
     std::int64_t index = item;
     if (stretch > 1) index = std::int64_t((double(item) + CounterRandom(0, item).uniform()) * stretch);

@@ -6,7 +6,7 @@
 
 namespace kinema {
 
-/// A grid's geometry on a device, for the work on a flow that needs only its faces or a spread of its
+/// A grid's geometry on a device, for the work on a flow that needs only its faces or a subset of its
 /// samples.
 template <class Real>
 class FlowGeometry {
@@ -15,7 +15,7 @@ public:
 
   const AxisTables<Real>& axis(int a) const { return axes_[a]; }
 
-  /// Mends at the faces what the Conservative sweeps have just made of `before`.
+  /// Corrects `after`, the Conservative sweeps' result from `before`, at the grid's faces.
   void correctFaces(const Velocity& velocity, const Links* links, double step,
                     const Bounds<Real>& inflowRange, const Buffer& before, const Buffer& after) const;
 
@@ -28,7 +28,7 @@ public:
 
 private:
   GridFlow<Real> flowOf(const Velocity& velocity, const Links* links) const;
-  /// Those of one kind, in the order of the world's axes.
+  /// The faces with one kind of boundary, in the order of the world's axes.
   std::vector<FaceFlow<Real>> facesOf(Boundary kind, const GridFlow<Real>& flow, double step) const;
 
   Context& context_;

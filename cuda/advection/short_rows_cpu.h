@@ -1,5 +1,5 @@
 // Conservative sweeps on a grid whose rows are too short to fill a vector. A sweep looks along one axis
-// alone, so the samples can be turned or joined into longer rows, and the same arithmetic run on those.
+// alone, so the samples can be transposed or joined into longer rows, and the same arithmetic run on those.
 #pragma once
 
 #include "advection/conservative_sweep.h"

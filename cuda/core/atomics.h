@@ -7,7 +7,8 @@
 
 namespace kinema {
 
-/// Whoever reads `value` from the slot also sees all that this thread wrote before.
+/// An acquire-release exchange: a thread that reads `value` from the slot also sees all that this thread
+/// wrote before.
 KINEMA_HOST_DEVICE std::int32_t exchangeInOrder(std::int32_t* slot, std::int32_t value) {
 #ifdef __CUDA_ARCH__
   __threadfence();
@@ -19,7 +20,7 @@ KINEMA_HOST_DEVICE std::int32_t exchangeInOrder(std::int32_t* slot, std::int32_t
 #endif
 }
 
-/// Looks before it writes, so that many threads can share a slot that seldom changes.
+/// An atomic maximum. It reads first, so that threads do not contend for a slot that seldom changes.
 KINEMA_HOST_DEVICE void raiseTo(std::uint64_t* slot, std::uint64_t value) {
 #ifdef __CUDA_ARCH__
   if (*static_cast<volatile std::uint64_t*>(slot) < value) {

@@ -9,16 +9,17 @@
 
 namespace kinema {
 
-/// For a job whose state stays on the host: the device that it passes through, and the room there.
+/// For a job whose state stays on the host: the device that its slabs stream through, and the memory that
+/// they may use there.
 struct Streaming {
   Device* device = nullptr;
   std::size_t bytes = 0;
 };
 
-/// What a run computes with: a device, the other ranks, and the line to the user for progress and Abort.
+/// What a run computes with: a device, the other ranks, and a callback for progress and Abort.
 class Context {
 public:
-  /// Is told the fraction done, and returns false to abort.
+  /// Receives the fraction done, and returns false to abort.
   using Observer = std::function<bool(double fraction)>;
 
   explicit Context(Device& device, Observer observer = {}, Ranks& ranks = oneRank(), Streaming streaming = {})

@@ -26,7 +26,7 @@ public:
   KINEMA_HOST_DEVICE float normalInSingle() {
     const float radius = std::sqrt(-2 * std::log(singleUniform()));
 #ifdef __CUDA_ARCH__
-    return radius * cospif(2 * singleUniform());  // cosf would bring its reduction of huge angles, in double
+    return radius * cospif(2 * singleUniform());  // cosf would pull in its range reduction, in double
 #else
     return radius * std::cos(float(2 * M_PI) * singleUniform());
 #endif
@@ -37,7 +37,8 @@ private:
     return scramble(key_ + ++drawn_ * goldenRatio);
   }
 
-  /// Above 0, and at most 1. It takes more bits than a float holds, so that a normal's tails reach 6.7.
+  /// Above 0, and at most 1. It uses 32 bits, more than a float holds, so that a normal's tails reach 6.7
+  /// standard deviations.
   KINEMA_HOST_DEVICE float singleUniform() {
     return (float(std::uint32_t(nextBits() >> 32U)) + 0.5F) * 0x1p-32F;
   }

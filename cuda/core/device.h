@@ -38,7 +38,7 @@ public:
   virtual CardTraits traits() const { return {}; }
   /// What could be allocated now, idle pool blocks included.
   virtual std::size_t freeBytes() = 0;
-  /// How many ranks draw on that memory, this one included.
+  /// How many ranks share the device's memory, this one included.
   int sharers() const { return sharers_; }
   void setSharers(int count) { sharers_ = count; }
   virtual MemoryPool& pool() = 0;

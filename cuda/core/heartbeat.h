@@ -6,8 +6,8 @@
 
 namespace kinema {
 
-/// While one lives, parallel loops that this thread starts call `beat` now and then, and stop if it throws.
-/// That lets Abort reach work which knows no Context, such as converting a large input.
+/// While a Heartbeat exists, parallel loops that this thread starts call `beat` now and then, and stop if it
+/// throws. That lets Abort reach work that has no Context, such as converting a large input.
 class Heartbeat {
 public:
   explicit Heartbeat(std::function<void()> beat)

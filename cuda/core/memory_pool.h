@@ -30,7 +30,7 @@ public:
   /// The most that was in use at once since the last call.
   std::size_t takePeakBytes();
 
-  /// Pools keep idle blocks only while one of these lives. Each filter holds one.
+  /// Pools keep idle blocks only while a User exists. Each filter holds one.
   class User {
   public:
     User();

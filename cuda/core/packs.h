@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr int packBytes = HWY_MIN(HWY_MAX(HWY_MAX_BYTES, 16), 64);
 
-/// The compiler's own vectors, unlike Highway's, can be given to the functions that the GPU shares.
+/// The compiler's own vectors, unlike Highway's, can be given to functions shared with the GPU code.
 using FloatPack = float __attribute__((vector_size(packBytes)));
 using DoublePack = double __attribute__((vector_size(packBytes)));
 

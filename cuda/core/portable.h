@@ -29,7 +29,7 @@ inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
 template <class Real>
 inline constexpr Real notANumber = std::numeric_limits<Real>::quiet_NaN();
 
-// Neither of these is meant for NaN: the back ends would disagree.
+// Do not pass NaN to `smaller` or `larger`: the back ends would disagree.
 template <class T>
 KINEMA_HOST_DEVICE T smaller(T a, T b) {
 #ifdef __CUDA_ARCH__

@@ -8,12 +8,12 @@
 
 namespace kinema {
 
-/// Where the part'th of `parts` even shares of `count` items begins.
+/// Where part number `part` begins when `count` items are split evenly into `parts`.
 inline std::int64_t evenPartStart(std::int64_t count, std::int64_t part, std::int64_t parts) {
   return (count * part + parts - 1) / parts;
 }
 
-/// The even share that holds an item.
+/// The part that holds an item, when `count` items are split evenly into `parts`.
 inline int evenPartOf(std::int64_t item, std::int64_t count, int parts) {
   return int(item * parts / count);
 }
@@ -36,8 +36,8 @@ std::vector<T> joinLists(Ranks& ranks, const std::vector<T>& own) {
   return all;
 }
 
-/// Takes each item of a list to a rank of its own choosing, one array of values at a time. Items arrive in
-/// the order of the ranks that sent them, and those of one rank in their own order.
+/// An all-to-all exchange: sends each item of a list to its destination rank, one array of values at a time.
+/// Items arrive in the order of the ranks that sent them, and those of one rank in their own order.
 class Delivery {
 public:
   Delivery(Ranks& ranks, const std::vector<int>& destinations);
@@ -45,7 +45,7 @@ public:
   /// Where each rank's items begin among the arrivals, and where the last rank's end.
   const std::vector<std::int64_t>& arrivalStarts() const { return arrivalStarts_; }
 
-  /// From a value for each item, one for each arrival.
+  /// Sends a value for each item, and returns one for each item that arrives here.
   template <class T>
   std::vector<T> carry(const T* values) const {
     std::vector<T> packed(order_.size());
@@ -58,7 +58,7 @@ public:
   /// The same for values whose size is not known when compiling. The result is on the host.
   Buffer carryBytes(const void* values, std::size_t itemBytes) const;
 
-  /// From a value for each arrival, one for each item.
+  /// The reverse of `carry`: sends an answer for each arrival, and returns one for each of this rank's items.
   template <class T>
   std::vector<T> carryBack(std::vector<T> answers) const {
     std::vector<T> packed(order_.size());

@@ -29,13 +29,15 @@ class OneRank final : public Ranks {
 
 }  // namespace
 
-/// No std::exception, so that nothing on the way up to `together` takes it for a failure of its own.
+/// Not derived from std::exception, so that no handler on the way up to `together` takes it for a local
+/// failure.
 struct Ranks::SharedFailure {
   bool isAbort;
   std::string message;
 };
 
-// A rank that fails makes one more agreeOn, which meets whichever the others come to next.
+// A rank that fails calls agreeOn once more, which pairs with the agreeOn that begins the other ranks' next
+// collective call.
 void Ranks::together(const std::function<void()>& work) {
   if (isAlone()) return work();
   try {
@@ -95,8 +97,8 @@ std::vector<std::string> Ranks::gatherBytes(const std::string& own) {
   return allGather(own);
 }
 
-// Both ranks of a pair come to it in the same round, that of their exclusive or, and the lower speaks first.
-// So no wait is circular, and a chain of neighbours takes log(size) rounds.
+// Two ranks exchange in the round numbered by the XOR of their ranks, and the lower one sends first. So there
+// is no deadlock, and a chain of neighbours takes log(size) rounds.
 void Ranks::exchange(const std::vector<Message>& outgoing, const std::vector<Message>& incoming) {
   struct Pair {
     const Message* out = nullptr;

@@ -62,15 +62,17 @@ public:
     return all;
   }
 
-  /// For ranks that know what to expect. Each list has at most one message a peer, which may be this rank.
+  /// For when each rank knows the senders and sizes of its incoming messages. Each list has at most one
+  /// message a peer, which may be this rank.
   void exchange(const std::vector<Message>& outgoing, const std::vector<Message>& incoming);
-  /// For ranks that do not. Returns what the others sent here, in the order of the ranks.
+  /// For when the senders and sizes are not known in advance. Returns what the others sent here, in the order
+  /// of the ranks.
   std::vector<Parcel> post(const std::vector<Message>& outgoing);
 
 protected:
   virtual void reduceToLargest(std::int64_t* values, int count) = 0;
   virtual std::vector<std::string> allGather(const std::string& own) = 0;
-  /// Either may wait for the peer's matching call.
+  /// `send` and `receive` may block until the peer makes the matching call.
   virtual void send(const Message& message) = 0;
   virtual void receive(const Message& message) = 0;
 
@@ -82,7 +84,7 @@ private:
   std::size_t bytesSent_ = 0;
 };
 
-/// A job that no other process shares.
+/// The Ranks of a job that runs in a single process.
 Ranks& oneRank();
 
 }  // namespace kinema

@@ -80,7 +80,7 @@ private:
     try {
       for (const int cores = usableCores(); size_ < cores; ++size_) std::thread([this] { serve(); }).detach();
     } catch (const std::exception&) {
-      // At the system's limit on threads or memory, those already started do the work.
+      // At the system's limit on threads or memory, the threads already started do the work.
     }
   }
 

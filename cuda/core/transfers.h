@@ -1,4 +1,4 @@
-// Between the host and a device, with no copy that the CPU can do without.
+// Transfers between the host and a device, which skip the copy when the device is the CPU.
 #pragma once
 
 #include <cstdint>

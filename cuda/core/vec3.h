@@ -25,7 +25,7 @@ KINEMA_HOST_DEVICE Vec3<T> operator+(const Vec3<T>& a, const Vec3<T>& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
-/// A pack may be taken from a plain number.
+/// The types may differ, so that a SIMD pack can be subtracted from a plain number.
 template <class S, class T>
 KINEMA_HOST_DEVICE Vec3<T> operator-(const Vec3<S>& a, const Vec3<T>& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};

@@ -84,7 +84,7 @@ KINEMA_HOST_DEVICE bool meetsEdges(const Frustum& frustum, const MeshCell<Real>&
   return false;
 }
 
-/// For a cell with no point inside.
+/// Whether the frustum meets a cell that has no point inside it.
 template <class Real>
 KINEMA_HOST_DEVICE bool crosses(const Frustum& frustum, const MeshCell<Real>& cell) {
   if (cell.kind == CellKind::Vertices) return false;
@@ -92,8 +92,8 @@ KINEMA_HOST_DEVICE bool crosses(const Frustum& frustum, const MeshCell<Real>& ce
   const bool isStrip = cell.kind == CellKind::Strip;
   const bool mayBeConcave = !isStrip && cell.size > 3;
   if (mayBeConcave && meetsEdges(frustum, cell, true)) return true;
-  // A fan covers a polygon, and its notches too. But the frustum meets no edge, so its cross-section lies
-  // wholly in the polygon or wholly out of it, and any one point tells which.
+  // A fan of triangles covers a concave polygon, and its notches too. But the frustum meets no edge, so its
+  // cross-section lies wholly in the polygon or wholly out of it, and any one point tells which.
   for (std::int64_t corner = 2; corner < cell.size; ++corner) {
     Vec3d shared{};
     if (frustum.meetsTriangle(cell[isStrip ? corner - 2 : 0], cell[corner - 1], cell[corner], shared)) {

@@ -10,7 +10,8 @@ namespace kinema {
 namespace {
 
 BoxFrame frameOf(const Mesh& mesh) {
-  // The farthest point gets a large float, which leaves the small ones for a cluster far from an outlier.
+  // The farthest point maps to a large float, which leaves the small floats to resolve a cluster far from an
+  // outlier.
   constexpr int farthestExponent = 40;
   int exponent = 0;
   std::frexp(std::max(mesh.reach, 1e-200), &exponent);

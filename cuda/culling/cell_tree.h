@@ -8,10 +8,11 @@
 
 namespace kinema {
 
-/// A mesh and a BVH over its cells. Every context given to it must be of the mesh's device.
+/// A mesh and a BVH over its cells. Every context given to it must be on the mesh's device.
 class CellTree {
 public:
-  /// Beside the mesh: what a tree keeps, and the most that building it or culling with it adds for a while.
+  /// Bytes beyond the mesh's own: what a tree keeps, and the most that building it or culling with it adds
+  /// for a while.
   static double keptBytes(std::int64_t cells);
   static double passingBytes(std::int64_t cells);
 
@@ -20,7 +21,7 @@ public:
   /// The ids of the cells that are kept, in ascending order.
   std::vector<std::uint32_t> cull(Context& context, const Frustum& frustum, Keep keep) const;
 
-  /// Real is that of the mesh's points.
+  /// Real is the type of the mesh's coordinates.
   template <class Real>
   CullWalk<Real> walk(const Frustum& frustum, Keep keep) const {
     return {tree_.view(), mesh_.view<Real>(), frame_, frustum, keep, mesh_.hasEmptyCells};

@@ -10,7 +10,7 @@ constexpr int blockThreads = 64;
 constexpr std::int64_t fewestLeavesPerChunk = 8;
 constexpr std::int64_t mostChunks = 1 << 19;
 
-/// Each leaf is in one share and is taken once at most, so the lists need room for the leaves and no more.
+/// Each leaf is in one chunk and is taken once at most, so the lists need room for the leaves and no more.
 template <class Real>
 __global__ void __launch_bounds__(blockThreads)
     cullKernel(const CullWalk<Real> walk, std::int64_t chunks, unsigned* count, std::uint64_t* keys,

@@ -7,7 +7,7 @@
 
 namespace kinema::device {
 
-/// The most that findKeptCells holds for each cell of the mesh.
+/// The most bytes that findKeptCells holds for each cell of the mesh.
 inline constexpr double cullBytes = 25;
 
 /// In ascending order. The tree has at least one leaf.

@@ -6,7 +6,8 @@
 
 namespace kinema {
 
-/// Boxes are floats. Measured from the mesh and in a unit of its size, they stay tight wherever it lies.
+/// Boxes are floats. They are measured from the mesh's middle, in a unit scaled to its size, so they stay
+/// tight wherever the mesh lies.
 struct BoxFrame {
   Vec3d origin;
   double unit;  ///< a power of two
@@ -42,8 +43,8 @@ struct BoundCells {
   }
 };
 
-/// The leaves are dealt out in equal shares. Each share is walked from the root, and most end within a few
-/// nodes, so that threads need no queue.
+/// The leaves are split into equal chunks. Each chunk is walked from the root, and most walks end within a
+/// few nodes, so threads need no queue.
 template <class Real>
 struct CullWalk {
   BvhView tree;
@@ -53,7 +54,7 @@ struct CullWalk {
   Keep keep;
   bool hasEmptyCells;
 
-  /// Calls `take(leaves)` for runs of kept leaves that make up the share's, and returns the nodes tested.
+  /// Calls `take(leaves)` for each run of kept leaves in the chunk, and returns the number of nodes tested.
   template <class Take>
   KINEMA_HOST_DEVICE int walkChunk(std::int64_t chunk, std::int64_t chunks, const Take& take) const {
     const auto first = std::int32_t(chunk * tree.count / chunks);

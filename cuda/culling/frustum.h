@@ -1,5 +1,5 @@
-// A frustum as six half-spaces, and what it holds of a point, a box, a segment or a triangle.
-// Its faces belong to it: to touch is to meet.
+// A frustum as six half-spaces, and what it holds of a point, a box, a segment or a triangle. Its faces
+// belong to it: touching counts as intersecting.
 #pragma once
 
 #include "core/vec3.h"

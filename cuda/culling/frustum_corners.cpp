@@ -10,7 +10,8 @@ namespace {
 constexpr const char* remedy =
     "Give the corners in the order near lower left, far lower left, near upper left, far upper left, and "
     "then the same four on the right.";
-/// As a part of a face's diagonal: enough for corners that were typed with four digits.
+/// How far a corner may lie off its face's plane, as a fraction of the face's diagonal: enough for corners
+/// that were typed with four digits.
 constexpr double mostWarp = 1e-3;
 
 std::string describeCorner(int c) {
@@ -20,7 +21,8 @@ std::string describeCorner(int c) {
 
 struct Face {
   const char* name;
-  /// Corners `first`, and that plus `along`, `across` or both. Adding or taking `away` leaves the face.
+  /// The face's corners are `first`, and that plus `along`, `across` or both. XOR with `away` gives the
+  /// corners of the opposite face.
   int first, along, across, away;
 
   std::array<int, 4> corners() const {
@@ -39,7 +41,7 @@ constexpr std::array<Face, Frustum::faceCount> faces{{{"left", 0, 1, 2, 4},
                                                       {"near", 0, 2, 4, 1},
                                                       {"far", 1, 2, 4, 1}}};
 
-/// Scales by a power of two, so that a point which is exactly on a face is found to be.
+/// Scales to near unit length by a power of two, which is exact, so a point exactly on a face tests as on it.
 Vec3d nearUnit(const Vec3d& vector) {
   int exponent = 0;
   std::frexp(largestMagnitude(vector), &exponent);

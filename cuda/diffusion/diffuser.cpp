@@ -18,7 +18,7 @@ int stagesFor(double stableSteps) {
   return std::max(3, stages | 1);
 }
 
-/// The coefficient b of the paper.
+/// The coefficient b of Meyer, Balsara and Aslam (2014).
 double legendreWeight(int stage) {
   return stage < 2 ? 1. / 3 : (double(stage) * stage + stage - 2) / (2. * stage * (stage + 1));
 }

@@ -15,22 +15,22 @@ public:
   struct Job {
     double diffusivity = 0;  ///< the largest on the grid
     FaceValues<Real> faces{};
-    /// What the field cannot leave.
+    /// The bounds that the field must stay within.
     double low = 0;
     double high = 0;
     typename Passes::Conductor conductor;
     double elapsed = 0;  ///< how long the field has already diffused, and so how smooth it is
     double duration = 0;
     bool userChoseStep = false;
-    int repeats = 1;  ///< more only if isPlain
+    int repeats = 1;  ///< above 1 only if isPlain
   };
 
   Diffuser(Context& context, const Grid& grid, const PassExecutor& executor);
 
-  /// Whether a step that the user chose is taken as it is.
+  /// Whether a step is stable as one plain step. If the user chose such a step, it is taken as it is.
   bool isPlain(double diffusivity, double step) const { return step / stableStep(diffusivity) <= 1 + 1e-6; }
 
-  /// Worth taking in one job. More would hold a third array for no gain.
+  /// How many plain steps are worth taking in one job. More would hold a third array for no gain.
   int plainStepsAtOnce(bool hasResistivity) const {
     return executor_.movesData() ? executor_.bestReach() : passes_.stepsPerPass(hasResistivity);
   }

@@ -22,7 +22,7 @@ double across(const Grid& grid, const Axis& axis, int i) {
   return grid.startsWithLongitude ? std::pow(axis.shrinkage(i), -2) : 1;
 }
 
-/// Windows follow their whole grid, so that they round as it does.
+/// Planned from the whole grid, so that every window rounds as the whole grid would.
 Fusion fusionOn(const Device& where, const Grid& grid) {
   if (grid.startsWithLongitude) return {};
   return withCuda(
@@ -30,7 +30,7 @@ Fusion fusionOn(const Device& where, const Grid& grid) {
       [&] { return host::planFusion(grid.wholeBox()); });
 }
 
-/// In the lattice's indices, with the axes renumbered.
+/// The owned samples in the lattice's indices, with the axes renumbered.
 IndexBox ownedAlong(const Grid& grid, const std::array<int, 3>& axes) {
   IndexBox owned;
   for (int a = 0; a < 3; ++a) {
@@ -41,7 +41,7 @@ IndexBox ownedAlong(const Grid& grid, const std::array<int, 3>& axes) {
   return owned;
 }
 
-/// A card writes every sample.
+/// The CPU writes only the `needed` samples; a card writes them all.
 template <class Real>
 void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const IndexBox& needed) {
   const int* size = job.lattice.size;
@@ -106,7 +106,8 @@ Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conduct
   const int most = stepsPerPass(bool(conductor.resistivity));
   for (int left = count; left > 0; left -= most) {
     Buffer next = allocate();
-    // The two round differently, so a lone step is fused too: how steps are grouped must change no bit.
+    // Fused and unfused passes round differently, so a lone step is fused too: how steps are grouped must
+    // change no bit.
     if (most > 1) {
       const FusedDiffusion<Real> job{lattice_,
                                      weights_,

@@ -13,7 +13,8 @@ double exchangeRate(const Axis& axis, int i, int side);
 /// The inverse of the longest plain step that makes no new extreme, for a diffusivity of 1.
 double diffusionStiffness(const Grid& grid);
 
-/// The passes that diffusion is made of, over one grid on one device. Rates are in stable steps.
+/// The passes that diffusion is made of, over one grid on one device. A `rate` is a step's length in units of
+/// the longest stable plain step.
 template <class Real>
 class DiffusionPasses {
 public:

@@ -13,7 +13,8 @@ enum class Material {
 
 template <class Real>
 struct DiffusionWeights {
-  /// Of the difference to the low and the high neighbour, scaled so that a sample's sum is at most 1.
+  /// The weights of the differences to the low and the high neighbour, scaled so that a sample's sum is at
+  /// most 1.
   const Real* toward[3][2];
   /// Along axes 1 and 2, a factor on the weights of axis 0: meridians converge toward the poles.
   const Real* across[3];
@@ -80,7 +81,7 @@ struct Diffuse : Pointwise<Real> {
     return weight * (other - own);
   }
 
-  /// The two half cells are resistors in series, which is what makes a jump right.
+  /// The two half cells are resistors in series, which gives the right flux across a jump in diffusivity.
   template <int Inner>
   KINEMA_HOST_DEVICE Real resistance(const Sample& s, int axis, int side) const {
     const std::int64_t other = this->lattice.template neighbour<Inner>(s, axis, 2 * side - 1);
@@ -111,7 +112,7 @@ struct AddIncrement : Pointwise<Real> {
 
 }  // namespace kinema
 
-// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// The instantiations that each back end compiles. It passes in a macro that instantiates its launcher.
 // clang-format off
 #define KINEMA_DIFFUSION_OPERATIONS(RUN, Real) \
   RUN(Diffuse<Real, Material::Uniform, false>) RUN(Diffuse<Real, Material::Uniform, true>) \

@@ -1,6 +1,6 @@
 // Several plain steps of diffusion in one pass over memory. A tile is read with a margin as wide as the steps
-// reach, and stepped while it is in the cache or in registers. Every face becomes values and weights in that
-// margin, and a solid becomes NaN, to which nothing flows; so the inner loops have no tests.
+// reach, and stepped while it is in the cache or in registers. Boundary conditions become values and weights
+// in that margin, and a solid becomes NaN, to which nothing flows; so the inner loops have no tests.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@ struct Fusion {
 
 template <class Real>
 struct FusedDiffusion {
-  /// What stands at a position along an axis, in the grid or past its faces.
+  /// The source of the value, and the weights, at a position along an axis, in the grid or past its faces.
   struct Place {
     int home;       ///< the sample whose value it starts with
     int ghostSide;  ///< -1 unless it holds a face's value instead

@@ -1,5 +1,5 @@
 // A thread marches a tile along axis 2. For each step it keeps the last three planes, from which the next
-// step makes one; so memory is read and written once, and all else stays in the cache. A thin axis
+// step computes one plane; so memory is read and written once, and all else stays in the cache. A thin axis
 // is made the rows of the tiles, which then span it and need no margin there.
 #include "diffusion/fused_diffusion_cpu.h"
 
@@ -13,7 +13,7 @@
 namespace kinema::host {
 namespace {
 
-/// Along the rows the margin is always whole, which keeps vectors aligned.
+/// Along the rows the margin has its full width even for fewer steps, which keeps vectors aligned.
 constexpr int margin = mostFusedSteps;
 constexpr int widestTileBytes = 2048;
 constexpr int mostRowsPerTile = 64;

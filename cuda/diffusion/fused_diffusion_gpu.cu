@@ -1,7 +1,8 @@
-// A block marches a tile along axis 2, and each thread keeps a patch of it in registers: for each step, one
-// plane's values and the change that it has gathered so far. When a plane arrives, each step finishes the
-// plane before it and hands that to the next step. Only the patches' edges pass between threads.
-// A grid that is thin along axis 0 has narrow tiles, and any other thin axis is the one marched along.
+// A block marches a tile along axis 2, and each thread keeps a small rectangle of it in registers: for each
+// step, one plane's values and the change that it has gathered so far. When a plane arrives, each step
+// finishes the plane before it and hands that to the next step. Only the rectangles' edges pass between
+// threads. A grid that is thin along axis 0 has narrow tiles, and any other thin axis is the one marched
+// along.
 #include "diffusion/fused_diffusion_gpu.h"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ namespace {
 
 constexpr int depth = mostFusedSteps;
 constexpr int blockThreads = 256;
-/// The same code takes some thirty more registers from compute capability 12.0.
+/// From compute capability 12.0 the same code takes some thirty more registers, so a thread keeps fewer rows.
 constexpr bool hasShortPatches = architecture >= 1200;
 
 /// A thread's part of a row, which one 16-byte access moves.
@@ -30,13 +31,13 @@ struct Shape {
   using Real = RealType;
   static constexpr bool flat = Kind == Tile::Flat;
   static constexpr bool masked = Masked;
-  /// Whether a face may hold a fixed value. With short patches, only the code that leaves this out would
-  /// spill.
+  /// Whether a face may hold a fixed value. Always true with hasShortPatches, where only the variant without
+  /// fixed faces would spill registers.
   static constexpr bool mayBeFixed = MayBeFixed || hasShortPatches;
   static constexpr int width = 16 / sizeof(Real);
-  /// As many as the registers hold.
+  /// As many rows as the registers hold.
   static constexpr int rows = flat ? 1 : (masked ? 4 : 5) - (hasShortPatches ? 1 : 0);
-  /// A band is the threads that lie side by side. On a flat grid each has a tile of its own.
+  /// A band is the threads that lie side by side. On a flat grid each band has a tile of its own.
   static constexpr int lanes = Kind == Tile::Narrow ? 4 * depth / width : 32;
   static constexpr int bands = blockThreads / lanes;
   static constexpr int ownedByABand = lanes * width - 2 * depth;
@@ -60,7 +61,8 @@ public:
   struct Plane {
     Row row[S::rows];
   };
-  /// As it is loaded. Nothing looks at it until the next turn, so the loads overlap a turn's arithmetic.
+  /// A plane as loaded from memory. Nothing reads it until the next iteration, so the loads overlap the
+  /// arithmetic.
   struct Fetched {
     Plane values;
     LinkRow links[S::masked ? S::rows : 1];
@@ -168,7 +170,7 @@ public:
     }
   }
 
-  /// Whether the plane that the next passes finish has solids.
+  /// Whether the plane that the next calls of `pass` finish has solids.
   __device__ __forceinline__ bool solidsWillLeave() const {
     bool any = false;
     forEachCell([&](int r, int c) { any |= isNan(values_[depth - 1].row[r].at[c]); });
@@ -254,7 +256,7 @@ __device__ __forceinline__ void march(const FusedDiffusion<typename S::Real>& jo
 #pragma unroll
     for (int step = depth; step > 0; --step) places[step] = places[step - 1];
     places[0] = next.place;
-    // With solids, these registers first bring back the values that NaN has stood in for.
+    // With solids, `next` first reloads the solids' own values, which NaN has stood in for.
     const bool restores = S::masked && k - depth >= begin && region.solidsWillLeave();
     if (!S::masked || restores) region.fetch(S::masked ? k - depth : k + 1, next);
 #pragma unroll
@@ -283,12 +285,13 @@ __device__ __forceinline__ void march(const FusedDiffusion<typename S::Real>& jo
   }
 }
 
-/// The blocks share all the tiles' planes evenly, so one may finish a tile and begin the next.
+/// All the tiles' planes are divided evenly among the blocks, so a block may finish one tile and begin the
+/// next.
 template <class S>
 __global__ void __launch_bounds__(blockThreads, 1)
     marchKernel(const FusedDiffusion<typename S::Real> job, int tilesAlongX, std::int64_t tiles,
                 bool hasGhosts) {
-  // The host has counted an H100's tiles.
+  // The host counted tiles of an H100's shape, which have more rows.
   if constexpr (hasShortPatches) tiles = S::tilesOver(job.lattice.size[0], job.lattice.size[1]);
   const int planes = job.lattice.size[2];
   std::int64_t done = tiles * planes * blockIdx.x / gridDim.x;

@@ -12,7 +12,7 @@ struct AxisTables {
   const Real* fraction;    ///< the part of that gap that lies in sample i's own cell
   const Real* volume;      ///< of sample i's cell
   const Real* area;        ///< of the face between samples i and i + 1
-  const Real* inverseGap;  ///< of the narrowest gap within three samples of i
+  const Real* inverseGap;  ///< 1 / the narrowest gap within three samples of i
 };
 
 }  // namespace kinema

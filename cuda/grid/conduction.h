@@ -6,8 +6,8 @@
 
 namespace kinema {
 
-/// A diffusivity, or its inverse, over a grid: at the samples, in the first plane alone, or for each axis at
-/// the face between each sample and the next.
+/// A diffusivity, or its inverse, over a grid. Either `planes[0]` alone holds it at the samples, or
+/// `planes[a]` holds it at the face between each sample and the next along axis `a`.
 struct Conduction {
   std::array<Buffer, 3> planes;
 

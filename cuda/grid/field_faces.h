@@ -20,7 +20,7 @@ FaceValues<Real> facesIn(const FaceValues<double>& exact) {
   return faces;
 }
 
-/// Widens a range to hold what the Fixed Value faces do.
+/// Widens a range to include the values of the Fixed Value faces.
 inline ValueRange withFixedValues(ValueRange range, const Grid& grid, const FaceValues<double>& faces) {
   for (int face = 0; face < 6; ++face) {
     if (grid.axes[face / 2].whole().faces[face % 2] != Boundary::FixedValue) continue;
@@ -30,7 +30,8 @@ inline ValueRange withFixedValues(ValueRange range, const Grid& grid, const Face
   return range;
 }
 
-/// Faces take their values as the run begins, and again where a solid may just have melted.
+/// Fixed Value faces are set as the run begins, and again as each interval begins, when a solid sample may
+/// have become fluid.
 inline bool pinsFacesAt(const Grid& grid, const State& state, const InputInterval& interval) {
   return grid.hasFixedValues() && !grid.hasGhosts() && (state.steps == 0 || state.elapsed == interval.begin);
 }

@@ -5,7 +5,7 @@
 
 namespace kinema {
 
-/// Any value at least this large is one. The margin admits 1e20 rounded to a float.
+/// Any value at least this large is a fill value. The margin admits 1e20 rounded to a float.
 inline constexpr double smallestFillValue = 0.999999e20;
 
 /// NaN, or a finite value whose magnitude is `fillFrom` or more.
@@ -14,8 +14,8 @@ KINEMA_HOST_DEVICE bool isMissing(Real value, Real fillFrom) {
   return both(!(std::fabs(value) < fillFrom), std::fabs(value) != infinity<Real>);
 }
 
-/// Whether a value is one that the user typed. The margin forgives digits left off, and is narrower than the
-/// steps between values that were packed into 16 bits.
+/// Whether a value matches a fill value that the user typed. The tolerance allows for digits left off, and is
+/// narrower than the steps between values that were packed into 16 bits.
 template <class Real>
 KINEMA_HOST_DEVICE bool isFillValue(Real value, Real typed) {
   return std::fabs(value - typed) <= Real(1e-5) * std::fabs(typed);

@@ -9,11 +9,11 @@ namespace kinema {
 /// What limits a step over one interval.
 struct FlowScales {
   double speed = 0;  ///< the most cells crossed in a unit of time
-  double shear = 0;  ///< the most that this changes between neighbours
+  double shear = 0;  ///< the largest change in that speed between neighbours
   bool hasSolids = false;
 };
 
-/// Collective. `axes` are the grid's, on the device.
+/// Collective. `axes` are the grid's tables, on the device.
 template <class Real>
 FlowScales findFlowScales(Context& context, const Grid& grid, const std::array<AxisTables<Real>, 3>& axes,
                           const Medium<Real>& medium);

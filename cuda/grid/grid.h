@@ -12,7 +12,7 @@ namespace kinema {
 
 class Halo;
 
-/// Cut is where a window ends within the whole grid; see grid_window.h.
+/// Cut is where a window ends within the whole grid; see windows/grid_window.h.
 enum class Boundary { ZeroGradient, FixedValue, Periodic, Cut };
 
 /// One axis of a grid. Positions ascend with the index, and are in units of the mean spacing.
@@ -39,7 +39,8 @@ struct Axis {
   double firstLatitude = 0;  ///< in radians, at position 0
   double latitudePerUnit = 0;
 
-  /// In a window: the whole axis, which sample of it comes first, and how many at each end are copies.
+  /// In a window: the whole axis, the index in it of the window's first sample, and the halo's width at each
+  /// end.
   std::shared_ptr<const Axis> cutFrom;
   int first = 0;
   std::array<int, 2> halo{};
@@ -52,20 +53,20 @@ struct Axis {
     return faces[side] == Boundary::Cut || (!cellCentred && faces[side] == Boundary::FixedValue);
   }
 
-  // These two count along the whole axis.
+  // These two take indices along the whole axis, even in a window.
   double node(int i) const { return nodes.empty() ? i : nodes[i]; }
   double centre(int i) const { return cellCentred ? (node(i) + node(i + 1)) / 2 : node(i); }
 
   // These take any i: past the ends they continue periodically, or repeat the outermost.
-  /// The sample that stands for i.
+  /// The sample that i maps to: wrapped on a periodic axis, else clamped.
   int inside(int i) const;
   /// From sample i to sample i + 1.
   double gap(int i) const;
   /// The part of that gap that lies in sample i's own cell.
   double fraction(int i) const;
-  /// Of sample i's cell; a point on a face that is not periodic owns half of one.
+  /// The volume of sample i's cell; a point on a face that is not periodic owns half a cell.
   double volume(int i) const;
-  /// Of the face between samples i and i + 1.
+  /// The area of the face between samples i and i + 1.
   double area(int i) const;
   /// How much shorter than at the equator a degree of longitude is at sample i. Never 0.
   double shrinkage(int i) const;
@@ -79,7 +80,7 @@ private:
 struct Grid {
   std::array<Axis, 3> axes;
   bool startsWithLongitude = false;
-  /// Null unless ranks share the grid, and this is the window of one.
+  /// Null unless the grid is distributed over ranks and this is one rank's window.
   std::shared_ptr<const Halo> halo{};
 
   /// Evenly spaced points.
@@ -90,7 +91,7 @@ struct Grid {
   bool isFlat() const { return axes[1].stored() == 1; }
   bool needsWideIndices() const;
 
-  // These are said of the whole grid, so that every window takes the same path.
+  // These describe the whole grid, so that every window takes the same code path.
   bool isUneven() const;
   bool hasFixedValues() const;
   bool hasGhosts() const;

@@ -6,7 +6,7 @@
 
 namespace kinema {
 
-/// The samples from `begin` up to, but not including, `end`. Stored, axis 0 is contiguous.
+/// The samples from `begin` up to, but not including, `end`. In memory, axis 0 is contiguous.
 struct IndexBox {
   std::array<int, 3> begin{};
   std::array<int, 3> end{};

@@ -8,11 +8,11 @@
 
 namespace kinema {
 
-/// Each is a separate compilation of the kernels that interpolate, so that the common case pays for none.
+/// The kernels that interpolate are compiled once for each mode, so that the common case pays for no other.
 enum class Sampling {
   Plain,
   Hardware,  ///< Plain, with a CUDA texture's filtering wherever the cell does not wrap
-  Guarded,   ///< heeds solids, ghost values and uneven axes
+  Guarded,   ///< handles solids, ghost values and uneven axes
   Wide       ///< Guarded, with 64-bit indices
 };
 
@@ -51,7 +51,7 @@ struct Cell {
   int toNear[3];       ///< from the sample
   int toFar[3];        ///< from the near side: 1 or -1
   int position[3][2];  ///< of the near and the far side, before wrapping
-  int at[3][2];        ///< the samples that stand for them
+  int at[3][2];        ///< those positions, wrapped or clamped into the grid
   Index part[3][2];    ///< what each side adds to an index
   Real fraction[3];    ///< from the near side; at most a half
 
@@ -200,7 +200,7 @@ __device__ __forceinline__ Texel filtered(Texture texture, const Sample& s, cons
 
 }  // namespace kinema
 
-// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// The instantiations that each back end compiles. It passes in a macro that instantiates its launcher.
 // clang-format off
 #define KINEMA_SAMPLING_OPERATIONS(RUN, Operation, Real) \
   RUN(Operation<Real, Sampling::Plain, false>) RUN(Operation<Real, Sampling::Plain, true>) \

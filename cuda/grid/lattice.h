@@ -31,21 +31,21 @@ struct Lattice {
   /// Samples outside this range lie on a face that holds a fixed value (point data).
   int firstFree[3];
   int lastFree[3];
-  /// From 1 up. Where faces with fixed values meet, the higher holds the edge.
+  /// From 1 up. Where faces with fixed values meet, the one of higher precedence sets the edge's value.
   int precedence[3];
 
   KINEMA_HOST_DEVICE Sample sample(int i, int j, int k) const {
     return {{i, j, k}, i + j * stride[1] + k * stride[2]};
   }
 
-  /// For a position less than one period outside.
+  /// Wraps a position that is less than one period outside the grid.
   KINEMA_HOST_DEVICE int wrapped(int axis, int position) const {
     const auto at = unsigned(position);
     const auto period = unsigned(size[axis]);
     return int(smaller(at, smaller(at + period, at - period)));
   }
 
-  /// The sample that stands for a position: across a periodic face, or else the outermost.
+  /// The sample that a position maps to: wrapped on a periodic axis, else clamped.
   KINEMA_HOST_DEVICE int inside(int axis, int position) const {
     const int period = periodic[axis] ? size[axis] : 0;
     const int shifted =
@@ -79,7 +79,7 @@ struct Lattice {
   }
 };
 
-/// A face's value for a position. The precedence is 0 if the face does not hold that position.
+/// A face's value for a position. The precedence is 0 if the face does not fix the value there.
 template <class Real>
 struct FaceClaim {
   Real value;
@@ -96,7 +96,7 @@ template <class Real>
 struct FaceValues {
   Real value[3][2];
 
-  /// The faces of this axis hold the positions outside `first` to `last`.
+  /// The faces of this axis fix the values at positions outside `first` to `last`.
   KINEMA_HOST_DEVICE FaceClaim<Real> claim(const Lattice& lattice, int axis, int position, int first,
                                            int last) const {
     const int precedence = lattice.precedence[axis];

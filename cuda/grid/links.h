@@ -1,5 +1,5 @@
-// Solids, as every grid kernel sees them: each sample has one bit for each of the 27 samples around it,
-// set if fluid connects the two through faces. So a wall one sample thick holds, diagonal or not.
+// Solids, as every grid kernel sees them: each sample has one bit for each of the 27 samples around it, set
+// if fluid connects the two through faces. So a wall one sample thick does not leak, diagonal or not.
 #pragma once
 
 #include "grid/lattice.h"
@@ -25,7 +25,7 @@ KINEMA_HOST_DEVICE bool isOpen(Links links, int axis, int step) {
   return hasLink(links, ownLink + step * linkStride(axis));
 }
 
-/// Finds the links from a byte a sample, which is not 0 where it is solid.
+/// Finds the links from one byte for each sample, which is not 0 where it is solid.
 struct FindLinks {
   static constexpr int reach = 1;
   Lattice lattice;

@@ -12,18 +12,19 @@
 
 namespace kinema {
 
-/// One buffer an axis, in mean spacings a unit of time. A flat grid has none for axis 1.
+/// One buffer for each axis, in mean spacings per unit of time. A flat grid has none for axis 1.
 using Velocity = std::array<Buffer, 3>;
 
-/// What a medium may hold of a sample's solids: its links, and the marks that they are found from.
+/// The most bytes for each sample that a medium spends on solids: the links, and the masks that they are
+/// found from.
 inline constexpr double solidBytes = sizeof(Links) + 4;
 
 /// What one time step of the input says about a grid. Each part may be absent.
 struct MediumStep {
   Velocity velocity;       ///< NaN marks a solid
-  Buffer solids;           ///< a byte a sample, not 0 where it is solid
-  Conduction diffusivity;  ///< a factor on each field's own
-  /// Arrays that typed equations read.
+  Buffer solids;           ///< one byte for each sample, not 0 where it is solid
+  Conduction diffusivity;  ///< a factor on each field's own diffusivity
+  /// Arrays that the user's equations read.
   std::vector<Buffer> maps{};
 };
 
@@ -42,7 +43,7 @@ struct MediumSource {
   std::string velocityName;
   std::string diffusivityName;
   std::vector<std::string> mapNames{};
-  /// If set, is told what is found in the interval that begins at `elapsed`.
+  /// If set, receives each fault found in the interval that begins at `elapsed`.
   std::function<void(FlowFault, double elapsed, const std::string& warning)> warn{};
   /// If set, is called when a time step is loaded whose velocity is not 0 everywhere.
   std::function<void()> noteMotion{};
@@ -64,7 +65,8 @@ public:
   /// With `alwaysLinked`, there are links even without solids.
   Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked);
 
-  /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Surveys the rest.
+  /// Makes solid, for the whole run, the samples whose value is NaN or a fill value. Returns the range of the
+  /// rest.
   ValueRange addSolids(Buffer values, const FillValues& fills);
   Buffer withNanFor(double fillValue, const Buffer& values) const;
 
@@ -73,7 +75,7 @@ public:
 
   const MediumSource& source() const { return source_; }
   bool hasSolids() const { return hasSolids_; }
-  /// Empty if there are none.
+  /// Empty if nothing is solid, unless `alwaysLinked`.
   const Buffer& links() const { return links_; }
 
   /// At the interval's two ends; only one if they are the same.
@@ -86,7 +88,7 @@ public:
   bool hasDiffusivity() const { return bool(ends_[0].data.diffusivity); }
   /// 1 without a diffusivity array.
   double largestDiffusivity() const { return largestDiffusivity_; }
-  /// largestDiffusivity() over each sample's; empty without a diffusivity array.
+  /// largestDiffusivity() divided by each sample's diffusivity; empty without a diffusivity array.
   Conduction resistivityAt(double weight);
 
   ValueRange rangeOf(const Buffer& values, double fillFrom, bool fluidOnly) const;

@@ -17,7 +17,8 @@ public:
   const std::array<double, 3>& origin() const { return origin_; }
   const std::array<double, 3>& spacing() const { return spacing_; }
 
-  /// Writes three components and one value for each of these points. `duration` is the Deformation's period.
+  /// Writes the velocity's three components and the dye at each of these points. `duration` is the
+  /// Deformation's period.
   void sample(const IndexBox& points, double time, double duration, float* velocity, float* dye) const;
 
 private:

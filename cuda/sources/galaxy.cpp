@@ -19,7 +19,8 @@ constexpr PlummerSphere cluster{1, 3 * M_PI / 16, 0.999};
 constexpr double bulgeFraction = 0.1;
 constexpr double haloFraction = 0.3;
 
-/// Moments are summed block by block, so that their bits do not depend on who sums which.
+/// Moments are summed block by block, so that their bits do not depend on which thread or rank sums which
+/// block.
 constexpr std::int64_t bodiesPerBlock = 8192;
 
 constexpr double startingSeparation = 20;

@@ -25,8 +25,8 @@ struct GalaxyPiece {
 };
 
 /// Runs on the CPU. The same seed gives the same bodies, whatever the threads and the pieces. The pieces of
-/// the context's ranks must follow one another and make the whole. A rank that is alone may ask for any, but
-/// draws all the bodies to find their centre.
+/// the context's ranks must follow one another and make the whole. A rank that is alone may ask for any
+/// piece, but draws all the bodies to find their centre.
 Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed, GalaxyPiece piece);
 
 inline Galaxy makeGalaxy(Context& context, GalaxyModel model, std::int64_t count, int seed) {

@@ -9,7 +9,8 @@ namespace kinema {
 
 /// A linear BVH with one item in each leaf, on the device that built it. Walk its view with walkBvh.
 struct Bvh {
-  /// For an item: what a tree keeps, and the most that building it holds. The boxes are the caller's.
+  /// Bytes for each item: in the finished tree, and at the peak of building it. The caller's boxes are not
+  /// counted.
   static constexpr double keptBytes = 2 * sizeof(BvhNode) + sizeof(std::int32_t);
   static constexpr double peakBytes = keptBytes + sizeof(SplitDepth) + sizeof(std::int32_t);
 

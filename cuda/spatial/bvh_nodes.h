@@ -1,4 +1,4 @@
-// A bounding volume hierarchy as plain data. math/radix_tree.h says how its nodes are numbered.
+// A bounding volume hierarchy as plain data. radix_tree.h says how its nodes are numbered.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace kinema {
 
-/// Closed. A point has low == high. Bounds may be infinite, but not NaN.
+/// A closed box. A point has low == high. Bounds may be infinite, but not NaN.
 struct BoundingBox {
   Vec3<float> low;
   Vec3<float> high;
@@ -32,7 +32,7 @@ KINEMA_HOST_DEVICE bool overlap(const BoundingBox& a, const BoundingBox& b) {
 /// Two aligned 16-byte loads, from one 32-byte sector.
 struct alignas(32) BvhNode {
   Vec3<float> low;
-  std::int32_t child;  ///< the left one, whose skip link is the right one; in a leaf, the item
+  std::int32_t child;  ///< the left child, whose skip link is the right child; in a leaf, the item
   Vec3<float> high;
   std::int32_t skip;
 
@@ -59,14 +59,14 @@ struct BvhView {
     const float4 high = __ldg(halves + 1);
     return {{low.x, low.y, low.z}, __float_as_int(low.w), {high.x, high.y, high.z}, __float_as_int(high.w)};
 #else
-    // Copied whole, GCC would pass it through the stack.
+    // GCC would copy a whole node through the stack.
     const BvhNode& node = nodes[index];
     return {
         {node.low.x, node.low.y, node.low.z}, node.child, {node.high.x, node.high.y, node.high.z}, node.skip};
 #endif
   }
 
-  /// Costs the node's height. A walk is told each range for nothing.
+  /// Takes time in proportion to the node's height. walkBvh gives each node's range at no cost.
   KINEMA_HOST_DEVICE LeafRange leavesOf(std::int32_t index) const {
     const std::int32_t end = leafPosition(nodes[index].skip);
     while (!isLeafNode(index)) index = nodes[index].child;
@@ -75,7 +75,8 @@ struct BvhView {
 };
 
 /// Calls `enter(node, leaves)` for `top`, whose first leaf is `firstLeaf`, and then for the children of each
-/// inner node for which it returns true, from left to right. A node is a leaf if its range holds one.
+/// inner node for which it returns true, from left to right. A node is a leaf if its range holds one
+/// position.
 template <class Tree, class Enter>
 KINEMA_HOST_DEVICE void walkBvhFrom(const Tree& tree, std::int32_t top, std::int32_t firstLeaf,
                                     Enter&& enter) {
@@ -94,7 +95,7 @@ KINEMA_HOST_DEVICE void walkBvh(const Tree& tree, Enter&& enter) {
   if (tree.count > 0) walkBvhFrom(tree, rootNode(tree.count), 0, enter);
 }
 
-/// What GrowTree makes a BVH with: each box is fitted as soon as its children's are.
+/// The `Nodes` of GrowTree for a BVH: each box is fitted as soon as its children's are.
 struct FitBoxes {
   const BoundingBox* boxes;
   const std::int32_t* order;

@@ -1,4 +1,4 @@
-// Morton keys, and the work on one item that puts items in their order.
+// Morton keys, and the per-item operations that sort items by them.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,8 @@ KINEMA_HOST_DEVICE int leadingZeros(std::uint64_t bits) {
 #endif
 }
 
-/// The bounds of some points, as integers that only grow: all zeros is empty, and atomics can add to it.
+/// The bounds of some points, as order-preserving integers that only grow: all zeros is empty, and an atomic
+/// maximum extends the bounds.
 struct PointBounds {
   std::uint64_t highs[3];
   std::uint64_t negatedLows[3];
@@ -53,7 +54,7 @@ struct PointBounds {
     }
   }
 
-  /// Within the cube that shares the bounds' low corner, so that a flat set gets no needle-shaped cells.
+  /// The key within a cube at the bounds' low corner, so that a flat set gets no needle-shaped cells.
   KINEMA_HOST_DEVICE std::uint64_t mortonKey(const Vec3d& point, int axisBits) const {
     const Vec3d low{-valueOf(negatedLows[0]), -valueOf(negatedLows[1]), -valueOf(negatedLows[2])};
     const double side =
@@ -86,7 +87,8 @@ private:
   }
 };
 
-/// Where an item is sorted. A coordinate that could not be subtracted from another counts as 0.
+/// The position by which an item is sorted. A coordinate that is NaN, or so large that a difference could
+/// overflow, counts as 0.
 template <class Item>
 KINEMA_HOST_DEVICE Vec3d sortingPlace(const Item& item) {
   Vec3d place = centreOf(item);
@@ -95,9 +97,10 @@ KINEMA_HOST_DEVICE Vec3d sortingPlace(const Item& item) {
   return place;
 }
 
-/// How deep in the tree two neighbours in the order part. 0 stands before the first and after the last.
+/// The depth in the tree at which two neighbours in the order split. It is 0 before the first item and after
+/// the last.
 using SplitDepth = std::uint16_t;
-/// Neighbours whose keys tie part below all others, by the bits of their positions in the order.
+/// Neighbours with equal keys split deeper than all others, by the bits of their positions in the order.
 inline constexpr int tiedDepth = 0xFF00;
 /// Longer runs of equal keys are given new keys within their own bounds.
 inline constexpr int longestTiedRun = 8;
@@ -163,7 +166,8 @@ struct Crowding {
   KINEMA_HOST_DEVICE void merge(const Crowding& other) { needsNewKeys = needsNewKeys || other.needsNewKeys; }
 };
 
-/// Runs over count + 1 positions, and notes the split before each that this round's keys have made.
+/// Runs over count + 1 positions, and records the depth of the split before each, as this round's keys give
+/// it.
 template <class Item>
 struct FindSplits {
   using Result = Crowding;
@@ -202,7 +206,7 @@ struct BoundRuns {
   }
 };
 
-/// A run's start leads its new keys, so that sorting them leaves each run where it is.
+/// A run's start is the high bits of its new keys, so that sorting them leaves each run where it is.
 template <class Item>
 struct KeyRuns {
   SortedItems<Item> sorted;

@@ -16,8 +16,8 @@ struct MortonOrder {
 };
 
 /// Sorts at least one item by `centreOf(item)`; those at one place stay in order. Where an outlier leaves
-/// many with one key, they are sorted again in their own bounds, each round resolving 11 bits an axis or
-/// more.
+/// many items with the same key, they are sorted again in their own bounds, each round resolving 11 bits an
+/// axis or more.
 template <class Item>
 MortonOrder sortByMortonKeys(Context& context, const Item* items, std::int64_t count) {
   if (count > mostTreeLeaves) {

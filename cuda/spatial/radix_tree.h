@@ -35,8 +35,9 @@ KINEMA_HOST_DEVICE std::int32_t leafPosition(std::int32_t node) {
 
 inline constexpr std::int32_t nobodyYet = -1;
 
-/// Runs over the leaves. Each climbs until it is the first to reach a node; the second finds both children
-/// made. `Nodes` has makeLeaf(node, skip) and join(node, left, right, skip).
+/// Runs over the leaves. Each thread climbs from its leaf and stops at a node that it reaches first; the
+/// second thread to arrive finds both children made, and joins them. `Nodes` has makeLeaf(node, skip) and
+/// join(node, left, right, skip).
 template <class Nodes>
 struct GrowTree {
   Nodes nodes;

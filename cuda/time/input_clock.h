@@ -10,7 +10,7 @@ struct InputInterval {
   double begin = 0;  ///< in elapsed time
   double end = 0;    ///< infinite if the input never changes again
   int first = 0;     ///< the time step that the run is leaving
-  int second = 0;    ///< the one it is heading for; the same as `first` while the input is held
+  int second = 0;    ///< the time step it is heading for; equals `first` while the input is held
   double weightAtBegin = 0;
 
   /// How much of `second` is in the input at an elapsed time.
@@ -33,7 +33,7 @@ public:
   /// The interval that a step starting at `elapsed` lies in.
   InputInterval intervalAfter(double elapsed) const;
 
-  /// A moment in the interval that a run is in as it reaches `elapsed`.
+  /// A time just before `elapsed`, inside the interval through which a run reaches it.
   double justBefore(double elapsed) const { return std::max(0.0, elapsed - 2 * tolerance_); }
 
   /// The latest time step at or before the moment `elapsed`, as a reader would pick.
@@ -44,7 +44,7 @@ public:
 
 private:
   struct Place {
-    int knot;  ///< the last one passed, or -1
+    int knot;  ///< the last knot passed, or -1
     double lap;
   };
   Place locate(double elapsed) const;

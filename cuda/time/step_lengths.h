@@ -8,10 +8,10 @@
 
 namespace kinema {
 
-/// The intervals between the default frames. A frame that lands on a step needs no partial one.
+/// The number of intervals between the default frames. A frame at the end of a step needs no partial step.
 inline constexpr double usualFrames = 100;
 
-/// How many pieces no longer than `longest` make up `length`, forgiving `slack` of a piece.
+/// How many pieces no longer than `longest` make up `length`, with a relative tolerance of `slack`.
 inline double piecesOf(double length, double longest, double slack = 1e-6) {
   return std::max(1.0, std::ceil(length / longest * (1 - slack)));
 }

@@ -61,7 +61,7 @@ void Timeline::keepCheckpoint(const State& state) {
   thinCheckpoints();
 }
 
-// Dropping one at a time, the one that leaves the smallest gap, keeps both spacing and memory even.
+// Drops one checkpoint at a time, the one that leaves the smallest gap, to keep spacing and memory use even.
 void Timeline::thinCheckpoints() {
   while (checkpoints_.size() > maxCheckpoints || checkpointBytes() > budgetBytes_) {
     // The newest is also the current state, and goes if it is too close to the one before it.

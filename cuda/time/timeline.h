@@ -26,7 +26,7 @@ public:
 
 private:
   struct Checkpoint : State {
-    std::size_t bytes;  ///< on the rank where it is largest, so that all ranks keep the same ones
+    std::size_t bytes;  ///< on the rank where it is largest, so that all ranks keep the same checkpoints
   };
 
   void rewindTo(double elapsed);

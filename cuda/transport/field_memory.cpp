@@ -27,7 +27,7 @@ int usualHalo(const FieldMethod& method) {
 }
 
 double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
-  constexpr int diffusing = 7;  // a super-step's four, and a resistivity on three faces
+  constexpr int diffusing = 7;  // a super-step's four arrays, and a resistivity on three faces
   const int scratch = method.scheme == Scheme::Conservative ? 4 : 2;
   const int advecting = method.scheme ? fields + scratch + componentsOn(grid) + pathArrays(grid, method) : 0;
   return double(std::max(diffusing, advecting) * valueBytes + sizeof(Links));
@@ -41,7 +41,7 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   double arrays = 4.0 * footprint.fields;
   arrays += footprint.diffuses || method.scheme == Scheme::Conservative ? 4 : 1;
   if (footprint.valueBytes == sizeof(float) && method.scheme != Scheme::Conservative)
-    arrays += footprint.fields;  // less its offset
+    arrays += footprint.fields;  // a copy of each field with its offset removed
   arrays += footprint.diffusivityPlanes * (versions + 1);
   if (method.scheme) arrays += componentsOn(grid) * versions;
   int forPaths = 2 * pathArrays(grid, method);  // of whole and partial steps

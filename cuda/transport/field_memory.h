@@ -21,7 +21,7 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
 /// The most that a slab of streaming fields keeps on the device for one sample.
 double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields);
 
-/// The halo that the steps of an automatic run need. Diffusion takes that many passes between exchanges.
+/// The halo width that automatically chosen steps need. Diffusion takes that many passes between exchanges.
 int usualHalo(const FieldMethod& method);
 
 }  // namespace kinema

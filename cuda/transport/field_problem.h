@@ -27,7 +27,7 @@ struct FieldMethod {
   std::optional<Scheme> scheme;  ///< none if the fields only diffuse
   bool wantsHardware = false;
   FillValues fillValues{};
-  double timeStep = 0;  ///< 0 chooses
+  double timeStep = 0;  ///< 0 lets the solver choose
   double duration = 0;  ///< negative runs backward
 };
 

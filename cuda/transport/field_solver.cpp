@@ -10,7 +10,7 @@ namespace {
 
 /// Fewer super-steps than this would cost accuracy; more would cost passes.
 constexpr double fewestDiffusingSteps = 16;
-/// Plain steps that are taken at once. An abort loses them.
+/// The most plain steps that are taken at once, since an abort loses them all.
 constexpr int mostRepeats = 48;
 
 }  // namespace

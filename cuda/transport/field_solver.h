@@ -23,9 +23,9 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
-  /// The state's fields in the terms that they were given in. Throws Error if one has overflowed.
+  /// The state's fields with their offsets restored. Throws Error if one has overflowed.
   std::vector<Buffer> fieldsOf(const State& state) const;
-  /// Each group's, at a frame; empty if it has no solids then.
+  /// Each group's links at a frame; empty for a group that has no solids then.
   std::vector<Buffer> linksAt(double elapsed);
   /// The name of a field whose slow changes may have rounded away by this state, or else empty.
   std::string fieldShortOfDigits(const State& state) const;

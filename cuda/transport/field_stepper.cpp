@@ -46,9 +46,9 @@ StepBounds FieldStepper<Real>::enter(const InputInterval& interval) {
   return *(bounds_ = bounds);
 }
 
-// Beside a fixed value, each turn of advection bends the profile, and diffusion then straightens it. The
-// error of that goes as u²Δt/D. So the step keeps it small, or else is as short as a plain step of diffusion,
-// which makes it of second order in the spacing.
+// Beside a fixed value, each advection step bends the profile, and diffusion then straightens it. This
+// splitting error goes as u²Δt/D. So the step is short enough to keep it small, or else as short as a plain
+// step of diffusion, which makes the error second order in the spacing.
 template <class Real>
 double FieldStepper<Real>::longestSplitStep(double crossing) const {
   double longest = infinity<double>;
@@ -73,7 +73,8 @@ void FieldStepper<Real>::removeOffsets() {
                                                      group_.grid, field.faces)
                                    : ranges_[n];
       Level level{{}, 0, std::max(-fluid.low, fluid.high), fluid.high - fluid.low};
-      // Within a factor of two, subtraction is exact. A conserved amount depends on its own level.
+      // Within a factor of two, subtraction is exact. Conservative takes no offset, since compression scales
+      // the whole value.
       if (level.range < level.magnitude / 2 && level.magnitude < smallestFillValue &&
           method_.scheme != Scheme::Conservative) {
         level = {field.initial, float((fluid.low + fluid.high) / 2), level.range / 2, level.range};
@@ -201,7 +202,7 @@ typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, double f
     job.high = job.high <= 0 ? 0 : infinity<double>;
   }
   if (medium_.hasSolids()) job.conductor.links = medium_.links();
-  // At any of the input's time steps a wall may melt, and bare an edge as sharp as at the start.
+  // At any of the input's time steps a solid may become fluid, and expose an edge as sharp as at the start.
   job.elapsed = std::max(0.0, from - interval_.begin);
   job.duration = length;
   job.userChoseStep = method_.timeStep > 0;

@@ -41,9 +41,9 @@ public:
   /// Replaces `values`, one for each field, with their values after the step.
   void step(const Step& step, Buffer* values);
 
-  /// Once, after the first `enter`: takes from each field any large offset (see math/offset.h).
+  /// Once, after the first `enter`: subtracts any large offset from each field (see grid/kernels/offset.h).
   void removeOffsets();
-  /// Field n in the terms that it was given in.
+  /// Field n with its offset restored.
   Buffer presented(int n, const Buffer& values) const;
   /// The name of a field whose slow changes may round away over this many steps, or else empty.
   std::string fieldShortOfDigits(double steps) const;
@@ -64,7 +64,7 @@ private:
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<Diffuser<Real>> diffuser_;
   std::vector<ValueRange> ranges_;
-  /// Of each field's values in the fluid at the start.
+  /// The size and range of a field's values in the fluid at the start, and the offset removed from them.
   struct Level {
     Buffer original;  ///< empty unless an offset was removed
     double offset = 0;

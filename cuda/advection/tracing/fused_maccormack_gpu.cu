@@ -1,6 +1,6 @@
-// A block marches a tile along axis 2. It carries each plane into a ring in shared memory, with a margin as
-// wide as the paths reach, and corrects the plane that lies that far behind. So the carried field never goes
-// to memory, and each departure cell is gathered once for both its value and its bounds.
+// A block marches a tile along axis 2. It carries each plane into a ring buffer in shared memory, with a
+// margin as wide as the paths reach, and corrects the plane that lies that far behind. So the carried field
+// never goes to memory, and each departure cell is gathered once for both its value and its bounds.
 #include "advection/tracing/fused_maccormack_gpu.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace kinema::device {
 namespace {
 
 constexpr int margin = longestFusedPath;
-/// One more than a correction reads, so that a turn needs one barrier.
+/// One plane more than a correction reads, so that each iteration needs only one barrier.
 constexpr int planesInRing = 2 * margin + 2;
 
 /// A tile, margin included. A thread takes two rows where its registers hold them.

@@ -6,7 +6,7 @@
 
 namespace kinema::device {
 
-/// In samples along any axis.
+/// The longest path that the fused kernel handles, in samples along any axis.
 inline constexpr int longestFusedPath = 2;
 
 /// False where the tiles would be mostly margin, or too few to fill a card.

@@ -1,4 +1,4 @@
-// Interpolation without gathers. In a smooth flow, neighbours along a row nearly always look into
+// Interpolation without gathers. In a smooth flow, neighbours along a row nearly always interpolate in
 // neighbouring cells, so each corner is one vector load. Where the row of cells has a kink, each straight
 // part is loaded in turn. Solids and faces are left to Cell, whose arithmetic this repeats.
 #pragma once
@@ -72,10 +72,10 @@ private:
   using Vector __attribute__((vector_size(vectorBytes))) = Real;
   using Mask = decltype(Vector{} < Vector{});
 
-  /// Beyond this, gathering is quicker.
+  /// With more straight parts than this, gathering is quicker.
   static constexpr int mostParts = 3;
 
-  /// `lanes`, if none is set.
+  /// The first lane that is set, or `lanes` if none is.
   KINEMA_HOST_DEVICE static int firstLaneOf(const Mask& mask) {
     std::uint64_t words[4];
     std::memcpy(words, &mask, vectorBytes);

@@ -1,4 +1,4 @@
-// A carry waits twice on memory: for a sample's offset, and then for the cell that it leads to. So a thread
+// A Carry waits twice on memory: for a sample's offset, and then for the cell that it leads to. So a thread
 // walks a column and loads the next offset while it gathers. Warps far from the faces skip the wrapping.
 #include "advection/tracing/semi_lagrangian.h"
 #include "grid/kernels/columns_gpu.cuh"

@@ -1,5 +1,5 @@
-// Trace, without most of its gathers. A stretch of a row goes through Runge-Kutta one stage at a time, so
-// that Neighbours can read the flow between the loops that the compiler vectorises.
+// The Trace operation, without most of its gathers. A stretch of a row goes through Runge-Kutta one stage at
+// a time, so that Neighbours can read the flow between the loops that the compiler vectorises.
 #pragma once
 
 #include "advection/tracing/neighbours_cpu.h"
@@ -56,7 +56,7 @@ KINEMA_HOST_DEVICE void readFlow(const Trace<Real, Mode, Flat>& trace, const Str
 /// The gaps around the start of each path of a stretch, read once for the four moves that begin there.
 template <class Real, bool Flat, bool IsEven>
 struct StretchGaps {
-  Vectors<Real, Flat> gaps[3][2];  ///< by the samples passed, above and then below
+  Vectors<Real, Flat> gaps[3][2];  ///< by the number of samples passed, then by side (above, below)
 
   struct Around {
     const StretchGaps& stretch;

@@ -16,12 +16,12 @@
 namespace kinema {
 namespace {
 
-/// In samples a step. Each interpolation blurs, so long steps are the accurate ones here.
+/// In samples per step. Each interpolation blurs, so long steps are the accurate ones here.
 constexpr double preferredCourant = 2;
-/// Offsets stay precise, and a step stays cheap to trace.
+/// Up to this, offsets stay precise, and a step stays cheap to trace.
 constexpr double largestCourant = 64;
 
-/// An interpolation reads one sample past the end of a path, and one more forgives an uneven axis.
+/// An interpolation reads one sample past the end of a path, and one more allows for an uneven axis.
 /// MacCormack's correction reads what the plain step has carried.
 int reachOfPaths(double courant, bool corrected) {
   return (int(courant) + 2) * (corrected ? 2 : 1);
@@ -120,8 +120,8 @@ private:
 
   Buffer allocate() const { return context_.device().template allocate<Real>(grid_.count()); }
 
-  /// Windows follow their whole grid, so that they round as it does. A path on an uneven axis may be longer
-  /// than the flow's speed promises.
+  /// Decided from the whole grid, so that every window rounds as the whole grid would. A path on an uneven
+  /// axis may be longer than the flow's speed promises.
   bool fusesCorrection() const {
     constexpr double roundOff = 4 * std::numeric_limits<Real>::epsilon();
     const double courant = scales_.speed * std::abs(current_->step);

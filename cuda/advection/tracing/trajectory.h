@@ -20,7 +20,7 @@ struct Trace {
   Lattice lattice;
   AxisTables<Real> axes[3];
   const Links* links;
-  const Real* velocity[3];  ///< in mean spacings a unit of time
+  const Real* velocity[3];  ///< in mean spacings per unit of time
   Texture velocityTexture;
   Real* offsets[3];
   Real step;
@@ -38,7 +38,7 @@ struct Trace {
     return endOf<Inner>(s, start, moved(start, meanOf(k1, k2, k3, k4), step, gaps));
   }
 
-  /// Where earlier pieces left the path.
+  /// The offset at which earlier Runge-Kutta steps left the path.
   KINEMA_HOST_DEVICE Vector3<Real> startOf(const Sample& s) const {
     Vector3<Real> start{};
     KINEMA_UNROLL
@@ -65,7 +65,7 @@ struct Trace {
   template <int Inner>
   KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& start,
                                          Vector3<Real> end) const {
-    Real strayed = choose<Real>(isNan(offsets[0][s.index]), 1, 0);  // an earlier piece may have lost it
+    Real strayed = choose<Real>(isNan(offsets[0][s.index]), 1, 0);  // an earlier piece may have lost the path
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
@@ -76,7 +76,7 @@ struct Trace {
     const Real stopped = walk(s, start, end, choose<Real>(lattice.isFree<Inner>(s), 0, 1));
     strayed = larger(strayed, stopped);
 
-    // Flow along a wall crosses it by round-off, which is no loss.
+    // Flow along a wall crosses it by round-off, which must not mark the path as lost.
     const Real allowed = marksLost ? Real(1e-3) : infinity<Real>;
     end.along[0] = choose(strayed > allowed, notANumber<Real>, end.along[0]);
     return end;
@@ -101,7 +101,7 @@ struct Trace {
     return offset - period * std::rint(offset * (1 / Real(lattice.size[axis])));
   }
 
-  /// Within the grid, and less than a period away.
+  /// The offset, clamped to the grid and wrapped to less than a period.
   KINEMA_HOST_DEVICE Vector3<Real> placed(const Sample& s, Vector3<Real> offset) const {
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -178,8 +178,9 @@ struct Trace {
     return whole + std::copysign(samples, fromNearest);
   }
 
-  /// Brings `end` within the period and back to the last fluid on the way to it. `stopped` is 0 or 1.
-  /// A third of a move is under one sample, so it ends next to the sample that it left, whose links tell.
+  /// Wraps `end` to within a period, and pulls it back to the last fluid on the way to it. `stopped` is 0 or
+  /// 1. A third of a move is under one sample, so it ends next to the sample that it left, whose links tell
+  /// whether the way is open.
   KINEMA_HOST_DEVICE Real walk(const Sample& s, const Vector3<Real>& start, Vector3<Real>& end,
                                Real stopped) const {
     constexpr int strides = isGuarded(Mode) ? 3 : 1;
@@ -195,7 +196,7 @@ struct Trace {
                                ? end.along[axis]
                                : mix(start.along[axis], end.along[axis], Real(stride) / strides);
         there.along[axis] = withinPeriod(axis, ahead);
-        // Rounding what is kept, not what was computed, leaves no tie that could skip a sample.
+        // Rounding the wrapped offset, which is the one stored, leaves no tie that could skip a sample.
         const Real jump = std::rint(there.along[axis]) - std::rint(here.along[axis]);
         bit += int(withinPeriod(axis, jump)) * linkStride(axis);
       }

@@ -7,7 +7,7 @@
 
 namespace kinema {
 
-/// Runs `operation(item)` for each item below `count`, in pieces between which Abort is heeded.
+/// Runs `operation(item)` for each item below `count`, in pieces, and checks for Abort between them.
 template <class Operation>
 void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost = {}) {
   withCuda(

@@ -1,4 +1,5 @@
-// Runs an operation over a list of items. Instantiate yours in a source that includes for_each_gpu.cuh.
+// Runs an operation over a list of items. Instantiate it for each operation in a source that includes
+// for_each_gpu.cuh.
 #pragma once
 
 #include <cstdint>

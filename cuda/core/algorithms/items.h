@@ -5,7 +5,7 @@
 
 namespace kinema {
 
-/// Of one item. It sizes the pieces into which the list is cut.
+/// The cost of one item, which sets the size of the pieces that the list is cut into.
 struct ItemCost {
   double work = 8;      ///< in grid samples visited
   double handicap = 1;  ///< see launchHandicap

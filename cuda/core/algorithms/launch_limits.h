@@ -11,7 +11,8 @@ namespace kinema::device {
 
 inline constexpr int itemBlockThreads = 128;
 
-/// How many times its `usual` work a step must be counted as on this card. At worst it takes `most`.
+/// The factor on a step's `usual` work when a launch is sized for this card. It allows for slow Double and,
+/// under a watchdog, for the step's worst case, `most`.
 inline double launchHandicap(const CardTraits& card, bool usesDouble, double usual, double most) {
   constexpr double toleratedOverrun = 8;
   return (usesDouble ? std::max(1, card.doubleSlowdown / 2) : 1) *
@@ -28,7 +29,7 @@ inline int mostStepsPerLaunch(double workPerStep) {
   return int(std::max(1.0, mostWorkPerThread / workPerStep));
 }
 
-/// In whole blocks. The work takes an H100 about 15 ms.
+/// A whole number of thread blocks, whose work takes an H100 about 15 ms.
 inline std::int64_t mostItemsPerLaunch(const CardTraits& card, double workPerItem) {
   constexpr double mostWorkPerMultiprocessor = 4e9 / 132;
   const auto affordable = std::int64_t(mostWorkPerMultiprocessor * card.multiprocessors / workPerItem);

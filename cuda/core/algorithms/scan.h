@@ -6,7 +6,7 @@
 
 namespace kinema {
 
-/// Replaces each of at least one count, on the context's device, by the sum of those before it.
+/// Replaces each count, on the context's device, by the sum of those before it. `size` is at least 1.
 void exclusiveScan(Context& context, std::uint32_t* counts, std::int64_t size);
 
 namespace device {

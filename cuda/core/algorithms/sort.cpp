@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::int64_t keysPerTask = 1 << 15;
 
-/// Turns counts into the place where each task writes its first key of each digit. False if all have one.
+/// Turns counts into the place where each task writes its first key of each digit. Returns false if all keys
+/// have the same digit.
 template <class DigitCounts>
 bool placeDigits(std::vector<DigitCounts>& tasks, std::int64_t count) {
   std::uint32_t placed = 0;
@@ -41,7 +42,7 @@ bool sortByDigit(Context& context, const Key* keys, std::int64_t count, unsigned
   if (!placeDigits(tasks, count)) return false;
   parallelForRanges(count, keysPerTask, [&](std::int64_t begin, std::int64_t end) {
     DigitCounts places = tasks[begin / keysPerTask];
-    const auto digitOf = digitAt;  // a copy, which the compiler knows that no move changes
+    const auto digitOf = digitAt;  // a local copy, so the compiler knows that `move` cannot change it
     for (std::int64_t index = begin; index < end; ++index) move(index, places[digitOf(index)]++);
   });
   return true;

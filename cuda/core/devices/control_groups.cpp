@@ -9,7 +9,7 @@
 namespace kinema {
 namespace {
 
-/// The names of one version's files, and of the keys in its memory.stat.
+/// The names of one cgroup version's files, and of the keys in its memory.stat.
 struct MemoryFiles {
   const char* limit;
   const char* usage;

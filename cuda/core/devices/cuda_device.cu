@@ -44,7 +44,7 @@ void releaseOnCard(void* memory, std::size_t) {
 void* acquirePinned(std::size_t bytes) {
   auto* memory = static_cast<char*>(mapHostMemory(bytes));
   if (memory == nullptr) return nullptr;
-  const Heartbeat noAbort([] {});  // it would leak the mapping
+  const Heartbeat noAbort([] {});  // an abort here would leak the mapping
   parallelForRanges(std::int64_t(bytes), 8 << 20, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t offset = begin; offset < end; offset += pageBytes) memory[offset] = 0;
   });
@@ -227,7 +227,7 @@ const cudaDeviceProp& cudaCardProperties() {
 void checkCuda(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  // An error that survives being read has destroyed the context.
+  // An error that persists after cudaGetLastError is sticky: it has destroyed the CUDA context.
   fatalStatus = cudaStreamSynchronize(cudaStream());
   throw Error("CUDA failed while ", action, ": ", cudaGetErrorString(status), ". ",
               fatalStatus == cudaSuccess ? "Apply again, or set Device to CPU."

@@ -17,7 +17,8 @@ struct MemoryNeed {
   double frame = 0;    ///< one frame of output, which a GPU run also needs on the host
   /// What else the job needs and a GPU lacks, worded to follow "because"; empty if nothing.
   std::string obstacle{};
-  /// For a job that can stream: the least on the device, and what then stays on the host.
+  /// For a job that can stream: the device memory of the thinnest slab, and the memory that stays on the
+  /// host.
   double thinnestSlab = 0;
   double besideSlabs = 0;
   bool usesDouble = false;
@@ -25,12 +26,12 @@ struct MemoryNeed {
 
 struct DeviceChoice {
   Device* device = nullptr;    ///< where the state lives
-  std::string description;     ///< the device's name, if Double is slow there, and why Auto passed over a GPU
+  std::string description;     ///< the device's name, any note on slow Double, and why Auto skipped a GPU
   std::size_t spareBytes = 0;  ///< left within the limit once the need is met
   Streaming streaming{};
 };
 
-/// What follows a card's name if Double is slow on it; else empty.
+/// A note to append to a card's name if Double is slow on it; else empty.
 std::string noteOnDouble(const Device& device);
 
 using FindCard = std::function<Device*(std::string& whyNone)>;

@@ -44,7 +44,7 @@ void findNodeRanks(Ranks& ranks) {
   cpuDevice().setSharers(found.ranksOnNode);
 }
 
-// A card's number says nothing: a batch system may show each rank another card as its only one.
+// Compares UUIDs, not device numbers: a batch system may show each rank a different card as device 0.
 void countCardSharers(Device& card, Ranks& ranks) {
   if (ranks.isAlone()) return;
   const std::string own = card.traits().uuid;

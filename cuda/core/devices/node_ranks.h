@@ -9,7 +9,7 @@ namespace kinema {
 struct NodeRanks {
   int localRank = 0;
   int ranksOnNode = 1;
-  /// Those that may run on a core that this one may, itself included.
+  /// The ranks whose CPU affinity overlaps this rank's, itself included.
   int ranksOnCores = 1;
 };
 
@@ -18,10 +18,10 @@ const NodeRanks& nodeRanks();
 /// This rank's part of what is free on the device.
 std::size_t freeBytesPerRank(Device& device, const Ranks& ranks);
 
-/// Collective. It counts only if it comes before the threads and CUDA start.
+/// Collective. Call it before the thread pool and CUDA start, since they read the result only once.
 void findNodeRanks(Ranks& ranks);
 
-/// Collective. Tells each rank's card how many ranks have it.
+/// Collective. Tells each rank's card how many ranks use it.
 void countCardSharers(Device& card, Ranks& ranks);
 
 }  // namespace kinema

@@ -31,7 +31,7 @@ public:
     if (handle_ != nullptr) dlclose(handle_);
   }
 
-  /// Returns why it cannot be used, or nothing.
+  /// Returns why NVRTC cannot be used, or an empty string.
   std::string load(int cudaMajorVersion) {
     const std::string usual = concat("libnvrtc.so.", cudaMajorVersion);
     const char* chosen = std::getenv("KINEMA_NVRTC");
@@ -56,7 +56,7 @@ public:
 
     const std::string version = concat(".so.", major, ".", minor);
     loadBuiltinsBeside(found.dli_fname, version);
-    // Only a compilation shows whether it has all that it needs.
+    // Only a compilation shows whether NVRTC has all that it needs.
     const std::string failure = compile("__global__ void trial() {}", capabilities().front()).failure;
     if (failure.empty()) return "";
     return concat("NVRTC fails with \"", failure, "\" (put libnvrtc-builtins", version, " beside ",
@@ -118,7 +118,7 @@ private:
   void* handle_ = nullptr;
 };
 
-/// Null if there is none that works. Then the next call looks again, since the user may have put it right.
+/// Null if no NVRTC works. Then the next call looks again, since the user may have fixed the installation.
 const Library* workingLibrary(int cudaMajorVersion, std::string& whyNot) {
   static std::mutex mutex;
   static const Library* working = nullptr;

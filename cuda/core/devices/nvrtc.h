@@ -5,12 +5,13 @@
 
 namespace kinema {
 
-/// Worded to follow "because"; empty if NVRTC is there and compiles. KINEMA_NVRTC names the library to use,
-/// or its folder.
+/// Why NVRTC cannot be used, worded to follow "because"; empty if NVRTC is there and compiles. KINEMA_NVRTC
+/// names the library to use, or its folder.
 std::string whyNoNvrtc(int cudaMajorVersion);
 
-/// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the card. No product is
-/// fused into a sum unasked, so the same arithmetic gives the same bits in every kernel. Throws Error.
+/// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the card. Multiplies and
+/// adds are not contracted into FMAs, so the same arithmetic gives the same bits in every kernel. Throws
+/// Error.
 std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability);
 
 }  // namespace kinema

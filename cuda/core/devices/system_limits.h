@@ -8,7 +8,7 @@ namespace kinema {
 /// Host memory that can still be taken without swapping or being killed.
 std::size_t freeHostBytes();
 
-/// KINEMA_THREADS if it is set, else this rank's share of the cores that the affinity mask and the CPU quota
+/// KINEMA_THREADS if it is set, else this rank's part of the cores that the affinity mask and the CPU quota
 /// allow.
 int usableCores();
 

@@ -23,7 +23,7 @@ __device__ __forceinline__ int3 columnStart(Origin origin) {
                    origin.k + (blockIdx.z * blockDim.z + threadIdx.z) * (Axis == 2 ? Column : 1));
 }
 
-/// False where the loads of a whole column would spill.
+/// False where the loads of a whole column would spill registers.
 template <class Operation>
 inline constexpr bool holdsAColumn = true;
 

@@ -1,4 +1,4 @@
-// Runs the grid operations of math/ on the CPU.
+// Runs grid operations (see grid/lattice.h) on the CPU.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Runs the grid operations of math/ on the GPU.
+// Runs grid operations (see grid/lattice.h) on the GPU.
 #pragma once
 
 #include <array>

@@ -4,7 +4,7 @@
 
 namespace kinema {
 
-/// Finds the most samples crossed in a unit of time, and the most that this changes between neighbours.
+/// Finds the largest speed, in samples per unit of time, and its largest change between neighbours.
 template <class Real, int Component, bool Masked>
 struct MaxSpeed {
   struct Largest {
@@ -37,7 +37,7 @@ struct MaxSpeed {
 
 }  // namespace kinema
 
-// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// The instantiations that each back end compiles. It passes in a macro that instantiates its launcher.
 // clang-format off
 #define KINEMA_SPEED_REDUCTIONS(REDUCE, Real) \
   REDUCE(MaxSpeed<Real, 0, false>) REDUCE(MaxSpeed<Real, 1, false>) REDUCE(MaxSpeed<Real, 2, false>) \

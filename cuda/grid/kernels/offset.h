@@ -1,5 +1,6 @@
-// Single keeps seven digits. Of a temperature in kelvin, the first three say nothing, and a slow change
-// rounds away at every step; so such a field is evolved as its difference from a value in its midst.
+// Single keeps seven digits. A temperature in kelvin spends the first three on its constant level, and a slow
+// change rounds away at every step. So such a field is evolved as its difference from the middle of its
+// range.
 #pragma once
 
 #include "grid/kernels/pointwise.h"
@@ -17,7 +18,7 @@ struct RemoveOffset : Pointwise<Real> {
   }
 };
 
-/// A value that has not changed, a solid's for one, comes back exactly as it was given.
+/// A value that has not changed, such as a solid's, comes back exactly as it was given.
 template <class Real>
 struct RestoreOffset : RemoveOffset<Real> {
   const Real* original;

@@ -72,7 +72,7 @@ struct Widen : Pointwise<double> {
   }
 };
 
-/// The largest diffusivity over each sample's, between two time steps.
+/// The largest diffusivity divided by each sample's, which is interpolated between two time steps.
 template <class Real>
 struct FindResistivity : Pointwise<Real> {
   const Real* from;
@@ -80,7 +80,7 @@ struct FindResistivity : Pointwise<Real> {
   Real weight;
   Real largest;
   const Links* links;  ///< null without solids
-  int link;            ///< the one that must be open
+  int link;            ///< the link that must be open to conduct
 
   template <int Inner>
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
@@ -143,7 +143,7 @@ struct PinFaces : Pointwise<Real> {
   }
 };
 
-/// Finds the largest usable value, minus the smallest, and whether any is missing or infinite.
+/// Finds the largest usable value, the negated smallest, and whether any is missing or infinite.
 template <class Real, bool FluidOnly>
 struct FindValueRange {
   struct Largest {
@@ -190,7 +190,7 @@ struct FindOverflow {
 
 }  // namespace kinema
 
-// The forms that each back end compiles. It passes a macro that instantiates its launcher.
+// The instantiations that each back end compiles. It passes in a macro that instantiates its launcher.
 // clang-format off
 #define KINEMA_POINTWISE_OPERATIONS(RUN, REDUCE) \
   RUN(FindLinks) RUN(MarkSolids) RUN(Fill<std::uint8_t>) RUN(Widen) RUN(MarkFluid) REDUCE(FindAnyFluid) \

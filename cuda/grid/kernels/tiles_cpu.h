@@ -68,7 +68,7 @@ void runRows(const Operation& operation, const Tile& tile) {
   withBestSimd([&] { visitTile(operation, tile, store); }, tile.end[0] - tile.begin[0]);
 }
 
-/// Overloaded for an operation that knows a quicker way to the same bits.
+/// Overloaded for an operation that has a quicker way to compute the same bits.
 template <class Operation>
 void runTile(const Operation& operation, const Tile& tile) {
   runRows(operation, tile);

@@ -1,5 +1,6 @@
 // A window is the part of a grid that one rank, or one slab, works on: the samples that it owns, and a halo
-// of copies around them. To the kernels it is a grid like any other, whose outermost copies hold still.
+// of copies around them. To the kernels it is a grid like any other, whose outermost halo samples keep their
+// values.
 #pragma once
 
 #include <functional>
@@ -12,7 +13,7 @@ namespace kinema {
 /// stored sample is owned stays as it is.
 Grid windowOn(const Grid& whole, const IndexBox& window, const IndexBox& owned);
 
-/// Neighbours along axis 0.
+/// Consecutive samples along axis 0.
 struct SampleRun {
   std::int64_t inWindow;
   std::int64_t inWhole;

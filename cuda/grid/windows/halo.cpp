@@ -67,8 +67,8 @@ void Halo::refresh(Context& context, std::vector<Buffer> buffers) const {
               [&](auto value) { refreshAs<decltype(value)>(context, buffers); });
 }
 
-// All that goes out is packed on the device into one buffer, which crosses the bus once; and so is what comes
-// in.
+// All outgoing samples are packed on the device into one buffer, which crosses the bus once; likewise the
+// incoming ones.
 template <class Value>
 void Halo::refreshAs(Context& context, const std::vector<Buffer>& buffers) const {
   Device& device = context.device();

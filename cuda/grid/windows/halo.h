@@ -42,8 +42,8 @@ void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>&
 /// Fills in the last samples of the periodic axes whose ends repeat.
 void repeatEnds(Context& context, const Grid& grid, const Buffer& values);
 
-/// Collective. Device::upload, for a `fill` that counts in the whole grid and is asked for owned samples
-/// only. A repeated end takes the first sample's value, whatever `fill` gives it.
+/// Collective. Device::upload, for a `fill` that takes indices in the whole grid and is asked for owned
+/// samples only. A repeated end takes the first sample's value, whatever `fill` gives it.
 std::vector<Buffer> uploadWindow(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
                                  const Device::Fill& fill);
 

@@ -6,8 +6,9 @@
 
 namespace kinema {
 
-/// A grid cut into boxes of nearly equal size, one a rank, with as little surface as can be. If there are
-/// more ranks than boxes, the rest repeat the work of the first, which spares every solver an empty case.
+/// A grid cut into boxes of nearly equal size, one for each rank, with as little surface as can be. If there
+/// are more ranks than boxes, the extra ranks repeat the work of the first ones, which spares every solver an
+/// empty case.
 class Partition {
 public:
   /// Samples that one window copies from another, in the indices of each.

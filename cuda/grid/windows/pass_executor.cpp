@@ -62,7 +62,7 @@ bool PassExecutor::cutsIntoSlabs() const {
 
 int PassExecutor::bestReach() const {
   if (grid_.isWindow()) return grid_.halo->partition().haloWidth();
-  // A quarter on each side makes the most of a visit.
+  // A halo of a quarter of the slab on each side gets the most work out of each upload.
   return cutsIntoSlabs() ? std::max(1, planesPerSlab_ / 4) : Axis::longest;
 }
 

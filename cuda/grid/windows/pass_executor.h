@@ -12,17 +12,19 @@ namespace kinema {
 struct PassRegion {
   Context& context;
   const Grid& grid;
-  /// If so, both are gone after this visit. If not, they are those that PassExecutor was given.
+  /// If true, `context` and `grid` last only for this call of the work. Otherwise they are the ones that
+  /// PassExecutor was given.
   bool isSlab;
 };
 
-/// Runs a few passes over a grid, wherever its samples are: all on one device; spread over ranks, whose halos
-/// are refreshed afterwards; or on the host, from where overlapping slabs stream through a device. The passes
-/// spoil the halo from the outside in and never reach the owned samples, so all three give the same answer.
+/// Runs a few passes over a grid, wherever its samples are: all on one device; distributed over ranks, whose
+/// halos are refreshed afterwards; or on the host, from where overlapping slabs stream through a device. The
+/// passes invalidate the halo from the outside in and never reach the owned samples, so all three give the
+/// same answer.
 class PassExecutor {
 public:
   using Buffers = std::vector<Buffer>;
-  /// Is given the inputs over the patch, and returns the outputs. Either may have empty entries.
+  /// Takes the inputs over the region, and returns the outputs. Either may have empty entries.
   using Work = std::function<Buffers(const PassRegion&, Buffers inputs)>;
 
   /// `slabBytes` is the most that any work keeps on the device for one sample.
@@ -32,7 +34,7 @@ public:
   /// How far it is worth letting the passes of one `apply` reach.
   int bestReach() const;
 
-  /// Throws Error, or HaloTooNarrow, unless work may reach this far.
+  /// Throws Error, or HaloTooNarrow, if the slabs or the halo are too thin for work that reaches this far.
   Buffers apply(int reach, Buffers inputs, const Work& work) const;
 
 private:
