@@ -21,7 +21,7 @@ public:
     XMapRaised(display, window_);
     XSync(display, False);
   }
-  ~X11Catcher() override { XCloseDisplay(display_); }  // which takes the window along
+  ~X11Catcher() override { XCloseDisplay(display_); }  // also destroys the window
   X11Catcher(const X11Catcher&) = delete;
   X11Catcher& operator=(const X11Catcher&) = delete;
 

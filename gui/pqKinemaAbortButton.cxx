@@ -55,7 +55,7 @@ void pqKinemaAbortButton::onProgress(vtkObject* caller, unsigned long, void*) {
   if (std::find(this->Aborted.begin(), this->Aborted.end(), filter) == this->Aborted.end()) {
     this->Aborted.emplace_back(filter);
   } else {
-    filter->SetAbortOutput(true);  // it has warned once, and need not even begin again
+    filter->SetAbortOutput(true);  // it has already warned of the abort, so skip this update
   }
   filter->SetAbortExecute(1);
 }

@@ -56,8 +56,8 @@ void recolour(pqDataRepresentation* shown, vtkSMPVRepresentationProxy* display) 
   }
 }
 
-/// A field's start says little of its range, which ParaView would keep during Play. Once, so the user may
-/// undo it.
+/// A field's initial range says little about later frames, yet ParaView would keep it during Play. This is
+/// done once for each colour map, so that the user can undo it.
 void letRangeGrow(vtkSMProxy* colours) {
   constexpr const char* done = "KinemaRangeGrows";
   if (colours == nullptr || colours->HasAnnotation(done)) return;
@@ -68,7 +68,7 @@ void letRangeGrow(vtkSMProxy* colours) {
   colours->UpdateVTKObjects();
 }
 
-// Between a view's update and its drawing, which would warn of the missing array.
+// Acts after a view updates and before it draws, since drawing would warn of the missing array.
 void watch(pqView* view) {
   QObject::connect(view, &pqView::updateDataEvent, view, [view] {
     for (pqRepresentation* any : view->getRepresentations()) {

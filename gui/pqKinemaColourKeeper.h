@@ -2,9 +2,9 @@
 
 #include <QObject>
 
-/// Keeps colours meaningful. A filter whose first Apply failed gets its first look once it works. Reaction
-/// Diffusion's range grows during Play, and when the field that it is coloured by is gone, it takes a new
-/// one.
+/// Keeps colours meaningful. A filter whose first Apply failed gets its default display (first_look.h) once
+/// it works. Reaction Diffusion's colour range grows during Play, and if the field that it is coloured by
+/// disappears, it is coloured by the active scalars.
 class pqKinemaColourKeeper : public QObject {
   Q_OBJECT
 

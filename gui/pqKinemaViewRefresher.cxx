@@ -20,7 +20,8 @@ pqServerManagerModel* model() {
 void watch(pqPipelineSource* source) {
   vtkSMProxy* proxy = source->getProxy();
   if (qstrcmp(proxy->GetXMLName(), "KinemaFrustumCull") != 0) return;
-  // By the time that this fires, the view that is drawing has been brought up to date, and is left alone.
+  // By the time that this timer fires, the view that is drawing has been brought up to date, and is left
+  // alone.
   auto* afterDrawing = new pqTimer(source);
   afterDrawing->setSingleShot(true);
   QObject::connect(afterDrawing, &QTimer::timeout, source, [proxy] {

@@ -12,7 +12,7 @@ bool isAmong(char c, std::string_view characters) {
   return characters.find(c) != std::string_view::npos;
 }
 
-// Those of <cctype> depend on the locale.
+// The functions of <cctype> depend on the locale.
 bool isUpper(char c) {
   return c >= 'A' && c <= 'Z';
 }
@@ -25,7 +25,7 @@ bool isLetter(char c) {
   return isUpper(c) || (c >= 'a' && c <= 'z');
 }
 
-/// In lower case. A word ends with its letters, or where a capital follows a small one.
+/// The name's words, in lower case. A word ends at a non-letter, or where a capital follows a small letter.
 Names wordsOf(const std::string& name) {
   Names words;
   char last = ' ';
@@ -64,7 +64,7 @@ void addVectors(const Index& index, const std::string& before, std::string_view 
 }  // namespace
 
 std::string plainName(const std::string& name) {
-  // One alone is a prime, as in the fluctuation u'.
+  // Two apostrophes are quotes; one alone is a prime, as in the fluctuation u'.
   const bool isQuoted = std::count(name.begin(), name.end(), '\'') == 2;
   std::string plain;
   int depth = 0;
@@ -111,7 +111,7 @@ std::vector<ComponentNames> namesOfComponents(const Names& names, const Names& s
   std::vector<ComponentNames> vectors;
   for (const std::string& stem : stems) {
     for (const std::string_view axes : {"xyz", "uvw", "012", "123"}) {
-      // With shorter stems these would take in coordinates (x, xu) and stresses (uu, uv).
+      // With shorter stems these patterns would also match coordinates (x, xu) and stresses (uu, uv).
       if (stem.size() > 1 || stem.empty() == (axes == "uvw")) addVectors(index, stem, axes, "", vectors);
       if (stem.size() > 1 && isLetter(axes[0])) addVectors(index, "", axes, stem, vectors);
     }

@@ -43,12 +43,12 @@ struct FoundArray {
   std::string suggestion() const;
 };
 
-/// The numeric array that `selection` names, with one tuple a point or cell and between `fewest` and
-/// `most` components. Otherwise throws an Error that speaks of `property`.
+/// The numeric array that `selection` names, with one tuple a point or cell and between `fewest` and `most`
+/// components. Otherwise throws an Error that names `property`.
 FoundArray findArray(vtkDataSet* data, const ArraySelection& selection, const char* property, int fewest,
                      int most);
 
-/// The first numeric array that `accept` takes, point arrays first; none if it takes none.
+/// The first numeric array that `accept` takes, point arrays first; a null FoundArray if there is none.
 FoundArray firstArray(vtkDataSet* data, const std::function<bool(const FoundArray&)>& accept);
 
 /// Whether an array has this lower-case name, in any letter case.

@@ -34,7 +34,7 @@ bool readStored(vtkDataArray* array, int component, std::int64_t first, std::int
   return false;
 }
 
-/// VTK's free callback is given only the address, so the handles wait here.
+/// Keeps buffers alive while VTK arrays wrap them. VTK's free callback is given only the address.
 class LentBuffers {
 public:
   static void lend(const Buffer& buffer) {
@@ -67,7 +67,7 @@ void readComponent(vtkDataArray* array, int component, std::int64_t first, std::
     vtkTemplateMacro(done = readStored<VTK_TT>(array, component, first, count, values));
   }
   if (done) return;
-  // Bit arrays and computed arrays may go through a buffer of their own.
+  // GetComponent on a bit array or a computed array may use a buffer in the array, so it is not thread-safe.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   for (std::int64_t i = 0; i < count; ++i) values[i] = Real(array->GetComponent(first + i, component));

@@ -20,8 +20,8 @@ void readComponent(vtkDataArray* array, int component, std::int64_t first, std::
 template <class Real>
 std::vector<Buffer> uploadComponents(Device& device, vtkDataArray* array);
 
-/// An array of Real (float or double) over `tuples`, a host buffer that it keeps until it is deleted.
-/// Its ranges are noted: `knownRange` if it has one component and that is given, else by looking.
+/// An array of Real (float or double) over `tuples`, a host buffer that it keeps until it is deleted. The
+/// array's ranges are cached: `knownRange` if given, which suits one component only, and otherwise computed.
 template <class Real>
 vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
                                          std::optional<std::array<double, 2>> knownRange = std::nullopt);

@@ -15,7 +15,7 @@ class vtkInformationObjectBaseKey;
 
 namespace kinema {
 
-/// 0 where a sample has no value. Probe filters write it, and so do Kinema's for solids.
+/// 0 where a sample has no value. Probe filters write it, and Kinema's filters write it to mark solids.
 inline constexpr const char* validMaskName = "vtkValidPointMask";
 
 /// VTK gives null for a name or a text that is not set.
@@ -25,7 +25,7 @@ inline std::string textOf(const char* text) {
 
 vtkDataSetAttributes* attributesOf(vtkDataSet* data, bool onCells);
 
-/// Marks a dataset or an empty array that stands for one whose values are spread over ranks.
+/// Marks a distributed grid and its empty arrays, which stand for values that are distributed over ranks.
 vtkInformationObjectBaseKey* distributionKey();
 bool isDistributedArray(vtkAbstractArray* array);
 
@@ -35,7 +35,7 @@ void requireWholeArrays(vtkFieldData* arrays, std::int64_t count, const char* it
 /// A copy of these tuples, with the array's names.
 vtkSmartPointer<vtkAbstractArray> tuplesOf(vtkAbstractArray* array, vtkIdList* ids);
 
-/// What a copy of one tuple of every array takes.
+/// The bytes in one tuple of each array, summed.
 double tupleBytesOf(vtkFieldData* arrays);
 
 }  // namespace kinema

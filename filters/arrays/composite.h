@@ -1,4 +1,4 @@
-// Many readers wrap one dataset in a composite. These look through the wrapping and put it back.
+// Many readers wrap one dataset in a composite. These functions unwrap it, and wrap the output alike.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,7 @@ class vtkDataSet;
 
 namespace kinema {
 
-/// It has no points and no rows.
+/// Whether `data` has no points and no rows.
 bool isEmpty(vtkDataObject* data);
 
 /// A composite's blocks that have points; for a plain dataset, itself.

@@ -28,7 +28,7 @@ public:
   static DeviceArrayCache& instance();
 
   /// The buffers kept for `key`, or else those that `make` returns. `upstreamEditTime` is when the pipeline
-  /// that gave the arrays was last edited: scripts often change an array and mark only its dataset.
+  /// that gave the arrays was last edited: scripts often edit an array and call Modified only on its dataset.
   std::vector<Buffer> findOrMake(const Key& key, vtkMTimeType upstreamEditTime,
                                  const std::function<std::vector<Buffer>()>& make);
 

@@ -14,7 +14,7 @@
 namespace kinema {
 namespace {
 
-/// Scripts look on the composite, and ParaView's panels on its block.
+/// Adds the array to a composite, where scripts look, and to its blocks, where ParaView's panels look.
 void attach(vtkDataObject* data, const char* name, vtkAbstractArray* array) {
   array->SetName(name);
   data->GetFieldData()->AddArray(array);

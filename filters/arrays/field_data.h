@@ -16,7 +16,7 @@ void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count);
 /// One tuple with these components.
 void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components);
 
-/// `KinemaDevice`, and `KinemaMemory`: the MiB that all Kinema filters of this process now hold on `device`.
+/// `KinemaDevice`, and `KinemaMemory`: the MiB that all Kinema filters of this process hold on `device`.
 void setFieldDevice(vtkDataObject* data, Device& device, const std::string& description);
 
 /// Empty if there is no such text.

@@ -1,4 +1,4 @@
-// Any dataset as a set of points, and back as vtkPolyData that shows.
+// Reads any dataset as a set of points, and builds vtkPolyData that can be rendered from points.
 #pragma once
 
 #include <array>

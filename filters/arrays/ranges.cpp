@@ -33,7 +33,8 @@ Range rangeOver(std::int64_t begin, std::int64_t end, const Value& valueAt) {
   return range;
 }
 
-/// It has no class name of its own, so writers, wrappers and NewInstance take it for the plain array.
+/// Answers range queries from the noted ranges. It has no VTK class name of its own, so writers, wrappers and
+/// NewInstance take it for the plain array.
 template <class Plain>
 class RangedArray final : public Plain {
 public:

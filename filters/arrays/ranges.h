@@ -17,12 +17,12 @@ using Range = std::array<double, 2>;
 template <class Real>
 std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components);
 
-/// An empty vtkFloatArray or vtkDoubleArray, whose noted ranges also serve vtkFieldData. That has a cache of
-/// its own, which ParaView uses from 5.12.
+/// An empty vtkFloatArray or vtkDoubleArray, whose ranges from noteRanges also serve vtkFieldData.
+/// vtkFieldData has a range cache of its own, which ParaView uses from 5.12.
 template <class Real>
 vtkSmartPointer<vtkAOSDataArrayTemplate<Real>> newRangedArray();
 
-/// Does nothing unless every range is finite.
+/// Stores the ranges in the array's cache. Does nothing unless every range is finite.
 void noteRanges(vtkDataArray* array, const std::vector<Range>& ranges);
 
 }  // namespace kinema

@@ -11,7 +11,7 @@
 namespace kinema {
 namespace {
 
-/// Of the arrays with between `fewest` and `most` components.
+/// The names of the arrays with between `fewest` and `most` components.
 Names namesIn(vtkDataSet* data, bool onCells, int fewest, int most) {
   Names names;
   vtkDataSetAttributes* arrays = attributesOf(data, onCells);
@@ -55,7 +55,7 @@ std::string tie(const char* quantity, const ComponentNames& taken, const Compone
                 " may hold them too. Set ", properties, " to choose.");
 }
 
-/// For a quantity that no array is taken for. Empty if nothing suggests that one should be.
+/// A warning for a quantity that has no array chosen, if some array's name suggests it. Otherwise empty.
 std::string unusedArray(vtkDataSet* data, int mostComponents, const Names& words, const char* outcome,
                         const char* property, const char* remedy) {
   for (const bool onCells : {false, true}) {
@@ -91,7 +91,7 @@ Guess<ArraySelection> guessMass(vtkDataSet* data) {
 Guess<VectorSelection> guessVelocity(vtkDataSet* data) {
   const Names vectors = namesIn(data, false, 2, 3);
   Names whole = namesMeaning(vectors, {"velocity", "velocities"});
-  // A Kinema filter upstream writes this name, and passes on the arrays that it began from.
+  // A Kinema filter upstream writes "Velocity", which must win over the initial velocities that it passes on.
   if (prefer(whole, "Velocity")) whole.resize(1);
   if (whole.empty()) whole = namesMeaning(vectors, {"vel", "v", "u"});
   Guess<VectorSelection> guess;

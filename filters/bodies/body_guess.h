@@ -13,7 +13,7 @@ struct Guess {
   std::string doubt{};  ///< a warning, if another array may be the right one
 };
 
-// Both go by the names of point arrays. One that holds text counts, so that an error can name it.
+// Both guess from the names of point arrays. A text array may be chosen, so that an error can name it.
 
 Guess<ArraySelection> guessMass(vtkDataSet* data);
 Guess<VectorSelection> guessVelocity(vtkDataSet* data);

@@ -20,14 +20,15 @@ struct BodyArrays {
 
   FoundArray mass;  ///< none gives each body a mass of 1
   VectorSource velocity;
-  Text text{};  ///< if there is one, the others are not looked for
+  Text text{};  ///< if set, mass and velocity are not looked for
   /// Warnings about the automatic choices.
   std::vector<std::string> doubts{};
-  /// The axis for which an automatic choice of components found none, or -1.
+  /// The axis for which the automatic choice of velocity components found no array, or -1.
   int axisAtRest = -1;
 };
 
-/// Automatic selections are made from the arrays of `outline`. Throws Error for a bad choice.
+/// Automatic selections are made from `outline`, which has every rank's arrays. Throws Error for a bad
+/// choice.
 BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
                           VectorSelection velocity);
 

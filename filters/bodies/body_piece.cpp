@@ -65,7 +65,7 @@ void BodyPiece::keepOnly(vtkIdList* points) {
   vtkPointData* arrays = data_->GetPointData();
   for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
     vtkAbstractArray* array = arrays->GetAbstractArray(index);
-    // The outline has ghost flags only if they hide something.
+    // The description of all ranks' arrays includes the ghost array only if it hides some point.
     const bool flagsNothing =
         array == data_->GetPointGhostArray() && distributedGrid_->GetPointGhostArray() == nullptr;
     if (flagsNothing) continue;

@@ -23,11 +23,11 @@ public:
   /// Throws Error for a bad choice.
   BodyArrays findArrays(const ArraySelection& mass, const VectorSelection& velocity) const;
 
-  /// Keeps what findDistinctPoints does, with `arrays` as the traits; the first rank takes a source that is
-  /// whole on all. Arrays that were found before are not those of the new data. Throws Error if an array is
-  /// too short.
+  /// Keeps only the points that findDistinctPoints keeps, with `arrays` as the traits. If every rank has the
+  /// whole input, rank 0 takes all of it. This replaces data(), so call findArrays again afterwards. Throws
+  /// Error if an array is too short.
   void dropRepeats(const BodyArrays& arrays);
-  /// About the points that were merged; empty if none was.
+  /// A warning about the points that were merged; empty if none was.
   const std::string& warning() const { return warning_; }
 
 private:

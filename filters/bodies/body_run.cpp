@@ -15,7 +15,7 @@ void setFieldVector(vtkDataObject* output, const char* name, const Vec3d& vector
   setFieldNumbers(output, name, {vector.x, vector.y, vector.z});
 }
 
-/// Line i belongs to body i. Ghost flags mean other things on cells.
+/// Line i belongs to body i. The ghost array is left out, since its flags mean other things on cells.
 void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
   for (int index = 0; index < ofBodies->GetNumberOfArrays(); ++index) {
     vtkAbstractArray* array = ofBodies->GetAbstractArray(index);
@@ -38,7 +38,7 @@ BodyRun::BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> i
       trailLength_(std::move(trailLength)) {}
 
 State BodyRun::writeFrame(Frame& frame) {
-  // First, since they may explain a failure.
+  // The warnings come first, since they may explain a failure below.
   frame.warnings = inputWarnings_;
   if (std::string warning = warningAboutUnits(solver_->virialRatio(), settings_); !warning.empty())
     frame.warnings.push_back(std::move(warning));

@@ -15,8 +15,8 @@ namespace kinema {
 /// Shows an N-body simulation on two ports: the bodies and their trails.
 class BodyRun final : public Run {
 public:
-  /// `input` is what `bodies` were read from. Every frame has `inputWarnings`.
-  /// `trailLength` is asked at each frame.
+  /// `input` is what `bodies` were read from. Every frame has `inputWarnings`. `trailLength` is called at
+  /// each frame.
   BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings, const Bodies& bodies,
           const NBodySettings& settings, std::size_t trailBudgetBytes, std::function<int()> trailLength);
 

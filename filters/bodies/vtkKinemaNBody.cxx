@@ -16,7 +16,7 @@ vtkStandardNewMacro(vtkKinemaNBody);
 
 namespace {
 
-/// Beyond this, a step could carry two bodies past each other.
+/// With a larger Accuracy, a step could carry two bodies past each other.
 constexpr double coarsestAccuracy = 0.5;
 
 /// Leaves each body on one rank, and finds their arrays.
@@ -26,8 +26,8 @@ kinema::BodyArrays settle(kinema::BodyPiece& piece, const kinema::ArraySelection
   return piece.findArrays(mass, velocity);
 }
 
-/// A choice that is in doubt, or that one array cannot state, stays automatic. So a choice that the user
-/// makes differs from it, and ends the warning.
+/// The suggestion stays "(automatic)" if the guess is in doubt or is several arrays. Any array that the user
+/// then picks is a change of the property, which ends the warning.
 std::string suggestionOf(const kinema::ArraySelection& selection, bool isSettled) {
   return kinema::concat("0 ", !isSettled          ? kinema::ArraySelection::automatic
                               : selection.isSet() ? selection.name
@@ -151,7 +151,7 @@ double vtkKinemaNBody::SuggestSoftening(vtkDataObject* input) {
   const kinema::BodyArrays arrays = findArrays();
   kinema::Bodies bodies = kinema::readBodies(ranks, piece.data(), {});
   bodies.masses = kinema::usableMasses(piece.data(), arrays);
-  // The points of a bare shape fall straight at each other, however few they are.
+  // Points with no masses and no velocities fall straight at each other, so even a few need softening.
   const bool isBareShape = !ranks.any(arrays.mass || !arrays.velocity.label.empty() ||
                                       arrays.text.array != nullptr || !arrays.doubts.empty());
   if (!isBareShape && kinema::arePointMasses(ranks, bodies)) return 0;

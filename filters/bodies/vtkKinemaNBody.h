@@ -20,7 +20,7 @@ public:
   vtkSetMacro(GravitationalConstant, double);
   vtkGetMacro(GravitationalConstant, double);
 
-  /// Plummer's length. The default is 0.
+  /// The Plummer softening length. The default is 0.
   vtkSetMacro(Softening, double);
   vtkGetMacro(Softening, double);
 
@@ -30,8 +30,8 @@ public:
   vtkSetMacro(Method, int);
   vtkGetMacro(Method, int);
 
-  /// Tree takes bodies as one where their radius is under this fraction of their distance. The default is
-  /// 0.5.
+  /// Tree treats a group of bodies as one where its radius is under this fraction of its distance. The
+  /// default is 0.5.
   vtkSetMacro(OpeningAngle, double);
   vtkGetMacro(OpeningAngle, double);
 

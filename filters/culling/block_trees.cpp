@@ -76,12 +76,12 @@ bool BlockTrees::adopt(vtkDataObject* input, vtkMTimeType editTime) {
   const std::vector<Leaf> leaves = leavesOf(input);
   std::map<const vtkPolyData*, Block> blocks;
   std::map<std::size_t, CellTree> trees;
-  // Whatever throws below, what is left is true.
+  // The blocks are moved out first, so that an exception below leaves no stale entry.
   auto knownBlocks = std::exchange(blocks_, {});
   bool complete = device_ != nullptr;
   for (const Leaf& leaf : leaves) {
     if (blocks.count(leaf.data) != 0) continue;
-    // A source may refill its arrays and mark none of them, so running again counts as a touch.
+    // A source may refill its arrays without marking them modified, so executing again counts as a change.
     const vtkMTimeType time = std::max({lastTouched(leaf.data), input->GetUpdateTime(), editTime});
     Block& block = blocks[leaf.data] = std::move(knownBlocks[leaf.data]);
     if (block.time != time) block = {time, geometryHash(leaf.data), mixedCellIds(leaf.data)};

@@ -14,9 +14,9 @@ namespace kinema {
 /// A tree for each vtkPolyData of an input, kept for as long as its points and cells have the same values.
 class BlockTrees {
 public:
-  /// Drops the trees that `input` does not need, and returns whether it needs a `build`. An input that has
-  /// not been touched is not read. `editTime` is the upstream pipeline's. Throws Error unless the input is
-  /// polygonal data, or a composite of it.
+  /// Drops the trees that `input` does not need, and returns whether it needs a `build`. An input whose
+  /// modification times are unchanged is not read. `editTime` is the upstream pipeline's. Throws Error unless
+  /// the input is polygonal data, or a composite of it.
   bool adopt(vtkDataObject* input, vtkMTimeType editTime);
 
   static MemoryNeed needOf(vtkDataObject* input);
@@ -38,7 +38,7 @@ private:
     std::vector<vtkIdType> mixedIds;
   };
 
-  /// The keys are only compared: a dataset at a reused address has a later time.
+  /// The keys are never dereferenced. A new dataset at a reused address is told apart by its later time.
   std::map<const vtkPolyData*, Block> blocks_;
   std::map<std::size_t, CellTree> treeOfGeometry_;
   const Device* device_ = nullptr;

@@ -73,7 +73,8 @@ void gatherAttributes(Context& context, vtkDataSetAttributes* source, const char
   }
 }
 
-/// The cells from `begin` to `end`, less `firstCell`, of one array. They still have the input's point ids.
+/// Copies the cells whose ids are in [begin, end) from one cell array, whose first cell has the id
+/// `firstCell`. The copies still have the input's point ids.
 vtkSmartPointer<vtkCellArray> copyCells(vtkCellArray* source, std::int64_t firstCell,
                                         const std::uint32_t* begin, const std::uint32_t* end) {
   const std::int64_t count = end - begin;
@@ -141,7 +142,7 @@ void CellExtractor::extract(Context& context, vtkPolyData* input, const Ids& kep
     if (begin != end) arrays[kind] = copyCells(cellArraysOf(input)[kind], firsts[kind], begin, end);
   }
 
-  // Taken out while it is dirty, so that an abort cannot leave marks behind.
+  // The marks are moved out while in use, so that an abort cannot leave pointMarks_ with nonzero entries.
   Ids marks = std::exchange(pointMarks_, {});
   marks.resize(std::max<std::size_t>(marks.size(), input->GetNumberOfPoints()));
   const Ids used = renumberPoints(context, arrays, marks);

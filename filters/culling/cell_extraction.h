@@ -13,8 +13,8 @@ namespace kinema {
 /// Copies some of a vtkPolyData's cells, in time proportional to how many they are.
 class CellExtractor {
 public:
-  /// Gives `output` the engine's cells `kept`, which ascend, and the points that they use, in the input's
-  /// order and with all their arrays. `mixedIds` is from mixedCellIds.
+  /// Gives `output` the cells `kept` (ascending, in the engine's numbering) and the points that they use, in
+  /// the input's order and with all their arrays. `mixedIds` is from mixedCellIds.
   void extract(Context& context, vtkPolyData* input, const std::vector<std::uint32_t>& kept,
                const std::vector<vtkIdType>& mixedIds, vtkPolyData* output);
 

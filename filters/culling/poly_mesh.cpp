@@ -253,7 +253,7 @@ std::vector<vtkIdType> mixedCellIds(vtkPolyData* data) {
   std::array<std::int64_t, 5> next = firsts;
   for (vtkIdType id = 0; id < firsts.back(); ++id) {
     const int kind = kindOf(data->GetCellType(id));
-    if (next[kind] == firsts[kind + 1]) return {};  // the types are out of date
+    if (next[kind] == firsts[kind + 1]) return {};  // the cached cell types are out of date
     ids[next[kind]++] = id;
   }
   return std::is_sorted(ids.begin(), ids.end()) ? std::vector<vtkIdType>() : ids;

@@ -17,13 +17,13 @@ namespace kinema {
 /// In CellKind's order.
 std::array<vtkCellArray*, 4> cellArraysOf(vtkPolyData* data);
 
-/// The first cell of each of those, and then the number of cells.
+/// The id of the first cell of each of the four cell arrays, and then the number of cells.
 std::array<std::int64_t, 5> firstCellsOf(vtkPolyData* data);
 
-/// Equal for equal points and cells, whichever arrays hold them. Reads them all.
+/// Equal for equal points and cells, whichever arrays hold them. Reads every point and cell.
 std::size_t geometryHash(vtkPolyData* data);
 
-/// What uploadMesh takes on the device.
+/// The bytes that uploadMesh takes on the device.
 double meshBytes(vtkPolyData* data);
 
 /// Throws an Error that names the first point or cell that makes no sense.

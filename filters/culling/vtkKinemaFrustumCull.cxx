@@ -82,7 +82,7 @@ int vtkKinemaFrustumCull::RequestDataObject(vtkInformation*, vtkInformationVecto
 }
 
 void vtkKinemaFrustumCull::DropState() {
-  // A frustum passes through bad shapes while it is edited, and that should not cost the trees.
+  // A frustum is often invalid while the user edits it, so that failure keeps the trees.
   try {
     this->Internal->frustum();
   } catch (const kinema::Error&) {

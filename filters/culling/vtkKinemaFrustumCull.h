@@ -35,7 +35,7 @@ public:
   vtkSetMacro(Keep, int);
   vtkGetMacro(Keep, int);
 
-  /// For ParaView's client, which alone sees the camera: unless this is empty, updates fail with it.
+  /// For ParaView's client, which alone sees the camera: updates fail with this message unless it is empty.
   void SetClientError(const char* message);
 
 protected:

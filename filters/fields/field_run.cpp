@@ -111,7 +111,7 @@ private:
 
   Context& context_;
   std::unique_ptr<GridSeries> series_;
-  std::list<Group> groups_;  // a list, since the media refer to the layouts
+  std::list<Group> groups_;  // a list, since the medium sources hold references to the layouts
   std::vector<EvolvedArray> evolved_;
   const bool advects_;
   FieldSolver<Real> solver_;

@@ -88,7 +88,7 @@ Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& sha
   if (input.kind == Input::Kind::Random) {
     const std::uint64_t stream = std::uint64_t(std::uint32_t(seed)) << 32U | std::uint32_t(input.index);
     return uploadEach<Real>(context, layout.grid, [&](std::int64_t sample) {
-      // Cut to a float's digits, it never rounds up to 1, and is the same in either precision.
+      // Truncated to a float's 24 bits, the number never rounds up to 1, and is the same in either precision.
       return Real(std::int32_t(CounterRandom(stream, sample).uniform() * 0x1p24) * 0x1p-24);
     });
   }

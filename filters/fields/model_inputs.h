@@ -11,7 +11,8 @@ namespace kinema {
 equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape, const GridOptions& options);
 
 struct ModelArrays {
-  /// Fields lie where the arrays that they start from do; failing those, on cells if every array read does.
+  /// The fields are on points or cells as their initial arrays are. With no initial array, they are on cells
+  /// if every array that is read is.
   bool onCells = false;
   bool readsDouble = false;
   std::vector<FoundArray> starts;

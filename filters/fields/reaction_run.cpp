@@ -13,7 +13,7 @@
 namespace kinema {
 namespace {
 
-/// Without its buffers and its medium, which need a device.
+/// The problem without its buffers and its medium, which need a device.
 ReactionProblem bareProblem(const GridSeries& series, const GridLayout& layout,
                             const ReactionRequest& request) {
   ReactionProblem problem;
@@ -28,10 +28,10 @@ ReactionProblem bareProblem(const GridSeries& series, const GridLayout& layout,
   return problem;
 }
 
-/// What was settled before the device was chosen.
+/// The choice of precision, which is made before the device is chosen.
 struct PrecisionPlan {
   ReactionSimulation::Options options;
-  double bytesToWiden = 0;  ///< what going on in Double would add to the memory that was set aside
+  double bytesToWiden = 0;  ///< the extra memory that switching to Double in mid-run would need
 };
 
 class ReactionRun final : public Run {
@@ -107,7 +107,7 @@ private:
 
   template <class Real>
   ReactionProblem problem() {
-    // Checkpoints may have the other half of what is spare.
+    // Checkpoints may take the other half of the spare memory.
     if (sizeof(Real) == 8 && bytesToWiden_ > double(request_.spareBytes()) / 2) {
       throw Error("Not enough memory: the run must go on in Double, which needs ",
                   toMebibytes(std::size_t(bytesToWiden_)),

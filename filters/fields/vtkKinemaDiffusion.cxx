@@ -12,7 +12,7 @@ vtkStandardNewMacro(vtkKinemaDiffusion);
 
 namespace {
 
-/// The mean of the values that are above 0 and no fill value, judged from a spread of them.
+/// The mean of the positive values that are not fill values, estimated from evenly spaced samples.
 double typicalFactor(kinema::Ranks& ranks, const kinema::GridShape& shape,
                      const kinema::FoundArray& factors) {
   constexpr std::int64_t mostSamples = 65521;

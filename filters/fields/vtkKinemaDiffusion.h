@@ -19,6 +19,6 @@ protected:
 
   bool UsesVelocity() const override { return false; }
   void CompleteMethod(kinema::FieldMethod&) const override {}
-  /// The time in which a point spreads over a twentieth of the grid.
+  /// The time in which a point source spreads over a twentieth of the grid.
   double SuggestDuration(vtkDataObject* input) override;
 };

@@ -19,7 +19,8 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   ///@{
-  /// What faces of fixed value hold: six numbers from XMin to ZMax, or six for each array. None means 0.
+  /// The values on BOUNDARY_FIXED_VALUE faces: six numbers from XMin to ZMax, or six for each array. None
+  /// means 0.
   void AddBoundaryValue(double value);
   void ClearBoundaryValues();
   const std::vector<double>& GetBoundaryValues() const { return this->BoundaryValues; }
@@ -35,14 +36,15 @@ protected:
   vtkKinemaEvolutionFilter() = default;
   ~vtkKinemaEvolutionFilter() override = default;
 
-  /// Six for each of this many arrays. Throws if BoundaryValues does not suit them.
+  /// Expands BoundaryValues to six values for each of `arrays` arrays. Throws if BoundaryValues does not suit
+  /// them.
   std::vector<std::array<double, 6>> ShareBoundaryValues(size_t arrays, bool usesDouble) const;
 
   bool PassesOn(const std::string& name) const override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                         vtkInformationVector* outputs) override;
 
-  /// Those of the latest run.
+  /// The arrays that the latest run evolves.
   std::vector<std::string> EvolvedNames;
 
 private:

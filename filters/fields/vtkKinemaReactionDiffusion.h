@@ -57,15 +57,15 @@ public:
   vtkGetMacro(Tolerance, double);
 
   ///@{
-  /// The absolute error allowed beside that: one number, or one for each field. 0, the default, follows the
-  /// field's size.
+  /// The absolute error allowed as well as Tolerance: one number, or one for each field. 0, the default,
+  /// follows the field's size.
   void SetAbsoluteTolerance(double value);
   void AddAbsoluteTolerance(double value);
   void ClearAbsoluteTolerance();
   const std::vector<double>& GetAbsoluteTolerance() const { return this->AbsoluteTolerance; }
   ///@}
 
-  /// With the values of vtkKinemaFieldAdvection's.
+  /// The values match those of vtkKinemaFieldAdvection::Schemes.
   enum Schemes { SCHEME_MACCORMACK, SCHEME_SEMI_LAGRANGIAN, SCHEME_CONSERVATIVE };
   /// How the velocity carries the fields. The default is SCHEME_CONSERVATIVE.
   vtkSetMacro(Scheme, int);
@@ -76,13 +76,13 @@ protected:
   ~vtkKinemaReactionDiffusion() override = default;
 
   bool UsesVelocity() const override;
-  /// What every preset is made for.
+  /// Every preset is tuned for this duration.
   double SuggestDuration(vtkDataObject*) override { return 1000; }
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
 
 private:
   const std::string& GetChosenText() const;
-  /// One for each field, or none if all are 0.
+  /// Expands AbsoluteTolerance to one value for each field. Empty if all are 0.
   std::vector<double> ShareAbsoluteTolerance(size_t fields) const;
 
   int Preset = PRESET_CUSTOM;

@@ -22,7 +22,7 @@ namespace {
 
 using Pieces = std::vector<std::optional<PieceDescription>>;
 
-/// Where the samples of one association are.
+/// Which rank has which of the grid's points, or of its cells.
 struct Spread {
   Ranks* ranks = nullptr;
   std::vector<IndexBox> offered;
@@ -134,7 +134,7 @@ Spread spreadOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool 
   const std::optional<PieceDescription>& own = pieces[ranks.rank()];
   if (!own) return spread;
   spread.stored = samplesOf(own->points, whole, onCells);
-  // VTK gives a piece that is one point thick a layer of flat cells. They show the cells beside them.
+  // VTK gives a piece that is one point thick a layer of flat cells. They take their neighbours' values.
   for (int a = 0; a < 3; ++a) {
     if (spread.stored.size(a) > 0) continue;
     spread.stored.begin[a] = std::max(0, spread.stored.begin[a] - 1);
@@ -158,7 +158,7 @@ void addArray(vtkDataSet* distributedGrid, const ArrayDescription& description, 
   if (description.attribute >= 0) distributed->SetActiveAttribute(index, description.attribute);
 }
 
-/// This rank's tuples, packed and of the outline's type.
+/// This rank's tuples, packed and of the distributed array's type.
 vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* distributed, const DistributedArray& source) {
   const std::string name = textOf(distributed->GetName());
   auto packed = vtk::TakeSmartPointer(distributed->NewInstance());

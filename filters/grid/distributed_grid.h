@@ -1,5 +1,5 @@
-// A grid that is spread over ranks, as if it were in one place. The outline has the whole grid's geometry and
-// its arrays' names and types, so every check, default and message comes out as it does on one rank. Its
+// A distributed grid stands for a grid whose pieces are on several ranks. It has the whole grid's geometry
+// and its arrays' names and types, so every check, default and message comes out as it does on one rank. Its
 // arrays are empty: a rank fetches the part that it needs.
 #pragma once
 
@@ -28,7 +28,8 @@ struct ArrayPart {
   Buffer storage{};
 };
 
-/// Collective. At least the values over `wanted` of an outline's array; the same part again while it is held.
+/// Collective. Fetches at least the values over `wanted` of a distributed grid's array. The last part fetched
+/// is reused if it is still held, and covers `wanted`, on every rank.
 std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* distributed, const IndexBox& wanted);
 
 }  // namespace kinema

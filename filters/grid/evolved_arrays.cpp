@@ -24,7 +24,7 @@ DeviceArrayCache::Key keyOf(Device& device, vtkDataArray* array) {
   return {&device, {array}, concat("components ", sizeof(Real))};
 }
 
-/// Collective: from the windows to this rank's piece, whose ghost layers thus hold their owners' values.
+/// Collective. Gathers this rank's piece from all windows, so its ghost layers get their owners' values.
 Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* distributedGrid) {
   const Partition& partition = layout.grid.halo->partition();
   SpreadValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
@@ -33,7 +33,7 @@ Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, 
     IndexBox& box = values.offered[part] = partition.owned(part);
     for (int a = 0; a < 3; ++a) {
       const Axis& axis = partition.whole().axes[a];
-      if (box.end[a] == axis.size) box.end[a] = axis.stored();  // the halo holds a repeated end
+      if (box.end[a] == axis.size) box.end[a] = axis.stored();  // a repeated periodic end is in the halo
     }
   }
   return fetchBox(ranks, values, layout.toEngineAxes(pieceIn(distributedGrid, layout.onCells)));

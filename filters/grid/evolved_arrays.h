@@ -10,13 +10,13 @@
 
 namespace kinema {
 
-/// The active scalars, else the first one-component array, leaving out those that `isTaken` says are.
+/// The active scalars, else the first one-component array, leaving out any array that `isTaken`.
 FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDataArray*)>& isTaken);
 
 /// The grid that a frame shows on this rank.
 struct ShownGrid {
   vtkDataSet* piece;  ///< null if this rank has none
-  vtkDataSet* whole;  ///< the input, or its outline if ranks share it
+  vtkDataSet* whole;  ///< the input; on several ranks, the distributed grid
 };
 
 /// Writes `vtkValidPointMask` at the layout's samples, unless `links` is empty. Collective.
@@ -25,7 +25,7 @@ void deliverSolids(Context& context, const GridLayout& layout, const Buffer& lin
 class EvolvedArray {
 public:
   explicit EvolvedArray(const FoundArray& found);
-  /// One component, which the input need not have.
+  /// An array of one component, which need not exist in the input.
   EvolvedArray(std::string name, bool onCells)
       : name_(std::move(name)), onCells_(onCells), componentNames_(1) {}
 
@@ -33,13 +33,13 @@ public:
   bool onCells() const { return onCells_; }
   int components() const { return int(componentNames_.size()); }
 
-  /// One buffer a component, unless the device already has them.
+  /// Uploads one buffer for each component, or returns the cached device copies.
   template <class Real>
   static std::vector<Buffer> upload(Context& context, const GridShape& shape, const GridLayout& layout,
                                     const FoundArray& found, vtkMTimeType upstreamEditTime);
 
-  /// Puts an array with these components in the place of the input's, and keeps them for the next filter.
-  /// Returns its tuples over the layout's grid, on the host.
+  /// Replaces the input's array in `output` with one made of `components`, and caches the device copies for
+  /// the next filter. Returns the array's tuples over the layout's grid, on the host.
   template <class Real>
   Buffer deliver(Context& context, const GridLayout& layout, const Buffer* components,
                  const ShownGrid& output) const;

@@ -38,7 +38,7 @@ struct Extreme {
   double restSize() const { return std::max(-restLow, restHigh); }
 };
 
-/// The one that lies further from the rest; none if the column has fewer than two values.
+/// Whichever of the lowest and highest values lies further from the rest; none without two distinct values.
 std::optional<Extreme> extremeOf(const std::vector<double>& values) {
   std::array ends{Extreme{infinity<double>}, Extreme{-infinity<double>}};
   for (const double value : values) {
@@ -59,7 +59,8 @@ std::optional<Extreme> extremeOf(const std::vector<double>& values) {
   return rank(ends[0]) > rank(ends[1]) ? ends[0] : ends[1];
 }
 
-/// Whether someone might have typed it. Unpacking a fill value seldom gives so few digits.
+/// Whether the value has at most `digits` significant digits, as a typed number does. Unpacking a fill value
+/// seldom gives so few.
 bool isRound(double value, int digits) {
   if (value == 0) return true;
   const double shifted = value / std::pow(10, std::floor(std::log10(std::abs(value))) + 1 - digits);
@@ -91,7 +92,7 @@ bool standOutTogether(const SpreadColumn& one, const Extreme& oneEnd, const Spre
   return 2 * together > std::max(oneEnd.count, otherEnd.count);
 }
 
-/// Takes the large values out, and returns whether they look like data.
+/// Sets to NaN the samples at which `marks` is 1e20 or more, and returns whether those values look like data.
 bool maskLargeValues(std::vector<SpreadColumn>& columns, const SpreadColumn& marks) {
   std::set<double> large;
   for (std::size_t n = 0; n < marks.values.size(); ++n) {

@@ -1,4 +1,4 @@
-// Finds the marks of missing data that are about to be taken for data, and the reverse.
+// Finds fill values that are about to be taken for data, and data about to be taken for fill values.
 #pragma once
 
 #include <string>

@@ -76,7 +76,8 @@ Axis axisFrom(const IndexAxis& source, bool onCells, const std::array<Boundary, 
   return axis;
 }
 
-/// A grid that goes all the way round has no edge in longitude. Returns whether its ends repeat.
+/// Makes longitude periodic if the grid goes all the way round, unless the user chose other boundaries.
+/// Returns whether its ends repeat.
 bool closeSeam(Axis& axis, const IndexAxis& source, bool userSaysEndsRepeat) {
   const double missing = 360 / std::abs(source.spacing) - (source.points - 1);
   const bool meets = std::abs(missing) < 0.01;

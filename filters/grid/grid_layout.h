@@ -18,7 +18,7 @@ struct GridOptions {
   double lengthScale = 1;
   std::vector<double> fillValues{};
 
-  /// Takes a velocity to the grid's units of length in one of the input's units of time.
+  /// Converts a velocity to the grid's units of length per unit of the input's time.
   double velocityScale() const { return timeScale / lengthScale; }
 };
 
@@ -32,7 +32,7 @@ struct GridLayout {
   void distribute(const Ranks& ranks, int haloWidth) { grid = windowOfRank(grid, ranks, haloWidth); }
   const Grid& wholeGrid() const { return grid.halo ? grid.halo->partition().whole() : grid; }
 
-  /// A box of the engine's, by VTK's index axes; and back.
+  /// Convert a box from the engine's axes to VTK's index axes, and back.
   IndexBox toIndexAxes(const IndexBox& box) const;
   IndexBox toEngineAxes(const IndexBox& box) const;
   /// The user's six values, from XMin to ZMax, on the engine's faces.
@@ -42,12 +42,12 @@ struct GridLayout {
   double velocityScale;
   std::vector<double> fillValues;
   Grid grid;
-  /// Which of VTK's index axes each of the engine's is.
+  /// For each of the engine's axes, VTK's index axis.
   std::array<int, 3> indexAxis{};
-  /// Which of the user's six faces each of the engine's is.
+  /// For each of the engine's faces, its index among the user's six.
   std::array<std::array<int, 2>, 3> userFace{};
-  /// Row a, dotted with a velocity in the world, gives mean spacings a unit of time along the engine's
-  /// axis a. For longitude that is at the equator.
+  /// Row a, dotted with a velocity in the world, gives the speed in mean spacings per unit of time along the
+  /// engine's axis a. For longitude that is at the equator.
   std::array<std::array<double, 3>, 3> toGrid{};
 };
 

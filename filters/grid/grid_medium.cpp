@@ -24,7 +24,7 @@ void hiddenToNan(double* values, int count) {
     values[i] = choose((int(values[i]) & HiddenFlag) != 0, notANumber<double>, 1.0);
 }
 
-/// So that averaging cannot hide one.
+/// So that averaging cannot hide a negative diffusivity.
 void negativeToNan(double* values, int count) {
   for (int i = 0; i < count; ++i) values[i] = choose(values[i] < 0, notANumber<double>, values[i]);
 }
@@ -105,7 +105,8 @@ MediumSource GridMedium::describe() const {
 
 std::vector<SampleReader> GridMedium::solidReaders(const GridLayout& layout) const {
   // Resample To Image hides every cell that touches an invalid point, and a Kinema filter may mark both
-  // points and cells. Spreading such marks from one to the other would eat a layer of good samples.
+  // points and cells. Spreading such marks between points and cells would make a layer of valid samples
+  // solid.
   const auto isValidMask = [](const SolidMarks& marks) { return marks.found.name() == validMaskName; };
   const bool hasOwnMask = std::any_of(solids_.begin(), solids_.end(), [&](const SolidMarks& marks) {
     return isValidMask(marks) && marks.found.onCells == layout.onCells;

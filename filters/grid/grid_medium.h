@@ -1,4 +1,5 @@
-// Reads from each time step of a grid what its fields or particles move through.
+// Reads the medium that fields or particles move through (velocity, solids and coefficients) from one time
+// step of a grid.
 #pragma once
 
 #include <optional>
@@ -23,25 +24,26 @@ struct MediumSelection {
   ArraySelection diffusivity;
   /// The names of the arrays that typed equations read.
   std::vector<std::string> maps{};
-  /// Those of a Kinema filter upstream. They stand in for its mask where the medium is read from before it.
+  /// The solid markers of a Kinema filter upstream. They replace the mask that it writes when the medium is
+  /// read from that filter's input, which lacks the mask.
   std::vector<SolidMarker> inherited{};
 };
 
-/// The arrays of one time step that a medium is made from. It does not own them.
+/// The arrays of one time step that a medium is made from. This class does not own the arrays.
 class GridMedium {
 public:
   /// Throws Error if an array is missing or has the wrong form.
   GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSelection& selection);
 
-  /// Those that the medium is made from.
+  /// The arrays that the medium is made from.
   std::vector<FoundArray> arrays() const;
 
   const std::optional<VectorSource>& velocity() const { return velocity_; }
-  /// Collective. Each gives NaN at the samples that one array marks as solid.
+  /// Collective. Each reader gives NaN at the samples that one array marks as solid.
   std::vector<SampleReader> solidReaders(const GridLayout& layout) const;
-  /// All that makes a sample solid in a run on this medium.
+  /// Every array that can make a sample solid in a run on this medium.
   std::vector<SolidMarker> markers(const std::vector<FoundArray>& evolved, const FillValues& fills) const;
-  /// With the names for messages, and without `load`.
+  /// A MediumSource that has the arrays' names, for messages, but no `load`.
   MediumSource describe() const;
 
   template <class Real>

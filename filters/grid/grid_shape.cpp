@@ -61,7 +61,7 @@ IndexAxis axisOfCoordinates(vtkDataArray* array, int points, int a) {
   }
   axis.spacing = (values.back() - axis.first) / (points - 1);
 
-  // Even steps that were rounded for storage are even.
+  // Coordinates that are evenly spaced but for rounding in storage count as evenly spaced.
   const double epsilon = array->GetDataType() == VTK_FLOAT ? 1.2e-7 : 1e-14;
   const double rounding =
       epsilon * std::max(std::abs(axis.first), std::abs(values.back())) / std::abs(axis.spacing);
@@ -87,7 +87,7 @@ void assignWorldAxes(std::array<IndexAxis, 3>& axes) {
 }
 
 bool isSameAxis(const IndexAxis& one, const IndexAxis& other) {
-  if (one.points == 1) return true;  // a NetCDF reader may put the time there
+  if (one.points == 1) return true;  // a NetCDF reader may put the time on a flat axis
   const double tolerance = 1e-3 * std::abs(one.spacing);
   const int checked = one.nodes.empty() && other.nodes.empty() ? 1 : one.points;
   for (int n = 0; n <= checked; ++n) {
@@ -98,7 +98,7 @@ bool isSameAxis(const IndexAxis& one, const IndexAxis& other) {
   return vtkMath::Dot(one.direction.data(), other.direction.data()) > 1 - 1e-10;
 }
 
-/// Resample To Image would give flat data a hundred layers in one place.
+/// Advice for flat data, which Resample To Image would by default give a hundred coincident layers.
 std::string samplingAdvice(const std::vector<vtkDataSet*>& blocks) {
   vtkBoundingBox box;
   for (vtkDataSet* block : blocks) box.AddBounds(block->GetBounds());

@@ -30,7 +30,7 @@ struct GridShape {
     std::vector<double> nodes;
     /// The unit vector along which the coordinate grows.
     std::array<double, 3> direction{};
-    /// The world axis nearest to that. No two index axes share one.
+    /// The world axis nearest to `direction`. No two index axes share one.
     int worldAxis = 0;
 
     int samples(bool onCells) const { return onCells && points > 1 ? points - 1 : points; }
@@ -43,7 +43,7 @@ struct GridShape {
   std::int64_t samples(bool onCells) const;
   /// The lowest and highest coordinate along each world axis.
   std::array<std::array<double, 2>, 3> bounds() const;
-  /// Throws Error if the grid is sheared. `process` is what cannot run on one.
+  /// Throws Error if the grid is sheared. `process` names what needs right angles, such as "diffusion".
   void requireRightAngles(const char* process) const;
 
   /// Throws Error unless `later`, from another time step, is the same grid.

@@ -85,7 +85,7 @@ VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSe
         "VelocityY and VelocityZ to separate arrays. ",
         listArrays(grid));
   }
-  // Two components on a slab are the two in its plane, however it stands.
+  // On a flat grid, a velocity of two components lies in the grid's plane, whichever axis is the normal.
   const auto hasOnePoint = [](const GridShape::IndexAxis& axis) { return axis.points == 1; };
   const bool byCells =
       source.components[0].found.onCells && std::none_of(shape.axes.begin(), shape.axes.end(), hasOnePoint);
@@ -163,7 +163,7 @@ Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime)
     }
   };
   const auto make = [&] { return uploadWindow(context, layout_.grid, flat ? 2 : 3, sizeof(Real), fill); };
-  // One rank might find it in the cache where another does not.
+  // The upload is collective, so several ranks skip the cache: one might have a hit where another has not.
   const std::vector<Buffer> planes =
       context.ranks().isAlone() ? DeviceArrayCache::instance().findOrMake(key, upstreamEditTime, make)
                                 : make();

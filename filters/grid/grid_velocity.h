@@ -19,7 +19,8 @@ VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSe
 /// A warning if the chosen velocity looks like a momentum; else empty.
 std::string reviewVelocityName(const VectorSource& source);
 
-/// Converts to mean spacings a unit of time along the engine's axes. Missing values become NaN.
+/// Converts the velocity to mean spacings per unit of time along the engine's axes. Missing values become
+/// NaN.
 class VelocityReader {
 public:
   VelocityReader(const GridShape& shape, const GridLayout& layout, const VectorSource& source);
@@ -28,7 +29,7 @@ public:
   template <class Real>
   void read(std::int64_t first, int count, const std::array<Real*, 3>& planes) const;
 
-  /// Repacks in one pass, unless the device already has this velocity.
+  /// Converts and uploads in one pass, or returns the cached device copy.
   template <class Real>
   Velocity upload(Context& context, vtkMTimeType upstreamEditTime) const;
 
@@ -43,7 +44,7 @@ private:
   std::int64_t parallelStride_ = 1;
 };
 
-/// About how long the flow takes to cross half the grid, judged from a spread of samples; 0 if it is still.
+/// About how long the flow takes to cross half the grid, estimated from a subsample; 0 if the flow is still.
 double crossingTime(Ranks& ranks, const GridShape& shape, const GridOptions& options,
                     const VectorSource& source);
 

@@ -17,7 +17,7 @@
 namespace kinema {
 namespace {
 
-/// Writes to a stream or reads from it, so that one function lists what travels.
+/// Writes to a stream or reads from it, so that one function lists the members that are sent.
 template <bool Reading>
 struct Archive {
   vtkMultiProcessStream stream;

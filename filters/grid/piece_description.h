@@ -23,16 +23,16 @@ struct ArrayDescription {
   /// One for each component; empty if it has no name.
   std::vector<std::string> componentNames;
 
-  /// With no tuples. Bits become bytes, which can be copied in rows.
+  /// Makes an array of this description, with no tuples. Bits become bytes, which can be copied in rows.
   vtkSmartPointer<vtkAbstractArray> makeArray() const;
 };
 
 struct PieceDescription {
   std::vector<ArrayDescription> arrays;
-  /// Of the field data that holds text, each name and then its text.
+  /// The field data that holds text, as alternating names and texts.
   std::vector<std::string> texts;
 
-  // For a grid: its points, those that are not only in ghost cells, and where they are.
+  // For a grid: its points, the points of its non-ghost cells, and its geometry.
   IndexBox points;
   IndexBox ownPoints;
   std::vector<double> imagePlacement;  ///< the origin, the spacing and the direction
@@ -44,7 +44,7 @@ struct PieceDescription {
 /// something.
 std::vector<std::optional<PieceDescription>> describePieces(Ranks& ranks, vtkDataSet* piece);
 
-/// Those that any piece has, in the order in which they first appear.
+/// The arrays that any piece has, in the order in which they first appear.
 std::vector<ArrayDescription> arraysOfAll(const std::vector<std::optional<PieceDescription>>& pieces);
 
 }  // namespace kinema

@@ -12,7 +12,8 @@ namespace kinema {
 
 struct ArrayPart;
 
-/// Reads one component of a grid's array at its points or its cells, whichever the array is on.
+/// Reads one component of a grid's array at the layout's samples, interpolating between points and cells if
+/// the array is stored on the other.
 class SampleReader {
 public:
   /// The most samples that one call reads.
@@ -22,12 +23,13 @@ public:
   /// touches, so marking solids with it keeps a thin wall closed.
   using Prepare = std::function<void(double* values, int count)>;
 
-  /// Collective if ranks share the layout. Only the samples that this rank owns can then be read.
+  /// Collective if the grid is distributed over ranks. Only the samples that this rank owns can then be read.
   SampleReader(const GridShape& shape, const GridLayout& layout, FoundArray found, int component,
                Prepare prepare = nullptr);
 
-  /// From the other association only: reads, in the place of each sample, the mean over the face between
-  /// it and the next along a VTK axis. That face lies in one layer of the array, so a thin layer stays whole.
+  /// Only for a point array read at cells, or the reverse. Each sample then gives the mean over the face
+  /// between it and the next sample along a VTK axis. That face lies in one layer of the array, so a thin
+  /// layer is not smeared.
   void readFacesAlong(int axis) { faceAxis_ = axis; }
 
   /// Samples are counted in the whole grid. Safe on several threads.
@@ -45,7 +47,7 @@ public:
   }
 
 private:
-  /// The two stored samples on either side of one that is wanted, along an axis.
+  /// The two stored samples on either side of a wanted sample, along an axis.
   struct Neighbours {
     int low;
     int high;
@@ -62,12 +64,12 @@ private:
   int component_;
   Prepare prepare_;
   int faceAxis_ = -1;
-  std::shared_ptr<const ArrayPart> part_;  ///< null if the array is all here
+  std::shared_ptr<const ArrayPart> part_;  ///< null unless the array is distributed over ranks
 };
 
 SampleReader::Prepare fillValuesToNan(const FillValues& fills);
 
-/// A component of a vector is often 0, so there 0 alone marks nothing.
+/// For a vector's fill values: one component is often 0, so a 0 there does not mark a solid by itself.
 std::vector<double> withoutZero(std::vector<double> fillValues);
 
 /// Collective. One buffer for each reader, over the layout's grid.
@@ -75,12 +77,12 @@ template <class Real>
 std::vector<Buffer> uploadSamples(Context& context, const GridLayout& layout,
                                   const std::vector<SampleReader>& readers);
 
-/// Collective. One buffer for each component, at the layout's points or cells whichever it is stored on.
+/// Collective. One buffer for each component, at the layout's samples, wherever the array is stored.
 template <class Real>
 std::vector<Buffer> uploadSamples(Context& context, const GridShape& shape, const GridLayout& layout,
                                   const FoundArray& found, const SampleReader::Prepare& prepare = nullptr);
 
-/// Visits the runs of the samples [first, first + count) of the whole grid that are this rank's to count.
+/// Visits the contiguous runs that this rank owns among the whole grid's samples [first, first + count).
 void forEachOwnedRun(const Ranks& ranks, const GridLayout& layout, std::int64_t first, int count,
                      const std::function<void(std::int64_t first, int count)>& visit);
 

@@ -1,4 +1,4 @@
-// A spread of a grid's samples, which is enough to judge its arrays by.
+// A subsample from all over a grid, which is enough to check its arrays for fill values and units.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace kinema {
 
-/// One component of an array at those samples. It is NaN at the ones that are already known to be solid.
+/// One component of an array over the subsample. It is NaN at samples that are already known to be solid.
 struct SpreadColumn {
   VectorSource::Component source;
   bool isVelocity = false;
@@ -15,7 +15,7 @@ struct SpreadColumn {
 };
 
 /// Collective, and the same on every rank. Columns of one association have the same samples. Values of 1e20
-/// or more stay in an array that is no velocity.
+/// or more become NaN in the velocity, and are kept in other arrays.
 std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const GridOptions& options,
                                    const GridMedium& medium, const std::vector<FoundArray>& evolved);
 

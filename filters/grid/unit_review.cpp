@@ -10,7 +10,7 @@
 namespace kinema {
 namespace {
 
-/// Each is 0 if the text does not say.
+/// A unit's length and time. Each is 0 if the unit's text does not name one.
 struct Unit {
   double metres = 0;
   double seconds = 0;

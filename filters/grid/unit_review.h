@@ -9,7 +9,7 @@ class vtkDataObject;
 
 namespace kinema {
 
-/// What is known of a velocity's file, beside its dataset.
+/// What is known about a velocity's file that its dataset does not show.
 struct UnitClues {
   /// The names that the file gives its X and Y; empty if they are unknown.
   std::array<std::string, 2> axisNames{};

@@ -11,7 +11,7 @@ namespace {
 
 using Boxes = std::vector<IndexBox>;
 
-/// Takes out of `left`, and returns, what lies in `offer`.
+/// Removes from `left` the parts that lie in `offer`, and returns them.
 Boxes takeFrom(Boxes& left, const IndexBox& offer) {
   Boxes taken;
   for (IndexBox box : std::exchange(left, {})) {
@@ -46,7 +46,7 @@ void copyRows(const IndexBox& box, std::size_t tupleBytes, const void* from, con
   });
 }
 
-/// Boxes that travel between two ranks, one after another.
+/// Boxes that one rank sends to another, packed end to end.
 struct Shipment {
   Shipment(int other, Boxes contents, std::size_t bytesPerTuple)
       : peer(other), boxes(std::move(contents)), tupleBytes(bytesPerTuple) {

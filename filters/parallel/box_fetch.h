@@ -11,7 +11,7 @@ namespace kinema {
 struct SpreadValues {
   /// What each rank can be asked for. Boxes may overlap, or be empty.
   std::vector<IndexBox> offered;
-  /// This rank's tuples, and the box that they cover, which holds what it offers.
+  /// This rank's tuples, and the box that they cover, which contains the box that this rank offers.
   const void* tuples;
   IndexBox stored;
   std::size_t tupleBytes;

@@ -18,7 +18,7 @@ vtkMultiProcessController* controller() {
   return vtkMultiProcessController::GetGlobalController();
 }
 
-/// VTK's calls return 0, and leave their results unwritten.
+/// On failure VTK's calls return 0, and leave their results unwritten.
 void check(int status) {
   if (status == 0)
     throw Error("A message between the ranks was lost. Look at what MPI printed, and restart the job.");

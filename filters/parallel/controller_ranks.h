@@ -10,7 +10,7 @@ namespace kinema {
 /// All the processes of this server or MPI program.
 Ranks& serverRanks();
 
-/// Those that share a pipeline request: all, if it asks each for its own piece, and else this one alone.
+/// The ranks that serve a pipeline request: all if it asks each for its own piece, else this rank alone.
 Ranks& ranksOf(vtkInformation* request);
 
 /// How many pieces a request splits the data into.

@@ -20,11 +20,11 @@
 namespace kinema {
 namespace {
 
-/// Two pieces may each have computed a point of their seam, with different round-off. Places are compared
+/// Two pieces may each have computed a point of their seam, with different round-off. Positions are compared
 /// to this many bits of their largest coordinate.
 constexpr int bitsPerPlace = 40;
 
-/// Between two looks at Abort.
+/// The points handled between two checks for Abort.
 constexpr std::int64_t pointsPerTask = 1 << 15;
 
 /// In order, on this thread.
@@ -36,7 +36,7 @@ void forEachPoint(std::int64_t count, const Visit& visit) {
   }
 }
 
-/// Long enough that no two different things share one.
+/// A hash that is long enough for collisions to be ignored.
 using Fingerprint = std::array<std::uint64_t, 2>;
 
 void addTo(Fingerprint& print, double value) {
@@ -145,8 +145,8 @@ void addCandidates(const PointBlock& block, std::uint32_t index, bool hasIds, co
   });
 }
 
-/// Collective. Nearer the origin than this, a coordinate's round-off is that of the points around it. It
-/// comes from a geometric mean, which an outlier hardly moves.
+/// Collective. The least magnitude that sets a point's tolerance: nearer the origin, a coordinate's round-off
+/// is that of the points around it. It comes from a geometric mean, which an outlier hardly moves.
 double leastMagnitude(Ranks& ranks, const std::vector<Candidate>& candidates) {
   double exponents = 0;
   double count = 0;
@@ -160,9 +160,9 @@ double leastMagnitude(Ranks& ranks, const std::vector<Candidate>& candidates) {
   return std::ldexp(1.0, int(exponents / std::max(1.0, ranks.sum(count))) - 4);
 }
 
-/// Of the traits, and of the cell of a fine lattice that the point is in. `phase` shifts the lattice.
+/// A hash of the traits, and of the cell of a fine lattice that the point is in. `phase` shifts the lattice.
 Fingerprint keyOf(const Candidate& candidate, double least, double phase) {
-  // Neither the lattice nor its spacing changes at round numbers, where points often are.
+  // The constants keep the lattice's faces and changes of spacing off round numbers, where points often are.
   const int exponent = std::ilogb((0.37 + phase) * std::max(largestMagnitude(candidate.place), least));
   Fingerprint key = candidate.traits;
   addTo(key, exponent);
@@ -171,10 +171,11 @@ Fingerprint keyOf(const Candidate& candidate, double least, double phase) {
   return key;
 }
 
-/// A key, and which arrival has it.
+/// A key, and its index among the keys that this rank received.
 using Claim = std::pair<Fingerprint, std::int64_t>;
 
-/// `claims` has every claim to each of its keys, and `starts` are those of the ranks' arrivals.
+/// `claims` must have every claim to each of its keys. `starts` gives the index at which each sending rank's
+/// keys begin.
 void markRepeats(std::vector<Claim> claims, const std::vector<std::int64_t>& starts,
                  std::vector<char>& repeats) {
   std::sort(claims.begin(), claims.end());
@@ -184,13 +185,13 @@ void markRepeats(std::vector<Claim> claims, const std::vector<std::int64_t>& sta
   for (auto first = claims.begin(), end = first; first != claims.end(); first = end) {
     end = std::find_if(first, claims.end(), [&](const Claim& claim) { return claim.first != first->first; });
     const bool isInMesh = (first->first[1] & 1U) != 0;
-    // A cloud's points that coincide on one rank are meant to, as for a random walk.
+    // A cloud's points that coincide on one rank do so on purpose, as for a random walk.
     if (!isInMesh && std::adjacent_find(first, end, shareARank) != end) continue;
     for (auto claim = first + 1; claim != end; ++claim) repeats[claim->second] = 1;
   }
 }
 
-/// Collective. Whether each candidate repeats an earlier one. Equal keys meet on the rank that they name.
+/// Collective. Whether each candidate repeats an earlier one. Keys are hashed to ranks, so equal keys meet.
 std::vector<char> findRepeats(Ranks& ranks, const std::vector<Candidate>& candidates, double least,
                               double phase) {
   std::vector<Fingerprint> keys(candidates.size());
@@ -205,7 +206,7 @@ std::vector<char> findRepeats(Ranks& ranks, const std::vector<Candidate>& candid
   const Delivery delivery(ranks, judges);
   keys = delivery.carry(keys.data());
 
-  // One sort of them all could not be aborted.
+  // The keys are sorted in buckets, since one large sort could not be aborted.
   std::vector<std::vector<Claim>> buckets(keys.size() / pointsPerTask + 1);
   for (std::vector<Claim>& bucket : buckets) bucket.reserve(keys.size() / buckets.size() * 9 / 8);
   forEachPoint(std::int64_t(keys.size()), [&](std::int64_t arrival) {
@@ -239,7 +240,7 @@ void mergeRepeats(Ranks& ranks, const std::vector<PointBlock>& blocks, DistinctP
   }
   const double least = leastMagnitude(ranks, candidates);
   const std::size_t before = candidates.size();
-  // Doubles that a face of one lattice parts are within a cell of the other.
+  // Nearly equal doubles on either side of a face of one lattice share a cell of the other.
   const bool hasDoubles = anyBlock([](vtkDataSet* data) { return isGrid(data) || hasDoublePoints(data); });
   for (const double phase : {0.21, 0.71}) {
     const std::vector<char> repeats = findRepeats(ranks, candidates, least, phase);
@@ -255,7 +256,7 @@ void mergeRepeats(Ranks& ranks, const std::vector<PointBlock>& blocks, DistinctP
     candidates.resize(staying);
     if (!hasDoubles) break;
   }
-  // The pieces of a grid always share their faces, which is no news.
+  // The pieces of a grid always share their faces, which needs no warning.
   if (!isOneGrid) distinct.mergedCount = std::int64_t(ranks.sum(double(before - candidates.size())));
 }
 

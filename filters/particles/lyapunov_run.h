@@ -6,7 +6,7 @@ class vtkImageData;
 
 namespace kinema {
 
-/// Its output is this rank's piece of `lattice`, with the exponents.
+/// The run's output is this rank's piece of `lattice`, with the exponents.
 std::unique_ptr<Run> startLyapunovRun(ParticleRequest request, vtkImageData* lattice, int ghostLevels);
 
 /// Throws Error unless the schedule gives an exponent.

@@ -8,14 +8,14 @@
 
 namespace kinema {
 
-/// The longest time and the farthest coordinate, which leaves Single room for laps of a periodic grid.
+/// The largest duration and coordinate allowed. It leaves Single room for many laps of a periodic grid.
 constexpr double largestTraced = 1e30;
 
 inline Vec3d toVector(const std::array<double, 3>& v) {
   return {v[0], v[1], v[2]};
 }
 
-/// On the samples that the velocity is on.
+/// The layout of the grid's points or cells, whichever the velocity is on.
 GridLayout particleLayout(vtkDataSet* grid, const GridShape& shape, const VectorSelection& velocity,
                           const GridOptions& options);
 
@@ -25,7 +25,7 @@ Placement placementOf(const GridShape& shape, const GridLayout& layout);
 template <class Real>
 Buffer uploadSeeds(Device& device, vtkDataArray* points, std::optional<double> middleLongitude);
 
-/// Whether one step of a float, at the grid's bounds, is over a thousandth of a cell.
+/// Whether the gap between adjacent floats, at the grid's bounds, is over a thousandth of a cell.
 bool isTooFineForSingle(const GridShape& shape, const Placement& placement);
 
 }  // namespace kinema

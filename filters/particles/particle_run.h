@@ -46,7 +46,8 @@ private:
   }
 };
 
-/// Chooses the device, with room for `extraValues` there and `extraHostBytes`, and gives `extra` to the run.
+/// Chooses the device, with room for `extraValues` numbers on it and `extraHostBytes` on the host, and passes
+/// `extra` to the run's constructor.
 template <template <class> class Kind, class Extra>
 std::unique_ptr<Run> startParticleRun(ParticleRequest request, const ParticleProblem& problem,
                                       std::int64_t ownSeeds, double extraValues, double extraHostBytes,

@@ -27,7 +27,7 @@ void walkTrail(const Samples& samples, std::int64_t id, const Take& take) {
   int last = -1;
   bool isOpen = false;
   for (int n = 0; n < int(samples.size()); ++n) {
-    if (samples[n].second.laps.bytes() <= id * sizeof(std::uint32_t)) continue;  // not yet born
+    if (samples[n].second.laps.bytes() <= id * sizeof(std::uint32_t)) continue;  // not yet released
     if (last < 0 || laps(n) != laps(last)) {
       isOpen = false;
     } else if (largestMagnitude(point(n) - point(last)) > 0) {
@@ -38,7 +38,7 @@ void walkTrail(const Samples& samples, std::int64_t id, const Take& take) {
   }
 }
 
-/// A kept position and its laps, a position and an age in the output, and an index in its line.
+/// For each point: a kept position and its laps, a position and an age in the output, and an index in a line.
 template <class Real>
 constexpr double bytesPerPoint = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
 
@@ -77,7 +77,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   Totals all;
   for (Totals& task : before) task = std::exchange(all, {all.points + task.points, all.lines + task.lines});
   if (!ranks_.any(all.lines > 0)) return;
-  // Only now is it known how many lines the seams have made.
+  // Checked again, since each wrap round a periodic axis starts another line, and only here are they counted.
   checkTrailsFit(bytesPerPoint<Real> * double(all.points) + tupleBytesOf(arrays) * double(all.lines),
                  budgetBytes_);
 

@@ -10,8 +10,8 @@ class vtkPointData;
 
 namespace kinema {
 
-/// Trails of a crowd that grows. A line breaks where its particle wraps, and repeats no point.
-/// Each rank draws those of its own seeds, and both methods are collective.
+/// Trails of a set of particles that grows. A line breaks where its particle wraps round a periodic axis, and
+/// repeats no point. Each rank draws the trails of its own seeds, and both methods are collective.
 template <class Real>
 class ParticleTrails {
 public:
@@ -22,7 +22,8 @@ public:
   /// `carriedBytes` of its seed's arrays.
   void catchUp(Frame& frame, int length, double finalCount, double carriedBytes);
 
-  /// `positions` are the frame's own, with laps. Each line gets its particle's `arrays` as cell data.
+  /// `positions` are the frame's own, and must include `laps`. Each line gets its particle's `arrays` as cell
+  /// data.
   void write(const Frame& frame, const ParticlePositions& positions, vtkPointData* arrays,
              vtkPolyData* output);
 

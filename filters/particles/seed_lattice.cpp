@@ -49,7 +49,7 @@ IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkI
     return exists ? extent : none;
   };
   Extent own = extentWith(0);
-  // With few cells to share, VTK may cut a piece that is only a face of its neighbour.
+  // With few cells to divide among the ranks, VTK may cut a piece that is only a face of its neighbour.
   if (vtkStructuredData::GetDataDescriptionFromExtent(own.data()) !=
       vtkStructuredData::GetDataDescriptionFromExtent(whole->GetExtent())) {
     own = none;

@@ -13,7 +13,7 @@ namespace kinema {
 void refineGrid(vtkDataSet* grid, const GridShape& shape, int refinement, vtkImageData* image);
 
 /// Gives `piece` one rank's part of `whole`, which may be empty, with ghost arrays if it has ghost levels.
-/// Returns its points.
+/// Returns the box of the piece's points.
 IndexBox cutPiece(vtkImageData* whole, const Ranks& ranks, int ghostLevels, vtkImageData* piece);
 
 SeedLattice latticeOf(vtkImageData* image, const Grid& grid, const Placement& placement);

@@ -97,7 +97,7 @@ void join(Ranks& ranks, const std::vector<Block>& blocks, SeedPoints& seeds) {
 SeedPoints seedPointsOf(Ranks& ranks, vtkDataObject* piece) {
   std::vector<vtkDataSet*> datasets;
   if (!isEmpty(piece)) datasets = blocksOf(piece);
-  if (!isEmpty(piece) && datasets.empty()) datasets = {onlyDataSet(piece)};  // which says what to do
+  if (!isEmpty(piece) && datasets.empty()) datasets = {onlyDataSet(piece)};  // throws, with advice
   for (vtkDataSet* data : datasets)
     requireWholeArrays(data->GetPointData(), data->GetNumberOfPoints(), "points");
   const auto isImplicit = [](vtkDataSet* data) { return vtkPointSet::SafeDownCast(data) == nullptr; };

@@ -1,4 +1,4 @@
-// A seed source's points, each once, however they are spread over blocks and ranks.
+// A seed source's points, each once, however they are distributed over blocks and ranks.
 #pragma once
 
 #include "core/ranks.h"
@@ -11,20 +11,20 @@ class vtkDataObject;
 namespace kinema {
 
 struct SeedPoints {
-  /// This rank's.
+  /// This rank's seeds.
   vtkSmartPointer<vtkDataArray> coordinates;
-  /// Those that every piece has.
+  /// The point arrays that every piece has.
   vtkSmartPointer<vtkPointData> arrays;
 
-  // These are said of all ranks.
+  // These describe the seeds of all ranks together.
   std::int64_t count = 0;
   bool areDouble = false;
-  bool areImplicit = false;  ///< a grid's, which stores none
+  bool areImplicit = false;  ///< from a grid, which stores no point coordinates
   std::string warning{};     ///< about the points that were merged, if any were
 };
 
-/// Collective. `piece` is this rank's, and may be empty. A source that is whole on every rank is dealt out
-/// evenly; otherwise a point stays where findDistinctPoints leaves it.
+/// Collective. `piece` is this rank's, and may be empty. A source that is whole on every rank is split into
+/// even parts; otherwise each rank has the points of its piece that findDistinctPoints keeps.
 SeedPoints seedPointsOf(Ranks& ranks, vtkDataObject* piece);
 
 }  // namespace kinema

@@ -88,7 +88,7 @@ private:
       for (std::int64_t first = 0; first < count; first += own.count)
         carried_->CopyData(ofSeeds, first, own.count, 0);
     }
-    // Each release repeats the seeds' ids, so they are no longer unique.
+    // Each release repeats the seeds' ids, so the ids are not unique.
     if (this->request_.method.injectionInterval > 0)
       carried_->SetActiveAttribute(-1, vtkDataSetAttributes::GLOBALIDS);
     ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
@@ -172,7 +172,7 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, const TracerRequest
   }
   const double particles = double(ownSeeds) * releases;
   const double sampled = components > 0 ? components * (particles + double(problem.grid.count())) : 0;
-  // One release shares the seeds' arrays. More copy them, in this frame and the last.
+  // One release shares the seeds' arrays. Several need a copy, in this frame and in the one before.
   const double carried = particles > double(ownSeeds) ? 2 * particles * carriedBytes(tracers) : 0;
   return startParticleRun<TracerRun>(std::move(request), problem, ownSeeds, sampled, carried, tracers);
 }

@@ -6,7 +6,7 @@
 namespace kinema {
 
 struct TracerRequest {
-  std::optional<SeedPoints> seeds;  ///< none fills the fluid
+  std::optional<SeedPoints> seeds;  ///< if none, seeds fill the fluid
   std::int64_t seedCount = 0;       ///< on all ranks
   std::vector<std::string> sampledArrays;
   std::function<int()> trailLength;
@@ -14,7 +14,7 @@ struct TracerRequest {
   std::optional<double> middleLongitude{};  ///< of a grid that goes only part of the way round
 };
 
-/// Its outputs are the particles and their trails.
+/// The run's outputs are the particles and their trails.
 std::unique_ptr<Run> startTracerRun(ParticleRequest request, const TracerRequest& tracers);
 
 }  // namespace kinema

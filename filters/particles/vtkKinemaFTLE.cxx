@@ -23,14 +23,14 @@ int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
   return 1;
 }
 
-// Half of an unsteady input, so that the other half can be played.
+// Half of an unsteady input's time range, so that runs that start in the first half stay within the data.
 double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
   const std::vector<double>& times =
       this->Input().times().empty() ? this->GetTimesOfMedium(kinema::gridIn(input)) : this->Input().times();
   return times.size() > 1 ? (times.back() - times.front()) / 2 : this->Superclass::SuggestDuration(input);
 }
 
-// A composite or a rectilinear grid does not announce its geometry, so it is taken from the data.
+// A composite or a rectilinear grid does not announce its geometry, so the geometry is taken from the data.
 int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
                                       vtkInformationVector* outputs) {
   this->Input().readInformation();
@@ -50,7 +50,7 @@ int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
       if (this->Times.empty()) this->Times = this->GetTimesOfMedium(grid);
     });
   } catch (const std::bad_alloc&) {
-    throw;  // it may not come again, and the data would then have no extent to fill
+    throw;  // the failure may not recur, and the data would then have no extent to fill
   } catch (const std::exception&) {
     this->Input().forget();
     image->Initialize();  // reported when the data is asked for

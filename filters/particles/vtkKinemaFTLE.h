@@ -2,7 +2,7 @@
  * @class vtkKinemaFTLE
  * @brief The finite-time Lyapunov exponent of a grid's flow, as an image.
  *
- * It publishes the input's times, and each update is a whole run from the requested one. So it has no use
+ * It publishes the input's times, and each update is a whole run from the requested time. So it has no use
  * for StartTime, Animate, frames or checkpoints.
  */
 #pragma once

@@ -68,7 +68,7 @@ std::optional<kinema::SeedPoints> vtkKinemaParticleAdvection::ReadSeeds(double t
   if (this->GetNumberOfInputConnections(1) == 0) return std::nullopt;
   try {
     kinema::InputSeries& seeds = this->Input(1);
-    seeds.forget();  // the port may have been given another source, whose last edit is as old
+    seeds.forget();  // the port may have a new source with the same edit time
     return kinema::seedPointsOf(this->GetRanks(), seeds.at(time));
   } catch (const Error& error) {
     throw Error("SeedSource: ", error.what());
@@ -84,7 +84,7 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
     throw Error("NumberOfSeeds is ", this->NumberOfSeeds, ". Set it to 1 or more, or give a SeedSource.");
   }
   kinema::ParticleRequest request = this->MakeRequest(input, settings, seeds && seeds->areDouble);
-  // Seeds that are filled or implicit have no precision of their own.
+  // Seeds that fill the fluid, or are a grid's implicit points, have no precision of their own.
   if ((!seeds || seeds->areImplicit) &&
       kinema::isTooFineForSingle(request.series->shape(), request.placement)) {
     request.usesDouble = settings.usesDouble(true);

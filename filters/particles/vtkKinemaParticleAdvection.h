@@ -38,11 +38,11 @@ public:
   vtkSetMacro(Interpolation, int);
   vtkGetMacro(Interpolation, int);
 
-  /// Of the random walk, in length squared over time. The default, 0, makes none.
+  /// The random walk's diffusivity, in length squared over time. The default, 0, makes none.
   vtkSetMacro(Diffusivity, double);
   vtkGetMacro(Diffusivity, double);
 
-  /// Of the random numbers.
+  /// The seed of the random numbers.
   vtkSetMacro(Seed, int);
   vtkGetMacro(Seed, int);
 

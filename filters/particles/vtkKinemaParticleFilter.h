@@ -30,7 +30,7 @@ protected:
 
   bool UsesVelocity() const override { return true; }
 
-  /// Checks the input and the settings that are shared.
+  /// Checks the input and the settings that all particle filters have.
   kinema::ParticleRequest MakeRequest(vtkDataObject* input, const kinema::RunSettings& settings,
                                       bool seedsAreDouble);
 

@@ -12,10 +12,10 @@ namespace kinema {
 /// What to do when a run goes on past the input's first or last time step.
 enum class BeyondData { Warn, Hold, Loop };
 
-/// A grid over time, as any filter that runs on one needs it: one shape, and a medium for each time step.
+/// A grid over time: one shape, and for each time step a medium (velocity, solids and coefficients).
 class GridSeries {
 public:
-  /// The series that these arrays of the input come from: the input, or one further upstream.
+  /// Finds the series that supplies these arrays: the filter's input, or one further upstream.
   using OriginOf = std::function<InputSeries&(const std::vector<FoundArray>&)>;
 
   /// `start` is the input at the start time. Throws Error if it is no grid, or lacks an array.
@@ -26,7 +26,7 @@ public:
   const MediumSelection& selection() const { return selection_; }
   vtkMTimeType editTime() const { return input_.editTime(); }
 
-  /// Steady if the time steps hold nothing that the medium is made from.
+  /// Steady if no array of the medium comes from an input with several time steps.
   const InputClock& mediumClock() const { return mediumClock_; }
 
   /// `layout` and this series must outlive the result.
@@ -35,7 +35,7 @@ public:
 
   Ranks& ranks() const { return input_.ranks(); }
 
-  /// The whole grid whose other arrays go with a frame.
+  /// The whole input grid at the time step that a frame shows. The arrays that pass through come from it.
   vtkDataSet* shownAt(double elapsed) { return checkedStep(input_, inputClock_.stepShownAt(elapsed)); }
   /// Makes the frame's first output a shallow copy of this rank's piece of that grid.
   ShownGrid passInput(Frame& frame, double elapsed);
@@ -43,9 +43,9 @@ public:
   /// The median gap between the medium's time steps; 0 if it is steady.
   double usualTimeStep() const;
 
-  /// For every frame. Empty ones are left out.
+  /// Adds warnings that every frame repeats. Empty strings are left out.
   void addWarnings(const std::vector<std::string>& warnings);
-  /// Gives the frame those, and what the run has found on its way there.
+  /// Gives the frame the added warnings, and those about the flow up to the frame's time.
   void reportWarnings(Frame& frame) const;
 
 private:
@@ -61,7 +61,7 @@ private:
   InputClock mediumClock_;
   MediumSource names_;
   std::vector<std::string> warnings_;
-  /// The earliest of each kind, with the elapsed time from which it holds.
+  /// The earliest warning for each kind of fault, with the elapsed time from which it applies.
   std::map<FlowFault, std::pair<double, std::string>> flowFaults_;
   bool hasSeenMotion_ = false;
 };

@@ -22,9 +22,9 @@ namespace {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 constexpr std::size_t heldSteps = 2;
-/// A source with a time range and no steps is sampled this often.
+/// A source with a time range and no steps is sampled at this many even intervals.
 constexpr int stepsPerRange = 100;
-/// Dividing by less can overflow Single.
+/// Closer time steps are merged, since dividing by a shorter interval can overflow Single.
 constexpr double shortestInterval = 1e-30;
 
 std::vector<double> timesOf(vtkInformation* input) {

@@ -15,16 +15,16 @@ namespace kinema {
 
 /// A filter's input at any time, read on demand. It holds two neighbouring time steps at most.
 ///
-/// It updates the upstream pipeline itself. The usual way, CONTINUE_EXECUTING, loops forever inside VTK
-/// when a reader fails midway, since the filter is then never called to clear the flag. Others share that
-/// pipeline, so `restore` must follow, and puts it back at the time that was asked for.
+/// This class updates the upstream pipeline itself. The usual way, CONTINUE_EXECUTING, loops forever inside
+/// VTK when a reader fails midway, since the filter is then never called to clear the flag. Other branches
+/// share that pipeline, so `restore` must follow, to put it back at the time that was asked for.
 class InputSeries {
 public:
   InputSeries(vtkAlgorithm* filter, int port) : filter_(filter), port_(port) {}
 
   /// Takes the time steps from upstream's information, and lets go of data that an edit has outdated.
   void readInformation();
-  /// The same from outside a pipeline pass.
+  /// Does what readInformation does, from outside a pipeline pass.
   void refresh();
 
   /// Ascending and distinct; fewer than two if the input is steady.
@@ -33,16 +33,16 @@ public:
   /// When anything upstream was last edited.
   vtkMTimeType editTime() const { return editTime_; }
 
-  /// Those that share the input.
+  /// The ranks that the input is distributed over.
   Ranks& ranks() const;
   /// Outside a pipeline pass, asks for this rank's piece from now on.
   void askForPieceOf(const Ranks& ranks);
 
-  // These are collective, and throw Error if upstream fails. The result lasts until another time is asked
-  // for.
+  // The next two are collective, and throw Error if upstream fails. The result lasts until another time is
+  // asked for.
   /// This rank's piece, which may be empty unless it is the only one.
   vtkDataObject* at(double time) { return hold(time).piece; }
-  /// As a plain grid; on several ranks, the outline of the one that their pieces make.
+  /// The input as plainGridOf gives it; on several ranks, the distributed grid that their pieces make.
   vtkDataObject* wholeGridAt(double time);
 
   double timeOfStep(int index) const { return times_.empty() ? 0 : times_[index]; }
@@ -85,7 +85,7 @@ private:
   std::vector<Held> held_;        ///< in the order read
   std::optional<double> askedTime_;
   bool hasMoved_ = false;
-  /// The time that upstream was last put back at, and the one that its data then said it was for.
+  /// The time that `restore` last asked upstream for, and the DATA_TIME_STEP of the data that came back.
   std::optional<std::array<double, 2>> restored_;
 };
 

@@ -12,7 +12,7 @@
 #include "vtkStreamingDemandDrivenPipeline.h"
 #include "vtkStringArray.h"
 
-// Only their virtual methods are called, so their libraries need not be linked.
+// Only these readers' virtual methods are called, so their libraries need not be linked.
 #if __has_include("vtkNetCDFReader.h")
 #include "vtkNetCDFReader.h"
 #endif
@@ -32,8 +32,8 @@ std::vector<double> stepsOf(vtkInformation* port) {
   return {steps, steps + port->Length(vtkStreamingDemandDrivenPipeline::TIME_STEPS())};
 }
 
-/// As in "(time, lat, lon)"; empty for another reader. A sanitizer's check of the casts would need the
-/// readers' libraries.
+/// A NetCDF variable's dimensions, as in "(time, lat, lon)"; empty for another reader. A sanitizer's check of
+/// the casts would need the readers' libraries.
 [[gnu::no_sanitize("vptr")]] std::string dimensionsOf([[maybe_unused]] vtkAlgorithm* reader,
                                                       [[maybe_unused]] const std::string& variable) {
 #if __has_include("vtkMetaReader.h")
@@ -64,7 +64,7 @@ bool mayShareSource(vtkAlgorithm* filter, int port) {
   for (int n = 0; n < filter->GetNumberOfInputConnections(port); ++n) {
     if (vtkExecutive::CONSUMERS()->Length(filter->GetInputInformation(port, n)) > 1) return true;
     vtkAlgorithm* producer = filter->GetInputAlgorithm(port, n);
-    // Its other outputs and inputs lead to branches too.
+    // The producer's other outputs and inputs lead to branches too.
     if (producer->GetNumberOfOutputPorts() > 1 || producer->GetTotalNumberOfInputConnections() > 1)
       return true;
     if (hasInput(producer) && mayShareSource(producer, 0)) return true;

@@ -18,9 +18,9 @@ enum class Precision { Auto, Single, Double };
 struct RunSettings {
   double startTime = 0;
   double duration = 0;
-  double timeStep = 0;  ///< 0 chooses
+  double timeStep = 0;  ///< 0 lets the solver choose
   Precision precision = Precision::Auto;
-  int leastHalo = 0;  ///< what an earlier try found that its steps need
+  int leastHalo = 0;  ///< the halo width that an earlier attempt found its steps to need
 
   bool usesDouble(bool inputIsDouble) const {
     return precision == Precision::Double || (precision == Precision::Auto && inputIsDouble);
@@ -34,13 +34,13 @@ void withHaloThatFits(RunSettings settings, const Attempt& attempt) {
     try {
       return attempt(settings);
     } catch (const HaloTooNarrow& shortfall) {
-      // With room to spare, so that a flow that speeds up does not begin again at every time step.
+      // With room to spare, so that a flow that speeds up does not restart the run at every time step.
       settings.leastHalo = shortfall.widthNeeded + shortfall.widthNeeded / 4;
     }
   }
 }
 
-/// Is told what a job needs on any device, and chooses one.
+/// Chooses the device, given a function that states the job's memory need on each device.
 using StartOnDevice = std::function<Context&(const std::function<MemoryNeed(const Device&)>&)>;
 
 /// One request for output.
@@ -62,7 +62,7 @@ public:
 
   virtual Simulation& simulation() = 0;
 
-  /// If not, the run lives on when Duration changes but keeps its sign.
+  /// If false, the run is reused when Duration changes but keeps its sign.
   virtual bool stepsDependOnDuration() const = 0;
 
   /// Fills the frame's outputs, and returns the state that they show.

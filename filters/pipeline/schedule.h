@@ -30,8 +30,8 @@ struct Schedule {
   double elapsedAt(double time) const;
 };
 
-/// The time that a request asks for, clamped to ascending `times`. The first of them, or 0, if it asks for
-/// none.
+/// The time that a request asks for, clamped to ascending `times`. The first of `times` if it asks for none,
+/// and 0 if `times` is empty.
 double requestedTimeAmong(const std::vector<double>& times, vtkInformation* request);
 
 /// Sets an output port's time steps and range, or removes them if `times` is empty.

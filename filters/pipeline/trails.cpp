@@ -48,7 +48,7 @@ void checkTrailsFit(double need, std::size_t budgetBytes) {
 }
 
 void Trails::checkFits(std::int64_t samples) const {
-  // A kept position, a position and an age in the output, and an index in its line.
+  // For each point: a kept position, a position and an age in the output, and an index in its line.
   const double bytes = 7 * (usesDouble_ ? sizeof(double) : sizeof(float)) + sizeof(vtkIdType);
   checkTrailsFit(bytes * double(samples) * double(count_), budgetBytes_);
 }

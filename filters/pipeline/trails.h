@@ -18,8 +18,8 @@ namespace kinema {
 /// The elapsed times of up to `length` frames before this one, ascending.
 std::vector<double> earlierFrames(const Frame& frame, int length);
 
-/// Leaves in `samples`, by elapsed time, one for each of those frames. `sampleOf(state)` makes any that it
-/// lacks.
+/// Makes `samples`, keyed by elapsed time, hold one entry for each of the earlierFrames. `sampleOf(state)`
+/// computes the missing entries.
 template <class Sample, class SampleOf>
 void keepEarlierFrames(Frame& frame, int length, std::map<double, Sample>& samples,
                        const SampleOf& sampleOf) {

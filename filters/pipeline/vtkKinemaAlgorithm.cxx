@@ -34,7 +34,7 @@ void makeEmpty(vtkDataObject* output) {
   }
 }
 
-/// Each one that any rank has, once.
+/// The warnings of all ranks, without duplicates.
 std::vector<std::string> warningsOfAll(kinema::Ranks& ranks, const std::vector<std::string>& own) {
   std::string joined;
   for (const std::string& warning : own) joined += warning + '\0';
@@ -48,7 +48,8 @@ std::vector<std::string> warningsOfAll(kinema::Ranks& ranks, const std::vector<s
   return all;
 }
 
-/// Else a rank whose piece is not the whole grid would run again at each update, and wait for one whose is.
+/// Marks the output as a piece of the whole extent. Otherwise a rank whose piece is not the whole grid would
+/// execute again at each update, and wait for a rank that has the whole grid and does not execute.
 void markAsPieceOfRequest(vtkInformation* port) {
   if (port->Has(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT()) == 0) return;
   vtkDataObject::GetData(port)->GetInformation()->Set(
@@ -115,8 +116,8 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
   const int port = std::max(0, request->Get(vtkExecutive::FROM_OUTPUT_PORT()));
   this->Internal->request = outputs->GetInformationObject(port);
   kinema::Ranks& ranks = *(this->Internal->ranks = &kinema::ranksOf(this->GetRequest()));
-  // A filter upstream may have been aborted. And ParaView updates the ports one after another, where a later
-  // one must not undo an abort.
+  // A filter upstream may have been aborted. Also, ParaView updates the ports one after another, and a later
+  // port must not undo an abort.
   const vtkMTimeType editTime =
       vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime();
   const bool followsAbort =
@@ -221,8 +222,8 @@ void vtkKinemaAlgorithm::Warn(const std::string& message) {
     warnings.push_back(message);
 }
 
-// An empty output satisfies no request, so the pipeline asks again and again with nothing changed.
-// And the first rank speaks for all.
+// Whether to print a message: once for each edit of the pipeline, and on rank 0 only. An empty output
+// satisfies no request, so the pipeline asks again and again with nothing changed.
 bool vtkKinemaAlgorithm::IsNews(const std::string& message) {
   auto* pipeline = vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive());
   if (pipeline->GetPipelineMTime() != this->Internal->reportedFor) this->Internal->reported.clear();

@@ -25,13 +25,14 @@ public:
   vtkKinemaAlgorithm(const vtkKinemaAlgorithm&) = delete;
   void operator=(const vtkKinemaAlgorithm&) = delete;
 
-  /// A failure in a pass before the data's is kept, and reported when the data is asked for.
+  /// A failure in a pass before REQUEST_DATA is kept, and reported when the data is asked for.
   vtkTypeBool ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
                              vtkInformationVector* outputs) override;
 
 #if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 2, 20220000)
   ///@{
-  /// What vtkAlgorithm has from VTK 9.3 and ParaView 5.11 on. Here an abort does not reach other filters.
+  /// Stand-ins for methods that vtkAlgorithm has from VTK 9.3 and ParaView 5.11 on. With these, an abort does
+  /// not reach other filters.
   bool CheckAbort() const {
     return this->AbortExecute != 0;
   }
@@ -58,15 +59,15 @@ protected:
 
   /// Called after Execute failed, to let go of anything half made.
   virtual void DropState() {}
-  /// Called after Execute, unless it was aborted, to undo what it did to the pipeline upstream.
+  /// Called after Execute, unless it was aborted, to undo what Execute did to the pipeline upstream.
   virtual void RestoreInputs() {}
 
   /// During Execute, the information of the output port that is being updated.
   vtkInformation* GetRequest() const;
 
-  /// During Execute, the ranks that are each asked for their piece; else this one alone.
+  /// During Execute, all ranks if each is asked for its own piece; otherwise this rank alone.
   kinema::Ranks& GetRanks() const;
-  /// Throws if the request is for a piece whose neighbours are on no rank.
+  /// Throws unless the request has one piece for each rank, so that all the pieces are computed at once.
   void RequireEveryPiece() const;
 
   /// Reports progress, and returns false if the user asked to abort.

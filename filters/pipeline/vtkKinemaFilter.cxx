@@ -39,8 +39,8 @@ void vtkKinemaFilter::PrintSelf(ostream& os, vtkIndent indent) {
   os << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
 }
 
-// Any data is let in: a composite so that the pipeline does not run us once a block, and the rest so
-// that the error can say what to do.
+// Accepts any data: a composite so that the pipeline does not execute the filter once for each block, and
+// unsupported types so that our own error can say what to do.
 int vtkKinemaFilter::FillInputPortInformation(int, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
   return 1;
@@ -122,8 +122,8 @@ void vtkKinemaFilter::RestoreInputs() {
   }
 }
 
-// VTK does not run a filter whose input has failed. If that happened on one rank, the others would wait for
-// it for ever; so the inputs are updated here, just before VTK would, and fail on all ranks or none.
+// VTK does not run a filter whose input has failed. If that happened on one rank, the other ranks would wait
+// for it for ever; so the inputs are updated here, just before VTK would, and fail on all ranks or none.
 int vtkKinemaFilter::ModifyRequest(vtkInformation* request, int when) {
   if (when != vtkExecutive::BeforeForward || request->Has(vtkDemandDrivenPipeline::REQUEST_DATA()) == 0)
     return 1;
@@ -146,12 +146,12 @@ void vtkKinemaFilter::OutputModified() {
   this->Superclass::Modified();
 }
 
-// Not a setting: the steps taken before an abort are kept. And it may be called from another thread.
+// Does not call Modified, so the steps taken before an abort are kept. It may be called from another thread.
 void vtkKinemaFilter::SetAbortExecute(vtkTypeBool abort) {
   this->AbortExecute = abort;
 }
 
-// Nor is this, which the executive clears at the next update.
+// AbortOutput, which the executive clears at the next update, does not count as a changed setting either.
 void vtkKinemaFilter::SetAbortOutput(bool abort) {
   const bool settingChanged = this->Internal->settingChanged;
   this->Superclass::SetAbortOutput(abort);

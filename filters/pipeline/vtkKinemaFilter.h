@@ -35,7 +35,7 @@ public:
   vtkGetMacro(MemoryLimit, int);
 
   /// Indices for SetInputArrayToProcess. This list does not grow: a filter that reads another array gives it
-  /// a constant of its own, above these.
+  /// a constant of its own, greater than these.
   enum Arrays { VELOCITY, VELOCITY_X, VELOCITY_Y, VELOCITY_Z, MASK, DIFFUSIVITY_ARRAY, MASS };
 
   ///@{
@@ -65,14 +65,15 @@ protected:
   vtkKinemaFilter();
   ~vtkKinemaFilter() override;
 
-  /// The answer for SuggestDefault. `input` is null if there is none, and on a second try if this throws.
+  /// The answer for SuggestDefault. `input` is null if there is none, and on the second call that follows if
+  /// the first throws.
   virtual std::string Suggest(const std::string& property, vtkDataObject* input);
 
   /// The input that defaults are taken from.
   virtual vtkDataObject* InputForDefaults() = 0;
 
   ///@{
-  /// For a constructor: the filter reads the array with this index. It starts unset, or "(automatic)".
+  /// For a constructor: the filter reads the array with this index. The array starts unset, or "(automatic)".
   void DeclareArray(int index, bool isAutomatic = false);
   void DeclareVelocity();
   ///@}
@@ -90,10 +91,11 @@ protected:
   /// For a setting that leaves computed states valid: the output is remade, but TakeChange stays false.
   void OutputModified();
 
-  /// Chooses the device, or throws if the job fits nowhere. What used the last context must be gone.
+  /// Chooses the device, or throws if the job fits nowhere. It replaces the context, so destroy whatever uses
+  /// the old one first.
   kinema::Context& StartOnDevice(const std::function<kinema::MemoryNeed(const kinema::Device&)>& needOn);
   kinema::Context& GetContext();
-  /// Bytes that the limit leaves beside the need given to StartOnDevice.
+  /// The bytes left under the memory limit after the need given to StartOnDevice.
   size_t GetSpareBytes() const;
   /// Writes the field data `KinemaDevice` and `KinemaMemory`.
   void DescribeDevice(vtkDataObject* output, const std::string& note = "") const;

@@ -100,7 +100,7 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
       medium.markers(evolved, {masksLargeValues, options.fillValues}));
   const std::vector<kinema::SpreadColumn> columns =
       kinema::spreadOf(series.ranks(), series.shape(), options, medium, evolved);
-  // The series repeats them at every frame, but this update may fail before it has one.
+  // The series repeats the warnings at every frame, but this update may fail before it writes a frame.
   const auto warn = [&](const std::vector<std::string>& warnings) {
     series.addWarnings(warnings);
     for (const std::string& warning : warnings) this->Warn(warning);
@@ -126,7 +126,8 @@ const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(vtkDataSet* gri
   return this->OriginOf(kinema::GridMedium(grid, shape, this->GetMediumSelection()).arrays()).times();
 }
 
-// A filter upstream that does not animate passes no request on, though its input may have been read.
+// Also restores the inputs of the grid filters upstream, which OriginOf may have had us read. Such a filter
+// passes no time request on if it does not animate.
 void vtkKinemaGridFilter::RestoreInputs() {
   this->Superclass::RestoreInputs();
   const std::optional<double> asked = this->Input().askedTime();
@@ -137,9 +138,9 @@ void vtkKinemaGridFilter::RestoreInputs() {
   }
 }
 
-// A Kinema filter upstream shows the arrays that it passes on as a reader does, in jumps from one time step
-// to the next. Its velocity would be a staircase, or frozen if it does not animate; so that is read
-// where it comes from.
+// A Kinema filter upstream does not interpolate the arrays that it passes through: like a reader's, they jump
+// from one time step to the next. A velocity read from it would be a staircase in time, or frozen if it does
+// not animate. So such arrays are read from that filter's own input.
 kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::FoundArray>& arrays) {
   vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
   const auto isPassedOn = [&](const kinema::FoundArray& found) { return upstream->PassesOn(found.name()); };

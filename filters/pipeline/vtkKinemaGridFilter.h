@@ -57,10 +57,10 @@ public:
   vtkSetMacro(Coordinates, int);
   vtkGetMacro(Coordinates, int);
 
-  /// The velocity's units of time in one of the input's: 86400 for m/s in a file that counts days.
+  /// How many of the velocity's time units make one of the input's: 86400 for m/s in a file that counts days.
   vtkSetMacro(TimeScale, double);
   vtkGetMacro(TimeScale, double);
-  /// The velocity's units of length in one of the coordinates': 1000 for m/s on axes in km.
+  /// How many of the velocity's length units make one of the coordinates': 1000 for m/s on axes in km.
   vtkSetMacro(LengthScale, double);
   vtkGetMacro(LengthScale, double);
 
@@ -73,7 +73,7 @@ public:
 
   enum BeyondDataChoices { BEYOND_DATA_WARN, BEYOND_DATA_HOLD, BEYOND_DATA_LOOP };
 
-  /// What a run does outside the input's time steps. The default holds the nearest, with a warning.
+  /// What a run does outside the input's time steps. The default holds the nearest time step, with a warning.
   vtkSetMacro(BeyondData, int);
   vtkGetMacro(BeyondData, int);
 
@@ -84,7 +84,7 @@ protected:
   /// Whether the filter has a velocity. If so, its defaults come from the flow.
   virtual bool UsesVelocity() const = 0;
 
-  /// Whether the output is the input's grid, with the input's own array of this name.
+  /// Whether the output is the input's grid, and passes the input's array of this name through unchanged.
   virtual bool PassesOn(const std::string& vtkNotUsed(name)) const { return false; }
 
   kinema::GridOptions GetGridOptions() const;
@@ -93,21 +93,21 @@ protected:
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  const std::vector<std::string>& maps = {});
 
-  /// Has the run warn of whatever in the data shows that a setting is probably wrong.
+  /// Warns at every frame of signs in the data that a setting, such as a fill value or a unit, is wrong.
   void ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
                    const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);
   /// The time steps of the velocity and the mask, which may come from further upstream than `grid` does.
   const std::vector<double>& GetTimesOfMedium(vtkDataSet* grid);
   void RestoreInputs() override;
 
-  /// The whole grid, or its outline if ranks share it.
+  /// The whole grid; on several ranks, the distributed grid.
   vtkDataObject* InputAt(double time) override;
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
-  /// The rest of the input's time steps, or else the time that the flow takes to cross half the grid.
+  /// The time left in the input's time steps, or else the time that the flow takes to cross half the grid.
   double SuggestDuration(vtkDataObject* input) override;
 
 private:
-  /// Null unless one feeds this filter directly.
+  /// Null unless another grid filter feeds this one directly.
   vtkKinemaGridFilter* GetUpstreamGridFilter() const;
   kinema::InputSeries& OriginOf(const std::vector<kinema::FoundArray>& arrays);
 
@@ -123,6 +123,6 @@ private:
   double TimeScale = 1;
   double LengthScale = 1;
   std::vector<double> FillValues;
-  /// Of the latest run.
+  /// The arrays that marked solids in the latest run, for a grid filter downstream to inherit.
   std::shared_ptr<std::vector<kinema::SolidMarker>> SolidMarkers;
 };

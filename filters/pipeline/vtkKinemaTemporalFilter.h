@@ -41,7 +41,7 @@ public:
   void SetNumberOfFrames(int count);
   vtkGetMacro(NumberOfFrames, int);
 
-  /// The longest internal step; 0, the default, chooses.
+  /// The longest internal step; 0, the default, chooses one automatically.
   vtkSetMacro(TimeStep, double);
   vtkGetMacro(TimeStep, double);
 
@@ -66,7 +66,7 @@ protected:
   /// The input as StartRun and the defaults want it: unless overridden, this rank's piece.
   virtual vtkDataObject* InputAt(double time);
 
-  /// Long enough to see motion. `input` is not null.
+  /// A duration long enough to see motion. `input` is not null.
   virtual double SuggestDuration(vtkDataObject* input) = 0;
 
   /// Throws unless the settings and the request allow a run.

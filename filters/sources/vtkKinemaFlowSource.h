@@ -1,6 +1,6 @@
 /**
  * @class vtkKinemaFlowSource
- * @brief An image with a flow that has a formula, as `Velocity`, and a ball of `Dye` to put in it.
+ * @brief An image with an analytic flow, as `Velocity`, and a ball of `Dye` to put in it.
  */
 #pragma once
 
@@ -21,7 +21,8 @@ public:
   vtkGetVector3Macro(Dimensions, int);
 
   ///@{
-  /// The times that the double gyre and the deformation publish. The deformation undoes itself by the last.
+  /// The times that the double gyre and the deformation publish. The deformation undoes itself by the last
+  /// time.
   vtkSetMacro(Duration, double);
   vtkGetMacro(Duration, double);
   vtkSetMacro(NumberOfFrames, int);

@@ -70,7 +70,7 @@ void vtkKinemaGalaxySource::Execute(vtkInformationVector* outputs) {
   const kinema::GalaxyPiece piece{startOf(number), startOf(number + 1)};
   kinema::Ranks& ranks = this->GetRanks();
   checkFits(piece.end - piece.begin, ranks);
-  // A script may ask any rank for any piece.
+  // A script may ask any rank for any piece. The ranks work together only if each is asked for its own.
   const bool sharesWork = !ranks.any(number != ranks.rank());
   kinema::Context context(
       kinema::cpuDevice(), [this](double fraction) { return this->KeepGoing(fraction); },

@@ -3,7 +3,7 @@
  * @brief Bodies for vtkKinemaNBody: a star cluster, a disc galaxy, or two that are about to collide.
  *
  * The total mass and the gravitational constant are 1. Writes `Mass`, `Velocity` and `Component`. A piece is
- * an even run of the bodies, and the whole is the same for any number of pieces.
+ * an even, contiguous part of the bodies, and the whole is the same for any number of pieces.
  */
 #pragma once
 
@@ -20,7 +20,7 @@ public:
   vtkSetMacro(Model, int);
   vtkGetMacro(Model, int);
 
-  /// In all. The default is 10,000.
+  /// The total over all pieces. The default is 10,000.
   vtkSetMacro(NumberOfBodies, int);
   vtkGetMacro(NumberOfBodies, int);
 

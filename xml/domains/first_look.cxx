@@ -33,7 +33,7 @@ std::string preferredArray(vtkSMProxy* filter, vtkPVXMLElement* hint) {
   return names.GetNumberOfElements() > 0 ? names.GetAsString(0) : "";
 }
 
-/// By the array of this name, else by the active scalars.
+/// Colours by the array of this name, else by the active scalars.
 void colour(vtkSMProxy* display, vtkPVDataInformation* data, const std::string& name) {
   for (const bool byName : {true, false}) {
     for (const int association : {vtkDataObject::POINT, vtkDataObject::CELL}) {
@@ -63,7 +63,7 @@ void fillOutline(vtkSMProxy* display, vtkPVDataInformation* data, const char* fo
                        data->DataSetTypeIsA("vtkImageData") && !data->IsCompositeDataSet();
   showAs(display, isImage ? forImage : "Surface");
   if (!isImage) return;
-  // ParaView's is one cell, through which a field that is nowhere 0 shows only its skin.
+  // ParaView's default is one cell, at which a volume that is nowhere 0 is opaque and shows only its surface.
   vtkSMPropertyHelper(display, "ScalarOpacityUnitDistance")
       .Set(vtkBoundingBox(data->GetBounds()).GetDiagonalLength() / 16);
 }

@@ -1,5 +1,5 @@
 // How a filter is first shown. ParaView would show a 3D grid as an outline, coloured as its input was. The
-// hint `KinemaDisplay` says better:
+// XML hint `KinemaDisplay` overrides that, with these attributes:
 // - `array`, or `array_property`, a property whose first element names one: what to colour by. With neither,
 //   the active scalars.
 // - `image`: the representation for a 3D image. Any other 3D grid, and a line, is shown as a surface.
@@ -9,11 +9,11 @@ class vtkSMProxy;
 
 namespace kinema {
 
-/// Sets up a display whose input is a Kinema filter. If that has failed there is nothing to go by, and the
-/// display is only marked.
+/// Sets up a display whose input is a Kinema filter. If the filter has failed there is no data to go by, and
+/// the display is only marked as postponed.
 void giveFirstLook(vtkSMProxy* display);
 
-/// Whether the display was marked, and its filter has an output by now.
+/// Whether the display was marked as postponed, and its filter has since succeeded.
 bool firstLookIsDue(vtkSMProxy* display);
 
 }  // namespace kinema

@@ -11,7 +11,8 @@
 
 namespace kinema {
 
-/// The bounds of a filter's input on all ranks, which it updates. Not valid if it is empty or not finite.
+/// Updates a filter's input, and returns its bounds over all ranks. The box is not valid if the input is
+/// empty or its bounds are not finite.
 inline vtkBoundingBox inputBounds(vtkSMProxy* filter) {
   const vtkSMPropertyHelper connection(filter, "Input");
   auto* input = vtkSMSourceProxy::SafeDownCast(connection.GetAsProxy());

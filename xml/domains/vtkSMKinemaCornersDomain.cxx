@@ -12,10 +12,10 @@ vtkStandardNewMacro(vtkSMKinemaCornersDomain);
 
 namespace {
 
-/// To the place of the margin's first digit, so that three numbers fit across the panel.
+/// Rounds `side` at the margin's first digit, so that three numbers fit across the panel.
 double shortened(double side, double margin) {
   const double place = std::floor(std::log10(margin));
-  // Only whole powers of ten are exact.
+  // Negative powers of ten are not exact in binary, so only positive ones are used.
   const double power = std::pow(10, std::abs(place));
   if (!std::isfinite(power)) return side;
   const double rounded = place < 0 ? std::round(side * power) / power : std::round(side / power) * power;

@@ -41,7 +41,7 @@ int vtkSMKinemaDefaultDomain::SetDefaultValues(vtkSMProperty* property, bool use
   value.SetUseUnchecked(useUncheckedValues);
   if (vtkSMStringVectorProperty::SafeDownCast(property) == nullptr) {
     value.Set(number);
-    // Else a script would see the frames of the duration that this replaces.
+    // Otherwise a script would still see the frame times of the old Duration.
     auto* source = vtkSMSourceProxy::SafeDownCast(property->GetParent());
     if (source != nullptr && !useUncheckedValues) {
       source->UpdateVTKObjects();

@@ -2,9 +2,10 @@
  * @class vtkSMKinemaDefaultsHelper
  * @brief Sets up a filter that is new, as opposed to loaded from a state file or brought back by Redo.
  *
- * It turns on the styling of the first display, and gives the defaults that ParaView would not.
- * Under `pvbatch --sym` and Catalyst, ParaView asks no domain for a default, since each rank's summary of the
- * data differs. Kinema's are found over all ranks, so they are safe; and without them Duration would be 0.
+ * It turns on the styling of the first display, and gives the defaults that ParaView would not. Under
+ * `pvbatch --sym` and Catalyst, ParaView asks no domain for a default, since each rank's summary of the data
+ * differs. Kinema's defaults are computed over all ranks, so they are safe, and without them Duration would
+ * be 0.
  */
 #pragma once
 

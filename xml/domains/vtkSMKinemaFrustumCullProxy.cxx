@@ -19,7 +19,8 @@ vtkStandardNewMacro(vtkSMKinemaFrustumCullProxy);
 
 namespace {
 
-/// The camera's own clipping range hugs what is shown. Culling by it would shrink what is shown, and so on.
+/// The near and far depths. The camera's own clipping range fits what is shown, so culling by it would shrink
+/// what is shown, then the range, and so on.
 std::array<double, 2> depthsFor(vtkCamera* camera, const vtkBoundingBox& data) {
   const double* eye = camera->GetPosition();
   double reach = camera->GetDistance();
@@ -89,7 +90,7 @@ void vtkSMKinemaFrustumCullProxy::Watch(vtkSMRenderViewProxy* view) {
   if (this->WatchedView != nullptr) this->WatchedView->RemoveObserver(this->OnViewChanged);
   this->WatchedView = view;
   if (view == nullptr) return;
-  // A render starts before the view updates its pipelines, so the same picture has the new cells.
+  // A render starts before the view updates its pipelines, so that render already shows the new cells.
   view->AddObserver(vtkCommand::StartEvent, this->OnViewChanged);
   view->AddObserver(vtkCommand::UpdateEvent, this->OnViewChanged);
   // The camera's properties are pushed one by one, with no UpdateEvent.
@@ -140,7 +141,8 @@ void vtkSMKinemaFrustumCullProxy::UpdatePipeline(double time) {
   this->Superclass::UpdatePipeline(time);
 }
 
-// A command is pushed on its own. When it goes with all the other properties, nobody has asked for it.
+// A command that the user invokes is pushed on its own. One that is pushed with all the other properties was
+// not invoked, and is ignored.
 void vtkSMKinemaFrustumCullProxy::OnPropertyPushed(vtkObject*, unsigned long, void* name) {
   if (this->Pushing || name == nullptr || std::string(static_cast<char*>(name)) != "UseActiveView") return;
   vtkSMRenderViewProxy* view = this->FindView();

@@ -32,7 +32,7 @@ protected:
 
 private:
   bool IsFollowing();
-  /// The active view or, while that is of another kind, the render view that was followed last.
+  /// The active view or, while that is not a render view, the render view that was followed last.
   vtkSMRenderViewProxy* FindView();
   void Watch(vtkSMRenderViewProxy* view);
   void TakeCorners(vtkSMRenderViewProxy* view);

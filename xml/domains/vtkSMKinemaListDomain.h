@@ -2,8 +2,9 @@
  * @class vtkSMKinemaListDomain
  * @brief Makes Restore Defaults give a list its XML default.
  *
- * ParaView empties a list that is at its default already, so this claims to have reset such a list. It sets
- * nothing itself, since a new filter asks it too, and may hold a default that the user has saved.
+ * Restore Defaults empties a list that is already at its default, so this domain claims to have reset such a
+ * list. It sets nothing itself, since it is also asked for a new filter, whose list may hold a default that
+ * the user has saved.
  */
 #pragma once
 

@@ -22,7 +22,7 @@ bool isEditedInLines(vtkSMProperty* property) {
 }
 
 /// Python Trace puts a text between triple quotes if it sees a line break, even one spelt \n. It does not
-/// escape a last quote, which then runs into them.
+/// escape a quote at the end of the text, which then runs into the closing quotes.
 bool breaksTrace(std::string_view text) {
   const bool hasLines = text.find('\n') != text.npos || text.find("\\n") != text.npos;
   return hasLines && text.back() == '"';
@@ -39,7 +39,7 @@ void vtkSMKinemaProxy::SetPropertyModifiedFlag(const char* name, int flag) {
   this->Superclass::SetPropertyModifiedFlag(name, flag);
 }
 
-// A new display is given its input before its defaults, and what is set by then is left alone.
+// A new display gets its input before its defaults, and ParaView keeps whatever is set by then.
 void vtkSMKinemaProxy::AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer) {
   this->Superclass::AddConsumer(property, consumer);
   if (!this->IsNew || vtkSMPVRepresentationProxy::SafeDownCast(consumer) == nullptr) return;

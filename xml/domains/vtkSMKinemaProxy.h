@@ -1,7 +1,7 @@
 /**
  * @class vtkSMKinemaProxy
- * @brief Keeps a filter's information properties current and its texts traceable, and gives its displays
- * their first look.
+ * @brief Keeps a filter's information properties current and its multi-line texts safe for Python Trace, and
+ * sets up its first displays (first_look.h).
  */
 #pragma once
 

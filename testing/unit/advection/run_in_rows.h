@@ -4,7 +4,7 @@
 
 namespace kinema::host {
 
-/// `run` without the operation's own shortcut, which must give the same bits.
+/// `run` without the operation's fast path. The fast path must give the same bits.
 template <class Operation>
 void runInRows(Context& context, const Operation& operation);
 

@@ -1,4 +1,5 @@
-// A grid that is thin along X is swept in rearranged rows. Stored with X and Z swapped, it is not.
+// A grid that is thin along X is swept in rearranged rows. The same grid with X and Z swapped is swept in
+// ordinary rows, and is the reference.
 #include <utility>
 
 #include "unit/support/each_device.h"
@@ -24,7 +25,7 @@ Grid thinGrid(const ThinCase& thin) {
   if (thin.onCells) {
     for (int i = 0; i <= thin.width; ++i) grid.axes[0].nodes.push_back(i + 0.2 * std::sin(i));
   }
-  // Rows of different sizes cannot be joined.
+  // Uneven spacing along Y keeps rows from being joined into longer ones.
   if (thin.height == unevenHeight) {
     for (int j = 0; j < thin.height + int(thin.onCells); ++j)
       grid.axes[1].nodes.push_back(j + 0.2 * std::cos(j));
@@ -33,13 +34,14 @@ Grid thinGrid(const ThinCase& thin) {
   return grid;
 }
 
-/// In the thin grid's order, however it was stored.
+/// The advected field, in the thin grid's order whether or not the axes were swapped.
 template <class Real>
 std::vector<Real> carried(const ThinCase& thin, bool isSwapped) {
   Device& cpu = cpuDevice();
   Grid grid = thinGrid(thin);
   Field field{"c", {}, 0, {{{2, 3}, {4, 5}, {6, 7}}}};
-  // Where faces of points meet, the later axis wins, and swapping changes which that is.
+  // For point data, the later axis sets the value where two faces meet, and swapping changes which axis that
+  // is.
   if (!thin.onCells) field.faces = {{{2, 2}, {2, 2}, {2, 2}}};
   const auto stored = [&](auto zero, const auto& value) {
     return sampled<decltype(zero)>(cpu, grid, [&](int i, int j, int k) {

@@ -18,7 +18,7 @@ struct TraceCase {
   bool isUneven;
 };
 
-/// Its rows are longer than a stretch, and no multiple of a vector.
+/// The grid's rows are longer than `longestStretch`, and not a multiple of the SIMD width.
 Grid gridFor(const TraceCase& traced, bool isFlat, bool hasGhosts) {
   Grid grid = Grid::uniform({147, isFlat ? 1 : 9, 11}, traced.boundary);
   for (Axis& axis : grid.axes) {
@@ -58,7 +58,7 @@ void expectSameAsGathering(const TraceCase& traced) {
     staged.offsets[a] = found[a].as<Real>();
   }
 
-  // Later pieces start between samples, and from paths that are already lost.
+  // Later steps start between samples, and from paths that are already marked as lost.
   for (int piece = 0; piece < 4; ++piece) {
     host::runInRows(context, gathering);
     host::run(context, staged);

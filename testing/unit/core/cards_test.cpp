@@ -13,7 +13,7 @@ DeviceChoice choiceWith(Device& card, const MemoryNeed& need, Ranks& ranks = one
       [&](std::string&) { return &card; });
 }
 
-/// What the rank with the least room may take, of the cards that the letters name.
+/// The bytes that the rank with the least room may take. Each letter of `uuids` names one rank's card.
 std::size_t roomWithCards(const std::string& uuids) {
   std::size_t room = 0;
   const auto failures = ThreadRanks::run(int(uuids.size()), [&](Ranks& ranks) {

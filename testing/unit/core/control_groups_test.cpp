@@ -1,4 +1,4 @@
-// Each test lays out the files that a kernel shows in one kind of job.
+// Each test lays out the cgroup files that Linux shows in one kind of job.
 #include "core/devices/control_groups.h"
 
 #include <gtest/gtest.h>

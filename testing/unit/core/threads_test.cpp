@@ -1,5 +1,5 @@
-// What several threads share, used from several at once. scripts/sanitize runs this under the thread
-// sanitizer.
+// Uses the thread pool, the memory pool and ranks from several threads at once. scripts/sanitize runs this
+// under the thread sanitizer.
 #include <gtest/gtest.h>
 
 #include <algorithm>

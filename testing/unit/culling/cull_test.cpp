@@ -1,4 +1,4 @@
-// The reference looks for a separating axis, which shares nothing with the engine's clipping.
+// The reference is a separating-axis test, which has no code in common with the engine's clipping.
 #include <algorithm>
 
 #include "core/counter_random.h"
@@ -57,7 +57,7 @@ public:
     }
   }
 
-  /// Sheared, of either handedness, and parallel one time in three.
+  /// A random frustum: sheared, of either handedness, and a parallel projection one time in three.
   FrustumCorners frustum() {
     const Vec3d start = centre_ + vector(0.5);
     const double width = std::pow(10, -1.5 * random_.uniform());

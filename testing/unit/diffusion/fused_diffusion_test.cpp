@@ -24,7 +24,7 @@ Grid randomGrid(std::mt19937& random, const std::array<int, 3>& sizes) {
 
 class FusedSteps : public EachDevice {
 protected:
-  /// A resistivity of 1 makes the passes take one step each, by other code.
+  /// The reference has a resistivity of 1 everywhere, which selects other code that takes one step a pass.
   template <class Real>
   void check(const Grid& grid, bool masked, double tolerance) {
     const Buffer start = sampled<Real>(device(), grid, scatter);

@@ -1,4 +1,4 @@
-// Typed equations on a domain that is no grid.
+// Typed equations on a domain that is not a grid.
 #include <gtest/gtest.h>
 
 #include "equations/domain.h"

@@ -26,7 +26,7 @@ Bodies cluster(int count) {
   return bodies;
 }
 
-/// The first rank has none, unless it is alone.
+/// This rank's part of the bodies. The first rank has none, unless it is alone.
 Bodies pieceOf(const Bodies& all, const Ranks& ranks) {
   if (ranks.isAlone()) return all;
   const std::int64_t begin = evenPartStart(all.count(), std::max(ranks.rank() - 1, 0), ranks.size() - 1);
@@ -67,7 +67,7 @@ Outcome runOn(Device& device, int rankCount, const Bodies& bodies, NBodySettings
   return outcome;
 }
 
-/// Relative, and ascending.
+/// The relative difference in each body's acceleration, ascending.
 std::vector<double> differences(const Outcome& found, const Outcome& exact) {
   std::vector<double> all(exact.accelerations.size());
   for (std::size_t body = 0; body < all.size(); ++body) {
@@ -139,7 +139,7 @@ TEST(HostDistributedBodies, LongBlocksAreSummedInParts) {
             1e-4);
 }
 
-// A surface would grow fourfold.
+// An exchange in proportion to the surface between the ranks would grow fourfold.
 TEST(HostDistributedBodies, EightTimesTheBodiesExchangeUnderFiveTimesTheBytes) {
   NBodySettings settings = settingsFor(ForceMethod::Tree);
   settings.openingAngle = 0.8;

@@ -97,7 +97,7 @@ TEST_P(Gravity, PairsThatAreTakenOnceObeyNewtonAndRepeat) {
               33.0 * count + DirectSum<Pull<float>>().scratchBytes(device(), count, sources));
     expectNewton<Pull<double>>(context(), count, sources);
   }
-  // With one target too few, every pair is taken twice.
+  // With one target fewer than the sources, the card takes every pair twice.
   constexpr int count = 70001;
   const Bodies bodies = randomBodies(count);
   const auto once = fieldsOf<Pull<double>>(context(), bodies, count, count);
@@ -126,7 +126,7 @@ TEST_P(Gravity, EachSchemeKeepsTheEnergyWithinItsMemoryEstimate) {
       const BodyOutput after = solver->output(timeline.stateAt(0.2));
       EXPECT_GT(std::abs(after.totals.potentialEnergy / before - 1), 1e-3);
       EXPECT_LT(after.relativeEnergyError, 1e-5);
-      // Pools round each of a dozen blocks up.
+      // The slack is for the pool, which rounds up the size of each of a dozen blocks.
       EXPECT_LE(device().pool().takePeakBytes(), NBody::memoryNeed(device(), 700, settings).working + 65536);
     }
   }

@@ -40,7 +40,7 @@ Buffer uploadAs(Device& device, const Masses& bodies) {
 struct Setting {
   double angle = defaultOpeningAngle;
   double softening = 0;
-  int tracers = 0;  ///< the last bodies
+  int tracers = 0;  ///< how many of the last bodies are not sources
 };
 
 template <class Real>
@@ -188,7 +188,8 @@ TEST_P(TreeGravity, AFarOutlierLeavesTheClusterItsTree) {
     return body == 0 ? Vec3d{-1e12, 0, 0} : at;
   });
   expectAccuracy(context(), bodies);
-  // Were the cluster's keys left tied, no node would be far from any group, and the sum would be exact.
+  // With the cluster's Morton keys all equal, no node would be far from any group, and the sum would be
+  // exact.
   EXPECT_GT(errorsOf<double>(context(), bodies).median, 1e-5);
 }
 
@@ -239,7 +240,8 @@ TEST_P(TreeGravity, ARunHoldsAtMost200BytesABody) {
     solver->output(state);
   }
   const std::size_t peak = device().pool().takePeakBytes();
-  // A card sums the sample in about 2 MiB, which counts for little only among millions of bodies.
+  // On a card, the direct sum that samples the force error takes about 2 MiB, which is negligible only with
+  // millions of bodies.
   EXPECT_LE(peak,
             200 * count + DirectSum<Pull<float>>().scratchBytes(device(), ForceError::mostSamples, count));
   EXPECT_LE(peak, 1.02 * NBody::memoryNeed(device(), count, settings).working);

@@ -1,4 +1,4 @@
-// A grid that is spread over ranks, or streamed in slabs, gives the answer of one that is whole.
+// A grid that is distributed over ranks, or streamed in slabs, gives the answer of one that is whole.
 #include <random>
 
 #include "core/error.h"
@@ -45,7 +45,7 @@ std::vector<Job> randomJobs(int count, int depth) {
   return jobs;
 }
 
-/// Over `grid`, which is the job's or a window on it.
+/// Solves the job over `grid`, which is the job's grid or a window on it.
 std::vector<float> solve(Context& context, const Job& job, const Grid& grid) {
   const IndexBox whole = grid.wholeBox();
   const auto upload = [&](auto type, const auto& value) {

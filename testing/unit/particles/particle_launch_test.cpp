@@ -9,7 +9,7 @@ namespace {
 const CardTraits computingCard{"", 2, 132, false};
 const CardTraits laptopCard{"", 64, 16, true};
 
-/// The most that a multiprocessor may have to do in one launch of a sweep of 64 steps, in Single's work.
+/// The most work that a multiprocessor may get in one launch of a sweep of 64 steps, counted as in Single.
 double worstLaunch(const CardTraits& card, bool usesDouble, double usual, double most) {
   const double counted = usual * device::launchHandicap(card, usesDouble, usual, most);
   const int steps = std::min(64, device::mostStepsPerLaunch(counted));
@@ -18,7 +18,7 @@ double worstLaunch(const CardTraits& card, bool usesDouble, double usual, double
 }
 
 TEST(ParticleLaunches, StayWellWithinAWatchdogsTwoSeconds) {
-  // An H100's 132 multiprocessors take 32 billion short steps, of 8 each, in a second.
+  // An H100's 132 multiprocessors take 32 billion short steps, of 8 units of work each, in a second.
   constexpr double workPerSecond = 32e9 * 8 / 132;
   for (const bool usesDouble : {false, true}) {
     EXPECT_LT(worstLaunch(laptopCard, usesDouble, 8, 64), 0.2 * workPerSecond);
@@ -35,7 +35,7 @@ TEST(ParticleLaunches, AreLongOnACardWithNoDisplay) {
 
 class ShortLaunches : public EachDevice {
 protected:
-  /// Where particles end up that are released again and again, and wander in a changing flow past a wall.
+  /// The final positions of repeatedly released particles that wander in an unsteady flow past a wall.
   template <class Real>
   std::vector<Real> endsOn(const CardTraits& card, ParticleIntegrator integrator) {
     DisguisedDevice disguised(device(), card, device().isGpu());

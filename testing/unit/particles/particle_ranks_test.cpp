@@ -1,4 +1,4 @@
-// Particles that move between ranks take the very steps that they take on one.
+// Particles that migrate between ranks take exactly the steps that they take on one rank.
 #include <atomic>
 #include <random>
 
@@ -77,7 +77,7 @@ ParticleProblem problemOf(Context& context, const Job& job, const Grid& grid) {
     return medium;
   };
   if (job.onLattice) {
-    // It overhangs the smaller grids.
+    // The lattice overhangs the smaller grids.
     problem.seedLattice = {{15, 1, job.seeds / 15},
                            {0.25, 0, 0.25},
                            {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
@@ -179,7 +179,7 @@ TEST_P(DistributedParticles, AreSortedWithinAWindow) {
   expectSerialResult(job, 2, 8);
 }
 
-// The hardware's weights have 8 bits, and a window rounds its coordinates differently.
+// Hardware interpolation's weights have 8 bits, and a window rounds its coordinates differently.
 TEST_P(DistributedParticles, ReadTheHardwareInTheirWindow) {
   Job job{Grid::uniform({9, 8, 60}, Boundary::Periodic), {}};
   job.method.duration = 8;

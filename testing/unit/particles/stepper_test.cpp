@@ -1,4 +1,4 @@
-// The stepper with a flow that is no grid, and with a motion law that is no tracer's.
+// The stepper with a flow that is not on a grid, and with a motion law other than a tracer's.
 #include <gtest/gtest.h>
 
 #include "particles/particle_steps.h"

@@ -96,7 +96,7 @@ private:
 };
 KINEMA_ON_EACH_DEVICE(BvhTree);
 
-/// Twice the two nodes a level that a balanced tree of 5,000 points takes.
+/// Twice the visits that a balanced tree of 5,000 points needs, at two nodes for each level.
 constexpr double fewVisits = 52;
 
 TEST_P(BvhTree, AnEmptyTreeHasNoNodes) {

@@ -59,7 +59,7 @@ inline HostMesh<float> terrain(std::uint32_t side) {
   return mesh;
 }
 
-/// From one unit above the terrain, seeing a square of this width about (x, y).
+/// A frustum that looks down from one unit above the terrain, at a square of this width about (x, y).
 inline FrustumCorners lookingDown(double x, double y, double width) {
   FrustumCorners corners{};
   for (int c = 0; c < 8; ++c) {

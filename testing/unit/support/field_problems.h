@@ -25,7 +25,7 @@ Buffer sampled(Device& device, const Grid& grid, const Value& value) {
   return device.upload(1, grid.count(), sizeof(Real), fill).front();
 }
 
-/// In [0, 1), and unrelated to its neighbours.
+/// A pseudo-random value in [0, 1), unrelated to those at neighbouring indices.
 inline double scatter(unsigned i, unsigned j, unsigned k) {
   unsigned bits = (i * 0x9E3779B1U) ^ (j * 0x85EBCA77U) ^ (k * 0xC2B2AE3DU);
   bits = (bits ^ bits >> 15U) * 0x2C1B3C6DU;

@@ -27,7 +27,7 @@ inline State reacted(Context& context, const ReactionProblem& problem) {
   return Timeline(context, *makeReactionSolver(system)).stateAt(problem.method.duration);
 }
 
-/// On a grid of spacing 1.
+/// The Gray-Scott equations, with coefficients for a grid of spacing 1.
 inline std::string grayScott(const std::string& feed = "0.04") {
   return "F = " + feed +
          "\nu' = 0.2*laplacian(u) - u*v^2 + F*(1 - u)\nv' = 0.1*laplacian(v) + u*v^2 - (F + 0.06)*v";

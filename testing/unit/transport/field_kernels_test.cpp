@@ -85,8 +85,8 @@ TEST_P(FieldKernels, EveryVariantAgreesWithDoubleOnAPlainProcessor) {
 }
 #endif
 
-/// Large enough that a card takes MacCormack's two passes as one, and that most warps meet no face. The
-/// fastest flow is `speed` exactly.
+/// The grid is large enough that a card fuses MacCormack's two passes, and that most warps meet no boundary.
+/// The fastest flow is `speed` exactly.
 template <class Real>
 std::vector<Real> carriedOnALargeGrid(Device& device, Scheme scheme, Boundary boundary, bool guarded,
                                       double speed) {
@@ -119,7 +119,7 @@ void expectTheCpusAnswerOnALargeGrid(Device& device, Scheme scheme, Boundary bou
       largestDifference(carriedOnALargeGrid<double>(device, scheme, boundary, guarded, speed), reference),
       1e-12);
   const auto single = carriedOnALargeGrid<float>(device, scheme, boundary, guarded, speed);
-  // In Single a few of a million paths do, or are lost at a face on one back end only.
+  // In Single a few paths in a million do round the other way, or are lost at a face on one back end only.
   std::size_t apart = 0;
   for (std::size_t n = 0; n < single.size(); ++n) apart += std::abs(single[n] - reference[n]) < 2e-5 ? 0 : 1;
   EXPECT_LT(apart, guarded ? single.size() / 10000 : 1);
