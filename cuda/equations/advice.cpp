@@ -28,7 +28,7 @@ struct Hint {
   const char* advice;
 };
 
-// A spelling comes before any that it begins with.
+// The first match wins, so a spelling comes before any that is a prefix of it.
 constexpr Hint characterHints[] = {
     {"& ∧", onAnd},
     {"|| ∨", onOr},
@@ -142,7 +142,7 @@ std::string lowered(std::string text) {
   return text;
 }
 
-/// Levenshtein's distance, in which two letters that change places are one edit.
+/// Levenshtein distance, with a swap of two adjacent letters counted as one edit.
 int editDistance(std::string_view from, std::string_view to) {
   std::vector<std::vector<int>> rows(from.size() + 1, std::vector<int>(to.size() + 1));
   for (std::size_t i = 0; i <= from.size(); ++i) {
@@ -190,7 +190,7 @@ std::string asProduct(const std::string& name, const Vocabulary& known) {
   return product;
 }
 
-/// For the first word of a name that needs quotes. Else empty.
+/// Advice if `word` is the first word of a name that needs quotes. Else empty.
 std::string adviceOnQuotes(const std::string& word, const Vocabulary& known) {
   for (const std::string& name : usersNames(known)) {
     const bool goesOn = beginsWith(name, word) && !isPlainName(name);
@@ -200,7 +200,7 @@ std::string adviceOnQuotes(const std::string& word, const Vocabulary& known) {
   return "";
 }
 
-/// Such as du, d2u, u_x and u_xx.
+/// Whether `name` looks like a derivative of a known name, such as du, d2u, u_x or u_xx.
 bool namesADerivative(const std::string& name, const Vocabulary& known) {
   const Names names = usersNames(known);
   const auto isAround = [&](std::string_view before, std::string_view after) {
@@ -235,7 +235,8 @@ bool anyAhead(const Token* token, const Accept& accept) {
   return false;
 }
 
-/// For a number that is followed by what other programs take for more of it. Else empty.
+/// Advice if other programs would read `found` as part of the number before it, as in 1_000 or 1d5. Else
+/// empty.
 std::string adviceOnNumber(const Token* found) {
   const std::string& text = found->text;
   const Token& number = found[-1];
@@ -252,10 +253,10 @@ std::string adviceOnNumber(const Token* found) {
                 number.text, "*", text, ".");
 }
 
-/// For two values that stand side by side.
+/// Advice for two values with no operator between them. `found` begins the second.
 std::string adviceOnProduct(const Token* found, const Vocabulary& known) {
   const Token* last = found - 1;
-  // The first token of the power that `last` ends, or `last`.
+  // If `last` is an exponent, the token that it raises; otherwise `last` itself.
   const Token* base = last[-1].is("^") ? last - 2 : last[-1].is("-") && last[-2].is("^") ? last - 3 : last;
   const Names values = valueNames(known);
   const auto isStrange = [&](const Token& token) {
@@ -337,7 +338,7 @@ std::string adviceOnName(const Token& token, const Vocabulary& known) {
                                     hintFor(withoutLookAlikes(name), nameHints)}) {
       if (!hint.empty()) return concat(hint, " Otherwise ", define);
     }
-    // Not t, since T is a temperature.
+    // t is left out, or it would be suggested for T, which is usually a temperature.
     candidates.insert(candidates.end(), {"x", "y", "z", "pi", "spacing"});
   }
   const std::string product = token.kind == Token::Kind::Name ? asProduct(name, known) : "";
@@ -368,7 +369,8 @@ std::string adviceOnCall(const Token* name, const Vocabulary& known) {
   for (const std::string& spelling : {withoutLookAlikes(text), lowered(text)}) {
     if (std::string hint = hintFor(spelling, callHints); !hint.empty()) return hint;
   }
-  // Sin and sinc are different functions, and so are laplacian and bilaplacian.
+  // Suggest only for a change of case or a typo in a long name: sinc is no typo of sin, nor bilaplacian of
+  // laplacian.
   const std::string nearest = nearestName(text, known.functions);
   const bool isSlip = nearest.size() > 5 && nearest[0] == lowered(text)[0];
   if (isSlip || (!nearest.empty() && nearest == lowered(text)))

@@ -1,4 +1,5 @@
-// The right spelling of what the equations could not read. It suggests only what it has reason to.
+// Advice for the error messages about typed equations: how to write what could not be parsed. It suggests a
+// spelling only where the text gives a reason to.
 #pragma once
 
 #include <string>
@@ -15,17 +16,18 @@ struct Vocabulary {
   std::vector<std::string> functions;
 };
 
-/// As it must be typed: in quotes, unless it is a plain name.
+/// The name as it must be typed: in quotes, unless it is a plain name.
 std::string spelled(const std::string& name);
 
-/// The candidate that differs only by letter case or a slip; empty if none does.
+/// The candidate that differs from `name` only by letter case or a typo; empty if none does.
 std::string nearestName(const std::string& name, const std::vector<std::string>& candidates);
 
-// Each gives whole sentences. A token that is passed by pointer is among those of its line.
+// Each function below returns whole sentences. A token passed by pointer must lie in the array of its line's
+// tokens, since its neighbours are read too.
 
-/// For a character that begins `text`, and no token. May be empty.
+/// For the first character of `text`, with which no token can begin. May be empty.
 std::string adviceOnCharacter(std::string_view text);
-/// For a name that has no value.
+/// For a name that is not defined.
 std::string adviceOnName(const Token& name, const Vocabulary& known);
 /// For a name that is followed by '(' and is no function.
 std::string adviceOnCall(const Token* name, const Vocabulary& known);

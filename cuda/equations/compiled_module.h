@@ -7,7 +7,7 @@
 
 namespace kinema::device {
 
-/// Worded to follow "because"; empty if kernels can be compiled.
+/// Why kernels cannot be compiled, worded to follow "because"; empty if they can.
 std::string whyNoCompiler();
 
 /// How many kernels this process has compiled, as against found in its cache.
@@ -15,12 +15,13 @@ int compilationCount();
 
 class Module;
 
-/// It compiles on a thread of its own until it is first used, so that several compile at once.
+/// Compiles on a background thread, which the first call of kernel() waits for, so that several modules
+/// compile at once.
 class CompiledModule {
 public:
   explicit CompiledModule(std::string source);
 
-  /// For cudaLaunchKernel.
+  /// The kernel's handle, for cudaLaunchKernel.
   const void* kernel(const char* name);
 
 private:

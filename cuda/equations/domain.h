@@ -11,20 +11,21 @@ namespace kinema::equations {
 /// its neighbours.
 class Domain {
 public:
-  /// A node of graph() for each place.
+  /// A node of graph() for each place in the stencil: the centre and its neighbours.
   using Values = std::map<int, Id>;
 
   virtual ~Domain() = default;
 
   Graph& graph() { return graph_; }
 
-  /// Nodes of graph() for these nodes of a model's graph, with no derivative left.
+  /// Translates `roots` of a model's graph into nodes of graph(), with each derivative replaced by its
+  /// stencil.
   std::vector<Id> lower(const Graph& typed, const std::vector<Id>& roots);
 
 protected:
   /// The places, beside the centre, at which derivatives need their operands.
   virtual std::vector<int> neighbours() const = 0;
-  /// The time, a field or an input.
+  /// The node for the value of `leaf`, which is the time, a field or an input, at `place`.
   virtual Id leafAt(const Node& leaf, int place) = 0;
   /// `conductivity` is null for a Laplacian. A value evolves if it depends on a field.
   virtual Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) = 0;

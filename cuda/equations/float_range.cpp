@@ -13,7 +13,8 @@ double inFloatRange(double value) {
   return std::abs(value) < FLT_MIN ? 0 : std::abs(value) > FLT_MAX ? value * infinity<double> : value;
 }
 
-/// A derivative stands for its size where neighbours differ by the whole value.
+/// Evaluates every node, and passes each result through `limit`. A derivative is estimated as if neighbouring
+/// samples differed by the whole value.
 template <class Limit>
 std::vector<double> evaluate(const Graph& graph, const Probe& probe, const Limit& limit) {
   std::vector<double> values(graph.size());
@@ -56,7 +57,7 @@ std::string whyNumbersNeedDouble(const Model& model) {
     numbers.push_back(std::abs(node.number));
   }
   std::sort(numbers.begin(), numbers.end());
-  // Two that are this close were meant to differ, as in a test of chaos.
+  // Two numbers this close were meant to differ, as in a test of chaos.
   const auto close = std::adjacent_find(numbers.begin(), numbers.end(), [](double one, double next) {
     return next - one > 1e-14 * next && next - one < 2e-5 * next;
   });

@@ -5,7 +5,8 @@
 
 namespace kinema::equations {
 
-/// Between these magnitudes a float has all its digits, and so do its rounding errors and its multiples.
+/// Between these magnitudes a float has full precision, with room for its rounding errors below and its
+/// multiples above.
 inline constexpr double smallestSafeFloat = 1e-31;
 inline constexpr double largestSafeFloat = 1e34;
 

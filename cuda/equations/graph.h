@@ -9,7 +9,7 @@
 
 namespace kinema::equations {
 
-/// The place of a node in its graph.
+/// The index of a node in its graph.
 using Id = int;
 inline constexpr Id none = -1;
 
@@ -24,8 +24,8 @@ struct Node {
 /// Expressions that share their common parts. Operands come before their users, so that every walk is a
 /// loop, however deep the expression.
 ///
-/// Arithmetic on numbers is done at once, in double. The graph's shape never depends on a number's value:
-/// that is why editing one compiles nothing.
+/// Constants are folded at once, in double. The graph's shape never depends on a number's value, so editing a
+/// number needs no recompilation.
 class Graph {
 public:
   Id number(double value);

@@ -8,29 +8,32 @@
 namespace kinema::equations {
 namespace {
 
-/// Only so many loops of two fields are looked at, or a dense model's program would outgrow the limit.
+/// Only this many feedback loops of two fields are examined, or the program of a densely coupled model would
+/// exceed the limit on operations.
 constexpr int mostLoops = 32;
 
-/// Slopes of the reactions, as secants from 0: they are exact for a rare field, which is where they matter.
+/// Slopes of the reactions, as secants from 0. Secants are exact for a field near 0, which is where the
+/// slopes matter.
 class Secants {
 public:
   Secants(Graph& graph, double tiny) : graph_(graph), zero_(graph.number(0)), tiny_(graph.number(tiny)) {}
 
   Id zero() const { return zero_; }
 
-  /// `root` if the fields were the same at every neighbour.
+  /// `root` with each field's neighbours replaced by its value at the sample, which removes diffusion and
+  /// derivatives of the fields.
   Id withoutTransport(Id root, int fieldCount) {
     return rewritten(root, [&](Id id, const Node& load) {
       return load.index < fieldCount ? graph_.leaf(Op::Load, load.index, centre) : id;
     });
   }
 
-  /// `root` if this field were 0. It is `root` itself if that does not read the field.
+  /// `root` with this field set to 0. Returns `root` itself if it does not read the field.
   Id without(Id root, int field) {
     return rewritten(root, [&](Id id, const Node& load) { return load.index == field ? zero_ : id; });
   }
 
-  /// `whole` less `rest`, over the field's value.
+  /// (whole - rest) / the field's value: a per-capita rate.
   Id perHead(Id whole, Id rest, int field) {
     const Id value = graph_.leaf(Op::Load, field, centre);
     // Kept away from 0, near which underflow would make the ratio noise.
@@ -58,7 +61,7 @@ private:
   Id simplified(const Node& node) {
     const auto [a, b, c, d] = node.operands;
     if (node.op == Op::AddDifference && b == c)
-      return graph_[d].op == Op::Number ? zero_ : d;  // a sum's start
+      return graph_[d].op == Op::Number ? zero_ : d;  // starts a sum
     if (node.op == Op::If && b == c) return b;
     if (node.op == Op::Multiply && (a == zero_ || b == zero_)) return zero_;
     if ((node.op == Op::Divide || node.op == Op::Negate) && a == zero_) return zero_;
@@ -72,7 +75,7 @@ private:
   const Id tiny_;
 };
 
-/// Of the matrix with `a` and `b` on its diagonal, whose other two entries have this product.
+/// Of the 2×2 matrix with `a` and `b` on its diagonal, whose off-diagonal entries multiply to `product`.
 Id largerEigenvalue(Graph& graph, Id a, Id b, Id product) {
   const Id half = graph.number(0.5);
   const Id gap = graph.apply(Op::Multiply, half, graph.apply(Op::Subtract, a, b));
@@ -80,7 +83,8 @@ Id largerEigenvalue(Graph& graph, Id a, Id b, Id product) {
   return graph.apply(Op::MultiplyAdd, half, graph.apply(Op::Add, a, b), root);
 }
 
-/// For each field, the shortest loop of three or more that it is in, in which no two feed each other.
+/// For each field, the shortest feedback loop of three or more fields through it, using one-way dependencies
+/// only. `reads[f][g]` says that the reaction of f reads g.
 std::set<std::vector<int>> longLoops(const std::vector<std::vector<bool>>& reads) {
   std::set<std::vector<int>> loops;
   for (int start = 0; start < int(reads.size()); ++start) {
@@ -105,14 +109,15 @@ std::set<std::vector<int>> longLoops(const std::vector<std::vector<bool>>& reads
 
 }  // namespace
 
-// A field's rate over its value will not do alone. It is also large at a change of sign, in the tail of a
-// front, and wherever another field feeds this one, and in none of those do errors multiply.
+// A field's rate divided by its value is not enough. That ratio is also large at a change of sign, in the
+// tail of a front, and wherever another field feeds this one, and errors grow in none of those cases.
 Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>& bounds, double tiny) {
   const int count = int(rates.size());
   Secants secants(graph, tiny);
   Id fastest = secants.zero();
   const auto consider = [&](Id rate, int f) {
-    // Growth that transport carries away is a steady state, and a root or a jump has no secant at 0.
+    // Cap by the net rate, since growth that transport carries away is a steady state; and by the bound on
+    // the slope, since a root or a jump has no finite secant at 0.
     const Id seen = graph.apply(Op::Min, secants.perHead(rates[f], secants.zero(), f), bounds[f]);
     const Id least = graph.apply(Op::Min, rate, seen);
     fastest = graph.apply(Op::If, graph.apply(Op::Less, fastest, least), least, fastest);  // drops NaN

@@ -6,9 +6,9 @@
 
 namespace kinema::equations {
 
-/// A node for the fastest rate at which a field multiplies at a sample, however small it is there: by its own
-/// reaction, or in a loop with other fields. It is 0 if none does. Field f is plane f, and `bounds` are
-/// bounds on the rates' slopes. A value under `tiny` counts as 0.
+/// A node for the fastest exponential growth rate of any field at a sample, however small the field is there:
+/// by its own reaction, or in a feedback loop with other fields. It is 0 if no field grows. Field f is plane
+/// f, and `bounds` are bounds on the rates' slopes. A value under `tiny` counts as 0.
 Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>& bounds, double tiny);
 
 }  // namespace kinema::equations

@@ -17,7 +17,7 @@ std::vector<int> assignBlocks(const Program& program) {
   std::vector<int> spare;
   int used = 0;
   for (Id id = 0; id < count; ++id) {
-    // Uniforms are filled in once, so they share with nothing.
+    // Uniforms are filled in only once, so no other node may use their blocks.
     if (spare.empty() || program.nodes[id].op == Op::Uniform) spare.push_back(used++);
     blocks[id] = spare.back();
     spare.pop_back();

@@ -8,7 +8,8 @@
 
 namespace kinema::equations {
 
-/// Long enough to pay for choosing the operation, and short enough that a model's blocks stay in cache.
+/// Long enough to amortise the dispatch of an operation, and short enough that a model's blocks stay in
+/// cache.
 inline constexpr int blockBytes = 2048;
 
 /// Gives each node a block of scratch memory, which a later node takes over once the value is dead.
@@ -19,7 +20,7 @@ template <class Real>
 class Evaluator {
 public:
   static constexpr int block = blockBytes / sizeof(Real);
-  /// Magnitudes order as their bits do, with NaN on top.
+  /// Magnitudes are compared as integers: their bits have the same order, with NaN largest.
   using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
 
   Evaluator(const Program& program, const std::vector<int>& blocks, int longestBlock,

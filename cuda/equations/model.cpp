@@ -10,7 +10,8 @@
 namespace kinema::equations {
 namespace {
 
-/// A definition is resolved once for each use, since in an initial value a field means its own start.
+/// A definition is resolved once for each use, since inside an initial value a field's name means that
+/// field's initial value.
 enum class Use { Rate, InitialValue, CheckOnly };
 
 struct Value {
@@ -18,7 +19,8 @@ struct Value {
   bool hasDerivative = false;
 };
 
-/// Gives plain names that look the same one spelling: that of their first statement, else of an array.
+/// Gives one spelling to unquoted names that look the same (micro sign and mu): the spelling of their first
+/// statement, else that of an input array.
 void joinLookAlikes(std::vector<Statement>& statements, const std::vector<std::string>& arrays) {
   std::map<std::string, std::string> declared;
   std::map<std::string, std::string> given;
@@ -123,7 +125,7 @@ private:
     }
   }
 
-  // With a stack of its own: a chain of definitions may be thousands long.
+  // Uses an explicit stack, not recursion: a chain of definitions may be thousands long.
   Value valueOf(const Statement* wanted, Use use) {
     std::vector<Pending> path;
     if (values_.try_emplace({wanted, use}).second) path.push_back({wanted});
@@ -162,7 +164,8 @@ private:
     return (isOwnStart || quotesItself) && hasArray(name) ? nullptr : found;
   }
 
-  /// A field or definition that is itself declared in quotes has no other spelling, and so keeps its name.
+  /// Whether the token is a quoted name that means an input array. A field or definition that is itself
+  /// declared in quotes has no other spelling, so it hides an array of the same name.
   bool quotesArray(const Token& token) const {
     if (token.kind == Token::Kind::Name || !hasArray(token.text)) return false;
     const Statement* declared = find(rates_, token.text);

@@ -25,7 +25,7 @@ struct Input {
 
 struct Model {
   Graph graph;
-  /// One of each for each field, in the order of their equations.
+  /// These three have an entry for each field, in the order of the equations.
   std::vector<std::string> fields;
   std::vector<Id> rates;
   std::vector<Id> initialValues;

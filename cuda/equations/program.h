@@ -1,5 +1,6 @@
-// One pass over arrays, as straight-line arithmetic that either back end can run. It knows no geometry: what
-// a place, a table or a link means is up to the Domain that made it.
+// One pass over arrays, as straight-line arithmetic that either back end can run. A plane is one array, with
+// a value for each sample. A program knows no geometry: what a place, a table or a link means is up to the
+// Domain that made it.
 #pragma once
 
 #include <cstdint>
@@ -20,9 +21,9 @@ struct Program {
   Program(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima, int uniformCount);
 
   std::vector<Node> nodes;
-  /// Each is written to a plane of its own.
+  /// The nodes whose values are written out, each to a plane of its own.
   std::vector<Id> stores;
-  /// Of each, the largest magnitude over all samples is found. NaN counts as the largest.
+  /// The nodes whose largest magnitude over all samples is returned. NaN counts as the largest.
   std::vector<Id> maxima;
   std::vector<double> uniforms;
   int planeCount = 0;
@@ -36,9 +37,9 @@ struct Bindings {
   std::vector<Real*> outputs;
   std::vector<const Real*> tables;
   const std::uint32_t* links = nullptr;
-  /// The first few of the program's.
+  /// Values that replace the first few of the program's uniforms.
   std::vector<double> uniforms;
-  /// How many times the outputs are fed back into the first planes, the last included.
+  /// How many times the program is applied. Each step's outputs are the next step's first planes.
   int steps = 1;
 };
 

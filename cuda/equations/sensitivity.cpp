@@ -10,7 +10,7 @@ public:
 
   Id zero() const { return zero_; }
 
-  /// Of node `id`, given those of its operands.
+  /// The bound on the change of node `id`, given the bounds of its operands.
   Id of(Id id, const std::array<Id, 4>& moves) {
     const Node node = graph_[id];
     const auto [a, b, c, d] = node.operands;
@@ -58,7 +58,7 @@ public:
         return times(apply(Op::Cosh, a), da);
       case Op::Tanh:
         return times(apply(Op::Subtract, one_, square(id)), da);
-      default:  // flat between its jumps
+      default:  // piecewise constant
         return none;
     }
   }
@@ -74,7 +74,8 @@ private:
   Id over(Id bound, Id divisor) {
     return bound == none ? none : apply(Op::Divide, bound, apply(Op::Abs, divisor));
   }
-  /// A root's slope has no bound at 0, but it is steep over so short a way that no step need heed it.
+  /// Keeps `a` away from 0. A root's slope is unbounded there, but over so short a range that it need not
+  /// limit the step.
   Id offCusp(Id a) { return apply(Op::Add, apply(Op::Abs, a), graph_.number(1e-6)); }
 
   Graph& graph_;

@@ -6,9 +6,9 @@
 
 namespace kinema::equations {
 
-/// For each root, a node that bounds how far it moves, to first order, when each leaf moves by at most
-/// `disturbance(leaf)`, which is `none` for a leaf that stays. For a rate this is its row's sum of
-/// magnitudes in the Jacobian, or more: so the largest bounds every eigenvalue.
+/// For each root, a node that bounds its change, to first order, when each leaf changes by at most
+/// `disturbance(leaf)`, which is `none` for a fixed leaf. For a rate this is at least the sum of magnitudes
+/// in its row of the Jacobian, so the largest result bounds every eigenvalue (Gershgorin).
 std::vector<Id> sensitivities(Graph& graph, const std::vector<Id>& roots,
                               const std::function<Id(const Node& leaf)>& disturbance);
 

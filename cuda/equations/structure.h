@@ -1,4 +1,4 @@
-// What the form of a model's equations shows.
+// Properties of a model that follow from the form of its equations.
 #pragma once
 
 #include <optional>

@@ -126,7 +126,7 @@ private:
     refuse(expected, adviceOnMissingOperator(&next(), known));
   }
 
-  /// Reads the left side of every statement that has a sound one.
+  /// The known names, for advice. Reads the left side of every statement, and skips those that do not parse.
   Vocabulary vocabulary() {
     Vocabulary known{{}, arrays_, functionNames()};
     const std::size_t resume = at_;
@@ -151,7 +151,7 @@ private:
     return result;
   }
 
-  /// Up to and including the '='.
+  /// Parses a statement up to and including its '='.
   Statement leftSide() {
     const std::size_t start = at_;
     if (const std::optional<Token> field = leibnizRate(); field && accept("="))
@@ -285,7 +285,7 @@ private:
     raise(symbol);
   }
 
-  /// Of the two values before it.
+  /// Emits a power of the last two values. An exponent of 2, 3 or 4 becomes multiplications.
   void raise(const Token& symbol) {
     Term& exponent = terms_.back();
     const double value = exponent.token.number;
@@ -315,7 +315,7 @@ private:
     }
   }
 
-  /// A function that is written as a sign of `length` tokens, before one value.
+  /// Parses a function that is written as a prefix of `length` tokens before one value, such as √u or ∇²u.
   void prefixed(Op op, const char* name, std::size_t length) {
     const Token sign{Token::Kind::Name, name, next().where};
     at_ += length;

@@ -38,7 +38,7 @@ struct Statement {
 
 struct Syntax {
   std::vector<Statement> statements;
-  /// About the first place that may not mean what it is read as; empty if there is none.
+  /// About the first ambiguous spelling; empty if there is none.
   std::string warning;
 };
 

@@ -14,7 +14,7 @@ struct Spelling {
   std::string_view meaning;  ///< empty for a space
 };
 
-// A spelling comes before any that it begins with.
+// The first match wins, so a spelling comes before any that is a prefix of it.
 // clang-format off
 constexpr Spelling spellings[] = {
     {"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {":=", "="},
@@ -41,7 +41,8 @@ constexpr Spelling superscripts[] = {
 
 constexpr Spelling superscriptSigns[] = {{"⁻", "-"}, {"⁺", "+"}};
 constexpr Spelling quotes[] = {{"\"", "\""}, {"“", "\""}, {"”", "\""}, {"„", "\""}, {"«", "\""}, {"»", "\""}};
-/// Other languages' comments, which are taken for comments where no statement could begin so.
+/// Other languages' comment signs. They begin a comment only at the start of a statement, where they can mean
+/// nothing else.
 constexpr Spelling commentSigns[] = {{"//", "#"}, {"%", "#"}, {"!", "#"}};
 /// The signs for micro, increment, ohm and angstrom.
 constexpr Spelling lookAlikes[] = {
@@ -228,7 +229,7 @@ private:
     take(Token::Kind::Symbol, meaning, typed.size()).mayBeDecimalMark = isMark && isAmongDigits;
   }
 
-  /// With its code, since it may be invisible or look like another.
+  /// Includes the code point, since the character may be invisible or look like another.
   std::string describeCharacter() const {
     const auto [code, bytes] = firstCharacter(rest());
     if (bytes == 0) return "this character, which is not in UTF-8,";

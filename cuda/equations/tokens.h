@@ -9,7 +9,7 @@
 
 namespace kinema::equations {
 
-/// Both count from 1, and columns count characters, not bytes.
+/// The line and the column count from 1, and columns count characters, not bytes.
 struct Position {
   int line = 1;
   int column = 1;
@@ -29,10 +29,10 @@ struct Token {
   enum class Kind { Number, Name, QuotedName, Symbol, EndOfLine };
 
   Kind kind = Kind::EndOfLine;
-  std::string text;  ///< a symbol's is its plain form; a line's end is empty, or a semicolon
+  std::string text;  ///< a symbol's canonical spelling; for EndOfLine, empty or a semicolon
   Position where;
   double number = 0;
-  /// A comma or a raised dot with a number hard against each side.
+  /// A comma or a raised dot between two numbers, with no spaces.
   bool mayBeDecimalMark = false;
   /// Part of a superscript, which is read as ^ and a number.
   bool isRaised = false;
@@ -46,7 +46,7 @@ std::vector<Token> tokenize(std::string_view text);
 /// Whether a name can be written without quotes.
 bool isPlainName(std::string_view name);
 
-/// With one code for the letters that keyboards give in two: the micro sign becomes mu, and so on.
+/// Gives one code point to the letters that Unicode has twice: the micro sign becomes mu, and so on.
 std::string withoutLookAlikes(std::string name);
 
 std::size_t countCharacters(std::string_view text);

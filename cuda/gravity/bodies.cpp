@@ -60,7 +60,7 @@ std::vector<double> sortedSample(Ranks& ranks, const Bodies& bodies, const Measu
   return values;
 }
 
-/// The diagonal of the middle half's bounds, which stragglers do not change. 0 if all are at one place.
+/// The diagonal of the interquartile box, which outliers do not change. 0 if all bodies are at one place.
 double typicalSize(Ranks& ranks, const Bodies& bodies) {
   Box middle{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -81,8 +81,9 @@ double typicalSpeed(Ranks& ranks, const Bodies& bodies, double gravity, double r
                   std::sqrt(gravity) * std::sqrt(totalMassOf(ranks, bodies) / radius));
 }
 
-/// The difference of two numbers within a factor of two of each other is exact (Sterbenz's lemma).
-/// Bodies that span more than that are about as near to 0 as to each other.
+/// An origin that can be subtracted from every coordinate in [low, high] without rounding: the difference of
+/// two numbers within a factor of two of each other is exact (Sterbenz's lemma). Bodies that span more than
+/// that are about as near to 0 as to each other, so 0 serves.
 double exactOrigin(double low, double high) {
   if (low > 0 && high <= 2 * low) return low;
   return high < 0 && low >= 2 * high ? high : 0;

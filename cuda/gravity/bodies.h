@@ -9,7 +9,7 @@
 
 namespace kinema {
 
-/// Up to this many bodies are stars or planets, and not samples of a smooth crowd.
+/// Up to this many bodies are stars or planets, and not samples of a smooth mass distribution.
 inline constexpr int fewBodies = 20;
 
 /// One rank's bodies; some rank has at least one. Every value is finite, and no mass is negative.
@@ -20,7 +20,7 @@ struct Bodies {
   std::int64_t count() const { return std::int64_t(masses.size()); }
 };
 
-// These are collective, and speak of the bodies of all ranks, in the order of the ranks.
+// These functions are collective, and cover the bodies of all ranks, in the order of the ranks.
 
 double totalMassOf(Ranks& ranks, const Bodies& bodies);
 
@@ -30,7 +30,7 @@ Motion centreOfMass(Ranks& ranks, const Bodies& bodies);
 /// Units in which typical distances and speeds are near 1, so that SI fits in a float.
 BodyUnits naturalUnits(Ranks& ranks, const Bodies& bodies, double gravity, double softening);
 
-/// Whether all have one coordinate along this axis.
+/// Whether all bodies have the same coordinate along this axis.
 bool isFlatAlong(Ranks& ranks, const Bodies& bodies, int axis);
 
 /// Whether few bodies have mass, or one outweighs the rest, or two or three have nearly all of it.
@@ -40,7 +40,7 @@ bool arePointMasses(Ranks& ranks, const Bodies& bodies);
 /// Their close passes would set the step if they were not softened.
 bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies);
 
-/// A fraction of the spacing between bodies.
+/// A softening length that is a fraction of the typical spacing between bodies.
 double suggestSoftening(Ranks& ranks, const Bodies& bodies);
 
 /// About one orbit of a typical body.

@@ -8,11 +8,11 @@
 
 namespace kinema {
 
-/// Collective. Why the run cannot go on from `state`, the last that is sound. The body with this ordinal has
-/// the fault.
+/// Collective. Explains why the run cannot go on from `state`, the last valid one. `body` is the ordinal of
+/// the body whose step failed.
 Error explainBreakdown(Context& context, const BodySystem& system, const BodyState& state, std::int64_t body);
 
-/// Ends a remedy.
+/// The last clause of an error's advice; empty if the run is already in Double.
 inline const char* orUseDouble(const NBodySettings& settings) {
   return settings.usesDouble ? "" : ", or set Precision to Double";
 }

@@ -1,4 +1,4 @@
-// Follows each body's orbit about whichever heavier body has the strongest tide on it.
+// Follows each body's orbit about its attractor: the heavier body whose tidal force on it is strongest.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ struct AttractorStep {
   Motion end;
 };
 
-/// One step of a share's bodies, and the attractors of all ranks, heaviest first.
+/// One step of the local bodies, and the attractors of all ranks, heaviest first.
 struct OrbitStep {
   const Motion* starts;
   const Motion* ends;
@@ -33,7 +33,7 @@ struct OrbitStep {
   }
 };
 
-/// Writes the steps of those attractors that it is run on.
+/// Runs over the local sources, and fills in `attractorSteps` for those that are attractors.
 struct CopyAttractors {
   OrbitStep step;
 
@@ -47,7 +47,7 @@ struct CopyAttractors {
 
 struct OrbitReport {
   QuickestBody quickest;  ///< by the frequency of a circular orbit at its distance
-  QuickestBody worst;     ///< whose `rate` is the relative error of its orbit's energy
+  QuickestBody worst;     ///< here `rate` is the relative error of the orbit's energy
 
   KINEMA_HOST_DEVICE void merge(const OrbitReport& other) {
     quickest.merge(other.quickest);
@@ -74,8 +74,8 @@ struct TwoBodies {
   }
 };
 
-/// Adds the step's error to each body's drift: the work that the scheme had the attractor do, less the
-/// potential energy that was given up for it. What other bodies do to the orbit is in neither.
+/// Adds the step's energy error to each body's drift. The error is the work that the attractor did in the
+/// integrator's step, less the drop in potential energy. Perturbations by other bodies enter neither term.
 struct FollowOrbits {
   using Result = OrbitReport;
 
@@ -113,7 +113,8 @@ struct FollowOrbits {
       Vec3d kick = (length / 2) * (before.acceleration + after.acceleration);
       if (usesJerk) kick += (length * length / 12) * (before.jerk - after.jerk);
       drift += dot(before.velocity + after.velocity, kick) / 2 - (after.depth - before.depth);
-      // A third of the two parts is the energy of a circular orbit, and stands in where they cancel.
+      // The orbit's energy is near 0 if the orbit is nearly parabolic. There the scale is (kinetic + depth) /
+      // 3, which for a circular orbit is the magnitude of its energy.
       const double kinetic = dot(after.velocity, after.velocity) / 2;
       const double scale = larger(std::fabs(kinetic - after.depth), (kinetic + after.depth) / 3);
       const double tide = pulling * after.inverseSquare * std::sqrt(after.inverseSquare);

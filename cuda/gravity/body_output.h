@@ -7,8 +7,8 @@
 
 namespace kinema {
 
-/// The solver's units, in the user's. They are powers of two, and the origin can be taken from every
-/// position without rounding, so converting loses nothing.
+/// The solver's units, measured in the user's. They are powers of two, and the origin can be subtracted from
+/// every position without rounding, so converting loses nothing.
 struct BodyUnits {
   Vec3d origin{};
   double length = 1;

@@ -1,4 +1,4 @@
-// Picks bodies by their ordinals, so that a sample is the same wherever they are held.
+// Picks bodies by their ordinals, so that a sample does not depend on which rank holds which body.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ struct SampledBody {
 };
 
 /// Of the ordinals from `begin` to `end`, takes one at random from each run of `stride`. Writes only the
-/// slots of the bodies that it is run on.
+/// slots of the local bodies.
 struct SampleBodies {
   const Motion* motions;
   const double* masses;

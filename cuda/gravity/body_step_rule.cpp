@@ -8,14 +8,14 @@
 namespace kinema {
 namespace {
 
-/// Two bodies that meet head on cannot pass each other within a step of this fraction.
+/// Two bodies that meet head on cannot pass each other within a step of this fraction of 1 / rate.
 constexpr double stableFraction = 0.4;
 /// Room for the rate to rise before the first step has to be halved.
 constexpr double firstStepFraction = 0.7;
 constexpr double marginToDouble = 4;
 
-/// Among a few bodies each orbit matters. In a crowd the quickest body is an outlier, and the typical one
-/// takes a far finer step than this.
+/// Among a few bodies each orbit matters. Among many, the quickest body is an outlier, and a typical body's
+/// orbit is resolved far more finely than this fraction.
 double accurateFraction(std::int64_t sourceCount) {
   return std::min(0.005 * std::cbrt(std::max(double(sourceCount), 1.0)), 0.1);
 }

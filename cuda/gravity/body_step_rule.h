@@ -11,7 +11,7 @@ enum class BodyIntegrator { Leapfrog, Hermite };
 struct BodyStepRule {
   BodyIntegrator integrator;
   std::int64_t sourceCount;  ///< the bodies that have mass
-  double timeStep;           ///< the longest; 0 chooses
+  double timeStep;           ///< the longest step allowed; 0 for automatic
   double accuracy;           ///< Hermite's step times the rate
 
   /// `previous` is 0 at the start. The result is infinite if nothing limits it, and 0 for an infinite rate.

@@ -7,7 +7,7 @@
 
 namespace kinema {
 
-/// The integrator: it predicts, sums the forces, and corrects. How long a step is, is left to BodyStepRule.
+/// The integrator: it predicts, sums the forces, and corrects. BodyStepRule chooses the length of a step.
 template <class Field>
 class BodyStepper {
 public:
@@ -23,7 +23,8 @@ public:
 
   /// Collective. Advances the state by `length`, and returns the body that limits the next step.
   QuickestBody step(BodyState& state, double length) const {
-    // Of one light body's orbit. It is stricter than that on the total energy, since no output shows it.
+    // The limit on the relative energy error of one light body's orbit. It is stricter than the limit on the
+    // total energy, since no output shows this error.
     constexpr double mostOrbitError = 0.001;
     const LocalBodies& local = state.local;
     const Buffer startMotions = state.motions;
@@ -34,7 +35,7 @@ public:
     state.fields = context_.device().template allocate<Field>(local.count);
     forces_.sum(local, predict(step, state), state.fields);
 
-    // Only now, so that a tree and the new motions are never held together.
+    // Allocated after the force sum, so that a tree and the new motions are never in memory together.
     state.motions = context_.device().template allocate<Motion>(local.count);
     auto* ends = state.motions.as<Motion>();
     const CorrectBodies<Field> correct{step,
@@ -60,7 +61,7 @@ public:
   }
 
 private:
-  /// `end` gives the time and the centre.
+  /// `end` gives the time and the force centre.
   Buffer predict(const BodyStep<Field>& step, const BodyState& end) const {
     using Body = typename Field::Body;
     Buffer bodies = context_.device().template allocate<Body>(end.local.count);

@@ -8,7 +8,8 @@
 
 namespace kinema {
 
-/// Double in either precision, so that small steps add up. Beside the pairs it costs nothing.
+/// Double in either precision, so that small steps are not lost to rounding. The cost is negligible beside
+/// the force sum.
 struct Motion {
   Vec3d position;
   Vec3d velocity;
@@ -72,7 +73,7 @@ struct PredictBodies {
   }
 };
 
-/// Adds the fields of some more sources.
+/// Adds the fields of further sources to the totals.
 template <class Field>
 struct MergeFields {
   const Field* parts;
@@ -81,7 +82,7 @@ struct MergeFields {
   KINEMA_HOST_DEVICE void operator()(std::int64_t body) const { totals[body].merge(parts[body]); }
 };
 
-/// The body whose surroundings change soonest; the first of them, if several do.
+/// The body whose surroundings change fastest, which limits the step. A tie goes to the lowest ordinal.
 struct QuickestBody {
   double rate;  ///< infinite if its field is not finite
   std::int64_t body;
@@ -101,7 +102,7 @@ struct CorrectBodies {
   Vec3d centreVelocity;
   double totalMass;  ///< times the gravitational constant
   Motion* ends;
-  const std::uint32_t* ordinals;  ///< what the result calls each body; if null, its index
+  const std::uint32_t* ordinals;  ///< to name the body in the result; if null, its index
 
   KINEMA_HOST_DEVICE Result operator()(std::int64_t index) const {
     const Field field = endFields[index];
@@ -117,8 +118,9 @@ struct CorrectBodies {
       return {std::sqrt(double(field.rateSquared)), body};
     } else {
       if (depth == 0) return {0, body};
-      // A speed over a distance, from the field alone, so that the pair loop pays nothing for it. Both
-      // distances are that to the attractor if there is one; the second holds where pulls cancel.
+      // The rate is a speed over a distance, estimated from the field alone, so that the pair loop pays
+      // nothing for it. Near a single attractor, depth / pull and totalMass / depth are both the distance to
+      // it; the second still holds where pulls cancel.
       const Vec3d velocity = end.velocity - centreVelocity;
       return {std::sqrt(depth + dot(velocity, velocity)) * larger(pull / depth, depth / totalMass), body};
     }

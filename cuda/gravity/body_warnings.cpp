@@ -10,7 +10,8 @@ struct UnitSystem {
   double gravity;
 };
 
-/// Bodies in orbit in these units are slower, for a constant of 1, than anyone would make them on purpose.
+/// Orbits in these units, run with a constant of 1, are slower than anyone would make them on purpose, so the
+/// mistake can be recognised.
 constexpr UnitSystem unitSystems[] = {{"kilograms, metres and seconds", 6.674e-11},
                                       {"kilograms, kilometres and seconds", 6.674e-20}};
 

@@ -12,7 +12,7 @@
 namespace kinema {
 namespace {
 
-/// A body with less than this share of the mass is light.
+/// A body with less than this fraction of the total mass is light.
 constexpr double lightFraction = 0.01;
 
 void keepHeaviest(std::vector<Attractor>& attractors) {
@@ -67,7 +67,8 @@ Buffer BodyWatch::stepsOfAttractors(const LocalBodies& local, OrbitStep step) co
   Device& device = context_.device();
   Ranks& ranks = context_.ranks();
   constexpr std::size_t numbersPerStep = sizeof(AttractorStep) / sizeof(double);
-  // Each is on one rank, and the others' slots lose to any number.
+  // Each attractor is on one rank. The other ranks leave its slots at -infinity, so the maximum over the
+  // ranks is that rank's value.
   std::vector<double> numbers(ranks.isAlone() ? 0 : count_ * numbersPerStep, -infinity<double>);
   Buffer own = ranks.isAlone() ? device.allocate<AttractorStep>(count_) : device.upload(numbers);
   step.attractorSteps = own.as<AttractorStep>();

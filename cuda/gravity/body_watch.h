@@ -9,12 +9,12 @@
 
 namespace kinema {
 
-/// Watches each orbit among point masses. The total energy is blind to that of a light body, and the field
-/// at a moon does not show how quick its orbit is.
+/// Monitors each orbit in a system of point masses. The total energy does not show the error of a light
+/// body's orbit, and the field at a moon does not show how quick its orbit is.
 class BodyWatch {
 public:
   struct Physics {
-    double massUnit;  ///< the solver's, in the user's; the rest are in the solver's units
+    double massUnit;  ///< the solver's unit of mass, in the user's; the rest are in solver units
     double gravity;
     double softening;
     bool usesJerk;
@@ -23,11 +23,12 @@ public:
   /// Collective.
   BodyWatch(Context& context, const Bodies& own, const BodyOwners& owners, const Physics& physics);
 
-  /// False for a crowd, whose errors are everyone's and show in the total energy.
+  /// False for a smooth distribution of many bodies, whose errors affect them all and show in the total
+  /// energy.
   bool isOn() const { return count_ > 0; }
 
-  /// Collective, but the report is of this share alone. `drifts`, a float a body or none at the start, is
-  /// replaced by that after the step.
+  /// Collective, but the report covers only the local bodies. `drifts` holds each body's accumulated energy
+  /// error as a float, or is empty at the start; it is replaced by the errors after the step.
   OrbitReport follow(const LocalBodies& local, const Motion* starts, const Motion* ends, double length,
                      Buffer& drifts) const;
 

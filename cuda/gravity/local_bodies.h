@@ -8,15 +8,15 @@
 
 namespace kinema {
 
-/// The bodies that one rank moves, sources first. The buffers are on the device.
+/// The bodies that one rank computes, sources first. The buffers are on the device.
 struct LocalBodies {
   std::int64_t count = 0;
   std::int64_t sourceCount = 0;
   Buffer masses;
-  Buffer ordinals;  ///< see BodyOwners; none on one rank, where each body is at its ordinal
+  Buffer ordinals;  ///< see BodyOwners; empty on one rank, where a body's index is its ordinal
   std::vector<std::int64_t> cellEnds{};  ///< see MortonSplit
 
-  /// The pull of the share's sources on all of it.
+  /// The problem of the local sources' pull on all the local bodies.
   template <class Field>
   GravityProblem<Field> problem(const Buffer& bodies, double softening, const Buffer& fields) const {
     const auto* all = bodies.as<typename Field::Body>();

@@ -13,18 +13,18 @@
 namespace kinema {
 namespace {
 
-/// Bodies that have strayed from their rank's stretch cost bytes, and no accuracy.
+/// Bodies that have left their rank's range of the Morton curve cost communication, but no accuracy.
 constexpr std::int64_t stepsBetweenSplits = 4;
-/// Few enough that no crowd gets far from a point that moved with it.
+/// Few enough that the bodies cannot get far from a force centre that moves with them.
 constexpr std::int64_t stepsBetweenCentres = 16;
-/// The pace is judged over more steps than any one close encounter takes.
+/// The pace, which is the mean step, is measured over more steps than any one close encounter takes.
 constexpr std::int64_t stepsBetweenPaceChecks = 32768;
-/// As a fraction of the elapsed time. Shorter steps could not be added to it.
+/// As a fraction of the elapsed time. A shorter step would be lost to rounding when added to it.
 constexpr double shortestStep = 1e-14;
 constexpr double mostEnergyError = 0.01;
-/// A comet's steps at its nearest are this much shorter than their mean, at most.
+/// A comet's steps at pericentre are at most this many times shorter than its mean step.
 constexpr double widestStepRange = 1e6;
-/// With no more bodies than this, the pace is judged within seconds.
+/// With no more bodies than this, the first check of the pace comes within seconds.
 constexpr std::int64_t bodiesInAQuickRun = 1024;
 
 /// What an energy error is relative to: the total, unless its two parts all but cancel.
@@ -69,7 +69,8 @@ public:
   void planFor(double elapsed) override {
     plannedElapsed_ = elapsed;
     const double step = stepEnd(initialState());
-    // Point masses may start in a brief encounter. If its steps last, the pace will show it.
+    // Point masses may start in a brief close encounter. If the steps stay short, the check of the pace will
+    // catch that.
     const double longest = rule_.timeStep > 0 ? rule_.timeStep : infinity<double>;
     const bool canWait = stepper_.watchesOrbits() && system_.owners.total() <= bodiesInAQuickRun;
     if (canWait && elapsed / std::min(longest, widestStepRange * step) <= maxSteps) return;
@@ -111,7 +112,7 @@ public:
     };
     result.relativeEnergyError = errorOf(&BodyTotals::kineticEnergy);
     result.forcesAreBlurred = firstIsBlurred_ || (state.steps > 0 && isBlurred(held));
-    // A fast drift of the whole would hide any error.
+    // Also judged in the centre of mass's frame, since a fast drift of the whole system would hide any error.
     result.energyIsLost = std::max(result.relativeEnergyError,
                                    errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
     if (held.inaccurateBody >= 0) result.inaccurateBody = system_.owners.userIndexOf(held.inaccurateBody);
@@ -139,7 +140,7 @@ private:
   Ranks& ranks() const { return context_.ranks(); }
   bool splitsSpace() const { return usesTree() && !ranks().isAlone(); }
 
-  /// Those that states do not have in common.
+  /// The buffers that differ from state to state.
   std::vector<Buffer*> changingBuffers(BodyState& state) const {
     std::vector<Buffer*> buffers{&state.motions, &state.fields};
     if (stepper_.watchesOrbits()) buffers.push_back(&state.drifts);
@@ -157,7 +158,7 @@ private:
     return state;
   }
 
-  /// Not in the pool, where a card's download would stay pinned for the whole run.
+  /// A plain vector, not a pooled buffer: a download from the GPU would keep pinned memory for the whole run.
   std::vector<char> copyToHost(const Buffer& buffer) const {
     const Buffer copy = readableOnHost(device(), buffer);
     return {copy.as<char>(), copy.as<char>() + copy.bytes()};
@@ -231,7 +232,7 @@ private:
   const BodyForces<Field> forces_;
   const BodyStepper<Field> stepper_;
   const BodyStepRule rule_;
-  Buffer userIndices_;  ///< on one rank
+  Buffer userIndices_;  ///< only when there is one rank
 
   BodyState given_;
   std::optional<State> initial_;

@@ -23,7 +23,7 @@ struct BodyOutput {
   double relativeEnergyError = 0;
   /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
   bool energyIsLost = false;
-  /// Among point masses, the first light body whose orbit the steps have given an energy 0.1% off, or -1.
+  /// Among point masses, the first light body whose orbital energy has an error over 0.1%, or -1.
   std::int64_t inaccurateBody = -1;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.
   bool forcesAreBlurred = false;
@@ -31,17 +31,18 @@ struct BodyOutput {
 
 /// Bodies that move under each other's gravity. Those with no mass are pulled, and pull nothing.
 ///
-/// Each of the context's ranks gives its own bodies and gets those back, and in between moves an even share
-/// of all. Every method that takes or makes a state is collective.
+/// Each rank supplies its own bodies and gets the same ones back. In between it computes an even part of all
+/// the bodies, its local bodies. Every method that takes or makes a state is collective.
 class NBody : public Simulation {
 public:
   static MemoryNeed memoryNeed(const Device& device, std::int64_t count, const NBodySettings& settings);
-  /// For one of `ranks` ranks, which gives `ownCount` of the `total` bodies.
+  /// For one of `ranks` ranks, which supplies `ownCount` of the `total` bodies.
   static MemoryNeed memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
                                const NBodySettings& settings);
   static std::unique_ptr<NBody> create(Context& context, const Bodies& bodies, const NBodySettings& settings);
 
-  /// Says how long the run is. Throws Error if that takes too many steps, now or once they have shrunk.
+  /// Sets the length of the run. Error is thrown if the run would take too many steps: here, or later if the
+  /// steps shrink.
   virtual void planFor(double elapsed) = 0;
 
   virtual BodyOutput output(const State& state) = 0;
@@ -51,7 +52,8 @@ public:
   virtual double virialRatio() = 0;
 
   virtual bool usesTree() const = 0;
-  /// How far the state's accelerations are from Direct's, which costs a fraction of a tree's step.
+  /// How far the state's accelerations are from Direct's. Measuring this costs a fraction of a step with the
+  /// tree.
   virtual ForceError forceError(const State& state) = 0;
 };
 

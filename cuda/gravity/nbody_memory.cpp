@@ -25,10 +25,10 @@ MemoryNeed needAlone(const Device& device, std::int64_t count, const NBodySettin
   constexpr double constants = sizeof(double) + sizeof(std::uint32_t);
   constexpr double state = sizeof(Motion) + sizeof(Field) + sizeof(float);
   constexpr double frame = 10 * sizeof(Real);
-  // Which bodies have mass is not known yet, so Auto may go either way.
+  // Which bodies have mass is not known yet, so Auto may choose either Direct or Tree.
   const double summing = bytes(state + sizeof(typename Field::Body) + sizeof(Field)) +
                          std::max(scratch(count), scratch(std::min(count, treeCrossover(device) - 1)));
-  // A frame may lie between steps. Its force error is sampled first, in no more room.
+  // A frame between steps needs a second state. Its force error is sampled first, and needs no more memory.
   const double showing =
       bytes(2 * state + frame) +
       DirectSum<Field>().scratchBytes(device, std::min(count, ForceError::mostSamples), count);
@@ -45,11 +45,11 @@ MemoryNeed needOnRanks(const Device& device, std::int64_t ownCount, std::int64_t
   checkCount(total);
   const std::int64_t local = total / ranks + total / ranks / 50 + 2;
   const MemoryNeed alone = needAlone<Field>(device, local, settings);
-  // What the others send is not known yet. A state's worth holds a ring's blocks, or a usual essential
-  // tree.
+  // What the other ranks will send is not known yet. The size of one state covers the sources that pass round
+  // the ring, or a typical essential tree.
   const double visiting = double(local) * (sizeof(Motion) + sizeof(Field));
-  // The local bodies are packed, arrive and are sorted. The rank's own bodies leave, and come back as a
-  // frame.
+  // Three copies of the local bodies: packed, received and sorted. The rank's own bodies are also sent out,
+  // and come back as a frame.
   const double travelling =
       3 * visiting + double(ownCount) * (3 * sizeof(Motion) + 14 * sizeof(Real) + 2 * sizeof(std::int64_t));
   return {alone.working + visiting + (device.isGpu() ? 0 : travelling), alone.frame + travelling};

@@ -6,8 +6,8 @@ namespace kinema {
 
 enum class ParticleStatus : std::uint8_t { Moving, LeftDomain, StoppedAtSolid, SeededOutside };
 
-/// A position is a cell and an offset in it, so a small step counts as much far from the origin as near it.
-/// The flow gives both their meaning.
+/// A position is a cell and an offset in it, so a small step is as precise far from the origin as near it.
+/// The flow (see ParticleStepper) defines what the cell and the offset mean.
 template <class Real, class Cell = Vec3<int>>
 struct alignas(16) Particle {
   static constexpr std::int64_t mostIds = 1 << 30;

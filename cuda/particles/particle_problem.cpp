@@ -25,8 +25,8 @@ MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSe
       double(grid.count()) * (timeStep * (problem.clock.isSteady() ? 1 : 2) + unstretched + solidBytes) +
       tableBytes * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
 
-  // The state and its successor, and the part of a frame that is exported at once.
-  // Shared, they have room to spare, and a third copy is made as particles change ranks.
+  // The state and its successor, and the part of a frame that is exported at once. On a distributed grid the
+  // sets of particles have spare capacity, and migration makes a third copy.
   const double states = grid.halo ? 3.75 : 2;
   const double working = flow + seeds * 3 * value + particles * (states * particle + 4 * value + 2);
   // Seven values, a status, an id and a vertex, in this frame and the last.

@@ -14,7 +14,7 @@ struct ParticleMethod {
   ParticleIntegrator integrator = ParticleIntegrator::Rk4;
   double tolerance = 1e-5;  ///< of an RK45 substep, in cells
   bool wantsHardware = false;
-  double timeStep = 0;  ///< 0 chooses
+  double timeStep = 0;  ///< 0 for automatic
   double duration = 0;  ///< negative runs backward
   double diffusivity = 0;
   std::uint64_t randomSeed = 0;
@@ -39,7 +39,7 @@ struct ParticleProblem {
   std::optional<SeedLattice> seedLattice;
 };
 
-/// The most that a run can need at once, before the data has been looked at, on a rank that shows `ownSeeds`.
+/// The peak memory of a run, estimated before the data has been read, on a rank that owns `ownSeeds` seeds.
 /// The particles are taken to be spread evenly over the grid.
 MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSeeds, bool usesDouble,
                               bool onGpu);

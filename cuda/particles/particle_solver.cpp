@@ -14,8 +14,8 @@
 namespace kinema {
 namespace {
 
-/// A state's one buffer holds this rank's particles. The initial state has none, since Timeline never drops
-/// it, and they can be made again from the seeds.
+/// A state's one buffer holds this rank's particles. The initial state has no buffer, since Timeline never
+/// drops that state, and its particles can be created again from the seeds.
 struct ParticleProgress {
   double beginOfLastInterval = 0;
   double cellsSinceSort = infinity<double>;
@@ -28,7 +28,7 @@ constexpr double cellsBetweenSorts = 48;
 constexpr std::int64_t fewestSorted = 1 << 15;
 constexpr std::int64_t smallestSortedGrid = 1 << 15;
 
-/// In grid samples visited.
+/// The cost of one step, in grid samples visited (see ItemCost).
 constexpr double shortStepWork = 8;
 constexpr double generalStepWork = 64;
 constexpr double adaptiveStepWork = 1024;
@@ -94,7 +94,8 @@ bool ParticleSolver<Real>::sorts(const State& state) const {
          problem_.grid.wholeBox().count() / ranks >= smallestSortedGrid;
 }
 
-// In samples. It is no bound: the walk has none, and a stage may overshoot into narrower cells.
+// An estimate of how many samples away these steps read. It is no strict bound: the random walk has none, and
+// a stage may overshoot into narrower cells.
 template <class Real>
 double ParticleSolver<Real>::reachOf(int steps, double length) const {
   constexpr double deviations = 5;
@@ -109,7 +110,7 @@ State ParticleSolver<Real>::advance(const State& state, double limit) {
   const double before = plan.stepsBefore(state.elapsed);
   const double releases = problem_.method.releasesBy(state.elapsed);
   int steps = 1;
-  // Only the last step may hold a birth.
+  // Takes as many steps in one sweep as it can. New particles may be released only in the last of them.
   for (; steps < mostStepsPerSweep_; ++steps) {
     const double reached = plan.endOfSteps(before + steps);
     if (reached == plan.interval.end || problem_.method.releasesBy(reached) > releases ||
@@ -142,7 +143,7 @@ State ParticleSolver<Real>::singleStep(const State& state, double length, double
       std::max(int(std::ceil(reachOf(1, length))), problem_.grid.halo->partition().haloWidth() * 3 / 2 + 1)};
 }
 
-// Gives nothing if a particle strayed from its rank's window.
+// Returns nothing if a particle needed a sample outside its rank's window.
 template <class Real>
 std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps, double length, double end) {
   const EqualSteps plan = planAfter(state.elapsed);
@@ -202,7 +203,8 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const P
   }
 }
 
-// A step is divided as often as its error asks, and among solids into parts of under a cell.
+// For the worst case: RK45 divides a step as often as its error requires, and among solids a step is divided
+// into parts of under a cell.
 template <class Real>
 double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
   constexpr double partsPerCell = 4;
@@ -215,7 +217,7 @@ double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
                                 parts * generalStepWork);
 }
 
-// A growing set takes few different sizes, so that the pool can reuse them.
+// A growing set of particles gets one of a few capacities, so that the pool can reuse its buffers.
 template <class Real>
 Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
   if (isDistributed()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
@@ -251,7 +253,7 @@ ParticleSet ParticleSolver<Real>::release(ParticleSet set, std::int64_t releases
   return set;
 }
 
-// Also makes current the interval that led to the state, which needs no later time step read.
+// Also loads the input interval that led to the state, so that no later time step has to be read.
 template <class Real>
 ParticleSet ParticleSolver<Real>::particlesOf(const State& state) {
   const auto& progress = detailsOf<ParticleProgress>(state);

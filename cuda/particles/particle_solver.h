@@ -15,7 +15,7 @@ namespace kinema {
 
 /// Carries particles along a flow, in steps that never straddle one of the input's time steps.
 ///
-/// All that takes a State, but `count`, is collective. A step that reaches past the halo throws
+/// Every method that takes a State is collective, except `count`. A step that reaches past the halo throws
 /// HaloTooNarrow.
 template <class Real>
 class ParticleSolver final : public Simulation {
@@ -28,7 +28,7 @@ public:
   State partialStep(const State& state, double elapsed) override;
 
   SeedRange ownSeeds() const { return owners_.own(); }
-  /// How many particles those seeds have released.
+  /// How many particles this rank's seeds have released.
   std::int64_t count(const State& state) const;
   /// For output. It is valid until the next call on this solver.
   ParticleSnapshot<Real> snapshot(const State& state);

@@ -39,7 +39,7 @@ struct FlowClock {
   }
 };
 
-/// No step is cut finer than this, so each ends whatever the flow does.
+/// No step is cut finer than this many substeps, so every step terminates whatever the flow does.
 inline constexpr int mostSubsteps = 1024;
 
 template <class Flow, class MotionLaw>

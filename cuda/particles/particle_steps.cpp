@@ -9,7 +9,7 @@
 namespace kinema {
 namespace {
 
-/// In one step, so that the longest run's sample numbers fit an int.
+/// The limit for one step, so that cell indices fit an int even in the longest run.
 constexpr double mostCellsCrossed = 100;
 constexpr double widestWalk = 10;
 constexpr double usualWalk = 1;
@@ -17,7 +17,7 @@ constexpr double usualWalk = 1;
 struct StepRule {
   double cells;          ///< crossed by the fastest particle
   double strain;         ///< the step times the shear
-  double largestStrain;  ///< that is stable
+  double largestStrain;  ///< the largest `strain` that is stable
 };
 
 StepRule ruleOf(ParticleIntegrator integrator) {
@@ -68,7 +68,7 @@ double chooseParticleStep(const ParticleProblem& problem, const InputInterval& i
 
   checkStepCount(problem.clock.intervalsWithin(duration),
                  "each of the input's time steps takes one, every time round");
-  // An interval that is only a sliver says nothing about the rest of the run.
+  // A very short interval forces a short step, which says nothing about the rest of the run.
   if (1.5 * step > length) return step;
   const bool userChose = method.timeStep > 0 && method.timeStep <= longest;
   checkStepCount(step > 0 ? (duration - interval.begin) / step : infinity<double>,

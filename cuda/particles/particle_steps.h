@@ -10,7 +10,7 @@ namespace kinema {
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
                           const FlowScales& flow);
 
-/// A halo wide enough for the steps that are chosen, and mostly for a few in a row.
+/// A halo width that is enough for an automatic step, and usually for a few in a row.
 int usualParticleHalo(ParticleIntegrator integrator);
 
 /// The random walk's standard deviation after a unit of time, in mean spacings.

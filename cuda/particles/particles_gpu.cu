@@ -6,7 +6,7 @@
 
 namespace kinema::device {
 
-/// The rare out-of-line path would otherwise decide the registers.
+/// Caps the registers, whose number the rare out-of-line path would otherwise decide.
 template <bool Flat, bool Unsteady, bool Hardware>
 constexpr int itemBlocksPerMultiprocessor<SweepParticles<float, Flat, Unsteady, Hardware>> =
     residentBlocks(Unsteady && !Flat ? 4 : 6, itemBlockThreads);

@@ -5,7 +5,7 @@
 
 namespace kinema {
 
-/// Particle `release` × seedCount + `seed` is born at `release` × interval.
+/// The particle with id `release` × seedCount + `seed` is born at time `release` × interval.
 struct Releases {
   std::uint32_t seedCount;
   double interval;
@@ -22,7 +22,7 @@ struct SeedRange {
   std::uint32_t count;
   std::uint32_t all;
 
-  /// Their particles are in the order of their ids.
+  /// The id of the particle at index `place`, when the particles of these seeds are sorted by id.
   KINEMA_HOST_DEVICE std::uint32_t idAt(std::uint32_t place) const {
     return place / count * all + first + place % count;
   }

@@ -26,7 +26,7 @@ SeedRange SeedOwners::own() const {
 std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
                                      const std::vector<Column>& columns) const {
   std::vector<int> owners(ids.size());
-  std::vector<std::uint32_t> places(ids.size());  // in the order of the owner
+  std::vector<std::uint32_t> places(ids.size());  // indices in the owner's output
   for (std::size_t n = 0; n < ids.size(); ++n) {
     const std::uint32_t seed = ids[n] % firstSeeds_.back();
     const auto next = std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed);

@@ -1,4 +1,4 @@
-// A particle is computed on the rank that owns its cell, but is shown by the rank that owns its seed.
+// A particle is computed on the rank that owns its cell, but is output by the rank that owns its seed.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace kinema {
 
-/// This rank's part, if `count` seeds are dealt evenly.
+/// This rank's part, if `count` seeds are distributed evenly.
 SeedRange evenPart(std::int64_t count, const Ranks& ranks);
 
 /// Seeds are numbered in the order of the ranks.
@@ -26,13 +26,13 @@ public:
 
   SeedRange own() const;
 
-  /// Collective. The columns are in the order of `ids`. Returns those of the particles whose seeds this rank
-  /// owns, in the order of their ids.
+  /// Collective. The columns' tuples are in the order of `ids`. Returns the columns of the particles whose
+  /// seeds this rank owns, sorted by id.
   std::vector<Buffer> send(const std::vector<std::uint32_t>& ids, const std::vector<Column>& columns) const;
 
 private:
   Ranks& ranks_;
-  std::vector<std::uint32_t> firstSeeds_;  ///< of each rank, and then how many there are
+  std::vector<std::uint32_t> firstSeeds_;  ///< each rank's first seed, and then the total
 };
 
 }  // namespace kinema

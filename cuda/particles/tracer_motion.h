@@ -25,13 +25,13 @@ struct TracerMotion {
   Vec3<Real> spread;  ///< of the random walk in a unit of time
   std::uint64_t randomSeed;
 
-  /// Sums differences from the first slope, so that a uniform flow is exact. A stage that lands in a solid
-  /// has no difference.
+  /// One Runge-Kutta step. It sums differences from the first slope, so that a uniform flow is exact. A stage
+  /// that lands in a solid reuses the first slope.
   template <class Flow, class P>
   KINEMA_HOST_DEVICE Vec3<Real> displacement(const Flow& flow, const FlowClock<Real>& clock, const P& p,
                                              double elapsed, Real step, Vec3<Real>& error) const {
     const Real time = direction * step;
-    // Not at each stage, since many cards are slow in double.
+    // The time weight is computed once, not at each stage, since many cards are slow in double.
     const Real weight = clock.weightAt(elapsed);
     const auto addedWeight = Real(clock.weightRate * step);
     Vec3<Real> first{};

@@ -12,21 +12,22 @@ namespace {
 
 /// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
 constexpr double stagesSquaredPerStiffness = 1.54;
-/// Automatic absolute tolerances look ahead by this share of Duration, so that a field at 0 has a size.
+/// Automatic absolute tolerances look ahead by this fraction of Duration, so that a field at 0 has a size.
 constexpr double lookAhead = 1e-4;
-/// A step's relative error in a field that multiplies is taken as this times (length × growth rate)³.
+/// A step's relative error in an exponentially growing field is taken as this times (length × growth rate)³.
 constexpr double growthErrorFactor = 0.04;
-/// Shares of Duration, for rates that use the time. The longest step is irrational, so that it keeps in phase
-/// with no forcing. Stages lie closer still, since the error shows a brief forcing that any of them meets.
+/// Fractions of Duration, for rates that use the time. The longest step is irrational, so that it cannot stay
+/// in phase with a periodic forcing. The gap between stages is limited further, since the error estimate
+/// shows a brief forcing that any stage meets.
 constexpr double firstForcedStep = 1e-6;
 constexpr double longestForcedStep = M_SQRT2 / 400;
 constexpr double widestForcedGap = 1.0 / 2000;
-/// A share of Duration. Where a rate is flat on either side of a threshold or a peak, nothing else shortens
-/// the steps.
+/// A fraction of Duration. Where a rate is flat on either side of a threshold or a peak, nothing else
+/// shortens the steps.
 constexpr double longestSwitchedStep = 0.01;
-/// Of the whole run, at the pace that its stiffness allows.
+/// The limit on the passes of the whole run, projected from its stiffness.
 constexpr double mostPasses = 1e8;
-/// Between two projections of how many steps the run will take.
+/// A lap is the steps between two projections of how many steps the run will take.
 constexpr int stepsPerLap = 4096;
 
 /// The damped Chebyshev recurrence of a step.
@@ -42,11 +43,11 @@ public:
     w1_ = terms_.back().slope / terms_.back().bend;
   }
 
-  /// The share of the step at which stage j lies.
+  /// The fraction of the step at which stage j lies.
   double time(int j) const { return j == 1 ? b(1) * w1_ : w1_ * terms_[j].bend / terms_[j].slope; }
 
-  /// As ReactionPasses::stage takes them, from stage 2 on. The rates at the start stand in for the first
-  /// increment, which is a multiple of them.
+  /// The weights for ReactionPasses::stage, from stage 2 on. The first increment is a multiple of the rates
+  /// at the start, so those rates stand in for it.
   std::array<double, 6> weights(int j, double length) const {
     const auto multiple = [&](int stage) { return stage == 0 ? 0 : stage == 1 ? length * time(1) : 1; };
     const double ratio = 2 * b(j) / b(j - 1);
@@ -81,8 +82,8 @@ bool isReviewedAt(std::int64_t steps) {
   return steps % 16 == 0 || (steps & (steps - 1)) == 0;
 }
 
-/// Tolerance times this is a field's automatic absolute tolerance. It is the field's size, or less where the
-/// field varies little about a large level, as a temperature in kelvin does.
+/// Tolerance times this scale is a field's automatic absolute tolerance. The scale is the field's size, or
+/// less where the field varies little about a large level, as a temperature in kelvin does.
 double scaleOf(const FieldScale& field, const ToleranceBasis& basis, double size) {
   size = std::max(size, basis.size);
   return std::max(std::clamp(10 * field.span(), 1e-4 * size, size), basis.fractionOfPeak * field.peak());
@@ -113,7 +114,8 @@ public:
     return state;
   }
 
-  // Where a step ends is known only once it has been accepted, so it is taken here and kept.
+  // Where a step ends is known only once it has been accepted, so the step is taken here and kept for
+  // advance().
   double stepEnd(const State& state) override {
     if (!next_ || from_.steps != state.steps || from_.buffers != state.buffers) {
       next_.reset();
@@ -152,13 +154,13 @@ private:
     double stiffness = 0;
     int stages = 0;
     double growthRate = 0;
-    double error = 0;  ///< the worst field's, as a share of what is allowed
+    double error = 0;  ///< the worst field's, as a fraction of what is allowed
     int worstField = 0;
     std::vector<double> sizes{};
     std::vector<double> errors{};  ///< each field's
   };
 
-  /// The rates at the end of one step are those at the start of the next.
+  /// A cached assessment: the rates at the end of one step are those at the start of the next.
   struct Known {
     double elapsed;
     double intervalBegin;
@@ -184,7 +186,8 @@ private:
 
   bool looksForForcing() const { return method_.timeStep == 0 && system_.problem().model.ratesUseTime; }
 
-  /// For the bound on the stiffness: a tighter one would save few stages, and not lengthen the look ahead.
+  /// A bound on the stiffness that is low enough: a tighter one would save few stages, and not lengthen the
+  /// look-ahead.
   double goodEnough(double step) const { return std::min(20 / step, 1 / (lookAhead * method_.duration)); }
 
   double longestStep() const {
@@ -259,8 +262,8 @@ private:
     }
   }
 
-  /// A field that has run out, as a draining tank does, chatters about 0 by as much as it is allowed to. The
-  /// allowance grows until that no longer shortens the steps.
+  /// A field that has run out, as a draining tank does, oscillates about 0 by as much as its tolerance
+  /// allows. The tolerance grows until this chatter stops shortening the steps.
   void allowForChatter(const Trial& trial, ReactionProgress& progress) const {
     for (int f = 0; f < system_.fieldCount(); ++f) {
       ToleranceBasis& basis = progress.bases[f];
@@ -276,7 +279,8 @@ private:
   void review(const State& state, double growthRate, ReactionProgress& progress) {
     const std::vector<FieldScale> earlier = progress.fields;
     atStart_.reset();
-    // A step balances the fields again if the bound has risen. Only this finds that it could be lower.
+    // A step rebalances the fields' scales only if the bound on the stiffness has risen. This periodic
+    // rebalancing is the only way to find that the bound could be lower.
     const bool balances = state.steps % 256 == 0 || (state.steps & (state.steps - 1)) == 0;
     system_.review(state, state.buffers, balances ? std::optional(goodEnough(progress.step)) : std::nullopt,
                    progress);
@@ -302,7 +306,8 @@ private:
     return method_.absoluteTolerances.empty() ? 0 : method_.absoluteTolerances[field];
   }
 
-  /// The velocity acts for half the step on either side of the equations, which is second order.
+  /// Strang splitting: advection acts for half the step on either side of the equations, which is second
+  /// order.
   Trial attempt(const State& state, const Fields& fields, double end, ReactionProgress& progress) {
     const double length = end - state.elapsed;
     const Fields start = system_.carry(fields, state.elapsed, length / 2, Turn::BeforeReaction, 0);
@@ -372,7 +377,8 @@ private:
       trial.errors.push_back(error);
     }
     trial.sizes = after.sizes;
-    // Errors in a rare population are nothing beside the field's size, but they multiply as it does.
+    // Errors in a rare population are tiny beside the field's size, but they grow exponentially with the
+    // population.
     const double growthError = growthErrorFactor * std::pow(length * after.growthRate, 3);
     if (!std::isfinite(growthError)) return;
     trial.growthRate = after.growthRate;

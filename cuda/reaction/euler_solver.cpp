@@ -9,10 +9,10 @@
 namespace kinema {
 namespace {
 
-/// Between two looks at whether the fields are still finite.
+/// The most steps between two checks that the fields are still finite.
 constexpr int mostStepsUnchecked = 256;
 
-/// Whether stability is looked at after this many steps: at 16, 32, 64 and 128, and then at every 256th.
+/// Whether stability is checked after this many steps: at 16, 32, 64 and 128, and then at every 256th.
 bool isLookedAt(std::int64_t steps) {
   return steps % mostStepsUnchecked == 0 || (steps >= 16 && (steps & (steps - 1)) == 0);
 }
@@ -47,7 +47,8 @@ public:
     }
     State next = take(state, plan, count);
     if (isLookedAt(next.steps) || isAtEnd(next) ? review(next) : isFinite(next)) return next;
-    // Which step failed must not depend on how many were taken together.
+    // Repeat the steps one at a time: which step is reported as failing must not depend on how many were
+    // taken together.
     for (State last = state;; last = next) {
       next = take(last, planAfter(last), 1);
       if (isFinite(next)) continue;
@@ -66,14 +67,15 @@ public:
   }
 
 private:
-  /// Of a step times the stiffness.
+  /// The stability limit on the step times the stiffness.
   static constexpr double stableUpTo = 2.001;
 
   static double largestOf(const std::vector<double>& values) {
     return *std::max_element(values.begin(), values.end());
   }
 
-  /// For each field, 0.8 of what one step changes it by, and 0.8 of that step's error.
+  /// For each field, the change in one step and that step's error. Both carry the factor 0.8 of the error
+  /// estimate in ReactionPasses::assess.
   struct TrialStep {
     std::vector<double> changes;
     std::vector<double> errors;
@@ -94,14 +96,15 @@ private:
             passes.assess(elapsed, next, {values, rates, step}, {ones}).errors};
   }
 
-  // The bound on the derivatives is sharp. That on the reactions is not, and would divide the steps of
-  // published runs; so it is heeded only where a trial step bears it out.
+  // The stiffness bound of the spatial derivatives is sharp. The bound of the reactions is not, and would
+  // shorten the steps of published runs, so it is applied only where a trial step confirms it.
   double chooseStep(const Fields& values, const Fields& rates, const ReactionProgress& progress) {
     double step = progress.step;
     const double stiffness = progress.stiffness;
     const double ofDerivatives = gershgorinBound(
         system_.passes().assess(0, values, {progress.balance, 0, 2}).sensitivities, progress.balance);
-    // At the derivatives' limit the least reaction tips a step over, too slowly for a trial step to show it.
+    // At the derivatives' stability limit the least reaction makes a step unstable, but too slowly for a
+    // trial step to show it.
     const bool leavesNoRoom = step * ofDerivatives > 1.99 && stiffness > ofDerivatives * (1 + 1e-5);
     if (method_.timeStep > 0) step /= piecesOf(step, 2 / ofDerivatives);
     if (method_.timeStep == 0 || leavesNoRoom ||
@@ -131,8 +134,8 @@ private:
     return true;
   }
 
-  // An unstable step may settle into a cycle instead of overflowing. A cycle of two measures exactly 2, and a
-  // longer one less at some of its steps, so several are tried.
+  // An unstable step may settle into a cycle instead of overflowing. In a cycle of period two,
+  // TrialStep::stiffness is exactly 2. In a longer cycle it is less at some steps, so several are tried.
   void checkStable(const State& state, Fields rates, ReactionProgress progress) {
     const double step = state.lastStep;
     Fields values = state.buffers;
@@ -150,7 +153,8 @@ private:
     }
   }
 
-  // A step that the user chose is theirs to judge. One that Kinema chose was only made stable.
+  // Sums the errors of automatic steps, which were chosen only to be stable, and warns if they grow large.
+  // The accuracy of a step that the user chose is left to the user.
   void addDrift(const State& state, const Fields& rates, ReactionProgress& progress) {
     constexpr double tolerable = 0.05;
     if (!progress.warning.empty()) return;

@@ -6,8 +6,8 @@
 namespace kinema {
 namespace {
 
-/// Solves (I - slopes / bound) scales = sizes. The result is positive, and meets the bound, exactly if the
-/// bound is above the largest eigenvalue; otherwise it is empty.
+/// Solves (I - slopes / bound) scales = sizes. The solution is positive, and meets the bound, if and only if
+/// the bound is above the largest eigenvalue; otherwise the result is empty.
 std::vector<double> scalesFor(std::vector<std::vector<double>> slopes, std::vector<double> scales,
                               double bound) {
   const int count = int(scales.size());

@@ -22,7 +22,8 @@ std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattic
       [&] { return host::makeKernel<Real>(context, lattice, std::move(program)); });
 }
 
-/// The array of the field's own name, if the initial values read it; or else the field's initial value.
+/// A field's value in solids: the array of the field's own name, if the initial values read it; or else the
+/// field's initial value.
 Id startInSolids(const Model& model, int field) {
   for (Id id = 0; id < model.graph.size(); ++id) {
     if (model.graph[id].op != Op::Input) continue;
@@ -94,7 +95,8 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
       }
       const Id rate = domain.ifEvolving(rates[f], zero);
       const Id size = graph.apply(Op::MultiplyAdd, weight(3), graph.apply(Op::Abs, rate), magnitude);
-      // A slope that is not finite says nothing of the step; the error still does.
+      // A slope that is not finite gives no usable bound, so it is ignored. The error estimate still limits
+      // the step.
       const Id isFinite = graph.apply(Op::Less, moves[f], graph.number(infinity<double>));
       stores.push_back(rate);
       maxima.insert(maxima.end(), {domain.ifFluid(size, zero), domain.ifEvolving(error, zero),
@@ -117,7 +119,8 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
   std::unique_ptr<Pass>& known = passes_[medium_.hasSolids() ? 1 : 0][kind];
   if (known) return *known;
   context_.poll();
-  // A GPU compiles a pass in the background until it is run, and stages soon follow an assessment.
+  // On a GPU a pass compiles in the background until it is first run. Stages soon follow an assessment, so
+  // their compilation starts here too.
   if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
   GridDomain domain(problem_, medium_.hasSolids(),
                     {kind == Stage, kind != Initial && !problem_.clock.isSteady()});

@@ -11,7 +11,7 @@ namespace kinema {
 using Fields = std::vector<Buffer>;
 
 /// The passes over the grid that steps are made of, each compiled when it is first needed. Below, f is the
-/// model's rates. Solid samples, and those that a face holds, keep their values.
+/// model's rates. Solid samples, and those that a boundary condition pins, keep their values.
 template <class Real>
 class ReactionPasses {
 public:
@@ -22,11 +22,12 @@ public:
     std::vector<double> errors;
     /// How far the rate can move under the disturbance.
     std::vector<double> sensitivities;
-    /// The fastest at which any field multiplies at any sample.
+    /// The fastest exponential growth rate of any field at any sample.
     double growthRate = 0;
   };
 
-  /// How large a disturbance of each field is, and what share of it lies at the sample and at its neighbours.
+  /// How large a disturbance of each field is, and the factors by which it applies at the sample and at its
+  /// neighbours.
   struct Disturbance {
     std::vector<double> scales;
     double own = 1;
@@ -41,8 +42,8 @@ public:
     double length;
     /// A field's size counts what its rate would add in this time.
     double lookAhead = 0;
-    /// Where a field's entry is not 0, its errors are given as a share of this plus `relativeTolerance` times
-    /// its magnitude at the sample.
+    /// Where a field's entry is not 0, its errors are divided by that entry plus `relativeTolerance` times
+    /// the field's magnitude at the sample.
     std::vector<double> absoluteTolerances{};
     double relativeTolerance = 0;
   };
@@ -61,7 +62,7 @@ public:
 
   /// The errors are those of the step, which ended with `values`.
   Assessment assess(double elapsed, const Fields& values, const Step& step, const Disturbance& disturbance);
-  /// With no step. In the place of the errors are the rates' magnitudes.
+  /// Without a step. `errors` then holds the rates' magnitudes.
   Assessment assess(double elapsed, const Fields& values, const Disturbance& disturbance);
 
   /// values + length·f(values), once from each of these elapsed times: one, or eulerStepsPerPass().

@@ -12,11 +12,11 @@ enum class Stepping { Adaptive, Euler };
 struct ReactionMethod {
   Stepping stepping = Stepping::Adaptive;
   double tolerance = 1e-5;
-  double timeStep = 0;  ///< 0 chooses
+  double timeStep = 0;  ///< 0 for automatic
   double startTime = 0;
   double duration = 0;
   std::optional<Scheme> scheme{};  ///< none without a velocity
-  /// One for each field, or none. A 0 is worked out from the field's values.
+  /// One for each field, or none. An entry of 0 is automatic: it is derived from the field's values.
   std::vector<double> absoluteTolerances{};
   FillValues fillValues{};
 };

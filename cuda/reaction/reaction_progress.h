@@ -9,16 +9,16 @@
 
 namespace kinema {
 
-/// What the latest review found of one field, over the fluid.
+/// One field's range and rates over the fluid, from the latest ReactionSystem::review.
 struct FieldScale {
   double low = 0;
   double high = 0;
-  /// The same over all reviews so far.
+  /// The range over all reviews so far.
   double lowest = infinity<double>;
   double highest = -infinity<double>;
   double fastest = 0;  ///< the largest magnitude of its rate
-  /// How far its rate moves if every field and the time move by their own size. Times the precision, this is
-  /// the rate's round-off.
+  /// How much the field's rate changes if every field and the time change by their own size. Times the
+  /// machine epsilon, this is the rate's round-off.
   double roundOff = 0;
 
   double size() const { return std::max(-low, high); }
@@ -30,7 +30,7 @@ struct FieldScale {
   double span() const { return highest - lowest; }
 };
 
-/// Why Single does not do for the rest of a run.
+/// Why Single is not enough for the rest of a run.
 struct SingleShortfall {
   enum Kind {
     None,
@@ -42,7 +42,7 @@ struct SingleShortfall {
   std::string reason{};  ///< worded to follow "because"
 };
 
-/// Automatic absolute tolerances follow a field down to this share of the largest that it has been.
+/// Automatic absolute tolerances follow a field down to this fraction of its largest magnitude so far.
 inline constexpr double smallestFractionOfPeak = 1e-12;
 
 /// What the latest step leaves for a field's automatic absolute tolerance.
@@ -60,7 +60,7 @@ struct ReactionProgress {
   double step = 0;    ///< the length to try next
   double stages = 1;  ///< of the latest step
   bool usesDouble = false;
-  SingleShortfall shortfall;  ///< in Double, what led there
+  SingleShortfall shortfall;  ///< in Double, the reason for leaving Single
   std::string warning;        ///< about the accuracy, once there is cause
 
   // For Adaptive: when the latest lap of steps began, and how long the one before it lasted.

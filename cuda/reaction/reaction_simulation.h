@@ -4,12 +4,12 @@
 
 namespace kinema {
 
-/// A reaction that starts in Single, and goes on in Double from the state at which Single falls short. Which
-/// state that is depends on the state alone, so frames still do not depend on their order.
+/// A reaction that starts in Single, and goes on in Double from the state at which Single falls short. The
+/// switch depends on the state alone, so frames do not depend on the order in which they are requested.
 class ReactionSimulation final : public Simulation {
 public:
   struct Options {
-    /// If there is one, which may be empty, the run is in Double from the start.
+    /// If set, even to an empty string, the run is in Double from the start.
     std::optional<std::string> reasonForDouble;
     /// The least shortfall that is worth going on in Double for.
     SingleShortfall::Kind leastShortfall = SingleShortfall::Precaution;
@@ -24,7 +24,7 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
-  /// Empty if no sample is solid then.
+  /// The links at that time; empty if no sample is solid.
   Buffer linksAt(double elapsed);
 
 private:
@@ -36,7 +36,7 @@ private:
     std::unique_ptr<Simulation> stepper;
   };
 
-  /// Only one is held at a time.
+  /// Creates the solver of this precision if need be, and frees the other.
   Simulation& solverIn(bool usesDouble);
   State widened(const State& state, const std::string& reason);
   /// Calls `use(solver, state)` in the precision that the step from `state` needs.

@@ -11,8 +11,8 @@ int reactionHalo(const Grid& grid, const ReactionMethod& method) {
 }
 
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, const Device& where) {
-  // For each field: the start, the state and the frame, and then Euler's two, or the step that is waiting,
-  // the rates at both its ends and three stages.
+  // Copies of each field: the initial state, the current state and the frame. Euler adds two. Adaptive adds
+  // the step that stepEnd keeps, the rates at both its ends and three stages.
   const double copies = problem.method.stepping == Stepping::Euler ? 5 : 9;
   const auto fields = double(problem.model.fields.size());
   const double versions = problem.clock.isSteady() ? 1 : 3;
@@ -20,7 +20,8 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   for (const equations::Input& input : problem.model.inputs) {
     arrays += (input.inInitialValues ? 1 : 0) + (input.inRates ? versions : 0);
   }
-  // The sweeps' four arrays, or else two sets of paths and what they carry.
+  // Advection: the conservative sweeps' four arrays, or else two sets of traced paths and the values that
+  // they carry.
   if (problem.method.scheme)
     arrays += fields + 3 * versions + (problem.method.scheme == Scheme::Conservative ? 5 : 9);
 

@@ -21,10 +21,10 @@ std::unique_ptr<Simulation> makeReactionSolver(ReactionSystem<Real>& system) {
                                                              : makeChebyshevSolver(system);
 }
 
-/// How far a pass reaches.
+/// The halo width: how many samples away one pass reads.
 int reactionHalo(const Grid& grid, const ReactionMethod& method);
 
-/// The most that a problem can need at once. Its buffers need not be there yet.
+/// The peak memory of a problem. Its buffers need not be allocated yet.
 MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueBytes, const Device& where);
 
 }  // namespace kinema

@@ -16,7 +16,7 @@ template <class Real>
 void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name,
                       const FillValues& fills) {
   for (const double typed : fills.typed) {
-    // A 0 is meant for the velocity.
+    // A fill value of 0 is meant for the velocity, not for this array.
     if (typed == 0 || !medium.rangeOf(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
       continue;
     throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
@@ -31,12 +31,13 @@ void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const st
               "\") < 1e19. If the value is real, change the array's units.");
 }
 
-/// Diffusion and decay make no new extreme, so what flows in can be held to the range at the start.
+/// Diffusion and decay make no new extreme, so such a field's inflow can be clamped to its initial range.
 bool keepsItsRange(const equations::Model& model, int field) {
   return equations::linearRateOf(model, field).value_or(1) <= 0;
 }
 
-/// Where the flow converges behind a Zero Gradient inlet, what diffuses back to it is drawn in again.
+/// Adds advice to the warning about divergence. Where the flow converges behind a Zero Gradient inlet, what
+/// diffuses back to the inlet is drawn in again.
 MediumSource withAdviceOnInlets(const ReactionProblem& problem) {
   MediumSource source = problem.medium;
   bool isOpen = false;
@@ -202,7 +203,7 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
     fields[f].roundOff = found.sensitivities[f];
   }
   progress.fields = fields;
-  // The sizes are a first guess at the balance, which no choice of units changes.
+  // The fields' sizes are a first guess at the balanced scales, and make the bound independent of the units.
   if (goodEnough && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
       gershgorinBound(found.sensitivities, sizes) <= *goodEnough) {
     progress.balance = sizes;

@@ -28,9 +28,9 @@ public:
 
   /// Loads the input for the interval that a step from `elapsed` lies in.
   const InputInterval& enter(double elapsed);
-  /// What the velocity allows there.
+  /// The limits that the velocity sets on a step in the current interval.
   const StepBounds& flowBounds() const { return flowBounds_; }
-  /// Empty if no sample is solid there.
+  /// Empty if no sample is solid in the current interval.
   Buffer links() const { return medium_.hasSolids() ? medium_.links() : Buffer(); }
 
   /// The fields that a step from `state` starts with: Fixed Value faces have taken their values.
@@ -40,12 +40,12 @@ public:
   /// Moves the fields with the velocity, if there is one. `number` alternates the order of the axes.
   Fields carry(Fields values, double elapsed, double length, Turn turn, std::int64_t number);
 
-  /// Fills in the repeated ends of fields that have just been computed.
+  /// Fills in the repeated last samples of periodic axes, in fields that have just been computed.
   void endStep(const Fields& values);
 
-  /// Looks at the fields as a whole, and brings up to date their scales and what is known of Single. With
-  /// `goodEnough`, also the bound on the stiffness, which is tightened if it is over that. Returns the rates;
-  /// or nothing, and leaves `progress` alone, if a value is not finite.
+  /// Reduces over the fields, and updates their scales and Single's shortfall in `progress`. With
+  /// `goodEnough` it also updates the bound on the stiffness, and tightens a bound that is over that value.
+  /// Returns the rates. If a value is not finite, returns nothing and leaves `progress` alone.
   Fields review(const State& state, const Fields& values, std::optional<double> goodEnough,
                 ReactionProgress& progress);
 

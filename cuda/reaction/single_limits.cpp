@@ -18,7 +18,8 @@ double finestSpacing(const Grid& grid) {
   return std::isfinite(finest) ? finest : 1;
 }
 
-/// The most that each root loses, where everything that the model reads is at its lowest or its highest.
+/// The most that each root loses to a float's range, with the fields and the inputs at their lowest or their
+/// highest.
 std::vector<double> lostAtExtremes(const ReactionProblem& problem, const std::vector<Id>& roots,
                                    const std::vector<FieldScale>& fields,
                                    const std::vector<ValueRange>& inputs, double elapsed) {
@@ -43,8 +44,8 @@ bool losesToRounding(const FieldScale& field, double duration, const ReactionPro
   if (change == 0) return false;
   const double rounding = FLT_EPSILON * field.size();
   if (16 * rounding + field.noise(FLT_EPSILON, progress.step, progress.stages) > 1e-4 * change) return true;
-  // Small increments round the same way at every step, so their errors add up. That matters most on a large
-  // level, which other rates take off again.
+  // Small increments round the same way at every step, so their errors add up. That matters most for a field
+  // with a large offset, which other rates subtract again.
   const double tolerable = 1e-3 * std::min(1.0, 5 * change / field.size());
   return progress.step * field.fastest < rounding / tolerable && steps * rounding / 2 > tolerable * change;
 }
@@ -98,7 +99,7 @@ SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vec
       note(SingleShortfall::Fatal, "needs numbers beyond the range of Single");
     if (losesToRounding(field, duration, progress, elapsed, steps))
       note(SingleShortfall::Rounding, "changes by little more than Single's rounding");
-    // If it underflowed, it could never grow again.
+    // A field that underflowed could never grow again.
     if (field.peak() > 0 && field.size() < smallestSafeFloat)
       note(field.peak() < 1e6 * smallestSafeFloat ? SingleShortfall::Fatal : SingleShortfall::Precaution,
            "falls below the range of Single");

@@ -11,11 +11,11 @@ struct NeedsDouble {
   std::string reason;  ///< worded to follow "because"
 };
 
-/// From the equations, the times and the grid alone; empty if Single may do. `reach` is the largest magnitude
-/// of each world coordinate.
+/// Why the run needs Double, judged from the equations, the times and the grid alone; empty if Single may do.
+/// `reach` is the largest magnitude of each world coordinate.
 std::string whyProblemNeedsDouble(const ReactionProblem& problem, const std::array<double, 3>& reach);
 
-/// From a review after this many steps, and the range of each input.
+/// Judged from the review in `progress`, made after this many steps, and from the range of each input.
 SingleShortfall shortfallOfSingle(const ReactionProblem& problem, const std::vector<ValueRange>& inputs,
                                   const ReactionProgress& progress, double elapsed, double steps);
 

@@ -1,4 +1,4 @@
-// Each SIMD lane holds one target, and the sources pass by one at a time.
+// Each SIMD lane holds one target, and the loop runs over the sources.
 
 // Packs are passed by value only to functions that are always inlined, so no calling convention applies.
 #pragma GCC diagnostic ignored "-Wpsabi"

@@ -19,7 +19,7 @@ constexpr std::int64_t shortestSlice = 32;
 constexpr std::int64_t longestSlice = 16384;
 constexpr std::int64_t mostBytesPerSlice = 1 << 20;
 
-/// As many as leave the registers for several blocks on a multiprocessor.
+/// As many targets as leave enough registers for several blocks on a multiprocessor.
 template <class Field>
 constexpr int targetsPerThread = 8 * sizeof(Pull<float>) / sizeof(Field);
 
@@ -123,7 +123,7 @@ void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
       pairsPerMultiprocessor<typename Field::Real> * cudaCardProperties().multiProcessorCount;
   const auto affordable =
       std::min<std::int64_t>(mostBytesPerSlice / sizeof(Field), pairs / (problem.sourceCount + 1));
-  // In whole rounds of a multiprocessor's blocks, since one that is left over runs alone, and slowly.
+  // A batch is whole waves of a multiprocessor's blocks, since a leftover block runs alone, and slowly.
   const std::int64_t blocks = std::max<std::int64_t>(affordable / blockTargets, 1);
   const std::int64_t round = std::min<std::int64_t>(blocks, blocksPerMultiprocessor);
   const std::int64_t batchLength = blocks / round * round * blockTargets;

@@ -11,7 +11,7 @@ namespace kinema::device {
 template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem);
 
-/// The most scratch that sumAllPairs holds.
+/// The peak scratch memory of sumAllPairs.
 std::int64_t allPairsScratchBytes(std::int64_t targetCount, std::int64_t sourceCount,
                                   std::int64_t fieldBytes);
 

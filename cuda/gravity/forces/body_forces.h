@@ -23,7 +23,7 @@ std::unique_ptr<ForceSum<Field>> makeForceSum(bool usesTree, const NBodySettings
   return std::make_unique<DirectSum<Field>>();
 }
 
-/// Both sums are collective. `bodies` holds the local bodies as PredictBodies writes them.
+/// `sum` and `sampleError` are collective. `bodies` holds the local bodies as PredictBodies writes them.
 template <class Field>
 class BodyForces {
 public:
@@ -46,7 +46,7 @@ public:
     sumRoundRing<Field>(context_, local, bodies, softening, fields);
   }
 
-  /// Of the fields that a tree gave.
+  /// The error of `fields`, which a tree computed.
   ForceError sampleError(const LocalBodies& local, const Buffer& bodies, const Buffer& fields) const {
     const double softening = system_.softening;
     if (context_.ranks().isAlone())

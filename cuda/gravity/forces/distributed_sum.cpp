@@ -14,7 +14,7 @@
 namespace kinema {
 namespace {
 
-/// A fraction of a second's work. Ranks hear of each other's aborts only when they meet.
+/// A fraction of a second's work. A rank learns of another's abort only when the ranks synchronise.
 constexpr double pairsBetweenMeetingsPerThread = 1e8;
 constexpr double pairsBetweenMeetingsOnGpu = 2e10;
 
@@ -24,7 +24,7 @@ struct RingMember {
   double pairsBetweenMeetings;
 };
 
-/// Into how many parts all ranks cut their targets.
+/// Into how many parts every rank cuts its targets. The ranks synchronise between parts.
 std::int64_t partsPerBlock(const std::vector<RingMember>& members) {
   double mostSources = 0;
   double mostPartsPerSource = 0;
@@ -96,7 +96,8 @@ void sumRoundRing(Context& context, const LocalBodies& local, const Buffer& bodi
       problem.sourceCount = sources;
       problem.fields += first;
       if (turn == 0) {
-        // This rank's own sources: first those from this part on, which the targets start with.
+        // This rank's own sources. Those from `first` on are summed here, since they coincide with the first
+        // targets and must not pull themselves. addPairs adds the earlier ones.
         problem.sourceCount = std::min(first, sources);
         GravityProblem<Field> fromHere = problem;
         fromHere.targets.startWithSources = true;
@@ -112,7 +113,8 @@ void sumRoundRing(Context& context, const LocalBodies& local, const Buffer& bodi
 template <class Real>
 void sumOverTrees(Context& context, const LocalBodies& local, const Buffer& bodies, double softening,
                   double openingAngle, const Buffer& fields) {
-  // Sizes change from step to step, so blocks that no longer fit would pile up during a long update.
+  // Buffer sizes change from step to step, so pooled blocks that fit nothing would pile up during a long
+  // update.
   MemoryPool::ageAll();
   Device& device = context.device();
   const GravityProblem<Pull<Real>> own = local.problem<Pull<Real>>(bodies, softening, fields);

@@ -1,4 +1,4 @@
-// The pull of every rank's sources on this rank's share. Both sums are collective, and overwrite `fields`.
+// The pull of every rank's sources on the local bodies. Both sums are collective, and overwrite `fields`.
 #pragma once
 
 #include "core/context.h"
@@ -6,12 +6,12 @@
 
 namespace kinema {
 
-/// Every pair: each rank's sources visit every other rank in turn.
+/// Direct summation: each rank's sources pass round a ring of all the ranks.
 template <class Field>
 void sumRoundRing(Context& context, const LocalBodies& local, const Buffer& bodies, double softening,
                   const Buffer& fields);
 
-/// This rank's tree, and what it needs of the others'.
+/// Barnes-Hut: walks this rank's tree, and the parts of the other ranks' trees that the local bodies need.
 template <class Real>
 void sumOverTrees(Context& context, const LocalBodies& local, const Buffer& bodies, double softening,
                   double openingAngle, const Buffer& fields);

@@ -54,7 +54,7 @@ double medianOf(const Sample& sample, const Measure& measure) {
 
 struct Middle {
   Vec3d median;
-  double spread;  ///< the median distance from it
+  double spread;  ///< the median distance from `median`
 };
 
 Middle middleOf(const Sample& sample, Vec3d Motion::*vector) {
@@ -66,7 +66,7 @@ Middle middleOf(const Sample& sample, Vec3d Motion::*vector) {
           })};
 }
 
-/// A body's place about the centre, as it is and as the sums see it.
+/// A body's position relative to the centre: exact, and rounded to Single as the force sums see it.
 struct Rounded {
   Vec3d exact;
   Vec3d seen;
@@ -117,14 +117,14 @@ Motion ForceCentre::roundedAt(double now) const {
 }
 
 ForceCentre findForceCentre(Context& context, const BodySnapshot& bodies, double time, const Vec3d& drift) {
-  // A tracer's pull needs only its distance from the sources, so tracers have no say.
+  // A tracer's pull depends only on its distance from the sources, so only sources are sampled.
   const Sample sample =
       joined(context.ranks(), ownSample(context, bodies, 0, bodies.sourceTotal, bodiesPerMedian));
   if (sample.empty()) return {{{}, drift}, time, 1};
   const Middle place = middleOf(sample, &Motion::position);
   const Middle speed = middleOf(sample, &Motion::velocity);
   const bool driftIsTypical = largestMagnitude(drift - speed.median) <= 4 * speed.spread;
-  // The unit of length is too coarse if a quarter of the bodies are far away.
+  // A grain of 1, the solver's unit of length, is too coarse if a quarter of the bodies are far away.
   const double grain = place.spread > 0 ? std::min(1.0, std::ldexp(32.0, std::ilogb(place.spread))) : 0;
   return {{place.median, driftIsTypical ? drift : speed.median}, time, grain};
 }

@@ -14,7 +14,8 @@
 namespace kinema {
 namespace {
 
-/// Multiples of the golden ratio fall evenly, and in step with no lattice that the bodies may lie on.
+/// A stride of the golden ratio spreads the samples evenly, and does not alias with a lattice that the bodies
+/// may lie on.
 std::int64_t goldenStride(std::int64_t count) {
   auto stride = std::int64_t(0.6180339887498949 * double(count));
   while (std::gcd(stride, count) != 1) ++stride;
@@ -40,7 +41,7 @@ ForceError summarise(std::vector<double> errors) {
   return {errors[errors.size() / 2], errors[errors.size() * 99 / 100]};
 }
 
-/// Those that ShuffleBodies draws, ascending.
+/// The ordinals that ShuffleBodies draws on one rank, ascending.
 std::vector<std::int64_t> sampledOrdinals(const BodyOwners& owners) {
   std::vector<std::int64_t> ordinals;
   const auto drawAmong = [&](std::int64_t first, std::int64_t count) {
@@ -117,7 +118,7 @@ ForceError sampleForceError(Context& context, const BodyOwners& owners, const Lo
                                           Real(softening * softening), pulls.as<Pull<Real>>() + firstField});
   };
   pullOn({sample.as<PointMass<Real>>(), count, false}, 0);
-  pullOn({sources.as<PointMass<Real>>(), sampledSources, true}, first);  // again, now that none pulls itself
+  pullOn({sources.as<PointMass<Real>>(), sampledSources, true}, first);  // again, without self-pulls
 
   const Buffer pullsOnHost = readableOnHost(device, pulls);
   const auto* ownParts = pullsOnHost.as<Pull<Real>>();

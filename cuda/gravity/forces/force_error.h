@@ -9,7 +9,7 @@
 
 namespace kinema {
 
-/// Of |a - exact| / max(|a|, |exact|), over a sample of the bodies.
+/// Statistics of the acceleration's error, |a - exact| / max(|a|, |exact|), over a sample of the bodies.
 struct ForceError {
   static constexpr std::int64_t mostSamples = 1024;
 
@@ -22,7 +22,7 @@ struct ForceError {
 template <class Real>
 ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& solved);
 
-/// Collective: the same for bodies that are shared among ranks, with the same sample as on one.
+/// Collective: the same for bodies that are distributed over ranks, with the same sample as on one rank.
 template <class Real>
 ForceError sampleForceError(Context& context, const BodyOwners& owners, const LocalBodies& local,
                             const Buffer& bodies, double softening, const Buffer& fields);

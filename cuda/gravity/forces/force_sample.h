@@ -7,8 +7,8 @@
 
 namespace kinema {
 
-/// Reorders `count` bodies so that any number of the first are spread evenly over them all, and keeps the
-/// pulls of the first `sampleCount`. `stride` shares no factor with `count`.
+/// Reorders `count` bodies so that every prefix is an even sample of them all, and keeps the pulls of the
+/// first `sampleCount`. `stride` is coprime with `count`.
 template <class Real>
 struct ShuffleBodies {
   const PointMass<Real>* bodies;

@@ -16,12 +16,12 @@ public:
   /// Overwrites the problem's fields. The same problem on the same device gives the same bits.
   virtual void sum(Context& context, const GravityProblem<Field>& problem) const = 0;
 
-  /// The most that `sum` holds, where the sources are among the targets.
+  /// The peak scratch memory of `sum`, when the sources are among the targets.
   virtual double scratchBytes(const Device& device, std::int64_t targetCount,
                               std::int64_t sourceCount) const = 0;
 };
 
-/// Every pair.
+/// Direct summation over every pair.
 template <class Field>
 class DirectSum final : public ForceSum<Field> {
 public:
@@ -36,7 +36,7 @@ class TreeSum final : public ForceSum<Pull<Real>> {
 public:
   explicit TreeSum(double openingAngle) : openingAngle_(openingAngle) {}
 
-  /// Targets that are the sources must include all of them.
+  /// If the targets start with the sources, they must include every source.
   void sum(Context& context, const GravityProblem<Pull<Real>>& problem) const override;
   double scratchBytes(const Device& device, std::int64_t targetCount,
                       std::int64_t sourceCount) const override;

@@ -1,4 +1,4 @@
-// What one body does to another. The back ends supply the inverse square root, each in its fastest way.
+// The pairwise gravitational interaction. Each back end supplies its own fastest inverse square root.
 #pragma once
 
 #include <cstdint>
@@ -66,8 +66,9 @@ struct alignas(4 * sizeof(T)) PullAndJerk {
   Vec3<T> acceleration;
   T potential;
   Vec3<T> jerk;
-  /// Of the quickest encounter, by flight or by fall. Aarseth's criterion, from differences of forces,
-  /// stalls on rounding noise where the forces on a body cancel; this does not.
+  /// The squared inverse time scale of the quickest encounter, by fly-by or by free fall. Aarseth's
+  /// criterion, from differences of forces, stalls on rounding noise where the forces on a body cancel; this
+  /// one does not.
   T rateSquared;
 
   template <class Source>
@@ -100,7 +101,7 @@ template <class Body>
 struct Targets {
   const Body* bodies;
   std::int64_t count;
-  /// If so, they begin with the sources, in the same order and as far as both go, and none pulls itself.
+  /// If true, target i is source i wherever both exist, and no body pulls itself.
   bool startWithSources;
 };
 
@@ -113,7 +114,7 @@ struct GravityProblem {
   typename Field::Real softeningSquared;
   Field* fields;
 
-  /// How many of the first sources have their own places among the targets, were there enough of those.
+  /// How many sources are also targets, at the same index. It is not capped by the number of targets.
   KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets.startWithSources ? sourceCount : 0; }
 };
 

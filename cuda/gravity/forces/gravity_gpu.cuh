@@ -5,7 +5,7 @@
 
 namespace kinema::device {
 
-/// In one launch: a fraction of a second on the slowest cards, which run double 64 times slower.
+/// Pairs in one launch: a fraction of a second on the slowest cards, which run double 64 times slower.
 template <class Real>
 inline constexpr std::int64_t pairsPerMultiprocessor = 1 << (sizeof(Real) == 4 ? 29 : 24);
 

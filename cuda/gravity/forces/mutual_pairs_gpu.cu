@@ -1,6 +1,7 @@
 // A block takes two tiles of bodies, one in registers and one in shared memory, and adds each pair's pull to
-// both. A warp passes 32 of the second tile's sums round its lanes, so they need no atomics. Tile pairs that
-// lie on one diagonal share no sum, so each diagonal of a launch has its own, and the order is fixed.
+// both bodies. A warp passes 32 of the second tile's sums round its lanes, so they need no atomics. Diagonal
+// d pairs each tile i with tile i + d, so its blocks write to different sums. Each diagonal of a launch has
+// its own rows of sums, which fixes the order of summation.
 #include "gravity/forces/mutual_pairs_gpu.h"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ constexpr int bodiesPerThread = 32 / sizeof(Real);
 template <class Real>
 constexpr int tileBodies = blockThreads* bodiesPerThread<Real>;
 
-/// Past the last body, one with no mass, too far away to meet any other.
+/// Past the last body, returns padding: a body with no mass, too far away to coincide with any other.
 template <class Real>
 __device__ __forceinline__ PointMass<Real> bodyAt(const GravityProblem<Pull<Real>>& problem,
                                                   std::int64_t index) {
@@ -44,7 +45,7 @@ struct ThreadBodies {
   PointMass<Real> bodies[bodiesPerThread<Real>];
   Pull<Real> sums[bodiesPerThread<Real>];
 
-  /// Meets a warp's width of the other tile, from `first` on.
+  /// Sums the pairs with 32 bodies of the other tile, from `first` on.
   template <bool IsOwnTile>
   __device__ __forceinline__ void meet(const PointMass<Real>* others, Pull<Real>* otherSums, int first,
                                        Real softeningSquared) {
@@ -60,7 +61,7 @@ struct ThreadBodies {
         Real inverseDistance = inverseRoot(softenedSquare(offset, softeningSquared));
         if (IsOwnTile && index == int(threadIdx.x) + n * blockThreads) inverseDistance = 0;
         sums[n].add(bodies[n], other, offset, inverseDistance);
-        // A tile meets itself both ways round already.
+        // Within one tile, each pair is already visited in both orders.
         if (!IsOwnTile) passing.add(other, bodies[n], {-offset.x, -offset.y, -offset.z}, inverseDistance);
       }
       if (!IsOwnTile) passing = fromNextLane(passing);
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     otherSums[inTile] = {};
   }
 
-  // Each warp has a part of the other tile to itself, and then they all move on.
+  // Each warp has a part of the other tile to itself, and then the warps rotate to the next part.
   constexpr int part = length / warps;
 #pragma unroll 1
   for (int move = 0; move < warps; ++move) {

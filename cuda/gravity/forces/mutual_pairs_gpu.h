@@ -7,7 +7,7 @@
 
 namespace kinema::device {
 
-/// With fewer, the tiles are too coarse to load a card evenly.
+/// With fewer bodies, the tiles are too coarse to load a card evenly.
 inline constexpr std::int64_t fewestMutualBodies = 1 << 16;
 
 /// The field at each source from all the others, with each pair's distance worked out once. It keeps within

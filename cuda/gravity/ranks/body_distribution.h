@@ -17,7 +17,7 @@ BodyState distributeBySpace(Context& context, const BodySystem& system, BodyStat
 template <class Real>
 void sendToOwners(Context& context, const BodyOwners& owners, const LocalBodies& local, BodyOutput& output);
 
-/// The same on every rank.
+/// Merges the results of all ranks. Every rank gets the same value.
 template <class Result>
 Result mergeOverRanks(Ranks& ranks, const Result& own) {
   if (ranks.isAlone()) return own;

@@ -13,14 +13,15 @@ namespace kinema {
 namespace {
 
 constexpr std::int64_t samplesPerRank = 512;
-/// More cells fit a share more closely, and each is sent to every rank at every step.
+/// More cells bound the local bodies more tightly, but each cell's box is sent to every rank at every step.
 constexpr std::int64_t cellsPerChunk = 32;
 constexpr std::int64_t bodiesInASmallCell = 64;
-/// Above the 63 bits of a key, it sorts tracers after sources.
+/// This bit lies above the 63 bits of a key, and sorts tracers after sources.
 constexpr std::uint64_t tracerBit = std::uint64_t(1) << 63U;
 
-/// Even within 1 of 0 and logarithmic beyond, as a float's bits are. A scale that followed the bounds would
-/// be ruined by one outlier, and would move bodies between ranks whenever it changed.
+/// Quantises a coordinate: linearly within 1 of 0 and logarithmically beyond, as a float's bits do. A scale
+/// that followed the bounds would be ruined by one outlier, and would move bodies between ranks whenever it
+/// changed.
 std::uint64_t placeOnAxis(double coordinate) {
   constexpr std::uint32_t half = 1U << unsigned(mortonAxisBits - 1);
   constexpr std::uint32_t bitsOfOne = 0x3F800000;
@@ -53,7 +54,7 @@ SortedKeys sortOnHost(Context& context, const std::vector<std::uint64_t>& keys) 
   return sorted;
 }
 
-/// A body on the curve. The ordinal parts those that share a key.
+/// A body on the Morton curve. The ordinal breaks ties between equal keys.
 struct Mark {
   std::uint64_t key;
   std::uint32_t ordinal;
@@ -64,7 +65,7 @@ struct Mark {
   }
 };
 
-/// Where the stretch of each rank but the first begins, from evenly spaced samples of every rank's order.
+/// Where the range of each rank but the first begins, from evenly spaced samples of every rank's sorted keys.
 std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_t>& keys,
                                 const std::uint32_t* ordinals) {
   const auto count = std::int64_t(keys.size());
@@ -93,7 +94,8 @@ std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_
   return splitters;
 }
 
-/// Halves runs of sorted keys until each is short, and its cell within [lowest, highest].
+/// Splits runs of sorted keys until each has at most `longest` bodies, and its Morton cell lies within
+/// [lowest, highest].
 struct CellCutter {
   const std::uint64_t* keys;
   std::uint64_t lowest;

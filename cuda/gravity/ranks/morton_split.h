@@ -1,4 +1,4 @@
-// Shares bodies out among the ranks, so that each has a stretch of the Morton curve.
+// Distributes bodies over the ranks, so that each rank has a contiguous range of the Morton curve.
 #pragma once
 
 #include <cstdint>
@@ -11,16 +11,17 @@
 
 namespace kinema {
 
-/// One collective move of every body to the rank whose stretch it is in. The shares are equal to about 1%.
+/// One collective move of every body to the rank whose range it is in. The ranks' counts are equal to about
+/// 1%.
 class MortonSplit {
 public:
-  /// The arrays are on the host. Positions are in units of the bodies' typical spread about `centre`. Those
+  /// The arrays are on the host. Positions are in units of the bodies' typical spread about `centre`. Bodies
   /// with an ordinal under `sourceTotal` are sources.
   MortonSplit(Context& context, const Motion* motions, const std::uint32_t* ordinals, std::int64_t count,
               std::int64_t sourceTotal, const Vec3d& centre);
 
-  /// Collective: from a value on the host for each old body, one on the device for each new one. Sources
-  /// come first, and each kind is in Morton order.
+  /// Collective. Takes a host value for each body held before the move, and returns a device value for each
+  /// body held after it. Sources come before tracers, and both are in Morton order.
   template <class T>
   Buffer move(const T* values) const {
     const std::vector<T> arrived = delivery_.carry(values);
@@ -30,7 +31,8 @@ public:
 
   std::int64_t sourceCount() const { return sourceCount_; }
 
-  /// Cuts the new bodies into runs, each within a cell that no other rank's stretch enters.
+  /// The ends of runs of the new local bodies. Each run lies in a Morton cell that no other rank's range
+  /// enters.
   const std::vector<std::int64_t>& cellEnds() const { return cellEnds_; }
 
 private:

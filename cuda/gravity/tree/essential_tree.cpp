@@ -9,7 +9,7 @@
 namespace kinema {
 namespace {
 
-/// A node as it travels. Each is followed by those below it, and the leaves' bodies are in the same order.
+/// A node as it is sent between ranks. Nodes are in preorder, and the leaves' bodies are in the same order.
 template <class Real>
 struct Cell {
   Multipole<Real> multipole;
@@ -18,7 +18,7 @@ struct Cell {
   std::int32_t bodyCount;
 };
 
-/// Makes a node far from everywhere.
+/// As an openingSquare, it makes a node count as far from every target.
 constexpr int neverOpened = -1;
 
 template <class Real>
@@ -27,7 +27,7 @@ struct PrunedTree {
   std::vector<PointMass<Real>> bodies;
 };
 
-/// Copies a tree on the host as far down as any point of some boxes would open it.
+/// Copies a tree on the host, down to the nodes that no target within the boxes would open.
 template <class Real>
 class Pruner {
 public:

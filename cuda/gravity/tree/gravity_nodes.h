@@ -37,7 +37,7 @@ struct BodyBox {
   }
 };
 
-/// The bodies below a node, as they are felt from afar. The moments are 3 Σ m x xᵀ / Σ m, about the centre of
+/// The multipole expansion of the bodies below a node. The moments are 3 Σ m x xᵀ / Σ m, about the centre of
 /// mass. They keep their trace, since a softened potential is not harmonic.
 template <class Real>
 struct alignas(4 * sizeof(Real)) Multipole {
@@ -48,7 +48,7 @@ struct alignas(4 * sizeof(Real)) Multipole {
   Vec3<Real> products;  ///< yz, zx, xy
   Real padding;
 
-  /// Takes in a part that is complete, once the whole's mass and centre are known.
+  /// Adds the moments of a finished part. This multipole's mass and centre must already be set.
   KINEMA_HOST_DEVICE void addMoments(const Multipole& part) {
     const Real local = localBodiesOf(part.mass);
     const Vec3<Real> d = part.centre - centre;
@@ -57,7 +57,7 @@ struct alignas(4 * sizeof(Real)) Multipole {
     meanSquare += local * (part.meanSquare + dot(d, d));
   }
 
-  /// Masses may have been too small for a float.
+  /// A part's fraction of the mass; 0 if the masses underflowed in a float.
   KINEMA_HOST_DEVICE Real localBodiesOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
 
   /// `offset` leads from the target to the centre. Working with its direction keeps the powers of the
@@ -77,11 +77,11 @@ struct alignas(4 * sizeof(Real)) Multipole {
   }
 };
 
-/// What a walk reads: in Single, two aligned 16-byte loads. math/radix_tree.h says how nodes are numbered.
+/// What a walk reads: in Single, two aligned 16-byte loads. spatial/radix_tree.h says how nodes are numbered.
 template <class Real>
 struct alignas(16) GravityNode {
   Vec3<Real> centre;
-  Real openingSquare;   ///< of the distance within which the multipole will not do
+  Real openingSquare;   ///< the squared distance within which the node must be opened
   std::int32_t first;   ///< the left child; in a leaf, the first of its sorted bodies
   std::int32_t second;  ///< the right child; in a leaf, the end of its bodies
   std::int32_t skip;
@@ -120,7 +120,7 @@ struct MarkCuts {
   }
 };
 
-/// Runs over the same positions, once each mark has been replaced by the sum of those before it.
+/// Runs over the positions of MarkCuts, after an exclusive scan of the marks.
 struct ListCuts {
   const SplitDepth* splits;
   const std::uint32_t* cutsBefore;
@@ -144,7 +144,7 @@ struct GatherBodies {
   KINEMA_HOST_DEVICE void operator()(std::int64_t position) const { to[position] = from[order[position]]; }
 };
 
-/// What GrowTree makes a gravity tree with.
+/// The callbacks with which GrowTree builds a gravity tree.
 template <class Real>
 struct SumMultipoles {
   const PointMass<Real>* bodies;  ///< sorted
@@ -184,7 +184,8 @@ struct SumMultipoles {
     const Multipole<Real> light = multipoles[leftIsHeavier ? right : left];
     Multipole<Real> whole{};
     whole.mass = heavy.mass + light.mass;
-    // Starting from a light body far away would round the centre to that distance.
+    // Start from the heavier child: starting from a light, distant one would give the centre a rounding error
+    // in proportion to that distance.
     whole.centre = heavy.centre + whole.localBodiesOf(light.mass) * (light.centre - heavy.centre);
     whole.addMoments(heavy);
     whole.addMoments(light);
@@ -219,9 +220,9 @@ struct TreeWalk {
   bool targetsAreSources;  ///< position for position, so that none may pull itself
   Pull<Real>* fields;      ///< in the order of `targets`
 
-  double pairsPerTarget;  ///< an estimate, to size the pieces of work between which Abort is heeded
+  double pairsPerTarget;  ///< an estimate, to size the batches between checks for Abort
 
-  /// The sorted sources are the quicker to read.
+  /// Reads the sorted sources where they are the targets, which saves an indirection.
   KINEMA_HOST_DEVICE Vec3<Real> targetAt(std::int32_t position) const {
     return (targetsAreSources ? sources + position : targets + order[position])->position;
   }

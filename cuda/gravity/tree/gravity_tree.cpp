@@ -14,13 +14,13 @@ namespace {
 /// Leaves come out about two thirds full.
 constexpr int usualLeafSize = 16;
 
-/// Room for this many is taken whatever the bodies' places, so that the need is known and the pool's blocks
-/// fit from step to step.
+/// Room for this many leaves is allocated wherever the bodies are, so that the memory need is known and the
+/// pool's blocks can be reused from step to step.
 std::int64_t mostLeaves(std::int64_t count) {
   return count / 8 + 16;
 }
 
-/// Sorted bodies, cut into the largest nodes of their radix tree that are within a size.
+/// Sorted bodies, cut into the largest nodes of their radix tree that have at most a given number of bodies.
 struct Pieces {
   std::int32_t count;
   Buffer starts;  ///< and the end of the last
@@ -49,7 +49,7 @@ Pieces cutIntoLeaves(Context& context, const Buffer& splits, std::int64_t count)
   }
 }
 
-/// On the high side, with a multipole counted as three pairs.
+/// A high estimate, with a multipole counted as three pairs.
 double pairsPerTarget(std::int64_t sourceCount, double openingAngle) {
   const auto sources = double(sourceCount);
   return std::min(sources, 60 * std::log2(sources + 1) / std::pow(openingAngle, 3));

@@ -19,7 +19,7 @@ struct TreeNodes {
 template <class Real>
 class GravityTree {
 public:
-  /// The most that a tree and its walks hold, where sources and other targets number `count` together.
+  /// The peak memory of a tree and its walks, where sources and other targets number `count` together.
   static double peakBytes(std::int64_t count);
 
   /// `sources` must outlive the tree. `openingAngle` is above 0 and at most 1.
@@ -27,10 +27,11 @@ public:
 
   const TreeNodes& nodes() const { return nodes_; }
 
-  /// The problem's sources are the tree's. Targets that are the sources must include all of them.
+  /// The problem's sources must be the tree's. If the targets start with the sources, they must include every
+  /// source.
   void solve(const GravityProblem<Pull<Real>>& problem) const;
 
-  /// The field of any tree at bodies that are not in it, of which there is at least one.
+  /// The field of any tree at targets that are not its sources. `count` is at least 1.
   static void pullOf(Context& context, const TreeNodes& tree, double openingAngle,
                      const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
                      Pull<Real>* fields);

@@ -1,5 +1,5 @@
-// A group walks the tree once and lists what it meets. Each SIMD lane holds one target, and the lists pass
-// by.
+// A group of targets walks the tree once, and builds interaction lists of far nodes and near bodies. Each
+// SIMD lane holds one target, and the loops run over the lists.
 
 // Packs are passed by value only to functions that are always inlined, so no calling convention applies.
 #pragma GCC diagnostic ignored "-Wpsabi"
@@ -60,7 +60,7 @@ private:
   using Pack = PackOf<Real>;
   static constexpr int lanes = packBytes / sizeof(Real);
   static constexpr int mostPacks = mostTargetsPerGroup / lanes;
-  /// A list stays in the first cache, and summing one at a time keeps the rounding error low.
+  /// A list this long stays in the L1 cache, and summing list by list keeps the rounding error low.
   static constexpr int listLength = 128;
 
   HWY_INLINE int packCount() const { return divideRoundingUp(count_, lanes); }
@@ -82,7 +82,8 @@ private:
 
   HWY_NOINLINE void addFar() {
     for (int pack = 0; pack < packCount(); ++pack) {
-      // As one loop, each turn is too long a chain for the processor to overlap with the next.
+      // Two loops: in a single one, each iteration's dependency chain is too long for the processor to
+      // overlap with the next.
       Pack inverseDistances[listLength];
       const Vec3<Pack> position = positions_[pack];
       for (int index = 0; index < farCount_; ++index) {

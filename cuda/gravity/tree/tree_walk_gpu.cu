@@ -10,7 +10,8 @@ namespace {
 
 static_assert(mostTargetsPerGroup == warpLanes);
 
-/// Walks differ in length, and a block keeps its place until its last warp is done.
+/// Blocks are small because walks differ in length, and a block holds its resources until its last warp is
+/// done.
 constexpr int blockWarps = 2;
 /// Fewer would leave a multiprocessor idle.
 constexpr int fewestGroupsPerMultiprocessor = 4;

@@ -1,5 +1,6 @@
-// A warp walks the tree for one group, after Bonsai (Bédorf, Gaburov and Portegies Zwart 2012). Its lanes
-// test 32 nodes at once and list what they meet; then each lane sums the lists for its own target.
+// A warp walks the tree for one group of targets, after Bonsai (Bédorf, Gaburov and Portegies Zwart 2012).
+// Its lanes test 32 nodes at once and build interaction lists; then each lane sums the lists for its own
+// target.
 #pragma once
 
 #include "gravity/forces/gravity_gpu.cuh"

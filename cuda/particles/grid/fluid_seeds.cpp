@@ -34,7 +34,8 @@ std::vector<Run> ownedRuns(const Grid& grid, const Links* links) {
   return runs;
 }
 
-/// Collective. In the order of the cells, and joined where a cut parted them.
+/// Collective. The runs of all ranks in the order of the cells, joined again where a boundary between ranks
+/// split them.
 std::vector<Run> allRuns(Context& context, const Grid& grid, const Buffer& links) {
   std::vector<Run> runs = ownedRuns(grid, context.device().download(links).as<Links>());
   if (!grid.halo) return runs;

@@ -1,4 +1,4 @@
-// The passes of a counting sort of particles by place. Their order within a bin is left to chance, and no
+// The passes of a counting sort of particles by position. The order within a bin is not deterministic, and no
 // result depends on it.
 #pragma once
 
@@ -6,7 +6,7 @@
 
 namespace kinema {
 
-/// Returns the count before.
+/// Increments atomically, and returns the previous count.
 KINEMA_HOST_DEVICE std::uint32_t countOne(std::uint32_t* counter) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(counter, 1U);
@@ -43,7 +43,8 @@ struct Bins {
   }
 };
 
-/// Counts each particle in its bin. With `to`, it also goes to the place that the count gave.
+/// Counts each particle in its bin. If `to` is set, also writes the particle there, at the index that the
+/// counter gave.
 template <class Real>
 struct BinParticles {
   ParticleGrid<Real> grid;

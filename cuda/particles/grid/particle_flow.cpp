@@ -46,7 +46,8 @@ void ParticleFlow<Real>::describeLatitude(int a) {
     return latitude - std::copysign(M_PI / 2, latitude);
   });
   view_.radiansPerUnit = Real(axis.latitudePerUnit);
-  // An eighth of a row from the pole, where the speed is the one that a row on the pole limits the step by.
+  // The cosine at an eighth of a row from the pole. The step limit assumes the same speed for a row on the
+  // pole.
   view_.leastCosine =
       Real(std::abs(axis.latitudePerUnit) * std::min(axis.gap(0), axis.gap(axis.size - 2)) / 8);
   shrinkage_ = tables_.add(window, [&](int i) { return window.shrinkage(i); });
@@ -90,7 +91,8 @@ void ParticleFlow<Real>::enter(const InputInterval& interval) {
   if (medium_.enter(interval) || !wasReady) {
     links_ = medium_.links();
     if (grid_.halo && links_) {
-      // A window's outermost samples do not know their neighbours, and a wide one wraps round to them.
+      // A window's outermost samples lack their links to outside neighbours, and a window that spans a
+      // periodic axis wraps round to those samples. So their links are fetched from their owners.
       links_ = context_.device().duplicate(links_);
       refreshHalos(context_, grid_, {links_});
     }

@@ -22,23 +22,23 @@ double reachOfCell(const Axis& axis, int sample, bool high);
 template <class Real>
 class ParticleFlow {
 public:
-  /// `grid`, which may be a rank's window, must outlive it.
+  /// `grid`, which may be a rank's window, must outlive this object.
   ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware);
 
   /// Collective.
   void enter(const InputInterval& interval);
 
-  /// Collective. Whether a particle has wanted a sample outside its rank's window since the last call. If so,
-  /// what was computed in that time is wrong.
+  /// Collective. Whether any particle has needed a sample outside its rank's window since the last call. If
+  /// so, the results since that call are wrong.
   bool takeLeftWindow();
 
   const ParticleGrid<Real>& view() const { return view_; }
   const Buffer& links() const { return links_; }
   const FlowScales& scales() const { return scales_; }
 
-  /// 0 where the hardware is not in use.
+  /// 0 if hardware interpolation is not in use.
   Texture texture(int end) const { return textures_[end]; }
-  /// Null if the hardware is in use; else why it cannot be, worded to follow "because".
+  /// Why hardware interpolation cannot be used, worded to follow "because"; null if it can.
   const char* obstacleToHardware() const { return obstacleToFiltering(context_, grid_, medium_); }
 
 private:

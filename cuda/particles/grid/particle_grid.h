@@ -17,18 +17,19 @@ template <class Real>
 struct ParticleAxis {
   int size;
   bool periodic;
-  Real overhang;  ///< of an even axis's domain past its outer samples; infinite if periodic
+  Real overhang;  ///< how far a uniform axis's domain extends past its outer samples; infinite if periodic
   double length;  ///< of the domain, which starts at 0
   const double* centre;
   const Real* gap;         ///< to the next sample; may be read at -1
   const Real* below;       ///< to the cell's low face
   const Real* above;       ///< to its high face
   const Real* inverseGap;  ///< of the narrowest gap nearby
-  /// The samples whose values this rank has: at most one period, which starts less than one from 0.
+  /// The samples whose values this rank has: at most one period of them, starting less than one period from
+  /// 0.
   int firstHeld;
   int held;
 
-  /// The sample that stands for any index: across periodic faces, or else the outermost.
+  /// The sample for any index: wrapped on a periodic axis, and otherwise clamped.
   KINEMA_HOST_DEVICE int sampleFor(int at) const {
     if (unsigned(at) < unsigned(size)) return at;
     if (!periodic) return at < 0 ? 0 : size - 1;
@@ -47,7 +48,7 @@ struct ParticleAxis {
     }
   }
 
-  /// From the domain's low face, counting on past periodic faces.
+  /// The distance from the domain's low face, unwrapped: it keeps counting past periodic faces.
   KINEMA_HOST_DEVICE double position(int at, Real offset) const {
     const int sample = sampleFor(at);
     const int laps = (at - sample) / size;
@@ -55,7 +56,8 @@ struct ParticleAxis {
   }
 };
 
-/// The samples around a position. One that the fluid does not connect to the nearest is replaced by it.
+/// The samples around a position. A sample that the fluid does not connect to the nearest one is replaced by
+/// the nearest.
 template <class Real>
 struct Surroundings {
   std::int64_t index[8];
@@ -76,9 +78,9 @@ struct Surroundings {
   }
 };
 
-/// The geometry is the whole grid's, so a particle takes the same steps on any rank. The values are a
-/// window's. A particle's cell is that of the nearest sample, counted on past periodic faces, and its offset
-/// is in mean spacings.
+/// The geometry is the whole grid's, so a particle takes the same steps on any rank. The values cover only
+/// this rank's window. A particle's cell is that of the nearest sample, not wrapped at periodic faces, and
+/// its offset is in mean spacings.
 template <class Real>
 struct ParticleGrid {
   using Scalar = Real;
@@ -194,8 +196,9 @@ struct ParticleGrid {
     return largestMagnitude(move);
   }
 
-  /// Moves in a straight line from cell to cell, so that no wall is too thin. Against a wall, a part of the
-  /// move that is `negligible` or less is dropped.
+  /// Moves in a straight line from cell to cell, so that even the thinnest wall stops the particle. At a
+  /// wall, a normal component of the move that is `negligible` or less is dropped, and the particle slides
+  /// on.
   KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible) const {
     for (Real left = 1;;) {
       int crossed = -1;
@@ -250,11 +253,11 @@ struct ParticleGrid {
     return stretchAt(p.at, p.offset);
   }
 
-  /// By its series, which is good to 1e-11 up to a right angle and spares the hot loop a call.
+  /// A Taylor series, which is good to 1e-11 up to a right angle and spares the hot loop a call.
   KINEMA_HOST_DEVICE static Real sineOf(Real angle) {
     const Real square = angle * angle;
     const Real fourth = square * square;
-    // In pairs of terms, which do not wait for each other.
+    // Estrin's scheme: the pairs of terms do not wait for each other.
     const auto pair = [&](double factorial, double nextFactorial) {
       return Real(1 / factorial) - Real(1 / nextFactorial) * square;
     };
@@ -264,7 +267,7 @@ struct ParticleGrid {
   }
 };
 
-/// Takes the stretch of each parallel out of the speeds along it.
+/// Converts speeds in longitude to their values at the equator, which stretchAt scales back.
 template <class Real>
 struct UnstretchParallels {
   const Real* stretched;
@@ -278,7 +281,7 @@ struct UnstretchParallels {
   }
 };
 
-/// Packs a velocity's planes, of which the second may be null.
+/// Interleaves a velocity's components into texels. The second plane may be null.
 template <class Real>
 struct PackVelocity {
   const Real* planes[3];
@@ -293,7 +296,7 @@ struct PackVelocity {
     texels[index] = texel;
   }
 
-  /// Such a sample has no links.
+  /// The repeated last sample of a periodic axis has no links, but is not solid.
   KINEMA_HOST_DEVICE bool isRepeatedEnd(std::int64_t index) const {
     return index % stride[1] == size[0] || index % stride[2] / stride[1] == size[1] ||
            index / stride[2] == size[2];

@@ -13,7 +13,8 @@ struct ParticleSet {
   std::int64_t count = 0;
 };
 
-/// One of few sizes, so that the pool can reuse the buffers of a set that changes at every step.
+/// Rounds a count up to one of a few capacities, so that the pool can reuse the buffers of a set of particles
+/// whose size changes at every step.
 std::int64_t roomFor(std::int64_t count);
 
 /// Collective. Hands each particle to the rank that owns its cell.

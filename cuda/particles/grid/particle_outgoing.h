@@ -1,12 +1,12 @@
-// The passes that part the particles which have left a rank's cells from those which stay.
+// The passes that separate the outgoing particles, which have left a rank's cells, from those that stay.
 #pragma once
 
 #include "particles/grid/particle_grid.h"
 
 namespace kinema {
 
-/// Writes 1 for each particle outside the cells from `begin` up to `end`, and 0 for the rest and after the
-/// last.
+/// Writes 1 for each particle outside the cells from `begin` up to `end`, and 0 for the rest. It also writes
+/// a 0 after the last particle, where the scan leaves the total.
 template <class Real>
 struct MarkOutgoing {
   ParticleGrid<Real> grid;
@@ -31,7 +31,7 @@ struct MarkOutgoing {
   }
 };
 
-/// Copies either kind, in order.
+/// Copies either the outgoing particles or those that stay, in order.
 template <class Real>
 struct PickParticles {
   const Particle<Real>* from;

@@ -5,13 +5,14 @@
 
 namespace kinema {
 
-/// By the engine's axes. An axis that the grid lacks has zeros.
+/// Maps the grid to the world. The arrays are indexed by Grid's axes, not VTK's. An axis that the grid lacks
+/// has zeros.
 struct Placement {
   Vec3d origin;          ///< the first point
   Vec3d basis[3];        ///< one mean spacing, in the world's coordinates
   Vec3d dual[3];         ///< dotted with a move in those coordinates, gives mean spacings
   Vec3d trueLength[3];   ///< `basis` in the velocity's unit of length; for longitude, at the equator
-  double speedUnit = 1;  ///< takes a speed in those lengths a unit of time to the input's own units
+  double speedUnit = 1;  ///< converts `trueLength` units per unit of time to the input's unit of speed
 
   KINEMA_HOST_DEVICE double positionOf(const Vec3d& point, int axis) const {
     return dot(dual[axis], point - origin);
@@ -33,9 +34,9 @@ struct SeedLattice {
 template <class Real>
 struct Seeds {
   Placement placement;
-  const Vec3<Real>* points;  ///< null for the lattice's
+  const Vec3<Real>* points;  ///< null if the seeds are the lattice's points
   SeedLattice lattice;
-  SeedRange own;  ///< those that `points` has
+  SeedRange own;  ///< the seeds that `points` holds
 
   KINEMA_HOST_DEVICE Vec3d point(std::uint32_t seed) const {
     if (points != nullptr) return points[seed - own.first].template as<double>();
@@ -43,7 +44,7 @@ struct Seeds {
     return lattice.origin + at.x * lattice.step[0] + at.y * lattice.step[1] + at.z * lattice.step[2];
   }
 
-  /// Reads the grid's geometry alone, so any rank can plant anywhere.
+  /// Reads only the grid's geometry, so a rank can create a particle outside its own window.
   KINEMA_HOST_DEVICE Particle<Real> createParticle(const ParticleGrid<Real>& grid, std::uint32_t id) const {
     const Vec3d start = point(id % own.all);
     Particle<Real> p{{}, id << 2U, {}, 0};
@@ -94,7 +95,7 @@ struct Seeds {
   }
 };
 
-/// Makes the particles of this rank's seeds, from `firstPlace` in their order on.
+/// Creates the particles of this rank's seeds, from index `firstPlace` in the order of their ids.
 template <class Real>
 struct CreateParticles {
   ParticleGrid<Real> grid;
@@ -107,7 +108,7 @@ struct CreateParticles {
   }
 };
 
-/// Moves each particle from `firstId` on, which has just been planted, from its birth to `elapsed`.
+/// Advances each new particle, whose id is `firstId` or more, from its birth to `elapsed`.
 template <class Real>
 struct ReleaseParticles {
   GridStepper<Real> stepper;

@@ -1,6 +1,6 @@
-// Many steps of one particle. On an even grid and away from walls a step takes a short path, which keeps the
-// cell's corners in registers; any other step goes to ParticleStepper. That choice is made step by step, so
-// how steps are grouped changes no bit.
+// Many steps of one particle. On a uniform grid and away from walls a step takes a fast path (the "short
+// path"), which keeps the cell's corners in registers; any other step goes to ParticleStepper. That choice is
+// made step by step, so the result is bit for bit the same however steps are grouped.
 #pragma once
 
 #include "core/algorithms/items.h"
@@ -34,7 +34,7 @@ template <class Real>
 void sweepParticles(Context& context, const ParticleSweep<Real>& sweep, bool isFlat, std::int64_t count,
                     ItemCost cost);
 
-/// The velocity near one particle, on an even grid.
+/// The velocity near one particle, on a uniform grid.
 template <class Real, bool Flat, bool Unsteady, bool Hardware>
 class CachedCell {
 public:
@@ -85,7 +85,7 @@ private:
         const Vec3<Real> first = fetch(0);
         return Unsteady ? first + weight * (fetch(1) - first) : first;
       }
-      cell_.x = nowhere;  // too rare to be worth the registers
+      cell_.x = nowhere;  // do not cache: wrapping is too rare to be worth the registers
     }
 #endif
     if (((cell.x ^ cell_.x) | (cell.y ^ cell_.y) | (cell.z ^ cell_.z)) != 0) load(sweep.stepper.flow, cell);
@@ -164,7 +164,8 @@ struct SweepParticles : ParticleSweep<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const GridStepper<Real>& stepper = this->stepper;
     Particle<Real> p = this->from[index];
-    // Within the first period, no sample needs a division to find.
+    // Shift into the first period, where finding a sample needs no division. The laps are added back at the
+    // end.
     const Vec3<int> laps =
         p.at - Vec3<int>{stepper.flow.axes[0].sampleFor(p.at.x), stepper.flow.axes[1].sampleFor(p.at.y),
                          stepper.flow.axes[2].sampleFor(p.at.z)};

@@ -12,8 +12,8 @@ struct LyapunovField {
   Buffer valid;  ///< a byte each
 };
 
-/// Collective. For particles from a lattice of seeds. `part` is all of the lattice on one rank, and any box
-/// on several.
+/// Collective. The FTLE field over `part` of a lattice of seeds. With one rank `part` is the whole lattice;
+/// with several it is any box.
 template <class Real>
 LyapunovField lyapunovField(const ParticleSnapshot<Real>& now, const IndexBox& part);
 

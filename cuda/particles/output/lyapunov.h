@@ -42,20 +42,21 @@ struct LatticePart {
   }
 };
 
-/// Differences are central, or one-sided beside an edge or a
-/// particle that has stopped: its position belongs to an earlier time, and would make a false ridge.
+/// The flow map's gradient uses central differences, or one-sided ones beside an edge or a stopped particle,
+/// whose position belongs to an earlier time and would make a false ridge.
 template <class Real>
 struct FindLyapunovExponents : ParticleView<Real> {
-  LatticePart held;   ///< by the particles
-  LatticePart shown;  ///< by the results
+  LatticePart held;   ///< the box that `particles` covers
+  LatticePart shown;  ///< the box that the results cover
   Real* exponents;
   Vec3<Real>* flowMap;
   ParticleStatus* statuses;
   std::uint8_t* valid;
 
   /// Neighbours that pass either side of a pole are close, though their longitudes are not. So `change`
-  /// becomes the chord between them, laid level at `own`. A one-sided chord cuts the corner of a parallel,
-  /// and is taken only once the longitudes have spread. `step` is the lattice's, in degrees.
+  /// becomes the chord between them, turned into the tangent plane at `own`. A one-sided chord cuts across
+  /// the curve of a parallel, so it is used only once the longitudes have spread. `step` is the lattice's, in
+  /// degrees.
   KINEMA_HOST_DEVICE Vec3d onSphere(const Particle<Real>& own, const Particle<Real>& low,
                                     const Particle<Real>& high, bool isCentral, const Vec3d& step,
                                     const Vec3d& change) const {
@@ -64,7 +65,8 @@ struct FindLyapunovExponents : ParticleView<Real> {
     const Vec3d from = this->pointOf(low, false, laps);
     const Vec3d to = this->pointOf(high, false, laps);
     if (!isCentral && std::fabs(to.x - from.x) <= std::fabs(step.x) + mostSpread) return change;
-    // The lattice's gradient is by arcs, so the chord is scaled as it fell short of one at the start.
+    // The lattice's gradient is per arc length, so the chord is scaled by the ratio of arc to chord at the
+    // start.
     const double halfArc = (isCentral ? 1 : 0.5) * (std::fabs(step.x) + std::fabs(step.y)) * radiansPerDegree;
     if (halfArc > M_PI / 2) return change;
     const double arcOverChord = halfArc > 0 ? halfArc / std::sin(halfArc) : 1;

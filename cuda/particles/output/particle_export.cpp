@@ -6,7 +6,8 @@
 namespace kinema {
 namespace {
 
-/// Takes columns that are on the device, in the order of outputPlace, to the ranks that show them.
+/// Takes columns that are on the device, in the order of outputPlace, to host memory on the ranks that own
+/// the particles' seeds.
 template <class Real>
 std::vector<Buffer> sendToOwners(const ParticleSnapshot<Real>& now, std::vector<SeedOwners::Column> columns) {
   Device& device = now.context.device();
@@ -23,7 +24,8 @@ std::vector<Buffer> sendToOwners(const ParticleSnapshot<Real>& now, std::vector<
 
 }  // namespace
 
-// A position is found from the seed, so the particles themselves go to their seeds' owners.
+// A position is computed from the seed's point, which only the seed's owner has, so whole particles are sent
+// there.
 template <class Real>
 ParticlePositions positionsOf(const ParticleSnapshot<Real>& now, bool withLaps) {
   Device& device = now.context.device();

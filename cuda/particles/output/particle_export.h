@@ -1,5 +1,5 @@
-// What the particles of this rank's seeds show, in host memory and in the order of their ids. All of it is
-// collective.
+// The output arrays for the particles of this rank's seeds, in host memory and in the order of their ids.
+// Every function is collective.
 #pragma once
 
 #include <vector>
@@ -25,7 +25,7 @@ ParticlePositions positionsOf(const ParticleSnapshot<Real>& now, bool withLaps);
 template <class Real>
 ParticleMotion motionOf(const ParticleSnapshot<Real>& now);
 
-/// Tuples of the grid's array that has these planes.
+/// Interpolates a grid array, given as one plane for each component, at the particles. Returns tuples.
 template <class Real>
 Buffer sampleAt(const ParticleSnapshot<Real>& now, const std::vector<Buffer>& planes);
 

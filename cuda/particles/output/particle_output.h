@@ -1,11 +1,12 @@
-// Writes what particles show.
+// The passes that write the particles' output arrays.
 #pragma once
 
 #include "particles/grid/particle_seeds.h"
 
 namespace kinema {
 
-/// A rank that has all the particles writes them in the order of their ids. Others keep the order they have.
+/// The index of a particle in the output: its id if this rank has all the particles, and otherwise its index
+/// in the set.
 template <class Real>
 KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, const Particle<Real>& p,
                                             std::int64_t index) {
@@ -23,8 +24,8 @@ struct ParticleView {
     return p.moves() ? larger(elapsed - stepper.releases.birthOf(p.id()), 0.0) : p.ageAtStop;
   }
 
-  /// Moves the seed, so that a coordinate which is no axis of the grid is kept. `laps` tells apart the
-  /// periods that were taken off if `wraps`.
+  /// The particle's position in the world, as its seed plus a displacement, so that a coordinate along no
+  /// axis of the grid is kept. If `wraps`, whole periods are taken off, and `laps` is a hash of how many.
   KINEMA_HOST_DEVICE Vec3d pointOf(const Particle<Real>& p, bool wraps, std::uint32_t& laps) const {
     const Vec3d seed = seeds.point(p.id() % stepper.releases.seedCount);
     Vec3d point = seed;

@@ -12,7 +12,8 @@ using namespace equations;
 namespace {
 
 /// In a derivative at sample i, the weight of the difference to the neighbour on one side. It is exact for
-/// parabolas. A field obeys the face's condition; anything else has a one-sided difference there.
+/// parabolas. At a face of the grid, a value that depends on a field obeys the boundary condition; any other
+/// value has a one-sided difference.
 double slopeWeight(const Axis& axis, int i, int side, bool obeysFaces) {
   std::array gaps{axis.gap(i - 1), axis.gap(i)};
   for (int face = 0; face < 2; ++face) {
@@ -80,7 +81,8 @@ Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool 
     for (int side = 0; side < 2; ++side) {
       Id weight = table(concat("exchange ", side), axis, [&](int i) {
         const Axis& along = problem_.grid.axes[axis];
-        // Past a closed face the difference is 0 whatever its weight, and an even table needs no memory.
+        // Past a closed face the difference is 0 whatever its weight. Using the other side's weight there can
+        // keep the table constant, and a constant table needs no memory.
         const double rate = exchangeRate(along, i, side);
         return rate > 0 || !along.cellCentred ? rate : exchangeRate(along, i, 1 - side);
       });
@@ -95,8 +97,9 @@ Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool 
   return conductivity == nullptr || varies ? sum : graph_.apply(Op::Multiply, conductivity->at(centre), sum);
 }
 
-// Across a jump in a material, the two half cells are resistors in series. But a conductivity that depends
-// on a field is interpolated, or diffuse(u, u) could never spread to where u is 0.
+// Across a jump in a material, the two half cells are resistors in series (a harmonic mean). But a
+// conductivity that depends on a field is interpolated linearly, or diffuse(u, u) could never spread to where
+// u is 0.
 Id GridDomain::faceConductivity(const Values& conductivity, int axis, int side, bool evolves) {
   const Id own = conductivity.at(centre);
   const Id other = conductivity.at(placeOf(axis, side));

@@ -16,7 +16,8 @@ inline constexpr int isLastStage = incrementWeight + 1;
 inline constexpr int timeScale = isLastStage + 1;
 inline constexpr int ownScales = timeScale + 1;
 inline constexpr int neighbourScales = ownScales + equations::mostFields;
-/// Each field's error is divided by the first, plus the second times its magnitude at the sample.
+/// Each field's error is divided by its absolute tolerance plus its relative tolerance times its magnitude at
+/// the sample.
 inline constexpr int absoluteTolerances = neighbourScales + equations::mostFields;
 inline constexpr int relativeTolerances = absoluteTolerances + equations::mostFields;
 inline constexpr int count = relativeTolerances + equations::mostFields;
@@ -42,22 +43,22 @@ public:
   };
 
   struct Planes {
-    /// Whether a field's value is its plane plus a multiple of the first of its other planes.
+    /// Whether a field's value is its plane plus slot::incrementWeight times otherPlane(0, field).
     bool isIncremented;
-    /// Whether input arrays move between their time steps.
+    /// Whether input arrays are interpolated between their time steps.
     bool blendsInputs;
   };
 
   GridDomain(const ReactionProblem& problem, bool hasSolids, Planes planes);
 
-  /// The field's n-th plane among the others.
+  /// The index of the field's plane in the n-th set of planes after the inputs.
   int otherPlane(int n, int field) const;
 
   const std::vector<Table>& tables() const { return tables_; }
 
   /// `yes` at the samples that are not solid, and `no` at the rest.
   Id ifFluid(Id yes, Id no);
-  /// The same for the samples that are neither solid nor held by a face.
+  /// The same for the samples that are neither solid nor pinned by a boundary condition.
   Id ifEvolving(Id yes, Id no);
 
 private:

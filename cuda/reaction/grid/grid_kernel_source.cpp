@@ -8,7 +8,7 @@
 namespace kinema::equations {
 namespace {
 
-/// After the six neighbours, so that a place can index an array.
+/// The kernels number the centre after the six neighbours, so that a place can index an array.
 constexpr int centreInKernels = 6;
 
 constexpr const char* prelude = R"(
@@ -83,8 +83,9 @@ extern "C" __global__ void __launch_bounds__(threadsPerBlock) sweep(PARAMETERS) 
 }
 )";
 
-// A warp walks down a strip of the grid with two rows of each step in its registers, so several steps cost
-// one read and one write. Each step spoils one more column at either edge, and so strips overlap.
+// Temporal blocking: a warp walks down a strip of the grid with two rows of each step in its registers, so
+// several steps cost one read and one write. Each step invalidates one more column at either edge, so strips
+// overlap.
 constexpr const char* marchKernel = R"(
 struct alignas(sizeof(Real) * columns) Run { Real at[columns]; };
 struct Row { Run field[storeCount]; };
@@ -166,7 +167,8 @@ extern "C" __global__ void __launch_bounds__(threadsPerBlock) march(PARAMETERS) 
 }
 )";
 
-// What is known here is settled here: the compiler's time goes with the branches that it has to fold.
+// Whatever is known here is resolved before printing, since compile time grows with the branches that the
+// compiler has to fold.
 std::string readOnGrid(const Node& node) {
   if (node.op == Op::Table) return concat("site.table(", node.index, ", ", node.place, ")");
   if (node.op == Op::Link) return concat("site.link(", node.index, ")");

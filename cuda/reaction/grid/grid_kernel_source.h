@@ -28,8 +28,8 @@ struct KernelOptions {
   bool isAligned = false;
 };
 
-/// Has a kernel `sweep`. Both take (KernelShape, pointers, the first uniforms, all uniforms, links, maxima);
-/// the pointers are the planes, the outputs and the tables in turn.
+/// The source always has a kernel `sweep`. It and `march` take (KernelShape, pointers, the first uniforms,
+/// all uniforms, links, maxima); the pointers are the planes, the outputs and the tables in turn.
 std::string kernelSource(const Program& program, const KernelOptions& options);
 
 }  // namespace kinema::equations

@@ -12,7 +12,7 @@ namespace {
 
 using namespace equations;
 
-/// Reads for a block of one row.
+/// Reads a Load, a Table or a Link for a block of samples within one row.
 template <class Real>
 struct RowReader {
   const Lattice& lattice;

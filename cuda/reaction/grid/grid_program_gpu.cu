@@ -12,7 +12,8 @@ namespace {
 
 using namespace equations;
 
-/// As many as keep two rows of every step in registers; 0 if marching does not suit.
+/// The most columns for which a thread can keep two rows of every step in registers; 0 if the `march` kernel
+/// does not suit.
 int marchingColumns(const Lattice& lattice, const Program& program, int valueBytes) {
   constexpr int rowBytes = 32;
   constexpr std::size_t mostUnrolledNodes = 600;
@@ -89,7 +90,8 @@ private:
             take(shape_.size[2])};
   }
 
-  /// Strips as long as leave the card full, since each begins with rows that its neighbour also computes.
+  /// Strips are as long as they can be while the warps still fill the card, since each strip begins with rows
+  /// that its neighbour also computes.
   dim3 planMarch() {
     const std::int64_t strips =
         divideRoundingUp(shape_.size[0], 32 * options_.columnsPerThread - 2 * mostStepsPerPass);
