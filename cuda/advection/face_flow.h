@@ -92,7 +92,7 @@ struct FaceFlow : GridFlow<Real> {
 /// Prepares the points of a Fixed Value inlet for a step that follows a reaction. The fluid inside has then
 /// reacted for that long already, so the fixed value belongs as far upstream as the step will carry it.
 template <class Real>
-struct LeadInlet : FaceFlow<Real> {
+struct ShiftInletUpstream : FaceFlow<Real> {
   Real* values;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {

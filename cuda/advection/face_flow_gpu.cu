@@ -3,10 +3,10 @@
 
 namespace kinema::device {
 
-#define KINEMA_FLOW_OPERATIONS(Real)               \
-  KINEMA_FOR_EACH_ON_DEVICE(LeadInlet<Real>)       \
-  KINEMA_FOR_EACH_ON_DEVICE(CorrectInlet<Real>)    \
-  KINEMA_FOR_EACH_ON_DEVICE(CorrectOpenFace<Real>) \
+#define KINEMA_FLOW_OPERATIONS(Real)                  \
+  KINEMA_FOR_EACH_ON_DEVICE(ShiftInletUpstream<Real>) \
+  KINEMA_FOR_EACH_ON_DEVICE(CorrectInlet<Real>)       \
+  KINEMA_FOR_EACH_ON_DEVICE(CorrectOpenFace<Real>)    \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(SampleFlowBalance<Real>)
 
 KINEMA_FLOW_OPERATIONS(float)

@@ -58,7 +58,7 @@ Buffer FlowGeometry<Real>::withInletsAhead(const Velocity& velocity, const Links
                                            const Buffer& values) const {
   Buffer led = context_.device().duplicate(values);
   for (const FaceFlow<Real>& face : facesOf(Boundary::FixedValue, flowOf(velocity, links), step))
-    forEachItem(context_, face.count(), LeadInlet<Real>{face, led.as<Real>()});
+    forEachItem(context_, face.count(), ShiftInletUpstream<Real>{face, led.as<Real>()});
   return led;
 }
 

@@ -19,7 +19,7 @@ public:
   void correctFaces(const Velocity& velocity, const Links* links, double step,
                     const Bounds<Real>& inflowRange, const Buffer& before, const Buffer& after) const;
 
-  /// A copy whose Fixed Value inlets suit a step that follows a reaction. See LeadInlet.
+  /// A copy whose Fixed Value inlets suit a step that follows a reaction. See ShiftInletUpstream.
   Buffer withInletsAhead(const Velocity& velocity, const Links* links, double step,
                          const Buffer& values) const;
 

@@ -21,7 +21,7 @@ KINEMA_HOST_DEVICE std::int32_t exchangeInOrder(std::int32_t* slot, std::int32_t
 }
 
 /// An atomic maximum. It reads first, so that threads do not contend for a slot that seldom changes.
-KINEMA_HOST_DEVICE void raiseTo(std::uint64_t* slot, std::uint64_t value) {
+KINEMA_HOST_DEVICE void atomicMaximum(std::uint64_t* slot, std::uint64_t value) {
 #ifdef __CUDA_ARCH__
   if (*static_cast<volatile std::uint64_t*>(slot) < value) {
     atomicMax(reinterpret_cast<unsigned long long*>(slot), static_cast<unsigned long long>(value));

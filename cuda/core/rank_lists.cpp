@@ -19,7 +19,7 @@ std::vector<std::int64_t> startsOfLists(Ranks& ranks, std::int64_t ownCount) {
   return startsOf(ranks.gather(ownCount));
 }
 
-Delivery::Delivery(Ranks& ranks, const std::vector<int>& destinations)
+AllToAll::AllToAll(Ranks& ranks, const std::vector<int>& destinations)
     : ranks_(ranks), order_(destinations.size()) {
   std::vector<std::int64_t> departures(ranks.size());
   for (const int destination : destinations) ++departures[destination];
@@ -34,7 +34,7 @@ Delivery::Delivery(Ranks& ranks, const std::vector<int>& destinations)
   arrivalStarts_ = startsOf(arrivals);
 }
 
-Buffer Delivery::carryBytes(const void* values, std::size_t itemBytes) const {
+Buffer AllToAll::carryBytes(const void* values, std::size_t itemBytes) const {
   std::vector<char> packed(order_.size() * itemBytes);
   for (std::size_t place = 0; place < order_.size(); ++place)
     std::memcpy(packed.data() + place * itemBytes,
@@ -44,7 +44,7 @@ Buffer Delivery::carryBytes(const void* values, std::size_t itemBytes) const {
   return arrived;
 }
 
-void Delivery::exchange(void* from, const std::vector<std::int64_t>& fromStarts, void* to,
+void AllToAll::exchange(void* from, const std::vector<std::int64_t>& fromStarts, void* to,
                         const std::vector<std::int64_t>& toStarts, std::size_t itemBytes) const {
   const auto messages = [&](void* items, const std::vector<std::int64_t>& starts) {
     std::vector<Ranks::Message> each(ranks_.size());

@@ -38,9 +38,9 @@ std::vector<T> joinLists(Ranks& ranks, const std::vector<T>& own) {
 
 /// An all-to-all exchange: sends each item of a list to its destination rank, one array of values at a time.
 /// Items arrive in the order of the ranks that sent them, and those of one rank in their own order.
-class Delivery {
+class AllToAll {
 public:
-  Delivery(Ranks& ranks, const std::vector<int>& destinations);
+  AllToAll(Ranks& ranks, const std::vector<int>& destinations);
 
   /// Where each rank's items begin among the arrivals, and where the last rank's end.
   const std::vector<std::int64_t>& arrivalStarts() const { return arrivalStarts_; }

@@ -31,7 +31,7 @@ double CellTree::keptBytes(std::int64_t cells) {
   return Bvh::keptBytes * double(cells);
 }
 
-double CellTree::passingBytes(std::int64_t cells) {
+double CellTree::temporaryBytes(std::int64_t cells) {
   return std::max(sizeof(BoundingBox) + Bvh::peakBytes - Bvh::keptBytes, device::cullBytes) * double(cells);
 }
 

@@ -14,7 +14,7 @@ public:
   /// Bytes beyond the mesh's own: what a tree keeps, and the most that building it or culling with it adds
   /// for a while.
   static double keptBytes(std::int64_t cells);
-  static double passingBytes(std::int64_t cells);
+  static double temporaryBytes(std::int64_t cells);
 
   CellTree(Context& context, Mesh mesh);
 

@@ -21,8 +21,8 @@ template <class Real>
 struct FusedDiffusion {
   /// The source of the value, and the weights, at a position along an axis, in the grid or past its faces.
   struct Place {
-    int home;       ///< the sample whose value it starts with
-    int ghostSide;  ///< -1 unless it holds a face's value instead
+    int sourceIndex;  ///< the sample whose value it starts with
+    int ghostSide;    ///< -1 unless it holds a face's value instead
     Real toLow;
     Real toHigh;
     Real moves;  ///< 1, or 0 if it keeps its value
@@ -61,12 +61,13 @@ struct FusedDiffusion {
     const int size = lattice.size[axis];
     if (lattice.periodic[axis] && unsigned(position) >= unsigned(size))
       position = (position % size + size) % size;
-    const int home = clampTo(position, 0, size - 1);
+    const int sourceIndex = clampTo(position, 0, size - 1);
     const int side = position < 0 ? 0 : 1;
-    const bool isGhost = home != position && (side == 0 ? lattice.ghost[axis][0] : lattice.ghost[axis][1]);
+    const bool isGhost =
+        sourceIndex != position && (side == 0 ? lattice.ghost[axis][0] : lattice.ghost[axis][1]);
     const bool moves = position >= lattice.firstFree[axis] && position <= lattice.lastFree[axis];
-    return {home, isGhost ? side : -1, weights.toward[axis][0][home], weights.toward[axis][1][home],
-            Real(moves ? 1 : 0)};
+    return {sourceIndex, isGhost ? side : -1, weights.toward[axis][0][sourceIndex],
+            weights.toward[axis][1][sourceIndex], Real(moves ? 1 : 0)};
   }
 
   KINEMA_HOST_DEVICE Real orGhost(Real value, int axis, int ghostSide) const {

@@ -95,7 +95,7 @@ private:
     const Place plane = job_.placeOf(2, k);
     for (int j = 0; j < rows_; ++j) {
       const Place& place = rowPlaces_[j];
-      const std::int64_t start = job_.lattice.sample(0, place.home, plane.home).index;
+      const std::int64_t start = job_.lattice.sample(0, place.sourceIndex, plane.sourceIndex).index;
       const Real* in = job_.in + start;
       const Links* links = Masked ? job_.links + start : nullptr;
       const auto valueAt = [=](auto i) {
@@ -115,7 +115,7 @@ private:
       });
       for (int i = -margin; i < pitch_ - 2 * margin; i = i == -1 ? width_ : i + 1) {
         const Place& column = columns_[i + margin];
-        to[i] = job_.orGhost(valueAt(column.home * job_.lattice.stride[0]), 0, column.ghostSide);
+        to[i] = job_.orGhost(valueAt(column.sourceIndex * job_.lattice.stride[0]), 0, column.ghostSide);
       }
     }
   }
@@ -131,8 +131,8 @@ private:
                                      tables_ + 2 * pitch_,
                                      {place.toLow, place.toHigh, plane.toLow, plane.toHigh},
                                      job_.rate * place.moves * plane.moves};
-      const std::int64_t start =
-          job_.lattice.sample(0, place.home, plane.home).index + tile_.begin[0] * job_.lattice.stride[0];
+      const std::int64_t start = job_.lattice.sample(0, place.sourceIndex, plane.sourceIndex).index +
+                                 tile_.begin[0] * job_.lattice.stride[0];
       Real* out = writesDirectly ? job_.out + start : isLast ? tables_ + 3 * pitch_ : row(step, k, j);
       const Real* own = row(step - 1, k, j);
       const std::ptrdiff_t rowStride = rows_ > 1 ? pitch_ : 0;
@@ -148,7 +148,7 @@ private:
   void renewOuterRows(int step, int k) const {
     for (const int j : {0, rows_ - 1}) {
       const Place& place = rowPlaces_[j];
-      const Real* from = place.ghostSide >= 0 ? row(step - 1, k, j) : row(step, k, place.home + 1);
+      const Real* from = place.ghostSide >= 0 ? row(step - 1, k, j) : row(step, k, place.sourceIndex + 1);
       std::copy_n(from - margin, columns_.size(), row(step, k, j) - margin);
     }
   }

@@ -16,7 +16,7 @@ namespace {
 constexpr int depth = mostFusedSteps;
 constexpr int blockThreads = 256;
 /// From compute capability 12.0 the same code takes some thirty more registers, so a thread keeps fewer rows.
-constexpr bool hasShortPatches = architecture >= 1200;
+constexpr bool hasFewerRows = architecture >= 1200;
 
 /// A thread's part of a row, which one 16-byte access moves.
 template <class Value, int Width>
@@ -31,12 +31,12 @@ struct Shape {
   using Real = RealType;
   static constexpr bool flat = Kind == Tile::Flat;
   static constexpr bool masked = Masked;
-  /// Whether a face may hold a fixed value. Always true with hasShortPatches, where only the variant without
+  /// Whether a face may hold a fixed value. Always true with hasFewerRows, where only the variant without
   /// fixed faces would spill registers.
-  static constexpr bool mayBeFixed = MayBeFixed || hasShortPatches;
+  static constexpr bool mayBeFixed = MayBeFixed || hasFewerRows;
   static constexpr int width = 16 / sizeof(Real);
   /// As many rows as the registers hold.
-  static constexpr int rows = flat ? 1 : (masked ? 4 : 5) - (hasShortPatches ? 1 : 0);
+  static constexpr int rows = flat ? 1 : (masked ? 4 : 5) - (hasFewerRows ? 1 : 0);
   /// A band is the threads that lie side by side. On a flat grid each band has a tile of its own.
   static constexpr int lanes = Kind == Tile::Narrow ? 4 * depth / width : 32;
   static constexpr int bands = blockThreads / lanes;
@@ -50,7 +50,7 @@ struct Shape {
 };
 
 template <class S>
-class PassRegion {
+class ThreadTile {
 public:
   using Real = typename S::Real;
   using Job = FusedDiffusion<Real>;
@@ -76,7 +76,7 @@ public:
   };
 
   /// Every thread of the block calls it.
-  __device__ __forceinline__ PassRegion(const Job& job, Places& places, int tileX, int tileY)
+  __device__ __forceinline__ ThreadTile(const Job& job, Places& places, int tileX, int tileY)
       : job_(job), places_(places) {
     const int inTileX = int(threadIdx.x) * S::width - depth;
     const int inTileY = S::flat ? 0 : int(threadIdx.y) * S::rows - depth;
@@ -90,24 +90,24 @@ public:
 #pragma unroll
     for (int r = 0; r < S::rows; ++r) {
       Place place = job.placeOf(1, y + r);
-      place.home *= int(job.lattice.stride[1]);
+      place.sourceIndex *= int(job.lattice.stride[1]);
       if (threadIdx.x == 0) places.rows[threadIdx.y][r] = place;
       if (unsigned(inTileY + r) < unsigned(S::ownedRows) && y + r < job.lattice.size[1])
         ownedRows_ |= 1U << r;
     }
     __syncthreads();
     isAligned_ = (job.lattice.stride[1] | job.lattice.stride[2]) % S::width == 0 &&
-                 columnAt(0).home % S::width == 0 &&
-                 columnAt(S::width - 1).home == columnAt(0).home + S::width - 1;
+                 columnAt(0).sourceIndex % S::width == 0 &&
+                 columnAt(S::width - 1).sourceIndex == columnAt(0).sourceIndex + S::width - 1;
   }
 
   __device__ __forceinline__ void fetch(int k, Fetched& fetched) const {
     fetched.place = job_.placeOf(2, k);
-    const std::int64_t start = fetched.place.home * job_.lattice.stride[2];
+    const std::int64_t start = fetched.place.sourceIndex * job_.lattice.stride[2];
 #pragma unroll
     for (int r = 0; r < S::rows; ++r) {
-      fetched.values.row[r] = read(job_.in + start + rowAt(r).home);
-      if constexpr (S::masked) fetched.links[r] = read(job_.links + start + rowAt(r).home);
+      fetched.values.row[r] = read(job_.in + start + rowAt(r).sourceIndex);
+      if constexpr (S::masked) fetched.links[r] = read(job_.links + start + rowAt(r).sourceIndex);
     }
   }
 
@@ -182,11 +182,11 @@ public:
   }
 
   __device__ __forceinline__ void store(int k, const Plane& plane) const {
-    Real* const first = job_.out + k * job_.lattice.stride[2] + columnAt(0).home;
+    Real* const first = job_.out + k * job_.lattice.stride[2] + columnAt(0).sourceIndex;
 #pragma unroll
     for (int r = 0; r < S::rows; ++r) {
       if ((ownedRows_ >> r & 1U) == 0 || ownedWidth_ <= 0) continue;
-      Real* const row = first + rowAt(r).home;
+      Real* const row = first + rowAt(r).sourceIndex;
       if (isAligned_) {
         *reinterpret_cast<Row*>(row) = plane.row[r];
         continue;
@@ -215,7 +215,7 @@ private:
   template <class Visit>
   __device__ __forceinline__ static void forEachSolid(const Fetched& fetched, const Visit& visit) {
     // Always 0. Given a constant, the compiler moves each test up to its load, and waits there.
-    const Links none = fetched.place.home < 0 ? 1 : 0;
+    const Links none = fetched.place.sourceIndex < 0 ? 1 : 0;
     forEachCell([&](int r, int c) {
       if (fetched.links[r].at[c] == none) visit(r, c);
     });
@@ -223,10 +223,10 @@ private:
 
   template <class Value>
   __device__ __forceinline__ Strip<Value, S::width> read(const Value* row) const {
-    if (isAligned_) return *reinterpret_cast<const Strip<Value, S::width>*>(row + columnAt(0).home);
+    if (isAligned_) return *reinterpret_cast<const Strip<Value, S::width>*>(row + columnAt(0).sourceIndex);
     Strip<Value, S::width> strip;
 #pragma unroll
-    for (int c = 0; c < S::width; ++c) strip.at[c] = row[columnAt(c).home];
+    for (int c = 0; c < S::width; ++c) strip.at[c] = row[columnAt(c).sourceIndex];
     return strip;
   }
 
@@ -242,44 +242,45 @@ private:
 template <class S>
 __device__ __forceinline__ void march(const FusedDiffusion<typename S::Real>& job, int2 tile, int begin,
                                       int end, bool hasGhosts) {
-  using Own = PassRegion<S>;
+  using Own = ThreadTile<S>;
   __shared__ typename Own::Row edges[depth][S::flat ? 1 : S::bands][2][S::lanes];
   __shared__ typename Own::Places inPlane;
-  Own region(job, inPlane, tile.x, tile.y);
+  Own threadTile(job, inPlane, tile.x, tile.y);
   const int band = int(threadIdx.y);
   typename Own::Place places[depth + 1] = {};
   typename Own::Fetched next;
-  region.fetch(begin - depth, next);
+  threadTile.fetch(begin - depth, next);
 
   for (int k = begin - depth; k < end + depth; ++k) {
-    typename Own::Plane plane = region.withSolidsAndGhosts(next, hasGhosts);
+    typename Own::Plane plane = threadTile.withSolidsAndGhosts(next, hasGhosts);
 #pragma unroll
     for (int step = depth; step > 0; --step) places[step] = places[step - 1];
     places[0] = next.place;
     // With solids, `next` first reloads the solids' own values, which NaN has stood in for.
-    const bool restores = S::masked && k - depth >= begin && region.solidsWillLeave();
-    if (!S::masked || restores) region.fetch(S::masked ? k - depth : k + 1, next);
+    const bool restores = S::masked && k - depth >= begin && threadTile.solidsWillLeave();
+    if (!S::masked || restores) threadTile.fetch(S::masked ? k - depth : k + 1, next);
 #pragma unroll
-    for (int step = 0; step < depth; ++step) region.pass(step, plane, places[step], places[step + 1]);
+    for (int step = 0; step < depth; ++step) threadTile.pass(step, plane, places[step], places[step + 1]);
     if constexpr (S::masked) {
       if (restores) Own::restoreSolids(next, plane);
-      region.fetch(k + 1, next);
+      threadTile.fetch(k + 1, next);
     }
-    if (k - depth >= begin) region.store(k - depth, plane);
+    if (k - depth >= begin) threadTile.store(k - depth, plane);
 
     if constexpr (S::flat) {
 #pragma unroll
-      for (int step = 0; step < depth; ++step) region.gather(step, {}, {});
+      for (int step = 0; step < depth; ++step) threadTile.gather(step, {}, {});
     } else {
       __syncthreads();
 #pragma unroll
-      for (int n = 0; n < 2 * depth; ++n) edges[n / 2][band][n % 2][threadIdx.x] = region.edge(n / 2, n % 2);
+      for (int n = 0; n < 2 * depth; ++n)
+        edges[n / 2][band][n % 2][threadIdx.x] = threadTile.edge(n / 2, n % 2);
       __syncthreads();
 #pragma unroll
       for (int step = 0; step < depth; ++step) {
         const typename Own::Row before = edges[step][max(band - 1, 0)][1][threadIdx.x];
         const typename Own::Row after = edges[step][min(band + 1, S::bands - 1)][0][threadIdx.x];
-        region.gather(step, before, after);
+        threadTile.gather(step, before, after);
       }
     }
   }
@@ -292,7 +293,7 @@ __global__ void __launch_bounds__(blockThreads, 1)
     marchKernel(const FusedDiffusion<typename S::Real> job, int tilesAlongX, std::int64_t tiles,
                 bool hasGhosts) {
   // The host counted tiles of an H100's shape, which have more rows.
-  if constexpr (hasShortPatches) tiles = S::tilesOver(job.lattice.size[0], job.lattice.size[1]);
+  if constexpr (hasFewerRows) tiles = S::tilesOver(job.lattice.size[0], job.lattice.size[1]);
   const int planes = job.lattice.size[2];
   std::int64_t done = tiles * planes * blockIdx.x / gridDim.x;
   for (std::int64_t left = tiles * planes * (blockIdx.x + 1) / gridDim.x - done; left > 0;) {

@@ -34,7 +34,7 @@ public:
   }
 
   /// (whole - rest) / the field's value: a per-capita rate.
-  Id perHead(Id whole, Id rest, int field) {
+  Id perCapita(Id whole, Id rest, int field) {
     const Id value = graph_.leaf(Op::Load, field, centre);
     // Kept away from 0, near which underflow would make the ratio noise.
     const Id divisor =
@@ -118,7 +118,7 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
   const auto consider = [&](Id rate, int f) {
     // Cap by the net rate, since growth that transport carries away is a steady state; and by the bound on
     // the slope, since a root or a jump has no finite secant at 0.
-    const Id seen = graph.apply(Op::Min, secants.perHead(rates[f], secants.zero(), f), bounds[f]);
+    const Id seen = graph.apply(Op::Min, secants.perCapita(rates[f], secants.zero(), f), bounds[f]);
     const Id least = graph.apply(Op::Min, rate, seen);
     fastest = graph.apply(Op::If, graph.apply(Op::Less, fastest, least), least, fastest);  // drops NaN
   };
@@ -136,7 +136,7 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
     }
     supplies.push_back(secants.without(reaction, f));
     const bool readsItself = supplies[f] != reaction;
-    ownSlopes.push_back(readsItself ? secants.perHead(reaction, supplies[f], f) : secants.zero());
+    ownSlopes.push_back(readsItself ? secants.perCapita(reaction, supplies[f], f) : secants.zero());
     if (readsItself) consider(ownSlopes[f], f);
   }
 
@@ -146,8 +146,8 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
       const Id restOfF = secants.without(supplies[f], g);
       const Id restOfG = restOfF == supplies[f] ? supplies[g] : secants.without(supplies[g], f);
       if (restOfG == supplies[g]) continue;
-      const Id product = graph.apply(Op::Multiply, secants.perHead(supplies[f], restOfF, g),
-                                     secants.perHead(supplies[g], restOfG, f));
+      const Id product = graph.apply(Op::Multiply, secants.perCapita(supplies[f], restOfF, g),
+                                     secants.perCapita(supplies[g], restOfG, f));
       const Id eigenvalue = largerEigenvalue(graph, ownSlopes[f], ownSlopes[g], product);
       consider(eigenvalue, f);
       consider(eigenvalue, g);
@@ -159,11 +159,11 @@ Id growthRate(Graph& graph, const std::vector<Id>& rates, const std::vector<Id>&
   for (const std::vector<int>& loop : longLoops(reads)) {
     Id slowest = none;
     for (const int f : loop) {
-      const Id own = secants.perHead(reactions[f], secants.zero(), f);
+      const Id own = secants.perCapita(reactions[f], secants.zero(), f);
       slowest = slowest == none ? own : graph.apply(Op::Min, slowest, own);
     }
     for (const int f : loop)
-      slowest = graph.apply(Op::Min, slowest, secants.perHead(rates[f], secants.zero(), f));
+      slowest = graph.apply(Op::Min, slowest, secants.perCapita(rates[f], secants.zero(), f));
     consider(slowest, loop.front());
   }
   return fastest;

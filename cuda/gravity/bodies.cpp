@@ -106,9 +106,9 @@ Motion centreOfMass(Ranks& ranks, const Bodies& bodies) {
   const double count = ranks.sum(double(bodies.count()));
   Motion own{};
   for (std::int64_t body = 0; body < bodies.count(); ++body) {
-    const double local = total > 0 ? bodies.masses[body] / total : 1 / count;
-    own.position += local * bodies.motions[body].position;
-    own.velocity += local * bodies.motions[body].velocity;
+    const double fraction = total > 0 ? bodies.masses[body] / total : 1 / count;
+    own.position += fraction * bodies.motions[body].position;
+    own.velocity += fraction * bodies.motions[body].velocity;
   }
   Motion sum{};
   for (const Motion& part : ranks.gather(own)) {
@@ -149,7 +149,7 @@ bool arePointMasses(Ranks& ranks, const Bodies& bodies) {
   return ranks.sum(sources) <= fewBodies || ranks.sum(squaredFractions) > 0.25;
 }
 
-bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies) {
+bool hasMassiveDisc(Ranks& ranks, const Bodies& bodies) {
   const double total = totalMassOf(ranks, bodies);
   double sources = 0;
   double heaviest = 0;
@@ -158,9 +158,9 @@ bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies) {
     heaviest = std::max(heaviest, mass);
   }
   const double light = (total - ranks.largest(heaviest)) / fewBodies;
-  double crowd = 0;
-  for (const double mass : bodies.masses) crowd += mass < light ? mass : 0;
-  return ranks.sum(sources) > fewBodies && ranks.sum(crowd) > 0.1 * total;
+  double lightMass = 0;
+  for (const double mass : bodies.masses) lightMass += mass < light ? mass : 0;
+  return ranks.sum(sources) > fewBodies && ranks.sum(lightMass) > 0.1 * total;
 }
 
 double suggestSoftening(Ranks& ranks, const Bodies& bodies) {

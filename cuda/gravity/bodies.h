@@ -38,7 +38,7 @@ bool arePointMasses(Ranks& ranks, const Bodies& bodies);
 
 /// Whether many light bodies have over 10% of the mass between them, as a disc round a heavy centre may.
 /// Their close passes would set the step if they were not softened.
-bool hasHeavyCrowd(Ranks& ranks, const Bodies& bodies);
+bool hasMassiveDisc(Ranks& ranks, const Bodies& bodies);
 
 /// A softening length that is a fraction of the typical spacing between bodies.
 double suggestSoftening(Ranks& ranks, const Bodies& bodies);

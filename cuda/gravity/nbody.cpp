@@ -179,8 +179,8 @@ private:
 
   bool isBlurred(const BodyState& state) const {
     return !system_.settings.usesDouble &&
-           singleBlursForces(context_, system_.snapshotOf(state), system_.forceCentreOf(state).position,
-                             system_.softening);
+           singleLosesAccuracy(context_, system_.snapshotOf(state), system_.forceCentreOf(state).position,
+                               system_.softening);
   }
 
   BodyState takeStep(const BodyState& from, std::int64_t stepsBefore, double length) const {

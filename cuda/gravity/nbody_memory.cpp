@@ -43,11 +43,11 @@ MemoryNeed needOnRanks(const Device& device, std::int64_t ownCount, std::int64_t
   using Real = typename Field::Real;
   if (ranks == 1) return needAlone<Field>(device, total, settings);
   checkCount(total);
-  const std::int64_t local = total / ranks + total / ranks / 50 + 2;
-  const MemoryNeed alone = needAlone<Field>(device, local, settings);
+  const std::int64_t localCount = total / ranks + total / ranks / 50 + 2;
+  const MemoryNeed alone = needAlone<Field>(device, localCount, settings);
   // What the other ranks will send is not known yet. The size of one state covers the sources that pass round
   // the ring, or a typical essential tree.
-  const double visiting = double(local) * (sizeof(Motion) + sizeof(Field));
+  const double visiting = double(localCount) * (sizeof(Motion) + sizeof(Field));
   // Three copies of the local bodies: packed, received and sorted. The rank's own bodies are also sent out,
   // and come back as a frame.
   const double travelling =

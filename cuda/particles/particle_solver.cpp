@@ -163,7 +163,7 @@ std::optional<State> ParticleSolver<Real>::tryStep(const State& state, int steps
   sweep(state, from.particles, set, steps, length);
   from = {};
   if (releases(next) > releases(state)) set = release(std::move(set), releases(state), next);
-  if (flow_.takeLeftWindow()) return std::nullopt;
+  if (flow_.takeWindowMiss()) return std::nullopt;
   set = migrated(set);
   next.buffers = {set.particles};
   progress.particleCount = set.count;
@@ -193,10 +193,11 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const P
   sweep.weightPerLength = Real(clock.weightRate * length);
   const bool isPlain = sweep.hasShortPath && !flow_.links() && !sweep.stepper.motion.hasRandomWalk();
   const double stepWork = isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork;
-  const double handicap = handicapOf(stepWork, length);
+  const double costFactor = costFactorOf(stepWork, length);
   for (int left = steps; left > 0; left -= sweep.stepCount) {
-    sweep.stepCount = std::min(left, device::mostStepsPerLaunch(stepWork * handicap));
-    sweepParticles(context_, sweep, problem_.grid.isFlat(), to.count, {sweep.stepCount * stepWork, handicap});
+    sweep.stepCount = std::min(left, device::mostStepsPerLaunch(stepWork * costFactor));
+    sweepParticles(context_, sweep, problem_.grid.isFlat(), to.count,
+                   {sweep.stepCount * stepWork, costFactor});
     sweep.from = sweep.to;
     sweep.firstStep += sweep.stepCount;
     sweep.stepsBefore += sweep.stepCount;
@@ -206,21 +207,21 @@ void ParticleSolver<Real>::sweep(const State& state, const Buffer& from, const P
 // For the worst case: RK45 divides a step as often as its error requires, and among solids a step is divided
 // into parts of under a cell.
 template <class Real>
-double ParticleSolver<Real>::handicapOf(double usualWork, double length) const {
+double ParticleSolver<Real>::costFactorOf(double usualWork, double length) const {
   constexpr double partsPerCell = 4;
   constexpr double mostParts = mostSubsteps;
   const double cells = flow_.links() ? length * flow_.scales().speed : 0;
   const double parts = problem_.method.integrator == ParticleIntegrator::Rk45
                            ? mostParts
                            : std::min(mostParts, 1 + partsPerCell * cells);
-  return device::launchHandicap(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
-                                parts * generalStepWork);
+  return device::launchCostFactor(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
+                                  parts * generalStepWork);
 }
 
 // A growing set of particles gets one of a few capacities, so that the pool can reuse its buffers.
 template <class Real>
 Buffer ParticleSolver<Real>::allocateParticles(std::int64_t count) const {
-  if (isDistributed()) return context_.device().template allocate<Particle<Real>>(roomFor(count));
+  if (isDistributed()) return context_.device().template allocate<Particle<Real>>(roundedCapacity(count));
   State end;
   end.elapsed = infinity<double>;
   std::int64_t room = this->count(end);
@@ -249,7 +250,7 @@ ParticleSet ParticleSolver<Real>::release(ParticleSet set, std::int64_t releases
               ReleaseParticles<Real>{stepper(), set.particles.as<Particle<Real>>() + skipped,
                                      std::uint32_t(releasesBefore * problem_.seedCount), state.elapsed,
                                      state.steps - 1},
-              {generalStepWork, handicapOf(generalStepWork, plan_.value().step)});
+              {generalStepWork, costFactorOf(generalStepWork, plan_.value().step)});
   return set;
 }
 

@@ -51,7 +51,7 @@ private:
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
   void sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps, double length);
-  double handicapOf(double usualWork, double length) const;
+  double costFactorOf(double usualWork, double length) const;
 
   Context& context_;
   ParticleProblem problem_;

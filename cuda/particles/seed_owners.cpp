@@ -33,7 +33,7 @@ std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
     owners[n] = int(next - firstSeeds_.begin()) - 1;
     places[n] = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
   }
-  const Delivery delivery(ranks_, owners);
+  const AllToAll delivery(ranks_, owners);
   places = delivery.carry(places.data());
 
   std::vector<Buffer> ordered;

@@ -103,7 +103,7 @@ public:
     ReactionProgress progress;
     progress.bases.resize(system_.fieldCount());
     progress.step = method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01);
-    system_.review(state, system_.beginStep(state), goodEnough(10 * progress.step), progress);
+    system_.review(state, system_.beginStep(state), acceptableStiffness(10 * progress.step), progress);
     progress.step = std::min(progress.step, 1 / progress.stiffness);
     state.details = progress;
     if (method_.duration == 0) return state;
@@ -188,7 +188,9 @@ private:
 
   /// A bound on the stiffness that is low enough: a tighter one would save few stages, and not lengthen the
   /// look-ahead.
-  double goodEnough(double step) const { return std::min(20 / step, 1 / (lookAhead * method_.duration)); }
+  double acceptableStiffness(double step) const {
+    return std::min(20 / step, 1 / (lookAhead * method_.duration));
+  }
 
   double longestStep() const {
     const double fraction = looksForForcing() ? longestForcedStep : ratesSwitch_ ? longestSwitchedStep : 1;
@@ -282,8 +284,8 @@ private:
     // A step rebalances the fields' scales only if the bound on the stiffness has risen. This periodic
     // rebalancing is the only way to find that the bound could be lower.
     const bool balances = state.steps % 256 == 0 || (state.steps & (state.steps - 1)) == 0;
-    system_.review(state, state.buffers, balances ? std::optional(goodEnough(progress.step)) : std::nullopt,
-                   progress);
+    system_.review(state, state.buffers,
+                   balances ? std::optional(acceptableStiffness(progress.step)) : std::nullopt, progress);
     if (growthRate * (method_.duration - state.elapsed) < 10 || !progress.warning.empty()) return;
     for (int f = 0; f < system_.fieldCount(); ++f) {
       const FieldScale& field = progress.fields[f];
@@ -315,8 +317,8 @@ private:
     atEnd_.reset();
 
     Trial trial{start, gershgorinBound(before.sensitivities, progress.balance)};
-    if (trial.stiffness > 2 * progress.stiffness && trial.stiffness > goodEnough(length)) {
-      system_.balance(state.elapsed, start, goodEnough(length), progress);
+    if (trial.stiffness > 2 * progress.stiffness && trial.stiffness > acceptableStiffness(length)) {
+      system_.balance(state.elapsed, start, acceptableStiffness(length), progress);
       trial.stiffness = progress.stiffness;
     }
     double stages = std::ceil(std::sqrt(1 + stagesSquaredPerStiffness * length * trial.stiffness));

@@ -13,7 +13,7 @@ namespace {
 constexpr int mostStepsUnchecked = 256;
 
 /// Whether stability is checked after this many steps: at 16, 32, 64 and 128, and then at every 256th.
-bool isLookedAt(std::int64_t steps) {
+bool checksStability(std::int64_t steps) {
   return steps % mostStepsUnchecked == 0 || (steps >= 16 && (steps & (steps - 1)) == 0);
 }
 
@@ -41,12 +41,12 @@ public:
     const EqualSteps plan = planAfter(state);
     const double done = plan.stepsBefore(state.elapsed);
     int count = 1;
-    while (!isLookedAt(state.steps + count) && plan.endOfSteps(done + count) < plan.interval.end &&
+    while (!checksStability(state.steps + count) && plan.endOfSteps(done + count) < plan.interval.end &&
            plan.endOfSteps(done + count + 1) - stepSlack * plan.step <= limit) {
       ++count;
     }
     State next = take(state, plan, count);
-    if (isLookedAt(next.steps) || isAtEnd(next) ? review(next) : isFinite(next)) return next;
+    if (checksStability(next.steps) || isAtEnd(next) ? review(next) : isFinite(next)) return next;
     // Repeat the steps one at a time: which step is reported as failing must not depend on how many were
     // taken together.
     for (State last = state;; last = next) {

@@ -38,7 +38,8 @@ double gershgorinBound(const std::vector<double>& sensitivities, const std::vect
 }
 
 std::vector<double> balancedScales(const std::vector<std::vector<double>>& slopes,
-                                   const std::vector<double>& sizes, double goodEnough, double widest) {
+                                   const std::vector<double>& sizes, double acceptableStiffness,
+                                   double widest) {
   const auto fitting = [&](double bound) {
     std::vector<double> scales = scalesFor(slopes, sizes, bound);
     if (scales.empty()) return scales;
@@ -48,7 +49,7 @@ std::vector<double> balancedScales(const std::vector<std::vector<double>>& slope
     for (double& scale : scales) scale *= factor;
     return scales;
   };
-  double low = std::clamp(goodEnough / 16, 1e-280, 1e280);
+  double low = std::clamp(acceptableStiffness / 16, 1e-280, 1e280);
   if (std::vector<double> scales = fitting(low); !scales.empty()) return scales;
   double high = 1e290;
   while (high > 1.02 * low) {

@@ -184,7 +184,7 @@ void ReactionSystem<Real>::endStep(const Fields& values) {
 
 template <class Real>
 Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
-                                    std::optional<double> goodEnough, ReactionProgress& progress) {
+                                    std::optional<double> acceptableStiffness, ReactionProgress& progress) {
   std::vector<FieldScale> fields = progress.fields;
   fields.resize(fieldCount());
   std::vector<double> sizes;
@@ -204,12 +204,12 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
   }
   progress.fields = fields;
   // The fields' sizes are a first guess at the balanced scales, and make the bound independent of the units.
-  if (goodEnough && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
-      gershgorinBound(found.sensitivities, sizes) <= *goodEnough) {
+  if (acceptableStiffness && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
+      gershgorinBound(found.sensitivities, sizes) <= *acceptableStiffness) {
     progress.balance = sizes;
     progress.stiffness = gershgorinBound(found.sensitivities, sizes);
-  } else if (goodEnough) {
-    balance(state.elapsed, values, *goodEnough, progress);
+  } else if (acceptableStiffness) {
+    balance(state.elapsed, values, *acceptableStiffness, progress);
   }
   if constexpr (sizeof(Real) == 4) {
     SingleShortfall shortfall =
@@ -220,7 +220,7 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
 }
 
 template <class Real>
-void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double goodEnough,
+void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double acceptableStiffness,
                                    ReactionProgress& progress) {
   constexpr double widest = sizeof(Real) == 4 ? 1e25 : 1e200;
   std::vector<double> sizes;
@@ -233,7 +233,7 @@ void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double 
     const std::vector<double> moves = passes_.assess(elapsed, values, {disturbance}).sensitivities;
     for (int f = 0; f < fieldCount(); ++f) slopes[f][g] = moves[f] / sizes[g];
   }
-  progress.balance = balancedScales(slopes, sizes, goodEnough, widest);
+  progress.balance = balancedScales(slopes, sizes, acceptableStiffness, widest);
   progress.stiffness =
       gershgorinBound(passes_.assess(elapsed, values, {progress.balance}).sensitivities, progress.balance);
 }

@@ -44,13 +44,13 @@ public:
   void endStep(const Fields& values);
 
   /// Reduces over the fields, and updates their scales and Single's shortfall in `progress`. With
-  /// `goodEnough` it also updates the bound on the stiffness, and tightens a bound that is over that value.
-  /// Returns the rates. If a value is not finite, returns nothing and leaves `progress` alone.
-  Fields review(const State& state, const Fields& values, std::optional<double> goodEnough,
+  /// `acceptableStiffness` it also updates the bound on the stiffness, and tightens a bound that is over that
+  /// value. Returns the rates. If a value is not finite, returns nothing and leaves `progress` alone.
+  Fields review(const State& state, const Fields& values, std::optional<double> acceptableStiffness,
                 ReactionProgress& progress);
 
   /// Finds the tightest bound on the stiffness, at the cost of a pass for each field.
-  void balance(double elapsed, const Fields& values, double goodEnough, ReactionProgress& progress);
+  void balance(double elapsed, const Fields& values, double acceptableStiffness, ReactionProgress& progress);
 
   /// The first field with a fluid sample that is not finite, or -1.
   int firstNotFinite(const Fields& values) const;

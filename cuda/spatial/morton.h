@@ -36,8 +36,8 @@ struct PointBounds {
   std::uint64_t negatedLows[3];
 
   KINEMA_HOST_DEVICE static PointBounds of(const Vec3d& point) {
-    return {{rankOf(point.x), rankOf(point.y), rankOf(point.z)},
-            {rankOf(-point.x), rankOf(-point.y), rankOf(-point.z)}};
+    return {{orderedBits(point.x), orderedBits(point.y), orderedBits(point.z)},
+            {orderedBits(-point.x), orderedBits(-point.y), orderedBits(-point.z)}};
   }
 
   KINEMA_HOST_DEVICE void merge(const PointBounds& other) {
@@ -49,8 +49,8 @@ struct PointBounds {
 
   KINEMA_HOST_DEVICE void mergeAtomically(const PointBounds& other) {
     for (int axis = 0; axis < 3; ++axis) {
-      raiseTo(&highs[axis], other.highs[axis]);
-      raiseTo(&negatedLows[axis], other.negatedLows[axis]);
+      atomicMaximum(&highs[axis], other.highs[axis]);
+      atomicMaximum(&negatedLows[axis], other.negatedLows[axis]);
     }
   }
 
@@ -73,7 +73,7 @@ struct PointBounds {
 private:
   static constexpr std::uint64_t signBit = std::uint64_t(1) << 63U;
 
-  KINEMA_HOST_DEVICE static std::uint64_t rankOf(double value) {
+  KINEMA_HOST_DEVICE static std::uint64_t orderedBits(double value) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof(bits));
     return (bits & signBit) != 0 ? ~bits : bits | signBit;
@@ -161,16 +161,16 @@ struct SortedItems {
   }
 };
 
-struct Crowding {
+struct TiedKeys {
   bool needsNewKeys;
-  KINEMA_HOST_DEVICE void merge(const Crowding& other) { needsNewKeys = needsNewKeys || other.needsNewKeys; }
+  KINEMA_HOST_DEVICE void merge(const TiedKeys& other) { needsNewKeys = needsNewKeys || other.needsNewKeys; }
 };
 
 /// Runs over count + 1 positions, and records the depth of the split before each, as this round's keys give
 /// it.
 template <class Item>
 struct FindSplits {
-  using Result = Crowding;
+  using Result = TiedKeys;
   SortedItems<Item> sorted;
   int round;
   SplitDepth* splits;

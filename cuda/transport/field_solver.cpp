@@ -138,7 +138,7 @@ std::vector<Buffer> FieldSolver<Real>::fieldsOf(const State& state) const {
     const Buffer* values = state.buffers.data() + fields.size();
     stepper->checkFinite(values);
     for (int n = 0; n < int(stepper->group().fields.size()); ++n)
-      fields.push_back(stepper->presented(n, values[n]));
+      fields.push_back(stepper->withOffsetRestored(n, values[n]));
   }
   return fields;
 }
@@ -152,9 +152,9 @@ std::vector<Buffer> FieldSolver<Real>::linksAt(double elapsed) {
 }
 
 template <class Real>
-std::string FieldSolver<Real>::fieldShortOfDigits(const State& state) const {
+std::string FieldSolver<Real>::fieldLosingPrecision(const State& state) const {
   for (const auto& stepper : steppers_) {
-    if (std::string name = stepper->fieldShortOfDigits(double(state.steps)); !name.empty()) return name;
+    if (std::string name = stepper->fieldLosingPrecision(double(state.steps)); !name.empty()) return name;
   }
   return "";
 }

@@ -28,7 +28,7 @@ public:
   /// Each group's links at a frame; empty for a group that has no solids then.
   std::vector<Buffer> linksAt(double elapsed);
   /// The name of a field whose slow changes may have rounded away by this state, or else empty.
-  std::string fieldShortOfDigits(const State& state) const;
+  std::string fieldLosingPrecision(const State& state) const;
   std::string interpolation() const { return steppers_.front()->interpolation(); }
 
 private:

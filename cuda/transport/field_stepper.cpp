@@ -93,7 +93,7 @@ void FieldStepper<Real>::removeOffsets() {
 }
 
 template <class Real>
-Buffer FieldStepper<Real>::presented(int n, const Buffer& values) const {
+Buffer FieldStepper<Real>::withOffsetRestored(int n, const Buffer& values) const {
   if (levels_.empty() || !levels_[n].original) return values;
   Buffer result = context_.device().template allocate<float>(group_.grid.count());
   run(context_,
@@ -104,7 +104,7 @@ Buffer FieldStepper<Real>::presented(int n, const Buffer& values) const {
 }
 
 template <class Real>
-std::string FieldStepper<Real>::fieldShortOfDigits(double steps) const {
+std::string FieldStepper<Real>::fieldLosingPrecision(double steps) const {
   for (std::size_t n = 0; n < levels_.size(); ++n) {
     const double mostLost = steps * levels_[n].magnitude * std::numeric_limits<float>::epsilon() / 2;
     if (levels_[n].range > 0 && mostLost > 0.01 * levels_[n].range) return group_.fields[n].name;

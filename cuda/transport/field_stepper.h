@@ -44,9 +44,9 @@ public:
   /// Once, after the first `enter`: subtracts any large offset from each field (see grid/kernels/offset.h).
   void removeOffsets();
   /// Field n with its offset restored.
-  Buffer presented(int n, const Buffer& values) const;
+  Buffer withOffsetRestored(int n, const Buffer& values) const;
   /// The name of a field whose slow changes may round away over this many steps, or else empty.
-  std::string fieldShortOfDigits(double steps) const;
+  std::string fieldLosingPrecision(double steps) const;
 
   /// Throws Error if a field has overflowed.
   void checkFinite(const Buffer* values) const;

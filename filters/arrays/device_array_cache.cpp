@@ -58,7 +58,7 @@ std::vector<Buffer> DeviceArrayCache::findOrMake(const Key& key, vtkMTimeType up
     const std::lock_guard lock(mutex_);
     const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& kept) {
       return kept.key.device == key.device && kept.key.sources == key.sources &&
-             kept.key.recipe == key.recipe;
+             kept.key.conversion == key.conversion;
     });
     if (entry != entries_.end()) {
       if (entry->checked.GetMTime() > upstreamEditTime && entry->fingerprint == fingerprint(key)) {

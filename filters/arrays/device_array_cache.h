@@ -22,7 +22,7 @@ public:
     Device* device = nullptr;
     std::vector<vtkDataArray*> sources;
     /// Everything else that the buffers' contents depend on.
-    std::string recipe;
+    std::string conversion;
   };
 
   static DeviceArrayCache& instance();

@@ -49,8 +49,8 @@ bool prefer(Names& names, const char* name) {
   return true;
 }
 
-std::string tie(const char* quantity, const ComponentNames& taken, const ComponentNames& other,
-                const char* properties) {
+std::string ambiguityWarning(const char* quantity, const ComponentNames& taken, const ComponentNames& other,
+                             const char* properties) {
   return concat("The ", quantity, " are taken from ", quoted(taken), ", but ", quoted(other),
                 " may hold them too. Set ", properties, " to choose.");
 }
@@ -85,7 +85,7 @@ Guess<ArraySelection> guessMass(vtkDataSet* data) {
         {},
         unusedArray(data, 1, {"mass", "m", "gm", "weight"}, "Each body has a mass of 1", "Mass", " to it")};
   }
-  return {{found[0]}, found.size() > 1 ? tie("masses", {found[0]}, {found[1]}, "Mass") : ""};
+  return {{found[0]}, found.size() > 1 ? ambiguityWarning("masses", {found[0]}, {found[1]}, "Mass") : ""};
 }
 
 Guess<VectorSelection> guessVelocity(vtkDataSet* data) {
@@ -97,7 +97,7 @@ Guess<VectorSelection> guessVelocity(vtkDataSet* data) {
   Guess<VectorSelection> guess;
   if (!whole.empty()) {
     guess.selection.whole.name = whole[0];
-    if (whole.size() > 1) guess.doubt = tie("velocities", {whole[0]}, {whole[1]}, "Velocity");
+    if (whole.size() > 1) guess.doubt = ambiguityWarning("velocities", {whole[0]}, {whole[1]}, "Velocity");
     return guess;
   }
   const std::vector<ComponentNames> separate = namesOfComponents(namesIn(data, false, 1, 1), velocityStems());
@@ -108,7 +108,8 @@ Guess<VectorSelection> guessVelocity(vtkDataSet* data) {
   }
   for (int axis = 0; axis < 3; ++axis) guess.selection.components[axis].name = separate[0][axis];
   if (separate.size() > 1)
-    guess.doubt = tie("velocities", separate[0], separate[1], "VelocityX, VelocityY and VelocityZ");
+    guess.doubt =
+        ambiguityWarning("velocities", separate[0], separate[1], "VelocityX, VelocityY and VelocityZ");
   return guess;
 }
 

@@ -21,15 +21,15 @@ constexpr std::int64_t bodiesPerTask = 16384;
 
 constexpr std::array componentProperties{"VelocityX", "VelocityY", "VelocityZ"};
 
-void resolveAutomatic(vtkDataSet* outline, ArraySelection& mass, VectorSelection& velocity,
+void resolveAutomatic(vtkDataSet* arraysOfAllRanks, ArraySelection& mass, VectorSelection& velocity,
                       BodyArrays& arrays) {
   const auto take = [&](const auto& guess) {
-    if (!guess.doubt.empty()) arrays.doubts.push_back(guess.doubt);
+    if (!guess.doubt.empty()) arrays.warnings.push_back(guess.doubt);
     return guess.selection;
   };
-  if (mass.isAutomatic()) mass = take(guessMass(outline));
+  if (mass.isAutomatic()) mass = take(guessMass(arraysOfAllRanks));
   if (!velocity.whole.isAutomatic() || velocity.isSeparate()) return;
-  velocity = take(guessVelocity(outline));
+  velocity = take(guessVelocity(arraysOfAllRanks));
   for (int axis = 0; axis < 3 && velocity.isSeparate(); ++axis) {
     if (!velocity.components[axis].isSet()) arrays.axisAtRest = axis;
   }
@@ -97,10 +97,10 @@ void checkValues(const Bodies& bodies, const BodyArrays& arrays, std::int64_t fi
 
 }  // namespace
 
-BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
+BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* arraysOfAllRanks, ArraySelection mass,
                           VectorSelection velocity) {
   BodyArrays arrays;
-  resolveAutomatic(outline, mass, velocity, arrays);
+  resolveAutomatic(arraysOfAllRanks, mass, velocity, arrays);
   arrays.text = findText(data, mass, velocity);
   if (arrays.text.array != nullptr) return arrays;
   if (mass.isSet()) arrays.mass = findArray(data, mass, "Mass", 1, 1);
@@ -142,15 +142,15 @@ std::vector<double> usableMasses(vtkDataSet* data, const BodyArrays& arrays) {
   return masses;
 }
 
-std::vector<std::string> doubtsAbout(Ranks& ranks, const Bodies& bodies, const BodyArrays& arrays) {
-  std::vector<std::string> doubts = arrays.doubts;
+std::vector<std::string> arrayChoiceWarnings(Ranks& ranks, const Bodies& bodies, const BodyArrays& arrays) {
+  std::vector<std::string> warnings = arrays.warnings;
   const int axis = arrays.axisAtRest;
   if (axis >= 0 && !isFlatAlong(ranks, bodies, axis)) {
-    doubts.push_back(concat("The velocities are taken from ", arrays.velocity.label, " and are 0 along ",
-                            "xyz"[axis], ", though the bodies are spread along it. ",
-                            "Set VelocityX, VelocityY and VelocityZ to choose."));
+    warnings.push_back(concat("The velocities are taken from ", arrays.velocity.label, " and are 0 along ",
+                              "xyz"[axis], ", though the bodies are spread along it. ",
+                              "Set VelocityX, VelocityY and VelocityZ to choose."));
   }
-  return doubts;
+  return warnings;
 }
 
 }  // namespace kinema

@@ -22,14 +22,14 @@ struct BodyArrays {
   VectorSource velocity;
   Text text{};  ///< if set, mass and velocity are not looked for
   /// Warnings about the automatic choices.
-  std::vector<std::string> doubts{};
+  std::vector<std::string> warnings{};
   /// The axis for which the automatic choice of velocity components found no array, or -1.
   int axisAtRest = -1;
 };
 
 /// Automatic selections are made from `outline`, which has every rank's arrays. Throws Error for a bad
 /// choice.
-BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* outline, ArraySelection mass,
+BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* arraysOfAllRanks, ArraySelection mass,
                           VectorSelection velocity);
 
 /// Collective. Throws an Error that names the first value that is not a finite number, or the first negative
@@ -40,6 +40,6 @@ Bodies readBodies(Ranks& ranks, vtkDataSet* data, const BodyArrays& arrays);
 std::vector<double> usableMasses(vtkDataSet* data, const BodyArrays& arrays);
 
 /// Collective. The warnings about arrays that may have been wrongly taken or left out.
-std::vector<std::string> doubtsAbout(Ranks& ranks, const Bodies& bodies, const BodyArrays& arrays);
+std::vector<std::string> arrayChoiceWarnings(Ranks& ranks, const Bodies& bodies, const BodyArrays& arrays);
 
 }  // namespace kinema

@@ -29,14 +29,14 @@ vtkSmartPointer<vtkDataSet> withNoPoints(const std::vector<ArrayDescription>& ar
 BodyPiece::BodyPiece(Ranks& ranks, vtkDataObject* input) : ranks_(ranks) {
   if (ranks.isAlone() || !isEmpty(input)) data_ = onlyDataSet(input);
   hasDoublePoints_ = ranks.any(data_ != nullptr && kinema::hasDoublePoints(data_));
-  distributedGrid_ = ranks.isAlone() ? data_ : withNoPoints(arraysOfAll(describePieces(ranks, data_)));
+  arraysOfAllRanks_ = ranks.isAlone() ? data_ : withNoPoints(arraysOfAll(describePieces(ranks, data_)));
   if (data_ != nullptr) return;
-  data_ = distributedGrid_;
+  data_ = arraysOfAllRanks_;
   data_->SetFieldData(input->GetFieldData());
 }
 
 BodyArrays BodyPiece::findArrays(const ArraySelection& mass, const VectorSelection& velocity) const {
-  return findBodyArrays(data_, distributedGrid_, mass, velocity);
+  return findBodyArrays(data_, arraysOfAllRanks_, mass, velocity);
 }
 
 void BodyPiece::dropRepeats(const BodyArrays& arrays) {
@@ -67,7 +67,7 @@ void BodyPiece::keepOnly(vtkIdList* points) {
     vtkAbstractArray* array = arrays->GetAbstractArray(index);
     // The description of all ranks' arrays includes the ghost array only if it hides some point.
     const bool flagsNothing =
-        array == data_->GetPointGhostArray() && distributedGrid_->GetPointGhostArray() == nullptr;
+        array == data_->GetPointGhostArray() && arraysOfAllRanks_->GetPointGhostArray() == nullptr;
     if (flagsNothing) continue;
     const int added = kept->GetPointData()->AddArray(ofKept(array));
     const int attribute = arrays->IsArrayAnAttribute(index);

@@ -17,7 +17,7 @@ public:
   /// Never null. A rank with no points has the others' arrays, with no values.
   vtkDataSet* data() const { return data_; }
   /// A dataset that has every rank's arrays, to choose from.
-  vtkDataSet* outline() const { return distributedGrid_; }
+  vtkDataSet* arraysOfAllRanks() const { return arraysOfAllRanks_; }
   bool hasDoublePoints() const { return hasDoublePoints_; }
 
   /// Throws Error for a bad choice.
@@ -35,7 +35,7 @@ private:
 
   Ranks& ranks_;
   vtkSmartPointer<vtkDataSet> data_;
-  vtkSmartPointer<vtkDataSet> distributedGrid_;
+  vtkSmartPointer<vtkDataSet> arraysOfAllRanks_;
   std::string warning_;
   bool hasDoublePoints_ = false;
 };

@@ -20,8 +20,8 @@ namespace {
 constexpr double coarsestAccuracy = 0.5;
 
 /// Leaves each body on one rank, and finds their arrays.
-kinema::BodyArrays settle(kinema::BodyPiece& piece, const kinema::ArraySelection& mass,
-                          const kinema::VectorSelection& velocity) {
+kinema::BodyArrays prepareArrays(kinema::BodyPiece& piece, const kinema::ArraySelection& mass,
+                                 const kinema::VectorSelection& velocity) {
   piece.dropRepeats(piece.findArrays(mass, velocity));
   return piece.findArrays(mass, velocity);
 }
@@ -86,7 +86,8 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
   this->CheckSettings();
   kinema::Ranks& ranks = this->GetRanks();
   kinema::BodyPiece piece(ranks, input);
-  const kinema::BodyArrays arrays = settle(piece, this->GetSelection(MASS), this->GetVelocitySelection());
+  const kinema::BodyArrays arrays =
+      prepareArrays(piece, this->GetSelection(MASS), this->GetVelocitySelection());
   vtkDataSet* data = piece.data();
   const auto total = std::int64_t(ranks.sum(double(data->GetNumberOfPoints())));
 
@@ -106,9 +107,9 @@ std::unique_ptr<kinema::Run> vtkKinemaNBody::StartRun(vtkDataObject* input,
     return kinema::NBody::memoryNeed(device, data->GetNumberOfPoints(), total, ranks.size(), physics);
   });
   const kinema::Bodies bodies = kinema::readBodies(ranks, data, arrays);
-  std::vector<std::string> warnings = kinema::doubtsAbout(ranks, bodies, arrays);
+  std::vector<std::string> warnings = kinema::arrayChoiceWarnings(ranks, bodies, arrays);
   if (physics.softening == 0 && kinema::arePointMasses(ranks, bodies) &&
-      kinema::hasHeavyCrowd(ranks, bodies)) {
+      kinema::hasMassiveDisc(ranks, bodies)) {
     warnings.push_back(
         kinema::concat("Softening is 0, and a crowd of light bodies has over 10% of the mass. Their close "
                        "passes will make the "
@@ -126,10 +127,10 @@ std::string vtkKinemaNBody::Suggest(const std::string& property, vtkDataObject* 
     if (input == nullptr) return suggestionOf({}, false);
     const kinema::BodyPiece piece(this->Input().ranks(), input);
     if (property == "Mass") {
-      const auto [mass, doubt] = kinema::guessMass(piece.outline());
+      const auto [mass, doubt] = kinema::guessMass(piece.arraysOfAllRanks());
       return suggestionOf(mass, doubt.empty());
     }
-    const auto [velocity, doubt] = kinema::guessVelocity(piece.outline());
+    const auto [velocity, doubt] = kinema::guessVelocity(piece.arraysOfAllRanks());
     return suggestionOf(velocity.whole, doubt.empty() && !velocity.isSeparate());
   }
   if (property != "Softening") return this->Superclass::Suggest(property, input);
@@ -153,7 +154,7 @@ double vtkKinemaNBody::SuggestSoftening(vtkDataObject* input) {
   bodies.masses = kinema::usableMasses(piece.data(), arrays);
   // Points with no masses and no velocities fall straight at each other, so even a few need softening.
   const bool isBareShape = !ranks.any(arrays.mass || !arrays.velocity.label.empty() ||
-                                      arrays.text.array != nullptr || !arrays.doubts.empty());
+                                      arrays.text.array != nullptr || !arrays.warnings.empty());
   if (!isBareShape && kinema::arePointMasses(ranks, bodies)) return 0;
   return kinema::suggestSoftening(ranks, bodies);
 }
@@ -162,7 +163,8 @@ double vtkKinemaNBody::SuggestDuration(vtkDataObject* input) {
   this->CheckSettings();
   kinema::Ranks& ranks = this->Input().ranks();
   kinema::BodyPiece piece(ranks, input);
-  const kinema::BodyArrays arrays = settle(piece, this->GetSelection(MASS), this->GetVelocitySelection());
+  const kinema::BodyArrays arrays =
+      prepareArrays(piece, this->GetSelection(MASS), this->GetVelocitySelection());
   const kinema::Bodies bodies = kinema::readBodies(ranks, piece.data(), arrays);
   return kinema::roundedEstimate(kinema::suggestDuration(ranks, bodies, this->GravitationalConstant));
 }

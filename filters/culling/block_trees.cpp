@@ -66,13 +66,13 @@ MemoryNeed BlockTrees::needOf(vtkDataObject* input) {
   for (const Leaf& leaf : leavesOf(input)) {
     const std::int64_t cells = firstCellsOf(leaf.data).back();
     need.working += meshBytes(leaf.data) + CellTree::keptBytes(cells);
-    building = std::max(building, CellTree::passingBytes(cells));
+    building = std::max(building, CellTree::temporaryBytes(cells));
   }
   need.working += building;
   return need;
 }
 
-bool BlockTrees::adopt(vtkDataObject* input, vtkMTimeType editTime) {
+bool BlockTrees::syncWithInput(vtkDataObject* input, vtkMTimeType editTime) {
   const std::vector<Leaf> leaves = leavesOf(input);
   std::map<const vtkPolyData*, Block> blocks;
   std::map<std::size_t, CellTree> trees;

@@ -17,7 +17,7 @@ public:
   /// Drops the trees that `input` does not need, and returns whether it needs a `build`. An input whose
   /// modification times are unchanged is not read. `editTime` is the upstream pipeline's. Throws Error unless
   /// the input is polygonal data, or a composite of it.
-  bool adopt(vtkDataObject* input, vtkMTimeType editTime);
+  bool syncWithInput(vtkDataObject* input, vtkMTimeType editTime);
 
   static MemoryNeed needOf(vtkDataObject* input);
 

@@ -101,7 +101,7 @@ void vtkKinemaFrustumCull::Execute(vtkInformationVector* outputs) {
   const std::pair settings{this->GetDevice(), this->GetMemoryLimit()};
   if (std::exchange(this->Internal->deviceSettings, settings) != settings) trees.clear();
   auto* upstream = vtkDemandDrivenPipeline::SafeDownCast(this->GetInputExecutive(0, 0));
-  if (this->GetRanks().any(trees.adopt(input, upstream->GetPipelineMTime()))) {
+  if (this->GetRanks().any(trees.syncWithInput(input, upstream->GetPipelineMTime()))) {
     const auto needOn = [&](const kinema::Device&) { return kinema::BlockTrees::needOf(input); };
     trees.build(this->StartOnDevice(needOn), input);
   }

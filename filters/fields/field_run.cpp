@@ -68,7 +68,7 @@ public:
     solver_.setDuration(frame.schedule.duration);
     State state = frame.timeline.stateAt(frame.elapsed());
     const std::vector<Buffer> fields = solver_.fieldsOf(state);
-    if (const std::string name = solver_.fieldShortOfDigits(state); !name.empty()) {
+    if (const std::string name = solver_.fieldLosingPrecision(state); !name.empty()) {
       frame.warnings.push_back("Over this many steps, slow changes in " + name +
                                " may be lost to rounding in Single. Set Precision to Double.");
     }
@@ -77,12 +77,12 @@ public:
     const Buffer* planes = fields.data();
     for (const EvolvedArray& array : evolved_) {
       const Group& group = array.onCells() ? groups_.back() : groups_.front();
-      array.deliver<Real>(context_, group.layout, planes, output);
+      array.writeToOutput<Real>(context_, group.layout, planes, output);
       planes += array.components();
     }
     const std::vector<Buffer> links = solver_.linksAt(frame.elapsed());
-    deliverSolids(context_, groups_.front().layout, links.front(), output);
-    if (links.size() > 1) deliverSolids(context_, groups_.back().layout, links.back(), output);
+    writeValidMask(context_, groups_.front().layout, links.front(), output);
+    if (links.size() > 1) writeValidMask(context_, groups_.back().layout, links.back(), output);
     if (advects_) setFieldText(frame.outputs[0], "KinemaInterpolation", solver_.interpolation());
     series_->reportWarnings(frame);
     return state;

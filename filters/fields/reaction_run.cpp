@@ -31,7 +31,7 @@ ReactionProblem bareProblem(const GridSeries& series, const GridLayout& layout,
 /// The choice of precision, which is made before the device is chosen.
 struct PrecisionPlan {
   ReactionSimulation::Options options;
-  double bytesToWiden = 0;  ///< the extra memory that switching to Double in mid-run would need
+  double extraBytesForDouble = 0;  ///< the extra memory that switching to Double in mid-run would need
 };
 
 class ReactionRun final : public Run {
@@ -43,7 +43,7 @@ public:
         series_(std::move(series)),
         layout_(std::move(layout)),
         request_(std::move(request)),
-        bytesToWiden_(plan.bytesToWiden),
+        bytesToWiden_(plan.extraBytesForDouble),
         simulation_(
             context, [this](bool usesDouble) { return usesDouble ? problem<double>() : problem<float>(); },
             plan.options) {}
@@ -57,9 +57,9 @@ public:
     const ReactionProgress& progress = progressOf(state);
     const Buffer links = simulation_.linksAt(elapsed);
     const ShownGrid output = series_->passInput(frame, elapsed);
-    progress.usesDouble ? deliver<double>(state, links, output, frame)
-                        : deliver<float>(state, links, output, frame);
-    deliverSolids(context_, layout_, links, output);
+    progress.usesDouble ? writeToOutput<double>(state, links, output, frame)
+                        : writeToOutput<float>(state, links, output, frame);
+    writeValidMask(context_, layout_, links, output);
     // So that the first Apply shows a field.
     if (output.piece != nullptr)
       attributesOf(output.piece, layout_.onCells)->SetActiveScalars(request_.model.fields.front().c_str());
@@ -74,12 +74,12 @@ public:
 
 private:
   template <class Real>
-  void deliver(const State& state, const Buffer& links, const ShownGrid& output, Frame& frame) {
+  void writeToOutput(const State& state, const Buffer& links, const ShownGrid& output, Frame& frame) {
     const Buffer linksOnHost = links ? context_.device().download(links) : Buffer();
     const std::vector<std::string>& names = request_.model.fields;
     for (std::size_t f = 0; f < names.size(); ++f) {
-      const Buffer values =
-          EvolvedArray(names[f], layout_.onCells).deliver<Real>(context_, layout_, &state.buffers[f], output);
+      const Buffer values = EvolvedArray(names[f], layout_.onCells)
+                                .writeToOutput<Real>(context_, layout_, &state.buffers[f], output);
       const FieldSummary summary =
           summarize(context_.ranks(), layout_.grid, values.as<Real>(), linksOnHost.as<Links>());
       setFieldNumbers(frame.outputs[0], (names[f] + "_Total").c_str(), {summary.total});
@@ -161,7 +161,7 @@ std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSer
   const auto bytesWith = [&](std::size_t bytes) {
     return reactionMemoryNeed(problem, bytes, cpuDevice()).working;
   };
-  plan.bytesToWiden = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
+  plan.extraBytesForDouble = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
   return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, plan);
 }
 

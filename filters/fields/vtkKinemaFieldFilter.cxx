@@ -50,7 +50,7 @@ Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
   return arrays;
 }
 
-void shareDiffusivity(const std::vector<double>& values, Arrays& arrays) {
+void assignDiffusivities(const std::vector<double>& values, Arrays& arrays) {
   if (values.size() != 1 && values.size() != arrays.size()) {
     throw Error("Diffusivity has ", values.size(), " values for ", arrays.size(),
                 " arrays in Scalars. Give one value, or one for each array.");
@@ -132,7 +132,7 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
       settings.usesDouble(std::any_of(request.arrays.begin(), request.arrays.end(), [](const auto& a) {
         return a.found.array->GetDataType() == VTK_DOUBLE;
       }));
-  shareDiffusivity(this->Diffusivity, request.arrays);
+  assignDiffusivities(this->Diffusivity, request.arrays);
   const auto faces = this->ShareBoundaryValues(request.arrays.size(), request.usesDouble);
   for (std::size_t n = 0; n < faces.size(); ++n) request.arrays[n].boundaryValues = faces[n];
   request.leastHalo = settings.leastHalo;

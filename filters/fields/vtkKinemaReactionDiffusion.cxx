@@ -58,7 +58,7 @@ void vtkKinemaReactionDiffusion::ClearAbsoluteTolerance() {
   this->Modified();
 }
 
-std::vector<double> vtkKinemaReactionDiffusion::ShareAbsoluteTolerance(size_t fields) const {
+std::vector<double> vtkKinemaReactionDiffusion::AbsoluteToleranceOfEach(size_t fields) const {
   const std::vector<double>& values = this->AbsoluteTolerance;
   if (values.size() > 1 && values.size() != fields) {
     throw kinema::Error("AbsoluteTolerance has ", values.size(), " values for ", fields,
@@ -134,7 +134,7 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   request.method.timeStep = settings.timeStep;
   request.method.startTime = settings.startTime;
   request.method.duration = settings.duration;
-  request.method.absoluteTolerances = this->ShareAbsoluteTolerance(request.model.fields.size());
+  request.method.absoluteTolerances = this->AbsoluteToleranceOfEach(request.model.fields.size());
   request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
   const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
   if (this->UsesVelocity()) request.method.scheme = scheme;

@@ -83,7 +83,7 @@ protected:
 private:
   const std::string& GetChosenText() const;
   /// Expands AbsoluteTolerance to one value for each field. Empty if all are 0.
-  std::vector<double> ShareAbsoluteTolerance(size_t fields) const;
+  std::vector<double> AbsoluteToleranceOfEach(size_t fields) const;
 
   int Preset = PRESET_CUSTOM;
   std::map<std::string, std::string> PresetEquations;

@@ -23,14 +23,14 @@ namespace {
 using Pieces = std::vector<std::optional<PieceDescription>>;
 
 /// Which rank has which of the grid's points, or of its cells.
-struct Spread {
+struct PieceBoxes {
   Ranks* ranks = nullptr;
   std::vector<IndexBox> offered;
   IndexBox stored;
 };
 
 struct DistributedArray {
-  Spread spread;
+  PieceBoxes spread;
   vtkSmartPointer<vtkDataArray> own;  ///< null if this rank's piece lacks it
   std::weak_ptr<const ArrayPart> fetched{};
 };
@@ -127,8 +127,8 @@ IndexBox samplesOf(IndexBox points, const IndexBox& whole, bool onCells) {
   return points;
 }
 
-Spread spreadOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool onCells) {
-  Spread spread{&ranks, {}, {}};
+PieceBoxes pieceBoxesOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool onCells) {
+  PieceBoxes spread{&ranks, {}, {}};
   for (const std::optional<PieceDescription>& piece : pieces)
     spread.offered.push_back(piece ? samplesOf(piece->ownPoints, whole, onCells) : IndexBox());
   const std::optional<PieceDescription>& own = pieces[ranks.rank()];
@@ -144,7 +144,7 @@ Spread spreadOf(Ranks& ranks, const Pieces& pieces, const IndexBox& whole, bool 
 }
 
 void addArray(vtkDataSet* distributedGrid, const ArrayDescription& description, vtkDataSet* piece,
-              const Spread& spread) {
+              const PieceBoxes& spread) {
   const vtkSmartPointer<vtkAbstractArray> array = description.makeArray();
   vtkDataArray* own = nullptr;
   if (piece != nullptr) {
@@ -202,7 +202,8 @@ vtkSmartPointer<vtkDataSet> distributedGridOf(Ranks& ranks, vtkDataObject* piece
     rectilinear->SetZCoordinates(coordinatesOf(pieces, whole, 2, first.coordinateTypes[2]));
     distributedGrid = rectilinear;
   }
-  const std::array spreads{spreadOf(ranks, pieces, whole, false), spreadOf(ranks, pieces, whole, true)};
+  const std::array spreads{pieceBoxesOf(ranks, pieces, whole, false),
+                           pieceBoxesOf(ranks, pieces, whole, true)};
   for (const ArrayDescription& array : arraysOfAll(pieces))
     addArray(distributedGrid, array, grid, spreads[array.onCells ? 1 : 0]);
   attach(distributedGrid->GetInformation(), std::array{spreads[0].stored, spreads[1].stored});
@@ -218,15 +219,15 @@ IndexBox pieceIn(vtkDataSet* distributedGrid, bool onCells) {
 
 std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* distributed, const IndexBox& wanted) {
   auto& source = attachedTo<DistributedArray>(distributed->GetInformation());
-  const Spread& spread = source.spread;
+  const PieceBoxes& spread = source.spread;
   std::shared_ptr<const ArrayPart> held = source.fetched.lock();
   if (!spread.ranks->any(!held || !held->box.contains(wanted))) return held;
 
   ArrayPart part{packedPiece(distributed, source), spread.stored};
   const int components = distributed->GetNumberOfComponents();
   const bool hasItAll = spread.offered[spread.ranks->rank()].contains(wanted);
-  const SpreadValues values{spread.offered, part.array->GetVoidPointer(0), spread.stored,
-                            std::size_t(components) * distributed->GetDataTypeSize()};
+  const DistributedValues values{spread.offered, part.array->GetVoidPointer(0), spread.stored,
+                                 std::size_t(components) * distributed->GetDataTypeSize()};
   const Buffer fetched = fetchBox(*spread.ranks, values, hasItAll ? IndexBox() : wanted);
   if (!hasItAll) {
     part = {vtk::TakeSmartPointer(distributed->NewInstance()), wanted, fetched};

@@ -27,8 +27,8 @@ DeviceArrayCache::Key keyOf(Device& device, vtkDataArray* array) {
 /// Collective. Gathers this rank's piece from all windows, so its ghost layers get their owners' values.
 Buffer fetchPiece(Ranks& ranks, const GridLayout& layout, const Buffer& tuples, vtkDataSet* distributedGrid) {
   const Partition& partition = layout.grid.halo->partition();
-  SpreadValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
-                      tuples.bytes() / layout.grid.count()};
+  DistributedValues values{std::vector<IndexBox>(ranks.size()), tuples.as<void>(), layout.grid.storedBox(),
+                           tuples.bytes() / layout.grid.count()};
   for (int part = 0; part < partition.parts(); ++part) {
     IndexBox& box = values.offered[part] = partition.owned(part);
     for (int a = 0; a < 3; ++a) {
@@ -51,7 +51,8 @@ FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDa
   });
 }
 
-void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output) {
+void writeValidMask(Context& context, const GridLayout& layout, const Buffer& links,
+                    const ShownGrid& output) {
   if (!links) return;
   const Grid& grid = layout.grid;
   Device& device = context.device();
@@ -81,13 +82,13 @@ std::vector<Buffer> EvolvedArray::upload(Context& context, const GridShape& shap
     return DeviceArrayCache::instance().findOrMake(
         key, upstreamEditTime, [&] { return uploadComponents<Real>(context.device(), found.array); });
   }
-  for (const Axis& axis : axes) key.recipe += concat(", ", axis.size, " of ", axis.stored());
+  for (const Axis& axis : axes) key.conversion += concat(", ", axis.size, " of ", axis.stored());
   return DeviceArrayCache::instance().findOrMake(key, upstreamEditTime, asSamples);
 }
 
 template <class Real>
-Buffer EvolvedArray::deliver(Context& context, const GridLayout& layout, const Buffer* planes,
-                             const ShownGrid& output) const {
+Buffer EvolvedArray::writeToOutput(Context& context, const GridLayout& layout, const Buffer* planes,
+                                   const ShownGrid& output) const {
   Device& device = context.device();
   const Grid& grid = layout.grid;
   const Buffer tuples = components() == 1 ? planes[0] : device.allocate<Real>(grid.count() * components());
@@ -124,9 +125,9 @@ template std::vector<Buffer> EvolvedArray::upload<float>(Context&, const GridSha
                                                          const FoundArray&, vtkMTimeType);
 template std::vector<Buffer> EvolvedArray::upload<double>(Context&, const GridShape&, const GridLayout&,
                                                           const FoundArray&, vtkMTimeType);
-template Buffer EvolvedArray::deliver<float>(Context&, const GridLayout&, const Buffer*,
-                                             const ShownGrid&) const;
-template Buffer EvolvedArray::deliver<double>(Context&, const GridLayout&, const Buffer*,
-                                              const ShownGrid&) const;
+template Buffer EvolvedArray::writeToOutput<float>(Context&, const GridLayout&, const Buffer*,
+                                                   const ShownGrid&) const;
+template Buffer EvolvedArray::writeToOutput<double>(Context&, const GridLayout&, const Buffer*,
+                                                    const ShownGrid&) const;
 
 }  // namespace kinema

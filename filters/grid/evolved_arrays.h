@@ -20,7 +20,7 @@ struct ShownGrid {
 };
 
 /// Writes `vtkValidPointMask` at the layout's samples, unless `links` is empty. Collective.
-void deliverSolids(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output);
+void writeValidMask(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output);
 
 class EvolvedArray {
 public:
@@ -41,8 +41,8 @@ public:
   /// Replaces the input's array in `output` with one made of `components`, and caches the device copies for
   /// the next filter. Returns the array's tuples over the layout's grid, on the host.
   template <class Real>
-  Buffer deliver(Context& context, const GridLayout& layout, const Buffer* components,
-                 const ShownGrid& output) const;
+  Buffer writeToOutput(Context& context, const GridLayout& layout, const Buffer* components,
+                       const ShownGrid& output) const;
 
 private:
   std::string name_;

@@ -77,7 +77,7 @@ bool looksLikeFill(const Extreme& end) {
 }
 
 /// Packing turns a velocity's fill value into one that is several times any real speed, in every component.
-bool standOutTogether(const SpreadColumn& one, const Extreme& oneEnd, const SpreadColumn& other,
+bool standOutTogether(const SubsampledComponent& one, const Extreme& oneEnd, const SubsampledComponent& other,
                       const Extreme& otherEnd) {
   const double speed = std::max(oneEnd.restSize(), otherEnd.restSize());
   if (!one.isVelocity || !other.isVelocity || speed == 0 || oneEnd.count < 2 ||
@@ -93,12 +93,12 @@ bool standOutTogether(const SpreadColumn& one, const Extreme& oneEnd, const Spre
 }
 
 /// Sets to NaN the samples at which `marks` is 1e20 or more, and returns whether those values look like data.
-bool maskLargeValues(std::vector<SpreadColumn>& columns, const SpreadColumn& marks) {
+bool maskLargeValues(std::vector<SubsampledComponent>& columns, const SubsampledComponent& marks) {
   std::set<double> large;
   for (std::size_t n = 0; n < marks.values.size(); ++n) {
     if (!isMissing(marks.values[n], smallestFillValue) || std::isnan(marks.values[n])) continue;
     large.insert(marks.values[n]);
-    for (SpreadColumn& column : columns) {
+    for (SubsampledComponent& column : columns) {
       if (column.source.found.onCells == marks.source.found.onCells) column.values[n] = notANumber<double>;
     }
   }
@@ -107,9 +107,9 @@ bool maskLargeValues(std::vector<SpreadColumn>& columns, const SpreadColumn& mar
 
 }  // namespace
 
-std::vector<std::string> reviewFillValues(std::vector<SpreadColumn> columns, bool masksLargeValues) {
+std::vector<std::string> reviewFillValues(std::vector<SubsampledComponent> columns, bool masksLargeValues) {
   std::vector<std::string> warnings;
-  for (const SpreadColumn& column : columns) {
+  for (const SubsampledComponent& column : columns) {
     if (!masksLargeValues || !maskLargeValues(columns, column)) continue;
     warnings.push_back(
         concat("The array '", column.source.found.name(),
@@ -119,7 +119,7 @@ std::vector<std::string> reviewFillValues(std::vector<SpreadColumn> columns, boo
 
   std::vector<std::optional<Extreme>> ends;
   ends.reserve(columns.size());
-  for (const SpreadColumn& column : columns) ends.push_back(extremeOf(column.values));
+  for (const SubsampledComponent& column : columns) ends.push_back(extremeOf(column.values));
   std::set<std::string> arrays;
   std::set<std::string> values;
   bool areLarge = true;

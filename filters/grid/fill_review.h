@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "filters/grid/sample_spread.h"
+#include "filters/grid/subsample.h"
 
 namespace kinema {
 
 /// A warning for each array in doubt. With `masksLargeValues`, 1e20 and more marks a solid in any column.
-std::vector<std::string> reviewFillValues(std::vector<SpreadColumn> columns, bool masksLargeValues);
+std::vector<std::string> reviewFillValues(std::vector<SubsampledComponent> columns, bool masksLargeValues);
 
 }  // namespace kinema

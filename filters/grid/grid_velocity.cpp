@@ -150,7 +150,7 @@ void VelocityReader::read(std::int64_t first, int count, const std::array<Real*,
 
 template <class Real>
 Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime) const {
-  DeviceArrayCache::Key key{&context.device(), {}, recipe(sizeof(Real))};
+  DeviceArrayCache::Key key{&context.device(), {}, conversion(sizeof(Real))};
   for (const VectorSource::Component& component : source_.components) {
     if (component.found) key.sources.push_back(component.found.array);
   }
@@ -170,7 +170,7 @@ Velocity VelocityReader::upload(Context& context, vtkMTimeType upstreamEditTime)
   return {planes[0], flat ? Buffer() : planes[1], planes.back()};
 }
 
-std::string VelocityReader::recipe(std::size_t valueBytes) const {
+std::string VelocityReader::conversion(std::size_t valueBytes) const {
   std::string text = concat("velocity ", valueBytes, layout_.onCells ? " cells" : " points");
   const auto add = [&](double number) { text.append(reinterpret_cast<const char*>(&number), sizeof number); };
   for (int n = 0; n < 3; ++n) {

@@ -34,7 +34,7 @@ public:
   Velocity upload(Context& context, vtkMTimeType upstreamEditTime) const;
 
 private:
-  std::string recipe(std::size_t valueBytes) const;
+  std::string conversion(std::size_t valueBytes) const;
 
   const GridLayout& layout_;
   const VectorSource source_;

@@ -62,11 +62,11 @@ bool differ(double one, double other) {
 class UnitReview {
 public:
   UnitReview(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
-             const std::vector<SpreadColumn>& columns, const UnitClues& clues)
+             const std::vector<SubsampledComponent>& columns, const UnitClues& clues)
       : grid_(grid), options_(options), clues_(clues), bounds_(shape.bounds()) {
     double sum = 0;
     double count = 0;
-    for (const SpreadColumn& column : columns) {
+    for (const SubsampledComponent& column : columns) {
       if (!column.isVelocity) continue;
       if (name_.empty()) name_ = column.source.found.name();
       for (const double value : column.values) {
@@ -174,7 +174,8 @@ const char* const howToSwapAxes =
     "Sampling Dimensions of 1 along Z if the grid is flat.";
 
 std::vector<std::string> reviewUnits(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
-                                     const std::vector<SpreadColumn>& columns, const UnitClues& clues) {
+                                     const std::vector<SubsampledComponent>& columns,
+                                     const UnitClues& clues) {
   if (columns.empty() || !columns.front().isVelocity) return {};
   const UnitReview review(grid, shape, options, columns, clues);
   std::vector<std::string> warnings{review.ofTime(), review.ofLength()};

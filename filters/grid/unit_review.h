@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "filters/grid/sample_spread.h"
+#include "filters/grid/subsample.h"
 
 class vtkDataObject;
 
@@ -20,7 +20,7 @@ struct UnitClues {
 
 /// `grid` has the field data in which readers put units, such as `time_units`.
 std::vector<std::string> reviewUnits(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
-                                     const std::vector<SpreadColumn>& columns, const UnitClues& clues);
+                                     const std::vector<SubsampledComponent>& columns, const UnitClues& clues);
 
 /// How to exchange a grid's X and Y, as a sentence.
 extern const char* const howToSwapAxes;

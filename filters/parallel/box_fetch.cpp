@@ -76,7 +76,7 @@ std::vector<Ranks::Message> messagesOf(const std::vector<Shipment>& shipments) {
 
 }  // namespace
 
-Buffer fetchBox(Ranks& ranks, const SpreadValues& values, const IndexBox& wanted) {
+Buffer fetchBox(Ranks& ranks, const DistributedValues& values, const IndexBox& wanted) {
   const std::size_t bytes = values.tupleBytes;
   Buffer result = cpuDevice().pool().allocate(wanted.count() * bytes);
   Boxes left = wanted.isEmpty() ? Boxes() : Boxes{wanted};

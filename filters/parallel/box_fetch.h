@@ -8,7 +8,7 @@
 namespace kinema {
 
 /// An array over a grid, of which each rank has a box in host memory.
-struct SpreadValues {
+struct DistributedValues {
   /// What each rank can be asked for. Boxes may overlap, or be empty.
   std::vector<IndexBox> offered;
   /// This rank's tuples, and the box that they cover, which contains the box that this rank offers.
@@ -18,6 +18,6 @@ struct SpreadValues {
 };
 
 /// Collective. The tuples over `wanted`, which may be empty. Throws Error if no rank offers one of them.
-Buffer fetchBox(Ranks& ranks, const SpreadValues& values, const IndexBox& wanted);
+Buffer fetchBox(Ranks& ranks, const DistributedValues& values, const IndexBox& wanted);
 
 }  // namespace kinema

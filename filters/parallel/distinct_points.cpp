@@ -195,15 +195,15 @@ void markRepeats(std::vector<Claim> claims, const std::vector<std::int64_t>& sta
 std::vector<char> findRepeats(Ranks& ranks, const std::vector<Candidate>& candidates, double least,
                               double phase) {
   std::vector<Fingerprint> keys(candidates.size());
-  std::vector<int> judges(candidates.size());
+  std::vector<int> ownerRanks(candidates.size());
   parallelForRanges(std::int64_t(keys.size()), pointsPerTask, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t index = begin; index < end; ++index) {
       keys[index] = keyOf(candidates[index], least, phase);
       keys[index][1] = keys[index][1] << 1U | (candidates[index].isInMesh ? 1U : 0U);
-      judges[index] = int((keys[index][0] >> 32U) % ranks.size());
+      ownerRanks[index] = int((keys[index][0] >> 32U) % ranks.size());
     }
   });
-  const Delivery delivery(ranks, judges);
+  const AllToAll delivery(ranks, ownerRanks);
   keys = delivery.carry(keys.data());
 
   // The keys are sorted in buckets, since one large sort could not be aborted.

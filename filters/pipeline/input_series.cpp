@@ -112,7 +112,7 @@ void InputSeries::passRequest(std::optional<double> needed) {
   std::optional<double> time = needed ? std::nullopt : timeOfUpstream();
   // Another branch may be updated in the same pass, through the same request.
   if (askedTime_ && mayShareSource(filter_, port_))
-    time = wouldGiveTheSame(*askedTime_) ? timeOfUpstream() : askedTime_;
+    time = upstreamHoldsDataFor(*askedTime_) ? timeOfUpstream() : askedTime_;
   if (time) information()->Set(Pipeline::UPDATE_TIME_STEP(), *time);
 }
 
@@ -122,7 +122,7 @@ std::pair<std::ptrdiff_t, std::ptrdiff_t> InputSeries::placeAmongSteps(double ti
 }
 
 // A reader gives one dataset for all the times between two of its steps, but reads it again for each.
-bool InputSeries::wouldGiveTheSame(double time) const {
+bool InputSeries::upstreamHoldsDataFor(double time) const {
   if (!restored_) return false;
   const auto [asked, given] = *restored_;
   vtkAlgorithm* producer = producerOf(filter_, port_);
@@ -135,7 +135,7 @@ bool InputSeries::wouldGiveTheSame(double time) const {
 void InputSeries::restore(const std::optional<double>& time) {
   hasMoved_ = false;
   const double wanted = time.value_or(firstTime());
-  if (times_.size() > 1 && std::isfinite(wanted) && ranks().any(!wouldGiveTheSame(wanted))) {
+  if (times_.size() > 1 && std::isfinite(wanted) && ranks().any(!upstreamHoldsDataFor(wanted))) {
     request(wanted);
     information()->Set(Pipeline::UPDATE_TIME_STEP(), wanted);
     restored_.reset();

@@ -72,7 +72,7 @@ private:
   void request(double time);
   bool updateUpstream();
   std::optional<double> timeOfUpstream() const;
-  bool wouldGiveTheSame(double time) const;
+  bool upstreamHoldsDataFor(double time) const;
   std::pair<std::ptrdiff_t, std::ptrdiff_t> placeAmongSteps(double time) const;
   vtkSmartPointer<vtkDataObject> read(double time);
 

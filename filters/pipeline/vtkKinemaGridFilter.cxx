@@ -98,8 +98,8 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
   const kinema::GridMedium medium(grid, series.shape(), series.selection());
   this->SolidMarkers = std::make_shared<std::vector<kinema::SolidMarker>>(
       medium.markers(evolved, {masksLargeValues, options.fillValues}));
-  const std::vector<kinema::SpreadColumn> columns =
-      kinema::spreadOf(series.ranks(), series.shape(), options, medium, evolved);
+  const std::vector<kinema::SubsampledComponent> columns =
+      kinema::subsample(series.ranks(), series.shape(), options, medium, evolved);
   // The series repeats the warnings at every frame, but this update may fail before it writes a frame.
   const auto warn = [&](const std::vector<std::string>& warnings) {
     series.addWarnings(warnings);

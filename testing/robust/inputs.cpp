@@ -62,40 +62,40 @@ void addArrays(Dice& dice, vtkDataSet* data, int type) {
   data->GetCellData()->AddArray(makeArray(dice, "CellDye", type, 1, cells, 0, high));
 }
 
-vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& recipe) {
+vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& conversion) {
   int extent[6];
-  for (int n = 0; n < 6; ++n) extent[n] = recipe.firstIndex + n % 2 * (recipe.size[n / 2] - 1);
-  if (recipe.shape == Shape::Image) {
+  for (int n = 0; n < 6; ++n) extent[n] = conversion.firstIndex + n % 2 * (conversion.size[n / 2] - 1);
+  if (conversion.shape == Shape::Image) {
     auto image = vtkSmartPointer<vtkImageData>::New();
     image->SetExtent(extent);
     return image;
   }
-  if (recipe.shape == Shape::Rectilinear) {
+  if (conversion.shape == Shape::Rectilinear) {
     auto grid = vtkSmartPointer<vtkRectilinearGrid>::New();
     grid->SetExtent(extent);
     std::array<vtkNew<vtkDoubleArray>, 3> axes;
     for (int axis = 0; axis < 3; ++axis) {
-      for (int n = 0; n < recipe.size[axis]; ++n) axes[axis]->InsertNextValue(n + 0.03 * axis * n * n);
+      for (int n = 0; n < conversion.size[axis]; ++n) axes[axis]->InsertNextValue(n + 0.03 * axis * n * n);
     }
     grid->SetXCoordinates(axes[0]);
     grid->SetYCoordinates(axes[1]);
     grid->SetZCoordinates(axes[2]);
     return grid;
   }
-  const vtkIdType count = vtkIdType(recipe.size[0]) * recipe.size[1] * recipe.size[2];
+  const vtkIdType count = vtkIdType(conversion.size[0]) * conversion.size[1] * conversion.size[2];
   const vtkNew<vtkPoints> points;
-  points->SetData(makeArray(dice, "Points", recipe.pointType, 3, count, 0, 4));
+  points->SetData(makeArray(dice, "Points", conversion.pointType, 3, count, 0, 4));
   std::array<vtkNew<vtkCellArray>, 4> cells;
   for (vtkIdType n = 0; n + 3 < count; ++n) {
     const vtkIdType ids[] = {n, n + 1, n + 2, n + 3};
     cells[n % 4]->InsertNextCell(n % 4 + 1, ids);
   }
   vtkSmartPointer<vtkPointSet> set;
-  if (recipe.shape == Shape::Structured) {
+  if (conversion.shape == Shape::Structured) {
     auto grid = vtkSmartPointer<vtkStructuredGrid>::New();
     grid->SetExtent(extent);
     set = grid;
-  } else if (recipe.shape == Shape::Unstructured) {
+  } else if (conversion.shape == Shape::Unstructured) {
     auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
     grid->SetCells(VTK_TETRA, cells[3]);
     set = grid;
@@ -111,14 +111,14 @@ vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& recipe) {
   return set;
 }
 
-Data makeData(Dice& dice, const Recipe& recipe) {
-  if (recipe.shape == Shape::Table) {
+Data makeData(Dice& dice, const Recipe& conversion) {
+  if (conversion.shape == Shape::Table) {
     auto table = vtkSmartPointer<vtkTable>::New();
-    table->AddColumn(makeArray(dice, "Dye", VTK_FLOAT, 1, recipe.size[0], 0, 1));
+    table->AddColumn(makeArray(dice, "Dye", VTK_FLOAT, 1, conversion.size[0], 0, 1));
     return table;
   }
-  const vtkSmartPointer<vtkDataSet> data = makeGeometry(dice, recipe);
-  addArrays(dice, data, recipe.valueType);
+  const vtkSmartPointer<vtkDataSet> data = makeGeometry(dice, conversion);
+  addArrays(dice, data, conversion.valueType);
   return data;
 }
 
@@ -267,20 +267,21 @@ Input goodInput(Shape shape, std::array<int, 3> size, int steps) {
 }
 
 Input randomInput(Dice& dice, Shape wanted) {
-  Recipe recipe;
-  recipe.shape = wanted == Shape::Image && dice.oneIn(3) ? Shape::Rectilinear : wanted;
-  if (dice.oneIn(12)) recipe.shape = Shape(dice.below(int(Shape::Table) + 1));
-  for (int& size : recipe.size) size = dice.oneIn(90) ? 0 : dice.among({1, 2, 3, 4, 5, 9});
+  Recipe conversion;
+  conversion.shape = wanted == Shape::Image && dice.oneIn(3) ? Shape::Rectilinear : wanted;
+  if (dice.oneIn(12)) conversion.shape = Shape(dice.below(int(Shape::Table) + 1));
+  for (int& size : conversion.size) size = dice.oneIn(90) ? 0 : dice.among({1, 2, 3, 4, 5, 9});
   const bool isLarge = wanted == Shape::Image && dice.oneIn(30);
-  if (isLarge) recipe.size = largeGrid;
-  recipe.firstIndex = dice.among({0, 0, -3, 1000});
-  recipe.valueType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_SHORT, VTK_BIT});
-  recipe.pointType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_INT});
+  if (isLarge) conversion.size = largeGrid;
+  conversion.firstIndex = dice.among({0, 0, -3, 1000});
+  conversion.valueType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_SHORT, VTK_BIT});
+  conversion.pointType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_INT});
 
   Input input;
   input.isLarge = isLarge;
-  input.description = concat("shape ", int(recipe.shape), " ", recipe.size[0], "x", recipe.size[1], "x",
-                             recipe.size[2], " types ", recipe.valueType, ",", recipe.pointType);
+  input.description =
+      concat("shape ", int(conversion.shape), " ", conversion.size[0], "x", conversion.size[1], "x",
+             conversion.size[2], " types ", conversion.valueType, ",", conversion.pointType);
   if (dice.oneIn(3)) {
     input.times = {0, dice.oneIn(6) ? dice.wildNumber() : 0.4, 1};
     input.description += concat(" times 0,", input.times[1], ",1");
@@ -289,8 +290,8 @@ Input randomInput(Dice& dice, Shape wanted) {
   if (form < 4) input.description += concat(" composite ", form);
   for (std::size_t step = 0; step < std::max<std::size_t>(1, input.times.size()); ++step) {
     std::string faults;
-    if (step > 0 && dice.oneIn(16)) faults = concat(" width ", recipe.size[0] = dice.below(4));
-    const Data data = makeData(dice, recipe);
+    if (step > 0 && dice.oneIn(16)) faults = concat(" width ", conversion.size[0] = dice.below(4));
+    const Data data = makeData(dice, conversion);
     auto* set = vtkDataSet::SafeDownCast(data);
     while (set != nullptr && dice.oneIn(input.times.empty() ? 3 : 6))
       faults += dice.oneIn(4) ? spoilGeometry(dice, set) : spoilArray(dice, set);

@@ -38,8 +38,8 @@ public:
     const int j = tile.y * (S::height - 2 * margin) + y;
     isOwned_ = unsigned(x) < S::width - 2 * margin && unsigned(y) < S::height - 2 * margin &&
                i < lattice.size[0] && j < lattice.size[1];
-    i_ = home(lattice, 0, i);
-    j_ = home(lattice, 1, j);
+    i_ = sourceIndex(lattice, 0, i);
+    j_ = sourceIndex(lattice, 1, j);
   }
 
   __device__ __forceinline__ static bool meetsNoFace(const Lattice& lattice, int axis, int position) {
@@ -52,7 +52,7 @@ public:
   }
 
   /// The sample that a Cell would read for this position.
-  __device__ __forceinline__ static int home(const Lattice& lattice, int axis, int position) {
+  __device__ __forceinline__ static int sourceIndex(const Lattice& lattice, int axis, int position) {
     return isGuarded(Mode) ? lattice.inside(axis, position)
                            : lattice.wrapped(axis, min(position, lattice.size[axis] + margin - 1));
   }
@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(Shape<Real, Mode>::threads, 1)
 #pragma unroll
     for (int r = 0; r < S::rows; ++r) visit(columns[r], int(threadIdx.y) * S::rows + r);
   };
-  const auto plane = [&](int k) { return Own::home(step.lattice, 2, k); };
+  const auto plane = [&](int k) { return Own::sourceIndex(step.lattice, 2, k); };
   const int begin = int(blockIdx.y) * planes;
   const int end = min(begin + planes, step.lattice.size[2]);
   bool meetsNoSide = true;

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(reducingThreads)
 template <class Operation>
 void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost) {
   const CardTraits card = context.device().traits();
-  const std::int64_t piece = mostItemsPerLaunch(card, cost.work * cost.handicap);
+  const std::int64_t piece = mostItemsPerLaunch(card, cost.work * cost.costFactor);
   for (std::int64_t begin = 0; begin < count; begin += piece) {
     const std::int64_t length = std::min(piece, count - begin);
     const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, itemBlockThreads));

@@ -7,8 +7,8 @@ namespace kinema {
 
 /// The cost of one item, which sets the size of the pieces that the list is cut into.
 struct ItemCost {
-  double work = 8;      ///< in grid samples visited
-  double handicap = 1;  ///< see launchHandicap
+  double work = 8;        ///< in grid samples visited
+  double costFactor = 1;  ///< see launchCostFactor
 };
 
 /// Specialised for an operation that is worth compiling for each of the CPU's instruction sets.

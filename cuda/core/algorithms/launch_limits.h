@@ -13,7 +13,7 @@ inline constexpr int itemBlockThreads = 128;
 
 /// The factor on a step's `usual` work when a launch is sized for this card. It allows for slow Double and,
 /// under a watchdog, for the step's worst case, `most`.
-inline double launchHandicap(const CardTraits& card, bool usesDouble, double usual, double most) {
+inline double launchCostFactor(const CardTraits& card, bool usesDouble, double usual, double most) {
   constexpr double toleratedOverrun = 8;
   return (usesDouble ? std::max(1, card.doubleSlowdown / 2) : 1) *
          (card.hasWatchdog ? std::max(1.0, most / usual / toleratedOverrun) : 1);

@@ -50,8 +50,8 @@ public:
   }
 
   HWY_INLINE void solve() const {
-    const std::int64_t ownBegin = std::min(first_, problem_.ownCount());
-    const std::int64_t ownEnd = std::min(first_ + lanes, problem_.ownCount());
+    const std::int64_t ownBegin = std::min(first_, problem_.selfSourceCount());
+    const std::int64_t ownEnd = std::min(first_ + lanes, problem_.selfSourceCount());
     Sums total{};
     add<false>(0, ownBegin, total);
     add<true>(ownBegin, ownEnd, total);

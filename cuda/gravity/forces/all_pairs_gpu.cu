@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
       tile[index] = problem.sources[first + index];
     }
     __syncthreads();
-    if (problem.ownCount() > 0 && first < blockFirst + blockTargets && blockFirst < first + length) {
+    if (problem.selfSourceCount() > 0 && first < blockFirst + blockTargets && blockFirst < first + length) {
       targets.template add<true>(tile, length, problem.softeningSquared,
                                  int(blockFirst - first) + int(threadIdx.x));
     } else {
@@ -153,7 +153,7 @@ template <class Field>
 void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   GravityProblem<Field> rest = problem;
   if constexpr (!Field::hasJerk) {
-    const std::int64_t mutual = problem.ownCount();
+    const std::int64_t mutual = problem.selfSourceCount();
     if (mutual >= fewestMutualBodies && mutual <= problem.targets.count) {
       sumMutualPairs(context, problem);
       if (mutual == problem.targets.count) return;

@@ -129,7 +129,8 @@ ForceCentre findForceCentre(Context& context, const BodySnapshot& bodies, double
   return {{place.median, driftIsTypical ? drift : speed.median}, time, grain};
 }
 
-bool singleBlursForces(Context& context, const BodySnapshot& bodies, const Vec3d& centre, double softening) {
+bool singleLosesAccuracy(Context& context, const BodySnapshot& bodies, const Vec3d& centre,
+                         double softening) {
   Sample own = ownSample(context, bodies, 0, bodies.sourceTotal, bodiesPerCheck);
   const Sample tracers = ownSample(context, bodies, bodies.sourceTotal, bodies.total, bodiesPerCheck);
   own.insert(own.end(), tracers.begin(), tracers.end());

@@ -36,6 +36,6 @@ ForceCentre findForceCentre(Context& context, const BodySnapshot& bodies, double
 
 /// Collective. Whether rounding the positions to floats about `centre` changes the pull on some sampled body
 /// by over 0.1% of the summed magnitudes of the pairwise pulls on it.
-bool singleBlursForces(Context& context, const BodySnapshot& bodies, const Vec3d& centre, double softening);
+bool singleLosesAccuracy(Context& context, const BodySnapshot& bodies, const Vec3d& centre, double softening);
 
 }  // namespace kinema

@@ -115,7 +115,9 @@ struct GravityProblem {
   Field* fields;
 
   /// How many sources are also targets, at the same index. It is not capped by the number of targets.
-  KINEMA_HOST_DEVICE std::int64_t ownCount() const { return targets.startWithSources ? sourceCount : 0; }
+  KINEMA_HOST_DEVICE std::int64_t selfSourceCount() const {
+    return targets.startWithSources ? sourceCount : 0;
+  }
 };
 
 }  // namespace kinema

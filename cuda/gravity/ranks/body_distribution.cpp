@@ -39,7 +39,7 @@ BodyState distributeEvenly(Context& context, const BodySystem& system, const Bod
   std::vector<int> destinations(ownOrdinals.size());
   for (std::size_t body = 0; body < ownOrdinals.size(); ++body)
     destinations[body] = owners.evenRankOf(ownOrdinals[body]);
-  const Delivery delivery(context.ranks(), destinations);
+  const AllToAll delivery(context.ranks(), destinations);
   const std::vector<std::uint32_t> ordinals = delivery.carry(ownOrdinals.data());
   std::vector<std::uint32_t> order(ordinals.size());
   std::iota(order.begin(), order.end(), 0);
@@ -82,7 +82,7 @@ void sendToOwners(Context& context, const BodyOwners& owners, const LocalBodies&
   const auto* ordinals = held.as<std::uint32_t>();
   std::vector<int> destinations(local.count);
   for (std::int64_t body = 0; body < local.count; ++body) destinations[body] = owners.ownerOf(ordinals[body]);
-  const Delivery delivery(context.ranks(), destinations);
+  const AllToAll delivery(context.ranks(), destinations);
   std::vector<std::uint32_t> indices = delivery.carry(ordinals);
   for (std::uint32_t& index : indices) index = owners.ownIndexOf(index);
   const auto send = [&](Buffer& buffer, auto value) {

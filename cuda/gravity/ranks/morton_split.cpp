@@ -55,22 +55,22 @@ SortedKeys sortOnHost(Context& context, const std::vector<std::uint64_t>& keys) 
 }
 
 /// A body on the Morton curve. The ordinal breaks ties between equal keys.
-struct Mark {
+struct WeightedKey {
   std::uint64_t key;
   std::uint32_t ordinal;
   std::uint32_t weight;  ///< how many bodies it stands for, from itself on
 
-  bool operator<(const Mark& other) const {
+  bool operator<(const WeightedKey& other) const {
     return std::tie(key, ordinal) < std::tie(other.key, other.ordinal);
   }
 };
 
 /// Where the range of each rank but the first begins, from evenly spaced samples of every rank's sorted keys.
-std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_t>& keys,
-                                const std::uint32_t* ordinals) {
+std::vector<WeightedKey> findSplitters(Context& context, const std::vector<std::uint64_t>& keys,
+                                       const std::uint32_t* ordinals) {
   const auto count = std::int64_t(keys.size());
   const Buffer order = sortOnHost(context, keys).order;
-  std::vector<Mark> samples(std::min(count, samplesPerRank));
+  std::vector<WeightedKey> samples(std::min(count, samplesPerRank));
   const auto sampleCount = std::int64_t(samples.size());
   for (std::int64_t sample = 0; sample < sampleCount; ++sample) {
     const std::int64_t first = evenPartStart(count, sample, sampleCount);
@@ -82,11 +82,11 @@ std::vector<Mark> findSplitters(Context& context, const std::vector<std::uint64_
   std::sort(samples.begin(), samples.end());
 
   std::int64_t total = 0;
-  for (const Mark& sample : samples) total += sample.weight;
+  for (const WeightedKey& sample : samples) total += sample.weight;
   const int ranks = context.ranks().size();
-  std::vector<Mark> splitters;
+  std::vector<WeightedKey> splitters;
   std::int64_t before = 0;
-  for (const Mark& sample : samples) {
+  for (const WeightedKey& sample : samples) {
     splitters.resize(evenPartOf(before, total, ranks), sample);
     before += sample.weight;
   }
@@ -124,7 +124,7 @@ struct CellCutter {
 struct MortonSplit::Plan {
   std::vector<std::uint64_t> keys;
   std::vector<int> destinations;
-  std::vector<Mark> splitters;
+  std::vector<WeightedKey> splitters;
 };
 
 MortonSplit::Plan MortonSplit::plan(Context& context, const Motion* motions, const std::uint32_t* ordinals,
@@ -134,7 +134,7 @@ MortonSplit::Plan MortonSplit::plan(Context& context, const Motion* motions, con
                     [&](std::int64_t body) { made.keys[body] = keyOf(motions[body].position - centre); });
   made.splitters = findSplitters(context, made.keys, ordinals);
   host::forEachItem(context, count, [&](std::int64_t body) {
-    const Mark mark{made.keys[body], ordinals[body], 1};
+    const WeightedKey mark{made.keys[body], ordinals[body], 1};
     made.destinations[body] =
         int(std::upper_bound(made.splitters.begin(), made.splitters.end(), mark) - made.splitters.begin());
     if (ordinals[body] >= sourceTotal) made.keys[body] |= tracerBit;

@@ -42,7 +42,7 @@ private:
   MortonSplit(Context& context, const Plan& plan);
 
   Device& device_;
-  Delivery delivery_;
+  AllToAll delivery_;
   Buffer order_;
   std::int64_t sourceCount_ = 0;
   std::vector<std::int64_t> cellEnds_;

@@ -50,15 +50,15 @@ struct alignas(4 * sizeof(Real)) Multipole {
 
   /// Adds the moments of a finished part. This multipole's mass and centre must already be set.
   KINEMA_HOST_DEVICE void addMoments(const Multipole& part) {
-    const Real local = localBodiesOf(part.mass);
+    const Real fraction = massFractionOf(part.mass);
     const Vec3<Real> d = part.centre - centre;
-    squares += local * (part.squares + Real(3) * Vec3<Real>{d.x * d.x, d.y * d.y, d.z * d.z});
-    products += local * (part.products + Real(3) * Vec3<Real>{d.y * d.z, d.z * d.x, d.x * d.y});
-    meanSquare += local * (part.meanSquare + dot(d, d));
+    squares += fraction * (part.squares + Real(3) * Vec3<Real>{d.x * d.x, d.y * d.y, d.z * d.z});
+    products += fraction * (part.products + Real(3) * Vec3<Real>{d.y * d.z, d.z * d.x, d.x * d.y});
+    meanSquare += fraction * (part.meanSquare + dot(d, d));
   }
 
   /// A part's fraction of the mass; 0 if the masses underflowed in a float.
-  KINEMA_HOST_DEVICE Real localBodiesOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
+  KINEMA_HOST_DEVICE Real massFractionOf(Real partMass) const { return mass > 0 ? partMass / mass : 0; }
 
   /// `offset` leads from the target to the centre. Working with its direction keeps the powers of the
   /// distance within a float's range.
@@ -166,7 +166,7 @@ struct SumMultipoles {
     }
     Vec3<Real> shift{};
     for (std::int32_t body = first; body < end; ++body) {
-      shift += whole.localBodiesOf(bodies[body].mass) * (bodies[body].position - anchor);
+      shift += whole.massFractionOf(bodies[body].mass) * (bodies[body].position - anchor);
     }
     whole.centre = anchor + shift;
     for (std::int32_t body = first; body < end; ++body) {
@@ -186,7 +186,7 @@ struct SumMultipoles {
     whole.mass = heavy.mass + light.mass;
     // Start from the heavier child: starting from a light, distant one would give the centre a rounding error
     // in proportion to that distance.
-    whole.centre = heavy.centre + whole.localBodiesOf(light.mass) * (light.centre - heavy.centre);
+    whole.centre = heavy.centre + whole.massFractionOf(light.mass) * (light.centre - heavy.centre);
     whole.addMoments(heavy);
     whole.addMoments(light);
     store(node, whole, box, left, right, skip);

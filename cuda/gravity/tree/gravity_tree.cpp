@@ -119,7 +119,7 @@ GravityTree<Real>::GravityTree(Context& context, const PointMass<Real>* sources,
 
 template <class Real>
 void GravityTree<Real>::solve(const GravityProblem<Pull<Real>>& problem) const {
-  const std::int64_t own = problem.ownCount();
+  const std::int64_t own = problem.selfSourceCount();
   if (own > 0) {
     walk(context_, nodes_, openingAngle_, sources_, count_, {order_, splits_}, true, problem.softeningSquared,
          problem.fields);

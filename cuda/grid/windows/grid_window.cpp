@@ -32,14 +32,14 @@ void forEachRun(const Grid& window, Samples which, std::int64_t first, std::int6
     const IndexBox row = wanted.overlap({at, {rowEnd, at[1] + 1, at[2] + 1}});
     if (row.isEmpty()) continue;
     for (at[0] = row.begin[0]; at[0] < row.end[0];) {
-      std::array<int, 3> home = at;
+      std::array<int, 3> sourceIndex = at;
       for (int a = 0; a < 3; ++a) {
-        if (window.axes[a].cutFrom) home[a] = window.axes[a].whole().inside(at[a]);
+        if (window.axes[a].cutFrom) sourceIndex[a] = window.axes[a].whole().inside(at[a]);
       }
       const Axis& along = window.axes[0];
-      const int length =
-          std::min(row.end[0] - at[0], (along.cutFrom ? along.whole().size : along.stored()) - home[0]);
-      visit({stored.indexOf(at), whole.indexOf(home), length});
+      const int length = std::min(row.end[0] - at[0],
+                                  (along.cutFrom ? along.whole().size : along.stored()) - sourceIndex[0]);
+      visit({stored.indexOf(at), whole.indexOf(sourceIndex), length});
       at[0] += length;
     }
   }

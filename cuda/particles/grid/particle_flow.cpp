@@ -24,8 +24,8 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
       tables_(context.device()),
       centres_(context.device()) {
   if (grid.halo) {
-    leftWindow_ = context.device().upload(std::vector<std::uint32_t>{0});
-    view_.leftWindow = leftWindow_.as<std::uint32_t>();
+    windowMiss_ = context.device().upload(std::vector<std::uint32_t>{0});
+    view_.windowMiss = windowMiss_.as<std::uint32_t>();
   }
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
@@ -78,11 +78,11 @@ ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
 }
 
 template <class Real>
-bool ParticleFlow<Real>::takeLeftWindow() {
-  if (!leftWindow_) return false;
-  const bool leftWindow = *context_.device().download(leftWindow_).template as<std::uint32_t>() != 0;
-  if (leftWindow) forEachItem(context_, 1, FillItems<std::uint32_t>{view_.leftWindow, 0});
-  return context_.ranks().any(leftWindow);
+bool ParticleFlow<Real>::takeWindowMiss() {
+  if (!windowMiss_) return false;
+  const bool windowMiss = *context_.device().download(windowMiss_).template as<std::uint32_t>() != 0;
+  if (windowMiss) forEachItem(context_, 1, FillItems<std::uint32_t>{view_.windowMiss, 0});
+  return context_.ranks().any(windowMiss);
 }
 
 template <class Real>

@@ -59,7 +59,7 @@ struct ParticleAxis {
 /// The samples around a position. A sample that the fluid does not connect to the nearest one is replaced by
 /// the nearest.
 template <class Real>
-struct Surroundings {
+struct InterpolationStencil {
   std::int64_t index[8];
   Real fraction[3];
   bool inFluid;
@@ -95,19 +95,19 @@ struct ParticleGrid {
   Real radiansPerUnit;
   Real leastCosine;
   std::uint32_t*
-      leftWindow;  ///< set when a sample outside the window is wanted; null if the grid is all here
+      windowMiss;  ///< set when a sample outside the window is wanted; null if the grid is all here
 
   /// Where in the window a sample of axis `a` is.
   KINEMA_HOST_DEVICE int slotOf(int a, int sample) const {
-    if (leftWindow == nullptr) return sample;
+    if (windowMiss == nullptr) return sample;
     const ParticleAxis<Real>& axis = axes[a];
     int slot = sample - axis.firstHeld;
     slot += slot < 0 ? axis.size : slot >= axis.size ? -axis.size : 0;
     if (slot < axis.held) return slot;
 #ifdef __CUDA_ARCH__
-    *leftWindow = 1;
+    *windowMiss = 1;
 #else
-    __atomic_store_n(leftWindow, 1U, __ATOMIC_RELAXED);
+    __atomic_store_n(windowMiss, 1U, __ATOMIC_RELAXED);
 #endif
     return 0;
   }
@@ -125,7 +125,7 @@ struct ParticleGrid {
     return links != nullptr && links[indexOf(at)] == 0;
   }
 
-  KINEMA_HOST_DEVICE Surroundings<Real> around(Particle<Real> p, const Vec3<Real>& move) const {
+  KINEMA_HOST_DEVICE InterpolationStencil<Real> around(Particle<Real> p, const Vec3<Real>& move) const {
     p.offset += move;
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
@@ -134,9 +134,9 @@ struct ParticleGrid {
     return around(p);
   }
 
-  KINEMA_HOST_DEVICE Surroundings<Real> around(const Particle<Real>& p) const {
+  KINEMA_HOST_DEVICE InterpolationStencil<Real> around(const Particle<Real>& p) const {
     const Vec3<Real>& offset = p.offset;
-    Surroundings<Real> result{};
+    InterpolationStencil<Real> result{};
     std::int64_t nearest = 0;
     std::int64_t across[3];
     int linkStep[3];
@@ -166,7 +166,7 @@ struct ParticleGrid {
   }
 
   /// `weight` is how much of the interval's second time step counts.
-  KINEMA_HOST_DEVICE Vec3<Real> velocity(const Surroundings<Real>& samples, Real weight) const {
+  KINEMA_HOST_DEVICE Vec3<Real> velocity(const InterpolationStencil<Real>& samples, Real weight) const {
     const auto atEnd = [&](int end) {
       return samples.interpolate([&](std::int64_t index) {
         const Texel<Real> texel = texels[end][index];
@@ -181,7 +181,7 @@ struct ParticleGrid {
 
   KINEMA_HOST_DEVICE Vec3<Real> velocityAfter(const Particle<Real>& p, const Vec3<Real>& move, Real weight,
                                               const Vec3<Real>& inSolid) const {
-    const Surroundings<Real> samples = around(p, move);
+    const InterpolationStencil<Real> samples = around(p, move);
     return samples.inFluid ? velocity(samples, weight) : inSolid;
   }
 

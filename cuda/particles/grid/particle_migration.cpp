@@ -23,7 +23,7 @@ Vec3<int> toVector(const std::array<int, 3>& v) {
 
 }  // namespace
 
-std::int64_t roomFor(std::int64_t count) {
+std::int64_t roundedCapacity(std::int64_t count) {
   std::int64_t unit = 1;
   while (8 * unit < count) unit *= 2;
   return divideRoundingUp(count, unit) * unit;
@@ -37,7 +37,7 @@ ParticleSet migrate(Context& context, const Partition& partition, const Particle
   Ranks& ranks = context.ranks();
   const IndexBox owned = ranks.rank() < partition.parts() ? partition.owned(ranks.rank()) : IndexBox();
   const P* particles = set.particles.as<P>();
-  const Buffer marks = device.allocate<std::uint32_t>(roomFor(set.count + 1));
+  const Buffer marks = device.allocate<std::uint32_t>(roundedCapacity(set.count + 1));
   auto* before = marks.as<std::uint32_t>();
   forEachItem(
       context, set.count + 1,
@@ -48,18 +48,18 @@ ParticleSet migrate(Context& context, const Partition& partition, const Particle
   Buffer outgoing;
   std::vector<int> owners;
   if (leaving > 0) {
-    outgoing = device.allocate<P>(roomFor(leaving));
+    outgoing = device.allocate<P>(roundedCapacity(leaving));
     forEachItem(context, set.count, PickParticles<Real>{particles, before, true, outgoing.as<P>()});
     outgoing = readableOnHost(device, outgoing);
     for (const P* p = outgoing.as<P>(); p < outgoing.as<P>() + leaving; ++p)
       owners.push_back(partition.ownerOf({p->at.x, p->at.y, p->at.z}));
   }
-  const Delivery delivery(ranks, owners);
+  const AllToAll delivery(ranks, owners);
   const Buffer arrived = delivery.carryBytes(outgoing.as<void>(), sizeof(P));
   const std::int64_t arriving = delivery.arrivalStarts().back();
   if (leaving == 0 && arriving == 0) return set;
 
-  ParticleSet next{device.allocate<P>(roomFor(set.count - leaving + arriving)), set.count - leaving};
+  ParticleSet next{device.allocate<P>(roundedCapacity(set.count - leaving + arriving)), set.count - leaving};
   forEachItem(context, set.count, PickParticles<Real>{particles, before, false, next.particles.as<P>()});
   if (arriving > 0) {
     const Buffer arrivals = readableOnDevice(device, arrived);

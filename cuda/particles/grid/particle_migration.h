@@ -15,7 +15,7 @@ struct ParticleSet {
 
 /// Rounds a count up to one of a few capacities, so that the pool can reuse the buffers of a set of particles
 /// whose size changes at every step.
-std::int64_t roomFor(std::int64_t count);
+std::int64_t roundedCapacity(std::int64_t count);
 
 /// Collective. Hands each particle to the rank that owns its cell.
 template <class Real>

@@ -70,7 +70,7 @@ private:
       for (int a = 0; a < 3; ++a) {
         const ParticleAxis<Real>& axis = grid.axes[a];
         wraps |= axis.periodic && unsigned(cell[a]) >= unsigned(axis.size - 1);
-        if (grid.leftWindow == nullptr) continue;
+        if (grid.windowMiss == nullptr) continue;
         const int low = axis.sampleFor(cell[a]);
         const int slot = grid.slotOf(a, low);
         wraps |= grid.slotOf(a, axis.sampleFor(cell[a] + 1)) < slot;

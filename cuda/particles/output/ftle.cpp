@@ -58,7 +58,7 @@ Buffer fetchParticles(Context& context, const SeedLattice& lattice, const Partic
     }
   }
   const Buffer ordered = cpuDevice().allocate<P>(wanted.count());
-  for (const P& particle : Delivery(context.ranks(), takers).carry(copies.data()))
+  for (const P& particle : AllToAll(context.ranks(), takers).carry(copies.data()))
     ordered.as<P>()[wanted.indexOf(boxAt(lattice.placeOf(particle.id())).begin)] = particle;
   return readableOnDevice(context.device(), ordered);
 }

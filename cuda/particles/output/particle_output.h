@@ -10,7 +10,7 @@ namespace kinema {
 template <class Real>
 KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, const Particle<Real>& p,
                                             std::int64_t index) {
-  return grid.leftWindow == nullptr ? p.id() : index;
+  return grid.windowMiss == nullptr ? p.id() : index;
 }
 
 template <class Real>
@@ -75,7 +75,7 @@ struct ExportMotion : ParticleView<Real> {
     const ParticleGrid<Real>& grid = this->stepper.flow;
     Vec3<Real> velocity{};
     if (p.moves()) {
-      const Surroundings<Real> samples = grid.around(p);
+      const InterpolationStencil<Real> samples = grid.around(p);
       if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.clock.weightAt(this->elapsed));
     }
     const std::int64_t place = outputPlace(grid, p, index);
@@ -99,7 +99,7 @@ struct SampleAtParticles {
     const Particle<Real> p = particles[index];
     Real value = notANumber<Real>;
     if (p.status() != ParticleStatus::SeededOutside) {
-      const Surroundings<Real> samples = grid.around(p);
+      const InterpolationStencil<Real> samples = grid.around(p);
       if (samples.inFluid) value = samples.interpolate([&](std::int64_t sample) { return values[sample]; });
     }
     component[outputPlace(grid, p, index) * components] = value;

@@ -92,7 +92,7 @@ Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool 
       }
       sum = addDifference(weight, values.at(placeOf(axis, side)), values.at(centre), sum);
     }
-    if (axis == 0) sum = towardPoles(sum, 2);
+    if (axis == 0) sum = scaleByLatitude(sum, 2);
   }
   return conductivity == nullptr || varies ? sum : graph_.apply(Op::Multiply, conductivity->at(centre), sum);
 }
@@ -124,7 +124,7 @@ Id GridDomain::derivative(const Values& values, int worldAxis, bool evolves) {
       });
       sum = addDifference(weight, values.at(placeOf(axis, side)), values.at(centre), sum);
     }
-    if (axis == 0) sum = towardPoles(sum, 1);
+    if (axis == 0) sum = scaleByLatitude(sum, 1);
   }
   return sum;
 }
@@ -133,7 +133,7 @@ Id GridDomain::addDifference(Id weight, Id to, Id from, Id sum) {
   return graph_.apply(Op::AddDifference, weight, to, from, sum);
 }
 
-Id GridDomain::towardPoles(Id value, double power) {
+Id GridDomain::scaleByLatitude(Id value, double power) {
   for (const int a : axes_) {
     const Axis& axis = problem_.grid.axes[a];
     if (!problem_.grid.startsWithLongitude || !axis.isLatitude) continue;

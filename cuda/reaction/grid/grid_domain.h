@@ -70,7 +70,7 @@ private:
   Id loadAt(int plane, int place);
   Id faceConductivity(const Values& conductivity, int axis, int side, bool evolves);
   Id addDifference(Id weight, Id to, Id from, Id sum);
-  Id towardPoles(Id value, double power);
+  Id scaleByLatitude(Id value, double power);
   Id table(const std::string& name, int axis, const std::function<double(int)>& entry);
   /// `then` on the outermost samples at this side, and `otherwise` on the rest.
   Id onFace(int axis, int side, Id then, Id otherwise);

@@ -81,7 +81,7 @@ TEST(Threads, RanksExchangeUntilOneFailsAndThenAllStop) {
       std::iota(everyone.begin(), everyone.end(), 0);
       std::vector<int> expected(threads);
       std::iota(expected.begin(), expected.end(), 10 * round);
-      EXPECT_EQ(Delivery(ranks, everyone).carry(std::vector<int>(threads, own).data()), expected);
+      EXPECT_EQ(AllToAll(ranks, everyone).carry(std::vector<int>(threads, own).data()), expected);
       EXPECT_EQ(ranks.largest(own), expected.back());
     }
   });

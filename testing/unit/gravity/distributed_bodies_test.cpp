@@ -150,7 +150,7 @@ TEST(HostDistributedBodies, EightTimesTheBodiesExchangeUnderFiveTimesTheBytes) {
   EXPECT_LT(many.mostBodiesPerRank, 1.01 * 128000 / 4);
 }
 
-TEST(MortonSplit, SharesAreEqualWhereverTheBodiesAre) {
+TEST(MortonSplit, PartsAreEqualWhereverTheBodiesAre) {
   for (const double scale : {0.0, 1.0, 1e30}) {
     const std::vector<std::string> failures = ThreadRanks::run(3, [&](Ranks& ranks) {
       Context context(cpuDevice(), {}, ranks);

@@ -11,7 +11,7 @@ const CardTraits laptopCard{"", 64, 16, true};
 
 /// The most work that a multiprocessor may get in one launch of a sweep of 64 steps, counted as in Single.
 double worstLaunch(const CardTraits& card, bool usesDouble, double usual, double most) {
-  const double counted = usual * device::launchHandicap(card, usesDouble, usual, most);
+  const double counted = usual * device::launchCostFactor(card, usesDouble, usual, most);
   const int steps = std::min(64, device::mostStepsPerLaunch(counted));
   const auto particles = double(device::mostItemsPerLaunch(card, steps * counted));
   return particles * steps * most * (usesDouble ? card.doubleSlowdown / 2.0 : 1) / card.multiprocessors;
@@ -28,7 +28,7 @@ TEST(ParticleLaunches, StayWellWithinAWatchdogsTwoSeconds) {
 }
 
 TEST(ParticleLaunches, AreLongOnACardWithNoDisplay) {
-  EXPECT_EQ(device::launchHandicap(computingCard, true, 1024, 1024 * 64), 1);
+  EXPECT_EQ(device::launchCostFactor(computingCard, true, 1024, 1024 * 64), 1);
   EXPECT_GE(device::mostStepsPerLaunch(1024), 64);
   EXPECT_GT(device::mostItemsPerLaunch(computingCard, 64 * 8), 1 << 22);
 }

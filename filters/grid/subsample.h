@@ -8,7 +8,7 @@
 namespace kinema {
 
 /// One component of an array over the subsample. It is NaN at samples that are already known to be solid.
-struct SpreadColumn {
+struct SubsampledComponent {
   VectorSource::Component source;
   bool isVelocity = false;
   std::vector<double> values{};
@@ -16,7 +16,7 @@ struct SpreadColumn {
 
 /// Collective, and the same on every rank. Columns of one association have the same samples. Values of 1e20
 /// or more become NaN in the velocity, and are kept in other arrays.
-std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const GridOptions& options,
-                                   const GridMedium& medium, const std::vector<FoundArray>& evolved);
+std::vector<SubsampledComponent> subsample(Ranks& ranks, const GridShape& shape, const GridOptions& options,
+                                           const GridMedium& medium, const std::vector<FoundArray>& evolved);
 
 }  // namespace kinema

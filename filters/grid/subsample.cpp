@@ -1,4 +1,4 @@
-#include "filters/grid/sample_spread.h"
+#include "filters/grid/subsample.h"
 
 #include <algorithm>
 
@@ -38,9 +38,9 @@ std::vector<double> readSpread(Ranks& ranks, const GridLayout& layout, const Sam
 
 }  // namespace
 
-std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const GridOptions& options,
-                                   const GridMedium& medium, const std::vector<FoundArray>& evolved) {
-  std::vector<SpreadColumn> columns;
+std::vector<SubsampledComponent> subsample(Ranks& ranks, const GridShape& shape, const GridOptions& options,
+                                           const GridMedium& medium, const std::vector<FoundArray>& evolved) {
+  std::vector<SubsampledComponent> columns;
   for (int w = 0; w < 3 && medium.velocity(); ++w) {
     const VectorSource::Component& component = medium.velocity()->components[w];
     if (component.found) columns.push_back({component, true});
@@ -48,7 +48,9 @@ std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const G
   for (const FoundArray& found : evolved) columns.push_back({{found, 0}});
 
   for (const bool onCells : {false, true}) {
-    const auto isHere = [&](const SpreadColumn& column) { return column.source.found.onCells == onCells; };
+    const auto isHere = [&](const SubsampledComponent& column) {
+      return column.source.found.onCells == onCells;
+    };
     if (std::none_of(columns.begin(), columns.end(), isHere)) continue;
     GridLayout layout(shape, onCells, options);
     layout.distribute(ranks, 1);
@@ -60,13 +62,13 @@ std::vector<SpreadColumn> spreadOf(Ranks& ranks, const GridShape& shape, const G
       return values;
     };
     for (const SampleReader& reader : medium.solidReaders(layout)) read(reader);
-    for (SpreadColumn& column : columns) {
+    for (SubsampledComponent& column : columns) {
       if (!isHere(column)) continue;
       const FillValues fills{column.isVelocity,
                              column.isVelocity ? withoutZero(options.fillValues) : options.fillValues};
       column.values = read({shape, layout, column.source.found, column.source.index, fillValuesToNan(fills)});
     }
-    for (SpreadColumn& column : columns) {
+    for (SubsampledComponent& column : columns) {
       for (std::size_t n = 0; n < isSolid.size() && isHere(column); ++n) {
         if (isSolid[n]) column.values[n] = notANumber<double>;
       }
