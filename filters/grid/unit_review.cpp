@@ -26,15 +26,18 @@ Unit unitIn(const std::string& text) {
                             {" cm centimeter centimetre ", {0.01, 0}},
                             {" mm millimeter millimetre ", {0.001, 0}},
                             {" km kilometer kilometre ", {1000, 0}},
-                            {" knot kt ", {1852, 3600}},
+                            {" knot kt kts kn ", {1852, 3600}},
                             {" millisecond ", {0, 0.001}},
                             {" s sec second ", {0, 1}},
                             {" min minute ", {0, 60}},
-                            {" h hr hour ", {0, 3600}},
+                            {" h hr hrs hour ", {0, 3600}},
                             {" d day ", {0, day}},
                             {" month ", {0, 30 * day}},
-                            {" yr year ", {0, 365 * day}}};
+                            {" yr yrs year ", {0, 365 * day}}};
   std::string letters = vtksys::SystemTools::LowerCase(text.substr(0, text.find(" since")));
+  // Before an exponent, "ms" is metres and seconds.
+  for (const char* joined : {"ms-1", "ms^-1", "ms**-1"})
+    vtksys::SystemTools::ReplaceString(letters, joined, "m s");
   std::replace_if(
       letters.begin(), letters.end(), [](char c) { return c < 'a' || c > 'z'; }, ' ');
   Unit found;

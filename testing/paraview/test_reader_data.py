@@ -258,6 +258,13 @@ class Units(Case):
                 self.drift(simple.TemporalShiftScale(source, Scale=scale), (1e4, 5e4)), 2 * DAY, 1
             )
 
+    def test_short_spellings_of_units(self):
+        axes = {"y": np.arange(0, 1e5, 4e3), "x": np.arange(0, 4e5, 4e3)}
+        for unit, scale in (("ms-1", DAY), ("cms^-1", DAY), ("kts", 24), ("m/hrs", 24)):
+            with self.subTest(unit):
+                self.drift(self.reader(axes, "days", speed_unit=unit), (1e4, 5e4))
+                self.assert_warned(f"Set TimeScale to {scale}")
+
     def test_degrees(self):
         axes = {"lat": np.arange(50, 70.0), "lon": np.arange(-40, -10.0)}
         self.drift(self.reader(axes), (-30, 60))
