@@ -46,7 +46,7 @@ std::vector<std::uint32_t> findKeptCells(Context& context, const CullWalk<Real>&
   if (count == 0) return {};
 
   context.poll();
-  radixSort(context, keys, ids, count);
+  device::radixSort(context, keys, ids, count);
   std::vector<std::uint32_t> kept(count);
   checkCuda(cudaMemcpyAsync(kept.data(), ids.as<void>(), count * sizeof(std::uint32_t),
                             cudaMemcpyDeviceToHost, cudaStream()),

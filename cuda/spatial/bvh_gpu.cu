@@ -3,7 +3,7 @@
 
 namespace kinema::device {
 
-KINEMA_INSTANTIATE_SORT(BoundingBox)
+KINEMA_MORTON_SORT_ON_DEVICE(BoundingBox)
 KINEMA_FOR_EACH_ON_DEVICE(FillItems<PointBounds>)
 KINEMA_FOR_EACH_ON_DEVICE(GrowTree<FitBoxes>)
 

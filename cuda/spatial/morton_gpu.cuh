@@ -4,7 +4,7 @@
 #include "spatial/radix_tree.h"
 
 /// The kernels that sortByMortonKeys needs for one type of item.
-#define KINEMA_INSTANTIATE_SORT(Item)             \
+#define KINEMA_MORTON_SORT_ON_DEVICE(Item)        \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(BoundItems<Item>) \
   KINEMA_FOR_EACH_ON_DEVICE(KeyItems<Item>)       \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(FindSplits<Item>) \
