@@ -4,6 +4,7 @@
 
 #include "core/simd.h"
 #include "filters/arrays/arrays.h"
+#include "filters/arrays/attributes.h"
 #include "filters/grid/distributed_grid.h"
 #include "grid/kernels/pointwise.h"
 
