@@ -80,12 +80,17 @@ class Kinetics(Case):
         u = reacted("u' = abs(t - 365*floor(t/365) - 200) < 15\nu(0) = 0", Duration=36500)
         self.assert_close(u, 3000, 10)
 
-    def test_a_rate_that_chatters_at_a_threshold_is_refused(self):
+    def test_a_field_stays_at_the_threshold_that_it_is_driven_to(self):
         run = reaction("u' = 0.1 - 0.2*(u > 0)\nu(0) = 0.1", Duration=1.2)
-        self.assert_refused(run, "steps", "tanh", "Euler", time=1.2)
         self.assert_close(values(result(run, 0.6), "u"), 0.04, 1e-5)
-        run.Equations = "u' = -0.1*tanh(u/1e-4)\nu(0) = 0.1"
         self.assert_close(values(result(run, 1.2), "u"), 0, 1e-6)
+
+    def test_a_rate_that_chatters_at_a_threshold_for_long_is_refused(self):
+        run = reaction("u' = 0.1 - 0.2*(u > 1)\nu(0) = 1.1", Duration=1e5)
+        self.assert_refused(run, "steps", "tanh", "Euler", time=1e5)
+        self.assert_close(values(result(run, 0.6), "u"), 1.04, 1e-5)
+        run.Equations = "u' = -0.1*tanh((u - 1)/1e-2)\nu(0) = 1.1"
+        self.assert_close(values(result(run, 1e5), "u"), 1, 1e-6)
 
     def test_a_rare_population_grows_at_its_own_rate(self):
         for rare, duration in ((1e-6, 14), (1e-3, 7), (-1e-6, 10)):
