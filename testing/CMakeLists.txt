@@ -5,16 +5,16 @@ set(KINEMA_SKIP_CODE 77)
 # its folder.
 set(KINEMA_SUBJECTS
   "time=time|upstream"
-  "grid=grid|reader|solids|ocean|streaming|remedies"
+  "grid=grid|reader|solids|ocean|streaming|paraview.remedies"
   "equations=reaction_language|reaction_spelling"
-  "advection=advection|transport|back_ends"
-  "diffusion=diffusion|back_ends"
-  "transport=transport|streaming"
-  "reaction=reaction"
-  "particles=particles|ftle"
-  "gravity=nbody|bodies"
+  "advection=advection|transport|back_ends|mpi.grids|dye|abc_flow"
+  "diffusion=diffusion|back_ends|mpi.grids|heat"
+  "transport=transport|advection|diffusion|streaming|mpi.grids"
+  "reaction=reaction|mpi.grids|fisher|fitzhugh|gray_scott|klausmeier|rietkerk|ten_species"
+  "particles=particles|ftle|back_ends|streaklines"
+  "gravity=nbody|bodies|galaxies|tree_collision"
   "culling=cull"
-  "sources=galaxy")
+  "sources=galaxy|galaxies|abc_flow")
 
 function(kinema_label_by_subject test)
   foreach(entry IN LISTS KINEMA_SUBJECTS)

@@ -72,7 +72,7 @@ public:
   /// In shared memory, since the planes need all the registers.
   struct Places {
     Place columns[S::flat ? S::bands : 1][S::width][S::lanes];
-    Place rows[S::bands][S::rows];  ///< `home` is where the row starts in its plane
+    Place rows[S::bands][S::rows];  ///< `sourceIndex` is where the row starts in its plane
   };
 
   /// Every thread of the block calls it.

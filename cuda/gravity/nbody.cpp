@@ -58,8 +58,8 @@ public:
       firstTotals_ = exportState(first).totals;
       firstIsBlurred_ = isBlurred(first);
       firstOnHost_.clear();
-      for (Buffer* buffer : changingBuffers(first))
-        firstOnHost_.push_back(copyToHost(std::exchange(*buffer, {})));
+      forEachChangingBuffer(
+          first, [&](Buffer& buffer) { firstOnHost_.push_back(copyToHost(std::exchange(buffer, {}))); });
       initial_ = State{0, 0, 0, {}, first};
       given_ = {};
     }
@@ -141,19 +141,21 @@ private:
   bool splitsSpace() const { return usesTree() && !ranks().isAlone(); }
 
   /// The buffers that differ from state to state.
-  std::vector<Buffer*> changingBuffers(BodyState& state) const {
-    std::vector<Buffer*> buffers{&state.motions, &state.fields};
-    if (stepper_.watchesOrbits()) buffers.push_back(&state.drifts);
-    if (!ranks().isAlone()) buffers.insert(buffers.end(), {&state.local.masses, &state.local.ordinals});
-    return buffers;
+  template <class Visit>
+  void forEachChangingBuffer(BodyState& state, const Visit& visit) const {
+    visit(state.motions);
+    visit(state.fields);
+    if (stepper_.watchesOrbits()) visit(state.drifts);
+    if (ranks().isAlone()) return;
+    visit(state.local.masses);
+    visit(state.local.ordinals);
   }
 
   /// The State lists the buffers too, so that Timeline can count them.
   State stateOf(BodyState bodies, std::int64_t steps, double lastStep) const {
     State state{bodies.elapsed, steps, lastStep, {}};
-    const std::vector<Buffer*> buffers = changingBuffers(bodies);
-    state.buffers.reserve(buffers.size());
-    for (const Buffer* buffer : buffers) state.buffers.push_back(*buffer);
+    state.buffers.reserve(5);
+    forEachChangingBuffer(bodies, [&](const Buffer& buffer) { state.buffers.push_back(buffer); });
     state.details = std::move(bodies);
     return state;
   }
@@ -168,7 +170,7 @@ private:
     auto bodies = detailsOf<BodyState>(state);
     if (!state.buffers.empty()) return bodies;
     auto saved = firstOnHost_.begin();
-    for (Buffer* buffer : changingBuffers(bodies)) *buffer = device().upload(*saved++);
+    forEachChangingBuffer(bodies, [&](Buffer& buffer) { buffer = device().upload(*saved++); });
     return bodies;
   }
 

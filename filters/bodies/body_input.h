@@ -27,8 +27,8 @@ struct BodyArrays {
   int axisAtRest = -1;
 };
 
-/// Automatic selections are made from `outline`, which has every rank's arrays. Throws Error for a bad
-/// choice.
+/// Automatic selections are made from `arraysOfAllRanks`, which has every rank's arrays. Throws Error for a
+/// bad choice.
 BodyArrays findBodyArrays(vtkDataSet* data, vtkDataSet* arraysOfAllRanks, ArraySelection mass,
                           VectorSelection velocity);
 

@@ -43,7 +43,7 @@ public:
         series_(std::move(series)),
         layout_(std::move(layout)),
         request_(std::move(request)),
-        bytesToWiden_(plan.extraBytesForDouble),
+        extraBytesForDouble_(plan.extraBytesForDouble),
         simulation_(
             context, [this](bool usesDouble) { return usesDouble ? problem<double>() : problem<float>(); },
             plan.options) {}
@@ -94,7 +94,7 @@ private:
                  !progress.usesDouble ? "Single"
                  : reason.empty()     ? "Double"
                                       : "Double, because " + reason);
-    if (progress.usesDouble && bytesToWiden_ > 0) frame.deviceNote = noteOnDouble(context_.device());
+    if (progress.usesDouble && extraBytesForDouble_ > 0) frame.deviceNote = noteOnDouble(context_.device());
     if (request_.precision != Precision::Single) return;
     if (progress.usesDouble) {
       frame.warnings.push_back("Precision is Single, but the run is in Double, because " + reason +
@@ -108,9 +108,9 @@ private:
   template <class Real>
   ReactionProblem problem() {
     // Checkpoints may take the other half of the spare memory.
-    if (sizeof(Real) == 8 && bytesToWiden_ > double(request_.spareBytes()) / 2) {
+    if (sizeof(Real) == 8 && extraBytesForDouble_ > double(request_.spareBytes()) / 2) {
       throw Error("Not enough memory: the run must go on in Double, which needs ",
-                  toMebibytes(std::size_t(bytesToWiden_)),
+                  toMebibytes(std::size_t(extraBytesForDouble_)),
                   " MiB more. Set Precision to Double, and raise MemoryLimit if it is set.");
     }
     ReactionProblem result = bareProblem(*series_, layout_, request_);
@@ -130,7 +130,7 @@ private:
   std::unique_ptr<GridSeries> series_;
   const GridLayout layout_;
   const ReactionRequest request_;
-  const double bytesToWiden_;
+  const double extraBytesForDouble_;
   ReactionSimulation simulation_;
 };
 

@@ -63,7 +63,9 @@ void assignDiffusivities(const std::vector<double>& values, Arrays& arrays) {
 
 }  // namespace
 
-vtkKinemaFieldFilter::vtkKinemaFieldFilter() : Scalars{kinema::ArraySelection::automatic}, Diffusivity{0} {}
+vtkKinemaFieldFilter::vtkKinemaFieldFilter() : Scalars{kinema::ArraySelection::automatic}, Diffusivity{0} {
+  this->DeclareArray(DIFFUSIVITY_ARRAY);
+}
 
 void vtkKinemaFieldFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);

@@ -57,8 +57,7 @@ void vtkKinemaFilter::DeclareVelocity() {
 
 void vtkKinemaFilter::SetInputArrayToProcess(int index, int, int, int association, const char* name) {
   // Every filter takes the indices of vtkKinemaFilter::Arrays, whether or not it reads them.
-  constexpr int commonIndices = 7;
-  if (this->Internal->arrays.count(index) == 0 && (index < 0 || index >= commonIndices)) {
+  if (this->Internal->arrays.count(index) == 0 && (index < 0 || index > MASS)) {
     vtkErrorMacro("No array has the index " << index << ". Use one of vtkKinemaFilter::Arrays.");
     return;
   }
@@ -76,7 +75,9 @@ void vtkKinemaFilter::SetInputArrayToProcess(int index, int port, int connection
 }
 
 const kinema::ArraySelection& vtkKinemaFilter::GetSelection(int index) const {
-  return this->Internal->arrays.at(index);
+  static const kinema::ArraySelection unset;
+  const auto found = this->Internal->arrays.find(index);
+  return found != this->Internal->arrays.end() ? found->second : unset;
 }
 
 kinema::VectorSelection vtkKinemaFilter::GetVelocitySelection() const {

@@ -16,7 +16,6 @@
 vtkKinemaGridFilter::vtkKinemaGridFilter() {
   this->DeclareVelocity();
   this->DeclareArray(MASK);
-  this->DeclareArray(DIFFUSIVITY_ARRAY);
 }
 
 void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {

@@ -24,6 +24,7 @@ foreach(example IN LISTS examples)
   set_tests_properties("image.${name}" PROPERTIES
     ENVIRONMENT "${environment};KINEMA_TEST_OUTPUT=${CMAKE_CURRENT_BINARY_DIR}"
     FAIL_REGULAR_EXPRESSION "ERR\\|;WARN\\|" TIMEOUT 600)
+  kinema_label_by_subject("image.${name}")
 endforeach()
 
 # These open render views, so they need a display.

@@ -101,7 +101,7 @@ class Frames(Case):
         source = producer(grid)
         dye = make("AdvectField", source, Duration=2)
         before = values(result(dye))
-        vtk_to_numpy(grid.GetPointData().GetArray("c"))[1] += 1000  # marks neither the array nor its copy on the device
+        vtk_to_numpy(grid.GetPointData().GetArray("c"))[1] += 1000  # marks nothing as modified
         grid.Modified()
         source.MarkModified(None)
         self.assertGreater(np.abs(values(result(dye)) - before).max(), 1)

@@ -1,4 +1,4 @@
-// These are slow to compile, so they are in four files that build side by side.
+// Tracing is slow to compile, so its forms are in several files that build side by side.
 #include "advection/tracing/trace_in_stages_cpu.h"
 
 namespace kinema::host {

@@ -1,10 +1,9 @@
-// These are slow to compile, so they are in four files that build side by side.
+// Tracing is slow to compile, so its forms are in several files that build side by side.
 #include "advection/tracing/trace_in_stages_cpu.h"
 
 namespace kinema::host {
 
 KINEMA_RUN_ON_HOST(Trace<float, Sampling::Plain, false>)
-KINEMA_RUN_ON_HOST(Trace<float, Sampling::Guarded, false>)
 KINEMA_RUN_ON_HOST(Trace<float, Sampling::Wide, false>)
 
 }  // namespace kinema::host

@@ -49,8 +49,8 @@ struct ThreadBodies {
   template <bool IsOwnTile>
   __device__ __forceinline__ void meet(const PointMass<Real>* others, Pull<Real>* otherSums, int first,
                                        Real softeningSquared) {
-    Pull<Real>& owner = otherSums[first + threadIdx.x % lanes];
-    Pull<Real> passing = owner;
+    Pull<Real>& ownSum = otherSums[first + threadIdx.x % lanes];
+    Pull<Real> passing = ownSum;
 #pragma unroll(IsOwnTile ? 1 : 4)
     for (int turn = 0; turn < lanes; ++turn) {
       const int index = first + int((threadIdx.x + turn) % lanes);
@@ -66,7 +66,7 @@ struct ThreadBodies {
       }
       if (!IsOwnTile) passing = fromNextLane(passing);
     }
-    owner = passing;
+    ownSum = passing;
   }
 };
 

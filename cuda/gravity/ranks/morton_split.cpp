@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t samplesPerRank = 512;
 /// More cells bound the local bodies more tightly, but each cell's box is sent to every rank at every step.
-constexpr std::int64_t cellsPerChunk = 32;
+constexpr std::int64_t cellsPerRank = 32;
 constexpr std::int64_t bodiesInASmallCell = 64;
 /// This bit lies above the 63 bits of a key, and sorts tracers after sources.
 constexpr std::uint64_t tracerBit = std::uint64_t(1) << 63U;
@@ -157,7 +157,7 @@ MortonSplit::MortonSplit(Context& context, const Plan& plan)
   const int rank = context.ranks().rank();
   const CellCutter cutter{keys, rank > 0 ? plan.splitters[rank - 1].key : 0,
                           rank + 1 < context.ranks().size() ? plan.splitters[rank].key : tracerBit,
-                          std::max(bodiesInASmallCell, count / cellsPerChunk), cellEnds_};
+                          std::max(bodiesInASmallCell, count / cellsPerRank), cellEnds_};
   cutter.cut(0, sourceCount_);
   cutter.cut(sourceCount_, count);
 }

@@ -94,8 +94,8 @@ struct ParticleGrid {
   const Real* fromPole;          ///< each parallel's latitude less that of the nearer pole, in radians
   Real radiansPerUnit;
   Real leastCosine;
-  std::uint32_t*
-      windowMiss;  ///< set when a sample outside the window is wanted; null if the grid is all here
+  /// Set when a sample outside the window is wanted. Null if the whole grid is on this rank.
+  std::uint32_t* windowMiss;
 
   /// Where in the window a sample of axis `a` is.
   KINEMA_HOST_DEVICE int slotOf(int a, int sample) const {

@@ -4,14 +4,9 @@
 #include "core/context.h"
 #include "grid/windows/partition.h"
 #include "particles/grid/particle_grid.h"
+#include "particles/particle_set.h"
 
 namespace kinema {
-
-/// The particles that one rank has, in any order. The buffer is on the device, and may have room for more.
-struct ParticleSet {
-  Buffer particles;
-  std::int64_t count = 0;
-};
 
 /// Rounds a count up to one of a few capacities, so that the pool can reuse the buffers of a set of particles
 /// whose size changes at every step.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grid/index_box.h"
 #include "particles/output/particle_snapshot.h"
 
 namespace kinema {

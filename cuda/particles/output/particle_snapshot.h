@@ -1,7 +1,8 @@
 #pragma once
 
-#include "particles/grid/particle_migration.h"
+#include "core/context.h"
 #include "particles/output/particle_output.h"
+#include "particles/particle_set.h"
 #include "particles/seed_owners.h"
 
 namespace kinema {

@@ -15,8 +15,9 @@ namespace {
 class Algorithms : public EachDevice {};
 KINEMA_ON_EACH_DEVICE(Algorithms);
 
+// Both sides wrap at 2^32.
 TEST_P(Algorithms, TheScanOfOddNumbersIsTheSquares) {
-  for (const std::uint32_t size : {1U, 2U, 257U, 60001U}) {
+  for (const std::uint32_t size : {1U, 2U, 257U, 200001U}) {
     std::vector<std::uint32_t> odd(size);
     for (std::uint32_t n = 0; n < size; ++n) odd[n] = 2 * n + 1;
     const Buffer counts = device().upload(odd);
