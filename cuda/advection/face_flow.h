@@ -51,15 +51,19 @@ struct FaceFlow : GridFlow<Real> {
   Real step;
 
   KINEMA_HOST_DEVICE std::int64_t count() const {
-    return std::int64_t(this->lattice.size[axis == 0 ? 1 : 0]) * this->lattice.size[axis == 2 ? 1 : 2];
+    return std::int64_t(width()) * this->lattice.size[axis == 2 ? 1 : 2];
   }
   KINEMA_HOST_DEVICE int inward() const { return 1 - 2 * side; }
 
+  KINEMA_HOST_DEVICE int width() const { return this->lattice.size[axis == 0 ? 1 : 0]; }
+
   KINEMA_HOST_DEVICE Sample sampleAt(std::int64_t item, int depth) const {
+    const int rowLength = width();
+    return sampleAt(int(item % rowLength), int(item / rowLength), depth);
+  }
+
+  KINEMA_HOST_DEVICE Sample sampleAt(int fast, int slow, int depth) const {
     const Lattice& grid = this->lattice;
-    const int width = grid.size[axis == 0 ? 1 : 0];
-    const int fast = int(item % width);
-    const int slow = int(item / width);
     const int normal = side == 0 ? depth : grid.size[axis] - 1 - depth;
     if (axis == 0) return grid.sample(normal, fast, slow);
     return axis == 1 ? grid.sample(fast, normal, slow) : grid.sample(fast, slow, normal);
@@ -96,8 +100,10 @@ struct ShiftInletUpstream : FaceFlow<Real> {
   Real* values;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
-    const Sample outer = this->sampleAt(item, 0);
-    const Sample inner = this->sampleAt(item, 1);
+    apply(this->sampleAt(item, 0), this->sampleAt(item, 1));
+  }
+
+  KINEMA_HOST_DEVICE void apply(const Sample& outer, const Sample& inner) const {
     if (!this->passesTo(outer, inner)) return;
     const Real courant = this->courantAt(outer);
     if (courant > 0)
@@ -113,8 +119,10 @@ struct CorrectInlet : FaceFlow<Real> {
   Real* after;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
-    const Sample outer = this->sampleAt(item, 0);
-    const Sample inner = this->sampleAt(item, 1);
+    apply(this->sampleAt(item, 0), this->sampleAt(item, 1));
+  }
+
+  KINEMA_HOST_DEVICE void apply(const Sample& outer, const Sample& inner) const {
     if (!this->passesTo(outer, inner)) return;
     const FaceFlows<Real> flows = this->flowsAt(inner, this->axis);
     const Real entered = (this->side == 0 ? flows.low : -flows.high) * this->step;
@@ -137,8 +145,10 @@ struct CorrectOpenFace : FaceFlow<Real> {
   Real* after;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
-    const Sample outer = this->sampleAt(item, 0);
-    const Sample inner = this->sampleAt(item, 1);
+    apply(this->sampleAt(item, 0), this->sampleAt(item, 1));
+  }
+
+  KINEMA_HOST_DEVICE void apply(const Sample& outer, const Sample& inner) const {
     if (this->linksAt(outer) == 0 || !this->lattice.template isFree<0>(outer)) return;
     const Real courant = this->courantAt(outer);
     if (courant > 0) correctInflow(outer, inner);

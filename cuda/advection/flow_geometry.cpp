@@ -3,9 +3,37 @@
 #include <algorithm>
 
 #include "core/algorithms/for_each.h"
+#include "core/with_constant.h"
 #include "grid/windows/halo.h"
 
 namespace kinema {
+namespace {
+
+/// The CPU takes a row at a time, with the face's axis and side as constants, which folds most of the
+/// indexing.
+template <class Operation>
+void runOnFace(Context& context, const Operation& operation) {
+  const auto inRows = [&](auto axis, auto side) {
+    const auto visitRow = [&](std::int64_t row) {
+      Operation face = operation;
+      face.axis = axis;
+      face.side = side;
+      for (int n = 0; n < face.width(); ++n)
+        face.apply(face.sampleAt(n, int(row), 0), face.sampleAt(n, int(row), 1));
+    };
+    host::forEachItem(context, operation.count() / operation.width(), visitRow,
+                      {ItemCost().work * operation.width()});
+  };
+  withCuda(
+      context.device(), [&] { device::forEachItem(context, operation.count(), operation, {}); },
+      [&] {
+        withConstant<0, 1, 2>(operation.axis, [&](auto axis) {
+          withConstant<0, 1>(operation.side, [&](auto side) { inRows(axis, side); });
+        });
+      });
+}
+
+}  // namespace
 
 template <class Real>
 FlowGeometry<Real>::FlowGeometry(Context& context, const Grid& grid)
@@ -42,14 +70,13 @@ void FlowGeometry<Real>::correctFaces(const Velocity& velocity, const Links* lin
   const GridFlow<Real> flow = flowOf(velocity, links);
   const bool onPoints = !grid_.axes[0].cellCentred;
   for (const FaceFlow<Real>& face : facesOf(Boundary::FixedValue, flow, step)) {
-    if (onPoints)
-      forEachItem(context_, face.count(), CorrectInlet<Real>{face, before.as<Real>(), after.as<Real>()});
+    if (onPoints) runOnFace(context_, CorrectInlet<Real>{face, before.as<Real>(), after.as<Real>()});
   }
   const std::vector<FaceFlow<Real>> openFaces = facesOf(Boundary::ZeroGradient, flow, step);
   for (const FaceFlow<Real>& face : openFaces) {
     CorrectOpenFace<Real> correction{face, {}, onPoints, inflowRange, before.as<Real>(), after.as<Real>()};
     for (const FaceFlow<Real>& open : openFaces) correction.isZeroGradient[open.axis][open.side] = true;
-    forEachItem(context_, face.count(), correction);
+    runOnFace(context_, correction);
   }
 }
 
@@ -58,7 +85,7 @@ Buffer FlowGeometry<Real>::withInletsAhead(const Velocity& velocity, const Links
                                            const Buffer& values) const {
   Buffer led = context_.device().duplicate(values);
   for (const FaceFlow<Real>& face : facesOf(Boundary::FixedValue, flowOf(velocity, links), step))
-    forEachItem(context_, face.count(), ShiftInletUpstream<Real>{face, led.as<Real>()});
+    runOnFace(context_, ShiftInletUpstream<Real>{face, led.as<Real>()});
   return led;
 }
 
