@@ -38,9 +38,10 @@ public:
     const double releases = this->request_.method.releasesBy(std::abs(frame.schedule.duration));
     trails_.catchUp(frame, trailLength, releases * solver.ownSeeds().count, carriedBytes(tracers_));
     State state = frame.timeline.stateAt(frame.elapsed());
-    const ParticlePositions positions = positionsOf(solver.snapshot(state), trailLength > 0);
-    const ParticleMotion motion = motionOf(solver.snapshot(state));
-    resize(solver.count(state));
+    const ParticleSnapshot<Real> now = solver.snapshot(state);
+    const ParticlePositions positions = positionsOf(now, trailLength > 0);
+    const ParticleMotion motion = motionOf(now);
+    resize(now.shownCount);
 
     auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
     auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
@@ -50,7 +51,7 @@ public:
     output->SetVerts(vertices_);
     vtkPointData* arrays = output->GetPointData();
     arrays->ShallowCopy(carried_);
-    for (const std::string& name : tracers_.sampledArrays) arrays->AddArray(sample(name, state, frame));
+    for (const std::string& name : tracers_.sampledArrays) arrays->AddArray(sample(name, now, frame));
     arrays->AddArray(ids_);
     arrays->AddArray(wrapBuffer<Real>(motion.velocities, 3, "Velocity"));
     arrays->AddArray(wrapBuffer<Real>(motion.ages, 1, "Age"));
@@ -98,7 +99,8 @@ private:
       std::iota(ids + first, ids + first + own.count, own.idAt(first));
   }
 
-  vtkSmartPointer<vtkDataArray> sample(const std::string& name, const State& state, const Frame& frame) {
+  vtkSmartPointer<vtkDataArray> sample(const std::string& name, const ParticleSnapshot<Real>& now,
+                                       const Frame& frame) {
     GridSeries& series = *this->request_.series;
     const GridLayout& layout = this->request_.layout;
     const FoundArray found =
@@ -107,7 +109,7 @@ private:
     const std::vector<Buffer> planes =
         uploadSamples<Real>(this->context_, series.shape(), layout, found,
                             fillValuesToNan({true, withoutZero(layout.fillValues)}));
-    return wrapBuffer<Real>(sampleAt(this->solver_.snapshot(state), planes), components, name.c_str());
+    return wrapBuffer<Real>(sampleAt(now, planes), components, name.c_str());
   }
 
   void reportStuckSeeds(const ParticleMotion& motion, Frame& frame) const {
