@@ -13,11 +13,7 @@ class BodyStepper {
 public:
   /// Collective.
   BodyStepper(Context& context, const BodySystem& system, const BodyForces<Field>& forces, const Bodies& own)
-      : context_(context),
-        system_(system),
-        forces_(forces),
-        watch_(context, own, system.owners,
-               {system.units.mass, system.gravity, system.softening, Field::hasJerk}) {}
+      : context_(context), system_(system), forces_(forces), watch_(context, own, system) {}
 
   bool watchesOrbits() const { return watch_.isOn(); }
 

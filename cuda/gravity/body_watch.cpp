@@ -26,14 +26,15 @@ void keepHeaviest(std::vector<Attractor>& attractors) {
 
 }  // namespace
 
-BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodyOwners& owners, const Physics& physics)
-    : context_(context), physics_(physics) {
+BodyWatch::BodyWatch(Context& context, const Bodies& own, const BodySystem& system)
+    : context_(context), system_(system) {
+  const BodyOwners& owners = system.owners;
   if (owners.sourceTotal() == 0 || !arePointMasses(context.ranks(), own)) return;
-  lightMass_ = lightFraction * physics.gravity * (totalMassOf(context.ranks(), own) / physics.massUnit);
+  lightMass_ = lightFraction * system.gravity * system.totalMass;
   std::vector<Attractor> attractors;
   const std::vector<std::uint32_t> ordinals = owners.ownOrdinals();
   for (std::size_t body = 0; body < ordinals.size() && ordinals[body] < owners.sourceTotal(); ++body) {
-    const double mass = physics.gravity * (own.masses[owners.ownOrder()[body]] / physics.massUnit);
+    const double mass = system.gravity * (own.masses[owners.ownOrder()[body]] / system.units.mass);
     attractors.push_back({mass, std::pow(mass, -2.0 / 3), ordinals[body]});
   }
   keepHeaviest(attractors);
@@ -53,11 +54,11 @@ OrbitReport BodyWatch::follow(const LocalBodies& local, const Motion* starts, co
   FollowOrbits follow{};
   follow.step = step;
   follow.masses = local.masses.as<double>();
-  follow.gravity = physics_.gravity;
+  follow.gravity = system_.gravity;
   follow.lightMass = lightMass_;
-  follow.softeningSquared = physics_.softening * physics_.softening;
+  follow.softeningSquared = system_.softening * system_.softening;
   follow.length = length;
-  follow.usesJerk = physics_.usesJerk;
+  follow.usesJerk = system_.settings.integrator == BodyIntegrator::Hermite;
   follow.driftsBefore = before.as<float>();
   follow.drifts = drifts.as<float>();
   return reduceItems(context_, local.count, follow);

@@ -4,8 +4,7 @@
 
 #include "core/context.h"
 #include "gravity/body_orbits.h"
-#include "gravity/local_bodies.h"
-#include "gravity/ranks/body_owners.h"
+#include "gravity/body_system.h"
 
 namespace kinema {
 
@@ -13,15 +12,8 @@ namespace kinema {
 /// body's orbit, and the field at a moon does not show how quick its orbit is.
 class BodyWatch {
 public:
-  struct Physics {
-    double massUnit;  ///< the solver's unit of mass, in the user's; the rest are in solver units
-    double gravity;
-    double softening;
-    bool usesJerk;
-  };
-
   /// Collective.
-  BodyWatch(Context& context, const Bodies& own, const BodyOwners& owners, const Physics& physics);
+  BodyWatch(Context& context, const Bodies& own, const BodySystem& system);
 
   /// False for a smooth distribution of many bodies, whose errors affect them all and show in the total
   /// energy.
@@ -36,7 +28,7 @@ private:
   Buffer stepsOfAttractors(const LocalBodies& local, OrbitStep step) const;
 
   Context& context_;
-  Physics physics_;
+  const BodySystem& system_;
   double lightMass_ = 0;
   int count_ = 0;
   Buffer attractors_;
