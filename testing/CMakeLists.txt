@@ -11,7 +11,8 @@ set(KINEMA_SUBJECTS
   "diffusion=diffusion|back_ends|mpi.grids|heat"
   "transport=transport|advection|diffusion|streaming|mpi.grids"
   "reaction=reaction|mpi.grids|fisher|fitzhugh|gray_scott|klausmeier|rietkerk|ten_species"
-  "particles=particles|ftle|back_ends|streaklines"
+  "mesh=mesh"
+  "particles=particles|ftle|back_ends|streaklines|streamlines|mesh|vessel"
   "gravity=nbody|bodies|galaxies|tree_collision"
   "culling=cull"
   "sources=galaxy|galaxies|abc_flow")

@@ -2,34 +2,18 @@
   <ProxyGroup name="filters">
     <KinemaProxy name="KinemaAdvectParticles" class="vtkKinemaParticleAdvection" label="Advect Particles">
       <Documentation short_help="Carry particles along a flow.">
-        Carries seeds along a grid's velocity, steady or unsteady, forward or backward. Apply, then press Play.
-        Writes ParticleId, Velocity, Age and Status: 0 moving, 1 left the domain, 2 stopped at a solid, 3
-        seeded outside. A particle that stops stays where it stopped.
+        Carries seeds along the velocity of a grid or a mesh, steady or unsteady, forward or backward. Apply, then
+        press Play. Writes ParticleId, Velocity, Age, ExitPatch and Status: 0 moving, 1 left the domain, 2 stopped
+        at a solid, 3 seeded outside. A particle that stops stays where it stopped.
       </Documentation>
-      <!-- include grid_input -->
-      <InputProperty name="SeedSource" label="Seed Source" command="SetInputConnection" port_index="1"
-                     null_on_empty="1">
-        <ProxyGroupDomain name="groups">
-          <Group name="sources"/>
-          <Group name="filters"/>
-        </ProxyGroupDomain>
-        <DataTypeDomain name="input_type"><DataType value="vtkDataSet"/></DataTypeDomain>
-        <Hints><Optional/></Hints>
-        <Documentation>Any dataset, in one block or many: each point is a seed. Without it, seeds fill the fluid.</Documentation>
-      </InputProperty>
+      <!-- include flow_input -->
+      <!-- include seed_source -->
       <OutputPort name="Output" index="0"/>
       <OutputPort name="Trails" index="1"/>
       <!-- include velocity -->
       <IntVectorProperty name="NumberOfSeeds" label="Number Of Seeds" command="SetNumberOfSeeds"
           number_of_elements="1" default_values="10000">
-        <IntRangeDomain name="range" min="1"/>
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="SeedSource" value="null"/>
-        </Hints>
-        <Documentation>
-          How many seeds fill the fluid when there is no Seed Source. To choose one, right-click the filter
-          in the Pipeline Browser and take Change Input.
-        </Documentation>
+        <!-- include number_of_seeds -->
       </IntVectorProperty>
       <!-- include particle_integrator -->
       <IntVectorProperty name="Interpolation" label="Interpolation" command="SetInterpolation"
@@ -52,11 +36,6 @@
         <DoubleRangeDomain name="range" min="0"/>
         <Documentation>Of a random walk, in length squared over time. 0 makes none.</Documentation>
       </DoubleVectorProperty>
-      <IntVectorProperty name="Seed" label="Seed" command="SetSeed"
-          number_of_elements="1" default_values="0">
-        <IntRangeDomain name="range"/>
-        <Documentation>The same number gives the same random walk and the same filling.</Documentation>
-      </IntVectorProperty>
       <DoubleVectorProperty name="InjectionInterval" label="Injection Interval" command="SetInjectionInterval"
           number_of_elements="1" default_values="0">
         <DoubleRangeDomain name="range" min="0"/>
@@ -67,28 +46,12 @@
         <IntRangeDomain name="range" min="0"/>
         <Documentation>How many frames back the lines on the Trails port reach. 0 makes none.</Documentation>
       </IntVectorProperty>
-      <StringVectorProperty name="SampledArrays" label="Sampled Arrays" command="AddSampledArray"
-                            clean_command="ClearSampledArrays" repeat_command="1"
-                            number_of_elements_per_command="1" number_of_elements="1" default_values="None">
-        <KinemaDefaultDomain name="_default"/>
-        <ArrayListDomain name="array_list" input_domain_name="any_array">
-          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
-        </ArrayListDomain>
-        <Documentation>The grid's arrays to interpolate at the particles.</Documentation>
-      </StringVectorProperty>
-      <PropertyGroup label="Arrays">
-        <Property name="Velocity"/>
-        <Property name="VelocityX"/>
-        <Property name="VelocityY"/>
-        <Property name="VelocityZ"/>
-        <Property name="SampledArrays"/>
-      </PropertyGroup>
+      <!-- include sampled_arrays -->
+      <!-- include seeds -->
       <PropertyGroup label="Particles">
-        <Property name="NumberOfSeeds"/>
         <Property name="InjectionInterval"/>
         <Property name="TrailLength"/>
         <Property name="Diffusivity"/>
-        <Property name="Seed"/>
       </PropertyGroup>
       <PropertyGroup label="Method">
         <Property name="Integrator"/>
@@ -99,6 +62,7 @@
       <!-- include boundaries -->
       <!-- include grid -->
       <!-- include velocity_units -->
+      <!-- include patches -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

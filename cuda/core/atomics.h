@@ -1,4 +1,4 @@
-// The few atomic operations that trees are built with, on either device.
+// The few atomic operations that kernels need, on either device.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,16 @@ KINEMA_HOST_DEVICE std::int32_t exchangeInOrder(std::int32_t* slot, std::int32_t
   return before;
 #else
   return __atomic_exchange_n(slot, value, __ATOMIC_ACQ_REL);
+#endif
+}
+
+/// For a flag that many threads may set to the same value.
+template <class T>
+KINEMA_HOST_DEVICE void storeRelaxed(T* slot, T value) {
+#ifdef __CUDA_ARCH__
+  *slot = value;
+#else
+  __atomic_store(slot, &value, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -22,6 +22,9 @@ public:
   }
   std::size_t bytes() const { return bytes_; }
 
+  /// A handle to some of the memory, which keeps all of it.
+  Buffer part(std::size_t offset, std::size_t bytes) const { return {{memory_, as<char>() + offset}, bytes}; }
+
   explicit operator bool() const { return memory_ != nullptr; }
   bool operator==(const Buffer& other) const { return memory_ == other.memory_; }
   bool operator!=(const Buffer& other) const { return memory_ != other.memory_; }

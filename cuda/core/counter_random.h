@@ -32,6 +32,13 @@ public:
 #endif
   }
 
+  /// SplitMix64's output function.
+  KINEMA_HOST_DEVICE static std::uint64_t scramble(std::uint64_t bits) {
+    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31U);
+  }
+
 private:
   KINEMA_HOST_DEVICE std::uint64_t nextBits() {
     return scramble(key_ + ++drawn_ * goldenRatio);
@@ -44,13 +51,6 @@ private:
   }
 
   static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U;
-
-  /// SplitMix64's output function.
-  KINEMA_HOST_DEVICE static std::uint64_t scramble(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31U);
-  }
 
   std::uint64_t key_;
   std::uint64_t drawn_ = 0;

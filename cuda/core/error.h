@@ -35,4 +35,9 @@ public:
   const char* what() const noexcept override { return "The run was aborted. Update again to continue it."; }
 };
 
+/// A step reaches further than the halo. Every rank throws this at once, and the run begins again.
+struct HaloTooNarrow {
+  int widthNeeded;
+};
+
 }  // namespace kinema

@@ -13,6 +13,13 @@
 #define KINEMA_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
+// For the rare path of a hot loop, which is then compiled once.
+#ifdef __CUDACC__
+#define KINEMA_OUT_OF_LINE __host__ __device__ __noinline__
+#else
+#define KINEMA_OUT_OF_LINE __attribute__((noinline))
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define KINEMA_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

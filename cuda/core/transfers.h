@@ -17,6 +17,13 @@ inline Buffer readableOnDevice(Device& device, const Buffer& onHost) {
   return device.isGpu() ? device.uploadBytes(onHost.as<void>(), onHost.bytes()) : onHost;
 }
 
+/// A copy of all of a buffer.
+template <class T>
+std::vector<T> listOnHost(Device& device, const Buffer& list) {
+  const Buffer onHost = readableOnHost(device, list);
+  return {onHost.as<T>(), onHost.as<T>() + onHost.bytes() / sizeof(T)};
+}
+
 /// A buffer of `valueAt(index)` for each index below `count`, which is called from several threads.
 template <class T, class ValueAt>
 Buffer uploadEach(Device& device, std::int64_t count, const ValueAt& valueAt) {

@@ -56,4 +56,16 @@ KINEMA_HOST_DEVICE T largestMagnitude(const Vec3<T>& a) {
   return larger(larger(std::fabs(a.x), std::fabs(a.y)), std::fabs(a.z));
 }
 
+template <class T>
+KINEMA_HOST_DEVICE T lengthOf(const Vec3<T>& a) {
+  return std::sqrt(dot(a, a));
+}
+
+/// Gives 0 for a vector that is too short to have a direction.
+template <class T>
+KINEMA_HOST_DEVICE Vec3<T> unitVector(const Vec3<T>& a) {
+  const T length = lengthOf(a);
+  return length > 0 ? 1 / length * a : Vec3<T>{};
+}
+
 }  // namespace kinema

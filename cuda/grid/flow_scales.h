@@ -3,15 +3,9 @@
 
 #include "grid/axis_tables.h"
 #include "grid/medium.h"
+#include "time/flow_scales.h"
 
 namespace kinema {
-
-/// What limits a step over one interval.
-struct FlowScales {
-  double speed = 0;  ///< the most cells crossed in a unit of time
-  double shear = 0;  ///< the largest change in that speed between neighbours
-  bool hasSolids = false;
-};
 
 /// Collective. `axes` are the grid's tables, on the device.
 template <class Real>

@@ -26,11 +26,21 @@ struct alignas(16) Particle {
   }
 };
 
+template <class Flow>
+using ParticleOf = Particle<typename Flow::Scalar, typename Flow::Cell>;
+
+/// Whether the particle is in a cell of another rank.
+template <class Flow>
+KINEMA_HOST_DEVICE bool isOutgoing(const Flow& flow, const ParticleOf<Flow>& p) {
+  return p.status() != ParticleStatus::SeededOutside && !flow.owns(p.at);
+}
+
 /// Where a straight move ended.
 template <class Real>
 struct Arrival {
   ParticleStatus status;
   Real fraction;
+  bool isRough = false;  ///< whether shorter moves would end somewhere better
 };
 
 }  // namespace kinema

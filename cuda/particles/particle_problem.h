@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
+#include "core/buffer.h"
 #include "core/devices/device_choice.h"
-#include "grid/medium.h"
-#include "particles/grid/particle_seeds.h"
+#include "particles/seed_shape.h"
+#include "time/input_clock.h"
 
 namespace kinema {
 
@@ -27,21 +29,18 @@ struct ParticleMethod {
 };
 
 struct ParticleProblem {
-  Grid grid;  ///< this rank's window
-  Placement placement{};
-  MediumSource medium;
   InputClock clock;
   ParticleMethod method;
   std::int64_t seedCount = 0;  ///< on all ranks
-  /// Three numbers for each of this rank's seeds, on the device. With neither these nor a lattice, seeds fill
-  /// the fluid at random.
+  /// Three numbers for each of this rank's seeds, on the device. Without them the seeds come from
+  /// `seedShape`.
   Buffer seedPoints;
-  std::optional<SeedLattice> seedLattice;
+  SeedShape seedShape;
 };
 
-/// The peak memory of a run, estimated before the data has been read, on a rank that owns `ownSeeds` seeds.
-/// The particles are taken to be spread evenly over the grid.
-MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSeeds, bool usesDouble,
-                              bool onGpu);
+/// The peak memory of a run beside its flow's, on a rank that owns `ownSeeds` seeds. The particles are taken
+/// to be spread evenly over `parts` ranks.
+MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSeeds, int parts,
+                              bool usesDouble, bool onGpu);
 
 }  // namespace kinema

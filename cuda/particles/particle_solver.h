@@ -1,13 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "particles/grid/particle_flow.h"
-#include "particles/grid/particle_migration.h"
 #include "particles/output/particle_snapshot.h"
-#include "particles/particle_problem.h"
 #include "time/simulation.h"
 #include "time/step_lengths.h"
 
@@ -17,46 +13,38 @@ namespace kinema {
 ///
 /// Every method that takes a State is collective, except `count`. A step that reaches past the halo throws
 /// HaloTooNarrow.
-template <class Real>
 class ParticleSolver final : public Simulation {
 public:
-  ParticleSolver(Context& context, ParticleProblem problem);
+  /// The domain has the problem's method.
+  ParticleSolver(Context& context, ParticleProblem problem, std::unique_ptr<ParticleDomain> domain);
 
   State initialState() override;
   double stepEnd(const State& state) override;
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
+  ParticleDomain& domain() const { return *domain_; }
+  const SeedOwners& owners() const { return owners_; }
   SeedRange ownSeeds() const { return owners_.own(); }
   /// How many particles this rank's seeds have released.
-  std::int64_t count(const State& state) const;
+  std::int64_t count(const State& state) const { return owners_.own().count * releases(state); }
   /// For output. It is valid until the next call on this solver.
-  ParticleSnapshot<Real> snapshot(const State& state);
-
-  /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
-  std::string interpolation() const;
+  ParticleSnapshot snapshot(const State& state);
 
 private:
   const EqualSteps& planAfter(double elapsed);
-  GridStepper<Real> stepper() const;
-  Seeds<Real> seeds() const;
-  bool isDistributed() const { return bool(problem_.grid.halo); }
   std::int64_t releases(const State& state) const;
   bool sorts(const State& state) const;
   double reachOf(int steps, double length) const;
   Buffer allocateParticles(std::int64_t count) const;
-  ParticleSet migrated(const ParticleSet& set) const;
-  ParticleSet release(ParticleSet set, std::int64_t releasesBefore, const State& state);
   ParticleSet particlesOf(const State& state);
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
-  void sweep(const State& state, const Buffer& from, const ParticleSet& to, int steps, double length);
-  double costFactorOf(double usualWork, double length) const;
 
   Context& context_;
   ParticleProblem problem_;
+  std::unique_ptr<ParticleDomain> domain_;
   SeedOwners owners_;
-  ParticleFlow<Real> flow_;
   std::optional<EqualSteps> plan_;
   int mostStepsPerSweep_ = 64;
 };

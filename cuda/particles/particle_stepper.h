@@ -3,11 +3,12 @@
 //
 // A flow, such as ParticleGrid, has the types Scalar and Cell. Its moves are in units of its own choice.
 //
-//   bool hasSolids();  bool isSolid(cell);
+//   bool hasSolids();  bool isSolid(p);  bool owns(cell);  void setDirection(sign);
 //   Vec3 velocityAfter(p, move, weight, inSolid);  // at p + move; `weight` is that of the later time step
 //   Real inCells(p, move);                         // the length of a move
 //   Vec3 stretched(p, move);                       // a move of the same true length at p
 //   Arrival travel(p&, move, negligible);          // moves p in a straight line, up to a wall
+//   Arrival wander(p&, move);                      // the same for a random move
 //
 // A motion law, such as TracerMotion, has:
 //
@@ -17,13 +18,6 @@
 
 #include "particles/particle.h"
 #include "particles/releases.h"
-
-// For the rare path of a hot loop, which is then compiled once.
-#ifdef __CUDACC__
-#define KINEMA_OUT_OF_LINE __host__ __device__ __noinline__
-#else
-#define KINEMA_OUT_OF_LINE __attribute__((noinline))
-#endif
 
 namespace kinema {
 
@@ -45,7 +39,7 @@ inline constexpr int mostSubsteps = 1024;
 template <class Flow, class MotionLaw>
 struct ParticleStepper {
   using Real = typename Flow::Scalar;
-  using P = Particle<Real, typename Flow::Cell>;
+  using P = ParticleOf<Flow>;
 
   Flow flow;
   MotionLaw motion;
@@ -57,7 +51,7 @@ struct ParticleStepper {
   /// Follows the flow. The step is divided where its error is too large, near solids, and to find a crossing.
   KINEMA_OUT_OF_LINE P drift(P p, double elapsed, Real length) const {
     constexpr Real straightEnough = Real(1) / 32;  // cells
-    if (flow.isSolid(p.at)) p.stop(ParticleStatus::StoppedAtSolid, elapsed - releases.birthOf(p.id()));
+    if (flow.isSolid(p)) p.stop(ParticleStatus::StoppedAtSolid, elapsed - releases.birthOf(p.id()));
     const Real shortest = length / mostSubsteps;
     Real wanted = length;
     for (Real done = 0; p.moves() && done < length;) {
@@ -72,7 +66,8 @@ struct ParticleStepper {
       P moved = p;
       const Arrival<Real> arrival = flow.travel(moved, move, stillSpeed * step);
       const bool stops = arrival.status != ParticleStatus::Moving;
-      const bool isTooLong = (stops && cells > straightEnough) || (flow.hasSolids() && cells > 1);
+      const bool isTooLong =
+          arrival.isRough || (stops && cells > straightEnough) || (flow.hasSolids() && cells > 1);
       if ((isTooLong || excess > 1) && step > shortest) {
         wanted = larger(shortest, step * clampTo(change, Real(0.2), isTooLong ? Real(0.5) : 1));
         continue;
@@ -89,7 +84,7 @@ struct ParticleStepper {
   /// The random walk's part of a step.
   KINEMA_OUT_OF_LINE P randomWalk(P p, double elapsed, Real length, std::int64_t stepNumber) const {
     const Vec3<Real> move = motion.randomDisplacement(flow, p, length, stepNumber);
-    const Arrival<Real> arrival = flow.travel(p, move, 0);
+    const Arrival<Real> arrival = flow.wander(p, move);
     if (arrival.status != ParticleStatus::Moving) {
       p.stop(arrival.status, elapsed + arrival.fraction * length - releases.birthOf(p.id()));
     }

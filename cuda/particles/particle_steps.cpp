@@ -14,11 +14,7 @@ constexpr double mostCellsCrossed = 100;
 constexpr double widestWalk = 10;
 constexpr double usualWalk = 1;
 
-struct StepRule {
-  double cells;          ///< crossed by the fastest particle
-  double strain;         ///< the step times the shear
-  double largestStrain;  ///< the largest `strain` that is stable
-};
+}  // namespace
 
 StepRule ruleOf(ParticleIntegrator integrator) {
   if (integrator == ParticleIntegrator::Rk2) return {0.5, 0.05, 1};
@@ -26,29 +22,17 @@ StepRule ruleOf(ParticleIntegrator integrator) {
   return {8, 8, 32};  // RK45 divides these as each particle needs
 }
 
-}  // namespace
-
 int usualParticleHalo(ParticleIntegrator integrator) {
   constexpr int margin = 6;
   return int(ruleOf(integrator).cells) + margin;
 }
 
-Vec3d walkSpread(const ParticleProblem& problem) {
-  Vec3d spread{};
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = problem.grid.axes[a];
-    if (axis.stored() > 1) spread[a] = std::sqrt(2 * problem.method.diffusivity) / axis.unitLength;
-  }
-  return spread;
-}
-
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
-                          const FlowScales& flow) {
+                          const FlowScales& flow, double spread) {
   const ParticleMethod& method = problem.method;
   const double duration = std::abs(method.duration);
   if (duration == 0) return 1;
   const StepRule rule = ruleOf(method.integrator);
-  const double spread = largestMagnitude(walkSpread(problem));
   const double longest = std::min(
       {rule.largestStrain / flow.shear, mostCellsCrossed / flow.speed, std::pow(widestWalk / spread, 2)});
 

@@ -1,20 +1,27 @@
 // How particles' steps are chosen, and the methods that take them.
 #pragma once
 
-#include "grid/flow_scales.h"
 #include "particles/particle_problem.h"
+#include "particles/tracer_motion.h"
+#include "time/flow_scales.h"
 
 namespace kinema {
 
-/// The length of the equal steps that cross the interval. Throws Error if the run would take too many.
+struct StepRule {
+  double cells;          ///< crossed by the fastest particle
+  double strain;         ///< the step times the shear
+  double largestStrain;  ///< the largest `strain` that is stable
+};
+
+StepRule ruleOf(ParticleIntegrator integrator);
+
+/// The length of the equal steps that cross the interval. `spread` is ParticleDomain::walkSpread. Throws
+/// Error if the run would take too many.
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
-                          const FlowScales& flow);
+                          const FlowScales& flow, double spread);
 
 /// A halo width that is enough for an automatic step, and usually for a few in a row.
 int usualParticleHalo(ParticleIntegrator integrator);
-
-/// The random walk's standard deviation after a unit of time, in mean spacings.
-Vec3d walkSpread(const ParticleProblem& problem);
 
 template <class Real>
 Tableau<Real> tableauOf(ParticleIntegrator integrator);

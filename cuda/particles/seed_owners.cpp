@@ -23,15 +23,19 @@ SeedRange SeedOwners::own() const {
   return {first, firstSeeds_[ranks_.rank() + 1] - first, firstSeeds_.back()};
 }
 
+int SeedOwners::ownerOf(std::uint32_t seed) const {
+  return int(std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed) - firstSeeds_.begin()) - 1;
+}
+
 std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
                                      const std::vector<Column>& columns) const {
   std::vector<int> owners(ids.size());
   std::vector<std::uint32_t> places(ids.size());  // indices in the owner's output
   for (std::size_t n = 0; n < ids.size(); ++n) {
     const std::uint32_t seed = ids[n] % firstSeeds_.back();
-    const auto next = std::upper_bound(firstSeeds_.begin(), firstSeeds_.end(), seed);
-    owners[n] = int(next - firstSeeds_.begin()) - 1;
-    places[n] = ids[n] / firstSeeds_.back() * (next[0] - next[-1]) + seed - next[-1];
+    owners[n] = ownerOf(seed);
+    const std::uint32_t* first = &firstSeeds_[owners[n]];
+    places[n] = ids[n] / firstSeeds_.back() * (first[1] - first[0]) + seed - first[0];
   }
   const AllToAll delivery(ranks_, owners);
   places = delivery.carry(places.data());

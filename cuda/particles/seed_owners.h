@@ -25,6 +25,7 @@ public:
   SeedOwners(Ranks& ranks, std::int64_t ownSeeds);
 
   SeedRange own() const;
+  int ownerOf(std::uint32_t seed) const;
 
   /// Collective. The columns' tuples are in the order of `ids`. Returns the columns of the particles whose
   /// seeds this rank owns, sorted by id.

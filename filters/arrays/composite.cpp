@@ -42,13 +42,18 @@ vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data) {
   return copy;
 }
 
-vtkDataSet* passOnlyBlock(vtkDataObject* input, vtkDataObject* output) {
+std::vector<vtkDataSet*> passBlocks(vtkDataObject* input, vtkDataObject* output) {
   copyShallowly(input, output);
   passFieldData(input, output);
-  if (isEmpty(output)) return nullptr;
-  vtkDataSet* block = blocksOf(output).at(0);
-  passFieldData(block, block);
-  return block;
+  if (isEmpty(output)) return {};
+  std::vector<vtkDataSet*> blocks = blocksOf(output);
+  for (vtkDataSet* block : blocks) passFieldData(block, block);
+  return blocks;
+}
+
+vtkDataSet* passOnlyBlock(vtkDataObject* input, vtkDataObject* output) {
+  const std::vector<vtkDataSet*> blocks = passBlocks(input, output);
+  return blocks.empty() ? nullptr : blocks.front();
 }
 
 }  // namespace kinema

@@ -24,14 +24,22 @@ void attach(vtkDataObject* data, const char* name, vtkAbstractArray* array) {
 }  // namespace
 
 void setFieldText(vtkDataObject* data, const char* name, const std::string& text) {
-  const vtkNew<vtkStringArray> array;
-  array->InsertNextValue(text);
-  attach(data, name, array);
+  setFieldTexts(data, name, {text});
 }
 
 void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count) {
+  setFieldCounts(data, name, {count});
+}
+
+void setFieldTexts(vtkDataObject* data, const char* name, const std::vector<std::string>& texts) {
+  const vtkNew<vtkStringArray> array;
+  for (const std::string& text : texts) array->InsertNextValue(text);
+  attach(data, name, array);
+}
+
+void setFieldCounts(vtkDataObject* data, const char* name, const std::vector<std::int64_t>& counts) {
   const vtkNew<vtkTypeInt64Array> array;
-  array->InsertNextValue(count);
+  for (const std::int64_t count : counts) array->InsertNextValue(count);
   attach(data, name, array);
 }
 

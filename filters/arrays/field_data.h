@@ -13,6 +13,11 @@ class Device;
 
 void setFieldText(vtkDataObject* data, const char* name, const std::string& text);
 void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count);
+///@{
+/// One tuple for each entry.
+void setFieldTexts(vtkDataObject* data, const char* name, const std::vector<std::string>& texts);
+void setFieldCounts(vtkDataObject* data, const char* name, const std::vector<std::int64_t>& counts);
+///@}
 /// One tuple with these components.
 void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components);
 

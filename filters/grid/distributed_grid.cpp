@@ -1,5 +1,6 @@
 #include "filters/grid/distributed_grid.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
@@ -180,6 +181,45 @@ vtkSmartPointer<vtkDataArray> packedPiece(vtkDataArray* distributed, const Distr
 }
 
 }  // namespace
+
+bool piecesMakeOneGrid(Ranks& ranks, vtkDataObject* piece) {
+  struct Shape {
+    std::array<double, 6> bounds{HUGE_VAL, -HUGE_VAL, HUGE_VAL, -HUGE_VAL, HUGE_VAL, -HUGE_VAL};
+    std::array<double, 3> spacing{};  ///< 0 unless it is an image
+    bool isPiece = false;
+  } own;
+  const std::vector<vtkDataSet*> blocks = isEmpty(piece) ? std::vector<vtkDataSet*>() : blocksOf(piece);
+  own.isPiece = blocks.size() == 1 &&
+                (blocks[0]->IsA("vtkImageData") != 0 || blocks[0]->IsA("vtkRectilinearGrid") != 0);
+  if (ranks.any(!own.isPiece && !isEmpty(piece))) return false;
+  // A source that is no composite is one grid, whether or not its pieces fit.
+  if (ranks.isAlone() || !ranks.any(vtkDataSet::SafeDownCast(piece) == nullptr)) return true;
+
+  if (own.isPiece) blocks[0]->GetBounds(own.bounds.data());
+  if (auto* image = own.isPiece ? vtkImageData::SafeDownCast(blocks[0]) : nullptr)
+    image->GetSpacing(own.spacing.data());
+  std::vector<Shape> shapes = ranks.gather(own);
+  shapes.erase(
+      std::remove_if(shapes.begin(), shapes.end(), [](const Shape& shape) { return !shape.isPiece; }),
+      shapes.end());
+  Shape whole;
+  for (const Shape& shape : shapes) {
+    for (int n = 0; n < 6; ++n)
+      whole.bounds[n] = n % 2 == 0 ? std::min(whole.bounds[n], shape.bounds[n])
+                                   : std::max(whole.bounds[n], shape.bounds[n]);
+  }
+  double filled = 0;
+  for (const Shape& shape : shapes) {
+    double share = 1;
+    for (int a = 0; a < 3; ++a) {
+      if (std::abs(shape.spacing[a] - shapes[0].spacing[a]) > 1e-6 * std::abs(shape.spacing[a])) return false;
+      const double length = whole.bounds[2 * a + 1] - whole.bounds[2 * a];
+      if (length > 0) share *= (shape.bounds[2 * a + 1] - shape.bounds[2 * a]) / length;
+    }
+    filled += share;
+  }
+  return filled > 1 - 1e-6;
+}
 
 vtkSmartPointer<vtkDataSet> distributedGridOf(Ranks& ranks, vtkDataObject* piece) {
   vtkDataSet* grid = isEmpty(piece) ? nullptr : gridIn(piece);

@@ -32,4 +32,8 @@ struct ArrayPart {
 /// is reused if it is still held, and covers `wanted`, on every rank.
 std::shared_ptr<const ArrayPart> fetchPart(vtkDataArray* distributed, const IndexBox& wanted);
 
+/// Collective. Whether each piece is empty or one grid, and the blocks of a composite also fill one box
+/// evenly.
+bool piecesMakeOneGrid(Ranks& ranks, vtkDataObject* piece);
+
 }  // namespace kinema

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/earth.h"
 #include "core/error.h"
 #include "filters/grid/unit_review.h"
 
@@ -10,20 +11,8 @@ namespace {
 
 using IndexAxis = GridShape::IndexAxis;
 
-constexpr double earthRadius = 6'371'000;
-constexpr double radiansPerDegree = M_PI / 180;
 constexpr int longitude = 0;
 constexpr int latitude = 1;
-
-void checkPeriodicPairs(const GridOptions& options) {
-  for (int w = 0; w < 3; ++w) {
-    const bool low = options.boundaries[2 * w] == Boundary::Periodic;
-    if (low == (options.boundaries[2 * w + 1] == Boundary::Periodic)) continue;
-    const char name = char('X' + w);
-    throw Error("", name, low ? "Min" : "Max", "Boundary is Periodic, but ", name, low ? "Max" : "Min",
-                "Boundary is not. Make both faces Periodic, or neither.");
-  }
-}
 
 /// 1 if the world coordinate grows with the index, else -1.
 double senseOf(const IndexAxis& source) {
@@ -91,9 +80,19 @@ bool closeSeam(Axis& axis, const IndexAxis& source, bool userSaysEndsRepeat) {
 
 }  // namespace
 
+void GridOptions::checkPeriodicPairs() const {
+  for (int w = 0; w < 3; ++w) {
+    const bool low = boundaries[2 * w] == Boundary::Periodic;
+    if (low == (boundaries[2 * w + 1] == Boundary::Periodic)) continue;
+    const char name = char('X' + w);
+    throw Error("", name, low ? "Min" : "Max", "Boundary is Periodic, but ", name, low ? "Max" : "Min",
+                "Boundary is not. Make both faces Periodic, or neither.");
+  }
+}
+
 GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& options)
     : onCells(cells), velocityScale(options.velocityScale()), fillValues(options.fillValues) {
-  checkPeriodicPairs(options);
+  options.checkPeriodicPairs();
   if (options.isLongitudeLatitude) checkLongitudeLatitude(shape, onCells, options);
 
   std::vector<int> varying;

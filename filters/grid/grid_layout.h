@@ -20,6 +20,8 @@ struct GridOptions {
 
   /// Converts a velocity to the grid's units of length per unit of the input's time.
   double velocityScale() const { return timeScale / lengthScale; }
+  /// Throws Error if an axis has just one periodic face.
+  void checkPeriodicPairs() const;
 };
 
 /// A dataset's points or cells as the engine sees them. Values keep their order in memory: axes with one

@@ -38,9 +38,13 @@ constexpr const char* howToDivideMomentum =
 
 }  // namespace
 
+bool isMomentum(const std::string& name) {
+  return otherQuantityIn(name) == "momentum";
+}
+
 std::string reviewVelocityName(const VectorSource& source) {
   for (const VectorSource::Component& component : source.components) {
-    if (!component.found || otherQuantityIn(component.found.name()) != "momentum") continue;
+    if (!component.found || !isMomentum(component.found.name())) continue;
     return concat("Velocity is ", source.label,
                   ", which looks like a momentum, so speeds are off by the density. ", howToDivideMomentum);
   }
@@ -67,24 +71,26 @@ FoundArray defaultGridVelocity(vtkDataSet* grid) {
   return {};
 }
 
+void refuseNoVelocity(vtkDataSet* grid) {
+  const FoundArray momentum =
+      firstArray(grid, [](const FoundArray& found) { return isMomentum(found.name()); });
+  if (momentum) {
+    throw Error("No velocity is chosen, and '", momentum.name(), "' is a momentum. ", howToDivideMomentum,
+                " Then set Velocity to it.");
+  }
+  throw Error(
+      "No velocity is chosen. Set Velocity to an array of two or three components, or VelocityX, "
+      "VelocityY and VelocityZ to separate arrays. ",
+      listArrays(grid));
+}
+
 VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSelection selection) {
   if (selection.whole.isAutomatic()) {
     const FoundArray found = defaultGridVelocity(grid);
     selection.whole = found ? ArraySelection{found.name(), found.onCells ? 1 : 0} : ArraySelection();
   }
   VectorSource source = findVelocity(grid, selection);
-  if (source.label.empty()) {
-    const FoundArray momentum =
-        firstArray(grid, [](const FoundArray& found) { return otherQuantityIn(found.name()) == "momentum"; });
-    if (momentum) {
-      throw Error("No velocity is chosen, and '", momentum.name(), "' is a momentum. ", howToDivideMomentum,
-                  " Then set Velocity to it.");
-    }
-    throw Error(
-        "No velocity is chosen. Set Velocity to an array of two or three components, or VelocityX, "
-        "VelocityY and VelocityZ to separate arrays. ",
-        listArrays(grid));
-  }
+  if (source.label.empty()) refuseNoVelocity(grid);
   // On a flat grid, a velocity of two components lies in the grid's plane, whichever axis is the normal.
   const auto hasOnePoint = [](const GridShape::IndexAxis& axis) { return axis.points == 1; };
   const bool byCells =

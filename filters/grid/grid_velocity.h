@@ -16,6 +16,11 @@ FoundArray defaultGridVelocity(vtkDataSet* grid);
 /// Resolves an automatic selection, and throws Error if there is no velocity.
 VectorSource findGridVelocity(vtkDataSet* grid, const GridShape& shape, VectorSelection selection);
 
+/// Throws an Error that says what to choose.
+[[noreturn]] void refuseNoVelocity(vtkDataSet* grid);
+
+bool isMomentum(const std::string& name);
+
 /// A warning if the chosen velocity looks like a momentum; else empty.
 std::string reviewVelocityName(const VectorSource& source);
 

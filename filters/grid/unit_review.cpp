@@ -64,9 +64,9 @@ bool differ(double one, double other) {
 
 class UnitReview {
 public:
-  UnitReview(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
+  UnitReview(vtkDataObject* grid, const DomainExtent& extent, const GridOptions& options,
              const std::vector<SubsampledComponent>& columns, const UnitClues& clues)
-      : grid_(grid), options_(options), clues_(clues), bounds_(shape.bounds()) {
+      : grid_(grid), options_(options), clues_(clues), bounds_(extent.bounds), spacing_(extent.spacing) {
     double sum = 0;
     double count = 0;
     for (const SubsampledComponent& column : columns) {
@@ -82,9 +82,6 @@ public:
     unitText_ = fieldText(grid, (name_ + "_units").c_str());
     unit_ = unitIn(unitText_);
     if (unit_.metres == 0 || unit_.seconds == 0) unit_ = {};
-    for (const Axis& axis : GridLayout(shape, false, options).grid.axes) {
-      if (axis.size > 1) spacing_ = std::max(spacing_, axis.unitLength);
-    }
   }
 
   std::string ofTime() const {
@@ -165,8 +162,8 @@ private:
   std::string name_;
   std::string unitText_;
   Unit unit_;
-  double speed_ = 0;    ///< of a typical component
-  double spacing_ = 0;  ///< the widest
+  double speed_ = 0;  ///< of a typical component
+  const double spacing_;
 };
 
 }  // namespace
@@ -176,11 +173,20 @@ const char* const howToSwapAxes =
     "with "
     "Sampling Dimensions of 1 along Z if the grid is flat.";
 
-std::vector<std::string> reviewUnits(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
+DomainExtent extentOf(const GridShape& shape, const GridOptions& options) {
+  DomainExtent extent{shape.bounds(), 0};
+  for (const Axis& axis : GridLayout(shape, false, options).grid.axes) {
+    if (axis.size > 1) extent.spacing = std::max(extent.spacing, axis.unitLength);
+  }
+  return extent;
+}
+
+std::vector<std::string> reviewUnits(vtkDataObject* grid, const DomainExtent& extent,
+                                     const GridOptions& options,
                                      const std::vector<SubsampledComponent>& columns,
                                      const UnitClues& clues) {
   if (columns.empty() || !columns.front().isVelocity) return {};
-  const UnitReview review(grid, shape, options, columns, clues);
+  const UnitReview review(grid, extent, options, columns, clues);
   std::vector<std::string> warnings{review.ofTime(), review.ofLength()};
   warnings.erase(std::remove(warnings.begin(), warnings.end(), ""), warnings.end());
   return warnings;

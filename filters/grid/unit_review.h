@@ -18,8 +18,16 @@ struct UnitClues {
   bool timesAreTheFiles = true;
 };
 
+struct DomainExtent {
+  std::array<std::array<double, 2>, 3> bounds;
+  double spacing;  ///< a grid's widest, or a mesh's typical one; in metres on a sphere
+};
+
+DomainExtent extentOf(const GridShape& shape, const GridOptions& options);
+
 /// `grid` has the field data in which readers put units, such as `time_units`.
-std::vector<std::string> reviewUnits(vtkDataObject* grid, const GridShape& shape, const GridOptions& options,
+std::vector<std::string> reviewUnits(vtkDataObject* grid, const DomainExtent& extent,
+                                     const GridOptions& options,
                                      const std::vector<SubsampledComponent>& columns, const UnitClues& clues);
 
 /// How to exchange a grid's X and Y, as a sentence.

@@ -1,67 +1,56 @@
 // What the runs that carry particles share.
 #pragma once
 
-#include "filters/pipeline/grid_series.h"
+#include "filters/particles/flow_input.h"
+#include "filters/particles/seed_points.h"
 #include "particles/particle_solver.h"
 
 namespace kinema {
 
 struct ParticleRequest {
-  std::unique_ptr<GridSeries> series;
-  GridLayout layout;
-  Placement placement;
+  std::unique_ptr<FlowInput> flow;
   ParticleMethod method;
   bool usesDouble = false;
   StartOnDevice startOnDevice;
+  std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
+
+  std::optional<SeedPoints> seeds{};  ///< if none, they come from the shape
+  SeedShape seedShape{};
+  std::int64_t seedCount = 0;  ///< on all ranks
+  std::vector<std::string> sampledArrays{};
+
+  std::int64_t ownSeeds() const;
+  /// Of all the sampled arrays together. Throws Error if the input lacks one.
+  double sampledComponents() const;
+
+  /// Chooses the device, with room for `extraValues` more numbers on it and `extraHostBytes` on the host.
+  Context& start(double extraValues, double extraHostBytes) const;
 };
 
-inline ParticleProblem problemOf(const ParticleRequest& request, std::int64_t seedCount) {
-  ParticleProblem problem;
-  problem.grid = request.layout.grid;
-  problem.placement = request.placement;
-  problem.clock = request.series->mediumClock();
-  problem.method = request.method;
-  problem.seedCount = seedCount;
-  return problem;
-}
-
-template <class Real>
 class ParticleRun : public Run {
 public:
-  ParticleRun(Context& context, ParticleRequest request, ParticleProblem problem)
-      : context_(context), request_(std::move(request)), solver_(context, withMedium(std::move(problem))) {}
+  ParticleRun(Context& context, ParticleRequest request);
 
   Simulation& simulation() override { return solver_; }
   bool stepsDependOnDuration() const override { return true; }
 
 protected:
-  Context& context_;
-  ParticleRequest request_;
-  ParticleSolver<Real> solver_;
+  /// An array of the run's precision over a host buffer.
+  vtkSmartPointer<vtkDataArray> wrap(const Buffer& tuples, int components, const char* name) const;
 
-private:
-  ParticleProblem withMedium(ParticleProblem problem) {
-    problem.medium = request_.series->template mediumSource<Real>(context_, request_.layout);
-    return problem;
-  }
+  /// Collective. Writes the field data PatchNames and StatusCounts, from this rank's statuses.
+  void describeFates(vtkDataObject* output, const ParticleStatus* statuses, std::int64_t count) const;
+  /// Collective. Warns of the seeds, of this rank's, that are outside the domain or in solids.
+  void reportStuckSeeds(std::int64_t outside, std::int64_t inSolids, Frame& frame) const;
+  /// Warns of sampled arrays that have the name of one of these, or of a seed's array.
+  void reportNameClashes(const std::vector<std::string>& ownNames, vtkFieldData* ofSeeds, Frame& frame) const;
+
+  Context& context_;
+  const ParticleRequest request_;
+  ParticleSolver solver_;
 };
 
-/// Chooses the device, with room for `extraValues` numbers on it and `extraHostBytes` on the host, and passes
-/// `extra` to the run's constructor.
-template <template <class> class Kind, class Extra>
-std::unique_ptr<Run> startParticleRun(ParticleRequest request, const ParticleProblem& problem,
-                                      std::int64_t ownSeeds, double extraValues, double extraHostBytes,
-                                      const Extra& extra) {
-  Context& context = request.startOnDevice([&](const Device& device) {
-    MemoryNeed need = particleMemoryNeed(problem, ownSeeds, request.usesDouble, device.isGpu());
-    need.working += extraValues * double(request.usesDouble ? sizeof(double) : sizeof(float));
-    need.usesDouble = request.usesDouble;
-    need.frame += extraHostBytes;
-    if (!device.isGpu()) need.working += extraHostBytes;
-    return need;
-  });
-  if (request.usesDouble) return std::make_unique<Kind<double>>(context, std::move(request), problem, extra);
-  return std::make_unique<Kind<float>>(context, std::move(request), problem, extra);
-}
+/// A copy, called ExitPatch.
+vtkSmartPointer<vtkDataArray> exitPatchArray(const std::int16_t* patches, std::int64_t count);
 
 }  // namespace kinema

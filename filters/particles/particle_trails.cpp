@@ -21,14 +21,14 @@ constexpr std::int64_t particlesPerTask = 4096;
 
 /// Calls `take(sample, startsLine)` for each point of a particle's lines.
 template <class Real, class Take>
-void walkTrail(const Samples& samples, std::int64_t id, const Take& take) {
+void walkTrail(const Samples& samples, std::int64_t id, bool isInDegrees, const Take& take) {
   const auto point = [&](int n) { return samples[n].second.points.template as<Vec3<Real>>()[id]; };
   const auto laps = [&](int n) { return samples[n].second.laps.template as<std::uint32_t>()[id]; };
   int last = -1;
   bool isOpen = false;
   for (int n = 0; n < int(samples.size()); ++n) {
     if (samples[n].second.laps.bytes() <= id * sizeof(std::uint32_t)) continue;  // not yet released
-    if (last < 0 || laps(n) != laps(last)) {
+    if (last < 0 || laps(n) != laps(last) || (isInDegrees && std::abs(point(n).x - point(last).x) > 180)) {
       isOpen = false;
     } else if (largestMagnitude(point(n) - point(last)) > 0) {
       if (!std::exchange(isOpen, true)) take(last, true);
@@ -54,8 +54,9 @@ void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, 
   checkNotNegative("TrailLength", length);
   const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
   if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
-  keepEarlierFrames(frame, length, samples_,
-                    [&](const State& state) { return positionsOf(solver_.snapshot(state), true); });
+  keepEarlierFrames(frame, length, samples_, [&](const State& state) {
+    return solver_.snapshot(state).positions(PositionKind::WrappedWithLaps);
+  });
 }
 
 template <class Real>
@@ -68,7 +69,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
     Totals own;
     for (std::int64_t id = begin; id < end; ++id) {
-      walkTrail<Real>(samples, id, [&](int, bool starts) {
+      walkTrail<Real>(samples, id, isInDegrees_, [&](int, bool starts) {
         own = {own.points + 1, own.lines + int(starts)};
       });
     }
@@ -92,7 +93,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
     Totals next = before[begin / particlesPerTask];
     for (std::int64_t id = begin; id < end; ++id) {
-      walkTrail<Real>(samples, id, [&](int sample, bool startsLine) {
+      walkTrail<Real>(samples, id, isInDegrees_, [&](int sample, bool startsLine) {
         if (startsLine) {
           owners->SetId(next.lines, id);
           starts[next.lines++] = next.points;

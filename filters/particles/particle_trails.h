@@ -3,20 +3,20 @@
 #include <map>
 
 #include "filters/pipeline/trails.h"
-#include "particles/output/particle_export.h"
 #include "particles/particle_solver.h"
 
 class vtkPointData;
 
 namespace kinema {
 
-/// Trails of a set of particles that grows. A line breaks where its particle wraps round a periodic axis, and
-/// repeats no point. Each rank draws the trails of its own seeds, and both methods are collective.
+/// Trails of a set of particles that grows. A line breaks where its particle wraps round a periodic axis or
+/// the date line, and repeats no point. Each rank draws the trails of its own seeds, and both methods are
+/// collective.
 template <class Real>
 class ParticleTrails {
 public:
-  ParticleTrails(ParticleSolver<Real>& solver, Ranks& ranks, std::size_t budgetBytes)
-      : solver_(solver), ranks_(ranks), budgetBytes_(budgetBytes) {}
+  ParticleTrails(ParticleSolver& solver, Ranks& ranks, std::size_t budgetBytes, bool isInDegrees)
+      : solver_(solver), ranks_(ranks), budgetBytes_(budgetBytes), isInDegrees_(isInDegrees) {}
 
   /// As Trails::catchUp. `finalCount` is how many particles this rank ends with, and each carries
   /// `carriedBytes` of its seed's arrays.
@@ -28,9 +28,10 @@ public:
              vtkPolyData* output);
 
 private:
-  ParticleSolver<Real>& solver_;
+  ParticleSolver& solver_;
   Ranks& ranks_;
   std::size_t budgetBytes_;
+  bool isInDegrees_;
   std::map<double, ParticlePositions> samples_;  ///< by elapsed time
 };
 

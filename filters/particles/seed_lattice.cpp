@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "filters/particles/particle_input.h"
+#include "filters/particles/grid_input.h"
 #include "vtkExtentTranslator.h"
 #include "vtkImageData.h"
 #include "vtkInformation.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "filters/grid/grid_shape.h"
-#include "particles/particle_problem.h"
+#include "particles/grid/grid_problem.h"
 
 class vtkImageData;
 class vtkInformation;

@@ -1,6 +1,5 @@
 #include "vtkKinemaFTLE.h"
 
-#include "filters/parallel/controller_ranks.h"
 #include "filters/particles/lyapunov_run.h"
 #include "filters/particles/seed_lattice.h"
 #include "vtkImageData.h"
@@ -19,68 +18,94 @@ void vtkKinemaFTLE::PrintSelf(ostream& os, vtkIndent indent) {
 }
 
 int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
-  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkImageData");
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkDataObject");
   return 1;
 }
 
 // Half of an unsteady input's time range, so that runs that start in the first half stay within the data.
 double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
-  const std::vector<double>& times =
-      this->Input().times().empty() ? this->GetTimesOfMedium(kinema::gridIn(input)) : this->Input().times();
+  const std::vector<double>& times = this->Input().times().empty() && !this->IsMeshAt(this->GetStartTime())
+                                         ? this->GetTimesOfMedium(kinema::gridIn(input))
+                                         : this->Input().times();
   return times.size() > 1 ? (times.back() - times.front()) / 2 : this->Superclass::SuggestDuration(input);
 }
 
-// A composite or a rectilinear grid does not announce its geometry, so the geometry is taken from the data.
-int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector**,
-                                      vtkInformationVector* outputs) {
-  this->Input().readInformation();
-  this->Input().noteRequest();
-  vtkInformation* output = outputs->GetInformationObject(0);
-  this->Times = this->Input().times();
-  const vtkNew<vtkImageData> image;
-  try {
-    // No request has yet said which piece is wanted.
-    kinema::Ranks& ranks = kinema::serverRanks();
-    ranks.together([&] {
-      this->Input().askForPieceOf(ranks);
-      vtkDataSet* grid = kinema::gridIn(this->InputAt(kinema::requestedTimeAmong(this->Times, output)));
-      kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
-      // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has
-      // them.
-      if (this->Times.empty()) this->Times = this->GetTimesOfMedium(grid);
-    });
-  } catch (const std::bad_alloc&) {
-    throw;  // the failure may not recur, and the data would then have no extent to fill
-  } catch (const std::exception&) {
-    this->Input().forget();
-    image->Initialize();  // reported when the data is asked for
+// Only its data can tell whether a structured grid or a composite is one grid.
+int vtkKinemaFTLE::RequestDataObject(vtkInformation*, vtkInformationVector** inputs,
+                                     vtkInformationVector* outputs) {
+  const auto model = [&] { return vtkDataObject::GetData(inputs[this->HasSeedSource() ? 1 : 0]); };
+  const auto modelIs = [&](const char* type) { return model() != nullptr && model()->IsA(type) != 0; };
+  bool isMesh = this->HasSeedSource() || this->GetVelocityFrame() == VELOCITY_FRAME_GRID;
+  if (!isMesh && (modelIs("vtkStructuredGrid") || modelIs("vtkCompositeDataSet"))) {
+    this->Input().refresh();
+    this->TryReading(
+        [&] { isMesh = this->IsMeshAt(this->Input().askedTime().value_or(this->Input().firstTime())); });
+  } else {
+    isMesh = isMesh || modelIs("vtkPointSet");
   }
-  if (this->Input().hasMovedUpstream())
-    kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
-  kinema::publishTimes(output, this->Times);
+  this->IsOnLattice = !isMesh || model() == nullptr;
+  const vtkNew<vtkImageData> image;
+  vtkDataObject* wanted = this->IsOnLattice ? image.Get() : model();
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (output == nullptr || std::string_view(output->GetClassName()) != wanted->GetClassName())
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
+                                          vtk::TakeSmartPointer(wanted->NewInstance()));
+  return 1;
+}
+
+// A composite or a rectilinear grid does not announce its geometry, so a lattice's is taken from the data.
+int vtkKinemaFTLE::RequestInformation(vtkInformation*, vtkInformationVector** inputs,
+                                      vtkInformationVector* outputs) {
+  vtkInformation* output = outputs->GetInformationObject(0);
+  if (!this->IsOnLattice) {
+    this->PublishInputTimes(output);
+    vtkInformation* model = inputs[this->HasSeedSource() ? 1 : 0]->GetInformationObject(0);
+    output->CopyEntry(model, Pipeline::WHOLE_EXTENT());
+    for (auto* key : {vtkDataObject::ORIGIN(), vtkDataObject::SPACING(), vtkDataObject::DIRECTION()})
+      output->CopyEntry(model, key);
+    return 1;
+  }
+  const vtkNew<vtkImageData> image;
+  const auto refine = [&](vtkDataObject* input) {
+    vtkDataSet* grid = kinema::gridIn(input);
+    kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, image);
+  };
+  if (!this->PublishInputTimes(output, refine)) image->Initialize();
   kinema::publishGeometry(output, image);
   return 1;
 }
 
 int vtkKinemaFTLE::RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) {
-  this->Input().passRequest();
+  this->PassRequests();
   return 1;
 }
 
 std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
                                                      const kinema::RunSettings& settings) {
-  kinema::ParticleRequest request = this->MakeRequest(input, settings, false);
+  const bool isOnLattice = !this->HasSeedSource() && !this->IsMeshAt(settings.startTime);
+  vtkSmartPointer<vtkDataObject> shown = input;
+  try {
+    if (this->HasSeedSource()) shown = this->SeedSourceAt(settings.startTime);
+  } catch (const kinema::Error& error) {
+    throw kinema::Error("SeedSource: ", error.what());
+  }
+  kinema::ParticleRequest request = this->MakeRequest(input, settings, false, !isOnLattice);
+  if (!isOnLattice) {
+    if (this->Refinement != 1) {
+      this->Warn(
+          "Refinement has no effect on a mesh, or with a SeedSource. For a finer picture, give a SeedSource "
+          "with more points, such as a Plane.");
+    }
+    return kinema::startPointLyapunovRun(std::move(request), shown);
+  }
   const vtkNew<vtkImageData> lattice;
-  kinema::refineGrid(kinema::gridIn(input), request.series->shape(), this->Refinement, lattice);
-  return kinema::startLyapunovRun(std::move(request), lattice,
-                                  this->GetRequest()->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
+  vtkDataSet* grid = kinema::gridIn(input);
+  kinema::refineGrid(grid, kinema::GridShape(grid), this->Refinement, lattice);
+  return kinema::startLatticeLyapunovRun(std::move(request), lattice,
+                                         this->GetRequest()->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
 }
 
 void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
-  const kinema::Schedule schedule{kinema::requestedTimeAmong(this->Times, this->GetRequest()),
-                                  this->GetDuration(), 1, false};
-  kinema::checkLyapunovSchedule(schedule);
-  this->RunOnce(schedule, outputs);
-  if (!this->Times.empty())
-    vtkDataObject::GetData(outputs)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
+  kinema::checkLyapunovSchedule({this->GetRequestedInputTime(), this->GetDuration(), 1, false});
+  this->RunAtRequestedTime(this->GetDuration(), outputs);
 }

@@ -1,13 +1,13 @@
 /**
  * @class vtkKinemaFTLE
- * @brief The finite-time Lyapunov exponent of a grid's flow, as an image.
+ * @brief The finite-time Lyapunov exponent of a flow.
+ *
+ * The output is the seed source if there is one, else the mesh, or for a grid an image.
  *
  * It publishes the input's times, and each update is a whole run from the requested time. So it has no use
  * for StartTime, Animate, frames or checkpoints.
  */
 #pragma once
-
-#include <vector>
 
 #include "vtkKinemaParticleFilter.h"
 
@@ -17,7 +17,7 @@ public:
   vtkTypeMacro(vtkKinemaFTLE, vtkKinemaParticleFilter);
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
-  /// Output cells for each of the input's, along each axis. The default is 1.
+  /// Output cells for each of a grid's, along each axis. The default is 1.
   vtkSetMacro(Refinement, int);
   vtkGetMacro(Refinement, int);
 
@@ -29,6 +29,8 @@ protected:
   double SuggestDuration(vtkDataObject* input) override;
   void Execute(vtkInformationVector* outputs) override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+                        vtkInformationVector* outputs) override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
                          vtkInformationVector* outputs) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
@@ -36,5 +38,5 @@ protected:
 
 private:
   int Refinement = 1;
-  std::vector<double> Times;
+  bool IsOnLattice = true;  ///< whether the output is an image of our own
 };

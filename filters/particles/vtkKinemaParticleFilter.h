@@ -1,19 +1,38 @@
 /**
  * @class vtkKinemaParticleFilter
- * @brief What the filters that carry particles through a grid's flow share.
+ * @brief What the filters that carry particles through a flow share.
+ *
+ * The input is a grid or any mesh: curvilinear, unstructured or a surface, in one block or many. Input port 1
+ * is optional, and its points are the seeds.
  */
 #pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
 
 #include "vtkKinemaGridFilter.h"
 
 namespace kinema {
+class FlowInput;
+class PreparedMesh;
+struct Bounds;
+struct MeshSelection;
+
 struct ParticleRequest;
-}
+}  // namespace kinema
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaParticleFilter : public vtkKinemaGridFilter {
 public:
   vtkTypeMacro(vtkKinemaParticleFilter, vtkKinemaGridFilter);
   void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  ///@{
+  /// Input port 1.
+  void SetSeedSourceConnection(vtkAlgorithmOutput* seeds) { this->SetInputConnection(1, seeds); }
+  void SetSeedSourceData(vtkDataObject* seeds) { this->SetInputDataObject(1, seeds); }
+  ///@}
 
   enum Integrators { INTEGRATOR_RK4, INTEGRATOR_RK45, INTEGRATOR_RK2 };
 
@@ -24,17 +43,77 @@ public:
   vtkSetMacro(Tolerance, double);
   vtkGetMacro(Tolerance, double);
 
+  enum VelocityFrames { VELOCITY_FRAME_WORLD, VELOCITY_FRAME_GRID };
+
+  /// VELOCITY_FRAME_GRID takes the velocity's components along a structured grid's own axes.
+  vtkSetMacro(VelocityFrame, int);
+  vtkGetMacro(VelocityFrame, int);
+
+  ///@{
+  /// Patches that particles slide along, or leave by, whether or not flow crosses them.
+  void AddWall(const char* patch);
+  void ClearWalls();
+  const std::vector<std::string>& GetWalls() const { return this->Walls; }
+  void AddOpening(const char* patch);
+  void ClearOpenings();
+  const std::vector<std::string>& GetOpenings() const { return this->Openings; }
+  ///@}
+
 protected:
-  vtkKinemaParticleFilter() = default;
+  vtkKinemaParticleFilter();
   ~vtkKinemaParticleFilter() override = default;
 
   bool UsesVelocity() const override { return true; }
 
-  /// Checks the input and the settings that all particle filters have.
+  /// Collective. Whether the input at this time is traced as a mesh, and not as a grid.
+  bool IsMeshAt(double time);
+  /// Collective. `input` is as InputForDefaults gives it.
+  kinema::Bounds GetBoundsOf(vtkDataObject* input);
+  bool HasSeedSource() { return this->GetNumberOfInputConnections(1) > 0; }
+  /// This rank's piece of the seed source.
+  vtkDataObject* SeedSourceAt(double time);
+
+  /// Checks the input and the settings that all particle filters have. `seedsAreImplicit` if they have no
+  /// precision of their own.
   kinema::ParticleRequest MakeRequest(vtkDataObject* input, const kinema::RunSettings& settings,
-                                      bool seedsAreDouble);
+                                      bool seedsAreDouble, bool seedsAreImplicit = false);
+
+  ///@{
+  /// For a filter that has no frames, and starts from whichever of the input's times is requested.
+  /// `readAlso` is called, on all ranks, with the input at that time. It returns false if anything fails.
+  bool PublishInputTimes(vtkInformation* output, const std::function<void(vtkDataObject*)>& readAlso = {});
+  double GetRequestedInputTime();
+  void RunAtRequestedTime(double duration, vtkInformationVector* outputs);
+  ///@}
+  /// Passes the request on to both inputs.
+  void PassRequests();
+  /// Collective. Runs `read` outside a request for data, and then puts the pipeline upstream back. Returns
+  /// false if it fails, which is reported when the data is asked for.
+  bool TryReading(const std::function<void()>& read);
+
+  /// A mesh as its reader gives it; a grid as the superclass does.
+  vtkDataObject* InputAt(double time) override;
+  std::string Suggest(const std::string& property, vtkDataObject* input) override;
+  double SuggestDuration(vtkDataObject* input) override;
+  void DropState() override;
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
 
 private:
+  kinema::MeshSelection GetMeshSelection() const;
+  std::unique_ptr<kinema::FlowInput> OpenGrid(vtkDataObject* input, const kinema::RunSettings& settings,
+                                              int haloWidth);
+  std::unique_ptr<kinema::FlowInput> OpenMesh(vtkDataObject* input, const kinema::RunSettings& settings,
+                                              int haloWidth);
+  void PassSeedRequest();
+
   int Integrator = INTEGRATOR_RK4;
   double Tolerance = 1e-5;
+  int VelocityFrame = VELOCITY_FRAME_WORLD;
+  std::vector<std::string> Walls;
+  std::vector<std::string> Openings;
+  std::vector<double> Times;
+  /// Held between runs, so that a changed setting or another time does not prepare it again.
+  std::shared_ptr<kinema::PreparedMesh> Mesh;
 };

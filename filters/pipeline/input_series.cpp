@@ -164,10 +164,19 @@ void InputSeries::askForPieceOf(const Ranks& ranks) {
   information()->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), heldFor_[2]);
 }
 
+vtkDataObject* InputSeries::plainPieceOf(Held& held) {
+  if (held.plain == nullptr) held.plain = plainGridOf(held.piece);
+  return held.plain;
+}
+
+bool InputSeries::isGridAt(double time) {
+  return piecesMakeOneGrid(ranks(), plainPieceOf(hold(time)));
+}
+
 vtkDataObject* InputSeries::wholeGridAt(double time) {
   Held& held = hold(time);
   if (held.grid != nullptr) return held.grid;
-  const vtkSmartPointer<vtkDataObject> piece = plainGridOf(held.piece);
+  vtkDataObject* piece = plainPieceOf(held);
   if (ranks().isAlone()) return held.grid = piece;
   return held.grid = distributedGridOf(ranks(), piece);
 }

@@ -38,12 +38,14 @@ public:
   /// Outside a pipeline pass, asks for this rank's piece from now on.
   void askForPieceOf(const Ranks& ranks);
 
-  // The next two are collective, and throw Error if upstream fails. The result lasts until another time is
+  // The next three are collective, and throw Error if upstream fails. The result lasts until another time is
   // asked for.
   /// This rank's piece, which may be empty unless it is the only one.
   vtkDataObject* at(double time) { return hold(time).piece; }
   /// The input as plainGridOf gives it; on several ranks, the distributed grid that their pieces make.
   vtkDataObject* wholeGridAt(double time);
+  /// Whether the pieces make one grid, as wholeGridAt needs.
+  bool isGridAt(double time);
 
   double timeOfStep(int index) const { return times_.empty() ? 0 : times_[index]; }
 
@@ -64,10 +66,12 @@ private:
     double time;
     vtkSmartPointer<vtkDataObject> piece;
     vtkSmartPointer<vtkDataObject> grid{};
+    vtkSmartPointer<vtkDataObject> plain{};  ///< the piece, as plainGridOf gives it
   };
 
   vtkInformation* information() const;
   Held& hold(double time);
+  static vtkDataObject* plainPieceOf(Held& held);
   double snapped(double time) const;
   void request(double time);
   bool updateUpstream();

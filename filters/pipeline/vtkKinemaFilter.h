@@ -51,7 +51,7 @@ public:
   ///@}
 
   /**
-   * The default that suits the input for the property of this name: a number, or an association and an
+   * The default that suits the input for the property of this name: numbers, or an association and an
    * array's name after a space. Updates the input, so under MPI every rank must call it.
    */
   const char* SuggestDefault(const char* property);

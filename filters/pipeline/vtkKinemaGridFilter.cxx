@@ -74,8 +74,7 @@ kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
 std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
                                                                     const kinema::RunSettings& settings,
                                                                     const std::vector<std::string>& maps) {
-  const auto beyondData =
-      kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
+  const kinema::BeyondData beyondData = this->GetBeyondDataChoice();
   kinema::MediumSelection selection = this->GetMediumSelection();
   selection.maps = maps;
   vtkDataSet* grid = kinema::gridIn(input);
@@ -90,6 +89,17 @@ std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObjec
       [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
 }
 
+kinema::BeyondData vtkKinemaGridFilter::GetBeyondDataChoice() const {
+  return kinema::checkedChoice<kinema::BeyondData>("BeyondData", this->BeyondData, BEYOND_DATA_LOOP);
+}
+
+// The series repeats the warnings at every frame, but this update may fail before it writes a frame.
+void vtkKinemaGridFilter::WarnAtEveryFrame(kinema::MediumSeries& series,
+                                           const std::vector<std::string>& warnings) {
+  series.addWarnings(warnings);
+  for (const std::string& warning : warnings) this->Warn(warning);
+}
+
 void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
                                       const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues) {
   const kinema::GridOptions options = this->GetGridOptions();
@@ -99,10 +109,8 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
       medium.markers(evolved, {masksLargeValues, options.fillValues}));
   const std::vector<kinema::SubsampledComponent> columns =
       kinema::subsample(series.ranks(), series.shape(), options, medium, evolved);
-  // The series repeats the warnings at every frame, but this update may fail before it writes a frame.
   const auto warn = [&](const std::vector<std::string>& warnings) {
-    series.addWarnings(warnings);
-    for (const std::string& warning : warnings) this->Warn(warning);
+    this->WarnAtEveryFrame(series, warnings);
   };
   warn(kinema::reviewFillValues(columns, masksLargeValues));
   const std::optional<kinema::VectorSource>& velocity = medium.velocity();
@@ -110,7 +118,7 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
   warn({kinema::reviewVelocityName(*velocity)});
   const kinema::UnitClues clues{kinema::axisNamesInFile(this, columns.front().source.found.name()),
                                 series.usualTimeStep(), !kinema::rescalesTime(this)};
-  warn(kinema::reviewUnits(grid, series.shape(), options, columns, clues));
+  warn(kinema::reviewUnits(grid, kinema::extentOf(series.shape(), options), options, columns, clues));
 }
 
 vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {

@@ -17,6 +17,8 @@ class vtkDataSet;
 
 namespace kinema {
 class GridSeries;
+class MediumSeries;
+enum class BeyondData;
 struct FoundArray;
 struct GridOptions;
 struct MediumSelection;
@@ -93,6 +95,8 @@ protected:
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  const std::vector<std::string>& maps = {});
 
+  kinema::BeyondData GetBeyondDataChoice() const;
+  void WarnAtEveryFrame(kinema::MediumSeries& series, const std::vector<std::string>& warnings);
   /// Warns at every frame of signs in the data that a setting, such as a fill value or a unit, is wrong.
   void ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
                    const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);

@@ -38,21 +38,20 @@ public:
   }
 
   Trial trial() const {
-    ParticleSolver<float> solver(context_, problem_);
+    ParticleSolver solver = problem_.solver<float>(context_);
     return {job(), "Gstep/s", rate(solver)};
   }
 
   void compare() const {
     MemoryPool& pool = context_.device().pool();
-    ParticleSolver<float> solver(context_, problem_);
+    ParticleSolver solver = problem_.solver<float>(context_);
     solver.initialState();
     const std::size_t held = pool.usedBytes() - problem_.seedPoints.bytes();
     pool.takePeakBytes();
     const Row row{job(), "Gstep/s", rate(solver), ""};
     const double bytes = double(pool.takePeakBytes() - held) / count_;
     const Buffer ends =
-        positionsOf(solver.snapshot(Timeline(context_, solver).stateAt(problem_.method.duration)), false)
-            .points;
+        solver.snapshot(Timeline(context_, solver).stateAt(problem_.method.duration)).positions().points;
     if (problem_.method.timeStep == 1) {
       report(context_, {job(), "bytes a particle", bytes, "budget", 100, "<= 1"});
       askPeers(context_, row, {"torch.compile"},
@@ -76,7 +75,7 @@ private:
 
   double work() const { return 1e-9 * count_ * steps_; }
 
-  double rate(ParticleSolver<float>& solver) const {
+  double rate(ParticleSolver& solver) const {
     return work() /
            bestSeconds(context_, [&] { Timeline(context_, solver).stateAt(problem_.method.duration); });
   }
@@ -121,7 +120,7 @@ private:
   const int steps_;
   const bool isShuffled_;
   Velocity flow_;
-  ParticleProblem problem_;
+  GridParticles problem_;
 };
 
 void compare(Context& context) {

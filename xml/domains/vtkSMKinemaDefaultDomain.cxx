@@ -41,6 +41,7 @@ int vtkSMKinemaDefaultDomain::SetDefaultValues(vtkSMProperty* property, bool use
   value.SetUseUnchecked(useUncheckedValues);
   if (vtkSMStringVectorProperty::SafeDownCast(property) == nullptr) {
     value.Set(number);
+    for (unsigned component = 1; answer >> number; ++component) value.Set(component, number);
     // Otherwise a script would still see the frame times of the old Duration.
     auto* source = vtkSMSourceProxy::SafeDownCast(property->GetParent());
     if (source != nullptr && !useUncheckedValues) {

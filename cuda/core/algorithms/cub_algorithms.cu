@@ -19,13 +19,13 @@ void withScratch(Context& context, const char* activity, const Call& call) {
 
 }  // namespace
 
-void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count) {
+void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count, int keyBits) {
   const Buffer spareKeys = context.device().allocate<std::uint64_t>(count);
   const Buffer spareValues = context.device().allocate<std::int32_t>(count);
   cub::DoubleBuffer<std::uint64_t> keyPair(keys.as<std::uint64_t>(), spareKeys.as<std::uint64_t>());
   cub::DoubleBuffer<std::int32_t> valuePair(values.as<std::int32_t>(), spareValues.as<std::int32_t>());
   withScratch(context, "sorting", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keyPair, valuePair, int(count), 0, 64,
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keyPair, valuePair, int(count), 0, keyBits,
                                            cudaStream());
   });
   if (keyPair.selector != 0) keys = spareKeys;

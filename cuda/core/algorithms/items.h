@@ -31,4 +31,13 @@ struct CopyItems {
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { to[item] = from[item]; }
 };
 
+template <class Value>
+struct GatherItems {
+  const Value* from;
+  const std::int32_t* indices;
+  Value* to;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { to[item] = from[indices[item]]; }
+};
+
 }  // namespace kinema

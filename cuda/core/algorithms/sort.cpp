@@ -48,11 +48,11 @@ bool sortByDigit(Context& context, const Key* keys, std::int64_t count, unsigned
   return true;
 }
 
-void sortPairsOnHost(Context& context, Buffer& keys, Buffer& values, std::int64_t count) {
+void sortPairsOnHost(Context& context, Buffer& keys, Buffer& values, std::int64_t count, int keyBits) {
   constexpr unsigned digitBits = 8;
   Buffer spareKeys = context.device().allocate<std::uint64_t>(count);
   Buffer spareValues = context.device().allocate<std::int32_t>(count);
-  for (unsigned shift = 0; shift < 64; shift += digitBits) {
+  for (unsigned shift = 0; int(shift) < keyBits; shift += digitBits) {
     const auto move = [&](std::int64_t index, std::uint32_t place) {
       spareKeys.as<std::uint64_t>()[place] = keys.as<std::uint64_t>()[index];
       spareValues.as<std::int32_t>()[place] = values.as<std::int32_t>()[index];
@@ -65,10 +65,11 @@ void sortPairsOnHost(Context& context, Buffer& keys, Buffer& values, std::int64_
 
 }  // namespace
 
-void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count) {
+void radixSort(Context& context, Buffer& keys, Buffer& values, std::int64_t count, int keyBits) {
+  if (count == 0) return;
   withCuda(
-      context.device(), [&] { device::radixSort(context, keys, values, count); },
-      [&] { sortPairsOnHost(context, keys, values, count); });
+      context.device(), [&] { device::radixSort(context, keys, values, count, keyBits); },
+      [&] { sortPairsOnHost(context, keys, values, count, keyBits); });
 }
 
 void sortIds(Context& context, std::vector<std::uint32_t>& ids, std::int64_t limit) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/error.h"
 #include "grid/windows/partition.h"
 
 namespace kinema {
@@ -46,10 +47,5 @@ void repeatEnds(Context& context, const Grid& grid, const Buffer& values);
 /// samples only. A repeated end takes the first sample's value, whatever `fill` gives it.
 std::vector<Buffer> uploadWindow(Context& context, const Grid& grid, int planeCount, std::size_t elementBytes,
                                  const Device::Fill& fill);
-
-/// A step reaches further than the halo. Every rank throws this at once, and the run begins again.
-struct HaloTooNarrow {
-  int widthNeeded;
-};
 
 }  // namespace kinema

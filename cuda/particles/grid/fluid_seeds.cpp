@@ -99,15 +99,15 @@ private:
 }  // namespace
 
 template <class Real>
-Buffer seedsFillingFluid(Context& context, const ParticleProblem& problem, const SeedRange& own,
-                         const Buffer& links) {
+Buffer seedsFillingFluid(Context& context, const GridProblem& problem, std::uint64_t randomSeed,
+                         const SeedRange& own, const Buffer& links) {
   const FluidCells cells(problem.grid, links ? allRuns(context, problem.grid, links) : std::vector<Run>());
   // Rounding must not carry a seed into the solid next door.
   const double filled = links ? 0.99 : 1;
   const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
     context.poll();
     for (std::int64_t n = 0; n < count; ++n) {
-      CounterRandom random(problem.method.randomSeed, own.first + first + n);
+      CounterRandom random(randomSeed, own.first + first + n);
       const Vec3<int> cell = cells.pick(random);
       Vec3d point = problem.placement.origin;
       for (int a = 0; a < 3; ++a) {
@@ -125,7 +125,9 @@ Buffer seedsFillingFluid(Context& context, const ParticleProblem& problem, const
   return context.device().upload(1, own.count, sizeof(Vec3<Real>), fill).front();
 }
 
-template Buffer seedsFillingFluid<float>(Context&, const ParticleProblem&, const SeedRange&, const Buffer&);
-template Buffer seedsFillingFluid<double>(Context&, const ParticleProblem&, const SeedRange&, const Buffer&);
+template Buffer seedsFillingFluid<float>(Context&, const GridProblem&, std::uint64_t, const SeedRange&,
+                                         const Buffer&);
+template Buffer seedsFillingFluid<double>(Context&, const GridProblem&, std::uint64_t, const SeedRange&,
+                                          const Buffer&);
 
 }  // namespace kinema

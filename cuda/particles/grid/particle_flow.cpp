@@ -23,10 +23,6 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
       medium_(context, grid, std::move(source), false),
       tables_(context.device()),
       centres_(context.device()) {
-  if (grid.halo) {
-    windowMiss_ = context.device().upload(std::vector<std::uint32_t>{0});
-    view_.windowMiss = windowMiss_.as<std::uint32_t>();
-  }
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
     view_.axes[a] = describe(grid.axes[a]);
@@ -75,14 +71,6 @@ ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
   view.firstHeld = window.first % axis.size;
   view.held = std::min(window.size, axis.size);
   return view;
-}
-
-template <class Real>
-bool ParticleFlow<Real>::takeWindowMiss() {
-  if (!windowMiss_) return false;
-  const bool windowMiss = *context_.device().download(windowMiss_).template as<std::uint32_t>() != 0;
-  if (windowMiss) forEachItem(context_, 1, FillItems<std::uint32_t>{view_.windowMiss, 0});
-  return context_.ranks().any(windowMiss);
 }
 
 template <class Real>

@@ -28,10 +28,7 @@ public:
   /// Collective.
   void enter(const InputInterval& interval);
 
-  /// Collective. Whether any particle has needed a sample outside its rank's window since the last call. If
-  /// so, the results since that call are wrong.
-  bool takeWindowMiss();
-
+  /// Without what GridParticleDomain adds: the walls, and what this rank owns.
   const ParticleGrid<Real>& view() const { return view_; }
   const Buffer& links() const { return links_; }
   const FlowScales& scales() const { return scales_; }
@@ -55,7 +52,6 @@ private:
   ParticleGrid<Real> view_{};
   std::array<AxisTables<Real>, 3> windowAxes_{};
   const Real* shrinkage_ = nullptr;  ///< of the window's parallels
-  Buffer windowMiss_;
   Buffer links_;
   std::array<Buffer, 2> texels_;
   std::array<std::shared_ptr<device::FilteredVolume>, 2> volumes_;

@@ -1,6 +1,7 @@
 // A grid as a flow for ParticleStepper.
 #pragma once
 
+#include "core/atomics.h"
 #include "grid/links.h"
 #include "particles/particle.h"
 
@@ -28,6 +29,10 @@ struct ParticleAxis {
   /// 0.
   int firstHeld;
   int held;
+  /// The samples whose particles this rank moves, on a distributed grid.
+  int firstOwned;
+  int endOwned;
+  bool isWall[2];  ///< whether particles slide along the low and the high face
 
   /// The sample for any index: wrapped on a periodic axis, and otherwise clamped.
   KINEMA_HOST_DEVICE int sampleFor(int at) const {
@@ -51,7 +56,7 @@ struct ParticleAxis {
   /// The distance from the domain's low face, unwrapped: it keeps counting past periodic faces.
   KINEMA_HOST_DEVICE double position(int at, Real offset) const {
     const int sample = sampleFor(at);
-    const int laps = (at - sample) / size;
+    const int laps = periodic ? (at - sample) / size : 0;
     return laps * length + centre[sample] + offset;
   }
 };
@@ -80,7 +85,8 @@ struct InterpolationStencil {
 
 /// The geometry is the whole grid's, so a particle takes the same steps on any rank. The values cover only
 /// this rank's window. A particle's cell is that of the nearest sample, not wrapped at periodic faces, and
-/// its offset is in mean spacings.
+/// its offset is in mean spacings. A particle that has left has the index just beyond the face that it
+/// crossed.
 template <class Real>
 struct ParticleGrid {
   using Scalar = Real;
@@ -104,11 +110,7 @@ struct ParticleGrid {
     int slot = sample - axis.firstHeld;
     slot += slot < 0 ? axis.size : slot >= axis.size ? -axis.size : 0;
     if (slot < axis.held) return slot;
-#ifdef __CUDA_ARCH__
-    *windowMiss = 1;
-#else
-    __atomic_store_n(windowMiss, 1U, __ATOMIC_RELAXED);
-#endif
+    storeRelaxed(windowMiss, 1U);
     return 0;
   }
 
@@ -117,13 +119,26 @@ struct ParticleGrid {
            slotOf(2, axes[2].sampleFor(at.z)) * stride[2];
   }
 
-  KINEMA_HOST_DEVICE bool hasSolids() const {
-    return links != nullptr;
-  }
+  KINEMA_HOST_DEVICE bool hasSolids() const { return links != nullptr; }
 
   KINEMA_HOST_DEVICE bool isSolid(const Vec3<int>& at) const {
     return links != nullptr && links[indexOf(at)] == 0;
   }
+
+  KINEMA_HOST_DEVICE bool isSolid(const Particle<Real>& p) const { return isSolid(p.at); }
+
+  KINEMA_HOST_DEVICE bool owns(const Vec3<int>& at) const {
+    bool isInside = true;
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const int sample = axes[a].sampleFor(at[a]);
+      isInside = isInside && sample >= axes[a].firstOwned && sample < axes[a].endOwned;
+    }
+    return isInside || windowMiss == nullptr;
+  }
+
+  /// Nothing here depends on which way time runs.
+  KINEMA_HOST_DEVICE void setDirection(Real) {}
 
   KINEMA_HOST_DEVICE InterpolationStencil<Real> around(Particle<Real> p, const Vec3<Real>& move) const {
     p.offset += move;
@@ -198,8 +213,9 @@ struct ParticleGrid {
 
   /// Moves in a straight line from cell to cell, so that even the thinnest wall stops the particle. At a
   /// wall, a normal component of the move that is `negligible` or less is dropped, and the particle slides
-  /// on.
-  KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible) const {
+  /// on. At a face that is a wall, that component is multiplied by `rebound`.
+  KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible,
+                                          Real rebound = 0) const {
     for (Real left = 1;;) {
       int crossed = -1;
       Real part = left;
@@ -227,13 +243,20 @@ struct ParticleGrid {
         p.offset[a] = blocked ? face(a, p.at[a], upward) : face(a, next[a], !upward);
         if (!blocked) {
           p.at = next;
+        } else if (leaves && (upward ? axes[a].isWall[1] : axes[a].isWall[0])) {
+          move[a] *= rebound;
         } else if (std::fabs(move[a]) <= negligible) {
           move[a] = 0;
         } else {
+          if (leaves) p.at = next;
           return {leaves ? ParticleStatus::LeftDomain : ParticleStatus::StoppedAtSolid, 1 - left};
         }
       }
     }
+  }
+
+  KINEMA_HOST_DEVICE Arrival<Real> wander(Particle<Real>& p, const Vec3<Real>& move) const {
+    return travel(p, move, 0, -1);
   }
 
   KINEMA_HOST_DEVICE Real face(int a, int at, bool high) const {
@@ -249,9 +272,7 @@ struct ParticleGrid {
                                          : fromPole[at.z] + radiansPerUnit * offset.z;
     return 1 / larger(sineOf(smaller(std::fabs(angle), Real(M_PI))), leastCosine);
   }
-  KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const {
-    return stretchAt(p.at, p.offset);
-  }
+  KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const { return stretchAt(p.at, p.offset); }
 
   /// A Taylor series, which is good to 1e-11 up to a right angle and spares the hot loop a call.
   KINEMA_HOST_DEVICE static Real sineOf(Real angle) {

@@ -108,26 +108,4 @@ struct CreateParticles {
   }
 };
 
-/// Advances each new particle, whose id is `firstId` or more, from its birth to `elapsed`.
-template <class Real>
-struct ReleaseParticles {
-  GridStepper<Real> stepper;
-  Particle<Real>* particles;
-  std::uint32_t firstId;
-  double elapsed;
-  std::int64_t stepNumber;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    Particle<Real> p = particles[index];
-    if (p.id() < firstId || !p.moves()) return;
-    if (stepper.flow.isSolid(p.at)) p.stop(ParticleStatus::StoppedAtSolid, 0);
-    const double birth = stepper.releases.birthOf(p.id());
-    const auto age = Real(elapsed - birth);
-    if (age > 0 && p.moves()) p = stepper.drift(p, birth, age);
-    if (age > 0 && p.moves() && stepper.motion.hasRandomWalk())
-      p = stepper.randomWalk(p, birth, age, stepNumber);
-    particles[index] = p;
-  }
-};
-
 }  // namespace kinema

@@ -1,22 +1,12 @@
 // The finite-time Lyapunov exponent, from a lattice of particles.
 #pragma once
 
+#include "core/earth.h"
+#include "particles/grid/grid_view.h"
 #include "particles/output/particle_output.h"
+#include "particles/output/stretching.h"
 
 namespace kinema {
-
-/// Of a symmetric matrix, by the trigonometric solution of its cubic.
-KINEMA_HOST_DEVICE double largestEigenvalue(const Vec3d& diagonal, double xy, double xz, double yz) {
-  const double mean = (diagonal.x + diagonal.y + diagonal.z) / 3;
-  const Vec3d d = diagonal - Vec3d{mean, mean, mean};
-  const double radius = std::sqrt((dot(d, d) + 2 * (xy * xy + xz * xz + yz * yz)) / 6);
-  const double cube = radius * radius * radius;
-  if (cube == 0) return mean;
-  const double determinant = dot(Vec3d{d.x, xy, xz}, cross(Vec3d{xy, d.y, yz}, Vec3d{xz, yz, d.z}));
-  return mean + 2 * radius * std::cos(std::acos(clampTo(determinant / (2 * cube), -1.0, 1.0)) / 3);
-}
-
-inline constexpr double radiansPerDegree = M_PI / 180;
 
 /// A point of the unit sphere, along the east, north and up of `centre`. Both are in degrees.
 KINEMA_HOST_DEVICE Vec3d seenFrom(const Vec3d& centre, const Vec3d& point) {
@@ -45,7 +35,7 @@ struct LatticePart {
 /// The flow map's gradient uses central differences, or one-sided ones beside an edge or a stopped particle,
 /// whose position belongs to an earlier time and would make a false ridge.
 template <class Real>
-struct FindLyapunovExponents : ParticleView<Real> {
+struct FindLyapunovExponents : ShownParticles<GridView<Real>> {
   LatticePart held;   ///< the box that `particles` covers
   LatticePart shown;  ///< the box that the results cover
   Real* exponents;
@@ -72,7 +62,7 @@ struct FindLyapunovExponents : ParticleView<Real> {
     const double arcOverChord = halfArc > 0 ? halfArc / std::sin(halfArc) : 1;
     const Vec3d centre = this->pointOf(own, false, laps);
     const Vec3d chord = seenFrom(centre, to) - seenFrom(centre, from);
-    const Placement& placement = this->seeds.placement;
+    const Placement& placement = this->view.seeds.placement;
     const double radius = std::fabs(placement.trueLength[0].x / placement.basis[0].x) / radiansPerDegree;
     const double level = chord.x * chord.x + chord.y * chord.y;
     const double scale = level > 0 ? arcOverChord * radius * std::sqrt(dot(chord, chord) / level) : 0;
@@ -80,13 +70,13 @@ struct FindLyapunovExponents : ParticleView<Real> {
   }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const ParticleGrid<Real>& grid = this->stepper.flow;
-    const SeedLattice& lattice = this->seeds.lattice;
+    const ParticleGrid<Real>& grid = this->view.stepper.flow;
+    const SeedLattice& lattice = this->view.seeds.lattice;
     const Vec3<int> place = shown.placeAt(std::uint32_t(index));
     const Particle<Real>* here = this->particles + held.indexOf(place);
     const Particle<Real> own = *here;
     const double stretchAtStart =
-        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->seeds.createParticle(grid, own.id()));
+        grid.latitudeAxis < 0 ? 1 : grid.stretchAt(this->view.seeds.createParticle(grid, own.id()));
 
     bool isValid = own.moves();
     Vec3d columns[3] = {};  // of the flow map's gradient
@@ -105,16 +95,14 @@ struct FindLyapunovExponents : ParticleView<Real> {
                    grid.axes[a].position(low.at[a], low.offset[a]);
       }
       const bool isCentral = hasLow && hasHigh;
-      Vec3d change = this->inWorld(own, apart);
+      Vec3d change = this->view.inWorld(own, apart);
       if (grid.latitudeAxis >= 0) change = onSphere(own, low, high, isCentral, lattice.step[v], change);
       change = (isCentral ? 0.5 : 1.0) * change;
       columns[0] += lattice.gradient[v].x * stretchAtStart * change;
       columns[1] += lattice.gradient[v].y * change;
       columns[2] += lattice.gradient[v].z * change;
     }
-    const double squared = largestEigenvalue(
-        {dot(columns[0], columns[0]), dot(columns[1], columns[1]), dot(columns[2], columns[2])},
-        dot(columns[0], columns[1]), dot(columns[0], columns[2]), dot(columns[1], columns[2]));
+    const double squared = largestStretchSquared(columns);
     isValid = isValid && squared > 0;
 
     std::uint32_t laps = 0;
@@ -122,6 +110,17 @@ struct FindLyapunovExponents : ParticleView<Real> {
     flowMap[index] = this->pointOf(own, false, laps).template as<Real>();
     statuses[index] = own.status();
     valid[index] = isValid ? 1 : 0;
+  }
+};
+
+template <class Real>
+struct OrderById {
+  const Particle<Real>* from;
+  Particle<Real>* to;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const Particle<Real> p = from[index];
+    to[p.id()] = p;
   }
 };
 

@@ -1,119 +1,85 @@
-// The passes that write the particles' output arrays.
+// The passes that write the particles' output arrays, for any view of a domain (see SteppedDomain).
 #pragma once
 
-#include "particles/grid/particle_seeds.h"
+#include "particles/particle.h"
 
 namespace kinema {
 
-/// The index of a particle in the output: its id if this rank has all the particles, and otherwise its index
-/// in the set.
-template <class Real>
-KINEMA_HOST_DEVICE std::int64_t outputPlace(const ParticleGrid<Real>& grid, const Particle<Real>& p,
-                                            std::int64_t index) {
-  return grid.windowMiss == nullptr ? p.id() : index;
-}
-
-template <class Real>
-struct ParticleView {
-  GridStepper<Real> stepper;
-  Seeds<Real> seeds;
-  const Particle<Real>* particles;
+template <class View>
+struct ShownParticles {
+  View view;
+  const typename View::P* particles;
   double elapsed;
+  bool areById;  ///< whether a particle's place in the output is its id, and not its index
 
-  KINEMA_HOST_DEVICE double ageOf(const Particle<Real>& p) const {
-    return p.moves() ? larger(elapsed - stepper.releases.birthOf(p.id()), 0.0) : p.ageAtStop;
+  KINEMA_HOST_DEVICE std::int64_t placeOf(const typename View::P& p, std::int64_t index) const {
+    return areById ? p.id() : index;
   }
 
-  /// The particle's position in the world, as its seed plus a displacement, so that a coordinate along no
-  /// axis of the grid is kept. If `wraps`, whole periods are taken off, and `laps` is a hash of how many.
-  KINEMA_HOST_DEVICE Vec3d pointOf(const Particle<Real>& p, bool wraps, std::uint32_t& laps) const {
-    const Vec3d seed = seeds.point(p.id() % stepper.releases.seedCount);
-    Vec3d point = seed;
+  KINEMA_HOST_DEVICE double ageOf(const typename View::P& p) const {
+    return p.moves() ? larger(elapsed - view.stepper.releases.birthOf(p.id()), 0.0) : p.ageAtStop;
+  }
+
+  KINEMA_HOST_DEVICE Vec3d pointOf(const typename View::P& p, bool wraps, std::uint32_t& laps) const {
     laps = 0;
-    if (ageOf(p) == 0) return point;
-    KINEMA_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      const ParticleAxis<Real>& axis = stepper.flow.axes[a];
-      const double position = axis.position(p.at[a], p.offset[a]);
-      const double lap = wraps && axis.periodic ? std::floor(position / axis.length) : 0;
-      laps = laps * 2039 + std::uint32_t(int(lap));
-      point +=
-          (position - lap * axis.length - seeds.placement.positionOf(seed, a)) * seeds.placement.basis[a];
-    }
-    return point;
-  }
-
-  /// A move in mean spacings at the particle, as a vector in true lengths.
-  KINEMA_HOST_DEVICE Vec3d inWorld(const Particle<Real>& p, const Vec3d& move) const {
-    const Vec3d* basis = seeds.placement.trueLength;
-    return move.x / stepper.flow.stretchAt(p) * basis[0] + move.y * basis[1] + move.z * basis[2];
+    const bool hasSeed = view.hasSeedOf(p);
+    const Vec3d seed = hasSeed ? view.seedOf(p) : Vec3d{};
+    return hasSeed && ageOf(p) == 0 ? seed : view.pointOf(p, seed, wraps, laps);
   }
 };
 
-template <class Real>
-struct ExportPositions : ParticleView<Real> {
-  Vec3<Real>* positions;
+template <class View>
+struct ExportPositions : ShownParticles<View> {
+  using Real = typename View::Real;
+  Vec3<Real>* wrapped;  ///< null to write `unwrapped` instead
+  Vec3d* unwrapped;
   std::uint32_t* laps;  ///< may be null
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const Particle<Real> p = this->particles[index];
+    const auto p = this->particles[index];
     std::uint32_t ownLaps = 0;
-    const std::int64_t place = outputPlace(this->stepper.flow, p, index);
-    positions[place] = this->pointOf(p, true, ownLaps).template as<Real>();
+    const std::int64_t place = this->placeOf(p, index);
+    const Vec3d point = this->pointOf(p, wrapped != nullptr, ownLaps);
+    if (wrapped != nullptr) wrapped[place] = point.as<Real>();
+    if (unwrapped != nullptr) unwrapped[place] = point;
     if (laps != nullptr) laps[place] = ownLaps;
   }
 };
 
-template <class Real>
-struct ExportMotion : ParticleView<Real> {
+template <class View>
+struct ExportMotion : ShownParticles<View> {
+  using Real = typename View::Real;
   Vec3<Real>* velocities;
   Real* ages;
   ParticleStatus* statuses;
+  std::int16_t* exitPatches;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const Particle<Real> p = this->particles[index];
-    const ParticleGrid<Real>& grid = this->stepper.flow;
-    Vec3<Real> velocity{};
-    if (p.moves()) {
-      const InterpolationStencil<Real> samples = grid.around(p);
-      if (samples.inFluid) velocity = grid.velocity(samples, this->stepper.clock.weightAt(this->elapsed));
-    }
-    const std::int64_t place = outputPlace(grid, p, index);
-    velocities[place] = this->inWorld(p, this->seeds.placement.speedUnit * velocity.template as<double>())
-                            .template as<Real>();
+    const auto p = this->particles[index];
+    const std::int64_t place = this->placeOf(p, index);
+    velocities[place] =
+        p.moves() ? this->view.velocityOf(p, this->view.stepper.clock.weightAt(this->elapsed)) : Vec3<Real>{};
     ages[place] = Real(this->ageOf(p));
     statuses[place] = p.status();
+    exitPatches[place] =
+        std::int16_t(p.status() == ParticleStatus::LeftDomain ? this->view.exitPatchOf(p) : -1);
   }
 };
 
-/// One component of a grid's array. NaN outside the fluid.
-template <class Real>
-struct SampleAtParticles {
-  ParticleGrid<Real> grid;
-  const Particle<Real>* particles;
+/// One component of an array.
+template <class View>
+struct SampleAtParticles : ShownParticles<View> {
+  using Real = typename View::Real;
   const Real* values;
+  bool onCells;
   Real* component;  ///< of the first tuple
   int components;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const Particle<Real> p = particles[index];
-    Real value = notANumber<Real>;
-    if (p.status() != ParticleStatus::SeededOutside) {
-      const InterpolationStencil<Real> samples = grid.around(p);
-      if (samples.inFluid) value = samples.interpolate([&](std::int64_t sample) { return values[sample]; });
-    }
-    component[outputPlace(grid, p, index) * components] = value;
-  }
-};
-
-template <class Real>
-struct OrderById {
-  const Particle<Real>* from;
-  Particle<Real>* to;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const Particle<Real> p = from[index];
-    to[p.id()] = p;
+    const auto p = this->particles[index];
+    component[this->placeOf(p, index) * components] = p.status() == ParticleStatus::SeededOutside
+                                                          ? notANumber<Real>
+                                                          : this->view.sampleAt(p, values, onCells);
   }
 };
 

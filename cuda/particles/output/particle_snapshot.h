@@ -1,27 +1,23 @@
 #pragma once
 
-#include "core/context.h"
-#include "particles/output/particle_output.h"
-#include "particles/particle_set.h"
-#include "particles/seed_owners.h"
+#include "particles/particle_domain.h"
 
 namespace kinema {
 
-/// This rank's particles at one time, with all that is needed to show them.
-template <class Real>
+/// This rank's particles at one time. Its methods are collective, and give host arrays for the particles of
+/// this rank's seeds, in the order of their ids.
 struct ParticleSnapshot {
-  Context& context;
+  ParticleDomain& domain;
   const SeedOwners& owners;
   ParticleSet set;
-  ParticleView<Real> view;  ///< of that set
+  double elapsed;
   std::int64_t shownCount;  ///< the particles that this rank's seeds have released
-  bool isDistributed;
 
-  ParticleView<Real> viewOf(const Buffer& particles) const {
-    ParticleView<Real> other = view;
-    other.particles = particles.as<Particle<Real>>();
-    return other;
+  ParticlePositions positions(PositionKind kind = PositionKind::Wrapped) const {
+    return domain.positionsOf(set, owners, elapsed, kind);
   }
+  ParticleMotion motion() const { return domain.motionOf(set, owners, elapsed); }
+  Buffer sample(const SampledArray& array) const { return domain.sampleAt(set, owners, array); }
 };
 
 }  // namespace kinema

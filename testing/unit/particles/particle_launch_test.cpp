@@ -43,7 +43,7 @@ protected:
     const Grid grid = Grid::uniform({19, 18, 17}, Boundary::Periodic);
     const Buffer wall =
         sampled<std::uint8_t>(device(), grid, [](int i, int j, int) { return i == 4 && j < 3; });
-    ParticleProblem problem = particlesIn(grid, {}, 1500);
+    GridParticles problem = particlesIn(grid, {}, 1500);
     problem.medium.load = [&](int step) {
       const Buffer flow =
           sampled<Real>(device(), grid, [=](int i, int j, int k) { return scatter(i + step, j, k); });
@@ -55,8 +55,8 @@ protected:
     problem.method.timeStep = 0.04;
     problem.method.injectionInterval = 2.01;
     problem.method.diffusivity = 0.01;
-    ParticleSolver<Real> solver(context, problem);
-    const Buffer ends = positionsOf(solver.snapshot(Timeline(context, solver).stateAt(3)), false).points;
+    ParticleSolver solver = problem.solver<Real>(context);
+    const Buffer ends = solver.snapshot(Timeline(context, solver).stateAt(3)).positions().points;
     return {ends.as<Real>(), ends.as<Real>() + ends.bytes() / sizeof(Real)};
   }
 };

@@ -62,8 +62,8 @@ Buffer windowSamples(Context& context, const Grid& grid, const Function& value) 
   return uploadWindow(context, grid, 1, sizeof(Value), fill).front();
 }
 
-ParticleProblem problemOf(Context& context, const Job& job, const Grid& grid) {
-  ParticleProblem problem = particlesIn(grid, {}, job.seeds);
+GridParticles problemOf(Context& context, const Job& job, const Grid& grid) {
+  GridParticles problem = particlesIn(grid, {}, job.seeds);
   problem.method = job.method;
   if (job.unsteady) problem.clock = InputClock({-9, 0, 3, 9}, 0, job.method.duration < 0, false);
   problem.medium.load = [&context, &job, grid](int step) {
@@ -87,7 +87,7 @@ ParticleProblem problemOf(Context& context, const Job& job, const Grid& grid) {
 }
 
 Shown solve(Context& context, const Job& job, const Grid& grid) {
-  ParticleSolver<float> solver(context, problemOf(context, job, grid));
+  ParticleSolver solver = problemOf(context, job, grid).solver<float>(context);
   const State state = Timeline(context, solver).stateAt(7.9);
   Shown shown;
   const auto add = [&](std::int64_t id, const Buffer& tuples, std::int64_t place, int components) {
@@ -96,16 +96,16 @@ Shown solve(Context& context, const Job& job, const Grid& grid) {
   if (job.onLattice) {
     const SeedRange rows = evenPart(job.seeds / 15, context.ranks());
     const IndexBox part{{0, 0, int(rows.first)}, {15, 1, int(rows.first + rows.count)}};
-    const LyapunovField field = lyapunovField(solver.snapshot(state), part);
+    const LyapunovField field = lyapunovField<float>(solver.snapshot(state), part);
     for (std::int64_t n = 0; n < part.count(); ++n) {
       add(15L * rows.first + n, field.exponents, n, 1);
       add(15L * rows.first + n, field.flowMap, n, 3);
     }
     return shown;
   }
-  const Buffer points = positionsOf(solver.snapshot(state), false).points;
-  const ParticleMotion motion = motionOf(solver.snapshot(state));
-  const Buffer samples = sampleAt(solver.snapshot(state), {windowSamples<float>(context, grid, scatter)});
+  const Buffer points = solver.snapshot(state).positions().points;
+  const ParticleMotion motion = solver.snapshot(state).motion();
+  const Buffer samples = solver.snapshot(state).sample({{windowSamples<float>(context, grid, scatter)}});
   for (std::int64_t n = 0; n < solver.count(state); ++n) {
     const std::int64_t id = solver.ownSeeds().idAt(n);
     add(id, points, n, 3);

@@ -14,7 +14,7 @@ protected:
     const auto constant = [&](int value) {
       return sampled<Real>(device(), grid, [=](int, int, int) { return value; });
     };
-    ParticleProblem problem = particlesIn(grid, {}, grid.count());
+    GridParticles problem = particlesIn(grid, {}, grid.count());
     problem.medium.load = [&](int step) {
       return MediumStep{
           {constant(unsteady ? 2 * step : 1), flat ? Buffer() : constant(0), constant(0)}, {}, {}};
@@ -26,12 +26,12 @@ protected:
                            {},
                            {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                            {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    ParticleSolver<Real> solver(context(), problem);
+    ParticleSolver solver = problem.solver<Real>(context());
     const State end = Timeline(context(), solver).stateAt(2);
-    const Buffer points = positionsOf(solver.snapshot(end), true).points;
-    const Buffer ages = motionOf(solver.snapshot(end)).ages;
-    const Buffer sevens = sampleAt(solver.snapshot(end), {constant(7)});
-    const Buffer exponents = lyapunovField(solver.snapshot(end), grid.wholeBox()).exponents;
+    const Buffer points = solver.snapshot(end).positions().points;
+    const Buffer ages = solver.snapshot(end).motion().ages;
+    const Buffer sevens = solver.snapshot(end).sample({{constant(7)}});
+    const Buffer exponents = lyapunovField<Real>(solver.snapshot(end), grid.wholeBox()).exponents;
     const int width = grid.axes[0].size;
     for (int id = 0; id < grid.count(); ++id) {
       ASSERT_NEAR(std::remainder(points.as<Real>()[3 * id] - (id + 2.0), width), 0, 1e-4);
@@ -56,13 +56,13 @@ TEST_P(Particles, NeverEnterASolid) {
   const Grid grid = Grid::uniform({9, 8, 7}, Boundary::ZeroGradient);
   const Buffer flow = sampled<float>(device(), grid, scatter);
   const Buffer wall = sampled<std::uint8_t>(device(), grid, [](int i, int, int) { return i == 4; });
-  ParticleProblem problem = particlesIn(grid, {{flow, flow, flow}, wall, {}}, 1000);
+  GridParticles problem = particlesIn(grid, {{flow, flow, flow}, wall, {}}, 1000);
   problem.method.duration = 5;
   problem.method.diffusivity = 0.1;
-  ParticleSolver<float> solver(context(), problem);
+  ParticleSolver solver = problem.solver<float>(context());
   Timeline timeline(context(), solver);
-  const Buffer before = positionsOf(solver.snapshot(timeline.stateAt(0)), false).points;
-  const Buffer after = positionsOf(solver.snapshot(timeline.stateAt(5)), false).points;
+  const Buffer before = solver.snapshot(timeline.stateAt(0)).positions().points;
+  const Buffer after = solver.snapshot(timeline.stateAt(5)).positions().points;
   for (int id = 0; id < 1000; ++id) {
     ASSERT_GT((after.as<float>()[3 * id] - 4) * (before.as<float>()[3 * id] < 4 ? -1 : 1), 0.499);
   }

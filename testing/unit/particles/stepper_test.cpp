@@ -14,7 +14,7 @@ struct Whirl {
   using P = Particle<double, int>;
 
   static bool hasSolids() { return false; }
-  static bool isSolid(int) { return false; }
+  static bool isSolid(const P&) { return false; }
   static double inCells(const P&, const Vec3d& move) { return largestMagnitude(move); }
 
   static Vec3d velocityAfter(const P& p, const Vec3d& move, double, const Vec3d&) {

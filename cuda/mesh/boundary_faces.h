@@ -1,0 +1,155 @@
+// The passes that fill in what is known of each BoundaryFace.
+#pragma once
+
+#include "mesh/cell_list.h"
+#include "mesh/incidence.h"
+#include "mesh/point_location.h"
+
+namespace kinema {
+
+/// Finds the faces in a plane of the bounds, and those that other cells touch.
+template <class Real>
+struct PlaceFaces {
+  SimplexMesh<Real> mesh;
+  Bounds bounds;
+  bool hasSides;
+  BoundaryFace* faces;
+  Vec3<Real>* normals;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    BoundaryFace& face = faces[index];
+    const Simplex<Real> shape = mesh.shapeOf(mesh.simplices[face.simplex]);
+    const Vec3<Real> outward = normals[index] = shape.outward(face.corner);
+    const Vec3<Real> centre = mesh.centreOfFace(shape, face.corner);
+    const Real gap = touchingGap(mesh, shape);
+    const Vec3d place = mesh.placeOf(face.simplex, centre);
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (!hasSides || std::fabs(outward[a]) < Real(0.999)) continue;
+      const double beyond = outward[a] > 0 ? bounds.high[a] - place[a] : place[a] - bounds.low[a];
+      if (beyond <= gap) face.side = std::int8_t(2 * a + (outward[a] > 0 ? 1 : 0));
+    }
+    // Tries the centre, and then a point toward each corner.
+    for (int n = -1; n <= mesh.dimension && face.side < 0 && !face.isSeam; ++n) {
+      if (n == face.corner) continue;
+      const Vec3<Real> aside = n < 0 ? Vec3<Real>{} : Real(0.7) * (shape.corner(n) - centre);
+      face.isSeam =
+          locateBeyond(mesh, face.simplex, place + aside.template as<double>(), outward, gap).simplex >= 0;
+    }
+  }
+};
+
+struct NodesOfFace {
+  const SimplexLinks* simplices;
+  const BoundaryFace* faces;
+  int dimension;
+
+  template <class Visit>
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index, const Visit& visit) const {
+    const BoundaryFace& face = faces[index];
+    for (int n = 0; n <= dimension && !face.isSeam; ++n) {
+      if (n != face.corner) visit(simplices[face.simplex].nodes[n]);
+    }
+  }
+};
+
+template <class Real>
+struct MeasureBends {
+  NodesOfFace nodesOf;
+  IncidenceView facesAt;
+  const Vec3<Real>* normals;
+  BoundaryFace* faces;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    constexpr Real sharpCosine = Real(0.75);
+    constexpr std::uint32_t mostLooked = 64;
+    Real bend = 0;
+    nodesOf(index, [&](std::int32_t node) {
+      const std::uint32_t first = facesAt.starts[node];
+      for (std::uint32_t n = first; n < smaller(facesAt.starts[node + 1], first + mostLooked); ++n) {
+        const Vec3<Real> other = normals[facesAt.items[n]];
+        if (dot(other, normals[index]) > sharpCosine)
+          bend = larger(bend, lengthOf(cross(other, normals[index])));
+      }
+    });
+    faces[index].bend = float(bend);
+  }
+};
+
+/// Gives each face the nearest patch that its centre lies on. The two need not share points.
+template <class Real>
+struct NameFaces {
+  /// In sizes of a facet, which allows for one that cuts across a curved or warped boundary.
+  static constexpr double slack = 0.1;
+
+  SimplexMesh<Real> mesh;
+  BvhView tree;
+  const PatchFacet* facets;
+  const Vec3<Real>* normals;
+  BoundaryFace* faces;
+
+  /// Infinite unless the place is over the facet, and the facet is roughly normal to `outward`.
+  KINEMA_HOST_DEVICE double distanceTo(const PatchFacet& facet, const Vec3d& place,
+                                       const Vec3d& outward) const {
+    constexpr double overhang = 1e-3;
+    const Vec3d offset = place - facet.corners[0];
+    const Vec3d edge = facet.corners[1] - facet.corners[0];
+    if (mesh.isSurface()) {
+      const double along = dot(offset, edge) / dot(edge, edge);
+      const bool isOver =
+          along >= -overhang && along <= 1 + overhang && std::fabs(dot(unitVector(edge), outward)) < 0.5;
+      const double distance = lengthOf(offset - along * edge);
+      return isOver && distance <= slack * lengthOf(edge) ? distance : infinity<double>;
+    }
+    const auto shape = Simplex<double>::of(facet.corners[0], facet.corners[1], facet.corners[2], {}, true);
+    double lowest = 0;
+    lowestOf(shape.coordinatesAt(offset), lowest);
+    const bool isOver = lowest >= -overhang && std::fabs(dot(shape.normal(), outward)) > 0.85;
+    const double distance = std::fabs(dot(shape.normal(), offset));
+    return isOver && distance <= slack * shape.size() ? distance : infinity<double>;
+  }
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    BoundaryFace& face = faces[index];
+    const Vec3d place = mesh.placeOf(
+        face.simplex, mesh.centreOfFace(mesh.shapeOf(mesh.simplices[face.simplex]), face.corner));
+    double nearest = infinity<double>;
+    walkBvh(tree, [&](const BvhNode& node, const LeafRange& leaves) {
+      if (!overlap(node.box(), {place.as<float>(), place.as<float>()})) return false;
+      if (leaves.end - leaves.first > 1) return true;
+      const PatchFacet& facet = facets[node.child];
+      const double distance = distanceTo(facet, place, normals[index].template as<double>());
+      if (distance < nearest || (distance == nearest && facet.patch < face.patch)) {
+        nearest = distance;
+        face.patch = facet.patch;
+      }
+      return false;
+    });
+  }
+};
+
+/// The box of each leaf of a mesh's BVH.
+template <class Real>
+struct BoxLeaves {
+  SimplexMesh<Real> mesh;
+  BoundingBox* boxes;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t leaf) const {
+    const Reach<Real> reach = reachOfSeeds(mesh);
+    const auto first = std::int32_t(leaf * simplicesPerLeaf);
+    Vec3<Real> low = mesh.nodes[mesh.simplices[first].nodes.x].xyz();
+    Vec3<Real> high = low;
+    for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count); ++s) {
+      const Vec4<std::int32_t> nodes = mesh.simplices[s].nodes;
+      KINEMA_UNROLL
+      for (int n = 0; n < 4; ++n) {
+        const Vec4<Real> node = mesh.nodes[nodes[n]];
+        low = {smaller(low.x, node.x), smaller(low.y, node.y), smaller(low.z, node.z)};
+        high = {larger(high.x, node.x), larger(high.y, node.y), larger(high.z, node.z)};
+      }
+    }
+    boxes[leaf] = boxAround(low, high, reach.inSizes * largestMagnitude(high - low) + reach.length);
+  }
+};
+
+}  // namespace kinema

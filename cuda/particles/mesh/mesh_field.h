@@ -1,0 +1,109 @@
+// A velocity on a mesh, with the solids and the walls that it shows.
+#pragma once
+
+#include "mesh/mesh_halo.h"
+#include "mesh/point_location.h"
+#include "particles/particle.h"
+
+namespace kinema {
+
+/// A particle's place on a mesh. Its offset is from the simplex's corner 0.
+struct MeshCell {
+  std::int32_t simplex;
+  Vec3<std::int16_t> laps;  ///< periods crossed
+  std::int16_t exitPatch;
+};
+
+/// What a boundary face does to a particle, unless other cells are found beyond it.
+enum class FaceRole : std::uint8_t {
+  Wall,
+  Opening,
+  Periodic,
+  Sealed  ///< a wall even if other cells touch it
+};
+
+/// Linear interpolation lets a path run into a no-slip wall and stall there for ever, which no real flow
+/// does. So a particle's approach fades out between this share of the first cell's height, and half of it.
+inline constexpr double wallClearance = 0.02;
+
+/// A node's velocity has a fourth number, its freedom: 0 on a no-slip wall and otherwise 1. Beside a solid it
+/// is instead minus this factor times the share of solid, so that one test finds every place that needs care.
+inline constexpr double solidFactor = 1e30;
+
+template <class Real>
+struct MeshField {
+  SimplexMesh<Real> mesh;
+  /// At the two ends of an interval; the second is null if they are the same.
+  const Vec4<Real>* velocities[2];
+  const std::uint8_t* solidCells[2];  ///< each may be null
+  bool mayBeSolid;
+  const FaceRole* roles;
+  Vec3d periods;  ///< 0 along an axis that is not periodic
+  Real direction;
+  /// Both null if one rank has the whole mesh. The flag is set when a walk reaches the halo's rim.
+  const SimplexHome* homes;
+  std::uint32_t* windowMiss;
+  std::int32_t rank;
+
+  KINEMA_HOST_DEVICE bool isRim(std::int32_t simplex) const {
+    return homes != nullptr && homes[simplex].rank == SimplexHome::rim;
+  }
+
+  /// `weight` is how much of the interval's second time step counts.
+  KINEMA_HOST_DEVICE Vec4<Real> velocityAt(std::int32_t node, Real weight) const {
+    const Vec4<Real> first = velocities[0][node];
+    return velocities[1] == nullptr ? first : first + weight * (velocities[1][node] - first);
+  }
+
+  KINEMA_HOST_DEVICE static Real solidShareOf(Real freedom) {
+    return larger<Real>(-freedom, 0) * Real(1 / solidFactor);
+  }
+
+  /// Over a half means solid. What is solid at either end of the interval is solid throughout.
+  KINEMA_HOST_DEVICE Real solidShareAt(std::int32_t simplex, const SimplexLinks& links,
+                                       const Vec4<Real>& coordinates) const {
+    Real share = 0;
+    for (int end = 0; end < (velocities[1] == nullptr ? 1 : 2); ++end) {
+      const Vec4<Real>* values = end == 0 ? velocities[0] : velocities[1];
+      const std::uint8_t* cells = end == 0 ? solidCells[0] : solidCells[1];
+      if (cells != nullptr && cells[mesh.cellOf[simplex]] != 0) return 1;
+      const auto at = [&](int n) { return solidShareOf(values[links.nodes[n]].w); };
+      share = larger(share, interpolate(coordinates, at(0), at(1), at(2), at(3)));
+    }
+    return share;
+  }
+
+  KINEMA_HOST_DEVICE Real freedomAt(const SimplexLinks& links, const Vec4<Real>& coordinates) const {
+    const auto at = [&](int n) {
+      const Real freedom = velocityAt(links.nodes[n], Real(0.5)).w;
+      return freedom < 0 ? 1 : freedom;
+    };
+    return interpolate(coordinates, at(0), at(1), at(2), at(3));
+  }
+
+  /// The velocity that particles follow, which leaves out solid nodes and keeps clear of no-slip walls.
+  KINEMA_HOST_DEVICE Vec3<Real> velocityIn(const SimplexLinks& links, const Simplex<Real>& shape,
+                                           const Vec3<Real>& offset, Real weight) const {
+    const Vec4<Real> coordinates = shape.coordinatesAt(offset);
+    Vec4<Real> corners[4];
+    Real solid = 0;
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      corners[n] = velocityAt(links.nodes[n], weight);
+      solid += coordinates[n] * solidShareOf(corners[n].w);
+      if (corners[n].w < 0) corners[n].w = 1;
+    }
+    const Vec4<Real> value = interpolate(coordinates, corners[0], corners[1], corners[2], corners[3]);
+    Vec3<Real> velocity = 1 / larger(1 - solid, Real(0.25)) * value.xyz();
+    if (mesh.isSurface()) velocity = velocity - dot(velocity, shape.normal()) * shape.normal();
+    if (value.w >= Real(wallClearance)) return velocity;
+    Vec3<Real> away{};
+    KINEMA_UNROLL
+    for (int n = 0; n < 3; ++n) away += (corners[n + 1].w - corners[0].w) * shape.gradients[n];
+    away = unitVector(away);
+    const Real faded = smaller<Real>(2 - 2 * value.w / Real(wallClearance), 1);
+    return direction * dot(velocity, away) < 0 ? velocity - faded * dot(velocity, away) * away : velocity;
+  }
+};
+
+}  // namespace kinema

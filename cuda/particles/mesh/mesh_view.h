@@ -1,0 +1,110 @@
+// A mesh as SteppedDomain's kernels see it.
+#pragma once
+
+#include "particles/lines/line_steps.h"
+#include "particles/mesh/mesh_sweep.h"
+
+namespace kinema {
+
+template <class Scalar>
+struct MeshView {
+  using Real = Scalar;
+  using P = Particle<Real, MeshCell>;
+  static constexpr bool pointsNeedSeeds = false;
+
+  MeshStepper<Real> stepper;
+  PartRule<Real> rule;
+  const Vec3<Real>* seedPoints;
+  SeedRange own;
+  double speedUnit;  ///< converts the input's lengths in a unit of time to its unit of speed
+
+  /// A seed outside the mesh never leaves its own rank.
+  KINEMA_HOST_DEVICE bool hasSeedOf(const P& p) const { return p.status() == ParticleStatus::SeededOutside; }
+  KINEMA_HOST_DEVICE Vec3d seedOf(const P& p) const {
+    return seedPoints[p.id() % own.all - own.first].template as<double>();
+  }
+
+  KINEMA_HOST_DEVICE Vec3d placeOf(const P& p) const {
+    return stepper.flow.mesh.placeOf(p.at.simplex, p.offset);
+  }
+
+  KINEMA_HOST_DEVICE Vec3d unwrapped(const P& p, const Vec3d& place) const {
+    const Vec3d& periods = stepper.flow.periods;
+    return place + Vec3d{p.at.laps.x * periods.x, p.at.laps.y * periods.y, p.at.laps.z * periods.z};
+  }
+
+  KINEMA_HOST_DEVICE Vec3d pointOf(const P& p, const Vec3d&, bool wraps, std::uint32_t& laps) const {
+    laps = std::uint32_t((p.at.laps.x * 2039L + p.at.laps.y) * 2039 + p.at.laps.z);
+    return stepper.flow.chart.toInput(wraps ? placeOf(p) : unwrapped(p, placeOf(p)));
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const Vec3d& place, const Vec3<Real>& velocity) const {
+    return (speedUnit * stepper.flow.chart.vectorToInput(place, velocity.template as<double>()))
+        .template as<Real>();
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> velocityOf(const P& p, Real weight) const {
+    return inInputUnits(placeOf(p), stepper.flow.velocityAfter(p, {}, weight, {}));
+  }
+
+  /// `values` are for the mesh's nodes, or for the cells of its CellList.
+  KINEMA_HOST_DEVICE Real sampleAt(const P& p, const Real* values, bool onCells) const {
+    if (stepper.flow.isSolid(p)) return notANumber<Real>;
+    if (onCells) return values[stepper.flow.mesh.cellOf[p.at.simplex]];
+    const MeshWalk<Real> at(stepper.flow, p);
+    const Vec4<std::int32_t>& nodes = at.links.nodes;
+    return interpolate(at.shape.coordinatesAt(p.offset), values[nodes.x], values[nodes.y], values[nodes.z],
+                       values[nodes.w]);
+  }
+
+  KINEMA_HOST_DEVICE int exitPatchOf(const P& p) const { return p.at.exitPatch; }
+
+  KINEMA_HOST_DEVICE P drifted(P p, double elapsed, Real length) const {
+    ShortPath<Real>(stepper, stepper.flow.mesh.isSurface(), true)
+        .step(p, rule, elapsed, length, stepper.clock.weightAt(elapsed), Real(stepper.clock.weightRate));
+    return p;
+  }
+
+  class Walker {
+  public:
+    /// A cell is about as wide as two of its simplices.
+    KINEMA_HOST_DEVICE Walker(const MeshView& view, const LineSettings& settings)
+        : view_(view),
+          rule_{Real(0.5 / settings.stepLength), Real(1 / settings.strain)},
+          weight_(view.stepper.clock.weightAt(0)),
+          path_(view.stepper, view.stepper.flow.mesh.isSurface(),
+                view.stepper.flow.velocities[1] != nullptr) {}
+
+    KINEMA_HOST_DEVICE LineSight<Real> look(const P& p, const Vec3d&, Real usualTime) {
+      const MeshFlow<Real>& flow = view_.stepper.flow;
+      Vec3<Real> velocity = path_.start(p, weight_);
+      if (!path_.isClear() || flow.mesh.isCurved()) velocity = flow.velocityAfter(p, {}, weight_, {});
+      const Vec3d place = path_.origin().template as<double>() + p.offset.template as<double>();
+      LineSight<Real> sight{flow.chart.toInput(view_.unwrapped(p, place)),
+                            view_.inInputUnits(place, velocity),
+                            {},
+                            path_.partsIn(usualTime, rule_)};
+      sight.motion = Real(usualTime / view_.speedUnit) * sight.velocity;
+      if (flow.chart.isSpherical) {
+        constexpr Real metresPerDegree = Real(earthRadius * radiansPerDegree);
+        const Real shrinkage = larger(Real(std::cos(sight.point.y * radiansPerDegree)), Real(1e-3));
+        sight.motion = {sight.motion.x / (metresPerDegree * shrinkage), sight.motion.y / metresPerDegree,
+                        sight.motion.z};
+      }
+      return sight;
+    }
+
+    KINEMA_HOST_DEVICE P step(P p, Real length) {
+      path_.finish(p, 0, length, weight_, 0);
+      return p;
+    }
+
+  private:
+    const MeshView& view_;
+    const PartRule<Real> rule_;
+    const Real weight_;
+    ShortPath<Real> path_;
+  };
+};
+
+}  // namespace kinema

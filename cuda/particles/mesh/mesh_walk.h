@@ -1,0 +1,210 @@
+// A straight move through a mesh, from simplex to neighbour. On a curved surface it is straight when the
+// triangles are unfolded.
+#pragma once
+
+#include "core/atomics.h"
+#include "particles/mesh/mesh_field.h"
+
+namespace kinema {
+
+enum class WalkKind {
+  Stage,  ///< only to look at the velocity there, so solids do not stop it
+  Drift,
+  Wander  ///< rebounds from walls, so that an even cloud stays even
+};
+
+template <class Real>
+class MeshWalk {
+public:
+  using P = Particle<Real, MeshCell>;
+  using Vector = Vec3<Real>;
+
+  P p;
+  SimplexLinks links;
+  Simplex<Real> shape;
+
+  KINEMA_HOST_DEVICE MeshWalk(const MeshField<Real>& field, const P& start)
+      : p(start),
+        links(field.mesh.simplices[start.at.simplex]),
+        shape(field.mesh.shapeOf(links)),
+        field_(field) {}
+
+  KINEMA_OUT_OF_LINE Arrival<Real> go(Vector move, WalkKind kind) {
+    constexpr int mostHops = 1 << 14;
+    constexpr int mostStalls = 48;
+    const bool meetsSolids = field_.mayBeSolid && kind != WalkKind::Stage;
+    move_ = move;
+    if (field_.mesh.isCurved()) {
+      carried_[0] = first_[0] = unitVector(shape.edges[0]);
+      carried_[1] = first_[1] = cross(shape.normal(), first_[0]);
+    }
+    Real left = 1;
+    int stalls = 0;
+    for (int hop = 0; hop < mostHops; ++hop) {
+      if (field_.isRim(p.at.simplex)) {
+        storeRelaxed(field_.windowMiss, 1U);
+        break;
+      }
+      if (field_.mesh.isSurface()) move_ = move_ - dot(move_, shape.normal()) * shape.normal();
+      const Vec4<Real> from = shape.coordinatesAt(p.offset);
+      const Vec4<Real> to = shape.coordinatesAt(p.offset + move_);
+      Real part = 1;
+      const int face = exitFace(from, to, stalls, part);
+      const Real open = meetsSolids ? partBeforeSolid(from, from + part * (to - from)) : 2;
+      if (open <= 1) part *= open;
+      p.offset += part * move_;
+      move_ = (1 - part) * move_;
+      left *= 1 - part;
+      if (open <= 1) return {ParticleStatus::StoppedAtSolid, 1 - left};
+      if (face < 0) break;
+
+      const bool hasAdvanced = part > Real(1e-6);
+      stalls = hasAdvanced ? 0 : stalls + 1;
+      if (hasAdvanced) wallsMet_ = 0;
+      const std::int32_t next = links.neighbours[face];
+      if (next >= 0 && stalls < mostStalls) {
+        enterNeighbour(next, face);
+      } else if (next >= 0) {
+        // Round-off, or a vertex that very many simplices share.
+        if (stalls > mostStalls + 2 || !jump(placeNow(), unitVector(move_), touchingGap(field_.mesh, shape)))
+          break;
+      } else if (!crossSeam(face, -1 - next)) {
+        const BoundaryFace& boundary = field_.mesh.faces[-1 - next];
+        if (field_.roles[-1 - next] == FaceRole::Opening && !boundary.isSeam && to[face] < from[face]) {
+          p.at.exitPatch = std::int16_t(boundary.patch);
+          return {ParticleStatus::LeftDomain, 1 - left};
+        }
+        if (!meetWall(face, to[face], kind == WalkKind::Wander)) break;
+      }
+    }
+    return {ParticleStatus::Moving, 1};
+  }
+
+  /// Turns a vector at the walk's end into the plane of its first triangle.
+  KINEMA_HOST_DEVICE Vector unfolded(const Vector& vector) const {
+    if (!field_.mesh.isCurved()) return vector;
+    return dot(vector, carried_[0]) * first_[0] + dot(vector, carried_[1]) * first_[1];
+  }
+
+private:
+  /// The first face that the move crosses, or -1. A walk that goes round an edge without advancing has its
+  /// end on that edge, so the slack grows until it is accepted.
+  KINEMA_HOST_DEVICE int exitFace(const Vec4<Real>& from, const Vec4<Real>& to, int stalls,
+                                  Real& part) const {
+    const Real slack = 8 * std::numeric_limits<Real>::epsilon() * Real(1 << smaller(stalls / 4, 10));
+    int face = -1;
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      if (!(to[n] < -slack) || (slidAlong_ >> n & 1) != 0) continue;
+      const Real reached = from[n] > 0 ? from[n] / (from[n] - to[n]) : 0;
+      if (face >= 0 && reached >= part) continue;
+      part = reached;
+      face = n;
+    }
+    return face;
+  }
+
+  /// Over 1 if the whole way is fluid.
+  KINEMA_HOST_DEVICE Real partBeforeSolid(const Vec4<Real>& from, const Vec4<Real>& to) const {
+    constexpr Real half = Real(0.5);
+    const Real after = field_.solidShareAt(p.at.simplex, links, to);
+    if (after <= half) return 2;
+    const Real before = field_.solidShareAt(p.at.simplex, links, from);
+    return before >= half ? 0 : (half - before) / (after - before);
+  }
+
+  KINEMA_HOST_DEVICE Vec3d placeNow() const {
+    return shape.origin.template as<double>() + p.offset.template as<double>();
+  }
+
+  KINEMA_HOST_DEVICE void load(std::int32_t simplex) {
+    p.at.simplex = simplex;
+    links = field_.mesh.simplices[simplex];
+    shape = field_.mesh.shapeOf(links);
+    slidAlong_ = 0;
+  }
+
+  KINEMA_HOST_DEVICE void enterNeighbour(std::int32_t simplex, int face) {
+    const Vector origin = shape.origin;
+    const bool isCurved = field_.mesh.isCurved();
+    const Vector outward = isCurved ? shape.outward(face) : Vector{};
+    const Vector hinge = isCurved ? cross(shape.normal(), outward) : Vector{};
+    load(simplex);
+    p.offset += origin - shape.origin;
+    if (!isCurved) return;
+    Vector inward = cross(shape.normal(), hinge);
+    if (dot(inward, Real(1) / 3 * (shape.edges[0] + shape.edges[1]) - p.offset) < 0)
+      inward = Real(-1) * inward;
+    const auto turn = [&](Vector& vector) { vector += dot(vector, outward) * (inward - outward); };
+    turn(move_);
+    turn(carried_[0]);
+    turn(carried_[1]);
+    p.offset = p.offset - dot(p.offset, shape.normal()) * shape.normal();
+  }
+
+  /// Goes to the simplex that is `gap` beyond a place, if there is one. The gap is taken off the move.
+  KINEMA_HOST_DEVICE bool jump(const Vec3d& place, const Vector& direction, Real gap) {
+    const Location<Real> found = locateBeyond(field_.mesh, p.at.simplex, place, direction, gap);
+    if (found.simplex < 0) return false;
+    load(found.simplex);
+    p.offset = found.offset;
+    move_ = move_ - clampTo<Real>(dot(move_, direction), 0, gap) * direction;
+    return true;
+  }
+
+  /// Blocks that do not match leave gaps where their shared boundary is curved. So where flow crosses a face,
+  /// the search goes further and further out, and toward the face's centre.
+  KINEMA_HOST_DEVICE bool crossSeam(int face, std::int32_t index) {
+    const FaceRole role = field_.roles[index];
+    const BoundaryFace& boundary = field_.mesh.faces[index];
+    if (role == FaceRole::Sealed || (role != FaceRole::Periodic && boundary.side >= 0) ||
+        (role == FaceRole::Wall && !boundary.isSeam))
+      return false;
+    const Vector outward = shape.outward(face);
+    if (!(dot(move_, outward) > 0)) return false;
+    const int axis = role == FaceRole::Periodic ? boundary.side / 2 : -1;
+    const int way = boundary.side % 2 == 0 ? -1 : 1;
+    const Vec3<int> laps{axis == 0 ? way : 0, axis == 1 ? way : 0, axis == 2 ? way : 0};
+    const Vec3d& periods = field_.periods;
+    const Vec3d place = placeNow() - Vec3d{laps.x * periods.x, laps.y * periods.y, laps.z * periods.z};
+    const Vector toCentre = field_.mesh.centreOfFace(shape, face) - p.offset;
+    const Real size = shape.size();
+    Real gap = touchingGap(field_.mesh, shape);
+    for (int tried = 0; tried < 7; ++tried) {
+      const Real aside = tried == 0 ? 0 : smaller(gap / size, Real(0.25));
+      if (jump(place + (aside * toCentre).template as<double>(), outward, gap)) {
+        p.at.laps = (p.at.laps.template as<int>() + laps).template as<std::int16_t>();
+        return true;
+      }
+      gap = smaller(Real(3.2) * gap, larger(gap, size / 8));
+    }
+    return false;
+  }
+
+  /// `beyond` is the coordinate, below 0, that the move would have reached. Returns false in a dead end.
+  KINEMA_HOST_DEVICE bool meetWall(int face, Real beyond, bool rebounds) {
+    const Vector inward = shape.gradient(face);
+    move_ = move_ - (rebounds ? 2 : 1) * beyond / dot(inward, inward) * inward;
+    if (rebounds) return ++wallsMet_ < 32;
+    const Vector outward = shape.outward(face);
+    const bool isInCrease =
+        wallsMet_ > 0 && dot(move_, lastWall_) > 0 && dot(outward, lastWall_) < Real(0.999);
+    if (isInCrease) {
+      const Vector crease = unitVector(cross(outward, lastWall_));
+      move_ = dot(move_, crease) * crease;
+    }
+    slidAlong_ = (isInCrease ? slidAlong_ : 0) | 1 << face;
+    lastWall_ = outward;
+    return ++wallsMet_ < 32;
+  }
+
+  const MeshField<Real>& field_;
+  Vector move_{};  ///< what is left of it
+  Vector first_[2] = {};
+  Vector carried_[2] = {};  ///< the first triangle's axes, turned with each fold
+  Vector lastWall_{};
+  int wallsMet_ = 0;   ///< since the walk last advanced
+  int slidAlong_ = 0;  ///< a bit for each face of this simplex that the move is known to be parallel to
+};
+
+}  // namespace kinema

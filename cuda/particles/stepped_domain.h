@@ -1,0 +1,264 @@
+// What grids and meshes do alike, written once over a view of the domain.
+//
+// A view is plain data for kernels. It has the types Real, P and Walker (see TraceLines), a ParticleStepper
+// called `stepper`, and:
+//
+//   bool hasSeedOf(p);  Vec3d seedOf(p);
+//   Vec3d pointOf(p, seed, wraps, laps&);  // in the input's coordinates; `laps` is a hash of the periods
+//   taken off Vec3 velocityOf(p, weight);            // in the input's units Real sampleAt(p, values,
+//   onCells); int exitPatchOf(p); P drifted(p, elapsed, length);         // as the stepper's drift, with any
+//   division that the domain needs
+#pragma once
+
+#include "core/algorithms/launch_limits.h"
+#include "core/error.h"
+#include "particles/lines/line_rounds.h"
+#include "particles/output/particle_output.h"
+#include "particles/particle_domain.h"
+#include "particles/particle_migration.h"
+#include "particles/particle_steps.h"
+
+namespace kinema {
+
+/// The cost of one step, in grid samples visited (see ItemCost).
+inline constexpr double generalStepWork = 64;
+inline constexpr double adaptiveStepWork = 1024;
+
+/// Advances each new particle, whose id is `firstId` or more, from its birth to `elapsed`.
+template <class View>
+struct ReleaseParticles {
+  View view;
+  typename View::P* particles;
+  std::uint32_t firstId;
+  double elapsed;
+  std::int64_t stepNumber;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    auto p = particles[index];
+    if (p.id() < firstId || !p.moves()) return;
+    const auto& stepper = view.stepper;
+    if (stepper.flow.isSolid(p)) p.stop(ParticleStatus::StoppedAtSolid, 0);
+    const double birth = stepper.releases.birthOf(p.id());
+    const auto age = typename View::Real(elapsed - birth);
+    if (age > 0 && p.moves()) p = view.drifted(p, birth, age);
+    if (age > 0 && p.moves() && stepper.motion.hasRandomWalk())
+      p = stepper.randomWalk(p, birth, age, stepNumber);
+    particles[index] = p;
+  }
+};
+
+template <class View>
+class SteppedDomain : public ParticleDomain {
+public:
+  using Real = typename View::Real;
+  using P = typename View::P;
+
+  std::size_t valueBytes() const override { return sizeof(Real); }
+  std::size_t particleBytes() const override { return sizeof(P); }
+
+  // A new particle starts on the rank that holds its seed, then migrates to the rank that owns its cell, and
+  // only there takes its first step.
+  ParticleSet release(const ParticleSet& set, std::int64_t first, std::int64_t end, double elapsed,
+                      std::int64_t stepNumber, double step) override {
+    create(first, end - first, set.particles.as<P>() + set.count);
+    const std::int64_t skipped = isDistributed() ? 0 : set.count;
+    ParticleSet all = migrated({set.particles, set.count + (end - first) * seedsHeld()});
+    forEachItem(context_, all.count - skipped,
+                ReleaseParticles<View>{view(), all.particles.as<P>() + skipped,
+                                       std::uint32_t(first * seeds_.all), elapsed, stepNumber},
+                {generalStepWork, costFactorOf(generalStepWork, step)});
+    return all;
+  }
+
+  bool takeWindowMiss() override {
+    if (!windowMiss_) return false;
+    const bool missed = readCount(context_, windowMiss()) != 0;
+    if (missed) forEachItem(context_, 1, FillItems<std::uint32_t>{windowMiss(), 0});
+    return context_.ranks().any(missed);
+  }
+
+  ParticleSet migrated(const ParticleSet& set) override {
+    if (!isDistributed()) return set;
+    return migrate(context_, view().stepper.flow, set, [this](P& p) { return sendHome(p); });
+  }
+
+  ParticlePositions positionsOf(const ParticleSet& given, const SeedOwners& owners, double elapsed,
+                                PositionKind kind) override {
+    Device& device = context_.device();
+    ParticleSet set = given;
+    const bool travelsWhole = isDistributed() && View::pointsNeedSeeds;
+    if (travelsWhole) {
+      const Buffer own = toOwners(set, owners, {{set.particles, sizeof(P)}}).front();
+      set = {readableOnDevice(device, own), std::int64_t(own.bytes() / sizeof(P))};
+    }
+    const bool wraps = kind != PositionKind::Unwrapped;
+    const std::size_t pointBytes = wraps ? sizeof(Vec3<Real>) : sizeof(Vec3d);
+    std::vector<SeedOwners::Column> columns{{device.pool().allocate(set.count * pointBytes), pointBytes}};
+    if (kind == PositionKind::WrappedWithLaps)
+      columns.push_back({device.allocate<std::uint32_t>(set.count), sizeof(std::uint32_t)});
+    const Buffer& points = columns[0].tuples;
+    forEachItem(context_, set.count,
+                ExportPositions<View>{shown(set, elapsed), wraps ? points.as<Vec3<Real>>() : nullptr,
+                                      wraps ? nullptr : points.as<Vec3d>(),
+                                      columns.size() > 1 ? columns[1].tuples.as<std::uint32_t>() : nullptr});
+    const std::vector<Buffer> sent = travelsWhole ? onHost(columns) : toOwners(set, owners, columns);
+    return {sent[0], sent.size() > 1 ? sent[1] : Buffer()};
+  }
+
+  ParticleMotion motionOf(const ParticleSet& set, const SeedOwners& owners, double elapsed) override {
+    std::vector<SeedOwners::Column> columns;
+    for (const std::size_t bytes :
+         {sizeof(Vec3<Real>), sizeof(Real), sizeof(ParticleStatus), sizeof(std::int16_t)})
+      columns.push_back({context_.device().pool().allocate(set.count * bytes), bytes});
+    forEachItem(context_, set.count,
+                ExportMotion<View>{shown(set, elapsed), columns[0].tuples.as<Vec3<Real>>(),
+                                   columns[1].tuples.as<Real>(), columns[2].tuples.as<ParticleStatus>(),
+                                   columns[3].tuples.as<std::int16_t>()});
+    const std::vector<Buffer> sent = toOwners(set, owners, columns);
+    return {sent[0], sent[1], sent[2], sent[3]};
+  }
+
+  Buffer sampleAt(const ParticleSet& set, const SeedOwners& owners, const SampledArray& array) override {
+    return toOwners(set, owners, {sampled(shown(set, 0), set.count, array)}).front();
+  }
+
+  std::vector<LineBlock> traceLines(const LineSettings& settings, bool isBackward, const SeedOwners& owners,
+                                    const std::vector<SampledArray>& arrays) override {
+    View frozen = view();
+    frozen.stepper.clock.weightRate = 0;
+    frozen.stepper.motion.direction = isBackward ? -1 : 1;
+    frozen.stepper.flow.setDirection(frozen.stepper.motion.direction);
+    const ParticleSet first{context_.device().template allocate<P>(seedsHeld()), seedsHeld()};
+    create(0, 1, first.particles.as<P>());
+    LineRounds<View> rounds(context_, frozen, settings, scales().speed, first);
+    std::vector<LineBlock> blocks;
+    for (double bytes = 0; rounds.gatherHeads(isDistributed(), [this](P& p) { return sendHome(p); });) {
+      LineBlock block = rounds.advance(!arrays.empty());
+      if (takeWindowMiss()) throw HaloTooNarrow{haloWidth() * 3 / 2 + 1};
+      for (const SampledArray& array : arrays) {
+        const ParticleSet& visited = rounds.visited();
+        block.columns.push_back(sampled({frozen, visited.particles.as<P>(), 0, false}, visited.count, array));
+      }
+      for (SeedOwners::Column& column : block.columns)
+        column.tuples = readableOnHost(context_.device(), column.tuples);
+      blocks.push_back(isDistributed() ? sendToOwners(context_.ranks(), owners, block) : block);
+      checkLinesFit(bytes += blocks.back().bytes(), settings);
+    }
+    return blocks;
+  }
+
+protected:
+  SteppedDomain(Context& context, const ParticleMethod& method, bool isDistributed)
+      : context_(context), method_(method) {
+    if (isDistributed) windowMiss_ = context.device().upload(std::vector<std::uint32_t>{0});
+  }
+
+  virtual View view() const = 0;
+  /// Writes the particles of these releases. They need not be in this rank's cells.
+  virtual void create(std::int64_t firstRelease, std::int64_t releases, P* to) = 0;
+  /// See migrate.
+  virtual int sendHome(P& p) const = 0;
+  /// The most parts that a step of this length is likely to be divided into, unless it is adaptive.
+  virtual double partsOfStep(double length) const = 0;
+
+  /// Null if one rank has the whole domain.
+  std::uint32_t* windowMiss() const { return windowMiss_.as<std::uint32_t>(); }
+
+  /// Fills in all but the flow, and the random walk's spread. `speed` is the fastest, in the flow's units.
+  template <class Stepper>
+  void describeMethod(Stepper& stepper, double speed) const {
+    constexpr double roundOff = 1e-6;  // of velocities that were stored in Single
+    const bool changes = interval_.first != interval_.second;
+    stepper.motion.tableau = tableauOf<Real>(method_.integrator);
+    stepper.motion.direction = method_.duration < 0 ? -1 : 1;
+    stepper.motion.randomSeed = method_.randomSeed;
+    stepper.clock = {interval_.begin, interval_.weightAtBegin,
+                     changes ? (1 - interval_.weightAtBegin) / (interval_.end - interval_.begin) : 0};
+    stepper.releases = {seeds_.all, method_.injectionInterval};
+    stepper.tolerance = Real(method_.integrator == ParticleIntegrator::Rk45 ? method_.tolerance : 0);
+    stepper.stillSpeed = Real(roundOff * speed);
+  }
+
+  /// For the worst case: RK45 divides a step as often as its error requires.
+  double costFactorOf(double usualWork, double length) const {
+    constexpr double mostParts = mostSubsteps;
+    const double parts =
+        method_.integrator == ParticleIntegrator::Rk45 ? mostParts : std::min(mostParts, partsOfStep(length));
+    return device::launchCostFactor(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
+                                    parts * generalStepWork);
+  }
+
+  /// Calls `launch(steps, from, cost)` for runs of the steps that are short enough for one launch each.
+  template <class Launch>
+  void inLaunches(StepRange steps, const Buffer& from, const ParticleSet& to, double stepWork,
+                  const Launch& launch) const {
+    const double costFactor = costFactorOf(stepWork, steps.length);
+    const P* source = from.as<P>();
+    for (int left = steps.count; left > 0; left -= steps.count) {
+      steps.count = std::min(left, device::mostStepsPerLaunch(stepWork * costFactor));
+      launch(steps, source, ItemCost{steps.count * stepWork, costFactor});
+      source = to.particles.as<P>();
+      steps.first += steps.count;
+      steps.before += steps.count;
+    }
+  }
+
+  ShownParticles<View> shown(const ParticleSet& set, double elapsed) const {
+    return {view(), set.particles.as<P>(), elapsed, !isDistributed()};
+  }
+
+  Context& context_;
+  const ParticleMethod method_;
+  InputInterval interval_;
+  Buffer seedPoints_;
+  SeedRange seeds_{};
+
+private:
+  SeedOwners::Column sampled(const ShownParticles<View>& particles, std::int64_t count,
+                             const SampledArray& array) {
+    const auto components = int(array.planes.size());
+    const Buffer tuples = context_.device().template allocate<Real>(count * components);
+    for (int c = 0; c < components; ++c) {
+      forEachItem(context_, count,
+                  SampleAtParticles<View>{particles, array.planes[c].as<Real>(), array.onCells,
+                                          tuples.as<Real>() + c, components});
+    }
+    return {tuples, components * sizeof(Real)};
+  }
+
+  std::vector<Buffer> onHost(std::vector<SeedOwners::Column>& columns) const {
+    std::vector<Buffer> tuples;
+    tuples.reserve(columns.size());
+    for (SeedOwners::Column& column : columns)
+      tuples.push_back(column.tuples = readableOnHost(context_.device(), column.tuples));
+    return tuples;
+  }
+
+  /// Takes columns on the device, in the order that `shown` gives, to the ranks that own the particles'
+  /// seeds.
+  std::vector<Buffer> toOwners(const ParticleSet& set, const SeedOwners& owners,
+                               std::vector<SeedOwners::Column> columns) const {
+    std::vector<Buffer> tuples = onHost(columns);
+    if (!isDistributed()) return tuples;
+    const Buffer particles = readableOnHost(context_.device(), set.particles);
+    std::vector<std::uint32_t> ids(set.count);
+    for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<P>()[n].id();
+    return owners.send(ids, columns);
+  }
+
+  Buffer windowMiss_;
+};
+
+/// For a .cu file: the kernels that a SteppedDomain launches.
+#define KINEMA_STEPPED_DOMAIN_ON_DEVICE(View)                           \
+  KINEMA_FOR_EACH_ON_DEVICE(ReleaseParticles<View>)                     \
+  KINEMA_FOR_EACH_ON_DEVICE(MarkOutgoing<decltype(View::stepper.flow)>) \
+  KINEMA_FOR_EACH_ON_DEVICE(PickParticles<View::P>)                     \
+  KINEMA_FOR_EACH_ON_DEVICE(CopyItems<View::P>)                         \
+  KINEMA_FOR_EACH_ON_DEVICE(ExportPositions<View>)                      \
+  KINEMA_FOR_EACH_ON_DEVICE(ExportMotion<View>)                         \
+  KINEMA_FOR_EACH_ON_DEVICE(SampleAtParticles<View>)                    \
+  KINEMA_FOR_EACH_ON_DEVICE(StartLines<View>)                           \
+  KINEMA_FOR_EACH_ON_DEVICE(TraceLines<View>)
+
+}  // namespace kinema

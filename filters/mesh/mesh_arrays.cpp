@@ -1,0 +1,327 @@
+#include "filters/mesh/mesh_arrays.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/thread_pool.h"
+#include "core/transfers.h"
+#include "filters/arrays/arrays.h"
+#include "filters/arrays/attributes.h"
+#include "filters/grid/grid_velocity.h"
+#include "filters/mesh/grid_axes.h"
+#include "vtkDataSet.h"
+#include "vtkDataSetAttributes.h"
+
+namespace kinema {
+namespace {
+
+constexpr int run = SampleReader::block;
+
+std::int64_t countOf(vtkDataSet* data, bool onCells) {
+  return onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
+}
+
+/// Calls `take(block, first, count, place)` on all threads, for runs of each block's points or cells. `place`
+/// counts through all the blocks.
+template <class Take>
+void forEachRun(const MeshBlocks& blocks, bool onCells, const Take& take) {
+  std::int64_t before = 0;
+  for (std::size_t block = 0; block < blocks.domain.size(); ++block) {
+    const std::int64_t count = countOf(blocks.domain[block].data, onCells);
+    parallelForRanges(count, run, [&](std::int64_t begin, std::int64_t end) {
+      take(block, begin, int(end - begin), before + begin);
+    });
+    before += count;
+  }
+}
+
+std::int64_t totalOf(const MeshBlocks& blocks, bool onCells) {
+  std::int64_t total = 0;
+  for (const MeshBlock& block : blocks.domain) total += countOf(block.data, onCells);
+  return total;
+}
+
+/// The first rank's that is not empty.
+std::string firstText(Ranks& ranks, const std::string& own) {
+  for (const std::string& text : ranks.gatherBytes(own)) {
+    if (!text.empty()) return text;
+  }
+  return "";
+}
+
+/// Adds the block's name to any Error.
+template <class Find>
+auto findIn(const MeshBlocks& blocks, const MeshBlock& block, const Find& find) {
+  try {
+    return find(block.data);
+  } catch (const Error& error) {
+    if (block.name.empty() && blocks.domain.size() == 1) throw;
+    throw Error("", block.name.empty() ? "In one block" : "In the block '" + block.name + "'", ": ",
+                error.what(),
+                blocks.domain.size() > 1 ? " Or leave that block out, with Extract Block." : "");
+  }
+}
+
+/// Throws Error unless every block, on every rank, has the array on its points, or every one on its cells.
+bool agreeOnCells(Ranks& ranks, const std::vector<FoundArray>& arrays, const std::string& label) {
+  const auto some = [&](bool onCells) {
+    return ranks.any(std::any_of(arrays.begin(), arrays.end(),
+                                 [&](const FoundArray& found) { return found.onCells == onCells; }));
+  };
+  const bool onCells = some(true);
+  if (some(false) && onCells)
+    throw Error("", label, " is partly on points and partly on cells. Apply Cell Data To Point Data first.");
+  return onCells;
+}
+
+FoundArray densityFor(vtkDataSet* data, const FoundArray& momentum) {
+  if (!momentum || !isMomentum(momentum.name())) return {};
+  return firstArray(data, [&](const FoundArray& found) {
+    return (hasName(found, "density") || hasName(found, "rho")) && found.onCells == momentum.onCells &&
+           found.array->GetNumberOfComponents() == 1 &&
+           found.array->GetNumberOfTuples() == countOf(data, found.onCells);
+  });
+}
+
+/// `valueOf(item, source)` gives the value for one of this rank's own points or cells of the CellList, from
+/// its index among those of the blocks. Returns all the list's, on the device.
+template <class Value, class ValueOf>
+Buffer uploadForList(Context& context, const PreparedMesh& mesh, bool onCells, const ValueOf& valueOf) {
+  const auto at = [&](std::int64_t item) -> Value {
+    return valueOf(item, onCells ? mesh.sources()[item] : item);
+  };
+  const std::int64_t count = onCells ? mesh.ownCells() : mesh.ownPoints();
+  if (!mesh.halo()) return uploadEach<Value>(context.device(), count, at);
+  const Buffer own = uploadEach<Value>(cpuDevice(), count, at);
+  return readableOnDevice(context.device(), mesh.halo()->extended(own, sizeof(Value), onCells));
+}
+
+std::vector<FoundArray> findSampled(const MeshBlocks& blocks, const std::string& name) {
+  std::vector<FoundArray> arrays;
+  arrays.reserve(blocks.domain.size());
+  for (const MeshBlock& block : blocks.domain) {
+    arrays.push_back(findIn(blocks, block, [&](vtkDataSet* data) {
+      return findArray(data, {name}, "SampledArrays", 1, VTK_INT_MAX);
+    }));
+  }
+  return arrays;
+}
+
+}  // namespace
+
+ArraySelection defaultMeshVelocity(Ranks& ranks, const MeshBlocks& blocks) {
+  for (const bool takesMomentum : {false, true}) {
+    FoundArray found;
+    for (auto block = blocks.domain.begin(); block != blocks.domain.end() && !found; ++block) {
+      found = !takesMomentum
+                  ? defaultGridVelocity(block->data)
+                  : firstArray(block->data, [&](const FoundArray& array) {
+                      return array.array->GetNumberOfComponents() == 3 && densityFor(block->data, array);
+                    });
+    }
+    const std::string text = firstText(ranks, found ? found.suggestion() : "");
+    if (!text.empty()) return {text.substr(2), text[0] == '1' ? 1 : 0};
+  }
+  return {};
+}
+
+MeshMedium::MeshMedium(Ranks& ranks, const MeshBlocks& blocks, MeshSelection selection)
+    : ranks_(ranks), blocks_(blocks), selection_(std::move(selection)) {
+  if (selection_.velocity.whole.isAutomatic()) selection_.velocity.whole = defaultMeshVelocity(ranks, blocks);
+  std::vector<FoundArray> arrays;
+  for (const MeshBlock& block : blocks.domain) {
+    if (!selection_.velocity.isSeparate() && !selection_.velocity.whole.isSet()) refuseNoVelocity(block.data);
+    const VectorSource velocity =
+        findIn(blocks, block, [&](vtkDataSet* data) { return findVelocity(data, selection_.velocity); });
+    sources_.push_back({velocity, densityFor(block.data, velocity.components[0].found)});
+    for (const VectorSource::Component& component : velocity.components) {
+      if (component.found) arrays.push_back(component.found);
+    }
+    if (selection_.isAlongGrid) requireGridAxes(block);
+  }
+  label_ = firstText(ranks, sources_.empty() ? "" : sources_.front().velocity.label);
+  onCells_ = agreeOnCells(ranks, arrays, "The velocity " + label_);
+}
+
+std::string MeshMedium::warning() const {
+  for (const Source& source : sources_) {
+    if (!source.density) return reviewVelocityName(source.velocity);
+  }
+  if (sources_.empty()) return "";
+  return concat("Velocity is ", label_, ", which looks like a momentum, so it is divided by '",
+                sources_.front().density.name(), "'.");
+}
+
+void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flatAxis,
+                      Vec3d* velocities) const {
+  const Source& source = sources_[block];
+  const std::vector<double>& fills = selection_.options.fillValues;
+  const SampleReader::Prepare toNan = fillValuesToNan({true, withoutZero(fills)});
+  std::array<double, run> values{};
+  std::fill_n(velocities, count, Vec3d{});
+  // On a flat mesh, a velocity of two components lies in the mesh's plane, whichever axis is the normal.
+  const bool isInPlane = flatAxis >= 0 && !selection_.isAlongGrid && !selection_.velocity.isSeparate() &&
+                         !source.velocity.components[2].found;
+  for (int c = 0; c < 3; ++c) {
+    const VectorSource::Component& component = source.velocity.components[c];
+    if (!component.found) continue;
+    readComponent(component.found.array, component.index, first, count, values.data());
+    toNan(values.data(), count);
+    for (int n = 0; n < count; ++n) velocities[n][isInPlane && c >= flatAxis ? c + 1 : c] = values[n];
+  }
+  if (source.density) readComponent(source.density.array, 0, first, count, values.data());
+  const bool stillIsSolid = std::count(fills.begin(), fills.end(), 0) > 0;
+  for (int n = 0; n < count; ++n) {
+    Vec3d& velocity = velocities[n];
+    if (isNan(velocity.x) || isNan(velocity.y) || isNan(velocity.z) ||
+        (stillIsSolid && largestMagnitude(velocity) == 0) || (source.density && !(values[n] > 0))) {
+      velocity = {notANumber<double>, notANumber<double>, notANumber<double>};
+    } else if (!std::isfinite(largestMagnitude(velocity))) {
+      velocity = {infinity<double>, 0, 0};
+    } else {
+      if (source.density) velocity = 1 / values[n] * velocity;
+      if (selection_.isAlongGrid)
+        velocity = fromGridAxes(blocks_.domain[block].data, onCells_, first + n,
+                                selection_.options.isLongitudeLatitude, velocity);
+    }
+  }
+}
+
+std::vector<Vec3d> MeshMedium::samples() const {
+  constexpr std::int64_t mostSamples = 1 << 14;
+  const auto stride = std::int64_t(ranks_.sum(double(totalOf(blocks_, onCells_)))) / mostSamples | 1;
+  std::vector<Vec3d> samples;
+  std::int64_t next = 0;
+  for (std::size_t block = 0; block < sources_.size(); ++block) {
+    const std::int64_t count = countOf(blocks_.domain[block].data, onCells_);
+    for (; next < count; next += stride) read(block, next, 1, -1, &samples.emplace_back());
+    next -= count;
+  }
+  return joinLists(ranks_, samples);
+}
+
+std::vector<SubsampledComponent> MeshMedium::subsample() const {
+  const std::vector<Vec3d> all = samples();
+  std::vector<SubsampledComponent> columns;
+  for (int c = 0; c < 3 && !sources_.empty(); ++c) {
+    const auto& components = sources_.front().velocity.components;
+    if (!components[c].found) continue;
+    columns.push_back({components[c], true});
+    for (const Vec3d& sample : all) columns.back().values.push_back(sample[c]);
+  }
+  return columns;
+}
+
+std::vector<std::uint8_t> MeshMedium::masked(bool onCells) const {
+  std::vector<std::vector<vtkDataArray*>> masks;
+  for (const MeshBlock& block : blocks_.domain) {
+    std::vector<vtkDataArray*>& own = masks.emplace_back();
+    const auto add = [&](const ArraySelection& selection, const char* property) {
+      const FoundArray found = findIn(
+          blocks_, block, [&](vtkDataSet* data) { return findArray(data, selection, property, 1, 1); });
+      if (found.onCells == onCells) own.push_back(found.array);
+    };
+    if (attributesOf(block.data, onCells)->HasArray(validMaskName) != 0)
+      add({validMaskName, onCells ? 1 : 0}, "The input");
+    if (selection_.mask.isSet()) add(selection_.mask, "Mask");
+  }
+  std::vector<std::uint8_t> isSolid(totalOf(blocks_, onCells));
+  forEachRun(blocks_, onCells, [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
+    for (vtkDataArray* mask : masks[block]) {
+      std::array<double, run> values{};
+      readComponent(mask, 0, first, count, values.data());
+      for (int n = 0; n < count; ++n) isSolid[place + n] |= std::uint8_t(!(std::abs(values[n]) > 0));
+    }
+  });
+  return isSolid;
+}
+
+template <class Real>
+MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh) const {
+  std::array isSolid{masked(false), masked(true)};
+  std::vector<std::uint8_t>& solidSamples = isSolid[onCells_ ? 1 : 0];
+  const CellSurvey& survey = mesh.survey();
+  const Buffer given = cpuDevice().allocate<Vec3d>(totalOf(blocks_, onCells_));
+  forEachRun(blocks_, onCells_, [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
+    context.poll();
+    Vec3d* velocities = given.as<Vec3d>() + place;
+    read(block, first, count, survey.flatAxis, velocities);
+    for (int n = 0; n < count; ++n) solidSamples[place + n] |= std::uint8_t(isNan(velocities[n].x));
+  });
+
+  const CellList& cells = mesh.cells();
+  const double scale = selection_.options.velocityScale();
+  MeshStep step{uploadForList<Vec4<Real>>(
+                    context, mesh, onCells_,
+                    [&](std::int64_t item, std::int64_t source) {
+                      if (solidSamples[source] != 0) return Vec4<Real>{};
+                      Vec3d place{};
+                      if (survey.chart.isSpherical && onCells_) {
+                        Bounds box;
+                        cells.forEachPointOf(
+                            item, [&](std::int32_t point) { box.add(cells.points.as<Vec3d>()[point]); });
+                        place = box.middle();
+                      } else if (survey.chart.isSpherical) {
+                        place = cells.points.as<Vec3d>()[item];
+                      }
+                      Vec3d velocity = survey.chart.vectorToMesh(place, scale * given.as<Vec3d>()[source]);
+                      if (survey.flatAxis >= 0 && std::isfinite(velocity[survey.flatAxis]))
+                        velocity[survey.flatAxis] = 0;
+                      return Vec4<Real>{Real(velocity.x), Real(velocity.y), Real(velocity.z), 0};
+                    }),
+                onCells_};
+  const auto hasAny = [&](const std::vector<std::uint8_t>& flags) {
+    return ranks_.any(std::find(flags.begin(), flags.end(), 1) != flags.end());
+  };
+  if (hasAny(isSolid[0]))
+    step.solidPoints = uploadForList<Real>(context, mesh, false,
+                                           [&](std::int64_t, std::int64_t n) { return isSolid[0][n]; });
+  if (hasAny(isSolid[1])) {
+    step.solidCells = uploadForList<std::uint8_t>(
+        context, mesh, true, [&](std::int64_t, std::int64_t n) { return isSolid[1][n]; });
+  }
+  return step;
+}
+
+int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const std::string& name) {
+  const std::vector<FoundArray> arrays = findSampled(blocks, name);
+  const auto components =
+      int(ranks.largest(arrays.empty() ? 0 : arrays.front().array->GetNumberOfComponents()));
+  for (const FoundArray& found : arrays) {
+    if (found.array->GetNumberOfComponents() != components)
+      throw Error("SampledArrays names '", name,
+                  "', whose number of components differs between blocks. Choose another.");
+  }
+  return components;
+}
+
+template <class Real>
+SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, PreparedMesh& mesh,
+                             const std::string& name, const std::vector<double>& fillValues) {
+  const int components = componentsOnMesh(context.ranks(), blocks, name);
+  const std::vector<FoundArray> arrays = findSampled(blocks, name);
+  SampledArray sampled{{}, agreeOnCells(context.ranks(), arrays, "The sampled array '" + name + "'")};
+  const SampleReader::Prepare toNan = fillValuesToNan({true, withoutZero(fillValues)});
+  std::vector<double> values(totalOf(blocks, sampled.onCells));
+  for (int c = 0; c < components; ++c) {
+    forEachRun(blocks, sampled.onCells,
+               [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
+                 readComponent(arrays[block].array, c, first, count, &values[place]);
+                 toNan(&values[place], count);
+               });
+    const Buffer plane = uploadForList<Real>(context, mesh, sampled.onCells,
+                                             [&](std::int64_t, std::int64_t n) { return Real(values[n]); });
+    sampled.planes.push_back(
+        sampled.onCells ? plane : mesh.on<Real>(context)->template nodesFromPoints<Real>(context, plane));
+  }
+  return sampled;
+}
+
+template MeshStep MeshMedium::upload<float>(Context&, const PreparedMesh&) const;
+template MeshStep MeshMedium::upload<double>(Context&, const PreparedMesh&) const;
+template SampledArray uploadMeshArray<float>(Context&, const MeshBlocks&, PreparedMesh&, const std::string&,
+                                             const std::vector<double>&);
+template SampledArray uploadMeshArray<double>(Context&, const MeshBlocks&, PreparedMesh&, const std::string&,
+                                              const std::vector<double>&);
+
+}  // namespace kinema

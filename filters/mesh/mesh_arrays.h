@@ -1,0 +1,71 @@
+// Reads a mesh's arrays, from every block. Everything that takes Ranks or a Context is collective.
+#pragma once
+
+#include "filters/arrays/array_selection.h"
+#include "filters/grid/subsample.h"
+#include "filters/mesh/prepared_mesh.h"
+#include "particles/mesh/mesh_problem.h"
+
+namespace kinema {
+
+/// As defaultGridVelocity, from the first block that has one; failing that, a momentum with a density beside
+/// it. The name is empty if there is none.
+ArraySelection defaultMeshVelocity(Ranks& ranks, const MeshBlocks& blocks);
+
+/// What a mesh's flow is read from.
+struct MeshSelection {
+  VectorSelection velocity;
+  ArraySelection mask;
+  bool isAlongGrid = false;  ///< whether the components are along a structured grid's own axes
+  GridOptions options;
+};
+
+/// The velocity and the solids of one time step.
+class MeshMedium {
+public:
+  /// Throws Error if a block lacks an array, or has it in the wrong form. `blocks` must outlive this object.
+  MeshMedium(Ranks& ranks, const MeshBlocks& blocks, MeshSelection selection);
+
+  /// With an automatic velocity replaced by the one that was found.
+  const MeshSelection& selection() const { return selection_; }
+  bool isOnCells() const { return onCells_; }
+  /// As VectorSource::label.
+  const std::string& label() const { return label_; }
+  /// About a velocity that is a momentum; else empty.
+  std::string warning() const;
+
+  /// Values from all over the mesh, the same on every rank. They are NaN where they mark a solid.
+  std::vector<Vec3d> samples() const;
+  /// The same by component; empty on a rank with no cells, which has no array to name.
+  std::vector<SubsampledComponent> subsample() const;
+
+  template <class Real>
+  MeshStep upload(Context& context, const PreparedMesh& mesh) const;
+
+private:
+  struct Source {
+    VectorSource velocity;
+    FoundArray density;
+  };
+
+  /// Three components for each of a block's points or cells, in the world's axes.
+  void read(std::size_t block, std::int64_t first, int count, int flatAxis, Vec3d* velocities) const;
+  /// A byte for each point or cell of all the blocks, which is 1 where a mask is 0.
+  std::vector<std::uint8_t> masked(bool onCells) const;
+
+  Ranks& ranks_;
+  const MeshBlocks& blocks_;
+  MeshSelection selection_;
+  std::vector<Source> sources_;
+  bool onCells_ = false;
+  std::string label_;
+};
+
+/// How many components an array has in every block. Throws Error if it does not.
+int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const std::string& name);
+
+template <class Real>
+SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, PreparedMesh& mesh,
+                             const std::string& name, const std::vector<double>& fillValues);
+
+}  // namespace kinema

@@ -1,0 +1,99 @@
+#include "filters/mesh/mesh_defaults.h"
+
+#include <algorithm>
+
+#include "core/earth.h"
+#include "core/error.h"
+#include "filters/arrays/field_data.h"
+#include "vtkDataSet.h"
+
+namespace kinema {
+namespace {
+
+/// Whether the first few points are all as far from the origin as each other.
+bool liesOnSphere(vtkDataSet* data) {
+  constexpr vtkIdType looked = 8;
+  if (data->GetNumberOfPoints() < looked) return false;
+  const auto radiusOf = [&](vtkIdType point) {
+    const double* place = data->GetPoint(point);
+    return std::hypot(place[0], place[1], place[2]);
+  };
+  for (vtkIdType point = 1; point < looked; ++point) {
+    if (!(std::abs(radiusOf(point) - radiusOf(0)) <= 1e-6 * radiusOf(0))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Bounds boundsOfMesh(Ranks& ranks, const MeshBlocks& blocks) {
+  Bounds own;
+  for (const MeshBlock& block : blocks.domain) {
+    const double* ends = block.data->GetBounds();
+    own.merge({{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}});
+  }
+  Bounds all;
+  for (const Bounds& bounds : ranks.gather(own)) all.merge(bounds);
+  return all;
+}
+
+MeshOptions meshOptionsOf(const GridOptions& options, int haloWidth) {
+  options.checkPeriodicPairs();
+  MeshOptions made{options.isLongitudeLatitude, {}, haloWidth};
+  for (int a = 0; a < 3; ++a) {
+    made.isPeriodic[a] = options.boundaries[2 * a] == Boundary::Periodic;
+    if (!made.isPeriodic[a] || !options.isLongitudeLatitude) continue;
+    throw Error(
+        "A mesh in longitude and latitude cannot be Periodic, and one that goes all the way round is joined ",
+        "without that. Set its boundaries to Zero Gradient.");
+  }
+  return made;
+}
+
+std::vector<std::string> reviewMeshUnits(const MeshBlocks& blocks, const CellSurvey& survey,
+                                         const GridOptions& options,
+                                         const std::vector<SubsampledComponent>& columns,
+                                         const UnitClues& clues) {
+  vtkDataSet* first = blocks.domain.at(0).data;
+  const std::string name = columns.at(0).source.found.name();
+  if (!options.isLongitudeLatitude && !fieldText(first, (name + "_units").c_str()).empty() &&
+      liesOnSphere(first)) {
+    return {concat("The reader has laid the file on a sphere, where '", name,
+                   "' is taken to point along X and not east. ",
+                   "Turn off its Spherical Coordinates, and set Coordinates to Longitude Latitude.")};
+  }
+  const Bounds& box = survey.inputBounds;
+  const double spacing =
+      survey.typicalSize / survey.chart.scale * (options.isLongitudeLatitude ? earthRadius : 1);
+  return reviewUnits(first,
+                     {{{{box.low.x, box.high.x}, {box.low.y, box.high.y}, {box.low.z, box.high.z}}}, spacing},
+                     options, columns, clues);
+}
+
+double crossingTime(Ranks& ranks, const MeshBlocks& blocks, const MeshMedium& medium) {
+  constexpr double mostCrossings = 10;  // by the fastest flow, so that the first Apply is quick
+  const GridOptions& options = medium.selection().options;
+  const Bounds bounds = boundsOfMesh(ranks, blocks);
+  Vec3d extent = bounds.extent();
+  if (options.isLongitudeLatitude) {
+    constexpr double metres = earthRadius * radiansPerDegree;
+    extent = {metres * extent.x * std::cos(bounds.middle().y * radiansPerDegree), metres * extent.y,
+              extent.z};
+  }
+  // A thin axis would make any round-off across it look fast.
+  const double least = options.isLongitudeLatitude ? 1 : 0.05 * largestMagnitude(extent);
+  double sumOfSquares = 0;
+  double moving = 0;
+  double fastest = 0;
+  for (const Vec3d& velocity : medium.samples()) {
+    Vec3d rate{};
+    for (int a = 0; a < 3; ++a) rate[a] = options.velocityScale() * velocity[a] / std::max(extent[a], least);
+    if (!std::isnormal(dot(rate, rate))) continue;
+    sumOfSquares += dot(rate, rate);
+    fastest = std::max(fastest, lengthOf(rate));
+    ++moving;
+  }
+  return moving == 0 ? 0 : std::min(0.5 / std::sqrt(sumOfSquares / moving), mostCrossings / fastest);
+}
+
+}  // namespace kinema

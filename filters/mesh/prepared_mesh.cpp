@@ -1,0 +1,135 @@
+#include "filters/mesh/prepared_mesh.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "core/algorithms/for_each_cpu.h"
+#include "core/error.h"
+#include "filters/arrays/points.h"
+#include "vtkPointSet.h"
+
+namespace kinema {
+namespace {
+
+bool hasFloatPoints(const MeshBlock& block) {
+  return vtkPointSet::SafeDownCast(block.data) != nullptr && !hasDoublePoints(block.data);
+}
+
+struct LongestMove {
+  double length;
+  void merge(const LongestMove& other) { length = std::max(length, other.length); }
+};
+
+}  // namespace
+
+std::shared_ptr<PreparedMesh> PreparedMesh::of(Ranks& ranks, const MeshBlocks& blocks,
+                                               const MeshOptions& options) {
+  static std::mutex mutex;
+  static auto* known = new std::vector<std::weak_ptr<PreparedMesh>>;
+  const MeshDigest digest = digestOf(blocks.domain);
+  const MeshDigest patchDigest = digestOf(blocks.patches);
+  std::shared_ptr<PreparedMesh> found;
+  std::size_t place = 0;
+  {
+    const std::lock_guard lock(mutex);
+    known->erase(
+        std::remove_if(known->begin(), known->end(), [](const auto& mesh) { return mesh.expired(); }),
+        known->end());
+    for (const std::weak_ptr<PreparedMesh>& held : *known) {
+      const std::shared_ptr<PreparedMesh> mesh = held.lock();
+      if (!mesh || mesh->ranks_ != &ranks) continue;
+      const MeshOptions& had = mesh->options_;
+      ++place;
+      if (mesh->digest_ == digest && mesh->patchDigest_ == patchDigest &&
+          had.isLongitudeLatitude == options.isLongitudeLatitude && had.isPeriodic == options.isPeriodic &&
+          (ranks.isAlone() || had.haloWidth >= options.haloWidth)) {
+        found = mesh;
+        break;
+      }
+    }
+  }
+  // An empty piece matches those of other meshes, so the ranks must also have found the same one.
+  const bool areApart = ranks.largest(double(place)) != ranks.smallest(double(place));
+  if (!ranks.any(!found) && !areApart) return found;
+  found = std::make_shared<PreparedMesh>(ranks, blocks, options, digest);
+  found->patchDigest_ = patchDigest;
+  const std::lock_guard lock(mutex);
+  known->insert(known->begin(), found);
+  return found;
+}
+
+PreparedMesh::PreparedMesh(Ranks& ranks, const MeshBlocks& blocks, const MeshOptions& options,
+                           const MeshDigest& digest)
+    : ranks_(&ranks), options_(options), digest_(digest) {
+  const std::vector<MeshDigest> digests = ranks.gather(digest);
+  const bool isWholeOnEveryRank = std::count(digests.begin(), digests.end(), digest) == ranks.size();
+  CellChoice choice{blocks.dimension, 0, 1, options.isLongitudeLatitude};
+  if (isWholeOnEveryRank) choice = {choice.dimension, ranks.rank(), ranks.size(), choice.closesSeam};
+  ReadCells read = readCells(blocks.domain, choice);
+  cells_ = std::move(read.cells);
+  sources_ = read.sources;
+  ownPoints_ = cells_.pointCount;
+  if (!ranks.any(cells_.cellCount > 0))
+    throw Error("Every cell of the mesh is a ghost, or is blanked. Remove the array vtkGhostType.");
+  patches_ = isWholeOnEveryRank ? readPatches(blocks) : joinLists(ranks, readPatches(blocks));
+  survey_ = surveyCells(ranks, cells_, patches_, options.isLongitudeLatitude,
+                        ranks.any(std::any_of(blocks.domain.begin(), blocks.domain.end(), hasFloatPoints)));
+  for (int a = 0; a < 3; ++a)
+    periods_[a] = options.isPeriodic[a] && a != survey_.flatAxis ? survey_.bounds.extent()[a] : 0;
+  if (!ranks.isAlone())
+    halo_ = std::make_shared<MeshHalo>(ranks, survey_, periods_, options.haloWidth, cells_);
+  size_ = sizeOf(cells_);
+}
+
+std::shared_ptr<void> PreparedMesh::findBuilt(const Device& device, bool usesDouble) const {
+  for (const Built& built : built_) {
+    if (built.device == &device && built.usesDouble == usesDouble && !built.mesh.expired())
+      return built.mesh.lock();
+  }
+  return nullptr;
+}
+
+double PreparedMesh::bytesOn(const Device& device, bool usesDouble) const {
+  return findBuilt(device, usesDouble) ? size_.keptBytes(usesDouble) : size_.peakBytes(usesDouble);
+}
+
+template <class Real>
+std::shared_ptr<Mesh<Real>> PreparedMesh::on(Context& context) {
+  constexpr bool usesDouble = std::is_same_v<Real, double>;
+  latest_ = findBuilt(context.device(), usesDouble);
+  if (!latest_) {
+    built_.erase(
+        std::remove_if(built_.begin(), built_.end(), [](const Built& built) { return built.mesh.expired(); }),
+        built_.end());
+    latest_ = std::make_shared<Mesh<Real>>(context, survey_, cells_, patches_, ownCells());
+    built_.push_back({&context.device(), usesDouble, latest_});
+  }
+  return std::static_pointer_cast<Mesh<Real>>(latest_);
+}
+
+template std::shared_ptr<Mesh<float>> PreparedMesh::on(Context&);
+template std::shared_ptr<Mesh<double>> PreparedMesh::on(Context&);
+
+void PreparedMesh::requireSame(const MeshBlocks& later, double time) const {
+  const char* remedy =
+      " Kinema needs a mesh that stays the same. Apply Resample To Image with fixed bounds first, or Force "
+      "Time to "
+      "follow one time step.";
+  const MeshDigest digest = digestOf(later.domain);
+  if (digest.cells != digest_.cells)
+    throw Error("The mesh changes at time ", time, ": its cells are not those that it had at the start.",
+                remedy);
+  if (digest.points == digest_.points) return;
+  // Files that are written as text round their points anew.
+  const Buffer points = readPoints(later.domain);
+  const LongestMove longest = host::reduceItems(ownPoints_, [&](std::int64_t n) {
+    const double move =
+        largestMagnitude(survey_.chart.toMesh(points.as<Vec3d>()[n]) - cells_.points.as<Vec3d>()[n]);
+    return LongestMove{std::isnan(move) ? 0 : move};
+  });
+  if (longest.length > 1e-3 * survey_.typicalSize)
+    throw Error("The mesh moves: at time ", time, " its points are not where they were at the start.",
+                remedy);
+}
+
+}  // namespace kinema

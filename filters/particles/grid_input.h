@@ -1,0 +1,48 @@
+#pragma once
+
+#include "filters/particles/flow_input.h"
+#include "filters/pipeline/grid_series.h"
+#include "particles/grid/grid_problem.h"
+
+namespace kinema {
+
+/// The largest duration and coordinate allowed. It leaves Single room for many laps of a periodic grid.
+constexpr double largestTraced = 1e30;
+
+inline Vec3d toVector(const std::array<double, 3>& v) {
+  return {v[0], v[1], v[2]};
+}
+
+Bounds boundsOf(const GridShape& shape);
+
+class GridInput final : public FlowInput {
+public:
+  /// `layout` is that of the velocity's points or cells, on the whole grid.
+  GridInput(std::unique_ptr<GridSeries> series, GridLayout layout, int haloWidth, bool isInDegrees,
+            const BoundaryNames& names);
+
+  GridSeries& series() const override { return *series_; }
+  const Grid& grid() const { return layout_.grid; }
+  const Placement& placement() const { return problem_.placement; }
+  void seedOn(const SeedLattice& lattice) { problem_.seedLattice = lattice; }
+
+  bool needsDouble(bool seedsAreImplicit) const override;
+  std::optional<double> middleLongitude() const override;
+  SeedStar star() const override;
+
+  int parts() const override { return grid().halo ? grid().halo->partition().parts() : 1; }
+  double bytesOn(const Device& device, bool usesDouble, const ParticleMethod& method) const override;
+  std::unique_ptr<ParticleDomain> open(Context& context, bool usesDouble,
+                                       const ParticleMethod& method) override;
+
+  int componentsOf(const std::string& name) override;
+  double samples() const override { return double(grid().count()); }
+  SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) override;
+
+private:
+  const std::unique_ptr<GridSeries> series_;
+  GridLayout layout_;
+  GridProblem problem_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "filters/particles/flow_input.h"
+#include "filters/pipeline/mesh_series.h"
+
+namespace kinema {
+
+class MeshInput final : public FlowInput {
+public:
+  MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, bool isOnCells,
+            const BoundaryNames& names);
+
+  MeshSeries& series() const override { return *series_; }
+
+  bool needsDouble(bool seedsAreImplicit) const override;
+  SeedStar star() const override;
+
+  int parts() const override { return series_->ranks().size(); }
+  double bytesOn(const Device& device, bool usesDouble, const ParticleMethod& method) const override;
+  std::unique_ptr<ParticleDomain> open(Context& context, bool usesDouble,
+                                       const ParticleMethod& method) override;
+
+  int componentsOf(const std::string& name) override;
+  double samples() const override;
+  SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) override;
+
+private:
+  template <class Real>
+  std::unique_ptr<ParticleDomain> openIn(Context& context, const ParticleMethod& method);
+  void reviewBoundary(const std::vector<BoundaryFace>& faces);
+
+  const std::unique_ptr<MeshSeries> series_;
+  const bool isOnCells_;
+  std::vector<FaceChoice> choices_;
+};
+
+}  // namespace kinema
