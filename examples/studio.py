@@ -20,6 +20,13 @@ def load_plugin() -> None:
     simple.LoadPlugin(os.environ.get("KINEMA_PLUGIN", str(BUILD / "lib/Kinema/Kinema.so")), ns=vars(simple))
 
 
+def folder() -> Path:
+    """Where an example writes its files."""
+    path = Path(sys.argv[1]) if len(sys.argv) > 1 else BUILD / "demo"
+    path.mkdir(parents=True, exist_ok=True)
+    return path
+
+
 def new_view(time: float) -> Any:
     """A dark view that shows the pipeline at this time."""
     view = simple.GetActiveViewOrCreate("RenderView")
@@ -32,6 +39,17 @@ def new_view(time: float) -> Any:
     scene.AnimationTime = time
     view.ViewTime = time
     return view
+
+
+def new_chart(view: Any, across: str, up: str) -> Any:
+    """A line chart to the right of the view, with these titles on its axes."""
+    chart = simple.CreateView("XYChartView", BottomAxisTitle=across, LeftAxisTitle=up)
+    layout = simple.CreateLayout("Picture")
+    layout.SplitHorizontal(0, 0.45)
+    layout.AssignView(1, view)
+    layout.AssignView(2, chart)
+    layout.SetSize(640, 400)
+    return chart
 
 
 def colour_by(
@@ -67,10 +85,9 @@ def show_stars(
 
 def save(view: Any, name: str, eye: list[float], focus: list[float], up: list[float]) -> None:
     """Writes NAME.png and NAME.pvsm, seen from `eye`."""
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else BUILD / "demo"
-    folder.mkdir(parents=True, exist_ok=True)
     simple.Render(view)  # the first render resets the camera
     view.CameraPosition, view.CameraFocalPoint, view.CameraViewUp = eye, focus, up
     view.CenterOfRotation = focus
-    simple.SaveScreenshot(str(folder / f"{name}.png"), view, ImageResolution=[640, 400])
-    simple.SaveState(str(folder / f"{name}.pvsm"))
+    shown = simple.GetLayout(view) if len(simple.GetViews()) > 1 else view
+    simple.SaveScreenshot(str(folder() / f"{name}.png"), shown, ImageResolution=[640, 400])
+    simple.SaveState(str(folder() / f"{name}.pvsm"))

@@ -10,6 +10,7 @@ struct alignas(16) Vec4 {
   T x, y, z, w;
 
   KINEMA_HOST_DEVICE Vec3<T> xyz() const { return {x, y, z}; }
+  KINEMA_HOST_DEVICE T least() const { return smaller(smaller(x, y), smaller(z, w)); }
   KINEMA_HOST_DEVICE T operator[](int n) const { return n == 0 ? x : n == 1 ? y : n == 2 ? z : w; }
 };
 

@@ -102,9 +102,8 @@ struct NameFaces {
       return isOver && distance <= slack * lengthOf(edge) ? distance : infinity<double>;
     }
     const auto shape = Simplex<double>::of(facet.corners[0], facet.corners[1], facet.corners[2], {}, true);
-    double lowest = 0;
-    lowestOf(shape.coordinatesAt(offset), lowest);
-    const bool isOver = lowest >= -overhang && std::fabs(dot(shape.normal(), outward)) > 0.85;
+    const bool isOver =
+        shape.coordinatesAt(offset).least() >= -overhang && std::fabs(dot(shape.normal(), outward)) > 0.85;
     const double distance = std::fabs(dot(shape.normal(), offset));
     return isOver && distance <= slack * shape.size() ? distance : infinity<double>;
   }

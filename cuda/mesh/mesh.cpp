@@ -54,18 +54,15 @@ Mesh<Real>::Mesh(Context& context, const CellSurvey& survey, const CellList& cel
   describeBoundary(context, patches);
 }
 
-// Points are snapped far below any cell's size, so that sin(2 pi) and 0 are one place. A point that no cell
-// uses may be anywhere.
+// Points are snapped far below any cell's size, so that sin(2 pi) and 0 are one place.
 template <class Real>
 Buffer Mesh<Real>::uploadPoints(Context& context, const CellList& cells) const {
   const Bounds& bounds = survey_.bounds;
   const double quantum = std::exp2(std::ceil(std::log2(largestMagnitude(bounds.extent()))) - 44);
   return uploadEach<Vec4<Real>>(context.device(), cells.pointCount, [&](std::int64_t n) {
     Vec3d point = cells.points.as<Vec3d>()[n];
-    for (int a = 0; a < 3; ++a) {
-      const bool isUsable = point[a] >= bounds.low[a] - 1 && point[a] <= bounds.high[a] + 1;
-      point[a] = isUsable && a != survey_.flatAxis ? quantum * std::rint(point[a] / quantum) : bounds.low[a];
-    }
+    for (int a = 0; a < 3; ++a)
+      point[a] = a != survey_.flatAxis ? quantum * std::rint(point[a] / quantum) : bounds.low[a];
     return Vec4<Real>{Real(point.x), Real(point.y), Real(point.z), 0};
   });
 }
@@ -75,7 +72,10 @@ template <class Real>
 Buffer Mesh<Real>::weld(Context& context, const Buffer& points, std::int64_t count) {
   Device& device = context.device();
   const Buffer boxes = device.allocate<BoundingBox>(count);
-  forEachItem(context, count, BoxPoints<Real>{points.as<Vec4<Real>>(), boxes.as<BoundingBox>()});
+  const auto aside = (survey_.bounds.low - 0.01 * survey_.bounds.extent()).template as<Real>();
+  forEachItem(
+      context, count,
+      BoxPoints<Real>{points.as<Vec4<Real>>(), {aside.x, aside.y, aside.z, 0}, boxes.as<BoundingBox>()});
   const Buffer order = mortonOrderOf(context, boxes, count);
   Counts firsts(context, count);
   forEachItem(context, count,
@@ -93,10 +93,12 @@ template <class Real>
 typename Mesh<Real>::Split Mesh<Real>::split(Context& context, const CellList& cells) {
   Device& device = context.device();
   const Buffer points = uploadPoints(context, cells);
-  const Buffer vertexOfPoint = weld(context, points, cells.pointCount);
   const Buffer shapes = uploadList<CellShape>(device, cells.shapes, cellCount_);
   const Buffer starts = uploadList<std::uint32_t>(device, cells.starts, cellCount_ + 1);
   const Buffer entries = uploadList<std::int32_t>(device, cells.entries, cells.entryCount());
+  forEachItem(context, cells.entryCount(),
+              MarkUsedPoints<Real>{entries.as<std::int32_t>(), points.as<Vec4<Real>>()});
+  const Buffer vertexOfPoint = weld(context, points, cells.pointCount);
   const CellTable table{shapes.as<CellShape>(), starts.as<std::uint32_t>(), entries.as<std::int32_t>(),
                         vertexOfPoint.as<std::int32_t>()};
 

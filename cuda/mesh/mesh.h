@@ -25,8 +25,11 @@ public:
   /// How many of this rank's own cells have no volume.
   std::int64_t flatCells() const { return flatCells_; }
   std::vector<BoundaryFace> facesOnHost(Device& device) const;
-  /// As SimplexMesh::cellOf.
+  ///@{
+  /// As in SimplexMesh.
+  const Buffer& simplices() const { return simplices_; }
   const Buffer& cellOf() const { return cellOf_; }
+  ///@}
 
   /// From a value for each of the CellList's points, one for each node. Value is Real or Vec4<Real>.
   template <class Value>

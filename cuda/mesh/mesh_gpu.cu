@@ -8,6 +8,7 @@
 namespace kinema::device {
 
 #define KINEMA_INSTANTIATE_FOR(Real)                       \
+  KINEMA_FOR_EACH_ON_DEVICE(MarkUsedPoints<Real>)          \
   KINEMA_FOR_EACH_ON_DEVICE(BoxPoints<Real>)               \
   KINEMA_FOR_EACH_ON_DEVICE(MarkVertices<Real>)            \
   KINEMA_FOR_EACH_ON_DEVICE(BoxCells<Real>)                \

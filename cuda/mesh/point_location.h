@@ -34,8 +34,8 @@ KINEMA_HOST_DEVICE Vec3<Real> offsetFrom(const Simplex<Real>& shape, const Vec3d
 
 /// The face that coordinates are furthest beyond.
 template <class Real>
-KINEMA_HOST_DEVICE int lowestOf(const Vec4<Real>& coordinates, Real& lowest) {
-  lowest = smaller(smaller(coordinates.x, coordinates.y), smaller(coordinates.z, coordinates.w));
+KINEMA_HOST_DEVICE int lowestOf(const Vec4<Real>& coordinates) {
+  const Real lowest = coordinates.least();
   return lowest == coordinates.x ? 0 : lowest == coordinates.y ? 1 : lowest == coordinates.z ? 2 : 3;
 }
 
@@ -49,10 +49,9 @@ KINEMA_HOST_DEVICE Location<Real> walkTo(const SimplexMesh<Real>& mesh, const Ve
     if (!links.hasVolume()) break;
     const Simplex<Real> shape = mesh.shapeOf(links);
     const Vec3<Real> offset = offsetFrom(shape, place);
-    Real lowest = 0;
-    const int face = lowestOf(shape.coordinatesAt(offset), lowest);
-    if (lowest >= 0) return {from, offset, 0};
-    from = links.neighbours[face];
+    const Vec4<Real> coordinates = shape.coordinatesAt(offset);
+    if (coordinates.least() >= 0) return {from, offset, 0};
+    from = links.neighbours[lowestOf(coordinates)];
   }
   return {};
 }
@@ -134,7 +133,7 @@ template <class Real>
 KINEMA_HOST_DEVICE Location<Real> locateBeyond(const SimplexMesh<Real>& mesh, std::int32_t from,
                                                const Vec3d& place, const Vec3<Real>& direction, Real gap) {
   return locate(mesh, place + (gap * direction).template as<double>(),
-                {0, gap / 16, mesh.isCurved() ? 2 * gap : 0}, from);
+                mesh.isCurved() ? Reach<Real>{0, gap / 16, 2 * gap} : Reach<Real>{Real(1e-6), 0, 0}, from);
 }
 
 }  // namespace kinema

@@ -1,17 +1,31 @@
 // The passes that make one vertex of the points that lie at one place, which joins blocks and closes seams.
 #pragma once
 
+#include "core/atomics.h"
 #include "core/vec4.h"
 #include "spatial/bvh_nodes.h"
 
 namespace kinema {
 
 template <class Real>
+struct MarkUsedPoints {
+  const std::int32_t* entries;
+  Vec4<Real>* points;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t entry) const {
+    if (entries[entry] >= 0) storeRelaxed(&points[entries[entry]].w, Real(1));
+  }
+};
+
+/// A point that no cell uses may be anywhere and have any values, so it is moved to where it joins no other.
+template <class Real>
 struct BoxPoints {
-  const Vec4<Real>* points;
+  Vec4<Real>* points;
+  Vec4<Real> aside;
   BoundingBox* boxes;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t point) const {
+    if (points[point].w == 0) points[point] = aside;
     const Vec3<float> place = points[point].xyz().template as<float>();
     boxes[point] = {place, place};
   }

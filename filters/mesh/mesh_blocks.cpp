@@ -112,14 +112,18 @@ struct AmrBox {
   double spacing;
 };
 
+double spacingOf(vtkDataSet* data) {
+  std::array<double, 6> ends{};
+  data->GetCellBounds(0, ends.data());
+  return ends[1] - ends[0] + ends[3] - ends[2] + ends[5] - ends[4];
+}
+
 AmrBox amrBoxOf(vtkDataSet* data) {
-  AmrBox box{};
+  AmrBox box{{}, spacingOf(data)};
   const auto add = [&](const double* ends) {
     box.bounds.merge({{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}});
   };
   std::array<double, 6> ends{};
-  data->GetCellBounds(0, ends.data());
-  box.spacing = ends[1] - ends[0] + ends[3] - ends[2] + ends[5] - ends[4];
   vtkUnsignedCharArray* ghosts = data->GetCellGhostArray();
   if (ghosts == nullptr || ghosts->GetNumberOfTuples() != data->GetNumberOfCells()) {
     add(data->GetBounds());
@@ -133,8 +137,12 @@ AmrBox amrBoxOf(vtkDataSet* data) {
   return box;
 }
 
-/// Collective. Readers do not all blank the cells that finer ones cover.
+/// Collective. Readers do not all blank the cells that finer ones cover. The finest blocks come first, so
+/// that their values count where points are joined.
 void findCovered(Ranks& ranks, std::vector<MeshBlock>& blocks) {
+  std::stable_sort(blocks.begin(), blocks.end(), [](const MeshBlock& a, const MeshBlock& b) {
+    return spacingOf(a.data) < spacingOf(b.data);
+  });
   std::vector<AmrBox> own;
   own.reserve(blocks.size());
   for (const MeshBlock& block : blocks) own.push_back(amrBoxOf(block.data));

@@ -28,8 +28,9 @@ bool MeshInput::needsDouble(bool seedsAreImplicit) const {
 }
 
 SeedStar MeshInput::star() const {
-  constexpr double inCells = 0.1;
   const CellSurvey& survey = series_->mesh()->survey();
+  // On a curved surface the velocity jumps a little at each edge, which a small star would take for strain.
+  const double inCells = survey.dimension == 2 && survey.flatAxis < 0 ? 0.25 : 0.1;
   const double cell = survey.typicalSize / survey.chart.scale / (isInDegrees_ ? radiansPerDegree : 1);
   SeedStar star{{}, survey.dimension, isInDegrees_};
   for (int a = 0; a < 3; ++a) {

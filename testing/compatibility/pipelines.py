@@ -46,6 +46,17 @@ BUILDERS = {
     "FTLE": lambda: simple.FTLE(Input=rotation(11), Duration=-1, Refinement=2, TimeStep=0.05),
     "NBody": lambda: simple.NBody(Input=cluster(), GravitationalConstant=2, Integrator="Hermite", Duration=1),
     "FrustumCull": lambda: simple.FrustumCull(Input=cluster(), Keep="Outside", MemoryLimit=512),
+    "Streamlines": lambda: simple.Streamlines(
+        Input=simple.Tetrahedralize(Input=rotation(11)),
+        SeedType="Line",
+        SeedPoint1=[0.2, 0, 0],
+        SeedPoint2=[0.8, 0, 0],
+        NumberOfSeeds=4,
+        Direction="Backward",
+        MaximumLength=0.5,
+        Walls=["XMin", "YMax"],
+        Openings=["XMax"],
+    ),
     # A further pipeline for a filter has a suffix.
     "ReactionDiffusion-scales": lambda: simple.ReactionDiffusion(
         Input=rotation(),

@@ -120,6 +120,13 @@ class States(harness.Case):
             ends = point_array(data, "FlowMap") @ [1, 1j, 0]
             self.assert_close(ends[inner], places(data)[inner] * np.exp(-1j), 1e-4)
 
+    def test_streamlines_go_back_along_circles(self):
+        for source, data in self.versions("Streamlines"):
+            self.assertEqual((list(source.Walls), source.SeedType), (["XMin", "YMax"], "Line"))
+            firsts = vtk_to_numpy(data.GetLines().GetOffsetsArray())[:-1]
+            radii = np.linspace(0.2, 0.8, 4)
+            self.assert_close(places(data)[firsts], radii * np.exp(-0.5j / radii), 0.002)
+
     def test_n_body_moves_under_the_default_softening(self):
         for source, data in self.versions("NBody"):
             self.assertGreater(source.Softening, 0)

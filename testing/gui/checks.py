@@ -100,6 +100,14 @@ class Run:
         assert set(self.source.Corners) == set(numbers), self.source.Corners
 
     @check
+    def has_widgets(self, *names):
+        """The 3D widgets that are in the view."""
+        hidden = self.view.SMProxy.GetProperty("HiddenRepresentations")
+        widgets = [hidden.GetProxy(n) for n in range(hidden.GetNumberOfProxies())]
+        shown = [widget.GetXMLName() for widget in widgets if widget.GetProperty("Visibility").GetElement(0)]
+        assert shown == list(names), shown
+
+    @check
     def unchanged(self):
         self.assert_status_is_current()
         assert fingerprint(self.source) == self.seen[-1]

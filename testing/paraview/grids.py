@@ -96,9 +96,9 @@ def diffused(source, name="c", **properties):
     return values(result(make("DiffuseField", source, **{"Scalars": [name], **properties})), name)
 
 
-def series(times, grid_at):
+def series(times, grid_at, output_type="vtkImageData"):
     """A source with these time steps, and the object whose `reads` lists those that it has produced."""
-    source = SeriesSource()
+    source = SeriesSource(output_type)
     source.configure(times, grid_at)
     # Debian's ParaView cannot load Python plugins, so an ordinary proxy stands in front of the source.
     proxy = simple.PassThrough(Input=simple.Wavelet())

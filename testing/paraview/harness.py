@@ -60,6 +60,12 @@ def field(data, name):
     return array.GetValue(0) if array.GetNumberOfComponents() == 1 else array.GetTuple(0)
 
 
+def field_list(data, name):
+    """Every value of a field-data array."""
+    array = data.GetFieldData().GetAbstractArray(name)
+    return [array.GetValue(n) for n in range(array.GetNumberOfValues())]
+
+
 def add_array(attributes, name, values):
     array = numpy_to_vtk(np.ascontiguousarray(values), deep=True)
     array.SetName(name)
@@ -69,6 +75,10 @@ def add_array(attributes, name, values):
 
 def point_array(data, name):
     return vtk_to_numpy(data.GetPointData().GetArray(name)).copy()
+
+
+def cell_values(data, name):
+    return vtk_to_numpy(data.GetCellData().GetArray(name)).copy()
 
 
 def point_set(points, dtype=np.float32, **arrays):

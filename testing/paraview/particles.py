@@ -1,7 +1,7 @@
 """Builds seeds and reads particles."""
 
 import numpy as np
-from harness import make, point_array, point_set, positions, producer, result
+from harness import field_list, make, point_array, point_set, positions, producer, result, vtk_to_numpy
 
 INTEGRATORS = ["RK4", "RK45", "RK2"]
 
@@ -22,3 +22,14 @@ def fates(flow, points, **properties):
     """A row for each particle: x, y, z, Status, Age."""
     data = result(tracer(flow, points, **properties))
     return np.column_stack([positions(data), point_array(data, "Status"), point_array(data, "Age")])
+
+
+def exits(data):
+    """The name of the patch that each particle left by; empty if there is none."""
+    return np.array([*field_list(data, "PatchNames"), ""])[point_array(data, "ExitPatch")]
+
+
+def split_lines(data, values=None):
+    """Each line's points, or its part of a point array."""
+    starts = vtk_to_numpy(data.GetLines().GetOffsetsArray())
+    return np.split(positions(data) if values is None else point_array(data, values), starts[1:-1])

@@ -8,8 +8,8 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 
 class SeriesSource(VTKPythonAlgorithmBase):
-    def __init__(self):
-        super().__init__(nInputPorts=0, nOutputPorts=1, outputType="vtkImageData")
+    def __init__(self, output_type="vtkImageData"):
+        super().__init__(nInputPorts=0, nOutputPorts=1, outputType=output_type)
         self.times, self.grid_at, self.reads = [], None, []
 
     def configure(self, times, grid_at):
@@ -22,7 +22,8 @@ class SeriesSource(VTKPythonAlgorithmBase):
             output = outputs.GetInformationObject(0)
             output.Set(Pipeline.TIME_STEPS(), self.times, len(self.times))
             output.Set(Pipeline.TIME_RANGE(), [self.times[0], self.times[-1]], 2)
-            output.Set(Pipeline.WHOLE_EXTENT(), self.grid_at(self.times[0]).GetExtent(), 6)
+            if hasattr(first := self.grid_at(self.times[0]), "GetExtent"):
+                output.Set(Pipeline.WHOLE_EXTENT(), first.GetExtent(), 6)
         return 1
 
     def RequestData(self, request, inputs, outputs):

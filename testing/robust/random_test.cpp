@@ -114,7 +114,7 @@ TEST_P(Robust, RandomUpdatesGiveAValidOutputOrOneErrorAndTheFilterRecovers) {
     freshDigests[index] = outcome.digest;
   }
   const int first = settingOr("KINEMA_FIRST_SEED", 0);
-  const int cases = settingOr("KINEMA_CASES", 900);
+  const int cases = settingOr("KINEMA_CASES", 1300);
   Tally tally;
   for (int seed = first; seed < first + cases; ++seed) {
     SCOPED_TRACE(concat("seed ", seed));

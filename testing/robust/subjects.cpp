@@ -10,6 +10,7 @@
 #include "vtkKinemaNBody.h"
 #include "vtkKinemaParticleAdvection.h"
 #include "vtkKinemaReactionDiffusion.h"
+#include "vtkKinemaStreamlines.h"
 
 namespace kinema {
 namespace {
@@ -138,6 +139,34 @@ void addTracing(Properties& all, vtkKinemaParticleFilter* filter) {
   addGrid(all, filter);
   INTEGER(Integrator, 0, 1, 2);
   NUMBER(Tolerance, 1e-5, 1e-2);
+  INTEGER(VelocityFrame, 0, 0, 0, 1);
+  all.push_back(arrayName("Walls",
+                          [=](const char* name) {
+                            filter->ClearWalls();
+                            filter->AddWall(name);
+                          },
+                          {"", "XMin", "ZMax"}));
+}
+
+void addSeeded(Properties& all, vtkKinemaSeededFilter* filter) {
+  addTracing(all, filter);
+  INTEGER(NumberOfSeeds, 20, 1, 300);
+  INTEGER(Seed, 0, 5);
+  INTEGER(SeedType, 0, 0, 1, 2, 3, 4);
+  NUMBER(SeedRadius, 3, 0);
+  all.push_back(number("SeedPoints",
+                       [=](double value) {
+                         filter->SetSeedPoint2(value, 2, 1);
+                         filter->SetSeedCenter(2, value, 1);
+                         filter->SetSeedOrigin(value, 0, 0);
+                       },
+                       {2, 0}));
+  all.push_back(arrayName("SampledArrays",
+                          [=](const char* name) {
+                            filter->ClearSampledArrays();
+                            filter->AddSampledArray(name);
+                          },
+                          {"None", "Dye", "CellDye"}));
 }
 
 void describe(Properties& all, vtkKinemaDiffusion* filter) {
@@ -171,19 +200,19 @@ void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
 }
 
 void describe(Properties& all, vtkKinemaParticleAdvection* filter) {
-  addTracing(all, filter);
-  INTEGER(NumberOfSeeds, 20, 1, 300);
+  addSeeded(all, filter);
   INTEGER(Interpolation, 0, 1);
-  INTEGER(Seed, 0, 5);
   INTEGER(TrailLength, 2, 0, 20);
   NUMBER(Diffusivity, 0, 0.1);
   NUMBER(InjectionInterval, 0, 0.1);
-  all.push_back(arrayName("SampledArrays",
-                          [=](const char* name) {
-                            filter->ClearSampledArrays();
-                            filter->AddSampledArray(name);
-                          },
-                          {"None", "Dye", "CellDye"}));
+}
+
+void describe(Properties& all, vtkKinemaStreamlines* filter) {
+  addSeeded(all, filter);
+  INTEGER(Direction, 0, 1, 2);
+  INTEGER(MaximumSteps, 30, 1, 300);
+  NUMBER(MaximumLength, 0, 0.5);
+  NUMBER(StepLength, 0.5, 4);
 }
 
 void describe(Properties& all, vtkKinemaFTLE* filter) {
@@ -256,6 +285,18 @@ Subject::Subject(int index, int device) {
       break;
     case ftle:
       become<vtkKinemaFTLE>(*this, Shape::Image);
+      break;
+    case streamlines:
+      become<vtkKinemaStreamlines>(*this, Shape::Image);
+      break;
+    case meshParticles:
+      become<vtkKinemaParticleAdvection>(*this, Shape::Structured);
+      break;
+    case meshFtle:
+      become<vtkKinemaFTLE>(*this, Shape::Unstructured);
+      break;
+    case surfaceStreamlines:
+      become<vtkKinemaStreamlines>(*this, Shape::Polygons);
       break;
     case bodies:
       become<vtkKinemaNBody>(*this, Shape::Polygons);

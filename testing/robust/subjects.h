@@ -20,7 +20,22 @@ struct Property {
 };
 
 struct Subject {
-  enum Index { diffusion, advection, reaction, particles, ftle, bodies, cull, flow, galaxy, count };
+  enum Index {
+    diffusion,
+    advection,
+    reaction,
+    particles,
+    ftle,
+    bodies,
+    cull,
+    flow,
+    galaxy,
+    streamlines,
+    meshParticles,
+    meshFtle,
+    surfaceStreamlines,
+    count
+  };
 
   /// `device` is one of vtkKinemaFilter::Devices. The properties and inputs begin good.
   Subject(int index, int device);

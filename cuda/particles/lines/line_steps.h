@@ -52,6 +52,9 @@ struct TraceLines {
   using Real = typename View::Real;
   using P = typename View::P;
 
+  /// A step that goes less than this share of the way has gone nowhere.
+  static constexpr Real blocked = Real(1e-4);
+
   View view;
   LineSettings settings;
   Real usualTime;
@@ -71,9 +74,10 @@ struct TraceLines {
 
   KINEMA_HOST_DEVICE LineEnd endAt(const LineHead<P>& head, const LineSight<Real>& sight, Real moved) const {
     constexpr Real stillness = Real(1e-9);
-    constexpr Real blocked = Real(1e-4);
+    constexpr Real negligible = Real(1e-3);
     if (!head.p.moves()) return LineEnd::Stopped;
-    if (head.expected < 0 || head.length >= settings.maximumLength) return LineEnd::Length;
+    if (head.expected < 0 || head.length + negligible * moved >= settings.maximumLength)
+      return LineEnd::Length;
     if (!(sight.steps > stillness) || moved < blocked * head.expected) return LineEnd::Stagnation;
     return head.steps >= settings.maximumSteps ? LineEnd::Steps : LineEnd::None;
   }
@@ -91,15 +95,16 @@ struct TraceLines {
       if (head.steps == 0) head.last = sight.point = view.hasSeedOf(head.p) ? head.seed : sight.point;
       if (settings.isInDegrees) sight.point.x -= 360 * std::rint((sight.point.x - head.last.x) / 360);
       const Vec3<Real> point = sight.point.template as<Real>();
+      const Real moved = distance((sight.point - head.last).template as<Real>());
       // Tube fails on a line that repeats a point.
-      if (head.steps == 0 || largestMagnitude(point - head.last.template as<Real>()) > 0) {
+      if (head.steps == 0 ||
+          (largestMagnitude(point - head.last.template as<Real>()) > 0 && moved >= blocked * head.expected)) {
         points[next] = point;
         velocities[next] = sight.velocity;
         times[next] = view.stepper.motion.direction * Real(head.time);
         if (visited != nullptr) visited[next] = head.p;
         ++next;
       }
-      const Real moved = distance((sight.point - head.last).template as<Real>());
       head.length += moved;
       head.last = sight.point;
       head.end = endAt(head, sight, moved);

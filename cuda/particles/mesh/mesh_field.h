@@ -84,7 +84,9 @@ struct MeshField {
   /// The velocity that particles follow, which leaves out solid nodes and keeps clear of no-slip walls.
   KINEMA_HOST_DEVICE Vec3<Real> velocityIn(const SimplexLinks& links, const Simplex<Real>& shape,
                                            const Vec3<Real>& offset, Real weight) const {
-    const Vec4<Real> coordinates = shape.coordinatesAt(offset);
+    Vec4<Real> coordinates = shape.coordinatesAt(offset);
+    // In a seam's gap a particle is outside its simplex, and may be far outside a thin one.
+    if (coordinates.least() < -2) coordinates = clampedInside(coordinates);
     Vec4<Real> corners[4];
     Real solid = 0;
     KINEMA_UNROLL

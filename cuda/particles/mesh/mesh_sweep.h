@@ -115,10 +115,8 @@ private:
     constexpr int mostHops = 64;
     for (int hop = 0; hop < mostHops; ++hop) {
       coordinates = shape_.coordinatesAt(offset + (origin - shape_.origin));
-      Real lowest = 0;
-      const int face = lowestOf(coordinates, lowest);
-      if (lowest >= -8 * std::numeric_limits<Real>::epsilon()) return true;
-      const std::int32_t next = links_.neighbours[face];
+      if (coordinates.least() >= -8 * std::numeric_limits<Real>::epsilon()) return true;
+      const std::int32_t next = links_.neighbours[lowestOf(coordinates)];
       if (next < 0 || stepper_.flow.isRim(next)) return false;
       load(next);
     }

@@ -11,7 +11,7 @@ constexpr double roundOff = 1e-6;  // of velocities that were stored in Single
 
 template <class Real>
 MeshVelocity<Real>::MeshVelocity(Context& context, Mesh<Real>& mesh, const MeshProblem& problem)
-    : context_(context), mesh_(mesh), problem_(problem) {
+    : context_(context), mesh_(mesh), problem_(problem), choices_(context.device().upload(problem.choices)) {
   field_.mesh = mesh.view();
   field_.periods = problem.periods;
 }
@@ -50,7 +50,8 @@ typename MeshVelocity<Real>::Loaded MeshVelocity<Real>::load(int step) {
   const Buffer freedoms = device.allocate<Real>(nodes);
   forEachItem(context_, nodes, FillItems<Real>{freedoms.as<Real>(), 1});
   forEachItem(context_, mesh_.faceCount(),
-              MarkNoSlip<Real>{field_.mesh, velocities, Real(roundOff * fastest), freedoms.as<Real>()});
+              MarkNoSlip<Real>{field_.mesh, choices_.as<FaceChoice>(), velocities, Real(roundOff * fastest),
+                               freedoms.as<Real>()});
   mesh_.fillCentres(context_, freedoms.as<Real>());
   if (solidCells != nullptr)
     forEachItem(context_, field_.mesh.count,
@@ -79,10 +80,9 @@ void MeshVelocity<Real>::enter(const InputInterval& interval) {
   field_.mayBeSolid = ends_[0].mayBeSolid || ends_[1].mayBeSolid;
   fastest_ = std::max(ends_[0].fastest, ends_[1].fastest);
 
-  const Buffer choices = context_.device().upload(problem_.choices);
   const Buffer roles = context_.device().template allocate<FaceRole>(mesh_.faceCount());
   forEachItem(context_, mesh_.faceCount(),
-              ChooseRoles<Real>{field_, choices.as<FaceChoice>(), ends_[0].isFromCells,
+              ChooseRoles<Real>{field_, choices_.as<FaceChoice>(), ends_[0].isFromCells,
                                 Real(roundOff * fastest_), roles.as<FaceRole>()},
               {64});
   field_.roles = roles.as<FaceRole>();

@@ -37,6 +37,7 @@ private:
   Context& context_;
   Mesh<Real>& mesh_;
   const MeshProblem& problem_;
+  const Buffer choices_;
   std::array<Loaded, 2> ends_;
   Buffer roles_;
   MeshField<Real> field_{};

@@ -66,9 +66,8 @@ public:
         enterNeighbour(next, face);
       } else if (next >= 0) {
         // Round-off, or a vertex that very many simplices share.
-        if (stalls > mostStalls + 2 || !jump(placeNow(), unitVector(move_), touchingGap(field_.mesh, shape)))
-          break;
-      } else if (!crossSeam(face, -1 - next)) {
+        if (stalls > mostStalls + 2 || !jumpAhead(touchingGap(field_.mesh, shape))) break;
+      } else if (!crossSeam(face, -1 - next, from[face])) {
         const BoundaryFace& boundary = field_.mesh.faces[-1 - next];
         if (field_.roles[-1 - next] == FaceRole::Opening && !boundary.isSeam && to[face] < from[face]) {
           p.at.exitPatch = std::int16_t(boundary.patch);
@@ -95,7 +94,7 @@ private:
     int face = -1;
     KINEMA_UNROLL
     for (int n = 0; n < 4; ++n) {
-      if (!(to[n] < -slack) || (slidAlong_ >> n & 1) != 0) continue;
+      if (!(to[n] < -slack) || (ignored_ >> n & 1) != 0) continue;
       const Real reached = from[n] > 0 ? from[n] / (from[n] - to[n]) : 0;
       if (face >= 0 && reached >= part) continue;
       part = reached;
@@ -121,7 +120,7 @@ private:
     p.at.simplex = simplex;
     links = field_.mesh.simplices[simplex];
     shape = field_.mesh.shapeOf(links);
-    slidAlong_ = 0;
+    ignored_ = 0;
   }
 
   KINEMA_HOST_DEVICE void enterNeighbour(std::int32_t simplex, int face) {
@@ -142,43 +141,72 @@ private:
     p.offset = p.offset - dot(p.offset, shape.normal()) * shape.normal();
   }
 
-  /// Goes to the simplex that is `gap` beyond a place, if there is one. The gap is taken off the move.
-  KINEMA_HOST_DEVICE bool jump(const Vec3d& place, const Vector& direction, Real gap) {
-    const Location<Real> found = locateBeyond(field_.mesh, p.at.simplex, place, direction, gap);
-    if (found.simplex < 0) return false;
-    load(found.simplex);
-    p.offset = found.offset;
-    move_ = move_ - clampTo<Real>(dot(move_, direction), 0, gap) * direction;
-    return true;
+  /// Goes to a place that is `shift` from here, but for any period. The move's end stays where it is.
+  KINEMA_HOST_DEVICE void jump(const Location<Real>& to, const Vector& shift) {
+    load(to.simplex);
+    p.offset = to.offset;
+    move_ = move_ - shift;
   }
 
-  /// Blocks that do not match leave gaps where their shared boundary is curved. So where flow crosses a face,
-  /// the search goes further and further out, and toward the face's centre.
-  KINEMA_HOST_DEVICE bool crossSeam(int face, std::int32_t index) {
+  /// Along the move, by `reach` at most.
+  KINEMA_HOST_DEVICE bool jumpAhead(Real reach) {
+    const Real gap = smaller(reach, lengthOf(move_));
+    const Location<Real> found = locateBeyond(field_.mesh, p.at.simplex, placeNow(), unitVector(move_), gap);
+    if (found.simplex >= 0) jump(found, gap * unitVector(move_));
+    return found.simplex >= 0;
+  }
+
+  /// Returns whether the walk goes on beyond the face, whose coordinate is `height` at the walk's last place.
+  ///
+  /// Blocks that do not match leave gaps where their shared boundary is curved, so the search goes further
+  /// and further out. A particle that does not get across yet stays outside its simplex, and so keeps to
+  /// time.
+  KINEMA_HOST_DEVICE bool crossSeam(int face, std::int32_t index, Real height) {
+    constexpr int straightTries = 8;
+    constexpr int mostDetours = 4;
     const FaceRole role = field_.roles[index];
     const BoundaryFace& boundary = field_.mesh.faces[index];
     if (role == FaceRole::Sealed || (role != FaceRole::Periodic && boundary.side >= 0) ||
         (role == FaceRole::Wall && !boundary.isSeam))
       return false;
     const Vector outward = shape.outward(face);
-    if (!(dot(move_, outward) > 0)) return false;
+    const Real across = dot(move_, outward);
+    if (!(across > 0)) return passOver(face);
     const int axis = role == FaceRole::Periodic ? boundary.side / 2 : -1;
     const int way = boundary.side % 2 == 0 ? -1 : 1;
     const Vec3<int> laps{axis == 0 ? way : 0, axis == 1 ? way : 0, axis == 2 ? way : 0};
     const Vec3d& periods = field_.periods;
     const Vec3d place = placeNow() - Vec3d{laps.x * periods.x, laps.y * periods.y, laps.z * periods.z};
-    const Vector toCentre = field_.mesh.centreOfFace(shape, face) - p.offset;
-    const Real size = shape.size();
-    Real gap = touchingGap(field_.mesh, shape);
-    for (int tried = 0; tried < 7; ++tried) {
-      const Real aside = tried == 0 ? 0 : smaller(gap / size, Real(0.25));
-      if (jump(place + (aside * toCentre).template as<double>(), outward, gap)) {
+    const Real touching = touchingGap(field_.mesh, shape);
+    const Real widest = larger(touching, shape.size() / 4);
+    const bool isFarOut = -height > widest * lengthOf(shape.gradient(face));
+    Real gap = touching;
+    for (int tried = 0; tried < straightTries + 2; ++tried) {
+      const bool isStraight = tried < straightTries;
+      if (tried == straightTries && axis < 0 && jumpAhead(widest)) return true;
+      // Beside a wall the other block may be narrower, so the last tries are toward the face's centre.
+      if (tried == straightTries && ++detours_ > mostDetours) break;
+      if (!isStraight) gap = tried == straightTries ? widest / 16 : widest / 4;
+      const Vector aside = Real(isStraight               ? 0
+                                : tried == straightTries ? 0.02
+                                                         : 0.25) *
+                           (field_.mesh.centreOfFace(shape, face) - p.offset);
+      const Location<Real> found =
+          locateBeyond(field_.mesh, p.at.simplex, place + aside.template as<double>(), outward, gap);
+      if (found.simplex >= 0 && isStraight && across < gap && !isFarOut) return passOver(face);
+      if (found.simplex >= 0) {
+        jump(found, aside + smaller(across, gap) * outward);
         p.at.laps = (p.at.laps.template as<int>() + laps).template as<std::int16_t>();
         return true;
       }
-      gap = smaller(Real(3.2) * gap, larger(gap, size / 8));
+      gap = smaller(Real(3.1) * gap, widest);
     }
     return false;
+  }
+
+  KINEMA_HOST_DEVICE bool passOver(int face) {
+    ignored_ |= 1 << face;
+    return true;
   }
 
   /// `beyond` is the coordinate, below 0, that the move would have reached. Returns false in a dead end.
@@ -193,7 +221,7 @@ private:
       const Vector crease = unitVector(cross(outward, lastWall_));
       move_ = dot(move_, crease) * crease;
     }
-    slidAlong_ = (isInCrease ? slidAlong_ : 0) | 1 << face;
+    ignored_ = (isInCrease ? ignored_ : 0) | 1 << face;
     lastWall_ = outward;
     return ++wallsMet_ < 32;
   }
@@ -203,8 +231,9 @@ private:
   Vector first_[2] = {};
   Vector carried_[2] = {};  ///< the first triangle's axes, turned with each fold
   Vector lastWall_{};
-  int wallsMet_ = 0;   ///< since the walk last advanced
-  int slidAlong_ = 0;  ///< a bit for each face of this simplex that the move is known to be parallel to
+  int wallsMet_ = 0;  ///< since the walk last advanced
+  int detours_ = 0;
+  int ignored_ = 0;  ///< a bit for each face of this simplex that the move slides along, or passes over
 };
 
 }  // namespace kinema

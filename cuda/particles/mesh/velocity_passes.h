@@ -59,19 +59,35 @@ struct StillSolidVertices {
   }
 };
 
-/// Gives no freedom to the nodes of a boundary face that are all still.
+/// What the user has said of a patch or a side.
+enum class FaceChoice : std::uint8_t { ByFlow, Wall, Opening };
+
+/// `choices` are for the six sides, and then for the patches. A patch's wins.
+KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoice* choices) {
+  const FaceChoice choice = face.patch >= 0 ? choices[6 + face.patch] : FaceChoice::ByFlow;
+  return choice == FaceChoice::ByFlow && face.side >= 0 ? choices[face.side] : choice;
+}
+
+/// Gives no freedom to the nodes of a boundary face that are all still. On a face that the user calls a wall,
+/// flow into it would carry a particle nowhere either.
 template <class Real>
 struct MarkNoSlip {
   SimplexMesh<Real> mesh;
+  const FaceChoice* choices;
   const Vec4<Real>* velocities;
   Real stillSpeed;
   Real* freedoms;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const BoundaryFace& face = mesh.faces[index];
-    const Vec4<std::int32_t> nodes = mesh.simplices[face.simplex].nodes;
+    const SimplexLinks links = mesh.simplices[face.simplex];
+    const Vec4<std::int32_t>& nodes = links.nodes;
+    const bool isSealed = choiceFor(face, choices) == FaceChoice::Wall;
+    if (face.isSeam && !isSealed) return;
+    const Vec3<Real> ignored = isSealed ? mesh.shapeOf(links).outward(face.corner) : Vec3<Real>{};
     for (int n = 0; n <= mesh.dimension; ++n) {
-      if (face.isSeam || (n != face.corner && largestMagnitude(velocities[nodes[n]].xyz()) > stillSpeed))
+      const Vec3<Real> velocity = velocities[nodes[n]].xyz();
+      if (n != face.corner && largestMagnitude(velocity - dot(velocity, ignored) * ignored) > stillSpeed)
         return;
     }
     for (int n = 0; n <= mesh.dimension; ++n) {
@@ -105,14 +121,11 @@ struct StoreFreedoms {
   }
 };
 
-/// What the user has said of a patch or a side.
-enum class FaceChoice : std::uint8_t { ByFlow, Wall, Opening };
-
 /// A face is an opening if flow crosses it at either end of the interval, by more than a wall would show.
 template <class Real>
 struct ChooseRoles {
   MeshField<Real> field;
-  const FaceChoice* choices;  ///< for the six sides, and then for the patches
+  const FaceChoice* choices;
   bool isFromCells;
   Real stillSpeed;
   FaceRole* roles;
@@ -147,8 +160,7 @@ struct ChooseRoles {
 
   KINEMA_HOST_DEVICE FaceRole roleOf(const BoundaryFace& face) const {
     if (face.side >= 0 && field.periods[face.side / 2] > 0) return FaceRole::Periodic;
-    FaceChoice choice = face.patch >= 0 ? choices[6 + face.patch] : FaceChoice::ByFlow;
-    if (choice == FaceChoice::ByFlow && face.side >= 0) choice = choices[face.side];
+    const FaceChoice choice = choiceFor(face, choices);
     if (choice != FaceChoice::ByFlow)
       return choice == FaceChoice::Wall ? FaceRole::Sealed : FaceRole::Opening;
     const bool isOpen = isCrossed(face, field.velocities[0]) ||

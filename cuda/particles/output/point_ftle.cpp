@@ -21,7 +21,7 @@ Vec3d inMetres(const Vec3d& degrees) {
 /// Gram and Schmidt's process makes the separations at the start orthonormal, and does the same sums with
 /// those now, which become the columns of the flow map's gradient. Returns 0 if too few directions are left.
 double squaredStretch(Separation* arms, int count, int dimension) {
-  constexpr double leastLeft = 0.05;
+  constexpr double leastLeft = 0.3;
   for (int n = 0; n < count; ++n) {
     const double length = lengthOf(arms[n].before);
     if (length > 0) arms[n] = {1 / length * arms[n].before, 1 / length * arms[n].after};

@@ -29,6 +29,11 @@
   &help;
   <pqcheck object="&page;" property="documentTitle" arguments="FTLE"/>
   <pqevent object="&dock;/Delete" command="activate" arguments=""/>
+  &openFilters;
+  <pqevent object="&filters;" command="activate" arguments="KinemaStreamlines"/>
+  &help;
+  <pqcheck object="&page;" property="documentTitle" arguments="Streamlines"/>
+  <pqevent object="&dock;/Delete" command="activate" arguments=""/>
   &smallGalaxy;
   &help;
   <pqcheck object="&page;" property="documentTitle" arguments="Galaxy"/>

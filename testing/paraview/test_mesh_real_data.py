@@ -1,0 +1,77 @@
+"""Particles in meshes that other programs wrote."""
+
+import harness
+import numpy as np
+from harness import cell_values, external, field_list, make, point_array, point_set, positions, result
+from paraview import simple
+from particles import split_lines
+from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
+
+
+def disk():
+    return simple.OpenDataFile(external("disk_out_ref.ex2"))
+
+
+def combustor(**settings):
+    return simple.PLOT3DReader(FileName=external("combxyz.bin"), QFileName=external("combq.bin"), **settings)
+
+
+def cavity():
+    reader = simple.OpenFOAMReader(FileName=external("cavity/case.foam"))
+    reader.MeshRegions = reader.MeshRegions.Available
+    return reader
+
+
+def peer_ends(mesh, velocity, starts, duration):
+    """Where vtkStreamTracer, with small steps, has each seed at that time or when it leaves."""
+    peer = vtkStreamTracer()
+    peer.SetInputData(mesh)
+    peer.SetSourceData(point_set(starts))
+    peer.SetInputArrayToProcess(0, 0, 0, 0, velocity)
+    peer.SetIntegratorTypeToRungeKutta4()
+    peer.SetInitialIntegrationStep(0.05)
+    peer.SetMaximumNumberOfSteps(3000)
+    peer.SetMaximumPropagation(2 * mesh.GetLength())
+    peer.SetComputeVorticity(False)
+    peer.Update()
+    lines, found = peer.GetOutput(), np.full((len(starts), 3), np.nan)
+    for seed, points, times in zip(cell_values(lines, "SeedIds"), split_lines(lines), split_lines(lines, "IntegrationTime"), strict=True):
+        found[seed] = [np.interp(duration, times, column) for column in points.T]
+    return found
+
+
+class RealMeshes(harness.Case):
+    def test_paths_agree_with_stream_tracer(self):
+        for name, reader, velocity in ("disk", disk(), "V"), ("combustor", combustor(Functions=[200]), "Velocity"):
+            run = make("AdvectParticles", reader, NumberOfSeeds=300, Velocity=["POINTS", velocity])
+            starts, data = positions(result(run, 0)), result(run, run.Duration)
+            mesh = result(simple.MergeBlocks(Input=reader))
+            apart = np.linalg.norm(positions(data) - peer_ends(mesh, velocity, starts, run.Duration), axis=1)
+            print(f"{name}: the median end is {np.nanmedian(apart) / mesh.GetLength():.2e} of the diagonal from the peer's")
+            self.assertLess(np.nanmedian(apart), 1e-3 * mesh.GetLength())
+            self.assertLess(np.isnan(apart).sum(), 10)
+            self.assertEqual(field_list(data, "StatusCounts")[2:], [0, 0])
+
+    def test_the_first_apply_moves_particles(self):
+        self.allow_warnings("divided by 'Density'")
+        for reader in disk(), combustor(), cavity():
+            run = make("AdvectParticles", reader)
+            first, last = (result(run, run.TimestepValues[n]) for n in (0, -1))
+            self.assertEqual(field_list(first, "StatusCounts"), [10000, 0, 0, 0])
+            moved = np.linalg.norm(positions(last) - positions(first), axis=1)
+            self.assertGreater(np.median(moved), 0.05 * first.GetLength())
+
+    def test_a_closed_cavity_loses_and_stops_nothing(self):
+        reader = cavity()
+        walls = ["movingWall", "fixedWalls", "frontAndBack"]
+        # The lid crosses the box in 0.1, and the fluid goes round in about 0.5.
+        run = make("AdvectParticles", reader, Walls=walls, Duration=50, BeyondData="Hold")
+        before, data = result(run, 50), result(run, 50.5)
+        self.assertEqual(sorted(field_list(data, "PatchNames")), sorted(walls))
+        self.assertEqual(field_list(data, "StatusCounts"), [10000, 0, 0, 0])
+        self.assertLess(abs(positions(data) - [0.05, 0.05, 0.005]).max(), 0.05 + 1e-7)
+        moved = np.linalg.norm(positions(data) - positions(before), axis=1)
+        self.assertGreater(moved.min(), 0)
+
+
+harness.main()
