@@ -14,7 +14,7 @@ paths = simple.Streamlines(NumberOfSeeds=150, Direction="Forward", MaximumLength
 
 view = studio.new_view(0.0)
 wall = simple.Show(vessel, view)
-simple.ColorBy(wall, None)
+wall.ColorArrayName = ["POINTS", ""]
 wall.Opacity = 0.12
 chart = studio.new_chart(view, "Residence time", "Particles")
 
@@ -22,7 +22,7 @@ chart = studio.new_chart(view, "Residence time", "Particles")
 for patch, name, colour in (1, "wide outlet", [0.95, 0.56, 0.17]), (2, "narrow outlet", [0.3, 0.65, 0.95]):
     only = {"LowerThreshold": patch, "UpperThreshold": patch}
     lines = simple.Show(simple.Threshold(Input=paths, Scalars=["CELLS", "ExitPatch"], **only), view)
-    simple.ColorBy(lines, None)
+    lines.ColorArrayName = ["POINTS", ""]
     lines.AmbientColor = lines.DiffuseColor = colour
 
     left = simple.Threshold(Input=particles, Scalars=["POINTS", "ExitPatch"], **only)

@@ -13,6 +13,7 @@ struct PlaceFaces {
   SimplexMesh<Real> mesh;
   Bounds bounds;
   bool hasSides;
+  std::int64_t vertexCount;
   BoundaryFace* faces;
   Vec3<Real>* normals;
 
@@ -36,6 +37,21 @@ struct PlaceFaces {
       face.isSeam =
           locateBeyond(mesh, face.simplex, place + aside.template as<double>(), outward, gap).simplex >= 0;
     }
+    if (face.side < 0 && !face.isSeam) face.isSeam = touchesAtVertices(face, shape, centre);
+  }
+
+  /// Two blocks may split a warped face differently, which leaves a gap that closes at each vertex.
+  KINEMA_HOST_DEVICE bool touchesAtVertices(const BoundaryFace& face, const Simplex<Real>& shape,
+                                            const Vec3<Real>& centre) const {
+    constexpr Real widestOpening = Real(0.4);
+    for (int n = 0; n < 4 && !mesh.isSurface(); ++n) {
+      if (n == face.corner || mesh.simplices[face.simplex].nodes[n] >= vertexCount) continue;
+      const Vec3<Real> inward = Real(0.02) * (centre - shape.corner(n));
+      const Vec3d place = mesh.placeOf(face.simplex, shape.corner(n) + inward);
+      const Real gap = widestOpening * lengthOf(inward);
+      if (locateBeyond(mesh, face.simplex, place, shape.outward(face.corner), gap).simplex < 0) return false;
+    }
+    return !mesh.isSurface();
   }
 };
 

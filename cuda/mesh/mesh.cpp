@@ -169,10 +169,10 @@ void Mesh<Real>::describeBoundary(Context& context, const std::vector<PatchFacet
   Device& device = context.device();
   auto* faces = faces_.as<BoundaryFace>();
   const Buffer normals = device.allocate<Vec3<Real>>(faceCount_);
-  forEachItem(
-      context, faceCount_,
-      PlaceFaces<Real>{view_, survey_.bounds, !survey_.chart.isSpherical, faces, normals.as<Vec3<Real>>()},
-      searchCost);
+  forEachItem(context, faceCount_,
+              PlaceFaces<Real>{view_, survey_.bounds, !survey_.chart.isSpherical, vertexCount_, faces,
+                               normals.as<Vec3<Real>>()},
+              searchCost);
   const NodesOfFace nodesOf{view_.simplices, faces, view_.dimension};
   const Incidence facesAt = findIncidence(context, nodesOf, faceCount_, nodeCount_);
   forEachItem(context, faceCount_,

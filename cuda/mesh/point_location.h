@@ -32,18 +32,22 @@ KINEMA_HOST_DEVICE Vec3<Real> offsetFrom(const Simplex<Real>& shape, const Vec3d
   return (place - shape.origin.template as<double>()).template as<Real>();
 }
 
-/// The face that coordinates are furthest beyond.
+/// What lies across the face that coordinates are furthest beyond. It has no branch, on which the threads of
+/// a warp would part.
 template <class Real>
-KINEMA_HOST_DEVICE int lowestOf(const Vec4<Real>& coordinates) {
-  const Real lowest = coordinates.least();
-  return lowest == coordinates.x ? 0 : lowest == coordinates.y ? 1 : lowest == coordinates.z ? 2 : 3;
+KINEMA_HOST_DEVICE std::int32_t neighbourToward(const SimplexLinks& links, const Vec4<Real>& coordinates) {
+  const Vec4<std::int32_t> beside = links.neighbours;
+  const std::int32_t first = choose(coordinates.x <= coordinates.y, beside.x, beside.y);
+  const std::int32_t second = choose(coordinates.z <= coordinates.w, beside.z, beside.w);
+  return choose(smaller(coordinates.x, coordinates.y) <= smaller(coordinates.z, coordinates.w), first,
+                second);
 }
 
 /// Walks toward the point from a simplex near it, which is quicker than testing each one.
 template <class Real>
 KINEMA_HOST_DEVICE Location<Real> walkTo(const SimplexMesh<Real>& mesh, const Vec3d& place,
                                          std::int32_t from) {
-  constexpr int mostHops = 16;
+  constexpr int mostHops = 32;
   for (int hop = 0; hop < mostHops && from >= 0; ++hop) {
     const SimplexLinks links = mesh.simplices[from];
     if (!links.hasVolume()) break;
@@ -51,7 +55,7 @@ KINEMA_HOST_DEVICE Location<Real> walkTo(const SimplexMesh<Real>& mesh, const Ve
     const Vec3<Real> offset = offsetFrom(shape, place);
     const Vec4<Real> coordinates = shape.coordinatesAt(offset);
     if (coordinates.least() >= 0) return {from, offset, 0};
-    from = links.neighbours[lowestOf(coordinates)];
+    from = neighbourToward(links, coordinates);
   }
   return {};
 }
@@ -88,6 +92,19 @@ KINEMA_HOST_DEVICE Location<Real> locateIn(const SimplexMesh<Real>& mesh, std::i
   return {simplex, offset, outside};
 }
 
+/// Calls `visit(box, first simplex)` until it returns false. The boxes already allow for the reach of seeds.
+template <class Real, class Visit>
+KINEMA_HOST_DEVICE void forEachLeafAt(const SimplexMesh<Real>& mesh, const Vec3d& place, const Visit& visit) {
+  const BvhView tree = mesh.tree;
+  const BoundingBox near{place.as<float>(), place.as<float>()};
+  for (std::int32_t index = rootNode(tree.count), stop = tree.node(index).skip; index != stop;) {
+    const BvhNode node = tree.node(index);
+    const bool holds = overlap(node.box(), near);
+    if (holds && isLeafNode(index) && !visit(node.box(), node.child * simplicesPerLeaf)) return;
+    index = holds && !isLeafNode(index) ? node.child : node.skip;
+  }
+}
+
 /// The nearest simplex within reach, other than `excluded`. On a flat mesh the point is first moved into its
 /// plane.
 template <class Real>
@@ -100,25 +117,28 @@ KINEMA_OUT_OF_LINE Location<Real> locate(const SimplexMesh<Real>& mesh, Vec3d pl
     place = {mesh.flatAxis == 0 ? inPlane.x : place.x, mesh.flatAxis == 1 ? inPlane.y : place.y,
              mesh.flatAxis == 2 ? inPlane.z : place.z};
   }
-  // The leaves' boxes already allow for the reach of seeds.
-  const BoundingBox near{place.as<float>(), place.as<float>()};
-  bool mayWalk = !mesh.isCurved() && excluded < 0;
-  for (std::int32_t index = rootNode(mesh.tree.count), stop = mesh.tree.node(index).skip; index != stop;) {
-    const BvhNode node = mesh.tree.node(index);
-    const bool holds = overlap(node.box(), near);
-    if (holds && isLeafNode(index)) {
-      const std::int32_t first = node.child * simplicesPerLeaf;
-      if (mayWalk) best = walkTo(mesh, place, first);
-      mayWalk = false;
-      for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count) && best.distance > 0;
-           ++s) {
-        const Location<Real> found = locateIn(mesh, s, place, reach);
-        if (found.distance < best.distance && s != excluded) best = found;
-      }
-      if (best.distance == 0) break;
-    }
-    index = holds && !isLeafNode(index) ? node.child : node.skip;
+  // Morton order leaves a few long boxes, whose simplices are far from most points in them.
+  if (!mesh.isCurved() && excluded < 0) {
+    std::int32_t nearest = -1;
+    float least = infinity<float>;
+    forEachLeafAt(mesh, place, [&](const BoundingBox& box, std::int32_t first) {
+      const float side = largestMagnitude(box.high - box.low);
+      nearest = side < least ? first : nearest;
+      least = smaller(least, side);
+      return true;
+    });
+    if (nearest < 0) return best;
+    best = walkTo(mesh, place, nearest);
+    if (best.simplex >= 0) return best;
   }
+  forEachLeafAt(mesh, place, [&](const BoundingBox&, std::int32_t first) {
+    for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count) && best.distance > 0;
+         ++s) {
+      const Location<Real> found = locateIn(mesh, s, place, reach);
+      if (found.distance < best.distance && s != excluded) best = found;
+    }
+    return best.distance > 0;
+  });
   return best;
 }
 

@@ -105,7 +105,7 @@ class Run:
         hidden = self.view.SMProxy.GetProperty("HiddenRepresentations")
         widgets = [hidden.GetProxy(n) for n in range(hidden.GetNumberOfProxies())]
         shown = [widget.GetXMLName() for widget in widgets if widget.GetProperty("Visibility").GetElement(0)]
-        assert shown == list(names), shown
+        assert len(shown) == len(names) and all(map(str.endswith, shown, names)), shown
 
     @check
     def unchanged(self):

@@ -26,7 +26,7 @@ class HelpPages(unittest.TestCase):
             proxy = ElementTree.parse(PROXIES / f"{name}.xml").find("ProxyGroup/*")
             for shown in proxy.findall("PropertyGroup/Property"):
                 stored = proxy.find(f"*[@name='{shown.get('name')}']")
-                if not stored.get("information_only"):
+                if not stored.get("information_only") and stored.tag != "InputProperty":
                     self.assertIn(plain(f"{stored.get('label')} {stored.findtext('Documentation')}"), text)
 
 

@@ -32,4 +32,5 @@ def exits(data):
 def split_lines(data, values=None):
     """Each line's points, or its part of a point array."""
     starts = vtk_to_numpy(data.GetLines().GetOffsetsArray())
-    return np.split(positions(data) if values is None else point_array(data, values), starts[1:-1])
+    used = vtk_to_numpy(data.GetLines().GetConnectivityArray())
+    return np.split((positions(data) if values is None else point_array(data, values))[used], starts[1:-1])

@@ -35,6 +35,7 @@ struct Recipe {
   int firstIndex = 0;
   int valueType = VTK_FLOAT;
   int pointType = VTK_FLOAT;
+  int pointSeed = 1;  ///< 0 draws the points anew at each time step
 };
 
 vtkSmartPointer<vtkDataArray> makeArray(Dice& dice, const char* name, int type, int components,
@@ -84,7 +85,9 @@ vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& conversion) {
   }
   const vtkIdType count = vtkIdType(conversion.size[0]) * conversion.size[1] * conversion.size[2];
   const vtkNew<vtkPoints> points;
-  points->SetData(makeArray(dice, "Points", conversion.pointType, 3, count, 0, 4));
+  Dice fixed(conversion.pointSeed);
+  points->SetData(
+      makeArray(conversion.pointSeed > 0 ? fixed : dice, "Points", conversion.pointType, 3, count, 0, 4));
   std::array<vtkNew<vtkCellArray>, 4> cells;
   for (vtkIdType n = 0; n + 3 < count; ++n) {
     const vtkIdType ids[] = {n, n + 1, n + 2, n + 3};
@@ -276,6 +279,7 @@ Input randomInput(Dice& dice, Shape wanted) {
   conversion.firstIndex = dice.among({0, 0, -3, 1000});
   conversion.valueType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_SHORT, VTK_BIT});
   conversion.pointType = dice.among({VTK_FLOAT, VTK_FLOAT, VTK_DOUBLE, VTK_DOUBLE, VTK_INT});
+  conversion.pointSeed = dice.oneIn(3) ? 0 : 1 + dice.below(1000);
 
   Input input;
   input.isLarge = isLarge;

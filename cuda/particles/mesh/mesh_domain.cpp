@@ -41,7 +41,7 @@ public:
            survey().typicalSize;
   }
 
-  double cellsBetweenSorts() const override { return 16; }
+  double cellsBetweenSorts() const override { return 64; }
 
   std::string interpolation() const override {
     return this->method_.wantsHardware ? "Exact, because the input is a mesh" : "Exact";

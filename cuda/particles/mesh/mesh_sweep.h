@@ -41,18 +41,20 @@ public:
   KINEMA_HOST_DEVICE bool isClear() const { return isClear_; }
   KINEMA_HOST_DEVICE const Vector& origin() const { return shape_.origin; }
 
-  /// How many parts a time needs at the start's rates. The strain is along the path, so a thin layer of pure
-  /// shear has none.
-  KINEMA_HOST_DEVICE Real partsIn(Real time, const PartRule<Real>& rule) const {
+  /// How many parts a time needs at the start's rates, or 0 if that is at most `ignored`. The strain is along
+  /// the path, so a thin layer of pure shear has none.
+  KINEMA_HOST_DEVICE Real partsIn(Real time, const PartRule<Real>& rule, Real ignored = 0) const {
     const Vector move = time * first_;
     const Real squared = dot(move, move);
     const Real spread = shape_.spreadAlong(move);
-    if (!(squared > Real(1e-30) && spread > Real(1e-30))) return 0;
-    const Vector along = time * shape_.changeBy(move);
+    const Vector along = shape_.changeBy(move);
     const Vector change =
-        along.x * changes_[0].xyz() + along.y * changes_[1].xyz() + along.z * changes_[2].xyz();
-    return larger(rule.perWidth * quotient(squared, spread),
-                  rule.perStrain * std::sqrt(quotient(dot(change, change), squared)));
+        rule.perStrain * time *
+        (along.x * changes_[0].xyz() + along.y * changes_[1].xyz() + along.z * changes_[2].xyz());
+    const Real strained = dot(change, change);
+    if (rule.perWidth * squared <= ignored * spread && strained <= ignored * ignored * squared) return 0;
+    if (!(squared > Real(1e-30) && spread > Real(1e-30))) return 0;
+    return larger(rule.perWidth * quotient(squared, spread), std::sqrt(quotient(strained, squared)));
   }
 
   /// Takes the part that `start` began.
@@ -69,7 +71,7 @@ public:
     for (Real left = length; left > 0 && p.moves();) {
       const Real weightNow = weight + weightRate * (length - left);
       start(p, weightNow);
-      const Real parts = partsIn(left, rule);
+      const Real parts = partsIn(left, rule, 1);
       const Real part =
           parts > 1 ? smaller(left, larger(left / std::ceil(parts), length / mostSubsteps)) : left;
       finish(p, elapsed + (length - left), part, weightNow, weightRate * part);
@@ -116,7 +118,7 @@ private:
     for (int hop = 0; hop < mostHops; ++hop) {
       coordinates = shape_.coordinatesAt(offset + (origin - shape_.origin));
       if (coordinates.least() >= -8 * std::numeric_limits<Real>::epsilon()) return true;
-      const std::int32_t next = links_.neighbours[lowestOf(coordinates)];
+      const std::int32_t next = neighbourToward(links_, coordinates);
       if (next < 0 || stepper_.flow.isRim(next)) return false;
       load(next);
     }
@@ -130,7 +132,8 @@ private:
     const int stages = stepper_.motion.tableau.stages;
     Vector slope = first_;
     Vector sum{};
-    // The last turn only looks at where the part ends.
+    // The last turn only looks at where the part ends. Unrolled, or with each thread at a stage of its own,
+    // this loop is slower on a GPU.
     for (int stage = 1;; ++stage) {
       const bool isEnd = stage == stages;
       const Real node = stage < 3 && !isEnd ? Real(0.5) : 1;

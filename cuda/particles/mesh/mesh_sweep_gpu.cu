@@ -6,7 +6,7 @@ namespace kinema::device {
 /// Caps the registers, whose number the rare out-of-line path would otherwise decide.
 template <bool Surface, bool Unsteady>
 constexpr int itemBlocksPerMultiprocessor<SweepMeshParticles<float, Surface, Unsteady>> =
-    residentBlocks(4, itemBlockThreads);
+    residentBlocks(5, itemBlockThreads);
 
 #define KINEMA_INSTANTIATE_FOR(Real)                                \
   KINEMA_FOR_EACH_ON_DEVICE(SweepMeshParticles<Real, false, false>) \

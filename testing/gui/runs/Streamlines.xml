@@ -23,6 +23,6 @@
   &apply;
   <pqevent object="&shell;" command="executeCommand" arguments="run.changed()"/>
   <pqevent object="&shell;" command="executeCommand" arguments="run.has_widgets('ImplicitPlaneWidgetRepresentation')"/>
-  <pqevent object="&panel;/SeedPlane/useZNormal" command="activate" arguments=""/>
+  <pqevent object="&panel;/InteractivePlane/useZNormal" command="activate" arguments=""/>
   &applyUndoAndReload;
 </pqevents>
