@@ -44,9 +44,8 @@ def new_view(time: float) -> Any:
 def new_chart(view: Any, across: str, up: str) -> Any:
     """A line chart to the right of the view, with these titles on its axes."""
     chart = simple.CreateView("XYChartView", BottomAxisTitle=across, LeftAxisTitle=up)
-    layout = simple.CreateLayout("Picture")
+    layout = simple.GetLayout(view)
     layout.SplitHorizontal(0, 0.45)
-    layout.AssignView(1, view)
     layout.AssignView(2, chart)
     layout.SetSize(640, 400)
     return chart

@@ -95,9 +95,8 @@ CellSurvey surveyCells(Ranks& ranks, CellList& cells, std::vector<PatchFacet>& p
                        bool hasFloatPoints) {
   CellSums sums = sumCells(ranks, cells, cells.points.as<Vec3d>());
   if (sums.notFinite > 0) {
-    throw Error("", sums.notFinite,
-                " of the mesh's cells have a point whose coordinates are not finite. Correct ",
-                "the file, or remove those cells with Threshold.");
+    throw Error("The coordinates of a point are not finite in ", sums.notFinite,
+                " of the mesh's cells. Correct the file, or remove those cells with Threshold.");
   }
   if (sums.measured == 0) {
     throw Error(

@@ -99,9 +99,9 @@ class Meshes(Case):
         self.assert_close(point_array(piece, "FTLE"), point_array(whole, "FTLE")[own], 1e-6)
 
     def test_defaults_are_those_of_one_process(self):
-        algorithm = make("Streamlines", duct("last rank")).GetClientSideObject()
-        self.assertEqual(algorithm.SuggestDefault("Velocity"), "0 U")
-        self.assertEqual(algorithm.SuggestDefault("SeedCenter"), "4 0 0")
+        run = make("Streamlines", duct("last rank"))
+        self.assertEqual(run.Velocity[1], "U")
+        self.assert_close(list(run.SeedCenter), [4, 0, 0], 1e-6)
 
     def test_a_ranks_memory_falls(self):
         def piece_of(piece, pieces):

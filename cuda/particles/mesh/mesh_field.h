@@ -86,7 +86,11 @@ struct MeshField {
                                            const Vec3<Real>& offset, Real weight) const {
     Vec4<Real> coordinates = shape.coordinatesAt(offset);
     // In a seam's gap a particle is outside its simplex, and may be far outside a thin one.
-    if (coordinates.least() < -2) coordinates = clampedInside(coordinates);
+    if (const Real lowest = coordinates.least(); lowest < -16) {
+      const Vec3<Real> inward = shape.gradient(
+          lowest == coordinates.x ? 0 : lowest == coordinates.y ? 1 : lowest == coordinates.z ? 2 : 3);
+      coordinates = clampedInside(shape.coordinatesAt(offset - lowest / dot(inward, inward) * inward));
+    }
     Vec4<Real> corners[4];
     Real solid = 0;
     KINEMA_UNROLL

@@ -193,7 +193,7 @@ private:
                            (field_.mesh.centreOfFace(shape, face) - p.offset);
       const Location<Real> found =
           locateBeyond(field_.mesh, p.at.simplex, place + aside.template as<double>(), outward, gap);
-      if (found.simplex >= 0 && isStraight && across < gap && !isFarOut) return passOver(face);
+      if (found.simplex >= 0 && across < gap && !isFarOut) return passOver(face);
       if (found.simplex >= 0) {
         jump(found, aside + smaller(across, gap) * outward);
         p.at.laps = (p.at.laps.template as<int>() + laps).template as<std::int16_t>();
