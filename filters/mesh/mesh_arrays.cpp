@@ -152,7 +152,7 @@ std::string MeshMedium::warning() const {
                 sources_.front().density.name(), "'.");
 }
 
-void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flatAxis,
+void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flatAxis, bool asStored,
                       Vec3d* velocities) const {
   const Source& source = sources_[block];
   const std::vector<double>& fills = selection_.options.fillValues;
@@ -178,7 +178,7 @@ void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flat
       velocity = {notANumber<double>, notANumber<double>, notANumber<double>};
     } else if (!std::isfinite(largestMagnitude(velocity))) {
       velocity = {infinity<double>, 0, 0};
-    } else {
+    } else if (!asStored) {
       if (source.density) velocity = 1 / values[n] * velocity;
       if (selection_.isAlongGrid)
         velocity = fromGridAxes(blocks_.domain[block].data, onCells_, first + n,
@@ -187,21 +187,21 @@ void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flat
   }
 }
 
-std::vector<Vec3d> MeshMedium::samples() const {
+std::vector<Vec3d> MeshMedium::samples(bool asStored) const {
   constexpr std::int64_t mostSamples = 1 << 14;
   const auto stride = std::int64_t(ranks_.sum(double(totalOf(blocks_, onCells_)))) / mostSamples | 1;
   std::vector<Vec3d> samples;
   std::int64_t next = 0;
   for (std::size_t block = 0; block < sources_.size(); ++block) {
     const std::int64_t count = countOf(blocks_.domain[block].data, onCells_);
-    for (; next < count; next += stride) read(block, next, 1, -1, &samples.emplace_back());
+    for (; next < count; next += stride) read(block, next, 1, -1, asStored, &samples.emplace_back());
     next -= count;
   }
   return joinLists(ranks_, samples);
 }
 
 std::vector<SubsampledComponent> MeshMedium::subsample() const {
-  const std::vector<Vec3d> all = samples();
+  const std::vector<Vec3d> all = samples(true);
   std::vector<SubsampledComponent> columns;
   for (int c = 0; c < 3 && !sources_.empty(); ++c) {
     const auto& components = sources_.front().velocity.components;
@@ -245,7 +245,7 @@ MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh) const {
   forEachRun(blocks_, onCells_, [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
     context.poll();
     Vec3d* velocities = given.as<Vec3d>() + place;
-    read(block, first, count, survey.flatAxis, velocities);
+    read(block, first, count, survey.flatAxis, false, velocities);
     for (int n = 0; n < count; ++n) solidSamples[place + n] |= std::uint8_t(isNan(velocities[n].x));
   });
 

@@ -35,8 +35,8 @@ public:
   std::string warning() const;
 
   /// Values from all over the mesh, the same on every rank. They are NaN where they mark a solid.
-  std::vector<Vec3d> samples() const;
-  /// The same by component; empty on a rank with no cells, which has no array to name.
+  std::vector<Vec3d> samples(bool asStored = false) const;
+  /// The same by component, as they are stored; empty on a rank with no cells, which has no array to name.
   std::vector<SubsampledComponent> subsample() const;
 
   template <class Real>
@@ -48,8 +48,9 @@ private:
     FoundArray density;
   };
 
-  /// Three components for each of a block's points or cells, in the world's axes.
-  void read(std::size_t block, std::int64_t first, int count, int flatAxis, Vec3d* velocities) const;
+  /// Three components for each of a block's points or cells, in the world's axes unless `asStored`.
+  void read(std::size_t block, std::int64_t first, int count, int flatAxis, bool asStored,
+            Vec3d* velocities) const;
   /// A byte for each point or cell of all the blocks, which is 1 where a mask is 0.
   std::vector<std::uint8_t> masked(bool onCells) const;
 

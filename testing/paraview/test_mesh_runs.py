@@ -121,6 +121,12 @@ class Oceans(harness.Case):
                 self.assert_close(positions(data)[0, 2], z, 0.01)
                 self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]], 1e-3)
 
+    def test_a_packed_fill_value_is_found_before_the_velocity_is_turned(self):
+        lon, lat, angle = rotated_pole(np.linspace(5, 15, 41), np.linspace(5, 20, 61))
+        u, v = (np.where(lon > np.median(lon), -5.00061, 0.1 * part(9 * angle)) for part in (np.cos, np.sin))
+        result(make("AdvectParticles", ocean(lon, lat, u, v), VelocityFrame="Grid", NumberOfSeeds=9, **COMPONENTS))
+        self.assert_warned("add -5.00061 to FillValues")
+
     def test_paths_cross_the_pole_and_the_date_line(self):
         lon, lat, _ = rotated_pole(np.linspace(-5, 5, 40), np.linspace(-5, 5, 40), 90)
         mesh = ocean(lon, lat, 0.0, 1.0)
