@@ -51,7 +51,7 @@ class Meshes(Case):
         whole, piece = succeeded(runs[0], time, alone=True), succeeded(runs[1], time)
         names = ["Age", "Status", "ExitPatch", "Velocity", *names]
         rows = joined(table(piece, names))
-        self.verify("a mesh on ranks", rows[np.argsort(rows[:, 0])], table(whole, names), 1e-8)
+        self.assert_close(rows[np.argsort(rows[:, 0])], table(whole, names), 1e-8)
         for name in "StatusCounts", "PatchNames", "KinemaSteps":
             self.assertEqual(field_list(piece, name), field_list(whole, name))
         return whole

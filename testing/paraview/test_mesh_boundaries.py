@@ -26,7 +26,7 @@ class Pipe(harness.Case):
             self.assertEqual(field_list(data, "PatchNames"), ["inlet", "wall", "outlet"])
             self.assertEqual(field_list(data, "StatusCounts"), [0, 1000, 0, 0])
             self.assert_same(exits(data), "outlet")
-            self.verify("residence time in a pipe, as a share", point_array(data, "Age") * meshes.poiseuille(seeds)[:, 2] / 10, 1, 0.02)
+            self.verify("residence time in a pipe", point_array(data, "Age") * meshes.poiseuille(seeds)[:, 2] / 10, 1, 0.02)
 
     def test_thin_wall_cells_do_not_set_the_step(self):
         data = result(make("AdvectParticles", pipe(), Duration=5, NumberOfSeeds=100))

@@ -32,7 +32,7 @@ class LinearFlow(harness.Case):
     def test_the_helix_is_exact_in_every_linear_cell(self):
         for kind in VOLUMES:
             mesh = flowing(volume(lattice(7, jitter=0.2), kind), helix)
-            self.verify(f"helix in {kind}", ends(mesh, SEEDS, Duration=TURN), helix_after(SEEDS, TURN), 1e-4)
+            self.verify("helix", ends(mesh, SEEDS, Duration=TURN), helix_after(SEEDS, TURN), 1e-4)
 
     def test_the_helix_is_exact_in_higher_order_cells(self):
         for cell_type, order in [(24, 2), (25, 2), (26, 2), (27, 2), (71, 3), (72, 3), (73, 2), (79, 2)]:
