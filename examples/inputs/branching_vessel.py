@@ -1,7 +1,7 @@
 """Makes the file that examples/vessel.py opens, in place of a CFD solver's result.
 
-The flow is -k grad p, with a conductance k that falls to 0 at the wall as a parabola. So it has no divergence, and
-is Poiseuille's in each straight part.
+The flow is -k grad p, with a conductance k that falls to 0 at the wall as a parabola. So it has no
+divergence, and is Poiseuille's in each straight part.
 """
 
 from pathlib import Path
@@ -25,7 +25,10 @@ def conductance() -> Any:
     x, y, z = ORIGIN[:, None, None, None] + SPACING * np.indices(POINTS)
     parted = np.clip((x - 3) / 7, 0, 1)
     parted = parted**2 * (3 - 2 * parted)
-    branches = [(1 + (radius - 1) * parted) ** 2 - (y - side * parted) ** 2 - z**2 for side, radius in ((2.4, 0.85), (-3.2, 0.7))]
+    branches = [
+        (1 + (radius - 1) * parted) ** 2 - (y - side * parted) ** 2 - z**2
+        for side, radius in ((2.4, 0.85), (-3.2, 0.7))
+    ]
     return np.maximum(*branches)
 
 

@@ -8,6 +8,7 @@
 #include "core/algorithms/for_each_cpu.h"
 #include "core/error.h"
 #include "core/rank_lists.h"
+#include "filters/arrays/arrays.h"
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/composite.h"
 #include "filters/arrays/points.h"
@@ -22,6 +23,7 @@
 #include "vtkStructuredGrid.h"
 #include "vtkUnsignedCharArray.h"
 #include "vtkUnstructuredGrid.h"
+#include "vtkVersionMacros.h"
 
 namespace kinema {
 namespace {
@@ -45,15 +47,20 @@ int dimensionOf(const MeshBlock& block) {
     return poly->GetNumberOfPolys() + poly->GetNumberOfStrips() > 0 ? 2 : int(poly->GetNumberOfLines() > 0);
   const vtkIdType count = data->GetNumberOfCells();
   if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data); grid != nullptr && count > 0) {
-    if (!grid->GetCells()->IsValid())
+    if (!grid->GetCells()->IsValid() || listedCellTypesOf(grid) == nullptr ||
+        listedCellTypesOf(grid)->GetNumberOfTuples() < count)
       throw Error("", block.subject(), " has a damaged list of cells. Check that the file is complete.");
   }
   if (count > 0) data->GetCellType(0);  // only later calls are safe on several threads
-  constexpr vtkIdType run = 64;
+  vtkDataArray* listed = listedCellTypesOf(data);
+  constexpr vtkIdType run = 256;
   const CellTypes types = host::reduceItems(divideRoundingUp(count, run), [&](std::int64_t n) {
     CellTypes some;
-    for (vtkIdType cell = n * run; cell < std::min(count, (vtkIdType(n) + 1) * run); ++cell)
-      some.isUsed.set(data->GetCellType(cell) & 255);
+    const vtkIdType length = std::min(run, count - vtkIdType(n) * run);
+    std::array<float, run> values{};
+    if (listed != nullptr) readComponent(listed, 0, n * run, length, values.data());
+    for (vtkIdType cell = 0; cell < length; ++cell)
+      some.isUsed.set((listed != nullptr ? int(values[cell]) : data->GetCellType(n * run + cell)) & 255);
     return some;
   });
   int dimension = 0;
@@ -162,6 +169,16 @@ void findCovered(Ranks& ranks, std::vector<MeshBlock>& blocks) {
 
 std::string MeshBlock::subject() const {
   return name.empty() ? "The mesh" : "The block '" + name + "'";
+}
+
+vtkDataArray* listedCellTypesOf(vtkDataSet* data) {
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
+  if (grid == nullptr) return nullptr;
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+  return grid->GetCellTypes();
+#else
+  return grid->GetCellTypesArray();
+#endif
 }
 
 int dimensionOfCellType(int type) {

@@ -7,6 +7,7 @@
 #include "core/ranks.h"
 #include "mesh/cell_list.h"
 
+class vtkDataArray;
 class vtkDataObject;
 class vtkDataSet;
 
@@ -33,6 +34,9 @@ struct MeshBlocks {
 
 /// Collective. Throws Error if no cell has an area or a volume.
 MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece);
+
+/// Null unless the dataset is an unstructured grid, the only kind that lists them.
+vtkDataArray* listedCellTypesOf(vtkDataSet* data);
 
 /// -1 for a type that VTK cannot make.
 int dimensionOfCellType(int type);

@@ -67,15 +67,17 @@ void addCells(std::uint64_t& digest, vtkDataSet* data) {
     for (vtkCellArray* cells : {poly->GetLines(), poly->GetPolys(), poly->GetStrips()}) add(digest, cells);
     return;
   }
-  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
-  if (grid != nullptr) add(digest, grid->GetCells());
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data)) {
+    add(digest, grid->GetCells());
+    return add(digest, listedCellTypesOf(grid));
+  }
   data->GetCellPoints(0, vtkNew<vtkIdList>());  // only later calls are safe on several threads
   addRanges(digest, data->GetNumberOfCells(), [&](std::int64_t begin, std::int64_t end) {
     std::vector<vtkIdType> values;
     const vtkNew<vtkIdList> points;
     for (vtkIdType cell = begin; cell < end; ++cell) {
       values.push_back(data->GetCellType(cell));
-      if (grid == nullptr) data->GetCellPoints(cell, points);
+      data->GetCellPoints(cell, points);
       values.insert(values.end(), points->begin(), points->end());
     }
     return hashOf(values.data(), values.size() * sizeof(vtkIdType));

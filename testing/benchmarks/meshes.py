@@ -48,8 +48,14 @@ class Truth:
     def __init__(self, flow: Any, size: int) -> None:
         source = producer(tetrahedra.seeds(size, CHECKED))
         self.run = simple.Streamlines(
-            Input=flow, SeedSource=source, Direction="Forward", MaximumLength=3 * size, StepLength=0.01,
-            MaximumSteps=10**5, Precision="Double", Device="CPU",
+            Input=flow,
+            SeedSource=source,
+            Direction="Forward",
+            MaximumLength=3 * size,
+            StepLength=0.01,
+            MaximumSteps=10**5,
+            Precision="Double",
+            Device="CPU",
         )
         seconds_to(self.run, 0)
         lines = output(self.run)
@@ -76,7 +82,9 @@ def paths(flow: Any, size: int, name: str) -> None:
         if found := ask_peer("stream_tracer_peer.py", size, peer_count, length, path):
             theirs, allowed = 1e-6 * peer_count * length / found[0], truth.error(np.load(path))
             check_agreement("The peer's path, in spacings,", allowed, 0.1)
-    versus = f"VTK {found[2]:.0f}.{found[3]:.0f} takes {1e-6 * found[1] / found[0]:.2f} Mstep/s, " if found else ""
+    versus = (
+        f"VTK {found[2]:.0f}.{found[3]:.0f} takes {1e-6 * found[1] / found[0]:.2f} Mstep/s, " if found else ""
+    )
 
     common = {"Input": flow, "SeedSource": producer(tetrahedra.seeds(size, count)), "Device": DEVICE}
     lines = simple.Streamlines(Direction="Forward", MaximumLength=length, **common)
@@ -85,8 +93,17 @@ def paths(flow: Any, size: int, name: str) -> None:
         if (error := truth.error(tetrahedra.line_ends(output(lines), CHECKED))) <= allowed:
             break
     took = again(lines)
-    note = f"error {error:.1e} at {1e-6 * field(lines, 'KinemaSteps') / took:.1f} Mstep/s; {versus}error {allowed:.1e}"
-    report(lines, f"{count} streamlines in {name}", "Mspacing/s", 1e-6 * count * length / took, peer, theirs, note=note)
+    rate = 1e-6 * field(lines, "KinemaSteps") / took
+    note = f"error {error:.1e} at {rate:.1f} Mstep/s; {versus}error {allowed:.1e}"
+    report(
+        lines,
+        f"{count} streamlines in {name}",
+        "Mspacing/s",
+        1e-6 * count * length / took,
+        peer,
+        theirs,
+        note=note,
+    )
 
     # The same length at the mean speed, which a flow with no divergence keeps.
     speeds = np.linalg.norm(vtk_to_numpy(output(flow).GetPointData().GetVectors()), axis=1)
@@ -100,7 +117,15 @@ def paths(flow: Any, size: int, name: str) -> None:
     took = again(run)
     rate = 1e-6 * count * field(run, "KinemaSteps") / took
     note = f"error {error:.1e} at {rate:.1f} Mstep/s; {versus}error {allowed:.1e}"
-    report(run, f"{count} particles in {name}", "Mspacing/s", 1e-6 * count * length / took, peer, theirs, note=note)
+    report(
+        run,
+        f"{count} particles in {name}",
+        "Mspacing/s",
+        1e-6 * count * length / took,
+        peer,
+        theirs,
+        note=note,
+    )
 
 
 def main() -> None:

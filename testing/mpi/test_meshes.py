@@ -14,7 +14,9 @@ SPREADS = ["parts", "ghosts", "copies", "last rank"]
 
 
 def corkscrew(p):
-    return np.column_stack([1 + 0.3 * np.sin(2 * p[:, 1]), -p[:, 2] * (1 - p[:, 1] ** 2), p[:, 1] * (1 - p[:, 2] ** 2)])
+    return np.column_stack(
+        [1 + 0.3 * np.sin(2 * p[:, 1]), -p[:, 2] * (1 - p[:, 1] ** 2), p[:, 1] * (1 - p[:, 2] ** 2)]
+    )
 
 
 def slab(first, end, kind, cells):
@@ -42,12 +44,19 @@ def joined(rows):
 
 
 def table(data, names):
-    return np.column_stack([point_array(data, "ParticleId"), positions(data), *(point_array(data, name) for name in names)])
+    return np.column_stack(
+        [point_array(data, "ParticleId"), positions(data), *(point_array(data, name) for name in names)]
+    )
 
 
 class Meshes(Case):
     def assert_same_particles(self, source_for, time=6, names=(), **settings):
-        runs = [make("AdvectParticles", source_for(), NumberOfSeeds=400, Duration=6, Precision="Double", **settings) for _ in range(2)]
+        runs = [
+            make(
+                "AdvectParticles", source_for(), NumberOfSeeds=400, Duration=6, Precision="Double", **settings
+            )
+            for _ in range(2)
+        ]
         whole, piece = succeeded(runs[0], time, alone=True), succeeded(runs[1], time)
         names = ["Age", "Status", "ExitPatch", "Velocity", *names]
         rows = joined(table(piece, names))
@@ -71,23 +80,38 @@ class Meshes(Case):
 
     def test_blocks_that_do_not_match_with_a_patch_on_one_rank(self):
         def piece_of(piece, pieces):
-            parts = {f"part{n}": volume(lattice((4, 3 + n, 4), (2 * n, -1, -1), (2 * n + 2, 1, 1), 0.2), "tetrahedra", float) for n in range(4)}
+            parts = {
+                f"part{n}": volume(
+                    lattice((4, 3 + n, 4), (2 * n, -1, -1), (2 * n + 2, 1, 1), 0.2), "tetrahedra", float
+                )
+                for n in range(4)
+            }
             parts = {name: flowing(part, corkscrew) for name, part in parts.items()}
             parts["outlet"] = meshes.sheet(POINTS[-1])
-            return meshes.blocks(**{name: part if n % pieces == piece else None for n, (name, part) in enumerate(parts.items())})
+            return meshes.blocks(
+                **{
+                    name: part if n % pieces == piece else None
+                    for n, (name, part) in enumerate(parts.items())
+                }
+            )
 
         whole = self.assert_same_particles(lambda: source_of(piece_of, "vtkMultiBlockDataSet"))
         self.assertEqual(set(point_array(whole, "ExitPatch")), {-1, 0})
 
     def test_streamlines(self):
-        runs = [make("Streamlines", duct(), NumberOfSeeds=100, Precision="Double", SampledArrays=["c"]) for _ in range(2)]
+        runs = [
+            make("Streamlines", duct(), NumberOfSeeds=100, Precision="Double", SampledArrays=["c"])
+            for _ in range(2)
+        ]
         whole, piece = succeeded(runs[0], alone=True), succeeded(runs[1])
         self.assert_same(gathered(cell_values(piece, "SeedIds")), np.arange(100))
         self.assert_close(joined(positions(piece)), positions(whole), 1e-8)
         self.assert_close(gathered(point_array(piece, "c")), point_array(whole, "c"), 1e-7)
 
     def test_streamlines_on_a_grid(self):
-        runs = [make("Streamlines", simple.AnalyticFlow(Dimensions=[24] * 3), NumberOfSeeds=100) for _ in range(2)]
+        runs = [
+            make("Streamlines", simple.AnalyticFlow(Dimensions=[24] * 3), NumberOfSeeds=100) for _ in range(2)
+        ]
         self.assert_same(joined(positions(succeeded(runs[1]))), positions(succeeded(runs[0], alone=True)))
 
     def test_ftle_stays_on_each_ranks_piece(self):
@@ -105,11 +129,15 @@ class Meshes(Case):
 
     def test_a_ranks_memory_falls(self):
         def piece_of(piece, pieces):
-            points = lattice((480 // pieces, 8, 8), (480 * piece / pieces, 0, 0), (480 * (piece + 1) / pieces, 8, 8), 0.2)
+            points = lattice(
+                (480 // pieces, 8, 8), (480 * piece / pieces, 0, 0), (480 * (piece + 1) / pieces, 8, 8), 0.2
+            )
             return flowing(meshes.structured(points), meshes.uniform(1, 0, 0))
 
         def memory(**request):
-            run = make("AdvectParticles", source_of(piece_of, "vtkStructuredGrid"), NumberOfSeeds=10, Duration=1)
+            run = make(
+                "AdvectParticles", source_of(piece_of, "vtkStructuredGrid"), NumberOfSeeds=10, Duration=1
+            )
             return field(succeeded(run, 0, **request), "KinemaMemory")
 
         piece = memory()

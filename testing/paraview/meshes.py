@@ -165,8 +165,8 @@ def poiseuille(p):
 
 
 def pipe_points(around=64, along=10, length=10):
-    """An O-grid, indexed by radius, angle and height. Its seam and its axis repeat points, and its cells shrink to
-    1e-4 at the wall."""
+    """An O-grid, indexed by radius, angle and height. Its seam and its axis repeat points, and its cells
+    shrink to 1e-4 at the wall."""
     radii = np.r_[np.linspace(0, 0.95, 20), 1 - np.geomspace(0.025, 1e-4, 6), 1]
     r, angle, z = np.meshgrid(
         radii, np.linspace(0, 2 * np.pi, around + 1), np.linspace(0, length, along + 1), indexing="ij"

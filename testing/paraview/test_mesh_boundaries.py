@@ -26,7 +26,12 @@ class Pipe(harness.Case):
             self.assertEqual(field_list(data, "PatchNames"), ["inlet", "wall", "outlet"])
             self.assertEqual(field_list(data, "StatusCounts"), [0, 1000, 0, 0])
             self.assert_same(exits(data), "outlet")
-            self.verify("residence time in a pipe", point_array(data, "Age") * meshes.poiseuille(seeds)[:, 2] / 10, 1, 0.02)
+            self.verify(
+                "residence time in a pipe",
+                point_array(data, "Age") * meshes.poiseuille(seeds)[:, 2] / 10,
+                1,
+                0.02,
+            )
 
     def test_thin_wall_cells_do_not_set_the_step(self):
         data = result(make("AdvectParticles", pipe(), Duration=5, NumberOfSeeds=100))
@@ -37,7 +42,14 @@ class Pipe(harness.Case):
 
     def test_seeds_on_a_patch_follow_the_inflow(self):
         for patch, duration, height in ("inlet", 1, 0), ("", 1, 0), ("ZMin", 1, 0), ("", -1, 10):
-            run = make("AdvectParticles", pipe(), SeedType="Patch", SeedPatch=patch, Duration=duration, NumberOfSeeds=20000)
+            run = make(
+                "AdvectParticles",
+                pipe(),
+                SeedType="Patch",
+                SeedPatch=patch,
+                Duration=duration,
+                NumberOfSeeds=20000,
+            )
             x, y, z = positions(result(run, 0)).T
             self.assert_close(z, height, 1e-5)
             # The share of the flow within r is 1 - (1 - r^2)^2.
@@ -56,7 +68,12 @@ class Pipe(harness.Case):
 
     def test_a_random_walk_rebounds_and_stays_even(self):
         self.allow_warnings("is 0 everywhere")
-        run = make("AdvectParticles", pipe(uniform(0, 0, 0), around=24, length=2, along=2), Duration=2, Diffusivity=0.2)
+        run = make(
+            "AdvectParticles",
+            pipe(uniform(0, 0, 0), around=24, length=2, along=2),
+            Duration=2,
+            Diffusivity=0.2,
+        )
         data = result(run)
         self.assertEqual(field_list(data, "StatusCounts"), [10000, 0, 0, 0])
         squares = (positions(data)[:, :2] ** 2).sum(1) / (24 * np.sin(2 * np.pi / 24) / 2 / np.pi)
@@ -74,21 +91,30 @@ class Walls(harness.Case):
 
     def test_walls_overrule_the_flow_on_meshes_and_grids(self):
         seeds = np.random.default_rng(1).uniform(-1, 1, (200, 3)) * [0.2, 1, 1]
-        grid = flowing(meshes.image((5, 5, 5), origin=(-1, -1, -1), spacing=(0.5, 0.5, 0.5)), uniform(0.1, 1, 1))
-        for flow, walls, exit_name in (box(uniform(0.1, 1, 1)), ["north", "ZMax"], "east"), (grid, ["YMax", "ZMax"], "XMax"):
+        grid = flowing(
+            meshes.image((5, 5, 5), origin=(-1, -1, -1), spacing=(0.5, 0.5, 0.5)), uniform(0.1, 1, 1)
+        )
+        for flow, walls, exit_name in (
+            (box(uniform(0.1, 1, 1)), ["north", "ZMax"], "east"),
+            (grid, ["YMax", "ZMax"], "XMax"),
+        ):
             data = result(tracer(flow, seeds, Duration=20, Walls=walls))
             self.assert_close(positions(data), 1, 1e-5)
             self.assert_close(point_array(data, "Age"), (1 - seeds[:, 0]) / 0.1, 1e-3)
             self.assert_same(exits(data), exit_name)
 
     def test_a_dead_end_holds_its_particles(self):
-        found = fates(box(uniform(1, 2, 3), "mixture"), in_disc(100, 0.9), Duration=9, Walls=["east", "north", "ZMax"])
+        found = fates(
+            box(uniform(1, 2, 3), "mixture"), in_disc(100, 0.9), Duration=9, Walls=["east", "north", "ZMax"]
+        )
         self.assert_close(found, np.tile([1, 1, 1, 0, 9], (100, 1)), 1e-5)
 
     def test_openings_overrule_a_grazing_flow(self):
         flow = box(uniform(0.002, 0, 1))
         self.assertEqual(list(exits(result(tracer(flow, [0.999, 0, -1], Duration=1)))), [""])
-        self.assertEqual(list(exits(result(tracer(flow, [0.999, 0, -1], Duration=1, Openings=["east"])))), ["east"])
+        self.assertEqual(
+            list(exits(result(tracer(flow, [0.999, 0, -1], Duration=1, Openings=["east"])))), ["east"]
+        )
 
     def test_a_grids_faces_are_patches(self):
         grid = flowing(meshes.image((5, 1, 4), spacing=(-1, 1, 1)), lambda p: (p - [-2, 0, 1.5]) * [1, 0, 1])
@@ -102,7 +128,9 @@ class Walls(harness.Case):
         def toward_the_floor(p):
             return np.where(p[:, [1]] > 0, [1, -0.5, 0], 0)
 
-        mesh = flowing(volume(lattice((8, 4, 2), (0, 0, 0), (4, 1, 1), jitter=0.1), "tetrahedra"), toward_the_floor)
+        mesh = flowing(
+            volume(lattice((8, 4, 2), (0, 0, 0), (4, 1, 1), jitter=0.1), "tetrahedra"), toward_the_floor
+        )
         seeds = np.random.default_rng(1).uniform(0.1, 0.9, (200, 3))
         found = fates(mesh, seeds, Duration=600)
         self.assert_same(found[:, 3], 1)
@@ -112,7 +140,9 @@ class Walls(harness.Case):
         flat = lattice((4, 4, 0), (0, 0, 0), (1, 1, 0), jitter=0.2)[:, :, 0]
         edge = meshes.unstructured([[1, 0, 0], [1, 0.5, 0]], [(3, [0, 1])])
         flow = blocks(fluid=flowing(meshes.sheet(flat), uniform(1, 0, 0)), gap=edge)
-        self.assertEqual(list(exits(result(tracer(flow, [[0, 0.1, 0], [0, 0.9, 0]], Duration=2)))), ["gap", ""])
+        self.assertEqual(
+            list(exits(result(tracer(flow, [[0, 0.1, 0], [0, 0.9, 0]], Duration=2)))), ["gap", ""]
+        )
 
 
 class Solids(harness.Case):
@@ -123,23 +153,31 @@ class Solids(harness.Case):
         self.allow_warnings("in solids")
         for missing, options in (np.nan, {}), (1e20, {}), (-9999, {"FillValues": [-9999]}):
             mesh = self.channel()
-            harness.vtk_to_numpy(mesh.GetPointData().GetArray("U"))[meshes.points_of(mesh)[:, 0] == 5] = missing
+            harness.vtk_to_numpy(mesh.GetPointData().GetArray("U"))[meshes.points_of(mesh)[:, 0] == 5] = (
+                missing
+            )
             found = fates(mesh, [[0.3, 0.4, 0.2], [5, 0.5, 0.5]], Duration=9, **options)
             self.assert_close(found, [[4.5, 0.4, 0.2, 2, 4.2], [5, 0.5, 0.5, 2, 0]], 1e-4)
 
     def test_a_masked_cell_stops_them_at_its_face(self):
         for cells in False, True:
             mesh = self.channel(cells)
-            add_array(mesh.GetCellData(), "fluid", (abs(meshes.centres(mesh)[:, 0] - 5.5) > 0.1).astype(np.uint8))
+            add_array(
+                mesh.GetCellData(), "fluid", (abs(meshes.centres(mesh)[:, 0] - 5.5) > 0.1).astype(np.uint8)
+            )
             found = fates(mesh, [0.3, 0.4, 0.2], Duration=9, TimeStep=9, Mask=["CELLS", "fluid"])
             self.assert_close(found, [[5, 0.4, 0.2, 2, 4.7]], 1e-4)
             filled = positions(result(make("AdvectParticles", mesh, Duration=0, Mask=["CELLS", "fluid"])))
-            self.assert_close(np.histogram(filled[:, 0], 8, (0, 8))[0], np.r_[[1] * 5, 0, 1, 1] * 10000 / 7, 150)
+            self.assert_close(
+                np.histogram(filled[:, 0], 8, (0, 8))[0], np.r_[[1] * 5, 0, 1, 1] * 10000 / 7, 150
+            )
 
 
 class Shapes(harness.Case):
     def flows(self):
-        grid = flowing(meshes.image((5, 5, 5), origin=(-1, -1, -1), spacing=(0.5, 0.5, 0.5)), uniform(1, 0.5, 0))
+        grid = flowing(
+            meshes.image((5, 5, 5), origin=(-1, -1, -1), spacing=(0.5, 0.5, 0.5)), uniform(1, 0.5, 0)
+        )
         return grid, box(uniform(1, 0.5, 0))
 
     def seeds(self, flow, count=8000, **shape):
@@ -149,7 +187,9 @@ class Shapes(harness.Case):
 
     def test_a_line_spans_the_bounds_by_default(self):
         for flow in self.flows():
-            self.assert_close(self.seeds(flow, 5, SeedType="Line"), np.outer(np.linspace(-1, 1, 5), [1, 1, 1]), 1e-6)
+            self.assert_close(
+                self.seeds(flow, 5, SeedType="Line"), np.outer(np.linspace(-1, 1, 5), [1, 1, 1]), 1e-6
+            )
 
     def test_a_sphere_is_filled_where_it_is_in_the_fluid(self):
         for flow in self.flows():

@@ -38,7 +38,12 @@ class LinearFlow(harness.Case):
         for cell_type, order in [(24, 2), (25, 2), (26, 2), (27, 2), (71, 3), (72, 3), (73, 2), (79, 2)]:
             with self.subTest(cell_type=cell_type):
                 mesh = flowing(curved_cells(cell_type, order), helix)
-                self.verify("helix in quadratic cells", ends(mesh, SEEDS, Duration=TURN), helix_after(SEEDS, TURN), 1e-4)
+                self.verify(
+                    "helix in quadratic cells",
+                    ends(mesh, SEEDS, Duration=TURN),
+                    helix_after(SEEDS, TURN),
+                    1e-4,
+                )
 
     def test_circles_are_exact_in_flat_cells(self):
         flat = lattice((8, 8, 0), (-1, -1, 0), (1, 1, 0), jitter=0.2)[:, :, 0]
@@ -89,7 +94,9 @@ class LinearFlow(harness.Case):
                 found = fates(flowing(volume(disc, kind), helix, cells=True), seeds, Duration=TURN)
                 self.assert_same(found[:, 3], 0)
                 errors.append(harness.rms(found[:, :3] - helix_after(seeds, TURN)))
-            self.verify_over(f"cell velocity in {kind}: error at twice the spacing, as a ratio", errors[0] / errors[1], 1.5)
+            self.verify_over(
+                f"cell velocity in {kind}: error at twice the spacing, as a ratio", errors[0] / errors[1], 1.5
+            )
 
 
 class Seams(harness.Case):
@@ -109,7 +116,9 @@ class Seams(harness.Case):
             coarse=flowing(volume(lattice((3, 5, 5), high=(0.1, 1, 1), jitter=0.2), "hexahedra"), helix),
             fine=flowing(volume(lattice((6, 11, 7), low=(0.1, -1, -1), jitter=0.2), "tetrahedra"), helix),
         )
-        self.verify("blocks that do not match", ends(halves, SEEDS, Duration=TURN), helix_after(SEEDS, TURN), 1e-4)
+        self.verify(
+            "blocks that do not match", ends(halves, SEEDS, Duration=TURN), helix_after(SEEDS, TURN), 1e-4
+        )
 
     def test_a_curved_seam_that_leaves_gaps(self):
         def ring(inner, outer, around):
@@ -140,7 +149,9 @@ class Seams(harness.Case):
         def image(x):
             return flowing(meshes.image((3, 3, 1), (x, 0, 0)), uniform(1, 0, 0))
 
-        self.assert_close(fates(blocks(a=image(0), b=image(2)), [0.5, 1, 0], Duration=9), [[4, 1, 0, 1, 3.5]], 1e-5)
+        self.assert_close(
+            fates(blocks(a=image(0), b=image(2)), [0.5, 1, 0], Duration=9), [[4, 1, 0, 1, 3.5]], 1e-5
+        )
 
     def test_blanked_and_ghost_cells_are_left_out(self):
         for flag in 1, 32:
@@ -208,7 +219,9 @@ class Surfaces(harness.Case):
         self.verify("rotation on a sphere", np.linalg.norm(positions(data) - seeds, axis=1), 0, 0.01)
 
     def test_seeds_fill_a_surface_evenly(self):
-        heights = positions(result(make("AdvectParticles", self.sphere(), NumberOfSeeds=20000, Duration=0)))[:, 2]
+        heights = positions(result(make("AdvectParticles", self.sphere(), NumberOfSeeds=20000, Duration=0)))[
+            :, 2
+        ]
         self.assert_close(np.histogram(heights, 5, (-1, 1))[0], 4000, 250)
 
     def test_a_random_walk_unfolds_round_a_sharp_edge(self):
@@ -228,7 +241,9 @@ class RandomMeshes(harness.Case):
 
         for seed in range(12):
             random = np.random.default_rng(seed)
-            points = (random.random((int(random.integers(8, 200)), 3)) ** random.integers(1, 4)).astype(np.float32)
+            points = (random.random((int(random.integers(8, 200)), 3)) ** random.integers(1, 4)).astype(
+                np.float32
+            )
             simplices = Delaunay(points).simplices
             # A particle in flight would take the thinnest holes for the gaps of a seam.
             has_holes = seed % 2 == 0
@@ -242,7 +257,13 @@ class RandomMeshes(harness.Case):
             inverses = np.linalg.inv(np.concatenate([corners, np.ones((len(corners), 4, 1))], 2))
 
             self.allow_warnings("outside the domain", "no volume")
-            run = tracer(mesh, random.random((500, 3)), Duration=0.5, SampledArrays=["value", "cell"], Precision="Double")
+            run = tracer(
+                mesh,
+                random.random((500, 3)),
+                Duration=0.5,
+                SampledArrays=["value", "cell"],
+                Precision="Double",
+            )
             for time in [0] if has_holes else [0, 0.5]:
                 data = result(run, time)
                 weights = np.einsum("pi,cij->pcj", np.c_[positions(data), np.ones(500)], inverses)

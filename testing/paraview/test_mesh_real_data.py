@@ -2,7 +2,7 @@
 
 import harness
 import numpy as np
-from harness import cell_values, external, field_list, make, point_array, point_set, positions, result
+from harness import cell_values, external, field_list, make, point_set, positions, result
 from paraview import simple
 from particles import split_lines
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
@@ -35,19 +35,25 @@ def peer_ends(mesh, velocity, starts, duration):
     peer.SetComputeVorticity(False)
     peer.Update()
     lines, found = peer.GetOutput(), np.full((len(starts), 3), np.nan)
-    for seed, points, times in zip(cell_values(lines, "SeedIds"), split_lines(lines), split_lines(lines, "IntegrationTime"), strict=True):
+    for seed, points, times in zip(
+        cell_values(lines, "SeedIds"), split_lines(lines), split_lines(lines, "IntegrationTime"), strict=True
+    ):
         found[seed] = [np.interp(duration, times, column) for column in points.T]
     return found
 
 
 class RealMeshes(harness.Case):
     def test_paths_agree_with_stream_tracer(self):
-        for name, reader, velocity in ("disk", disk(), "V"), ("combustor", combustor(Functions=[200]), "Velocity"):
+        for name, reader, velocity in (
+            ("disk", disk(), "V"),
+            ("combustor", combustor(Functions=[200]), "Velocity"),
+        ):
             run = make("AdvectParticles", reader, NumberOfSeeds=300, Velocity=["POINTS", velocity])
             starts, data = positions(result(run, 0)), result(run, run.Duration)
             mesh = result(simple.MergeBlocks(Input=reader))
             apart = np.linalg.norm(positions(data) - peer_ends(mesh, velocity, starts, run.Duration), axis=1)
-            print(f"{name}: the median end is {np.nanmedian(apart) / mesh.GetLength():.2e} of the diagonal from the peer's")
+            share = np.nanmedian(apart) / mesh.GetLength()
+            print(f"{name}: the median end is {share:.2e} of the diagonal from the peer's")
             self.assertLess(np.nanmedian(apart), 1e-3 * mesh.GetLength())
             self.assertLess(np.isnan(apart).sum(), 10)
             self.assertEqual(field_list(data, "StatusCounts")[2:], [0, 0])

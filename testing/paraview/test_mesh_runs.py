@@ -43,13 +43,17 @@ class Runs(harness.Case):
     def test_injection_and_trails(self):
         run = tracer(cube(), SEEDS, Duration=2, InjectionInterval=0.75, TrailLength=10, NumberOfFrames=11)
         data = result(run)
-        self.assert_close(positions(data), np.vstack([helix_after(SEEDS, 2 - t) for t in (0, 0.75, 1.5)]), 1e-4)
+        self.assert_close(
+            positions(data), np.vstack([helix_after(SEEDS, 2 - t) for t in (0, 0.75, 1.5)]), 1e-4
+        )
         self.assert_close(point_array(data, "Velocity"), helix(positions(data)), 1e-5)
         trail = split_lines(result(run, port=1))[0]
         self.assert_close(trail, [helix_after(SEEDS[:1], t)[0] for t in np.linspace(0, 2, 11)], 1e-4)
 
     def test_trails_break_at_a_periodic_face(self):
-        run = tracer(cube(uniform(1, 0, 0)), [0.05, 0, 0], Duration=2, TrailLength=100, **faces("Periodic", "X"))
+        run = tracer(
+            cube(uniform(1, 0, 0)), [0.05, 0, 0], Duration=2, TrailLength=100, **faces("Periodic", "X")
+        )
         self.assertEqual(result(run, port=1).GetNumberOfLines(), 2)
 
     def test_sampled_arrays_on_points_and_cells(self):
@@ -60,19 +64,33 @@ class Runs(harness.Case):
         self.assert_same(point_array(data, "zone"), 7)
 
     def test_the_random_walk_spreads_by_2dt(self):
-        found = ends(cube(uniform(0.1, 0, 0), "hexahedra"), np.zeros((20000, 3)), Duration=2, Diffusivity=0.005)
+        found = ends(
+            cube(uniform(0.1, 0, 0), "hexahedra"), np.zeros((20000, 3)), Duration=2, Diffusivity=0.005
+        )
         self.assert_close(found.mean(0), [0.2, 0, 0], 0.004)
         self.assert_close(found.var(0), 0.02, 0.0008)
 
     def test_scales_and_separate_components(self):
         mesh = flowing(flowing(cube(), lambda p: -p[:, 1], name="u"), lambda p: p[:, 0], name="v")
-        data = result(tracer(mesh, SEEDS, Duration=1, VelocityX=["POINTS", "u"], VelocityY=["POINTS", "v"], TimeScale=6, LengthScale=3))
+        data = result(
+            tracer(
+                mesh,
+                SEEDS,
+                Duration=1,
+                VelocityX=["POINTS", "u"],
+                VelocityY=["POINTS", "v"],
+                TimeScale=6,
+                LengthScale=3,
+            )
+        )
         self.assert_close(positions(data)[:, :2], helix_after(SEEDS, 2)[:, :2], 1e-4)
         self.assert_close(point_array(data, "Velocity"), helix(positions(data)) * [1, 1, 0], 1e-5)
 
     def test_a_momentum_is_divided_by_the_density(self):
         mesh = volume(lattice(4), "hexahedra")
-        flowing(flowing(mesh, lambda p: 3 * helix(p), name="Momentum"), lambda p: 3 + 0 * p[:, 0], name="Density")
+        flowing(
+            flowing(mesh, lambda p: 3 * helix(p), name="Momentum"), lambda p: 3 + 0 * p[:, 0], name="Density"
+        )
         self.assert_close(ends(mesh, SEEDS, Duration=1), helix_after(SEEDS, 1), 1e-4)
         self.assert_warned("divided by 'Density'")
 
@@ -88,7 +106,7 @@ class Runs(harness.Case):
 
 
 def rotated_pole(longitudes, latitudes, pole=50):
-    """True degrees for a lattice about a pole that is tilted by `pole`, and the angle of its first axis from east."""
+    """True degrees for a lattice about a tilted pole, and the angle of its first axis from east."""
     lon, lat = np.meshgrid(np.radians(longitudes), np.radians(latitudes), indexing="ij")
     c, s = np.cos(np.radians(pole)), np.sin(np.radians(pole))
     tilt = np.array([[c, 0, s], [0, 1, 0], [-s, 0, c]])
@@ -104,7 +122,9 @@ def ocean(lon, lat, u, v, depths=(0,)):
     points = np.stack([np.stack([lon, lat, 0 * lon + depth], -1) for depth in depths], 2)
     mesh = meshes.structured(points, float)
     for name, values in ("u", u), ("v", v):
-        add_array(mesh.GetPointData(), name, np.tile(np.broadcast_to(values, lon.shape).T.ravel(), len(depths)))
+        add_array(
+            mesh.GetPointData(), name, np.tile(np.broadcast_to(values, lon.shape).T.ravel(), len(depths))
+        )
     return mesh
 
 
@@ -116,7 +136,16 @@ class Oceans(harness.Case):
         lon, lat, angle = rotated_pole(np.linspace(5, 15, 41), np.linspace(5, 20, 61))
         for depths, z in ((0,), 0), ((-500, -50, -5, 0), -20), ((-500, -5, 0), 0):
             for frame, u, v in ("World", 1.0, 0.0), ("Grid", np.cos(angle), -np.sin(angle)):
-                data = result(tracer(ocean(lon, lat, u, v, depths), [20, 60, z], float, Duration=86400, VelocityFrame=frame, **COMPONENTS))
+                data = result(
+                    tracer(
+                        ocean(lon, lat, u, v, depths),
+                        [20, 60, z],
+                        float,
+                        Duration=86400,
+                        VelocityFrame=frame,
+                        **COMPONENTS,
+                    )
+                )
                 self.verify("a day east at 60 N, curvilinear", positions(data)[0, :2], [21.5540, 60], 1e-4)
                 self.assert_close(positions(data)[0, 2], z, 0.01)
                 self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]], 1e-3)
@@ -124,7 +153,11 @@ class Oceans(harness.Case):
     def test_a_packed_fill_value_is_found_before_the_velocity_is_turned(self):
         lon, lat, angle = rotated_pole(np.linspace(5, 15, 41), np.linspace(5, 20, 61))
         u, v = (np.where(lon > np.median(lon), -5.00061, 0.1 * part(9 * angle)) for part in (np.cos, np.sin))
-        result(make("AdvectParticles", ocean(lon, lat, u, v), VelocityFrame="Grid", NumberOfSeeds=9, **COMPONENTS))
+        result(
+            make(
+                "AdvectParticles", ocean(lon, lat, u, v), VelocityFrame="Grid", NumberOfSeeds=9, **COMPONENTS
+            )
+        )
         self.assert_warned("add -5.00061 to FillValues")
 
     def test_paths_cross_the_pole_and_the_date_line(self):
@@ -143,7 +176,13 @@ class Oceans(harness.Case):
     def test_a_random_walk_is_in_metres(self):
         lon, lat, _ = rotated_pole(np.linspace(5, 15, 21), np.linspace(5, 20, 31))
         self.allow_warnings("is 0 everywhere")
-        found = ends(ocean(lon, lat, 0.0, 0.0), np.tile([20, 60, 0], (20000, 1)), Duration=1e5, Diffusivity=500, **COMPONENTS)
+        found = ends(
+            ocean(lon, lat, 0.0, 0.0),
+            np.tile([20, 60, 0], (20000, 1)),
+            Duration=1e5,
+            Diffusivity=500,
+            **COMPONENTS,
+        )
         self.assert_close(found[:, :2].std(0) * METRES_PER_DEGREE * [0.5, 1], 1e4, 200)
 
 
@@ -166,9 +205,15 @@ class Ftle(harness.Case):
 
     def test_on_triangles_and_on_a_curvilinear_grid(self):
         flat = lattice((12, 12, 0), (-1, -1, 0), (1, 1, 0), jitter=0.2)
-        for mesh in meshes.sheet(flat[:, :, 0]), meshes.structured(flat), volume(lattice(6, jitter=0.2), "wedges"):
+        for mesh in (
+            meshes.sheet(flat[:, :, 0]),
+            meshes.structured(flat),
+            volume(lattice(6, jitter=0.2), "wedges"),
+        ):
             data = self.assert_saddle(flowing(mesh, saddle))
-            self.assertEqual((data.GetClassName(), data.GetNumberOfCells()), (mesh.GetClassName(), mesh.GetNumberOfCells()))
+            self.assertEqual(
+                (data.GetClassName(), data.GetNumberOfCells()), (mesh.GetClassName(), mesh.GetNumberOfCells())
+            )
             self.assertFalse(mesh.GetPointData().HasArray("FTLE"))
 
     def test_on_a_slice_of_a_mesh_or_a_grid(self):
@@ -183,7 +228,10 @@ class Ftle(harness.Case):
 
     def test_blocks_keep_their_shape(self):
         points = lattice(6, jitter=0.2)
-        flow = blocks(a=flowing(volume(points[:4], "tetrahedra"), saddle), b=flowing(meshes.structured(points[3:]), saddle))
+        flow = blocks(
+            a=flowing(volume(points[:4], "tetrahedra"), saddle),
+            b=flowing(meshes.structured(points[3:]), saddle),
+        )
         data = result(make("FTLE", flow, Duration=0.1))
         for block in data.GetBlock(0), data.GetBlock(1):
             inner = abs(meshes.points_of(block)).max(1) < 0.7
@@ -204,7 +252,9 @@ class BadInput(harness.Case):
     def test_cells_with_no_volume_are_counted_once(self):
         points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0]]
         cells = [(10, [0, 1, 2, 3]), (10, [0, 1, 2, 4]), (10, [1, 1, 2, 3]), (12, [4] * 8)]
-        found = ends(flowing(meshes.unstructured(points, cells), uniform(1, 0, 0)), [0.1, 0.1, 0.1], Duration=0.2)
+        found = ends(
+            flowing(meshes.unstructured(points, cells), uniform(1, 0, 0)), [0.1, 0.1, 0.1], Duration=0.2
+        )
         self.assert_close(found, [[0.3, 0.1, 0.1]], 1e-6)
         self.assert_warned("3 of the mesh's cells have no volume")
 

@@ -33,7 +33,9 @@ class Streamlines(harness.Case):
                 data = lines(flow, SEEDS, MaximumLength=2, Integrator=integrator)
                 self.assert_same(cell_values(data, "SeedIds"), np.arange(50))
                 self.assert_close(point_array(data, "Velocity"), helix(positions(data)), 1e-5)
-                for seed, line, times in zip(SEEDS, split_lines(data), split_lines(data, "IntegrationTime"), strict=True):
+                for seed, line, times in zip(
+                    SEEDS, split_lines(data), split_lines(data, "IntegrationTime"), strict=True
+                ):
                     self.assertTrue((np.diff(times) > 0).all() and times[0] < 0 < times[-1])
                     self.assert_close(line, np.vstack([helix_after([seed], time) for time in times]), limit)
         self.verified("streamlines of a helix")
@@ -45,7 +47,9 @@ class Streamlines(harness.Case):
                 self.assert_close(lengths(data), 0.6 * halves, 0.002)
                 self.assert_same(cell_values(data, "ReasonForTermination"), LENGTH)
                 if direction != "Both":
-                    self.assert_close([line[0 if direction == "Forward" else -1] for line in split_lines(data)], SEEDS, 1e-6)
+                    self.assert_close(
+                        [line[0 if direction == "Forward" else -1] for line in split_lines(data)], SEEDS, 1e-6
+                    )
 
     def test_defaults(self):
         for flow in flows():
@@ -71,7 +75,10 @@ class Streamlines(harness.Case):
             self.assert_close(times * meshes.poiseuille(inside)[:, 2] / way, 1, 0.02)
 
     def test_lines_end_at_a_sink_and_in_a_dead_end(self):
-        for velocity, walls, end in (lambda p: 0.3 - p, [], 0.3), (uniform(1, 2, 3), ["XMax", "YMax", "ZMax"], 1):
+        for velocity, walls, end in (
+            (lambda p: 0.3 - p, [], 0.3),
+            (uniform(1, 2, 3), ["XMax", "YMax", "ZMax"], 1),
+        ):
             for flow in flows(velocity):
                 data = lines(flow, SEEDS, Direction="Forward", MaximumLength=9, Walls=walls)
                 self.assert_close([line[-1] for line in split_lines(data)], end, 1e-4)
@@ -93,7 +100,9 @@ class Streamlines(harness.Case):
 
     def test_the_flow_is_that_of_the_requested_time(self):
         for kind in 0, 1:
-            flow, _ = series([0, 1, 2], lambda t, k=kind: flows(uniform(1, t, 0))[k], flows()[kind].GetClassName())
+            flow, _ = series(
+                [0, 1, 2], lambda t, k=kind: flows(uniform(1, t, 0))[k], flows()[kind].GetClassName()
+            )
             run = make("Streamlines", flow, SeedSource=seeds([0, -0.9, 0]), Direction="Forward")
             self.assertEqual(list(run.TimestepValues), [0, 1, 2])
             for time in 2, 0, 0.5:
@@ -113,7 +122,12 @@ class Streamlines(harness.Case):
         x, y, z = np.meshgrid(np.arange(0, 360.0, 4), np.linspace(50, 70, 6), [0], indexing="ij")
         grid = meshes.image((90, 6, 1), (0, 50, 0), (4, 4, 1))
         for flow in grid, meshes.structured(np.stack([x + y / 9, y, z], -1)):
-            data = lines(flowing(flow, uniform(1, 0, 0)), [10, 60, 0], MaximumLength=40, Coordinates="Longitude Latitude")
+            data = lines(
+                flowing(flow, uniform(1, 0, 0)),
+                [10, 60, 0],
+                MaximumLength=40,
+                Coordinates="Longitude Latitude",
+            )
             self.assert_close(positions(data)[[0, -1]], [[-30, 60, 0], [50, 60, 0]], 0.05)
             self.assert_close(point_array(data, "IntegrationTime")[-1] / (20 * 111195), 1, 0.005)
 
@@ -123,7 +137,10 @@ class Streamlines(harness.Case):
             ({"MaximumLength": -1}, "MaximumLength is negative"),
             ({"MaximumSteps": 0}, "MaximumSteps is 0"),
             ({"StepLength": 0}, "StepLength is 0"),
-            ({"MaximumLength": 1e9, "MaximumSteps": 10**7, "MemoryLimit": 64, "Device": "CPU"}, "lower MaximumLength"),
+            (
+                {"MaximumLength": 1e9, "MaximumSteps": 10**7, "MemoryLimit": 64, "Device": "CPU"},
+                "lower MaximumLength",
+            ),
         ]:
             run = make("Streamlines", flow, **settings)
             self.assert_refused(run, phrase)

@@ -1,7 +1,7 @@
 """Times vtkStreamTracer in the box of tetrahedra, on all cores, once its locators are built.
 
-Takes the box's size, the number of seeds, the lines' length and a file for their ends. Prints the seconds, the
-steps and VTK's major and minor version, or "missing".
+Takes the box's size, the number of seeds, the lines' length and a file for their ends. Prints the seconds,
+the steps and VTK's major and minor version, or "missing".
 """
 
 import sys

@@ -26,7 +26,9 @@ def eddies(size: int) -> Any:
     corners = (TETRAHEDRA & 1) + row * ((TETRAHEDRA >> 1 & 1) + row * (TETRAHEDRA >> 2))
     entries = (np.flatnonzero((index < size).all(axis=1))[:, None] + corners.ravel()).ravel()
     cells = vtkCellArray()
-    cells.SetData(*(numpy_to_vtkIdTypeArray(ids, deep=True) for ids in (np.arange(0, len(entries) + 1, 4), entries)))
+    cells.SetData(
+        *(numpy_to_vtkIdTypeArray(ids, deep=True) for ids in (np.arange(0, len(entries) + 1, 4), entries))
+    )
     mesh = with_points(vtkUnstructuredGrid(), points)
     mesh.SetCells(VTK_TETRA, cells)
     sines, cosines = np.sin(2 * np.pi / size * points), np.cos(2 * np.pi / size * points)
