@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/cell_list.h"
+#include "mesh/chart.h"
 #include "mesh/incidence.h"
 #include "mesh/point_location.h"
 
@@ -11,8 +12,8 @@ namespace kinema {
 template <class Real>
 struct PlaceFaces {
   SimplexMesh<Real> mesh;
-  Bounds bounds;
-  bool hasSides;
+  Bounds bounds;  ///< on a sphere, in degrees
+  MeshChart chart;
   std::int64_t vertexCount;
   BoundaryFace* faces;
   Vec3<Real>* normals;
@@ -26,7 +27,7 @@ struct PlaceFaces {
     const Vec3d place = mesh.placeOf(face.simplex, centre);
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
-      if (!hasSides || std::fabs(outward[a]) < Real(0.999)) continue;
+      if (chart.isSpherical || std::fabs(outward[a]) < Real(0.999)) continue;
       const double beyond = outward[a] > 0 ? bounds.high[a] - place[a] : place[a] - bounds.low[a];
       if (beyond <= gap) face.side = std::int8_t(2 * a + (outward[a] > 0 ? 1 : 0));
     }
@@ -38,6 +39,25 @@ struct PlaceFaces {
           locateBeyond(mesh, face.simplex, place + aside.template as<double>(), outward, gap).simplex >= 0;
     }
     if (face.side < 0 && !face.isSeam) face.isSeam = touchesAtVertices(face, shape, centre);
+    for (int side = 0; side < 6 && chart.isSpherical && !face.isSeam; ++side) {
+      if (liesOnSideOfSphere(face, shape, place, side)) face.side = std::int8_t(side);
+    }
+  }
+
+  /// Whether the face is on the first or the last meridian, parallel or level.
+  KINEMA_HOST_DEVICE bool liesOnSideOfSphere(const BoundaryFace& face, const Simplex<Real>& shape,
+                                             const Vec3d& centre, int side) const {
+    const Vec3d axis{double(side / 2 == 0), double(side / 2 == 1), double(side / 2 == 2)};
+    const Vec3d outward = (side % 2 == 0 ? -1.0 : 1.0) * unitVector(chart.vectorToMesh(centre, axis));
+    if (!(dot(outward, shape.outward(face.corner).template as<double>()) > 0.9)) return false;
+    for (int n = 0; n <= mesh.dimension; ++n) {
+      if (n == face.corner || mesh.simplices[face.simplex].nodes[n] >= vertexCount) continue;
+      const Vec3d place = mesh.placeOf(face.simplex, shape.corner(n));
+      const Vec3d point = chart.toInput(place);
+      const Vec3d onSide = point + dot((side % 2 == 0 ? bounds.low : bounds.high) - point, axis) * axis;
+      if (lengthOf(chart.toMesh(onSide) - place) > 4 * touchingGap(mesh, shape)) return false;
+    }
+    return true;
   }
 
   /// Two blocks may split a warped face differently, which leaves a gap that closes at each vertex.

@@ -170,8 +170,8 @@ void Mesh<Real>::describeBoundary(Context& context, const std::vector<PatchFacet
   auto* faces = faces_.as<BoundaryFace>();
   const Buffer normals = device.allocate<Vec3<Real>>(faceCount_);
   forEachItem(context, faceCount_,
-              PlaceFaces<Real>{view_, survey_.bounds, !survey_.chart.isSpherical, vertexCount_, faces,
-                               normals.as<Vec3<Real>>()},
+              PlaceFaces<Real>{view_, survey_.chart.isSpherical ? survey_.inputBounds : survey_.bounds,
+                               survey_.chart, vertexCount_, faces, normals.as<Vec3<Real>>()},
               searchCost);
   const NodesOfFace nodesOf{view_.simplices, faces, view_.dimension};
   const Incidence facesAt = findIncidence(context, nodesOf, faceCount_, nodeCount_);

@@ -91,10 +91,12 @@ public:
   /// Collective. Hands each particle to the rank that owns its cell.
   virtual ParticleSet migrated(const ParticleSet& set) = 0;
 
-  // The next three are collective. They give host arrays for the particles of this rank's seeds, by id.
+  // The next four are collective. They give host arrays for the particles of this rank's seeds, by id.
   virtual ParticlePositions positionsOf(const ParticleSet& set, const SeedOwners& owners, double elapsed,
                                         PositionKind kind) = 0;
   virtual ParticleMotion motionOf(const ParticleSet& set, const SeedOwners& owners, double elapsed) = 0;
+  /// How wide each particle's cell is where it is thinnest, as a share of a usual cell's width. Floats.
+  virtual Buffer cellWidthsAt(const ParticleSet& set, const SeedOwners& owners) = 0;
   /// Tuples, which are NaN outside the fluid.
   virtual Buffer sampleAt(const ParticleSet& set, const SeedOwners& owners, const SampledArray& array) = 0;
 

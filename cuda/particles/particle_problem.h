@@ -36,6 +36,7 @@ struct ParticleProblem {
   /// `seedShape`.
   Buffer seedPoints;
   SeedShape seedShape;
+  SeedStar star{};  ///< if it has arms, the seeds are such stars, one after another
 };
 
 /// The peak memory of a run beside its flow's, on a rank that owns `ownSeeds` seeds. The particles are taken

@@ -41,12 +41,16 @@ State ParticleSolver::initialState() {
   state.lastStep = std::min(planAfter(0).step, std::abs(problem_.method.duration));
   state.details = ParticleProgress();
   if (!problem_.seedPoints) problem_.seedPoints = seedsInShape(context_, *domain_, problem_, owners_.own());
+  if (!problem_.star.arms.empty())
+    problem_.seedPoints = starsFittedToCells(context_, *domain_, problem_, owners_);
   domain_->setSeeds(problem_.seedPoints, owners_.own());
   return state;
 }
 
 const EqualSteps& ParticleSolver::planAfter(double elapsed) {
-  const InputInterval interval = problem_.clock.intervalAfter(elapsed);
+  InputInterval interval = problem_.clock.intervalAfter(elapsed);
+  // An instant on one of the input's time steps needs no other.
+  if (problem_.method.duration == 0 && interval.weightAtBegin < 1e-6) interval.second = interval.first;
   if (plan_ && plan_->crosses(interval)) return *plan_;
   plan_.reset();
   domain_->enter(interval);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/vec3.h"
 
@@ -25,6 +26,18 @@ struct SeedShape {
   BoundaryPart patch{};
   std::string patchName{};  ///< for messages; empty for every opening
   bool isOnOutflow = false;
+};
+
+/// A particle at the point, and one on either side of it along each arm, for an FTLE.
+struct SeedStar {
+  std::vector<Vec3d> arms;  ///< in the input's coordinates, for a cell of the usual size
+  int dimension = 3;        ///< of the domain, which a curved surface has fewer of than arms
+  bool isInDegrees = false;
+
+  int size() const { return 1 + 2 * int(arms.size()); }
+  Vec3d seed(const Vec3d& point, int n, double share = 1) const {
+    return n == 0 ? point : point + (n % 2 == 0 ? share : -share) * arms[(n - 1) / 2];
+  }
 };
 
 /// A triangle of the boundary, or on a surface a line, whose last corner is repeated.

@@ -1,6 +1,7 @@
 #include "particles/shape_seeds.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <functional>
 
 #include "core/counter_random.h"
@@ -28,10 +29,22 @@ Buffer uploadPoints(Context& context, const ParticleDomain& domain, std::int64_t
                                  [&](std::int64_t n) { return pointAt(n).template as<float>(); });
 }
 
+// Draws in the part of the sphere's box that is within the bounds, which is flat if they are.
 Draw inSphere(const SeedShape& shape) {
-  return [&shape](CounterRandom& random) {
-    const Vec3d direction = unitVector(Vec3d{random.normal(), random.normal(), random.normal()});
-    return Candidate{shape.point + shape.radius * std::cbrt(random.uniform()) * direction};
+  Vec3d low{};
+  Vec3d high{};
+  for (int a = 0; a < 3; ++a) {
+    low[a] = shape.point[a] - shape.radius;
+    high[a] = shape.point[a] + shape.radius;
+    if (low[a] > shape.high[a] || high[a] < shape.low[a]) continue;  // it may be a period away
+    low[a] = std::max(low[a], shape.low[a]);
+    high[a] = std::min(high[a], shape.high[a]);
+  }
+  return [&shape, low, high](CounterRandom& random) {
+    Vec3d point{};
+    for (int a = 0; a < 3; ++a) point[a] = low[a] + random.uniform() * (high[a] - low[a]);
+    if (lengthOf(point - shape.point) > shape.radius) point.x = notANumber<double>;
+    return Candidate{point};
   };
 }
 
@@ -67,16 +80,21 @@ Draw onFacets(const std::vector<InletFacet>& facets) {
   };
 }
 
+/// Collective. Replaces the domain's seeds.
+ParticleSet releasedAt(Context& context, ParticleDomain& domain, const Buffer& points, const SeedRange& own) {
+  domain.setSeeds(points, own);
+  const Buffer room = context.device().pool().allocate(domain.seedsHeld() * domain.particleBytes());
+  return domain.release({room, 0}, 0, 1, 0, 0, 0);
+}
+
 /// Collective. Each candidate's chance, up to a factor: 0 outside the fluid.
 std::vector<double> chancesOf(Context& context, ParticleDomain& domain,
                               const std::vector<Candidate>& candidates, double direction) {
   const SeedOwners owners(context.ranks(), evenPart(std::int64_t(candidates.size()), context.ranks()).count);
   const SeedRange own = owners.own();
-  domain.setSeeds(uploadPoints(context, domain, own.count,
-                               [&](std::int64_t n) { return candidates[own.first + n].point; }),
-                  own);
-  const Buffer room = context.device().pool().allocate(domain.seedsHeld() * domain.particleBytes());
-  const ParticleMotion motion = domain.motionOf(domain.release({room, 0}, 0, 1, 0, 0, 0), owners, 0);
+  const Buffer points = uploadPoints(context, domain, own.count,
+                                     [&](std::int64_t n) { return candidates[own.first + n].point; });
+  const ParticleMotion motion = domain.motionOf(releasedAt(context, domain, points, own), owners, 0);
   std::vector<double> chances(own.count);
   for (std::uint32_t n = 0; n < own.count; ++n) {
     if (motion.statuses.as<ParticleStatus>()[n] != ParticleStatus::Moving) continue;
@@ -94,8 +112,9 @@ std::vector<double> chancesOf(Context& context, ParticleDomain& domain,
 [[noreturn]] void refuseShape(const SeedShape& shape) {
   if (shape.kind == SeedShape::Kind::Patch) {
     throw Error("SeedType is Patch, but at the start no flow ", shape.isOnOutflow ? "leaves" : "enters",
-                " through ", shape.patchName.empty() ? "the boundary" : "'" + shape.patchName + "'",
-                ". Choose another SeedPatch or SeedType, or a later time.");
+                " through ",
+                shape.patchName.empty() ? "the boundary, Walls apart" : "'" + shape.patchName + "'",
+                ". Name another SeedPatch, or choose another SeedType or a later time.");
   }
   throw Error("The seed ", shape.kind == SeedShape::Kind::Sphere ? "sphere" : "plane",
               " holds almost none of the fluid. Move it into the fluid.");
@@ -154,6 +173,30 @@ Buffer seedsInShape(Context& context, ParticleDomain& domain, const ParticleProb
   }
   const std::vector<Vec3d> seeds = accepted(context, domain, problem, draw);
   return uploadPoints(context, domain, own.count, [&](std::int64_t n) { return seeds[own.first + n]; });
+}
+
+Buffer starsFittedToCells(Context& context, ParticleDomain& domain, const ParticleProblem& problem,
+                          const SeedOwners& owners) {
+  constexpr double leastShare = 1e-4;
+  constexpr double leastUlps = 16;
+  const SeedStar& star = problem.star;
+  const Buffer widths =
+      domain.cellWidthsAt(releasedAt(context, domain, problem.seedPoints, owners.own()), owners);
+  const Buffer points = readableOnHost(context.device(), problem.seedPoints);
+  const bool isDouble = domain.valueBytes() == sizeof(double);
+  return uploadPoints(context, domain, owners.own().count, [&](std::int64_t seed) {
+    const int n = int(seed % star.size());
+    const Vec3d centre =
+        isDouble ? points.as<Vec3d>()[seed - n] : points.as<Vec3<float>>()[seed - n].as<double>();
+    if (n == 0) return centre;
+    const Vec3d& arm = star.arms[(n - 1) / 2];
+    const double ulp = (isDouble ? DBL_EPSILON : FLT_EPSILON) *
+                       largestMagnitude(Vec3d{centre.x * arm.x, centre.y * arm.y, centre.z * arm.z}) /
+                       dot(arm, arm);
+    return star.seed(
+        centre, n,
+        std::min(1.0, std::max({double(widths.as<float>()[seed - n]), leastShare, leastUlps * ulp})));
+  });
 }
 
 }  // namespace kinema

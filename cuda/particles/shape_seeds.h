@@ -9,4 +9,9 @@ namespace kinema {
 Buffer seedsInShape(Context& context, ParticleDomain& domain, const ParticleProblem& problem,
                     const SeedRange& own);
 
+/// Collective. The problem's stars, with arms that are shorter in thin cells, so that none spans a boundary
+/// layer.
+Buffer starsFittedToCells(Context& context, ParticleDomain& domain, const ParticleProblem& problem,
+                          const SeedOwners& owners);
+
 }  // namespace kinema

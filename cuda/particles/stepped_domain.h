@@ -4,10 +4,10 @@
 // called `stepper`, and:
 //
 //   bool hasSeedOf(p);  Vec3d seedOf(p);
-//   Vec3d pointOf(p, seed, wraps, laps&);  // in the input's coordinates; `laps` is a hash of the periods
-//   taken off Vec3 velocityOf(p, weight);            // in the input's units Real sampleAt(p, values,
-//   onCells); int exitPatchOf(p); P drifted(p, elapsed, length);         // as the stepper's drift, with any
-//   division that the domain needs
+//   Vec3d pointOf(p, seed, wraps, laps&);  // in the input's coordinates; `laps` hashes the periods taken off
+//   Vec3 velocityOf(p, weight);            // in the input's units
+//   Real sampleAt(p, values, onCells);  Real cellWidthAt(p);  int exitPatchOf(p);
+//   P drifted(p, elapsed, length);         // as the stepper's drift, with any division that the domain needs
 #pragma once
 
 #include "core/algorithms/launch_limits.h"
@@ -116,6 +116,12 @@ public:
                                    columns[3].tuples.as<std::int16_t>()});
     const std::vector<Buffer> sent = toOwners(set, owners, columns);
     return {sent[0], sent[1], sent[2], sent[3]};
+  }
+
+  Buffer cellWidthsAt(const ParticleSet& set, const SeedOwners& owners) override {
+    const Buffer widths = context_.device().template allocate<float>(set.count);
+    forEachItem(context_, set.count, ExportCellWidths<View>{shown(set, 0), widths.as<float>()});
+    return toOwners(set, owners, {{widths, sizeof(float)}}).front();
   }
 
   Buffer sampleAt(const ParticleSet& set, const SeedOwners& owners, const SampledArray& array) override {
@@ -257,6 +263,7 @@ private:
   KINEMA_FOR_EACH_ON_DEVICE(CopyItems<View::P>)                         \
   KINEMA_FOR_EACH_ON_DEVICE(ExportPositions<View>)                      \
   KINEMA_FOR_EACH_ON_DEVICE(ExportMotion<View>)                         \
+  KINEMA_FOR_EACH_ON_DEVICE(ExportCellWidths<View>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(SampleAtParticles<View>)                    \
   KINEMA_FOR_EACH_ON_DEVICE(StartLines<View>)                           \
   KINEMA_FOR_EACH_ON_DEVICE(TraceLines<View>)

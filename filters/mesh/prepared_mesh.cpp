@@ -1,6 +1,7 @@
 #include "filters/mesh/prepared_mesh.h"
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "core/algorithms/for_each_cpu.h"
@@ -13,6 +14,28 @@ namespace {
 
 bool hasFloatPoints(const MeshBlock& block) {
   return vtkPointSet::SafeDownCast(block.data) != nullptr && !hasDoublePoints(block.data);
+}
+
+struct DigitsUsed {
+  bool lastOfFloat = false;
+  bool more = false;
+  void merge(const DigitsUsed& other) {
+    lastOfFloat = lastOfFloat || other.lastOfFloat;
+    more = more || other.more;
+  }
+};
+
+/// Collective. Redistribute DataSet, for one, gives floats back as doubles.
+bool wereFloats(Ranks& ranks, const CellList& cells) {
+  const DigitsUsed used = host::reduceItems(3 * cells.pointCount, [&](std::int64_t n) {
+    const double value = cells.points.as<double>()[n];
+    const auto rounded = float(value);
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &rounded, sizeof bits);
+    return DigitsUsed{(bits & 1U) != 0, double(rounded) != value};
+  });
+  const bool usesMore = ranks.any(used.more);
+  return ranks.any(used.lastOfFloat) && !usesMore;
 }
 
 struct LongestMove {
@@ -73,7 +96,8 @@ PreparedMesh::PreparedMesh(Ranks& ranks, const MeshBlocks& blocks, const MeshOpt
     throw Error("Every cell of the mesh is a ghost, or is blanked. Remove the array vtkGhostType.");
   patches_ = isWholeOnEveryRank ? readPatches(blocks) : joinLists(ranks, readPatches(blocks));
   survey_ = surveyCells(ranks, cells_, patches_, options.isLongitudeLatitude,
-                        ranks.any(std::any_of(blocks.domain.begin(), blocks.domain.end(), hasFloatPoints)));
+                        ranks.any(std::any_of(blocks.domain.begin(), blocks.domain.end(), hasFloatPoints)) ||
+                            wereFloats(ranks, cells_));
   for (int a = 0; a < 3; ++a)
     periods_[a] = options.isPeriodic[a] && a != survey_.flatAxis ? survey_.bounds.extent()[a] : 0;
   if (!ranks.isAlone())

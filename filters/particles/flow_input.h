@@ -29,6 +29,8 @@ public:
   const Bounds& bounds() const { return bounds_; }
   bool isInDegrees() const { return isInDegrees_; }
   const std::vector<std::string>& patchNames() const { return patchNames_; }
+  /// Whether a patch's name says that it is a wall, and the flow was left to decide.
+  virtual bool mayLeak(int /*patch*/) const { return false; }
   /// A patch, or else a side of the bounds. Throws an Error that names `property` if it is neither.
   BoundaryPart partNamed(const std::string& name, const char* property) const;
 

@@ -113,7 +113,7 @@ std::unique_ptr<Run> startLatticeLyapunovRun(ParticleRequest request, vtkImageDa
 }
 
 std::unique_ptr<Run> startPointLyapunovRun(ParticleRequest request, vtkDataObject* shown) {
-  const SeedStar star = request.flow->star();
+  const SeedStar star = request.star = request.flow->star();
   request.seeds = SeedPoints{starsAt(shown, star), nullptr};
   request.seedCount = std::int64_t(request.flow->series().ranks().sum(double(request.ownSeeds())));
   // The positions at both ends, in doubles.

@@ -2,6 +2,8 @@
 
 #include <cfloat>
 
+#include "vtksys/SystemTools.hxx"
+
 namespace kinema {
 
 MeshInput::MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, bool isOnCells,
@@ -49,6 +51,11 @@ double MeshInput::bytesOn(const Device& device, bool usesDouble, const ParticleM
   const double flow =
       meshFlowBytes(mesh.size(), series_->mediumClock().isSteady(), isOnCells_, usesDouble, parts() > 1);
   return std::max(mesh.bytesOn(device, usesDouble), mesh.size().keptBytes(usesDouble) + flow);
+}
+
+bool MeshInput::mayLeak(int patch) const {
+  return choices_[sideNames.size() + patch] == FaceChoice::ByFlow &&
+         vtksys::SystemTools::LowerCase(patchNames_[patch]).find("wall") != std::string::npos;
 }
 
 void MeshInput::reviewBoundary(const std::vector<BoundaryFace>& faces) {

@@ -12,6 +12,7 @@ public:
 
   MeshSeries& series() const override { return *series_; }
 
+  bool mayLeak(int patch) const override;
   bool needsDouble(bool seedsAreImplicit) const override;
   SeedStar star() const override;
 

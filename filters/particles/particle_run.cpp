@@ -31,7 +31,12 @@ Buffer uploadSeeds(Device& device, vtkDataArray* points, std::optional<double> m
 }
 
 ParticleProblem problemOf(const ParticleRequest& request) {
-  return {request.flow->series().mediumClock(), request.method, request.seedCount, {}, request.seedShape};
+  return {request.flow->series().mediumClock(),
+          request.method,
+          request.seedCount,
+          {},
+          request.seedShape,
+          request.star};
 }
 
 ParticleProblem withSeeds(Device& device, const ParticleRequest& request) {
@@ -90,6 +95,23 @@ void ParticleRun::describeFates(vtkDataObject* output, const ParticleStatus* sta
         context_.ranks().sum(double(std::count(statuses, statuses + count, ParticleStatus(status))))));
   setFieldCounts(output, "StatusCounts", counts);
   setFieldTexts(output, "PatchNames", request_.flow->patchNames());
+}
+
+void ParticleRun::reportLeaks(const std::int16_t* exitPatches, std::int64_t count, Frame& frame) const {
+  const std::vector<std::string>& names = request_.flow->patchNames();
+  std::vector<double> isLeaking(names.size());
+  bool mayLeak = false;
+  for (std::size_t n = 0; n < names.size(); ++n) mayLeak = mayLeak || request_.flow->mayLeak(int(n));
+  if (!mayLeak) return;
+  for (std::int64_t n = 0; n < count; ++n) {
+    if (exitPatches[n] >= 0) isLeaking[exitPatches[n]] = 1;
+  }
+  context_.ranks().keepLargest(isLeaking.data(), int(isLeaking.size()));
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (isLeaking[n] == 0 || !request_.flow->mayLeak(int(n))) continue;
+    frame.warnings.push_back(concat("The velocity crosses part of '", names[n], "', so paths leave there. ",
+                                    "If that patch is a wall, add it to Walls; if not, add it to Openings."));
+  }
 }
 
 void ParticleRun::reportStuckSeeds(std::int64_t outside, std::int64_t inSolids, Frame& frame) const {

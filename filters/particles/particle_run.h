@@ -16,6 +16,7 @@ struct ParticleRequest {
 
   std::optional<SeedPoints> seeds{};  ///< if none, they come from the shape
   SeedShape seedShape{};
+  SeedStar star{};
   std::int64_t seedCount = 0;  ///< on all ranks
   std::vector<std::string> sampledArrays{};
 
@@ -40,6 +41,8 @@ protected:
 
   /// Collective. Writes the field data PatchNames and StatusCounts, from this rank's statuses.
   void describeFates(vtkDataObject* output, const ParticleStatus* statuses, std::int64_t count) const;
+  /// Collective. Warns of particles that have left through a patch that is named as a wall.
+  void reportLeaks(const std::int16_t* exitPatches, std::int64_t count, Frame& frame) const;
   /// Collective. Warns of the seeds, of this rank's, that are outside the domain or in solids.
   void reportStuckSeeds(std::int64_t outside, std::int64_t inSolids, Frame& frame) const;
   /// Warns of sampled arrays that have the name of one of these, or of a seed's array.

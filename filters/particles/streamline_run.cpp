@@ -81,6 +81,7 @@ public:
     describeFates(output, lines.statuses.data(), own.count);
 
     reportEnds(lines, frame);
+    reportLeaks(lines.exitPatches.data(), own.count, frame);
     reportNameClashes({"Velocity", "IntegrationTime"}, nullptr, frame);
     request_.flow->series().reportWarnings(frame);
     state.steps = std::int64_t(context_.ranks().sum(double(lines.starts.back() - own.count)));

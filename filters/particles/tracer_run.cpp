@@ -60,6 +60,7 @@ public:
     arrays->SetActiveVectors("Velocity");
     setFieldText(output, "KinemaInterpolation", solver_.domain().interpolation());
     describeFates(output, motion.statuses.as<ParticleStatus>(), now.shownCount);
+    reportLeaks(motion.exitPatches.as<std::int16_t>(), now.shownCount, frame);
     if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
     setFieldTexts(lines, "PatchNames", request_.flow->patchNames());
 

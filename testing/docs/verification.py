@@ -28,7 +28,9 @@ def verifying_tests(script: Path) -> list[str]:
         for case in ast.parse(script.read_text(encoding="utf-8")).body
         if isinstance(case, ast.ClassDef)
         for test in case.body
-        if isinstance(test, ast.FunctionDef) and "self.verif" in ast.unparse(test)
+        if isinstance(test, ast.FunctionDef)
+        and test.name.startswith("test_")
+        and "self.verif" in ast.unparse(test)
     ]
 
 

@@ -81,6 +81,28 @@ class Pipe(harness.Case):
 
 
 class Walls(harness.Case):
+    def test_a_leak_through_a_patch_that_is_named_as_a_wall_is_reported(self):
+        flow = blocks(
+            fluid=flowing(volume(lattice(3), "hexahedra"), uniform(1, 0, 0)),
+            SideWall=meshes.sheet(lattice(2)[-1]),
+        )
+        for remedy, status in ("Walls", 0), ("Openings", 1):
+            self.assertEqual(fates(flow, [0, 0, 0], Duration=2, **{remedy: ["SideWall"]})[0, 3], status)
+        self.assertEqual(self.take_messages(), "")
+        fates(flow, [0, 0, 0], Duration=2)
+        self.assert_warned("crosses part of 'SideWall'")
+
+    def test_a_seed_sphere_may_be_far_larger_than_the_mesh(self):
+        run = make("AdvectParticles", box(uniform(1, 0, 0)), SeedType="Sphere", SeedRadius=1e4)
+        self.assert_close(positions(result(run, 0)).var(0), 1 / 3, 0.015)
+
+    def test_doubles_that_were_floats_get_the_same_seeds(self):
+        points = lattice(4, jitter=0.2).astype(np.float32) + 3
+        flows = (
+            flowing(volume(points, "hexahedra", dtype), uniform(1, 0, 0)) for dtype in (np.float32, float)
+        )
+        self.assert_same(*(positions(result(make("AdvectParticles", flow), 0)) for flow in flows))
+
     def test_each_particle_names_its_exit(self):
         seeds = [[0.5, 0, 0], [0, 0.5, 0], [0, 0, 0.9], [-1, -1, -1]]
         for kind in "tetrahedra", "hexahedra":

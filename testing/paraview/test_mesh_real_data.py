@@ -59,7 +59,7 @@ class RealMeshes(harness.Case):
             self.assertEqual(field_list(data, "StatusCounts")[2:], [0, 0])
 
     def test_the_first_apply_moves_particles(self):
-        self.allow_warnings("divided by 'Density'")
+        self.allow_warnings("divided by 'Density'", "add it to Walls")
         for reader in disk(), combustor(), cavity():
             run = make("AdvectParticles", reader)
             first, last = (result(run, run.TimestepValues[n]) for n in (0, -1))

@@ -150,6 +150,15 @@ class Oceans(harness.Case):
                 self.assert_close(positions(data)[0, 2], z, 0.01)
                 self.assert_close(point_array(data, "Velocity"), [[1, 0, 0]], 1e-3)
 
+    def test_the_sides_of_a_box_of_meridians_and_parallels(self):
+        lon, lat = np.meshgrid(np.linspace(170, 190, 21), np.linspace(50, 70, 21), indexing="ij")
+        for depths in (0,), (-50, -5, 0):
+            mesh = result(simple.AppendDatasets(Input=producer(ocean(lon, lat, 1.0, 0.2, depths))))
+            settings = {"SeedType": "Patch", "SeedPatch": "XMin", "Walls": ["YMax"], "NumberOfSeeds": 200}
+            run = make("AdvectParticles", mesh, Duration=3e6, **settings, **COMPONENTS)
+            self.assert_close(positions(result(run, 0))[:, 0], 170, 1e-3)
+            self.assert_close(positions(result(run, 3e6))[:, 0], 190, 1e-3)
+
     def test_a_packed_fill_value_is_found_before_the_velocity_is_turned(self):
         lon, lat, angle = rotated_pole(np.linspace(5, 15, 41), np.linspace(5, 20, 61))
         u, v = (np.where(lon > np.median(lon), -5.00061, 0.1 * part(9 * angle)) for part in (np.cos, np.sin))
@@ -191,7 +200,7 @@ def saddle(p):
 
 
 class Ftle(harness.Case):
-    def assert_saddle(self, flow, **settings):
+    def verify_saddle(self, flow, **settings):
         for duration, exponent in (0.5, 2), (-0.5, 1):
             data = result(make("FTLE", flow, Duration=duration, **settings))
             points = meshes.points_of(data)
@@ -210,7 +219,7 @@ class Ftle(harness.Case):
             meshes.structured(flat),
             volume(lattice(6, jitter=0.2), "wedges"),
         ):
-            data = self.assert_saddle(flowing(mesh, saddle))
+            data = self.verify_saddle(flowing(mesh, saddle))
             self.assertEqual(
                 (data.GetClassName(), data.GetNumberOfCells()), (mesh.GetClassName(), mesh.GetNumberOfCells())
             )
@@ -223,8 +232,18 @@ class Ftle(harness.Case):
         grid = flowing(meshes.image((9, 9, 9), (-1, -1, -1), (0.25, 0.25, 0.25)), saddle)
         image = producer(meshes.image((15, 15, 1), (-0.7, -0.7, 0.3), (0.1, 0.1, 1)))
         for flow in mesh, grid:
-            self.assertTrue(self.assert_saddle(flow, SeedSource=cut).IsA("vtkPolyData"))
-            self.assertEqual(self.assert_saddle(flow, SeedSource=image).GetDimensions(), (15, 15, 1))
+            self.assertTrue(self.verify_saddle(flow, SeedSource=cut).IsA("vtkPolyData"))
+            self.assertEqual(self.verify_saddle(flow, SeedSource=image).GetDimensions(), (15, 15, 1))
+
+    def test_a_boundary_layer_is_resolved_by_its_own_cells(self):
+        x, y = np.linspace(0, 10, 11), np.append(0, np.geomspace(1e-3, 1, 40))
+        shear = np.diff(np.tanh(y / 0.05)) / np.diff(y)
+        sheet = meshes.structured(np.stack(np.meshgrid(x, y, [0], indexing="ij"), -1))
+        probes = producer(harness.point_set([[3.3, middle, 0] for middle in (y[1:] + y[:-1]) / 2]))
+        for mesh in sheet, result(simple.Tetrahedralize(Input=producer(sheet))):
+            flow = flowing(mesh, lambda p: np.tanh(p[:, [1]] / 0.05) * [1, 0, 0])
+            data = result(make("FTLE", flow, SeedSource=probes, Duration=1))
+            self.assert_close(point_array(data, "FTLE"), np.arcsinh(shear / 2), 0.02)
 
     def test_blocks_keep_their_shape(self):
         points = lattice(6, jitter=0.2)
@@ -271,6 +290,12 @@ class BadInput(harness.Case):
         self.assert_close(ends(mesh, [0.1, 0.1, 0.1], Duration=0.2), [[0.3, 0.1, 0.1]], 1e-6)
         mesh = meshes.unstructured(points, [(10, [0, 1, 2, 3]), (10, [0, 1, 2, 4])])
         self.refused(flowing(mesh, uniform(1, 0, 0)), "1 of the mesh's cells", "not finite")
+
+    def test_streamlines_follow_a_moving_mesh_at_its_time_steps(self):
+        flow = mesh_series([0, 1, 2], lambda t: flowing(volume(lattice(3) + t, "wedges"), uniform(1, 0, 0)))
+        run = make("Streamlines", flow, NumberOfSeeds=5)
+        for time in 1, 0, 2:
+            self.assert_close(result(run, time).GetBounds()[:2], [time - 1, time + 1], 1e-5)
 
     def test_a_mesh_that_moves_or_changes(self):
         def moving(time):

@@ -68,7 +68,7 @@ GridView<Real> GridParticleDomain<Real>::view() const {
     grid.axes[a].firstOwned = owned.begin[a];
     grid.axes[a].endOwned = owned.end[a];
     for (int side = 0; side < 2; ++side) {
-      made.patchOfFace[a][side] = std::int8_t(problem_.patchOfFace[a][side]);
+      made.patchOfFace[a][side] = std::int16_t(problem_.patchOfFace[a][side]);
       grid.axes[a].isWall[side] = problem_.isWall[problem_.patchOfFace[a][side]];
     }
   }

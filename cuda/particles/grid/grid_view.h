@@ -15,7 +15,7 @@ struct GridView {
 
   GridStepper<Real> stepper;
   Seeds<Real> seeds;
-  std::int8_t patchOfFace[3][2];
+  std::int16_t patchOfFace[3][2];
 
   /// Positions are only asked for on the rank that has the seed, or with a seed that came from there.
   KINEMA_HOST_DEVICE bool hasSeedOf(const P&) const { return true; }
@@ -56,6 +56,8 @@ struct GridView {
     if (!samples.inFluid) return notANumber<Real>;
     return samples.interpolate([&](std::int64_t sample) { return values[sample]; });
   }
+
+  KINEMA_HOST_DEVICE Real cellWidthAt(const P& p) const { return 1 / stepper.flow.inCells(p, {1, 1, 1}); }
 
   KINEMA_HOST_DEVICE int exitPatchOf(const P& p) const {
     int patch = -1;

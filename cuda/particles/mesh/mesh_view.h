@@ -57,6 +57,17 @@ struct MeshView {
                        values[nodes.w]);
   }
 
+  /// A cell is about three times as wide as its simplices are high. On a curved surface, where the velocity
+  /// jumps at each edge, the longest side counts.
+  KINEMA_HOST_DEVICE Real cellWidthAt(const P& p) const {
+    const Simplex<Real> shape = MeshWalk<Real>(stepper.flow, p).shape;
+    if (stepper.flow.mesh.isCurved()) return 2 * shape.size();
+    Real steepest = 0;
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) steepest = larger(steepest, lengthOf(shape.gradient(n)));
+    return 3 / steepest;
+  }
+
   KINEMA_HOST_DEVICE int exitPatchOf(const P& p) const { return p.at.exitPatch; }
 
   KINEMA_HOST_DEVICE P drifted(P p, double elapsed, Real length) const {

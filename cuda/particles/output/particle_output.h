@@ -66,6 +66,16 @@ struct ExportMotion : ShownParticles<View> {
   }
 };
 
+template <class View>
+struct ExportCellWidths : ShownParticles<View> {
+  float* widths;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const auto p = this->particles[index];
+    widths[this->placeOf(p, index)] = p.moves() ? float(this->view.cellWidthAt(p)) : 1;
+  }
+};
+
 /// One component of an array.
 template <class View>
 struct SampleAtParticles : ShownParticles<View> {
