@@ -16,6 +16,7 @@
 #include "vtkDataSetAttributes.h"
 #include "vtkPolyData.h"
 #include "vtkUnsignedCharArray.h"
+#include "vtkUnstructuredGrid.h"
 
 namespace kinema {
 namespace {
@@ -194,11 +195,13 @@ ReadCells readCells(const std::vector<MeshBlock>& blocks, const CellChoice& choi
   std::int64_t firstCell = 0;
   for (const MeshBlock& block : blocks) {
     vtkDataSet* data = block.data;
-    if (auto* poly = vtkPolyData::SafeDownCast(data)) {
-      for (vtkCellArray* list : {poly->GetLines(), poly->GetPolys(), poly->GetStrips()}) {
-        if (!list->IsValid())
-          throw Error("", block.subject(), " has a damaged list of cells. Check that the file is complete.");
-      }
+    std::vector<vtkCellArray*> lists;
+    if (auto* poly = vtkPolyData::SafeDownCast(data))
+      lists = {poly->GetLines(), poly->GetPolys(), poly->GetStrips()};
+    if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data)) lists = {grid->GetCells()};
+    for (vtkCellArray* list : lists) {
+      if (list != nullptr && !list->IsValid())
+        throw Error("", block.subject(), " has a damaged list of cells. Check that the file is complete.");
     }
     // Only later calls are safe on several threads.
     data->GetCellType(0);

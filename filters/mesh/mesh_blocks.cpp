@@ -47,8 +47,7 @@ int dimensionOf(const MeshBlock& block) {
     return poly->GetNumberOfPolys() + poly->GetNumberOfStrips() > 0 ? 2 : int(poly->GetNumberOfLines() > 0);
   const vtkIdType count = data->GetNumberOfCells();
   if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data); grid != nullptr && count > 0) {
-    if (!grid->GetCells()->IsValid() || listedCellTypesOf(grid) == nullptr ||
-        listedCellTypesOf(grid)->GetNumberOfTuples() < count)
+    if (listedCellTypesOf(grid) == nullptr || listedCellTypesOf(grid)->GetNumberOfTuples() < count)
       throw Error("", block.subject(), " has a damaged list of cells. Check that the file is complete.");
   }
   if (count > 0) data->GetCellType(0);  // only later calls are safe on several threads

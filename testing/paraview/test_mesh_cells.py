@@ -94,9 +94,7 @@ class LinearFlow(harness.Case):
                 found = fates(flowing(volume(disc, kind), helix, cells=True), seeds, Duration=TURN)
                 self.assert_same(found[:, 3], 0)
                 errors.append(harness.rms(found[:, :3] - helix_after(seeds, TURN)))
-            self.verify_over(
-                f"cell velocity in {kind}: error at twice the spacing, as a ratio", errors[0] / errors[1], 1.5
-            )
+            self.verify_over("velocity on cells", errors[0] / errors[1], 1.5)
 
 
 class Seams(harness.Case):
