@@ -29,4 +29,9 @@ KINEMA_HOST_DEVICE Vec4<T> operator*(T factor, const Vec4<T>& a) {
   return {factor * a.x, factor * a.y, factor * a.z, factor * a.w};
 }
 
+template <class T>
+KINEMA_HOST_DEVICE Vec4<T> operator/(const Vec4<T>& a, T divisor) {
+  return {a.x / divisor, a.y / divisor, a.z / divisor, a.w / divisor};
+}
+
 }  // namespace kinema

@@ -182,7 +182,8 @@ struct SplitCells {
 };
 
 /// Gives the centres of each cell the means of its vertices' values. Places are filled in the same way, so a
-/// linear field stays exact.
+/// linear field stays exact. It divides, since only one back end would fuse a product with the sum, and seeds
+/// depend on every bit of a place.
 template <class Real, class Value>
 struct FillCentres {
   const SimplexLinks* simplices;
@@ -200,7 +201,7 @@ struct FillCentres {
       int count = 1;
       for (++s; s < end && centre >= vertexCount && simplices[s].nodes.z == centre; ++s, ++count)
         sum = sum + (values[simplices[s].nodes.x] - base);
-      if (centre >= vertexCount) values[centre] = base + Real(1) / Real(count) * sum;
+      if (centre >= vertexCount) values[centre] = base + sum / Real(count);
     }
     if (first == end || simplices[first].nodes.w < vertexCount) return;
     const Value base = values[simplices[first].nodes.x];
@@ -209,7 +210,7 @@ struct FillCentres {
       const Vec4<std::int32_t> nodes = simplices[s].nodes;
       sum = sum + (values[nodes.x] - base) + (values[nodes.y] - base) + (values[nodes.z] - base);
     }
-    values[simplices[first].nodes.w] = base + Real(1) / Real(3 * (end - first)) * sum;
+    values[simplices[first].nodes.w] = base + sum / Real(3 * (end - first));
   }
 };
 

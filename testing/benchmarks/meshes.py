@@ -1,6 +1,7 @@
 """Times the preparing of a mesh, and particles and streamlines in tetrahedra beside vtkStreamTracer."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +73,23 @@ class Truth:
         return float(np.nanmedian(gaps))
 
 
+def lengthen(run: Any, name: str, longest: float, error_now: Callable[[], float], allowed: float) -> float:
+    """Sets the property to the longest step, within 5%, whose error is allowed. Returns that error."""
+
+    def error_at(step: float) -> float:
+        setattr(run, name, step)
+        seconds_to(run, 0)
+        return error_now()
+
+    low, high = longest / 20, longest
+    for _ in range(6):
+        middle = (low * high) ** 0.5
+        low, high = (middle, high) if error_at(middle) <= allowed else (low, middle)
+    error = error_at(low)
+    check_agreement("Our path, in spacings,", error, allowed)
+    return error
+
+
 def paths(flow: Any, size: int, name: str) -> None:
     """Rates are of path, in spacings. Each of our steps is the longest that is as accurate as the peer's."""
     count, peer_count, length = sized(100000, 500), sized(4000, CHECKED), float(size)
@@ -88,10 +106,9 @@ def paths(flow: Any, size: int, name: str) -> None:
 
     common = {"Input": flow, "SeedSource": producer(tetrahedra.seeds(size, count)), "Device": DEVICE}
     lines = simple.Streamlines(Direction="Forward", MaximumLength=length, **common)
-    for lines.StepLength in 2 * 0.8 ** np.arange(20):
-        seconds_to(lines, 0)
-        if (error := truth.error(tetrahedra.line_ends(output(lines), CHECKED))) <= allowed:
-            break
+    error = lengthen(
+        lines, "StepLength", 2, lambda: truth.error(tetrahedra.line_ends(output(lines), CHECKED)), allowed
+    )
     took = again(lines)
     rate = 1e-6 * field(lines, "KinemaSteps") / took
     note = f"error {error:.1e} at {rate:.1f} Mstep/s; {versus}error {allowed:.1e}"
@@ -109,11 +126,13 @@ def paths(flow: Any, size: int, name: str) -> None:
     speeds = np.linalg.norm(vtk_to_numpy(output(flow).GetPointData().GetVectors()), axis=1)
     duration = length / float(speeds.mean())
     run = simple.AdvectParticles(Duration=duration, Animate=0, **common)
-    for run.TimeStep in 8 * 0.8 ** np.arange(20):
-        seconds_to(run, 0)
-        places = vtk_to_numpy(output(run).GetPoints().GetData())[:CHECKED]
-        if (error := truth.error(places)) <= allowed:
-            break
+    error = lengthen(
+        run,
+        "TimeStep",
+        8,
+        lambda: truth.error(vtk_to_numpy(output(run).GetPoints().GetData())[:CHECKED]),
+        allowed,
+    )
     took = again(run)
     rate = 1e-6 * count * field(run, "KinemaSteps") / took
     note = f"error {error:.1e} at {rate:.1f} Mstep/s; {versus}error {allowed:.1e}"

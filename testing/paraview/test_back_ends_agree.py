@@ -1,5 +1,6 @@
 """Odd sizes: the device under test against the CPU, and against NumPy where it has the answer."""
 
+import meshes
 import numpy as np
 from grids import NO_FLOW, ROUGH_FLOW, SCHEMES, advected, diffused, faces, image, noise, vectors
 from harness import DEVICE, Case, main, make, point_array, producer, result
@@ -52,6 +53,20 @@ class OddSizes(Case):
                     on_cpu = run(grid, Device="CPU", **mixed, **settings)
                     value_range = max(1, np.nanmax(on_cpu))  # Conservative piles values up against walls
                     self.assert_close(run(grid, **mixed, **settings), on_cpu, 1e-5 * value_range)
+
+    def test_meshes_against_the_cpu(self):
+        if DEVICE == "CPU":
+            self.skipTest("needs a GPU")
+        for kind in meshes.VOLUMES:
+            for cells in False, True:
+                mesh = meshes.flowing(meshes.volume(meshes.lattice(5, jitter=0.2), kind), meshes.helix, cells)
+                runs = [
+                    make("AdvectParticles", mesh, Device=device, Duration=0.5) for device in ("CPU", DEVICE)
+                ]
+                self.assert_close(*(meshes.points_of(result(run, 0)) for run in runs), 1e-6)
+                apart = np.subtract(*(meshes.points_of(result(run, 0.5)) for run in runs))
+                # Round-off may change how a step is divided, or which side of an edge a particle meets.
+                self.assertLess(np.quantile(abs(apart), 0.999), 1e-4)
 
     def test_tracers_and_reactions_against_the_cpu(self):
         if DEVICE == "CPU":

@@ -129,7 +129,9 @@ struct SeedDraws {
     for (int n = 0; n <= flow.mesh.dimension && !hasFluid; ++n)
       hasFluid = flow.solidShareAt(simplex, links, {Real(n == 0), Real(n == 1), Real(n == 2), Real(n == 3)}) <
                  Real(0.5);
-    const Simplex<Real> shape = flow.mesh.shapeOf(links);
+    // In doubles, so that round-off does not change the order of the draws.
+    const auto corner = [&](int n) { return flow.mesh.nodes[links.nodes[n]].xyz().template as<double>(); };
+    const auto shape = Simplex<double>::of(corner(0), corner(1), corner(2), corner(3), flow.mesh.isSurface());
     return hasFluid ? shape.measure(flow.mesh.isSurface()) *
                           flow.chart.volumeFactor(flow.mesh.placeOf(simplex, {}))
                     : 0;
