@@ -45,6 +45,8 @@ public:
         storeRelaxed(field_.windowMiss, 1U);
         break;
       }
+      // Round-off can hand a particle back and forth between simplices that are nearly flat.
+      if (hop % 256 == 255) jumpAhead(shape.size() / 64);
       if (field_.mesh.isSurface()) move_ = move_ - dot(move_, shape.normal()) * shape.normal();
       const Vec4<Real> from = shape.coordinatesAt(p.offset);
       const Vec4<Real> to = shape.coordinatesAt(p.offset + move_);
