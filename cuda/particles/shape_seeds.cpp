@@ -180,22 +180,33 @@ Buffer starsFittedToCells(Context& context, ParticleDomain& domain, const Partic
   constexpr double leastShare = 1e-4;
   constexpr double leastUlps = 16;
   const SeedStar& star = problem.star;
-  const Buffer widths =
-      domain.cellWidthsAt(releasedAt(context, domain, problem.seedPoints, owners.own()), owners);
   const Buffer points = readableOnHost(context.device(), problem.seedPoints);
   const bool isDouble = domain.valueBytes() == sizeof(double);
+  const auto centreOf = [&](std::int64_t seed) {
+    const std::int64_t first = seed - seed % star.size();
+    return isDouble ? points.as<Vec3d>()[first] : points.as<Vec3<float>>()[first].as<double>();
+  };
+  // A centre is often a vertex, and which of its cells is found depends on the ranks. So the cells are
+  // measured just beside it, in directions that follow no edge.
+  const Buffer beside = uploadPoints(context, domain, owners.own().count, [&](std::int64_t seed) {
+    constexpr double shares[] = {0.04, 0.031, 0.023};
+    Vec3d point = centreOf(seed);
+    for (std::size_t a = 0; a < star.arms.size(); ++a)
+      point += ((seed % star.size() >> a & 1) != 0 ? shares[a] : -shares[a]) * star.arms[a];
+    return point;
+  });
+  const Buffer widths = domain.cellWidthsAt(releasedAt(context, domain, beside, owners.own()), owners);
   return uploadPoints(context, domain, owners.own().count, [&](std::int64_t seed) {
     const int n = int(seed % star.size());
-    const Vec3d centre =
-        isDouble ? points.as<Vec3d>()[seed - n] : points.as<Vec3<float>>()[seed - n].as<double>();
+    const Vec3d centre = centreOf(seed);
+    const float* first = widths.as<float>() + seed - n;
+    const double width = *std::min_element(first, first + star.size());
     if (n == 0) return centre;
     const Vec3d& arm = star.arms[(n - 1) / 2];
     const double ulp = (isDouble ? DBL_EPSILON : FLT_EPSILON) *
                        largestMagnitude(Vec3d{centre.x * arm.x, centre.y * arm.y, centre.z * arm.z}) /
                        dot(arm, arm);
-    return star.seed(
-        centre, n,
-        std::min(1.0, std::max({double(widths.as<float>()[seed - n]), leastShare, leastUlps * ulp})));
+    return star.seed(centre, n, std::min(1.0, std::max({width, leastShare, leastUlps * ulp})));
   });
 }
 

@@ -128,6 +128,9 @@ class Meshes(Case):
         self.assert_close(list(run.SeedCenter), [4, 0, 0], 1e-6)
 
     def test_a_ranks_memory_falls(self):
+        if SIZE == 1:
+            self.skipTest("one rank's piece is the whole mesh")
+
         def piece_of(piece, pieces):
             points = lattice(
                 (480 // pieces, 8, 8), (480 * piece / pieces, 0, 0), (480 * (piece + 1) / pieces, 8, 8), 0.2
