@@ -87,8 +87,10 @@ struct MeshField {
     Vec4<Real> coordinates = shape.coordinatesAt(offset);
     // In a seam's gap a particle is outside its simplex, and may be far outside a thin one.
     if (const Real lowest = coordinates.least(); lowest < -16) {
-      const Vec3<Real> inward = shape.gradient(
-          lowest == coordinates.x ? 0 : lowest == coordinates.y ? 1 : lowest == coordinates.z ? 2 : 3);
+      const Vec3<Real> inward = shape.gradient(lowest == coordinates.x   ? 0
+                                               : lowest == coordinates.y ? 1
+                                               : lowest == coordinates.z ? 2
+                                                                         : 3);
       coordinates = clampedInside(shape.coordinatesAt(offset - lowest / dot(inward, inward) * inward));
     }
     Vec4<Real> corners[4];
