@@ -1,11 +1,10 @@
 #include "core/memory_pool.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <atomic>
 
 #include "core/error.h"
+#include "core/operating_system.h"
 
 // The address sanitizer knows nothing of a pool's blocks unless it is told which bytes are in use.
 #ifdef __SANITIZE_ADDRESS__
@@ -142,15 +141,12 @@ MemoryPool::User::~User() {
 }
 
 void* mapHostMemory(std::size_t bytes) {
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;  // NOLINT(performance-no-int-to-ptr)
-  madvise(memory, bytes, MADV_HUGEPAGE);
-  return memory;
+  return os::mapMemory(bytes);
 }
 
 void unmapHostMemory(void* memory, std::size_t bytes) {
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-  munmap(memory, bytes);
+  os::unmapMemory(memory, bytes);
 }
 
 }  // namespace kinema

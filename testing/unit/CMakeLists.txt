@@ -33,4 +33,4 @@ file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cuda/core/*.cpp"
 list(FILTER runtime EXCLUDE REGEX "/nvrtc\\.cpp$")
 add_executable(kinema_thread_tests EXCLUDE_FROM_ALL core/threads_test.cpp core/runtime_test.cpp ${runtime})
 target_include_directories(kinema_thread_tests PRIVATE "${PROJECT_SOURCE_DIR}/cuda")
-target_link_libraries(kinema_thread_tests PRIVATE GTest::gtest_main)
+target_link_libraries(kinema_thread_tests PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})

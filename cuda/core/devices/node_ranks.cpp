@@ -1,20 +1,13 @@
 #include "core/devices/node_ranks.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <climits>
+
+#include "core/operating_system.h"
 
 namespace kinema {
 namespace {
 
 NodeRanks onThisNode;
-
-struct Place {
-  char host[HOST_NAME_MAX + 1];
-  cpu_set_t cores;
-};
 
 }  // namespace
 
@@ -27,18 +20,14 @@ std::size_t freeBytesPerRank(Device& device, const Ranks& ranks) {
 }
 
 void findNodeRanks(Ranks& ranks) {
-  Place own{};
-  gethostname(own.host, HOST_NAME_MAX);
-  sched_getaffinity(0, sizeof own.cores, &own.cores);
-  const std::vector<Place> places = ranks.gather(own);
+  const std::vector<std::string> hosts = ranks.gatherBytes(os::hostName());
+  const std::vector<os::CoreSet> cores = ranks.gather(os::allowedCores());
   NodeRanks found;
   for (int rank = 0; rank < ranks.size(); ++rank) {
-    if (rank == ranks.rank() || std::strcmp(places[rank].host, own.host) != 0) continue;
-    cpu_set_t common;
-    CPU_AND(&common, &own.cores, &places[rank].cores);
+    if (rank == ranks.rank() || hosts[rank] != hosts[ranks.rank()]) continue;
     found.localRank += rank < ranks.rank() ? 1 : 0;
     found.ranksOnNode += 1;
-    found.ranksOnCores += CPU_COUNT(&common) > 0 ? 1 : 0;
+    found.ranksOnCores += (cores[rank] & cores[ranks.rank()]).any() ? 1 : 0;
   }
   onThisNode = found;
   cpuDevice().setSharers(found.ranksOnNode);

@@ -1,7 +1,5 @@
 #include "core/devices/nvrtc.h"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <iterator>
@@ -10,6 +8,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/operating_system.h"
 
 namespace kinema {
 namespace {
@@ -28,7 +27,7 @@ public:
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library() {
-    if (handle_ != nullptr) dlclose(handle_);
+    if (handle_ != nullptr) os::closeLibrary(handle_);
   }
 
   /// Returns why NVRTC cannot be used, or an empty string.
@@ -38,12 +37,15 @@ public:
     fs::path name = chosen != nullptr && *chosen != 0 ? chosen : usual;
     if (std::error_code ignored; fs::is_directory(name, ignored)) name /= usual;
     for (const fs::path& path : {name, "/usr/local/cuda/lib64" / name}) {
-      if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+      if (handle_ == nullptr) handle_ = os::openLibrary(path);
     }
+#ifdef KINEMA_NVRTC_WHEEL
+    const std::string remedy = " (run pip install '" KINEMA_NVRTC_WHEEL "', and start Python again)";
+#else
     const std::string remedy = concat(" (install ", usual, ", or give its path in KINEMA_NVRTC)");
-    void* function = handle_ != nullptr ? dlsym(handle_, "nvrtcGetSupportedArchs") : nullptr;
-    Dl_info found{};
-    if (function == nullptr || dladdr(function, &found) == 0)
+#endif
+    void* function = handle_ != nullptr ? os::findSymbol(handle_, "nvrtcGetSupportedArchs") : nullptr;
+    if (function == nullptr)
       return concat("NVRTC, which compiles the equations for the GPU, was not found as ", name.string(),
                     remedy);
 
@@ -55,12 +57,13 @@ public:
       return concat("NVRTC is for CUDA ", major, ", which is newer than this build", remedy);
 
     const std::string version = concat(".so.", major, ".", minor);
-    loadBuiltinsBeside(found.dli_fname, version);
+    const std::string file = os::fileHolding(function);
+    loadBuiltinsBeside(file, version);
     // Only a compilation shows whether NVRTC has all that it needs.
     const std::string failure = compile("__global__ void trial() {}", capabilities().front()).failure;
     if (failure.empty()) return "";
-    return concat("NVRTC fails with \"", failure, "\" (put libnvrtc-builtins", version, " beside ",
-                  found.dli_fname, ", or give another NVRTC's path in KINEMA_NVRTC)");
+    return concat("NVRTC fails with \"", failure, "\" (put libnvrtc-builtins", version, " beside ", file,
+                  ", or give another NVRTC's path in KINEMA_NVRTC)");
   }
 
   Compiled compile(const std::string& source, int capability) const {
@@ -84,7 +87,7 @@ public:
 private:
   template <class... Arguments>
   int call(const char* function, Arguments... arguments) const {
-    return reinterpret_cast<int (*)(Arguments...)>(dlsym(handle_, function))(arguments...);
+    return reinterpret_cast<int (*)(Arguments...)>(os::findSymbol(handle_, function))(arguments...);
   }
 
   /// `part` is CUBIN, PTX or ProgramLog.
@@ -111,7 +114,7 @@ private:
     for (const fs::path& file : {library, fs::canonical(library, ignored)}) {
       const bool isAlternative = file.filename().string().find(".alt.") != std::string::npos;
       const std::string name = concat("libnvrtc-builtins", isAlternative ? ".alt" : "", version);
-      if (dlopen((file.parent_path() / name).c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr) return;
+      if (os::openLibrary(file.parent_path() / name) != nullptr) return;
     }
   }
 
