@@ -12,7 +12,8 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(KINEMA_WARNINGS "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+# Clang would warn of each loop that it leaves scalar.
+set(KINEMA_WARNINGS "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
 # Neither flag changes a result; without them GCC vectorises no loop that rounds or compares.
 set(KINEMA_VECTORISING "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 

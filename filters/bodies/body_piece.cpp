@@ -48,7 +48,6 @@ void BodyPiece::dropRepeats(const BodyArrays& arrays) {
   if (ranks_.isAlone() && distinct.isDropped.front().empty()) return;
   const vtkIdType count = distinct.isWholeOnEveryRank && ranks_.rank() > 0 ? 0 : data_->GetNumberOfPoints();
   const vtkNew<vtkIdList> kept;
-  kept->Allocate(count);
   for (vtkIdType point = 0; point < count; ++point) {
     if (distinct.keeps(0, point)) kept->InsertNextId(point);
   }

@@ -38,7 +38,8 @@ public:
     }
     output->Initialize();
     std::vector<vtkDataSet*> blocks = passBlocks(shown_, output);
-    if (auto* only = vtkDataSet::SafeDownCast(output)) blocks = {only};  // an empty piece has the arrays too
+    // An empty piece has the arrays too.
+    if (auto* only = vtkDataSet::SafeDownCast(output)) blocks.assign(1, only);
     std::int64_t first = 0;
     for (vtkDataSet* block : blocks) {
       const std::int64_t count = block->GetNumberOfPoints();

@@ -68,7 +68,9 @@ private:
       for (std::int64_t index = run; index < runEnd; ++index) {
         const auto& source = problem_.sources[index];
         const Vec3<Pack> offset = source.position - targets_.position;
-        Pack inverseDistance = inverseRoot<Real>(softenedSquare(offset, problem_.softeningSquared));
+        Pack square;
+        findSoftenedSquare(offset, problem_.softeningSquared, square);
+        Pack inverseDistance = inverseRoot<Real>(square);
         if constexpr (MeetsItself) inverseDistance[index - first_] = 0;
         sums.add(targets_, source, offset, inverseDistance);
       }

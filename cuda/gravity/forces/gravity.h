@@ -21,9 +21,17 @@ struct alignas(4 * sizeof(T)) MovingMass {
   Vec3<T> velocity;
 };
 
+/// For SIMD packs, which Clang lets only a function of their own instruction set return.
+template <class T, class Real>
+KINEMA_HOST_DEVICE void findSoftenedSquare(const Vec3<T>& offset, Real softeningSquared, T& square) {
+  square = softeningSquared + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
+}
+
 template <class T, class Real>
 KINEMA_HOST_DEVICE T softenedSquare(const Vec3<T>& offset, Real softeningSquared) {
-  return softeningSquared + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
+  T square;
+  findSoftenedSquare(offset, softeningSquared, square);
+  return square;
 }
 
 /// The field at a body, as leapfrog needs it. Aligning it would tie the GPU's sums to neighbouring

@@ -87,8 +87,9 @@ private:
       Pack inverseDistances[listLength];
       const Vec3<Pack> position = positions_[pack];
       for (int index = 0; index < farCount_; ++index) {
-        inverseDistances[index] =
-            inverseRoot<Real>(softenedSquare(far_[index]->centre - position, walk_.softeningSquared));
+        Pack square;
+        findSoftenedSquare(far_[index]->centre - position, walk_.softeningSquared, square);
+        inverseDistances[index] = inverseRoot<Real>(square);
       }
       Pull<Pack> sums{};
       for (int index = 0; index < farCount_; ++index) {
@@ -112,7 +113,9 @@ private:
       Pull<Pack> sums{};
       for (int index = 0; index < count; ++index) {
         const Vec3<Pack> offset = sources[index].position - positions_[pack];
-        Pack inverseDistance = inverseRoot<Real>(softenedSquare(offset, walk_.softeningSquared));
+        Pack square;
+        findSoftenedSquare(offset, walk_.softeningSquared, square);
+        Pack inverseDistance = inverseRoot<Real>(square);
         if constexpr (AreTheTargets) {
           inverseDistance = laneNumbers == Real(index - pack * lanes) ? Pack{} : inverseDistance;
         }
