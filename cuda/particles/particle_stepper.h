@@ -33,6 +33,9 @@ struct FlowClock {
   }
 };
 
+/// As a share of the fastest speed. Velocities are often stored in Single.
+inline constexpr double velocityRoundOff = 1e-6;
+
 /// No step is cut finer than this many substeps, so every step terminates whatever the flow does.
 inline constexpr int mostSubsteps = 1024;
 

@@ -29,6 +29,11 @@ Buffer uploadPoints(Context& context, const ParticleDomain& domain, std::int64_t
                                  [&](std::int64_t n) { return pointAt(n).template as<float>(); });
 }
 
+Vec3d vectorAt(const ParticleDomain& domain, const Buffer& vectors, std::int64_t n) {
+  return domain.valueBytes() == sizeof(double) ? vectors.as<Vec3d>()[n]
+                                               : vectors.as<Vec3<float>>()[n].as<double>();
+}
+
 // Draws in the part of the sphere's box that is within the bounds, which is flat if they are.
 Draw inSphere(const SeedShape& shape) {
   Vec3d low{};
@@ -98,9 +103,7 @@ std::vector<double> chancesOf(Context& context, ParticleDomain& domain,
   std::vector<double> chances(own.count);
   for (std::uint32_t n = 0; n < own.count; ++n) {
     if (motion.statuses.as<ParticleStatus>()[n] != ParticleStatus::Moving) continue;
-    const Vec3d velocity = domain.valueBytes() == sizeof(double)
-                               ? motion.velocities.as<Vec3d>()[n]
-                               : motion.velocities.as<Vec3<float>>()[n].as<double>();
+    const Vec3d velocity = vectorAt(domain, motion.velocities, n);
     const Vec3d& inward = candidates[own.first + n].inward;
     const double inflow = direction * dot(velocity, inward);
     constexpr double roundOff = 1e-5;
@@ -183,8 +186,7 @@ Buffer starsFittedToCells(Context& context, ParticleDomain& domain, const Partic
   const Buffer points = readableOnHost(context.device(), problem.seedPoints);
   const bool isDouble = domain.valueBytes() == sizeof(double);
   const auto centreOf = [&](std::int64_t seed) {
-    const std::int64_t first = seed - seed % star.size();
-    return isDouble ? points.as<Vec3d>()[first] : points.as<Vec3<float>>()[first].as<double>();
+    return vectorAt(domain, points, seed - seed % star.size());
   };
   // A centre is often a vertex, and which of its cells is found depends on the ranks. So the cells are
   // measured just beside it, in directions that follow no edge.

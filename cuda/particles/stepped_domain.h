@@ -173,7 +173,6 @@ protected:
   /// Fills in all but the flow, and the random walk's spread. `speed` is the fastest, in the flow's units.
   template <class Stepper>
   void describeMethod(Stepper& stepper, double speed) const {
-    constexpr double roundOff = 1e-6;  // of velocities that were stored in Single
     const bool changes = interval_.first != interval_.second;
     stepper.motion.tableau = tableauOf<Real>(method_.integrator);
     stepper.motion.direction = method_.duration < 0 ? -1 : 1;
@@ -182,7 +181,7 @@ protected:
                      changes ? (1 - interval_.weightAtBegin) / (interval_.end - interval_.begin) : 0};
     stepper.releases = {seeds_.all, method_.injectionInterval};
     stepper.tolerance = Real(method_.integrator == ParticleIntegrator::Rk45 ? method_.tolerance : 0);
-    stepper.stillSpeed = Real(roundOff * speed);
+    stepper.stillSpeed = Real(velocityRoundOff * speed);
   }
 
   /// For the worst case: RK45 divides a step as often as its error requires.

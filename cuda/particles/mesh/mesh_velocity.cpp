@@ -1,13 +1,9 @@
 #include "particles/mesh/mesh_velocity.h"
 
 #include "core/error.h"
+#include "particles/particle_stepper.h"
 
 namespace kinema {
-namespace {
-
-constexpr double roundOff = 1e-6;  // of velocities that were stored in Single
-
-}  // namespace
 
 template <class Real>
 MeshVelocity<Real>::MeshVelocity(Context& context, Mesh<Real>& mesh, const MeshProblem& problem)
@@ -50,8 +46,8 @@ typename MeshVelocity<Real>::Loaded MeshVelocity<Real>::load(int step) {
   const Buffer freedoms = device.allocate<Real>(nodes);
   forEachItem(context_, nodes, FillItems<Real>{freedoms.as<Real>(), 1});
   forEachItem(context_, mesh_.faceCount(),
-              MarkNoSlip<Real>{field_.mesh, choices_.as<FaceChoice>(), velocities, Real(roundOff * fastest),
-                               freedoms.as<Real>()});
+              MarkNoSlip<Real>{field_.mesh, choices_.as<FaceChoice>(), velocities,
+                               Real(velocityRoundOff * fastest), freedoms.as<Real>()});
   mesh_.fillCentres(context_, freedoms.as<Real>());
   if (solidCells != nullptr)
     forEachItem(context_, field_.mesh.count,
@@ -83,7 +79,7 @@ void MeshVelocity<Real>::enter(const InputInterval& interval) {
   const Buffer roles = context_.device().template allocate<FaceRole>(mesh_.faceCount());
   forEachItem(context_, mesh_.faceCount(),
               ChooseRoles<Real>{field_, choices_.as<FaceChoice>(), ends_[0].isFromCells,
-                                Real(roundOff * fastest_), roles.as<FaceRole>()},
+                                Real(velocityRoundOff * fastest_), roles.as<FaceRole>()},
               {64});
   field_.roles = roles.as<FaceRole>();
   roles_ = roles;
