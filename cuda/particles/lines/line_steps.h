@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/algorithms/items.h"
+#include "core/warp_lanes.h"
 #include "particles/lines/line_block.h"
 
 namespace kinema {
@@ -83,6 +84,7 @@ struct TraceLines {
   }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const WarpLanes lanes;
     LineHead<P> head = heads[index];
     const auto& flow = view.stepper.flow;
     typename View::Walker walker(view, settings);
@@ -118,6 +120,7 @@ struct TraceLines {
       head.expected = expected > left ? -1 : float(expected);
       ++head.steps;
     }
+    lanes.rejoin();
     if (head.p.status() == ParticleStatus::LeftDomain)
       head.exitPatch = std::int16_t(view.exitPatchOf(head.p));
     head.written = std::int32_t(next - index * room);

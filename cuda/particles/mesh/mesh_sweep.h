@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/algorithms/items.h"
+#include "core/warp_lanes.h"
 #include "particles/mesh/mesh_flow.h"
 
 namespace kinema {
@@ -183,6 +184,7 @@ struct MeshSweep {
 template <class Real, bool Surface, bool Unsteady>
 struct SweepMeshParticles : MeshSweep<Real> {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    const WarpLanes lanes;
     const MeshStepper<Real>& stepper = this->stepper;
     Particle<Real, MeshCell> p = this->from[index];
     const bool hasRandomWalk = stepper.motion.hasRandomWalk();
@@ -197,6 +199,7 @@ struct SweepMeshParticles : MeshSweep<Real> {
       if (hasRandomWalk && p.moves())
         p = stepper.randomWalk(p, elapsed, this->length, this->stepsBefore + n - 1);
     }
+    lanes.rejoin();
     this->to[index] = p;
   }
 };
