@@ -7,6 +7,7 @@ option(KINEMA_VTK "Without the plugin, build the VTK module if VTK is found" ON)
 option(KINEMA_PYTHON "Build the Python package kinema if VTK has Python" ON)
 option(KINEMA_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(KINEMA_ALL_CARDS "Build the kernels for every card, as a package needs, not just this machine's" OFF)
+option(KINEMA_SHIP_HIGHWAY "Install a copy of the Highway library beside the plugin" ON)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 set(KINEMA_SANITIZE "" CACHE STRING "Sanitizers for the C++ code, as in address,undefined or thread")
 
@@ -15,12 +16,26 @@ include(KinemaCompilers)
 include(CMakeDependentOption)
 include(GNUInstallDirs)
 
+# Only the modules in use, since VTK looks for the dependencies of all that are asked for.
+file(STRINGS filters/vtk.module KINEMA_VTK_COMPONENTS REGEX "^ +VTK::")
+list(TRANSFORM KINEMA_VTK_COMPONENTS REPLACE "^ +VTK::" "")
+
+if(SKBUILD)
+  include(KinemaWheelVTK)
+endif()
 add_subdirectory(cuda)
 
 include(KinemaFindVTK)
 if(KINEMA_WITH_VTK)
+  include(KinemaProxies)
   include(KinemaModule)
+  if(KINEMA_WITH_PYTHON)
+    include(KinemaPython)
+  endif()
   include(KinemaPackage)
+endif()
+if(SKBUILD)
+  include(KinemaWheel)
 endif()
 
 if(KINEMA_PLUGIN)
@@ -40,7 +55,7 @@ endif()
 if(KINEMA_WITH_VTK)
   # All that `cmake --install` needs, without the tests.
   add_custom_target(kinema_installed)
-  add_dependencies(kinema_installed Filters vtkKinemaFilters-hierarchy ${plugins} ${KINEMA_PYTHON_TARGET})
+  add_dependencies(kinema_installed ${KINEMA_MODULE} vtkKinemaFilters-hierarchy ${plugins} ${KINEMA_PYTHON_TARGET})
 endif()
 
 if(BUILD_TESTING)

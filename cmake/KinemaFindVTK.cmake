@@ -3,7 +3,10 @@
 set(KINEMA_WITH_VTK OFF)
 set(KINEMA_WITH_PYTHON OFF)
 
-if(KINEMA_PLUGIN)
+if(SKBUILD)
+  # KinemaWheelVTK has found it.
+  set(KINEMA_WITH_VTK ON)
+elseif(KINEMA_PLUGIN)
   find_package(ParaView 5.11)
   if(NOT ParaView_FOUND)
     message(FATAL_ERROR "ParaView 5.11 or later was not found. Run scripts/build, or name its folder in "
@@ -11,10 +14,7 @@ if(KINEMA_PLUGIN)
   endif()
   set(KINEMA_WITH_VTK ON)
 elseif(KINEMA_VTK)
-  # Only the modules in use, since VTK looks for the dependencies of all that are asked for.
-  file(STRINGS "${PROJECT_SOURCE_DIR}/filters/vtk.module" components REGEX "^ +VTK::")
-  list(TRANSFORM components REPLACE "^ +VTK::" "")
-  find_package(VTK 9.1 QUIET COMPONENTS ${components} OPTIONAL_COMPONENTS WrappingPythonCore Python)
+  find_package(VTK 9.1 QUIET COMPONENTS ${KINEMA_VTK_COMPONENTS} OPTIONAL_COMPONENTS WrappingPythonCore Python)
   if(VTK_FOUND)
     message(STATUS "Kinema: building the module for VTK ${VTK_VERSION}")
     set(KINEMA_WITH_VTK ON)

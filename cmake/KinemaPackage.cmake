@@ -12,14 +12,22 @@ install(FILES README.md LICENSE DESTINATION "${manual}")
 install(DIRECTORY docs examples DESTINATION "${manual}" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY data/baselines data/presets DESTINATION "${manual}/data")
 
-# Debian has no static Highway. It goes in the plugin's folder, where it shadows no other program's.
-get_target_property(highway_type hwy::hwy TYPE)
-if(highway_type STREQUAL "SHARED_LIBRARY")
-  get_target_property(highway hwy::hwy LOCATION)
-  file(REAL_PATH "${highway}" highway)
-  install(FILES "${highway}" DESTINATION lib/Kinema RENAME "$<TARGET_SONAME_FILE_NAME:hwy::hwy>")
+# Debian and conda-forge have no static Highway. Takes its folder, its licence's, and more arguments for install.
+function(kinema_install_highway folder licences)
+  get_target_property(type hwy::hwy TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    get_target_property(library hwy::hwy LOCATION)
+    file(REAL_PATH "${library}" library)
+    install(FILES "${library}" DESTINATION "${folder}" RENAME "$<TARGET_SONAME_FILE_NAME:hwy::hwy>" ${ARGN})
+  endif()
+  install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${licences}" RENAME LICENSE-Highway OPTIONAL
+          ${ARGN})
+endfunction()
+
+if(KINEMA_SHIP_HIGHWAY)
+  # In the plugin's folder it shadows no other program's.
+  kinema_install_highway(lib/Kinema "${manual}")
 endif()
-install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${manual}" RENAME LICENSE-Highway OPTIONAL)
 
 if(KINEMA_PLUGIN)
   set(fits "ParaView-${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")

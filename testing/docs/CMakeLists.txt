@@ -11,7 +11,7 @@ set_tests_properties(docs.snippets PROPERTIES
   ENVIRONMENT "KINEMA_PLUGIN=$<TARGET_FILE:Kinema>;PYTHONPATH=${python_path};PYTHONDONTWRITEBYTECODE=1"
   TIMEOUT 600)
 
-if(KINEMA_GUI)
+if(KINEMA_TESTS_WINDOW)
   find_program(KINEMA_PARAVIEW paraview REQUIRED)
   add_test(NAME docs.install_page COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" "${Python3_EXECUTABLE}" -B
            "${CMAKE_CURRENT_SOURCE_DIR}/test_install_page.py")

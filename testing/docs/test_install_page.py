@@ -30,8 +30,9 @@ class InstallPage(unittest.TestCase):
             (home / "build" / name).symlink_to(BUILD / name)
         (home / "list_libraries.py").write_text(LIST_LIBRARIES)
 
-        end = pages.read(PAGE).splitlines().index("## From Python")
-        script = "".join(block.text for block in pages.blocks(PAGE, "sh") if block.lines_before < end)
+        lines = pages.read(PAGE).splitlines()
+        section = range(lines.index("## From source"), lines.index("## From Python"))
+        script = "".join(block.text for block in pages.blocks(PAGE, "sh") if block.lines_before in section)
         environment = {name: value for name, value in os.environ.items() if name != "KINEMA_PLUGIN"}
         environment |= dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"], str(home))
         subprocess.run(["bash", "-c", PRELUDE + script], cwd=home, env=environment, check=True)

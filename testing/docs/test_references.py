@@ -7,7 +7,18 @@ import unittest
 
 from pages import FENCE, PAGES, ROOT, blocks, read
 
-SOURCE_FOLDERS = ["cmake", "cuda", "examples", "filters", "gui", "scripts", "testing", "xml"]
+SOURCE_FOLDERS = [
+    "cmake",
+    "cuda",
+    "examples",
+    "filters",
+    "gui",
+    "python",
+    "recipe",
+    "scripts",
+    "testing",
+    "xml",
+]
 # test_snippets.py runs the first two, and test_install_page.py the shell blocks that install.
 LANGUAGES = {"python", "equations", "sh", "", "cmake", "text"}
 

@@ -1,6 +1,7 @@
 """Runs each page's Python blocks in order, and its blocks of equations through ReactionDiffusion."""
 
 import os
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -11,7 +12,7 @@ from ocean import write_ocean
 from paraview import simple
 from reactions import blank, reaction
 
-# Before any page uses the plugin's objects, as docs/install.md asks.
+# Before any page uses the plugin's objects, as docs/python.md asks.
 try:
     import kinema
 except ModuleNotFoundError:
@@ -54,6 +55,8 @@ class Snippets(Case):
         # What the README's first lines give.
         names = {name: value for name, value in vars(simple).items() if not name.startswith("_")}
         for block in pages.blocks(page, "python"):
+            if re.search(r"\bkinema\.", block.text):
+                continue  # these need PyVista, and testing/python/test_pyvista.py runs them
             if "from kinema import" in block.text and kinema is None:
                 self.skipTest("the Python package was not built")
             for path, write in STAND_INS.items():

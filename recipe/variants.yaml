@@ -1,0 +1,10 @@
+paraview: ["6.0.1"]
+c_compiler: [gcc]
+c_compiler_version: ["14"]
+cxx_compiler: [gxx]
+cxx_compiler_version: ["14"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.28"]
+cuda_compiler: [cuda-nvcc]
+# CUDA 12 serves older cards and drivers than 13 does.
+cuda_compiler_version: ["12.9"]

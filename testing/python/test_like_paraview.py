@@ -1,0 +1,73 @@
+"""Each function has its proxy's properties, and with no keyword gives what ParaView's first Apply gives."""
+
+import inspect
+import warnings
+
+# Before the plugin's objects are used, as docs/python.md asks.
+import kinema  # isort: skip
+import harness
+from harness import output, producer
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
+
+ONLY_IN_THE_CLIENT = {"UseActiveView", "FollowCamera", "ClientError"}
+BOX = [coordinate for x in (-9, 0) for y in (-9, 9) for z in (9, -9) for coordinate in (x, y, z)]
+
+
+def arrays_of(data):
+    attributes = data.GetPointData()
+    arrays = [attributes.GetArray(index) for index in range(attributes.GetNumberOfArrays())]
+    found = {array.GetName(): vtk_to_numpy(array) for array in arrays}
+    return found | ({"points": vtk_to_numpy(data.GetPoints().GetData())} if data.IsA("vtkPointSet") else {})
+
+
+def cases():
+    grid = kinema.analytic_flow(dimensions=(12, 12, 12))
+    tetrahedra = vtkDataSetTriangleFilter()
+    tetrahedra.SetInputData(grid)
+    tetrahedra.Update()
+    bodies = kinema.galaxy(number_of_bodies=50)
+    yield from [("AnalyticFlow", None), ("Galaxy", None), ("NBody", bodies), ("FrustumCull", bodies)]
+    for name in "AdvectField", "DiffuseField", "ReactionDiffusion":
+        yield name, grid
+    for name in "AdvectParticles", "Streamlines", "FTLE":
+        yield from [(name, grid), (name, tetrahedra.GetOutput())]
+
+
+class LikeParaView(harness.Case):
+    def test_every_function(self):
+        self.allow_warnings("")
+        warnings.simplefilter("ignore", kinema.KinemaWarning)
+        functions = {
+            name.replace("_", ""): value for name, value in vars(kinema).items() if inspect.isfunction(value)
+        }
+        untried = functions.keys() - {"frames"}
+        for name, source in cases():
+            with self.subTest(name):
+                function = functions[name.lower()]
+                untried.discard(name.lower())
+                inputs = [] if source is None else [source]
+                proxy = getattr(simple, name)(*map(producer, inputs))
+                keywords = {"corners": BOX} if name == "FrustumCull" else {}
+                if keywords:
+                    proxy.Corners = BOX
+
+                settable = {
+                    label.lower()
+                    for label in set(proxy.ListProperties()) - ONLY_IN_THE_CLIENT
+                    if not proxy.GetProperty(label).GetInformationOnly()
+                }
+                taken = {keyword.replace("_", "") for keyword in inspect.signature(function).parameters}
+                self.assertEqual(taken - {"time", "port", "progressbar"}, settable)
+
+                end = proxy.StartTime + proxy.Duration if "animate" in settable else None
+                expected, found = arrays_of(output(proxy, end)), arrays_of(function(*inputs, **keywords))
+                self.assertTrue(expected)
+                self.assertEqual(found.keys(), expected.keys())
+                for array in expected:
+                    self.assert_same(found[array], expected[array])
+        self.assertEqual(untried, set())
+
+
+harness.main()
