@@ -12,6 +12,7 @@ install(FILES README.md LICENSE DESTINATION "${manual}")
 install(DIRECTORY docs examples DESTINATION "${manual}" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY data/baselines data/presets DESTINATION "${manual}/data")
 
+set(KINEMA_HIGHWAY_LICENCE /usr/share/common-licenses/Apache-2.0 CACHE FILEPATH "The licence that ships with Highway")
 # Debian and conda-forge have no static Highway. Takes its folder, its licence's, and more arguments for install.
 function(kinema_install_highway folder licences)
   get_target_property(type hwy::hwy TYPE)
@@ -20,7 +21,7 @@ function(kinema_install_highway folder licences)
     file(REAL_PATH "${library}" library)
     install(FILES "${library}" DESTINATION "${folder}" RENAME "$<TARGET_SONAME_FILE_NAME:hwy::hwy>" ${ARGN})
   endif()
-  install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${licences}" RENAME LICENSE-Highway OPTIONAL
+  install(FILES "${KINEMA_HIGHWAY_LICENCE}" DESTINATION "${licences}" RENAME LICENSE-Highway OPTIONAL
           ${ARGN})
 endfunction()
 

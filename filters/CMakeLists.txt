@@ -12,6 +12,13 @@ vtk_module_compile_options(Kinema::Filters PRIVATE ${KINEMA_WARNINGS})
 vtk_module_link_options(Kinema::Filters PRIVATE ${KINEMA_LINK_OPTIONS})
 vtk_module_set_property(Kinema::Filters PROPERTY INSTALL_RPATH VALUE "$ORIGIN/Kinema" ${CMAKE_INSTALL_RPATH})
 
+# A ParaView that is built on a separate VTK has its own headers elsewhere.
+if(KINEMA_PLUGIN)
+  find_path(KINEMA_PARAVIEW_HEADERS vtkMetaReader.h HINTS "${ParaView_PREFIX_PATH}/include" REQUIRED
+            PATH_SUFFIXES "paraview-${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}" paraview)
+  set_property(SOURCE pipeline/pipeline_walk.cpp PROPERTY COMPILE_OPTIONS -isystem "${KINEMA_PARAVIEW_HEADERS}")
+endif()
+
 # The presets, as rows of {"name", "text"}.
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/presets/*.txt")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})

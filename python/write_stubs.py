@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 HEAD = """\
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, ParamSpec, TypeAlias
 
 import pyvista
@@ -22,7 +22,8 @@ from ._errors import KinemaWarning as KinemaWarning
 from .vtkKinemaFilters import *
 
 __version__: str
-_Input: TypeAlias = vtkDataObject | vtkAlgorithm | vtkAlgorithmOutput | pyvista.BaseReader[Any]
+_Step: TypeAlias = vtkDataObject | vtkAlgorithm | pyvista.BaseReader[Any]
+_Input: TypeAlias = _Step | vtkAlgorithmOutput | Mapping[Any, _Step] | Iterator[tuple[float, Any]]
 _Own = ParamSpec("_Own")
 """
 

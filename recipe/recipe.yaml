@@ -25,6 +25,7 @@ requirements:
     - ${{ compiler("cuda") }}
     - ${{ stdlib("c") }}
     - cmake >=3.24,<4
+    - libxslt  # for the help pages
     - ninja
   host:
     - paraview

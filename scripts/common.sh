@@ -34,7 +34,7 @@ install_debian_paraview() {
   # Debian's paraview-dev omits its own dependencies, hence the long list.
   install_packages \
     g++ cmake ninja-build libhwy-dev libgtest-dev \
-    paraview paraview-dev python3-paraview python3-dev python3-numpy python3-scipy python3-tqdm \
+    paraview paraview-dev python3-paraview python3-dev python3-numpy \
     qtbase5-dev qttools5-dev libqt5svg5-dev libqt5xmlpatterns5-dev qtxmlpatterns5-dev-tools libqt5opengl5-dev \
     libutfcpp-dev libopenmpi-dev libboost-dev libexpat1-dev libavformat-dev libavcodec-dev libavutil-dev \
     libswscale-dev libfreetype-dev libgdal-dev libgl2ps-dev libglew-dev libhdf5-dev libjpeg-dev liblz4-dev \
@@ -49,7 +49,7 @@ paraview_origin() {
   elif [[ -n ${KINEMA_PARAVIEW_FROM:-} ]]; then
     echo "$KINEMA_PARAVIEW_FROM"
   elif grep -qsx VERSION_CODENAME=bookworm /etc/os-release &&
-    { ((EUID == 0)) || command -v sudo >/dev/null || dpkg -s paraview-dev &>/dev/null; }; then
+    { ((EUID == 0)) || id -nG | grep -qw sudo || sudo -n true &>/dev/null || dpkg -s paraview-dev &>/dev/null; }; then
     echo debian
   else
     echo conda-forge

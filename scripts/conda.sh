@@ -21,6 +21,7 @@ conda_environment() {
 }
 
 use_compilers_in() {
+  [[ $1 != *[[:space:]]* ]] || { echo "conda-forge's compilers cannot work under '$1'. Move to a path with no space." >&2; exit 1; }
   export CC=$1/bin/x86_64-conda-linux-gnu-gcc CXX=$1/bin/x86_64-conda-linux-gnu-g++
   export CUDAHOSTCXX=$CXX
 }
@@ -28,13 +29,18 @@ use_compilers_in() {
 # Takes a folder, and puts ParaView 6 there with all that the build and the tests need.
 conda_paraview() {
   [[ -x $1/bin/pvpython ]] && return
+  [[ $(uname -m) == x86_64 ]] || { echo "On $(uname -m), install ParaView and build with cmake: see docs/install.md." >&2; exit 1; }
   need_micromamba "ParaView 6"
   echo "Installing ParaView 6 from conda-forge in $1"
   # This VTK calls numpy.in1d, which NumPy 2.4 removed. Mesa draws where there is no display.
   local tools=("${conda_compilers[@]}" sysroot_linux-64=2.28 cmake=3 ninja gtest "${vtk_needs[@]}" python=3.13
-    libxml2-devel xorg-xorgproto "numpy<2.4" scipy tqdm mesalib)
+    libxml2-devel libxslt xorg-xorgproto "numpy<2.4" scipy tqdm mesalib)
   # VTK's CMake package insists that its FFmpeg library exists.
-  conda_environment "$1" paraview=6.0.1 vtk-io-ffmpeg "${tools[@]}" 2>/dev/null && return
+  local whole=(paraview=6.0.1 vtk-io-ffmpeg "${tools[@]}")
+  if [[ $(micromamba create -y --dry-run -p "$1" --override-channels -c conda-forge "${whole[@]}" 2>&1) != *"Could not solve"* ]]; then
+    conda_environment "$1" "${whole[@]}"
+    return
+  fi
 
   echo "This mirror of conda-forge lacks some of ParaView's dependencies, so it will not read CGNS or write videos."
   conda_environment "$1" vtk-base=9.5.2 fmt=12 libprotobuf=6.31.1 libharu libzip libcurl matplotlib-base "${tools[@]}"

@@ -17,10 +17,11 @@ foreach(description IN LISTS KINEMA_PROXIES)
   list(APPEND help_sources "${CMAKE_CURRENT_BINARY_DIR}/help/${name}")
 endforeach()
 
-# The help is plain bytes in the plugin and links no Qt, but it takes Qt's tools to make.
-# Only those of Qt 5 have been tried.
+# The help is plain bytes in the plugin and links no Qt, but it takes Qt's tools to make, and with Qt 6
+# xsltproc.
 set(help_options XML_DOCUMENTATION OFF)
-if(KINEMA_GUI AND ParaView_VERSION VERSION_LESS 6)
+find_program(KINEMA_XSLTPROC xsltproc)
+if(KINEMA_GUI AND (ParaView_VERSION VERSION_LESS 6 OR KINEMA_XSLTPROC))
   set(pages "${CMAKE_CURRENT_BINARY_DIR}/help/pages")
   file(MAKE_DIRECTORY "${pages}")
   paraview_client_documentation(TARGET kinema_help OUTPUT_DIR "${pages}" XMLS ${help_sources})

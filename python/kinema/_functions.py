@@ -24,9 +24,7 @@ def _with_input(proxy: Proxy, inputs: tuple[Any, ...], keywords: dict[str, Any])
 
 def _function_of(proxy: Proxy) -> Callable[..., Any]:
     def function(*inputs: Any, **keywords: Any) -> Any:
-        run = Run(proxy, _with_input(proxy, inputs, keywords))
-        run.check_time()
-        return run.dataset_at(run.time)
+        return Run(proxy, _with_input(proxy, inputs, keywords)).result()
 
     function.__name__ = function.__qualname__ = proxy.function_name
     function.__module__ = "kinema"
@@ -38,21 +36,29 @@ def _function_of(proxy: Proxy) -> Callable[..., Any]:
 FUNCTIONS = {name: _function_of(proxy) for name, proxy in PROXIES.items()}
 
 
+class _Frames(Iterator[tuple[float, Any]]):
+    def __init__(self, run: Run) -> None:
+        self._as_input = run.as_input
+        self._frames = run.frames()
+
+    def __next__(self) -> tuple[float, Any]:
+        return next(self._frames)
+
+
 def frames(function: Callable[..., Any], /, *inputs: Any, **keywords: Any) -> Iterator[tuple[float, Any]]:
     """Yields the time and the dataset of each frame of a run, from its start to its end.
 
     `function` is a filter or source, such as `kinema.advect_field`, and the other arguments are its own. Each
     frame is computed when it is asked for. A result that does not change in time is one frame, at time 0.
+
+    Another function takes what this returns as an input that changes in time.
     """
+    if hasattr(getattr(function, "__self__", None), "_dataset"):  # as in mesh.kinema.advect_field
+        function, inputs = function.__wrapped__, (function.__self__._dataset, *inputs)  # type: ignore[attr-defined]
     proxy = next((PROXIES[name] for name, known in FUNCTIONS.items() if known is function), None)
     if proxy is None:
         wrong = getattr(function, "__name__", function)
         raise KeywordError(f"frames takes one of Kinema's functions first. {advice(wrong, FUNCTIONS)}")
     if keywords.get("time") is not None:
         raise KeywordError(f"frames gives every time. For one time, call {proxy.function_name} itself.")
-    run = Run(proxy, _with_input(proxy, inputs, keywords))
-    times = run.frame_times()
-    if times:
-        return ((time, run.dataset_at(time, goes_on=time != times[-1])) for time in times)
-    end = run.algorithm.GetStartTime() + run.algorithm.GetDuration() if proxy.evolves else 0.0
-    return iter([(end, run.dataset_at(None))])
+    return _Frames(Run(proxy, _with_input(proxy, inputs, keywords)))

@@ -135,6 +135,8 @@ def _property(element: Element, proxy: Element) -> Property:
         default = numbers[0] if len(numbers) == 1 else numbers
 
     name = element.attrib["name"]
+    has_default_in_client = not is_from_data and element.find("*[@name='_default']") is not None
+    documentation = _documentation(element)
     groups = [
         group for group in proxy.findall("PropertyGroup") if group.find(f"*[@name='{name}']") is not None
     ]
@@ -142,7 +144,7 @@ def _property(element: Element, proxy: Element) -> Property:
         name=name,
         keyword=_snake_case(element),
         kind=kind,
-        documentation=_documentation(element),
+        documentation=documentation.split(" The default is")[0] if has_default_in_client else documentation,
         command=element.attrib["command"],
         leading=leading,
         clear_command=clear_command,
@@ -152,8 +154,7 @@ def _property(element: Element, proxy: Element) -> Property:
         choices=choices,
         default=default,
         is_from_data=is_from_data,
-        # Any other source of a default is in ParaView's client.
-        is_required=name == "Input" or (not is_from_data and element.find("*[@name='_default']") is not None),
+        is_required=name == "Input" or has_default_in_client,
         needs=() if kind is Kind.INPUT else tuple(_needs([element, *groups])),
     )
 

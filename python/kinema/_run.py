@@ -6,130 +6,183 @@ import math
 import numbers
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from vtkmodules.vtkCommonCore import vtkInformation, vtkInformationVector
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-from . import _outputs, _settings, _watch, vtkKinemaFilters
+from . import _outputs, _settings, vtkKinemaFilters
 from ._errors import Error, KeywordError, KinemaWarning, advice
-from ._inputs import producer_of
+from ._inputs import Input, input_from
+from ._messages import messages_in
 from ._proxies import Kind, Proxy
 from ._signatures import own_keywords
+from ._watch import progress_bar, watched
+
+
+def _share_of(show: Callable[[float], None], done: int, count: int) -> Callable[[float], None]:
+    return lambda part: show((done + part) / count)
 
 
 class Run:
     def __init__(self, proxy: Proxy, keywords: Mapping[str, Any]) -> None:
         self._proxy = proxy
+        self._name = proxy.function_name
         self._warned: set[str] = set()
         own = {keyword.name: keyword.default for keyword in own_keywords(proxy)}
         for keyword in keywords:
             if keyword not in proxy.properties and keyword not in own:
-                valid = advice(keyword, [*proxy.properties, *own])
-                raise KeywordError(f"{proxy.function_name} has no keyword {keyword!r}. {valid}")
+                raise KeywordError(
+                    f"{self._name} has no keyword {keyword!r}. {advice(keyword, [*proxy.properties, *own])}"
+                )
         own |= {keyword: value for keyword, value in keywords.items() if value is not None}
         given = {keyword: own.pop(keyword) for keyword in proxy.properties if keyword in own}
 
         ports = {name: index for index, name in enumerate(proxy.ports)}
         self._port = _settings.choose("port", own.get("port", proxy.ports[0]), ports)
-        self._shows_progress = (
-            _watch.someone_watches() if own["progress_bar"] is None else own["progress_bar"]
-        )
-        self.time: Any = own.get("time")
-        if self.time is not None and not (isinstance(self.time, numbers.Real) and math.isfinite(self.time)):
-            raise KeywordError(f"time takes a finite number, not {self.time!r}.")
+        self._wants_bar = own["progress_bar"]
+        self._time: Any = own["time"]
+        if self._time is not None and not (
+            isinstance(self._time, numbers.Real) and math.isfinite(self._time)
+        ):
+            raise KeywordError(f"time takes a finite number, not {self._time!r}.")
 
-        self.algorithm = getattr(vtkKinemaFilters, proxy.class_name)()
-        self._producers: list[Any] = []
+        self._inputs = {
+            keyword: input_from(keyword, value)
+            for keyword, value in given.items()
+            if proxy.properties[keyword].kind is Kind.INPUT
+        }
+        self._active_time = self._inputs["input"].active_time if "input" in self._inputs else None
+        if proxy.evolves and self._active_time is not None:
+            given.setdefault("start_time", self._active_time)
+
+        self._algorithm = getattr(vtkKinemaFilters, proxy.class_name)()
         # VTK prints a message that nobody observes. These are read from the output instead.
         for event in "ErrorEvent", "WarningEvent":
-            self.algorithm.AddObserver(event, lambda *_: None)
+            self._algorithm.AddObserver(event, lambda *_: None)
         self._configure(given)
-        if proxy.evolves:
-            # No earlier frame is ever asked for.
-            self.algorithm.SetCheckpointMemory(0)
+
+    def result(self) -> Any:
+        self._check_time()
+        self._keep_no_checkpoints()
+        with progress_bar(self._name, self._wants_bar) as show:
+            return self._dataset_at(
+                self._active_time if self._time is None and not self._proxy.evolves else self._time, show
+            )
+
+    def frames(self) -> Iterator[tuple[float, Any]]:
+        self._keep_no_checkpoints()
+        times = self._frame_times()
+        if not times:
+            yield self._span()[1] if self._proxy.evolves else 0.0, self.result()
+            return
+        with progress_bar(self._name, self._wants_bar) as show:
+            for done, time in enumerate(times):
+                frame = self._dataset_at(time, _share_of(show, done, len(times)), goes_on=time != times[-1])
+                edits = self._edit_times()
+                yield time, frame
+                if self._edit_times() != edits and time != times[-1]:
+                    self._warn(
+                        "The input was changed between frames, so the run starts again from the changed "
+                        "input. A frame shares the arrays that it passes on: change frame.copy() instead."
+                    )
+
+    def as_input(self) -> Input:
+        return Input(self._algorithm, self._port, report=self._report)
 
     def _configure(self, given: Mapping[str, Any]) -> None:
         from_data = []
         for setting in self._proxy.properties.values():
             value = given.get(setting.keyword, setting.default)
             if value is None and setting.is_required:
-                raise KeywordError(
-                    f"{self._proxy.function_name} needs {setting.keyword}. {setting.documentation}"
-                )
+                raise KeywordError(f"{self._name} needs {setting.keyword}. {setting.documentation}")
             if value is None:
                 from_data += [setting] if setting.is_from_data else []
-            elif setting.kind is Kind.INPUT:
-                producer, port = producer_of(setting.keyword, value)
-                self._producers.append(producer)
-                _settings.push(self.algorithm, setting, [(producer.GetOutputPort(port),)])
+            elif connected := self._inputs.get(setting.keyword):
+                _settings.push(
+                    self._algorithm, setting, [(connected.producer.GetOutputPort(connected.port),)]
+                )
             else:
-                _settings.push(self.algorithm, setting, _settings.calls_for(setting, value))
+                _settings.push(self._algorithm, setting, _settings.calls_for(setting, value))
         for message in _settings.without_effect(self._proxy, given):
             self._warn(message)
+        port = self._proxy.ports[self._port]
+        for setting in self._proxy.properties.values():
+            if f"the {port} port" in setting.documentation and not given.get(
+                setting.keyword, setting.default
+            ):
+                self._warn(f"The port {port} is empty unless {setting.keyword} is set.")
         # Last, since they may depend on any of the others.
-        with _watch.interruptible(self.algorithm):
+        with watched(self._algorithm):
             for setting in from_data:
-                _settings.push_suggestion(self.algorithm, setting)
+                _settings.push_suggestion(self._algorithm, setting)
 
-    def frame_times(self) -> list[float]:
+    def _keep_no_checkpoints(self) -> None:
+        """No earlier frame will be asked for."""
+        if self._proxy.evolves:
+            self._algorithm.SetCheckpointMemory(0)
+
+    def _edit_times(self) -> list[int]:
+        return [connected.producer.GetMTime() for connected in self._inputs.values()]
+
+    def _span(self) -> list[float]:
+        start = self._algorithm.GetStartTime()
+        return [start, start + self._algorithm.GetDuration()]
+
+    def _frame_times(self) -> list[float]:
         """In the order of the run, which may go backward."""
-        with _watch.interruptible(self.algorithm):
-            self.algorithm.UpdateInformation()
-        times = list(self.algorithm.GetOutputInformation(self._port).Get(Pipeline.TIME_STEPS()) or ())
-        return times[::-1] if self._proxy.evolves and self.algorithm.GetDuration() < 0 else times
+        with watched(self._algorithm):
+            self._algorithm.UpdateInformation()
+        times = list(self._algorithm.GetOutputInformation(self._port).Get(Pipeline.TIME_STEPS()) or ())
+        return times[::-1] if self._proxy.evolves and self._algorithm.GetDuration() < 0 else times
 
-    def check_time(self) -> None:
-        """The filters take a time outside their run for its nearest end."""
-        times = self.frame_times() if self.time is not None else []
-        if times and not min(times) <= self.time <= max(times):
-            self._warn(f"time is {self.time}, outside {times[0]} to {times[-1]}, so the nearer end is given.")
+    def _check_time(self) -> None:
+        times = self._span() if self._proxy.evolves else self._frame_times()
+        if self._time is None:
+            if not self._inputs and len(times) > 1:
+                self._warn(
+                    f"This {self._name} changes in time, and the result is only its first time step. Set "
+                    f"time, or give a filter all of it as kinema.frames(kinema.{self._name}, ...)."
+                )
+        elif self._proxy.evolves and not self._algorithm.GetAnimate():
+            self._warn("time has no effect unless animate is True.")
+        elif times and not min(times) <= self._time <= max(times):
+            self._warn(
+                f"time is {self._time}, outside {times[0]} to {times[-1]}, so the nearer end is given."
+            )
 
-    def dataset_at(self, time: float | None, goes_on: bool = False) -> Any:
+    def _dataset_at(
+        self, time: float | None, on_progress: Callable[[float], None], goes_on: bool = False
+    ) -> Any:
         """With no time, the end of a run, or else the first time step."""
         requests = vtkInformationVector()
         if time is not None:
             request = vtkInformation()
             request.Set(Pipeline.UPDATE_TIME_STEP(), time)
             requests.SetInformationObject(self._port, request)
-        name = self._proxy.function_name
-        progress = _watch.progress_shown(self.algorithm, name) if self._shows_progress else nullcontext()
-        with _watch.interruptible(self.algorithm), progress:
-            has_run = self.algorithm.Update(self._port, requests)
-
-        for producer in self._producers:
-            if failure := getattr(producer, "failure", None):
-                raise Error(f"The reader failed: {failure}") from failure
-        if self.algorithm.GetAbortOutput():
-            raise Error(f"{name} was aborted.")
+        with watched(self._algorithm, on_progress):
+            has_run = self._algorithm.Update(self._port, requests)
+        self._report()
+        if self._algorithm.GetAbortOutput():
+            raise Error(f"{self._name} was aborted.")
         if not has_run:
-            raise Error(f"The input of {name} failed to update. VTK has printed the cause.")
-        if errors := list(self._lines("KinemaError")):
-            raise Error("\n".join(errors))
-        for message in self._lines("KinemaWarning"):
-            self._warn(message)
-        output = self.algorithm.GetOutputDataObject(self._port)
-        if self._port > 0 and output.GetNumberOfPoints() == 0 and time is None:
-            port = self._proxy.ports[self._port]
-            keywords = [
-                setting.keyword
-                for setting in self._proxy.properties.values()
-                if port in setting.documentation
-            ]
-            self._warn(f"The port {port} is empty. Check {' and '.join(keywords)}.")
-        data = _outputs.detached(output)
+            raise Error(f"The input of {self._name} failed to update. VTK has printed the cause.")
+
+        data = _outputs.detached(self._algorithm.GetOutputDataObject(self._port))
         # On the CPU the next step may read the output's own memory, and the caller may write to that.
-        if goes_on and self._proxy.evolves and self.algorithm.GetDeviceInUse().startswith("CPU"):
-            _outputs.copy_own_arrays(data, self.algorithm.GetInputDataObject(0, 0))
+        if goes_on and self._proxy.evolves and self._algorithm.GetDeviceInUse().startswith("CPU"):
+            _outputs.copy_own_arrays(data, self._algorithm.GetInputDataObject(0, 0))
         return _outputs.for_pyvista(data)
 
-    def _lines(self, name: str) -> Iterator[str]:
-        output = self.algorithm.GetOutputDataObject(0)
-        array = output.GetFieldData().GetAbstractArray(name) if output is not None else None
-        text = array.GetValue(0) if array is not None else ""
-        yield from (text if isinstance(text, str) else text.decode(errors="replace")).splitlines()
+    def _report(self) -> None:
+        for connected in self._inputs.values():
+            connected.report()
+        output = self._algorithm.GetOutputDataObject(0)
+        if errors := list(messages_in(output, "KinemaError", self._proxy)):
+            raise Error("\n".join(errors))
+        for message in messages_in(output, "KinemaWarning", self._proxy):
+            self._warn(message)
 
     def _warn(self, message: str) -> None:
         if message in self._warned:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import re
 import reprlib
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -51,7 +52,7 @@ def _checked(setting: Property, value: Any) -> Any:
         if value not in (False, True):
             raise _refuse(setting, "True or False", value)
         return int(value)
-    if not isinstance(value, numbers.Real):
+    if not isinstance(value, numbers.Real) or (isinstance(value, int) and abs(value) > sys.float_info.max):
         raise _refuse(setting, "numbers", value)
     if setting.kind is Kind.NUMBER:
         return float(value)
@@ -117,6 +118,8 @@ def without_effect(proxy: Proxy, given: Mapping[str, Any]) -> Iterator[str]:
         values = " or ".join(repr(shown.get(value, value)) for value in condition.values)
         return f"{setting.keyword} is {'not ' if condition.inverse else ''}{values}"
 
+    if "velocity" in given and given.keys() & {"velocity_x", "velocity_y", "velocity_z"}:
+        yield "velocity has no effect when velocity_x, velocity_y or velocity_z is given."
     for keyword, value in given.items():
         setting = proxy.properties[keyword]
         unmet = [alternatives for alternatives in setting.needs if not any(map(holds, alternatives))]

@@ -27,7 +27,7 @@ class _Abridged(str):
 
 def own_keywords(proxy: Proxy) -> list[Keyword]:
     """The keywords that are no property of the filter."""
-    usual = "the end of the run" if proxy.evolves else "the first time step"
+    usual = "the end of the run" if proxy.evolves else "a reader's active time, or the first time step"
     bar = "Whether a long run shows a progress bar. By default it does in a terminal or a notebook."
     keywords = [
         Keyword("time", "float | None", None, f"The time of the result. By default, {usual}."),

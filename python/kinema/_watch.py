@@ -7,82 +7,70 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 QUIET_SECONDS = 2.0
 
 
 @contextmanager
-def _observing_progress(algorithm: Any, observer: Any) -> Iterator[None]:
-    tag = algorithm.AddObserver("ProgressEvent", observer)
+def watched(algorithm: Any, on_progress: Callable[[float], None] = lambda _: None) -> Iterator[None]:
+    """What a signal's handler raises, as on Ctrl-C, aborts the algorithm and is raised afterwards.
+
+    It cannot be raised at once: VTK ends the process if KeyboardInterrupt leaves one of its callbacks.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    found = {number: signal.getsignal(number) for number in signal.valid_signals() if is_main}
+    handlers = {number: handler for number, handler in found.items() if callable(handler)}
+    raised: list[BaseException] = []
+
+    def handle(number: Any, frame: Any) -> None:
+        try:
+            handlers[number](number, frame)
+        except BaseException as exception:
+            raised.append(exception)
+
+    # Python runs a signal's handler only when it runs Python code, as it does here.
+    def check(caller: Any, _: str) -> None:
+        on_progress(caller.GetProgress())
+        if raised:
+            caller.SetAbortExecute(1)
+
+    for number in handlers:
+        signal.signal(number, handle)
+    tag = algorithm.AddObserver("ProgressEvent", check)
     try:
         yield
     finally:
         algorithm.RemoveObserver(tag)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if raised:
+            raise raised.pop(0)
 
 
 @contextmanager
-def interruptible(algorithm: Any) -> Iterator[None]:
-    """Ctrl-C aborts the algorithm, and takes its usual course afterwards.
-
-    It cannot be raised at once: VTK ends the process if KeyboardInterrupt leaves one of its callbacks.
-    """
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    was_pressed = False
-
-    def note(*_: object) -> None:
-        nonlocal was_pressed
-        was_pressed = True
-
-    # Python runs a signal's handler only when it runs Python code, as it does here.
-    def check(caller: Any, _: str) -> None:
-        if was_pressed:
-            caller.SetAbortExecute(1)
-
-    signal.signal(signal.SIGINT, note)
-    try:
-        with _observing_progress(algorithm, check):
-            yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-        if was_pressed:
-            usual(signal.SIGINT, None)
-
-
-def someone_watches() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
-@contextmanager
-def progress_shown(algorithm: Any, title: str) -> Iterator[None]:
+def progress_bar(title: str, is_wanted: bool | None) -> Iterator[Callable[[float], None]]:
+    """Gives a function that shows the part that is done, once the work has taken a while."""
+    if is_wanted is None:
+        is_wanted = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    is_wanted = is_wanted and importlib.util.find_spec("tqdm") is not None
     start = time.monotonic()
-    bar = None
+    bar: Any = None
 
-    def show(caller: Any, _: str) -> None:
+    def show(part: float) -> None:
         nonlocal bar
-        if bar is None and time.monotonic() - start > QUIET_SECONDS:
+        if bar is not None:
+            bar.update(max(part - bar.n, 0))
+        elif is_wanted and time.monotonic() - start > QUIET_SECONDS:
             from tqdm import tqdm
 
             layout = "{l_bar}{bar}| {remaining} left"
-            bar = stack.enter_context(
-                tqdm(
-                    desc=title,
-                    total=1,
-                    initial=caller.GetProgress(),
-                    bar_format=layout,
-                    miniters=0,
-                    leave=False,
-                )
-            )
-        if bar is not None:
-            bar.update(caller.GetProgress() - bar.n)
+            bar = tqdm(desc=title, total=1, initial=part, bar_format=layout, miniters=0, leave=False)
 
-    with ExitStack() as stack:
-        if importlib.util.find_spec("tqdm") is not None:
-            stack.enter_context(_observing_progress(algorithm, show))
-        yield
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from paraview import servermanager
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 
@@ -32,6 +33,10 @@ sys.argv = [str(example), str(picture.parent)]
 runpy.run_path(str(example), run_name="__main__")
 
 baseline = example.parents[1] / "data/baselines" / picture.name
+# ParaView 6 draws faint splats and volumes a little differently.
+if servermanager.vtkSMProxyManager.GetVersionMajor() >= 6:
+    own = Path(__file__).with_name("baselines_paraview6") / picture.name
+    baseline = own if own.exists() else baseline
 changed = np.mean(np.abs(blocks(picture) - blocks(baseline)).max(axis=2) > CHANGED_LEVELS)
 print(f"{changed:.2%} of {picture} differs from {baseline}")
 # sys.exit(0) would close the display before the view, and X would then fail the process.

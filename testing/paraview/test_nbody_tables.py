@@ -26,6 +26,8 @@ class Tables(Case):
     def run_on(self, columns, points=POINTS, **properties):
         self.write(columns, points)
         self.reader = simple.CSVReader(FileName=[str(self.path)])
+        if self.reader.GetProperty("CommentCharacters") is not None:
+            self.reader.CommentCharacters = ""  # from ParaView 6 on, the reader drops what follows a #
         table = simple.TableToPoints(Input=self.reader, XColumn="x", YColumn="y", ZColumn="z")
         return make("NBody", table, **{"Duration": 0, **properties})
 

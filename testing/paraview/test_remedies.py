@@ -107,7 +107,7 @@ class Arrays(Remedies):
         double = ("[Ss]et Precision to Double", {"Precision": "Double"})
         self.follow(
             "DiffuseField",
-            plane(c=spoilt(1e200)),
+            plane(c=spoilt(np.float64(1e200))),
             {"Precision": "Single", "MaskFillValues": 0},
             ("Precision to Double", {"Precision": "Double", "MaskFillValues": 1}),
         )

@@ -99,7 +99,7 @@ class Results(Case):
         trail = self.turn(duration=1, time_step=0.01, number_of_frames=5, trail_length=4, port="Trails")
         angles = np.sort(np.arctan2(*positions(trail).T[1::-1]))
         self.assert_close(angles, np.linspace(0, 1, 5), 1e-6)
-        with self.assertWarnsRegex(kinema.KinemaWarning, "Trails is empty. Check trail_length"):
+        with self.assertWarnsRegex(kinema.KinemaWarning, "Trails is empty unless trail_length"):
             self.turn(port="Trails")
 
     def test_frames_last_and_come_in_the_order_of_the_run(self):
@@ -131,11 +131,18 @@ class Results(Case):
     def test_an_algorithm_gives_a_flow_that_changes_in_time(self):
         gyre = kinema.vtkKinemaFlowSource()
         gyre.SetFlow(gyre.FLOW_DOUBLE_GYRE)
-        for source in gyre, gyre.GetOutputPort():
+        for source in gyre, gyre.GetOutputPort(), kinema.frames(kinema.analytic_flow, flow="Double Gyre"):
             lines = kinema.streamlines(
                 source, seed_source=cloud([[1, 0.25, 0]]), time=2.5, maximum_steps=1, device=DEVICE
             )
             self.assertGreater(abs(values(lines, "Velocity")[0, 0]), 0.05)  # at time 0, u is 0 on x = 1
+
+    def test_a_dict_is_a_series(self):
+        steps = {time: line(u=np.full(len(X), time / 4)) for time in (2, 0, 1)}
+        end = kinema.advect_particles(
+            steps, seed_source=cloud([[0.25, 0, 0]]), velocity_x="u", duration=2, device=DEVICE
+        )
+        self.assert_close(positions(end), [[0.75, 0, 0]], 1e-9)
 
     def test_an_array_on_the_cells_with_the_name_of_one_on_the_points(self):
         mesh = turning_block()
@@ -186,7 +193,7 @@ class Mistakes(Case):
         self.assert_refused(TypeError, "duration takes numbers", duration="2")
         self.assert_refused(TypeError, "3 numbers", seed_center=[0, 0])
         self.assert_refused(TypeError, "velocity takes a name", velocity=np.zeros((8, 3)))
-        self.assert_refused(TypeError, "dataset or reader, not str", input="pipe.vtu")
+        self.assert_refused(TypeError, "dataset or reader.*not str", input="pipe.vtu")
         self.assert_refused(TypeError, "needs input", input=None)
         self.assert_refused(TypeError, "finite", time=np.nan)
 
@@ -203,6 +210,22 @@ class Mistakes(Case):
 
     def test_a_filter_s_error_is_raised(self):
         self.assert_refused(RuntimeError, "no such array. Choose from 'U'", velocity="V")
+        self.assert_refused(RuntimeError, "^number_of_frames is 0", number_of_frames=0)
+        self.assert_refused(RuntimeError, "velocity names 'Velocity'", velocity="Velocity")
+        upstream = kinema.frames(kinema.analytic_flow, dimensions=(0, 0, 0))
+        self.assert_refused(RuntimeError, "^dimensions", input=upstream)
+        with self.assertRaisesRegex(kinema.Error, "In PyVista, Resample To Image is"):
+            kinema.diffuse_field(turning_block(), device=DEVICE)
+
+    def test_one_step_of_a_flow_that_changes_warns(self):
+        with self.assertWarnsRegex(kinema.KinemaWarning, "only its first time step"):
+            kinema.analytic_flow(flow="Double Gyre")
+        kinema.analytic_flow(flow="Double Gyre", time=0)
+
+    def test_an_input_that_changes_between_frames_warns(self):
+        with self.assertWarnsRegex(kinema.KinemaWarning, "changed between frames"):
+            for _, frame in kinema.frames(kinema.diffuse_field, line(u=X, v=X), scalars="u", device=DEVICE):
+                frame.GetPointData().GetArray("v").Modified()
 
     def test_a_warning_points_at_the_caller(self):
         with self.assertWarnsRegex(kinema.KinemaWarning, "1 of 2 seeds are outside") as caught:
@@ -214,6 +237,7 @@ class Mistakes(Case):
             ({"seed_radius": 1}, "seed_radius has no effect unless seed_type is 'Sphere'"),
             ({"tolerance": 1e-3}, "tolerance has no effect unless integrator is 'RK45'"),
             ({"seed_source": cloud([[0, 0, 0]]), "number_of_seeds": 5}, "unless seed_source is None"),
+            ({"time": 0, "animate": False}, "unless animate is True"),
             ({"duration": 1, "time": 2}, "outside 0.0 to 1.0"),
         ]:
             with self.assertWarnsRegex(kinema.KinemaWarning, phrase):
@@ -243,6 +267,16 @@ class LongRuns(Case):
             self.assertEqual(printed.getvalue(), "")
             self.interrupted_after(4, progress_bar=True)
         self.assertRegex(printed.getvalue(), r"advect_field: +\d+%")
+
+    def test_a_timeout_by_signal(self):
+        def expire(*_):
+            raise TimeoutError
+
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, expire))
+        flow = kinema.analytic_flow(dimensions=(128, 128, 128))
+        signal.alarm(1)
+        with self.assertRaises(TimeoutError):
+            kinema.advect_field(flow, device=DEVICE, **ENDLESS)
 
     def test_another_thread(self):
         ends = []

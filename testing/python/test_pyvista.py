@@ -49,17 +49,30 @@ class WithPyVista(unittest.TestCase):
         np.testing.assert_allclose(lines.bounds[:2], [-2, 2], atol=1e-5)
         self.assert_drawn(lines)
         self.assertEqual(pv.MultiBlock([mesh]).kinema.advect_particles(number_of_seeds=7).n_points, 7)
+        self.assertEqual(len(list(kinema.frames(mesh.kinema.advect_particles, number_of_frames=3))), 3)
+
+    def test_the_remedy_for_a_mesh(self):
+        mesh = box([1, 0, 0]).to_tetrahedra()
+        mesh["c"] = np.full(mesh.n_points, 3.0)
+        grid = pv.ImageData(dimensions=(12, 12, 12), spacing=[0.5] * 3, origin=[-2.75] * 3).sample(mesh)
+        end = kinema.diffuse_field(grid, scalars="c")
+        np.testing.assert_allclose(end["c"][grid["vtkValidPointMask"] == 1], 3, atol=1e-9)
 
     def test_a_reader_of_a_series(self):
         grids = [box([time, 0, 0]) for time in range(3)]
         seeds = pv.PolyData([[-1.5, 0.0, 0.0]])
         for suffix, datasets in ("vti", grids), ("vtu", [grid.to_tetrahedra() for grid in grids]):
             reader = write_series(suffix, datasets, suffix)
-            reader.set_active_time_value(1)
             for time, frame in kinema.frames(
                 kinema.advect_particles, reader, seed_source=seeds, duration=2, number_of_frames=4
             ):
                 np.testing.assert_allclose(frame.points, [[time**2 / 2 - 1.5, 0, 0]], atol=1e-5)
+            reader.set_active_time_value(1)
+            end = kinema.advect_particles(reader, seed_source=seeds, duration=1)
+            np.testing.assert_allclose(end.points, [[0, 0, 0]], atol=1e-5)
+            np.testing.assert_allclose(
+                kinema.streamlines(reader, seed_source=seeds)["Velocity"][:, 0], 1, atol=1e-6
+            )
             self.assertEqual(reader.active_time_value, 1)
 
     def test_a_step_that_cannot_be_read(self):
