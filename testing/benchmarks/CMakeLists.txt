@@ -20,5 +20,6 @@ if(KINEMA_BENCH_PYTHON)
     list(APPEND smoke_test --plugin "$<TARGET_FILE:Kinema>")
   endif()
   add_test(NAME benchmarks.quick COMMAND ${smoke_test} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(benchmarks.quick PROPERTIES PROCESSORS 2 TIMEOUT 900)
+  set_tests_properties(benchmarks.quick PROPERTIES PROCESSORS 2 TIMEOUT 900
+    ENVIRONMENT "KINEMA_WITH_MPI=$<BOOL:${PARAVIEW_USE_MPI}>")
 endif()

@@ -70,8 +70,11 @@ def execute(command: list[str], environment: dict[str, str], limit: float, outco
             start_new_session=True,
         )
         try:
-            if status := process.wait(limit):
-                errors.seek(0)
+            status = process.wait(limit)
+            errors.seek(0)
+            if status == os.EX_UNAVAILABLE:
+                outcome.status, outcome.message = "missing", errors.read().strip()
+            elif status:
                 outcome.fail(f"It ended with status {status}:\n{errors.read()[-2500:]}")
         except subprocess.TimeoutExpired:
             outcome.fail(f"It was stopped after {limit:g} s. Raise --limit.")

@@ -44,7 +44,8 @@ class Driver(unittest.TestCase):
         self.assertTrue(results["hardware"]["processor"])
         self.assertLessEqual({target.part for target in TARGETS}, {part["part"] for part in results["parts"]})
         for part in results["parts"]:
-            if plugin and part["status"] == "missing":
+            lacks_mpi = part["part"] == "ranks" and os.environ.get("KINEMA_WITH_MPI") == "0"
+            if (plugin or lacks_mpi) and part["status"] == "missing":
                 continue
             self.assertEqual(part["status"], "ok", part["part"])
             self.assertTrue(part["rows"] or part["points"], part["part"])

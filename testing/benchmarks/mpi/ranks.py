@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,10 @@ def run_on(ranks: int) -> list[Any]:
 
 
 def main() -> None:
+    probe = ["pvpython", "--no-mpi", "--dr", "-c", "import vtkmodules.vtkParallelMPI"]
+    if subprocess.run(probe, capture_output=True).returncode:
+        print("This ParaView has no MPI.", file=sys.stderr)
+        sys.exit(os.EX_UNAVAILABLE)
     for alone, *pair in zip(*run_on(1), *run_on(2), strict=True):
         shared = pair[0]["probes"] | pair[1]["probes"]
         for place, value in alone["probes"].items():

@@ -6,7 +6,7 @@
 #include "time/timeline.h"
 #include "unit/support/each_device.h"
 #include "unit/support/mesh_problems.h"
-#include "unit/support/thread_ranks.h"
+#include "unit/support/widening_halo.h"
 
 namespace kinema {
 namespace {
@@ -148,19 +148,9 @@ protected:
   /// Compares with one rank on the CPU. Returns how often the halo had to be widened.
   int expectSerialResult(const Job& job, int rankCount, int firstHalo) {
     std::vector<Shown> parts(rankCount);
-    std::atomic<int> restarts{0};
-    const std::vector<std::string> failures = ThreadRanks::run(rankCount, [&](Ranks& ranks) {
-      Context shared(device(), {}, ranks);
-      for (int halo = firstHalo;; restarts += int(ranks.rank() == 0)) {
-        try {
-          parts[ranks.rank()] = solve(shared, job, halo);
-          return;
-        } catch (const HaloTooNarrow& shortfall) {
-          halo = shortfall.widthNeeded;
-        }
-      }
+    const int restarts = runWideningHalo(device(), rankCount, firstHalo, [&](Context& shared, int halo) {
+      parts[shared.ranks().rank()] = solve(shared, job, halo);
     });
-    for (const std::string& failure : failures) EXPECT_EQ(failure, "");
     Shown joined;
     for (Shown& part : parts) joined.merge(part);
     Context alone(cpuDevice());

@@ -1,12 +1,11 @@
 // Particles that migrate between ranks take exactly the steps that they take on one rank.
-#include <atomic>
 #include <random>
 
 #include "core/error.h"
 #include "grid/windows/halo.h"
 #include "unit/support/each_device.h"
 #include "unit/support/particle_problems.h"
-#include "unit/support/thread_ranks.h"
+#include "unit/support/widening_halo.h"
 
 namespace kinema {
 namespace {
@@ -122,19 +121,9 @@ protected:
   /// Returns how often the halo had to be widened.
   int expectSerialResult(const Job& job, int rankCount, int firstHalo, double tolerance = 0) {
     std::vector<Shown> parts(rankCount);
-    std::atomic<int> restarts{0};
-    const std::vector<std::string> failures = ThreadRanks::run(rankCount, [&](Ranks& ranks) {
-      Context shared(device(), {}, ranks);
-      for (int halo = firstHalo;; restarts += int(ranks.rank() == 0)) {
-        try {
-          parts[ranks.rank()] = solve(shared, job, windowOfRank(job.grid, ranks, halo));
-          return;
-        } catch (const HaloTooNarrow& shortfall) {
-          halo = shortfall.widthNeeded;
-        }
-      }
+    const int restarts = runWideningHalo(device(), rankCount, firstHalo, [&](Context& shared, int halo) {
+      parts[shared.ranks().rank()] = solve(shared, job, windowOfRank(job.grid, shared.ranks(), halo));
     });
-    EXPECT_EQ(failures, std::vector<std::string>(rankCount));
     const Shown whole = solve(context(), job, job.grid);
     std::size_t count = 0;
     int wrong = 0;
