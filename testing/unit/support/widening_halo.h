@@ -11,7 +11,7 @@ namespace kinema {
 /// Calls `solve(context, halo)` on each rank, again with a wider halo whenever it asks for one. Returns how
 /// often it asked.
 template <class Solve>
-int runWideningHalo(const Device& device, int rankCount, int firstHalo, const Solve& solve) {
+int runWideningHalo(Device& device, int rankCount, int firstHalo, const Solve& solve) {
   int restarts = 0;
   const std::vector<std::string> failures = ThreadRanks::run(rankCount, [&](Ranks& ranks) {
     Context shared(device, {}, ranks);
