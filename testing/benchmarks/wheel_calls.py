@@ -1,4 +1,4 @@
-"""Times the wheel's functions beside the same job in pvpython, from making the filter to its result.
+"""Times the wheel's functions beside the same job in pvpython, from making the filter to deleting it.
 
 The wheel is a peer: install it in a Python that KINEMA_PEER_PYTHON names.
 """
@@ -30,13 +30,18 @@ def snake_case(name: str) -> str:
 def time_in_pvpython(name: str, flow: Any, array: str, properties: dict[str, Any]) -> tuple[float, float]:
     times = []
     for _ in range(4):
+        # A function uploads its input at each call, since NumPy may have changed it. So must the filter.
+        for own in "Velocity", "Dye":
+            output(flow).GetPointData().GetArray(own).Modified()
         began = time.perf_counter()
         run = getattr(simple, name)(Input=flow, **properties)
         seconds_to(run, properties.get("Duration", 0))
-        times.append(time.perf_counter() - began)
-        mean = float(abs(vtk_to_numpy(output(run).GetPointData().GetArray(array))).mean(dtype=float))
+        result = output(run).GetPointData().GetArray(array)
         simple.Delete(run)
         del run
+        times.append(time.perf_counter() - began)
+        mean = float(abs(vtk_to_numpy(result)).mean(dtype=float))
+        del result
     return min(times), mean
 
 
