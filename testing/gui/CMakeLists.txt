@@ -1,11 +1,17 @@
 # ParaView's own player presses the buttons of its real window, and calls the checks in the Python shell.
 find_program(KINEMA_PARAVIEW paraview REQUIRED)
+# Qt 6.10 warns about ParaView's colour editor while it holds a lock, which the Python shell may need to print that.
+set(qt_settings "")
+if(PARAVIEW_QT_MAJOR_VERSION GREATER 5)
+  set(qt_settings QT_LOGGING_RULES=default.warning=false)
+endif()
+
 add_test(NAME gui.frustum_cull
   COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" "${KINEMA_PARAVIEW}" --no-mpi --dr --exit
           "--test-directory=${CMAKE_CURRENT_BINARY_DIR}" "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/frustum_cull.xml")
 set(environment
   "PV_PLUGIN_PATH=$<TARGET_FILE_DIR:Kinema>:$<TARGET_FILE_DIR:KinemaGui>"
-  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" PYTHONDONTWRITEBYTECODE=1 "HOME=${CMAKE_CURRENT_BINARY_DIR}")
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" PYTHONDONTWRITEBYTECODE=1 "HOME=${CMAKE_CURRENT_BINARY_DIR}" ${qt_settings})
 set_tests_properties(gui.frustum_cull PROPERTIES
   ENVIRONMENT "${environment}" PASS_REGULAR_EXPRESSION "Every check passed"
   FAIL_REGULAR_EXPRESSION "ERR\\|" TIMEOUT 600)
@@ -15,7 +21,7 @@ function(kinema_add_gui_test name plugins)
   add_test(NAME "gui.${name}" COMMAND "${PROJECT_SOURCE_DIR}/scripts/headless" "${Python3_EXECUTABLE}"
            "${CMAKE_CURRENT_SOURCE_DIR}/play.py" ${ARGN})
   set(environment "PV_PLUGIN_PATH=${plugins}" "KINEMA_PARAVIEW=${KINEMA_PARAVIEW}"
-                  "KINEMA_PVPYTHON=${KINEMA_PVPYTHON}" PYTHONDONTWRITEBYTECODE=1)
+                  "KINEMA_PVPYTHON=${KINEMA_PVPYTHON}" PYTHONDONTWRITEBYTECODE=1 ${qt_settings})
   set_tests_properties("gui.${name}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1800)
 endfunction()
 
