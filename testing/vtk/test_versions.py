@@ -17,7 +17,9 @@ CELLS = 100_000
 
 
 def named(values: Any, name: str) -> Any:
-    array = numpy_to_vtk(values, deep=True)
+    # VTK 9.7 would make a vtkLongArray, which a cell array does not count as 64-bit storage.
+    kind = vtkCommonCore.VTK_ID_TYPE if values.dtype == np.int64 else None
+    array = numpy_to_vtk(values, deep=True, array_type=kind)
     array.SetName(name)
     return array
 
