@@ -16,6 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(KINEMA_WARNINGS "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
 # Neither flag changes a result; without them GCC vectorises no loop that rounds or compares.
 set(KINEMA_VECTORISING "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+# Clang fuses a multiply and an add in some copies of a loop and not in others, so that their bits would differ.
+list(APPEND KINEMA_VECTORISING "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-ffp-contract=off>")
 
 find_program(KINEMA_CCACHE ccache)
 foreach(language CXX CUDA)
