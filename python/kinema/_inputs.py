@@ -25,6 +25,10 @@ class Input:
     report: Callable[[], None] = lambda: None
 
 
+def is_time(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and math.isfinite(value)
+
+
 def _failure_to_read(failure: Exception) -> Error:
     return Error(f"A time step of the input could not be read: {failure}")
 
@@ -84,7 +88,7 @@ def input_from(keyword: str, source: Any) -> Input:
     if hasattr(source, "set_active_time_value") and len(source.time_values) > 0:
         return _time_reader(source)
     if isinstance(source, Mapping):
-        if not source or not all(isinstance(time, numbers.Real) and math.isfinite(time) for time in source):
+        if not source or not all(map(is_time, source)):
             raise KeywordError(
                 f"The keys of a dict that is given as {keyword} must be times, as finite numbers."
             )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import numbers
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -14,7 +12,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 from . import _outputs, _settings, vtkKinemaFilters
 from ._errors import Error, KeywordError, KinemaWarning, advice
-from ._inputs import Input, input_from
+from ._inputs import Input, input_from, is_time
 from ._messages import messages_in
 from ._proxies import Kind, Proxy
 from ._signatures import own_keywords
@@ -43,9 +41,7 @@ class Run:
         self._port = _settings.choose("port", own.get("port", proxy.ports[0]), ports)
         self._wants_bar = own["progress_bar"]
         self._time: Any = own["time"]
-        if self._time is not None and not (
-            isinstance(self._time, numbers.Real) and math.isfinite(self._time)
-        ):
+        if self._time is not None and not is_time(self._time):
             raise KeywordError(f"time takes a finite number, not {self._time!r}.")
 
         self._inputs = {
