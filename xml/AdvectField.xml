@@ -49,6 +49,7 @@
           How fast the arrays also spread, in length squared over time: one number, or one for each array.
         </Documentation>
       </DoubleVectorProperty>
+      <!-- include diffusivity_array -->
       <PropertyGroup label="Arrays">
         <Property name="Scalars"/>
         <Property name="Velocity"/>
@@ -60,7 +61,9 @@
         <Property name="Scheme"/>
         <Property name="Interpolation"/>
         <Property name="Diffusivity"/>
+        <Property name="DiffusivityArray"/>
       </PropertyGroup>
+      <!-- include conditions -->
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->

@@ -137,15 +137,7 @@
           converges. The other two make no new extreme, which suits a concentration in a measured flow.
         </Documentation>
       </IntVectorProperty>
-      <StringVectorProperty name="Velocity" label="Velocity" command="SetInputArrayToProcess"
-                            number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
-                            default_values="0;0;0;0;None">
-        <ArrayListDomain name="array_list" input_domain_name="vectors" none_string="None">
-          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
-        </ArrayListDomain>
-        <Documentation>A velocity that carries every field.</Documentation>
-      </StringVectorProperty>
-      <!-- include velocity_components -->
+      <!-- include optional_velocity -->
       <PropertyGroup label="Model">
         <Property name="Preset"/>
         <Property name="Equations"/>
@@ -169,6 +161,7 @@
         <Property name="VelocityZ"/>
         <Property name="Scheme"/>
       </PropertyGroup>
+      <!-- include conditions -->
       <!-- include time -->
       <!-- include boundaries -->
       <!-- include field_values -->

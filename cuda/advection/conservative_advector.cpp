@@ -66,11 +66,12 @@ public:
     } else if (divergence * time > tolerableCompression) {
       source.warn(
           FlowFault::Divergence, elapsed,
-          concat(std::setprecision(2), "The velocity ", source.velocityName, " has divergence, of about ",
-                 divergence, " in a unit of time, which changes a uniform field by about ",
-                 percent(divergence * time), " in a time of ", time,
-                 ". Conservative piles values up where the flow converges. "
-                 "If the fluid is incompressible, set Scheme to MacCormack."));
+          concat(
+              std::setprecision(2), "The velocity ", source.velocityName, " has divergence, of about ",
+              divergence, " in a unit of time, which changes a uniform field by about ",
+              percent(divergence * time), " in a time of ", time,
+              ". Conservative piles values up where the flow converges. "
+              "If the fluid is incompressible, apply Remove Divergence first, or set Scheme to MacCormack."));
     }
   }
 

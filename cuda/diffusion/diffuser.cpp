@@ -1,5 +1,8 @@
 #include "diffusion/diffuser.h"
 
+#include "core/algorithms/for_each.h"
+#include "diffusion/implicit_step.h"
+
 #include <cmath>
 
 namespace kinema {
@@ -7,6 +10,10 @@ namespace {
 
 /// Round-off grows with the square of the number of stages.
 constexpr int mostStages = 501;
+/// In plain steps. Any grid has settled within a step this long, and a longer one would lose the integral.
+constexpr double longestImplicitStep = 1e18;
+/// After an implicit step that changes the field by less than this part of its range, the next is far longer.
+constexpr double settledFraction = 1e-4;
 
 double stableStepsCoveredBy(int stages) {
   return (double(stages) * stages + stages - 2) / 4;
@@ -27,20 +34,71 @@ double legendreWeight(int stage) {
 /// the integral. The first increment is a multiple of the plain change, which every later stage needs too.
 enum SuperStepArray { evenIncrement, oddIncrement, plainChange, startValues };
 
+/// A field's terms over one super-step, in which they change linearly.
+template <class Real>
+class StageTerms {
+public:
+  StageTerms(const TermSource& source, const Buffer& start, const std::array<double, 2>& times,
+             double stableStep, double diffusivity)
+      : begin_(source.at(times[0])),
+        end_(source.at(times[1])),
+        first_{source.balance.geometry(), *begin_, stableStep, diffusivity},
+        later_{first_.geometry, *end_, stableStep, diffusivity, begin_.get(), start} {
+    if (begin_->gain == end_->gain && begin_->loss == end_->loss) return;
+    later_.change.uniform = end_->gain.uniform - begin_->gain.uniform;
+    if (!end_->gain.values && !begin_->gain.values && begin_->loss == end_->loss) return;
+    Context& context = first_.geometry.context();
+    const std::int64_t count = first_.geometry.grid().count();
+    later_.change.values = context.device().allocate<Real>(count);
+    forEachItem(context, count,
+                FindSourceChange<Real>{{begin_->gain.view(), end_->gain.view()},
+                                       {begin_->loss.view(), end_->loss.view()},
+                                       start.as<Real>(),
+                                       later_.change.values.template as<Real>()});
+  }
+
+  const Terms& atEnd() const { return *end_; }
+  const PassTerms& ofFirstStage() const { return first_; }
+  const PassTerms& ofLaterStage(double changeWeight) {
+    later_.changeWeight = changeWeight;
+    return later_;
+  }
+
+  /// Gives the held samples their increments at this fraction of the step.
+  void hold(const Buffer& increments, double fraction) const {
+    for (int list = 0; list < 2; ++list) {
+      const EntryList<Hold> holds = listIn<Hold>(end_->holds()[list]);
+      forEachItem(first_.geometry.context(), holds.count,
+                  WriteHolds<Real>{holds.entries, increments.as<Real>(), fraction,
+                                   begin_->holds()[list].template as<Hold>(), fraction});
+    }
+  }
+
+private:
+  const std::shared_ptr<const Terms> begin_;
+  const std::shared_ptr<const Terms> end_;
+  const PassTerms first_;
+  PassTerms later_;
+};
+
 template <class Real>
 void takeStage(DiffusionPasses<Real>& passes, const typename DiffusionPasses<Real>::Conductor& conductor,
-               std::vector<Buffer>& arrays, int j, int stages, double stableSteps) {
+               std::vector<Buffer>& arrays, int j, int stages, double stableSteps, StageTerms<Real>* terms) {
   const double scale = 1 / stableStepsCoveredBy(stages);
   const double firstMultiple = legendreWeight(1) * scale;
   const double mu = (2. * j - 1) / j * legendreWeight(j) / legendreWeight(j - 1);
   const double nu = -(j - 1.) / j * legendreWeight(j) / legendreWeight(j - 2);
   const double previousMultiple = j == 2 ? firstMultiple : 1;
   const double olderMultiple = j == 2 ? 0 : j == 3 ? firstMultiple : 1;
+  // The fraction of the step that each stage has reached.
+  const double previousTime = j == 2 ? firstMultiple : stableStepsCoveredBy(j - 1) * scale;
   if (j <= 3) arrays[j % 2] = passes.allocate();
   passes.stage(arrays[j % 2], conductor, {}, mu * scale * stableSteps * previousMultiple,
                {arrays[j == 2 ? plainChange : (j - 1) % 2], mu * previousMultiple},
                {arrays[j <= 3 ? plainChange : j % 2], nu * olderMultiple},
-               {arrays[plainChange], mu * scale * legendreWeight(j - 1)});
+               {arrays[plainChange], mu * scale * legendreWeight(j - 1)},
+               terms != nullptr ? &terms->ofLaterStage(previousTime / previousMultiple) : nullptr);
+  if (terms != nullptr) terms->hold(arrays[j % 2], stableStepsCoveredBy(j) * scale);
 }
 
 }  // namespace
@@ -50,33 +108,50 @@ Diffuser<Real>::Diffuser(Context& context, const Grid& grid, const PassExecutor&
     : executor_(executor), stiffness_(diffusionStiffness(grid)), passes_(context, grid, stiffness_) {}
 
 template <class Real>
-double Diffuser<Real>::passesFor(double diffusivity, double step) const {
-  const double stableSteps = step / stableStep(diffusivity);
+double Diffuser<Real>::passesFor(double stableSteps, bool mayBeImplicit) {
   const double longest = stableStepsCoveredBy(mostStages);
-  if (stableSteps > longest) return stableSteps / longest * mostStages;
+  if (stableSteps > longest)
+    return (mayBeImplicit && std::isfinite(stableSteps) ? 1 : stableSteps / longest) * mostStages;
   return stableSteps > 1 ? stagesFor(stableSteps) : 1;
 }
 
 template <class Real>
 Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
-  const double stable = stableStep(job.diffusivity);
+  // Terms that only feed the field set no limit, and take one plain step.
+  const double stable = job.stiffnessWithTerms ? std::min(1 / *job.stiffnessWithTerms, 100 * job.duration)
+                                               : stableStep(job.diffusivity);
   if (!std::isfinite(stable)) return values;
   const double total = job.duration / stable;
-  if (job.userChoseStep && isPlain(job.diffusivity, job.duration))
+  if (job.userChoseStep && !job.stiffnessWithTerms && isPlain(job.diffusivity, job.duration))
     return plainSteps(std::move(values), job, total, job.repeats);
 
-  // A long super-step overshoots on sharp data, so none is longer than half the time already diffused.
+  // A long super-step overshoots on sharp data, so none is longer than half the time already diffused. An
+  // implicit step costs about as much as the longest super-step.
+  const double longestExplicit = stableStepsCoveredBy(mostStages);
   double done = 0;
+  double leap = 0;
   for (bool finished = false; !finished;) {
-    const double longest =
-        std::clamp((job.elapsed / stable + done) / 2, 0.5, stableStepsCoveredBy(mostStages));
+    double longest = std::max({(job.elapsed / stable + done) / 2, 0.5, leap});
+    if (!job.rangeIfImplicit) longest = std::min(longest, longestExplicit);
     const double pieces = std::ceil((total - done) / longest - 1e-6);
     finished = pieces <= 1;
-    const double length = (total - done) / std::max(pieces, 1.0);
+    const Piece piece{stable, done, (total - done) / std::max(pieces, 1.0)};
     // A plain step is first order, which shows only until the shortest waves have died away.
     const double longestPlain = job.elapsed / stable + done < 16 ? 0.03 : 0.5;
-    values = length <= longestPlain ? plainSteps(values, job, length, 1) : superStep(values, job, length);
-    done += length;
+    if (job.rangeIfImplicit && piece.length > longestExplicit) {
+      const double length = std::min(piece.length, longestImplicitStep) * stable;
+      double change = 0;
+      values = stepImplicitly<Real>(
+          *job.source, values, {piece.timeAt(1) - length, length, *job.rangeIfImplicit, job.low, job.high},
+          change);
+      leap = change <= settledFraction ? 32 * piece.length : 0;
+    } else if (piece.length > longestPlain) {
+      values = superStep(values, job, piece);
+    } else {
+      values = job.stiffnessWithTerms ? plainStepWithTerms(values, job, piece)
+                                      : plainSteps(values, job, piece.length, 1);
+    }
+    done += piece.length;
   }
   return values;
 }
@@ -110,7 +185,27 @@ Buffer Diffuser<Real>::plainSteps(Buffer values, const Job& job, double stableSt
 }
 
 template <class Real>
-Buffer Diffuser<Real>::superStep(const Buffer& values, const Job& job, double stableSteps) {
+Buffer Diffuser<Real>::plainStepWithTerms(const Buffer& values, const Job& job, const Piece& piece) {
+  const std::shared_ptr<const Terms> middle = job.source->at(piece.timeAt(0.5));
+  const std::shared_ptr<const Terms> end =
+      middle->summary.hasHolds ? job.source->at(piece.timeAt(1)) : middle;
+  GridBalance& balance = job.source->balance;
+  return apply(1, {values}, job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
+    const Buffer next = passes.plainStep(arrays[0], conductor, piece.length,
+                                         {balance.geometry(), *middle, piece.stableStep, job.diffusivity});
+    balance.hold(*end, next.as<Real>());
+    return Buffers{next};
+  })[0];
+}
+
+template <class Real>
+Buffer Diffuser<Real>::superStep(const Buffer& values, const Job& job, const Piece& piece) {
+  std::unique_ptr<StageTerms<Real>> terms;
+  if (job.stiffnessWithTerms) {
+    terms = std::make_unique<StageTerms<Real>>(
+        *job.source, values, std::array{piece.timeAt(0), piece.timeAt(1)}, piece.stableStep, job.diffusivity);
+  }
+  const double stableSteps = piece.length;
   const int stages = stagesFor(stableSteps);
   Buffers kept(startValues + 1);
   for (int done = 0; done < stages;) {
@@ -122,14 +217,16 @@ Buffer Diffuser<Real>::superStep(const Buffer& values, const Job& job, double st
           if (done == 0) {
             arrays[plainChange] = passes.allocate();
             passes.stage(arrays[plainChange], conductor, job.faces, stableSteps, {start, 0}, {start, 0},
-                         {start, 0});
+                         {start, 0}, terms ? &terms->ofFirstStage() : nullptr);
+            if (terms) terms->hold(arrays[plainChange], 1);
           }
           for (int j = std::max(2, done + 1); j <= last; ++j)
-            takeStage(passes, conductor, arrays, j, stages, stableSteps);
+            takeStage(passes, conductor, arrays, j, stages, stableSteps, terms.get());
           if (last < stages)
             return Buffers(arrays.begin(), arrays.begin() + (done == 0 ? startValues : plainChange));
           const Buffer& sum = arrays[(stages + 1) % 2];
           passes.addIncrement(sum, start, arrays[stages % 2], job.low, job.high);
+          if (terms) job.source->balance.hold(terms->atEnd(), sum.as<Real>());
           return Buffers{sum};
         });
     std::copy(changed.begin(), changed.end(), kept.begin());

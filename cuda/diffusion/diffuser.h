@@ -1,19 +1,21 @@
 #pragma once
 
 #include "diffusion/diffusion_passes.h"
+#include "diffusion/diffusion_terms.h"
 #include "grid/windows/pass_executor.h"
 
 namespace kinema {
 
 /// Diffuses fields on one grid: by plain steps while they are stable, and else by second-order
 /// Runge-Kutta-Legendre super-steps (Meyer, Balsara and Aslam 2014), whose s passes cover s²/4 plain steps.
+/// Steps that are longer still are implicit.
 template <class Real>
 class Diffuser {
 public:
   using Passes = DiffusionPasses<Real>;
 
   struct Job {
-    double diffusivity = 0;  ///< the largest on the grid
+    double diffusivity = 0;  ///< the largest on the grid, over any uniform capacity
     FaceValues<Real> faces{};
     /// The bounds that the field must stay within.
     double low = 0;
@@ -23,6 +25,12 @@ public:
     double duration = 0;
     bool userChoseStep = false;
     int repeats = 1;  ///< above 1 only if isPlain
+
+    const TermSource* source = nullptr;  ///< needed by the two below
+    /// Set if the field has terms: a bound on the rate at which they and diffusion change a sample.
+    std::optional<double> stiffnessWithTerms;
+    /// Set if steps may be implicit: the range of values that their errors are compared with.
+    std::optional<double> rangeIfImplicit;
   };
 
   Diffuser(Context& context, const Grid& grid, const PassExecutor& executor);
@@ -35,8 +43,11 @@ public:
     return executor_.movesData() ? executor_.bestReach() : passes_.stepsPerPass(hasResistivity);
   }
 
-  /// About how many passes over the grid one step of this length takes.
-  double passesFor(double diffusivity, double step) const;
+  /// The inverse of the longest plain step, without terms.
+  double stiffnessOf(double diffusivity) const { return diffusivity * stiffness_; }
+
+  /// About how many passes over the grid a step of this many plain ones takes.
+  static double passesFor(double stableSteps, bool mayBeImplicit);
 
   Buffer advance(Buffer values, const Job& job);
 
@@ -44,10 +55,20 @@ private:
   using Buffers = PassExecutor::Buffers;
   using Work = std::function<Buffers(Passes&, const typename Passes::Conductor&, Buffers)>;
 
+  /// A part of a job, in multiples of the longest plain step.
+  struct Piece {
+    double stableStep;
+    double begin;
+    double length;
+
+    double timeAt(double fraction) const { return (begin + fraction * length) * stableStep; }
+  };
+
   double stableStep(double diffusivity) const { return 1 / (diffusivity * stiffness_); }
   Buffers apply(int reach, Buffers inputs, const Job& job, const Work& work);
   Buffer plainSteps(Buffer values, const Job& job, double stableSteps, int count);
-  Buffer superStep(const Buffer& values, const Job& job, double stableSteps);
+  Buffer plainStepWithTerms(const Buffer& values, const Job& job, const Piece& piece);
+  Buffer superStep(const Buffer& values, const Job& job, const Piece& piece);
 
   const PassExecutor& executor_;
   const double stiffness_;

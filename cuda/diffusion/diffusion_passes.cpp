@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/algorithms/for_each.h"
+#include "diffusion/diffusion_terms.h"
 #include "diffusion/fused_diffusion_cpu.h"
 #include "diffusion/fused_diffusion_gpu.h"
 #include "grid/kernels/launch.h"
@@ -52,6 +53,40 @@ void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const Index
       });
 }
 
+/// Nothing if the pass needs no more than diffusion. `standIn` is any array that it reads.
+template <class Real>
+std::optional<PassSources<Real>> sourcesOf(const PassTerms& pass, double rate, const Real* standIn) {
+  const Buffer& capacity = pass.geometry.medium().capacity;
+  const Coefficient& gain = pass.earlier != nullptr ? pass.change : pass.terms.gain;
+  if (gain.isZero() && pass.terms.loss.isZero() && !capacity) return std::nullopt;
+  const auto plane = [&](const Coefficient& part, double weight) {
+    return part.values ? ScaledPlane<Real>{part.values.as<Real>(), Real(weight), 0}
+                       : ScaledPlane<Real>{standIn, 0, Real(weight * part.uniform)};
+  };
+  const double length = rate * pass.stableStep / pass.geometry.volumes().capacityScale;
+  return PassSources<Real>{plane(gain, pass.earlier != nullptr ? length * pass.changeWeight : length),
+                           plane(pass.terms.loss, length), plane({1, capacity}, 1),
+                           pass.geometry.medium().links ? 0 : allLinksOpen};
+}
+
+template <class Real>
+void applyFeeds(Context& context, const PassTerms& pass, double rate, bool isPlain, const Real* in,
+                Real* out) {
+  const GridVolumes& volumes = pass.geometry.volumes();
+  const double length = rate * pass.stableStep;
+  for (int list = 0; list < 2; ++list) {
+    const Buffer feeds = pass.terms.feeds()[list];
+    const Buffer earlier = pass.earlier != nullptr ? pass.earlier->feeds()[list] : Buffer();
+    const bool changes = pass.earlier != nullptr && feeds != earlier;
+    if (pass.earlier != nullptr && !changes && pass.terms.stiffness == 0) continue;
+    forEachItem(context, listIn<Feed>(feeds ? feeds : earlier).count,
+                ApplyFeeds<Real>{feeds.as<Feed>(), pass.earlier == nullptr ? 1.0 : 0.0, earlier.as<Feed>(),
+                                 pass.start.as<Real>(), changes ? pass.changeWeight : 0, length,
+                                 pass.terms.loss.view(), volumes.capacityFactor,
+                                 isPlain ? length / volumes.capacityScale : 0, in, out});
+  }
+}
+
 }  // namespace
 
 double exchangeRate(const Axis& axis, int i, int side) {
@@ -62,7 +97,7 @@ double exchangeRate(const Axis& axis, int i, int side) {
     if (!axis.hasGhost(side)) return 0;
     distance /= 2;  // the value is on the face itself
   }
-  return axis.area(face) / (distance * axis.volume(i) * axis.unitLength * axis.unitLength);
+  return axis.anisotropy * axis.area(face) / (distance * axis.volume(i) * axis.unitLength * axis.unitLength);
 }
 
 double diffusionStiffness(const Grid& grid) {
@@ -86,6 +121,7 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
     : context_(context),
       lattice_(grid.lattice()),
       count_(grid.count()),
+      stiffness_(stiffness),
       fusion_(fusionOn(context.device(), grid)),
       owned_(ownedAlong(grid, fusion_.axes)),
       tables_(context.device()) {
@@ -128,9 +164,17 @@ Buffer DiffusionPasses<Real>::plainSteps(Buffer values, const Conductor& conduct
 
 template <class Real>
 void DiffusionPasses<Real>::stage(const Buffer& out, const Conductor& conductor,
-                                  const FaceValues<Real>& faces, double rate, Term in, Term older,
-                                  Term first) {
-  pass<true>(out, conductor, faces, rate, in, older, first);
+                                  const FaceValues<Real>& faces, double rate, Term in, Term older, Term first,
+                                  const PassTerms* terms) {
+  pass<true>(out, conductor, faces, rate, in, older, first, terms);
+}
+
+template <class Real>
+Buffer DiffusionPasses<Real>::plainStep(const Buffer& values, const Conductor& conductor, double rate,
+                                        const PassTerms& terms) {
+  Buffer next = allocate();
+  pass<false>(next, conductor, {}, rate, {values, 1}, {values, 0}, {values, 0}, &terms);
+  return next;
 }
 
 template <class Real>
@@ -144,30 +188,38 @@ void DiffusionPasses<Real>::addIncrement(const Buffer& out, const Buffer& start,
 template <class Real>
 template <bool IsStage>
 void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, const FaceValues<Real>& faces,
-                                 double rate, Term in, Term older, Term first) {
+                                 double rate, Term in, Term older, Term first, const PassTerms* terms) {
   const bool isOnFaces = conductor.resistivity.isOnFaces();
   const Material material = conductor.resistivity ? Material::Varying
                             : conductor.links     ? Material::Masked
                                                   : Material::Uniform;
-  withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
-    Diffuse<Real, kind, IsStage> diffuse{};
+  const auto* input = in.values.template as<Real>();
+  const std::optional<PassSources<Real>> sources =
+      terms != nullptr ? sourcesOf(*terms, rate, input) : std::nullopt;
+  const auto runPass = [&](auto kind, auto hasSources) {
+    Diffuse<Real, kind, IsStage, hasSources> diffuse{};
+    diffuse.sources = sources.value_or(PassSources<Real>());
     diffuse.lattice = lattice_;
     diffuse.out = out.as<Real>();
     diffuse.weights = weights_;
-    diffuse.links = conductor.links.template as<Links>();
+    diffuse.links = (conductor.links ? conductor.links : in.values).template as<Links>();
     for (int axis = 0; axis < 3; ++axis)
       diffuse.resistivity[axis] = conductor.resistivity.planes[isOnFaces ? axis : 0].template as<Real>();
     diffuse.resistorsApart = isOnFaces ? 0 : 1;
     diffuse.faces = faces;
-    diffuse.rate = Real(rate);
-    diffuse.in = in.values.template as<Real>();
+    diffuse.rate = Real(terms != nullptr ? rate * terms->stableStep * terms->diffusivity * stiffness_ : rate);
+    diffuse.in = input;
     diffuse.inWeight = Real(in.weight);
     diffuse.older = older.values.template as<Real>();
     diffuse.olderWeight = Real(older.weight);
     diffuse.first = first.values.template as<Real>();
     diffuse.firstWeight = Real(first.weight);
     run(context_, diffuse);
+  };
+  withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
+    withFlag(sources.has_value(), [&](auto hasSources) { runPass(kind, hasSources); });
   });
+  if (terms != nullptr) applyFeeds(context_, *terms, rate, !IsStage, input, out.as<Real>());
 }
 
 template class DiffusionPasses<float>;

@@ -7,6 +7,8 @@
 
 namespace kinema {
 
+struct PassTerms;
+
 /// The rate at which sample i exchanges with its neighbour on one side, for a diffusivity of 1.
 double exchangeRate(const Axis& axis, int i, int side);
 
@@ -42,7 +44,9 @@ public:
 
   /// See Diffuse. `out` may be `older`.
   void stage(const Buffer& out, const Conductor& conductor, const FaceValues<Real>& faces, double rate,
-             Term in, Term older, Term first);
+             Term in, Term older, Term first, const PassTerms* terms = nullptr);
+
+  Buffer plainStep(const Buffer& values, const Conductor& conductor, double rate, const PassTerms& terms);
 
   /// `start` plus `increment`, held between the bounds.
   void addIncrement(const Buffer& out, const Buffer& start, const Buffer& increment, double low, double high);
@@ -50,11 +54,12 @@ public:
 private:
   template <bool IsStage>
   void pass(const Buffer& out, const Conductor& conductor, const FaceValues<Real>& faces, double rate,
-            Term in, Term older, Term first);
+            Term in, Term older, Term first, const PassTerms* terms = nullptr);
 
   Context& context_;
   const Lattice lattice_;
   const std::int64_t count_;
+  const double stiffness_;
   const Fusion fusion_;
   const IndexBox owned_;  ///< along the fusion's axes
   GridTables<Real> tables_;

@@ -21,9 +21,36 @@ struct DiffusionWeights {
   const Real* fraction[3];
 };
 
+/// `base` + `weight` times an array. Where there is none, any array stands in with a weight of 0, which costs
+/// a pass less than a test would.
+template <class Real>
+struct ScaledPlane {
+  const Real* values;
+  Real weight;
+  Real base;
+
+  KINEMA_HOST_DEVICE Real operator[](std::int64_t index) const { return base + weight * values[index]; }
+};
+
+/// Sources and a capacity. The gain and the loss are those of the whole pass.
+template <class Real>
+struct PassSources {
+  ScaledPlane<Real> gain;
+  ScaledPlane<Real> loss;
+  ScaledPlane<Real> capacity;
+  Links alwaysFluid;  ///< not 0 without solids, when `links` is a stand-in too
+};
+
+/// The part of a plain step's change that survives a loss of `lost` over the step, which is at most 1. It
+/// makes decay exact, and leaves a steady state where it is.
+template <class Real>
+KINEMA_HOST_DEVICE Real survivingFraction(Real lost) {
+  return quotient<Real>(1, 1 + lost * (Real(0.5) + lost * Real(1. / 12)));
+}
+
 /// A plain step, `in + rate·L(in)`, or a stage of a super-step, which works on increments:
 /// `rate·L(in) + inWeight·in + olderWeight·older + firstWeight·first`. `out` may be `older`.
-template <class Real, Material Kind, bool IsStage>
+template <class Real, Material Kind, bool IsStage, bool HasSources = false>
 struct Diffuse : Pointwise<Real> {
   static constexpr int reach = 1;
   DiffusionWeights<Real> weights;
@@ -38,6 +65,7 @@ struct Diffuse : Pointwise<Real> {
   Real olderWeight;
   const Real* first;
   Real firstWeight;
+  PassSources<Real> sources;
 
   template <int Inner>
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
@@ -49,7 +77,9 @@ struct Diffuse : Pointwise<Real> {
 
     bool evolves = this->lattice.template isFree<Inner>(s);
     if constexpr (Kind == Material::Masked) evolves = both(evolves, links[s.index] != 0);
-    if constexpr (Kind == Material::Varying) {
+    if constexpr (Kind == Material::Varying && HasSources) {
+      evolves = both(evolves, (links[s.index] | sources.alwaysFluid) != 0);
+    } else if constexpr (Kind == Material::Varying) {
       Real openFaces = 0;
       KINEMA_UNROLL
       for (int face = 0; face < 6; ++face) {
@@ -57,7 +87,15 @@ struct Diffuse : Pointwise<Real> {
       }
       evolves = both(evolves, openFaces > 0);
     }
-    if constexpr (IsStage) {
+    if constexpr (HasSources) {
+      const Real perCapacity = quotient<Real>(1, sources.capacity[s.index]);
+      const Real loss = sources.loss[s.index];
+      const Real change = (rate * laplacian + (sources.gain[s.index] - loss * own)) * perCapacity;
+      if constexpr (!IsStage)
+        return choose(evolves, own + change * survivingFraction(loss * perCapacity), own);
+      const Real history = inWeight * own + olderWeight * older[s.index] + firstWeight * first[s.index];
+      return choose<Real>(evolves, change + history, 0);
+    } else if constexpr (IsStage) {
       const Real history = inWeight * own + olderWeight * older[s.index] + firstWeight * first[s.index];
       return choose<Real>(evolves, rate * laplacian + history, 0);
     } else {
@@ -119,4 +157,8 @@ struct AddIncrement : Pointwise<Real> {
   RUN(Diffuse<Real, Material::Masked, false>) RUN(Diffuse<Real, Material::Masked, true>) \
   RUN(Diffuse<Real, Material::Varying, false>) RUN(Diffuse<Real, Material::Varying, true>) \
   RUN(AddIncrement<Real>)
+#define KINEMA_DIFFUSION_WITH_SOURCES(RUN, Real) \
+  RUN(Diffuse<Real, Material::Uniform, false, true>) RUN(Diffuse<Real, Material::Uniform, true, true>) \
+  RUN(Diffuse<Real, Material::Masked, false, true>) RUN(Diffuse<Real, Material::Masked, true, true>) \
+  RUN(Diffuse<Real, Material::Varying, false, true>) RUN(Diffuse<Real, Material::Varying, true, true>)
 // clang-format on

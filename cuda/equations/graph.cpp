@@ -36,4 +36,21 @@ std::vector<bool> Graph::neededBy(const std::vector<Id>& roots) const {
   return needed;
 }
 
+Id Translator::operator()(Id root) {
+  for (std::vector<Id> path{root}; !path.empty();) {
+    const Id id = path.back();
+    Node node = from_[id];
+    for (Id& operand : node.operands) {
+      if (operand == none || copies_[id] != none) continue;
+      if (copies_[operand] == none) path.push_back(operand);
+      operand = copies_[operand];
+    }
+    if (path.back() != id) continue;
+    if (copies_[id] == none)
+      copies_[id] = isFormula(node.op) || node.op == Op::Number ? to_.add(node) : leaf_(node);
+    path.pop_back();
+  }
+  return copies_[root];
+}
+
 }  // namespace kinema::equations

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -42,6 +43,24 @@ public:
 private:
   std::vector<Node> nodes_;
   std::map<std::tuple<Op, std::array<Id, 4>, int, int>, Id> known_;
+};
+
+/// Copies expressions into a graph, which may be their own, each node at most once.
+class Translator {
+public:
+  /// Gives the copy of a node that is no formula and no number. Its operands have been copied already.
+  using Leaf = std::function<Id(const Node&)>;
+
+  Translator(const Graph& from, Graph& to, Leaf leaf)
+      : from_(from), to_(to), leaf_(std::move(leaf)), copies_(from.size(), none) {}
+
+  Id operator()(Id root);
+
+private:
+  const Graph& from_;
+  Graph& to_;
+  Leaf leaf_;
+  std::vector<Id> copies_;
 };
 
 }  // namespace kinema::equations

@@ -13,7 +13,14 @@ inline constexpr int mostInputs = 64;
 
 /// A value at each sample that the equations read but do not change.
 struct Input {
-  enum class Kind { Array, Coordinate, Random };
+  enum class Kind {
+    Array,
+    Coordinate,
+    Random,
+    Place,  ///< in Conditions: 1 on the boundary faces that are in place `index`
+    Start,  ///< the initial value that Conditions gives the field `name`
+    Term    ///< what a field's conditions add to its rate; `index` is the solver's own
+  };
 
   Kind kind = Kind::Array;
   std::string name;  ///< of an array
@@ -30,6 +37,10 @@ struct Model {
   std::vector<Id> rates;
   std::vector<Id> initialValues;
   std::vector<Input> inputs;
+  /// Filled in with the conditions: the rates that held samples would have if they were free, and what
+  /// multiplies each field's own Laplacian.
+  std::vector<Id> freeRates;
+  std::vector<Id> diffusivities;
   bool ratesUseTime = false;
   std::string warning;  ///< about a spelling that has two readings; empty if there is none
 };
@@ -38,6 +49,11 @@ struct Model {
 struct Surroundings {
   std::vector<std::string> arrays;
   double spacing = 1;
+  /// For Equations: the fields whose initial values come from Conditions.
+  std::vector<std::string> started{};
+  /// For Conditions: the fields that evolve whether or not it names them, and the boundary's patches.
+  std::vector<std::string> evolved{};
+  std::vector<std::string> patches{};
 };
 
 /// Throws an Error that gives the line, the column and the right spelling.

@@ -7,7 +7,7 @@
 namespace kinema::equations {
 
 Program::Program(const Graph& graph, std::vector<Id> graphStores, std::vector<Id> graphMaxima,
-                 int uniformCount)
+                 int uniformCount, const char* property)
     : stores(std::move(graphStores)), maxima(std::move(graphMaxima)), uniforms(uniformCount) {
   std::vector<Id> results = stores;
   results.insert(results.end(), maxima.begin(), maxima.end());
@@ -32,7 +32,7 @@ Program::Program(const Graph& graph, std::vector<Id> graphStores, std::vector<Id
   // The compiler cannot be aborted, and its time grows faster than the program.
   constexpr std::size_t mostNodes = 20000;
   if (nodes.size() > mostNodes) {
-    throw Error("Equations comes to ", nodes.size(), " operations a sample, and the limit is ", mostNodes,
+    throw Error(property, " comes to ", nodes.size(), " operations a sample, and the limit is ", mostNodes,
                 ". Simplify it.");
   }
 }

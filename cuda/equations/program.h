@@ -18,7 +18,8 @@ inline constexpr int mostStepsPerPass = 4;
 
 struct Program {
   /// Keeps what the results need of `graph`. Its numbers become the uniforms from `uniformCount` on.
-  Program(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima, int uniformCount);
+  Program(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima, int uniformCount,
+          const char* property = "Equations");
 
   std::vector<Node> nodes;
   /// The nodes whose values are written out, each to a plane of its own.

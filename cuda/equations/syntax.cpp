@@ -82,10 +82,16 @@ std::string adviceOnCount(const Function& function, int count) {
   return concat("Write ", name, "(", std::string_view("a, b, c").substr(0, 3 * function.count - 2), ").");
 }
 
+const char* propertyOf(Dialect dialect) {
+  return dialect == Dialect::Equations ? "Equations" : "Conditions";
+}
+
 class Parser {
 public:
-  Parser(std::string_view text, const std::vector<std::string>& arrays)
-      : tokens_(tokenize(text)), arrays_(arrays) {}
+  Parser(std::string_view text, const std::vector<std::string>& arrays, Dialect dialect)
+      : tokens_(tokenize(text, propertyOf(dialect))),
+        arrays_(arrays),
+        inConditions_(dialect == Dialect::Conditions) {}
 
   Syntax parse() {
     std::vector<Statement> statements;
@@ -145,18 +151,73 @@ private:
 
   Statement statement() {
     Statement result = leftSide();
-    expression();
-    if (next().kind != Token::Kind::EndOfLine) refuseAfterValue("an operator or the end of the line");
+    value();
     result.terms = std::exchange(terms_, {});
-    return result;
+    if (inConditions_) place(result);
+    if (next().kind == Token::Kind::EndOfLine) return result;
+    if (result.extent != Extent::Everywhere && sees("="))
+      refuse("an operator or the end of the line", "Compare with ==, as in y == 0.");
+    if (result.extent != Extent::Everywhere && sees(","))
+      refuse("an operator or the end of the line", "Join places with or, as in XMin or XMax.");
+    refuseAfterValue("an operator or the end of the line");
+  }
+
+  /// Parses what follows the value of a condition.
+  void place(Statement& result) {
+    using Kind = Statement::Kind;
+    const Position word = next().where;
+    result.extent = acceptWord("on")   ? Extent::On
+                    : acceptWord("in") ? Extent::In
+                    : acceptWord("at") ? Extent::At
+                                       : Extent::Everywhere;
+    if (result.extent == Extent::Everywhere && next().kind != Token::Kind::EndOfLine)
+      refuseAfterValue("an operator, on, in, at or the end of the line");
+    if (result.kind == Kind::Definition && result.extent != Extent::Everywhere) result.kind = Kind::HeldValue;
+    const std::string field = spelled(result.name.text);
+    if (result.kind == Kind::InitialValue && result.extent != Extent::Everywhere)
+      throw errorAt(word, "an initial value takes no place. Write ", field, "(0) = if(x < 1, 100, 20).");
+    if (result.kind == Kind::Flux && result.extent != Extent::On)
+      throw errorAt(word, "a flux needs a part of the boundary. Write flux(", field, ") = 5 on XMin.");
+    if (result.kind == Kind::Source && result.extent == Extent::On)
+      throw errorAt(word, "a source takes in or at. For the boundary, write flux(", field, ") = 5 on XMin.");
+    if (result.kind == Kind::HeldValue && result.extent == Extent::At)
+      throw errorAt(word, "only a source takes at. Hold a value in a region: ", field,
+                    " = 1 in x^2 + y^2 < 0.01.");
+    if (result.extent == Extent::Everywhere) return;
+
+    result.placeBegins = next().where;
+    const bool isPoint = result.extent == Extent::At;
+    if (isPoint && !accept("(")) refuse("a point such as (1, 2, 0.5)");
+    do {
+      value();
+      result.place.push_back(std::exchange(terms_, {}));
+    } while (isPoint && result.place.size() < 3 && accept(","));
+    if (isPoint && !accept(")")) refuse("')' after the point's x, y and z");
+  }
+
+  /// Parses `flux(T) =` or `source(T) =`, if that comes next.
+  std::optional<Statement> termOfField() {
+    const std::size_t start = at_;
+    const bool isFlux = acceptWord("flux");
+    if ((isFlux || acceptWord("source")) && sees("(") && tokens_[at_ + 1].kind != Token::Kind::Number) {
+      const std::optional<Token> field = operand();
+      if (!field) refuse("one field's name in the brackets, as in flux(T)");
+      if (!accept("=")) refuse("'=', as in flux(T) = 5 on XMin");
+      return Statement{isFlux ? Statement::Kind::Flux : Statement::Kind::Source, *field, {}};
+    }
+    at_ = start;
+    return std::nullopt;
   }
 
   /// Parses a statement up to and including its '='.
   Statement leftSide() {
+    if (std::optional<Statement> term = inConditions_ ? termOfField() : std::nullopt) return *std::move(term);
     const std::size_t start = at_;
     if (const std::optional<Token> field = leibnizRate(); field && accept("="))
       return {Statement::Kind::Rate, *field, {}};
     at_ = start;
+    if (inConditions_ && (!seesName() || next().text.empty()))
+      refuse("a statement such as T = 100 on XMin, flux(T) = 5 on XMax or source(T) = 1");
     if (!seesName() || next().text.empty()) {
       refuse("a statement such as k = 1, u' = -k*u or u(0) = 1", sees("∂") ? onRates
                                                                  : next().kind == Token::Kind::Symbol
@@ -167,13 +228,17 @@ private:
     if (accept("'")) {
       result.kind = Statement::Kind::Rate;
     } else if (accept("(")) {
-      constexpr const char* noArguments = "Names take no arguments: write u(0) = sin(x), or f = sin(t).";
+      const char* noArguments = inConditions_
+                                    ? "Only flux and source take a field, as in flux(T) = 5 on XMin."
+                                    : "Names take no arguments: write u(0) = sin(x), or f = sin(t).";
       if (next().kind != Token::Kind::Number || next().number != 0) refuse("0, as in u(0) = 1", noArguments);
       ++at_;
       if (!accept(")")) refuse("')'", noArguments);
       result.kind = Statement::Kind::InitialValue;
     }
     if (accept("=")) return result;
+    if (inConditions_)
+      refuse("'=', as in T = 100 on XMin", seesName() ? "A name with spaces goes in quotes." : "");
     const bool triesRate = result.kind == Statement::Kind::Rate || sees("''") || sees("/") ||
                            (result.name.text == "d" && sees("^"));
     refuse("'=', as in k = 1, u' = -k*u or u(0) = 1", triesRate    ? onRates
@@ -237,6 +302,31 @@ private:
     return nullptr;
   }
 
+  /// A whole expression. Conditions join comparisons with the words or, and and not.
+  void value(Term::Kind joiner = Term::Kind::Or) {
+    if (!inConditions_) return expression();
+    const bool isOr = joiner == Term::Kind::Or;
+    const auto part = [&] { isOr ? value(Term::Kind::And) : negation(); };
+    part();
+    for (const Token* word = &next(); acceptWord(isOr ? "or" : "and"); word = &next()) {
+      part();
+      terms_.push_back({joiner, *word, isOr ? Op::Max : Op::Min, 2});
+    }
+  }
+
+  void negation() {
+    const std::size_t start = at_;
+    if (acceptWord("not") && (seesName() || sees("(") || next().kind == Token::Kind::Number)) {
+      descend();
+      negation();
+      --depth_;
+      terms_.push_back({Term::Kind::Not, tokens_[start], Op::Equal, 1});
+      return;
+    }
+    at_ = start;
+    expression();
+  }
+
   void expression(int level = comparisonLevel) {
     if (level == unaryLevel) return unary();
     expression(level + 1);
@@ -246,7 +336,8 @@ private:
       expression(level + 1);
       terms_.push_back({infix->kind, symbol, infix->op, 2});
       if (level == comparisonLevel && infixAt(level) != nullptr) {
-        throw errorAt(next().where, "comparisons do not chain. Write (a < b)*(b < c).");
+        throw errorAt(next().where, "comparisons do not chain. Write ",
+                      inConditions_ ? "a < b and b < c." : "(a < b)*(b < c).");
       }
     }
   }
@@ -304,7 +395,7 @@ private:
       if (accept("(")) return call(name);
       terms_.push_back({Term::Kind::Name, name});
     } else if (accept("(")) {
-      expression();
+      value();
       if (!accept(")")) refuseAfterValue("an operator or ')'");
     } else if (sees("√")) {
       prefixed(Op::Sqrt, "sqrt", 1);
@@ -338,7 +429,7 @@ private:
     int count = 0;
     if (!sees(")")) {
       do {
-        expression();
+        value();
         ++count;
         if (next().mayBeDecimalMark) suspect = &next();
       } while (accept(","));
@@ -357,6 +448,7 @@ private:
 
   const std::vector<Token> tokens_;
   const std::vector<std::string>& arrays_;
+  const bool inConditions_;
   std::size_t at_ = 0;
   int depth_ = 0;
   std::vector<Term> terms_;
@@ -365,11 +457,12 @@ private:
 
 }  // namespace
 
-Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays) {
+Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays, Dialect dialect) {
   if (text.size() > longestText) {
-    throw Error("Equations is ", text.size(), " bytes long, and the limit is 64 KiB. Shorten it.");
+    throw Error(propertyOf(dialect), " is ", text.size(),
+                " bytes long, and the limit is 64 KiB. Shorten it.");
   }
-  return Parser(text, arrays).parse();
+  return Parser(text, arrays, dialect).parse();
 }
 
 std::vector<std::string> functionNames() {

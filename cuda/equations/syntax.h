@@ -18,6 +18,9 @@ struct Term {
     Operation,  ///< `op` of the `count` values before it
     Reversed,   ///< the same, with two values exchanged
     Clamp,
+    And,
+    Or,
+    Not,
     WholePower  ///< the value before it, to the power `count`
   };
 
@@ -28,12 +31,22 @@ struct Term {
   int axis = 0;
 };
 
+/// Conditions share the equations' expressions, and have statements of their own.
+enum class Dialect { Equations, Conditions };
+
+/// Where a condition applies: the word that comes before its place.
+enum class Extent { Everywhere, On, In, At };
+
 struct Statement {
-  enum class Kind { Definition, Rate, InitialValue };
+  enum class Kind { Definition, Rate, InitialValue, HeldValue, Flux, Source };
 
   Kind kind = Kind::Definition;
   Token name;
   std::vector<Term> terms;
+  Extent extent = Extent::Everywhere;
+  Position placeBegins{};
+  /// One expression, or after `at` one for each coordinate.
+  std::vector<std::vector<Term>> place{};
 };
 
 struct Syntax {
@@ -43,7 +56,8 @@ struct Syntax {
 };
 
 /// Throws an Error that gives the line and the column. The input's `arrays` only improve its advice.
-Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays);
+Syntax parseSyntax(std::string_view text, const std::vector<std::string>& arrays,
+                   Dialect dialect = Dialect::Equations);
 
 std::vector<std::string> functionNames();
 

@@ -104,7 +104,7 @@ std::size_t nameLength(std::string_view text) {
 
 class Scanner {
 public:
-  explicit Scanner(std::string_view text) : text_(text) {
+  Scanner(std::string_view text, const char* property) : text_(text), where_{1, 1, property} {
     if (startsWith("\uFEFF")) at_ = 3;
   }
 
@@ -139,7 +139,7 @@ private:
   void scanOne() {
     if (peek() == '\n' || peek() == '\r') {
       take(Token::Kind::EndOfLine, "", startsWith("\r\n") ? 2 : 1);
-      where_ = {where_.line + 1, 1};
+      where_ = {where_.line + 1, 1, where_.property};
     } else if (peek() == ';') {
       take(Token::Kind::EndOfLine, ";", 1);
     } else if (peek() == '#' || (beginsStatement() && findSpelling(commentSigns, rest()) != nullptr)) {
@@ -255,8 +255,8 @@ private:
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view text) {
-  return Scanner(text).scan();
+std::vector<Token> tokenize(std::string_view text, const char* property) {
+  return Scanner(text, property).scan();
 }
 
 bool isPlainName(std::string_view name) {

@@ -13,11 +13,12 @@ namespace kinema::equations {
 struct Position {
   int line = 1;
   int column = 1;
+  const char* property = "Equations";  ///< the text that it is in
 };
 
 template <class... Parts>
 std::string messageAt(const Position& where, const Parts&... parts) {
-  return concat("Equations, line ", where.line, ", column ", where.column, ": ", parts...);
+  return concat(where.property, ", line ", where.line, ", column ", where.column, ": ", parts...);
 }
 
 template <class... Parts>
@@ -41,7 +42,7 @@ struct Token {
 };
 
 /// The last token ends a line. Throws Error.
-std::vector<Token> tokenize(std::string_view text);
+std::vector<Token> tokenize(std::string_view text, const char* property = "Equations");
 
 /// Whether a name can be written without quotes.
 bool isPlainName(std::string_view name);

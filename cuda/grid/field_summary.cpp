@@ -12,7 +12,7 @@ namespace {
 FieldSummary combined(const std::vector<FieldSummary>& parts) {
   FieldSummary whole;
   for (const FieldSummary& part : parts) {
-    whole = {whole.total + part.total, std::min(whole.low, part.low), std::max(whole.high, part.high)};
+    whole = {std::min(whole.low, part.low), std::max(whole.high, part.high)};
   }
   return whole;
 }
@@ -21,11 +21,9 @@ FieldSummary combined(const std::vector<FieldSummary>& parts) {
 
 template <class Real>
 FieldSummary summarize(Ranks& ranks, const Grid& grid, const Real* values, const Links* links) {
-  std::array<std::vector<double>, 3> volumes;
   IndexBox owned;
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid.axes[a];
-    for (int i = 0; i < axis.size; ++i) volumes[a].push_back(axis.volume(i) * axis.unitLength);
     owned.begin[a] = axis.halo[0];
     owned.end[a] = axis.size - axis.halo[1];
   }
@@ -38,15 +36,12 @@ FieldSummary summarize(Ranks& ranks, const Grid& grid, const Real* values, const
     for (std::int64_t row = begin; row < end; ++row) {
       const std::array<int, 3> at = owned.sampleAt(row * owned.size(0));
       const std::int64_t first = lattice.sample(0, at[1], at[2]).index;
-      double sum = 0;
       for (int i = owned.begin[0]; i < owned.end[0]; ++i) {
         if (links != nullptr && links[first + i] == 0) continue;
         const double value = values[first + i];
-        sum += value * volumes[0][i];
         part.low = std::min(part.low, value);
         part.high = std::max(part.high, value);
       }
-      part.total += sum * volumes[1][at[1]] * volumes[2][at[2]];
     }
     parts[begin / grain] = part;
   });

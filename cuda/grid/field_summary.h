@@ -7,7 +7,6 @@
 namespace kinema {
 
 struct FieldSummary {
-  double total = 0;  ///< the integral over the grid's length, area or volume
   double low = infinity<double>;
   double high = -infinity<double>;
 };

@@ -32,6 +32,8 @@ struct Axis {
   double seamGap = 1;
   /// The length of one unit in the world; for longitude, at the equator.
   double unitLength = 1;
+  /// The factor on any diffusivity along this axis.
+  double anisotropy = 1;
   /// Orders sweeps and faces, so that how a grid is stored does not change the result. 3 if unused.
   int worldAxis = 3;
 

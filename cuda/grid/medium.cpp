@@ -67,9 +67,11 @@ template <class Real>
 typename Medium<Real>::Loaded Medium<Real>::load(int step, const Loaded& other) const {
   if (other.step == step) return other;
   Loaded loaded{step, source_.load(step)};
-  for (const Buffer& component : loaded.data.velocity) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Buffer& component = loaded.data.velocity[axis];
     if (!component) continue;
     const ValueRange found = rangeOf(component, infinity<double>, false);
+    loaded.fastest[axis] = std::max({0.0, -found.low, found.high});
     loaded.velocityHasMissing |= found.hasMissing;
     loaded.velocityHasInfinite |= found.hasInfinite;
     if (source_.noteMotion && (found.low < 0 || found.high > 0)) source_.noteMotion();
@@ -98,6 +100,7 @@ void Medium<Real>::findLinks() {
   links_ = context_.device().template allocate<Links>(grid_.count());
   run(context_, FindLinks{lattice_, solids.as<std::uint8_t>(), links_.as<Links>()});
   if (hasSolids_ && reduceMax(context_, FindAnyFluid{lattice_, links_.as<Links>()}).isFluid == 0) {
+    if (!source_.whenAllIsSolid.empty()) throw Error("", source_.whenAllIsSolid);
     throw Error(
         "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
         "NaN in the arrays. The input's vtkValidPointMask counts too, unless Pass Arrays removes it.",
@@ -176,23 +179,48 @@ void Medium<Real>::refuse(const Buffer& values, const std::string& subject, bool
 }
 
 template <class Real>
+void Medium<Real>::refuseFillValues(const Buffer& values, const std::string& name,
+                                    const FillValues& fills) const {
+  for (const double typed : fills.typed) {
+    // A fill value of 0 is meant for the velocity, not for this array.
+    if (typed == 0 || !rangeOf(withNanFor(typed, values), infinity<double>, true).hasMissing) continue;
+    throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
+                "Choose a Mask that is 0 there, such as Calculator's abs(\"", name, "\"/(", typed,
+                ") - 1) > 1e-4. If the value is real, take it out of FillValues.");
+  }
+  const ValueRange found = rangeOf(values, infinity<double>, true);
+  if (std::max(found.high, -found.low) < smallestFillValue) return;
+  throw Error("The array '", name,
+              "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
+              "Choose a Mask that is 0 there, such as Calculator's abs(\"", name,
+              "\") < 1e19. If the value is real, change the array's units.");
+}
+
+template <class Real>
 std::vector<Velocity> Medium<Real>::velocities() const {
   if (ends_[0].data.velocity == ends_[1].data.velocity) return {ends_[0].data.velocity};
   return {ends_[0].data.velocity, ends_[1].data.velocity};
 }
 
 template <class Real>
+Buffer Medium<Real>::blend(const Buffer& from, const Buffer& to, double weight) const {
+  if (from == to) return from;
+  Buffer mixed = context_.device().template allocate<Real>(grid_.count());
+  run(context_, Blend<Real>{{lattice_, mixed.as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
+  return mixed;
+}
+
+template <class Real>
 Velocity Medium<Real>::velocityAt(double weight) const {
-  Velocity velocity = ends_[0].data.velocity;
-  for (int axis = 0; axis < 3; ++axis) {
-    const Buffer& from = ends_[0].data.velocity[axis];
-    const Buffer& to = ends_[1].data.velocity[axis];
-    if (from == to) continue;
-    velocity[axis] = context_.device().template allocate<Real>(grid_.count());
-    run(context_,
-        Blend<Real>{{lattice_, velocity[axis].as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
-  }
+  Velocity velocity;
+  for (int axis = 0; axis < 3; ++axis)
+    velocity[axis] = blend(ends_[0].data.velocity[axis], ends_[1].data.velocity[axis], weight);
   return velocity;
+}
+
+template <class Real>
+Buffer Medium<Real>::mapAt(int n, double weight) const {
+  return blend(ends_[0].data.maps[n], ends_[1].data.maps[n], weight);
 }
 
 template <class Real>

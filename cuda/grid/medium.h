@@ -47,6 +47,8 @@ struct MediumSource {
   std::function<void(FlowFault, double elapsed, const std::string& warning)> warn{};
   /// If set, is called when a time step is loaded whose velocity is not 0 everywhere.
   std::function<void()> noteMotion{};
+  /// If not empty, the error for when no sample is fluid.
+  std::string whenAllIsSolid{};
 };
 
 /// The range of an array's usable values, and what else it holds.
@@ -81,9 +83,14 @@ public:
   /// At the interval's two ends; only one if they are the same.
   std::vector<Velocity> velocities() const;
   Velocity velocityAt(double weight) const;
+  /// The largest magnitude of a component, at either end.
+  double fastest(int axis) const { return std::max(ends_[0].fastest[axis], ends_[1].fastest[axis]); }
 
   /// At the interval's beginning (0) or end (1).
   const std::vector<Buffer>& maps(int end) const { return ends_[end].data.maps; }
+
+  /// Map n, interpolated between the two.
+  Buffer mapAt(int n, double weight) const;
 
   bool hasDiffusivity() const { return bool(ends_[0].data.diffusivity); }
   /// 1 without a diffusivity array.
@@ -95,6 +102,8 @@ public:
 
   /// Throws an Error that names the first fluid sample that is not finite, or, if asked, negative.
   [[noreturn]] void refuse(const Buffer& values, const std::string& subject, bool negativeToo) const;
+  /// Throws Error if an array that is only read has a fill value at a fluid sample.
+  void refuseFillValues(const Buffer& values, const std::string& name, const FillValues& fills) const;
 
 private:
   struct Loaded {
@@ -102,10 +111,12 @@ private:
     MediumStep data;
     bool velocityHasMissing = false;
     bool velocityHasInfinite = false;
+    std::array<double, 3> fastest{};
   };
 
   Loaded load(int step, const Loaded& other) const;
   Buffer noSolids() const;
+  Buffer blend(const Buffer& from, const Buffer& to, double weight) const;
   void findLinks();
   void check(const Loaded& loaded);
 

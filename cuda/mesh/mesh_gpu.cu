@@ -12,7 +12,6 @@ namespace kinema::device {
   KINEMA_FOR_EACH_ON_DEVICE(BoxPoints<Real>)               \
   KINEMA_FOR_EACH_ON_DEVICE(MarkVertices<Real>)            \
   KINEMA_FOR_EACH_ON_DEVICE(BoxCells<Real>)                \
-  KINEMA_FOR_EACH_ON_DEVICE(GatherItems<Real>)             \
   KINEMA_FOR_EACH_ON_DEVICE(GatherItems<Vec4<Real>>)       \
   KINEMA_FOR_EACH_ON_DEVICE(FillCentres<Real, Real>)       \
   KINEMA_FOR_EACH_ON_DEVICE(FillCentres<Real, Vec4<Real>>) \

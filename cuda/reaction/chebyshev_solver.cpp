@@ -327,6 +327,7 @@ private:
       stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
     trial.stages = int(std::clamp(stages, 2.0, 2 * mostStages));
     trial.values = runStages(state.elapsed, length, start, before.rates, trial.stages);
+    system_.hold(end, trial.values);
 
     typename ReactionPasses<Real>::Step step{start, before.rates, length};
     step.lookAhead = std::min(lookAhead * method_.duration, 1 / trial.stiffness);

@@ -205,8 +205,9 @@ private:
   }
 
   Fields step(const Fields& values, const std::vector<double>& starts, double length, std::int64_t number) {
-    return system_.carry(system_.passes().euler(starts, values, length), starts.front(), length,
-                         ReactionSystem<Real>::Turn::Whole, number);
+    Fields next = system_.passes().euler(starts, values, length);
+    system_.hold(starts.back() + length, next);
+    return system_.carry(std::move(next), starts.front(), length, ReactionSystem<Real>::Turn::Whole, number);
   }
 
   [[noreturn]] void refuse(const State& state) const {

@@ -37,8 +37,12 @@ Id startInSolids(const Model& model, int field) {
 
 template <class Real>
 ReactionPasses<Real>::ReactionPasses(Context& context, const ReactionProblem& problem,
-                                     const Medium<Real>& medium)
-    : context_(context), problem_(problem), medium_(medium), fieldCount_(int(problem.model.fields.size())) {}
+                                     const Medium<Real>& medium, ReactionConditions<Real>& conditions)
+    : context_(context),
+      problem_(problem),
+      medium_(medium),
+      conditions_(conditions),
+      fieldCount_(int(problem.model.fields.size())) {}
 
 template <class Real>
 void ReactionPasses<Real>::enter(const InputInterval& interval) {
@@ -58,6 +62,13 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
     }
     starts.resize(fieldCount_);
     return {graph, starts, {}, slot::count};
+  }
+
+  if (kind == Report) {
+    std::vector<Id> roots = model.freeRates;
+    roots.insert(roots.end(), model.diffusivities.begin(), model.diffusivities.end());
+    const std::vector<Id> stores = domain.lower(model.graph, roots);
+    return {graph, stores, {}, slot::count};
   }
 
   const std::vector<Id> rates = domain.lower(model.graph, model.rates);
@@ -146,24 +157,28 @@ std::vector<double> ReactionPasses<Real>::uniformsAt(double elapsed,
 }
 
 template <class Real>
-Fields ReactionPasses<Real>::run(Kind kind, const Fields& values, std::initializer_list<const Fields*> others,
-                                 std::vector<double> uniforms, int steps, std::vector<double>* maxima) {
+Fields ReactionPasses<Real>::run(Kind kind, double elapsed, const Fields& values,
+                                 std::initializer_list<const Fields*> others, std::vector<double> uniforms,
+                                 int steps, std::vector<double>* maxima) {
   Pass& chosen = pass(kind);
   Bindings<Real> bindings{{},   {}, chosen.tables, medium_.links().template as<Links>(), std::move(uniforms),
                           steps};
   const auto bind = [&](const Buffer& plane) { bindings.planes.push_back(plane.as<Real>()); };
   std::for_each(values.begin(), values.end(), bind);
+  const std::vector<Buffer>& given = kind == Initial ? problem_.inputs : conditions_.planesAt(elapsed);
   for (int end = 0; end < 2; ++end) {
     std::size_t map = 0;
     for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
       const Input& input = problem_.model.inputs[n];
       const bool isMap = kind != Initial && input.kind == Input::Kind::Array && input.inRates;
-      bind(isMap ? medium_.maps(end)[map++] : problem_.inputs[n]);
+      bind(isMap                             ? medium_.maps(end)[map++]
+           : input.kind == Input::Kind::Term ? given[n]
+                                             : problem_.inputs[n]);
     }
   }
   for (const Fields* fields : others) std::for_each(fields->begin(), fields->end(), bind);
 
-  Fields outputs(fieldCount_);
+  Fields outputs((kind == Report ? 2 : 1) * fieldCount_);
   for (Buffer& output : outputs) {
     output = context_.device().template allocate<Real>(problem_.grid.count());
     bindings.outputs.push_back(output.as<Real>());
@@ -179,34 +194,36 @@ Fields ReactionPasses<Real>::run(Kind kind, const Fields& values, std::initializ
 
 template <class Real>
 Fields ReactionPasses<Real>::initialValues() {
-  return run(Initial, Fields(fieldCount_), {}, uniformsAt(0, {}));
+  return run(Initial, 0, Fields(fieldCount_), {}, uniformsAt(0, {}));
 }
 
 template <class Real>
 Fields ReactionPasses<Real>::stage(double elapsed, const Fields& start, const Fields& last,
                                    const Fields& older, const Fields& startRates,
                                    const std::array<double, 6>& w) {
-  return run(Stage, start, {&last, &older, &startRates}, uniformsAt(elapsed, w));
+  return run(Stage, elapsed, start, {&last, &older, &startRates}, uniformsAt(elapsed, w));
 }
 
 template <class Real>
 typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
                                                                        const Step& step,
                                                                        const Disturbance& disturbance) {
-  return assess(uniformsAt(elapsed, {0.8, 0.4 * step.length, 0.4 * step.length, step.lookAhead}), values,
-                step, disturbance);
+  return assess(elapsed, {0.8, 0.4 * step.length, 0.4 * step.length, step.lookAhead}, values, step,
+                disturbance);
 }
 
 template <class Real>
 typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
                                                                        const Disturbance& disturbance) {
-  return assess(uniformsAt(elapsed, {0, 0, 1, 0}), values, {values, values, 0}, disturbance);
+  return assess(elapsed, {0, 0, 1, 0}, values, {values, values, 0}, disturbance);
 }
 
 template <class Real>
-typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(std::vector<double> uniforms,
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed,
+                                                                       const std::array<double, 6>& weights,
                                                                        const Fields& values, const Step& step,
                                                                        const Disturbance& disturbance) {
+  std::vector<double> uniforms = uniformsAt(elapsed, weights);
   uniforms[slot::timeScale] = disturbance.time;
   for (int f = 0; f < fieldCount_; ++f) {
     uniforms[slot::ownScales + f] = disturbance.own * disturbance.scales[f];
@@ -217,7 +234,8 @@ typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(std::vect
   }
   std::vector<double> maxima;
   Assessment found;
-  found.rates = run(Assess, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
+  found.rates =
+      run(Assess, elapsed, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
   for (int f = 0; f < fieldCount_; ++f) {
     found.sizes.push_back(maxima[3 * f]);
     found.errors.push_back(maxima[3 * f + 1]);
@@ -232,11 +250,17 @@ Fields ReactionPasses<Real>::euler(const std::vector<double>& elapsed, const Fie
   std::vector<double> uniforms = uniformsAt(elapsed.front(), {length});
   for (std::size_t n = 1; n < elapsed.size(); ++n)
     uniforms[slot::time + n] = problem_.method.startTime + elapsed[n];
-  return run(Euler, values, {}, uniforms, int(elapsed.size()));
+  return run(Euler, elapsed.front(), values, {}, uniforms, int(elapsed.size()));
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::ratesAndDiffusivities(double elapsed, const Fields& values) {
+  return run(Report, elapsed, values, {}, uniformsAt(elapsed, {}));
 }
 
 template <class Real>
 int ReactionPasses<Real>::eulerStepsPerPass() {
+  if (conditions_.change()) return 1;
   const int own = pass(Euler).kernel->stepsPerPass();
   Ranks& ranks = context_.ranks();
   return ranks.smallest(own) == ranks.largest(own) ? own : 1;

@@ -4,6 +4,7 @@
 
 #include "grid/grid_tables.h"
 #include "reaction/grid/grid_domain.h"
+#include "reaction/reaction_conditions.h"
 
 namespace kinema {
 
@@ -48,7 +49,8 @@ public:
     double relativeTolerance = 0;
   };
 
-  ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium);
+  ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium,
+                 ReactionConditions<Real>& conditions);
 
   /// Call after the medium has entered the interval.
   void enter(const InputInterval& interval);
@@ -69,8 +71,11 @@ public:
   Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
   int eulerStepsPerPass();
 
+  /// The model's free rates, and then its diffusivities.
+  Fields ratesAndDiffusivities(double elapsed, const Fields& values);
+
 private:
-  enum Kind { Initial, Stage, Assess, Euler, KindCount };
+  enum Kind { Initial, Stage, Assess, Euler, Report, KindCount };
 
   struct Pass {
     std::unique_ptr<equations::Kernel<Real>> kernel;
@@ -80,15 +85,16 @@ private:
 
   Pass& pass(Kind kind);
   equations::Program programOf(Kind kind, GridDomain& domain) const;
-  Assessment assess(std::vector<double> uniforms, const Fields& values, const Step& step,
-                    const Disturbance& disturbance);
+  Assessment assess(double elapsed, const std::array<double, 6>& weights, const Fields& values,
+                    const Step& step, const Disturbance& disturbance);
   std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;
-  Fields run(Kind kind, const Fields& values, std::initializer_list<const Fields*> others,
+  Fields run(Kind kind, double elapsed, const Fields& values, std::initializer_list<const Fields*> others,
              std::vector<double> uniforms, int steps = 1, std::vector<double>* maxima = nullptr);
 
   Context& context_;
   const ReactionProblem& problem_;
   const Medium<Real>& medium_;
+  ReactionConditions<Real>& conditions_;
   const int fieldCount_;
   InputInterval interval_;
   std::unique_ptr<Pass> passes_[2][KindCount];  ///< without solids, and with

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "advection/advector.h"
-#include "equations/model.h"
+#include "balance/balance_setup.h"
 
 namespace kinema {
 
@@ -34,6 +34,12 @@ struct ReactionProblem {
   MediumSource medium;
   InputClock clock;
   ReactionMethod method;
+  /// The model's rates have its terms already. The grid's Fixed Value faces need not be among its conditions.
+  BalanceSetup balance;
+  /// Each field's index in those conditions, or -1; empty if there are none.
+  std::vector<int> conditioned;
+  /// One for each of the conditions' inputs: the array, if an initial value reads it.
+  std::vector<Buffer> startingArrays;
 };
 
 }  // namespace kinema

@@ -84,13 +84,13 @@ State ReactionSimulation::partialStep(const State& state, double elapsed) {
       state, [&](Simulation& solver, const State& from) { return solver.partialStep(from, elapsed); });
 }
 
-Buffer ReactionSimulation::linksAt(double elapsed) {
-  const auto linksOf = [&](auto& system) {
-    system.enter(system.problem().clock.justBefore(elapsed));
-    return system.links();
+ReactionSimulation::Report ReactionSimulation::reportOn(const State& state) {
+  const auto reportOf = [&](auto& system) {
+    system.enter(system.problem().clock.justBefore(state.elapsed));
+    return Report{system.links(), system.reports(state), system.unmatchedPlace()};
   };
-  solverIn(single_ == nullptr);
-  return single_ ? linksOf(single_->system) : linksOf(double_->system);
+  solverIn(progressOf(state).usesDouble);
+  return single_ ? reportOf(single_->system) : reportOf(double_->system);
 }
 
 }  // namespace kinema

@@ -24,8 +24,13 @@ public:
   State advance(const State& state, double limit) override;
   State partialStep(const State& state, double elapsed) override;
 
-  /// The links at that time; empty if no sample is solid.
-  Buffer linksAt(double elapsed);
+  /// What an output says of a state, beside its values.
+  struct Report {
+    Buffer links;  ///< empty if no sample is solid
+    std::vector<FieldReport> fields;
+    std::string unmatchedPlace;
+  };
+  Report reportOn(const State& state);
 
 private:
   template <class Real>

@@ -28,6 +28,12 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   const auto count = double(problem.grid.count());
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
                   2 * count * fields * double(valueBytes)};
+  const BalanceSetup& balance = problem.balance;
+  if (!balance.conditions.lines.empty() || balance.capacityMap >= 0) {
+    need.working += termBytes(problem.grid, balance, valueBytes, int(versions));
+  } else if (problem.method.scheme || problem.grid.hasFixedValues()) {
+    need.working += outerFaceCount(problem.grid) * (bytesPerFace + fields * termBytesPerFace);
+  }
   need.usesDouble = valueBytes == sizeof(double);
   need.obstacle = withCuda(where, [] { return device::whyNoCompiler(); });
   return need;

@@ -12,25 +12,6 @@
 namespace kinema {
 namespace {
 
-template <class Real>
-void refuseFillValues(const Medium<Real>& medium, const Buffer& values, const std::string& name,
-                      const FillValues& fills) {
-  for (const double typed : fills.typed) {
-    // A fill value of 0 is meant for the velocity, not for this array.
-    if (typed == 0 || !medium.rangeOf(medium.withNanFor(typed, values), infinity<double>, true).hasMissing)
-      continue;
-    throw Error("The array '", name, "' holds the fill value ", typed, " where there is no solid. ",
-                "Choose a Mask that is 0 there, such as Calculator's abs(\"", name, "\"/(", typed,
-                ") - 1) > 1e-4. If the value is real, take it out of FillValues.");
-  }
-  const ValueRange found = medium.rangeOf(values, infinity<double>, true);
-  if (std::max(found.high, -found.low) < smallestFillValue) return;
-  throw Error("The array '", name,
-              "' holds a fill value (1e20 or more in magnitude) where there is no solid. ",
-              "Choose a Mask that is 0 there, such as Calculator's abs(\"", name,
-              "\") < 1e19. If the value is real, change the array's units.");
-}
-
 /// Diffusion and decay make no new extreme, so such a field's inflow can be clamped to its initial range.
 bool keepsItsRange(const equations::Model& model, int field) {
   return equations::linearRateOf(model, field).value_or(1) <= 0;
@@ -66,7 +47,8 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
       problem_(std::move(problem)),
       medium_(context, problem_.grid, withAdviceOnInlets(problem_),
               problem_.method.scheme && needsLinks(*problem_.method.scheme, problem_.grid)),
-      passes_(context, problem_, medium_) {
+      conditions_(context, problem_, medium_),
+      passes_(context, problem_, medium_, conditions_) {
   const Grid& grid = problem_.grid;
   if (const std::optional<Scheme> scheme = problem_.method.scheme) {
     advector_ = makeAdvector(*scheme, context, grid, medium_, false);
@@ -77,10 +59,16 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
     if (model.inputs[n].startsAField && problem_.inputs[n])
       medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
   }
+  startFromConditions();
   enter(0);
+  checkStartingArrays(medium_, problem_.balance.conditions, std::exchange(problem_.startingArrays, {}),
+                      problem_.method.fillValues);
   for (std::size_t n = 0, map = 0; n < model.inputs.size(); ++n) {
     const bool isMap = model.inputs[n].kind == equations::Input::Kind::Array && model.inputs[n].inRates;
-    const Buffer& values = isMap ? medium_.maps(0)[map++] : problem_.inputs[n];
+    const bool isTerm = model.inputs[n].kind == equations::Input::Kind::Term;
+    const Buffer& values = isMap    ? medium_.maps(0)[map++]
+                           : isTerm ? conditions_.planesAt(0)[n]
+                                    : problem_.inputs[n];
     inputRanges_.push_back(values ? medium_.rangeOf(values, infinity<double>, true) : ValueRange());
   }
 
@@ -97,6 +85,18 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   }
 }
 
+// Until now, such an input holds the array of the field's name if there is one, which may mark solids.
+template <class Real>
+void ReactionSystem<Real>::startFromConditions() {
+  for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
+    const equations::Input& input = problem_.model.inputs[n];
+    if (input.kind != equations::Input::Kind::Start) continue;
+    if (problem_.inputs[n]) medium_.addSolids(problem_.inputs[n], problem_.method.fillValues);
+    problem_.inputs[n] = conditions_.balance().template initialValues<Real>(
+        problem_.balance.conditions.indexOf(input.name), problem_.startingArrays);
+  }
+}
+
 template <class Real>
 Fields ReactionSystem<Real>::initialValues() {
   enter(0);
@@ -104,7 +104,7 @@ Fields ReactionSystem<Real>::initialValues() {
   for (std::size_t n = 0; n < model.inputs.size(); ++n) {
     const equations::Input& input = model.inputs[n];
     if (input.kind == equations::Input::Kind::Array && input.inInitialValues && !input.startsAField)
-      refuseFillValues(medium_, problem_.inputs[n], input.name, problem_.method.fillValues);
+      medium_.refuseFillValues(problem_.inputs[n], input.name, problem_.method.fillValues);
   }
   Fields values(fieldCount());
   Fields computed;
@@ -131,19 +131,24 @@ const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
     std::size_t map = 0;
     for (const equations::Input& input : problem_.model.inputs) {
       if (input.kind != equations::Input::Kind::Array || !input.inRates) continue;
-      refuseFillValues(medium_, medium_.maps(0)[map], input.name, problem_.method.fillValues);
+      medium_.refuseFillValues(medium_.maps(0)[map], input.name, problem_.method.fillValues);
       if (interval_.second != interval_.first)
-        refuseFillValues(medium_, medium_.maps(1)[map], input.name, problem_.method.fillValues);
+        medium_.refuseFillValues(medium_.maps(1)[map], input.name, problem_.method.fillValues);
       ++map;
     }
+    checkMaps(medium_, problem_.balance, problem_.method.fillValues);
     if (advector_) {
       flowBounds_ = advector_->findStepBounds(1);
       advector_->reviewFlow(interval_.begin, problem_.method.duration);
+      // Fluid must not jump past a sample that feeds it.
+      if (conditions_.hasLines())
+        flowBounds_.preferred = std::min(flowBounds_.preferred, flowBounds_.crossing);
       // The halo is only as wide as the preferred step reaches.
       if (problem_.method.scheme != Scheme::Conservative) flowBounds_.longest = flowBounds_.preferred;
     }
   }
   hasFlowBounds_ = true;
+  conditions_.enter(interval_);
   passes_.enter(interval_);
   return interval_;
 }
@@ -155,7 +160,29 @@ Fields ReactionSystem<Real>::beginStep(const State& state) {
   for (int f = 0; f < fieldCount() && pins; ++f) {
     values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], medium_.links(), problem_.faces[f]);
   }
+  if (conditions_.hasLines() && (state.steps == 0 || state.elapsed == interval_.begin)) {
+    for (Buffer& field : values) field = context_.device().duplicate(field);
+    conditions_.hold(state.elapsed, values);
+  }
   return values;
+}
+
+template <class Real>
+void ReactionSystem<Real>::hold(double elapsed, const Fields& values) {
+  if (conditions_.change()) conditions_.hold(elapsed, values);
+}
+
+template <class Real>
+std::vector<FieldReport> ReactionSystem<Real>::reports(const State& state) {
+  const Fields found = conditions_.reportsDiffusion()
+                           ? passes_.ratesAndDiffusivities(state.elapsed, state.buffers)
+                           : Fields(2 * fieldCount());
+  std::vector<FieldReport> reports;
+  reports.reserve(fieldCount());
+  for (int f = 0; f < fieldCount(); ++f)
+    reports.push_back(
+        conditions_.report(f, state.elapsed, state.buffers[f], found[f], found[fieldCount() + f]));
+  return reports;
 }
 
 template <class Real>
@@ -168,7 +195,9 @@ Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length,
   for (int f = 0; f < fieldCount(); ++f) {
     const bool leads = inlets_ && turn == Turn::AfterReaction;
     if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
-    values[f] = advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]);
+    const Buffer before = std::exchange(
+        values[f], advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]));
+    conditions_.admit(f, elapsed, length, before, values[f]);
     if (leads)
       values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);
   }

@@ -40,6 +40,9 @@ public:
   /// Moves the fields with the velocity, if there is one. `number` alternates the order of the axes.
   Fields carry(Fields values, double elapsed, double length, Turn turn, std::int64_t number);
 
+  /// Gives fields that have just been computed the held values of that time, if those change.
+  void hold(double elapsed, const Fields& values);
+
   /// Fills in the repeated last samples of periodic axes, in fields that have just been computed.
   void endStep(const Fields& values);
 
@@ -52,13 +55,20 @@ public:
   /// Finds the tightest bound on the stiffness, at the cost of a pass for each field.
   void balance(double elapsed, const Fields& values, double acceptableStiffness, ReactionProgress& progress);
 
+  /// Collective. For a state in the interval that was last entered.
+  std::vector<FieldReport> reports(const State& state);
+  std::string unmatchedPlace() { return conditions_.balance().unmatchedPlace(); }
+
   /// The first field with a fluid sample that is not finite, or -1.
   int firstNotFinite(const Fields& values) const;
 
 private:
+  void startFromConditions();
+
   Context& context_;
-  const ReactionProblem problem_;
+  ReactionProblem problem_;
   Medium<Real> medium_;
+  ReactionConditions<Real> conditions_;
   ReactionPasses<Real> passes_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<FlowGeometry<Real>> inlets_;

@@ -53,8 +53,15 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   const double tables = tablesPerAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
   MemoryNeed need;
   need.besideSlabs = count * (arrays * valueBytes + solidBytes) + tables * valueBytes;
+  if (footprint.balance != nullptr) {
+    need.besideSlabs += termBytes(grid, *footprint.balance, footprint.valueBytes, versions);
+  } else if (method.scheme || grid.hasFixedValues()) {
+    need.besideSlabs += outerFaceCount(grid) *
+                        (bytesPerFace + (grid.hasFixedValues() ? footprint.fields * termBytesPerFace : 0));
+  }
   need.working = need.besideSlabs + count * forPaths * valueBytes;
   need.frame = 2 * count * footprint.fields * valueBytes;
+  if (footprint.balance != nullptr) return need;  // terms do not stream
   const int reach = method.scheme ? usualReach(*method.scheme) : 1;
   need.thinnestSlab = std::max(fewestPlanesPerSlab, 2 * reach + fewestOwnedPlanes) *
                       samplesPerSlabPlane(grid) *

@@ -12,6 +12,8 @@ struct FieldFootprint {
   bool diffuses = false;
   int diffusivityPlanes = 0;
   bool isUnsteady = false;
+  /// Null if no field has terms.
+  const BalanceSetup* balance = nullptr;
 };
 
 /// The most that a group can need at once, before its data has been looked at.

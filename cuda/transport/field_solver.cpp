@@ -17,9 +17,9 @@ constexpr int mostRepeats = 48;
 
 template <class Real>
 FieldSolver<Real>::FieldSolver(Context& context, FieldProblem problem)
-    : method_(problem.method), clock_(std::move(problem.clock)) {
+    : method_(problem.method), clock_(std::move(problem.clock)), forcing_(std::move(problem.forcing)) {
   for (FieldGroup& group : problem.groups) {
-    steppers_.push_back(std::make_unique<FieldStepper<Real>>(context, std::move(group), method_));
+    steppers_.push_back(std::make_unique<FieldStepper<Real>>(context, std::move(group), method_, forcing_));
   }
 }
 
@@ -41,12 +41,14 @@ State FieldSolver<Real>::initialState() {
 
 template <class Real>
 const typename FieldSolver<Real>::Plan& FieldSolver<Real>::planAfter(double elapsed) {
-  const InputInterval interval = clock_.intervalAfter(elapsed);
+  const InputInterval ofInput = clock_.intervalAfter(elapsed);
+  const ForcingTimes::Stretch stretch = forcing_.stretchAfter(elapsed);
+  const InputInterval interval{std::max(ofInput.begin, stretch.begin), std::min(ofInput.end, stretch.end)};
   if (plan_ && plan_->crosses(interval)) return *plan_;
   plan_.reset();
   StepBounds bounds;
   for (const auto& stepper : steppers_) {
-    const StepBounds own = stepper->enter(interval);
+    const StepBounds own = stepper->enter(ofInput, stretch);
     bounds = {std::min(bounds.preferred, own.preferred), std::min(bounds.longest, own.longest)};
   }
   const Plan plan{{interval, chooseStep(interval, bounds)},
@@ -85,8 +87,11 @@ void FieldSolver<Real>::checkLength(const Plan& plan) const {
   // An interval that is only a sliver says nothing about the rest of the run.
   const bool isOneStep = plan.interval.begin + 1.5 * step > plan.interval.end;
   const double steps = isOneStep ? 1 : (duration - plan.interval.begin) / step;
-  checkStepCount(steps, plan.userChoseStep ? concat("TimeStep is only ", method_.timeStep)
-                                           : concat("the fastest flow allows steps of only ", step));
+  checkStepCount(steps, plan.userChoseStep
+                            ? concat("TimeStep is only ", method_.timeStep)
+                            : concat(forcing_.isSteady() && method_.scheme ? "the fastest flow"
+                                                                           : "the fastest flow or growth",
+                                     " allows steps of only ", step));
   for (const auto& stepper : steppers_) {
     checkStepCount(steps * stepper->passesFor(step), "Diffusivity is very large for this spacing and time");
   }
@@ -144,8 +149,33 @@ std::vector<Buffer> FieldSolver<Real>::fieldsOf(const State& state) const {
 }
 
 template <class Real>
+void FieldSolver<Real>::enterFrame(double elapsed) {
+  planAfter(std::min(clock_.justBefore(elapsed), forcing_.justBefore(elapsed)));
+}
+
+template <class Real>
+std::vector<FieldReport> FieldSolver<Real>::reportsOf(const State& state, const std::vector<Buffer>& fields) {
+  enterFrame(state.elapsed);
+  std::vector<FieldReport> reports;
+  for (const auto& stepper : steppers_) {
+    for (int n = 0; n < int(stepper->group().fields.size()); ++n)
+      reports.push_back(
+          stepper->report(n, state.buffers[reports.size()], fields[reports.size()], state.elapsed));
+  }
+  return reports;
+}
+
+template <class Real>
+std::string FieldSolver<Real>::unmatchedPlace() const {
+  for (const auto& stepper : steppers_) {
+    if (std::string warning = stepper->unmatchedPlace(); !warning.empty()) return warning;
+  }
+  return "";
+}
+
+template <class Real>
 std::vector<Buffer> FieldSolver<Real>::linksAt(double elapsed) {
-  planAfter(clock_.justBefore(elapsed));
+  enterFrame(elapsed);
   std::vector<Buffer> links;
   for (const auto& stepper : steppers_) links.push_back(stepper->links());
   return links;

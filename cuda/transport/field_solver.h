@@ -14,7 +14,7 @@ class FieldSolver final : public Simulation {
 public:
   FieldSolver(Context& context, FieldProblem problem);
 
-  bool stepsDependOnDuration() const { return method_.timeStep == 0; }
+  bool stepsDependOnDuration() const { return method_.timeStep == 0 || !forcing_.isSteady(); }
   /// Takes a new duration of the same sign, and throws Error if that is too many steps.
   void setDuration(double duration);
 
@@ -25,6 +25,11 @@ public:
 
   /// The state's fields with their offsets restored. Throws Error if one has overflowed.
   std::vector<Buffer> fieldsOf(const State& state) const;
+  /// Collective. One for each field, given what fieldsOf gave.
+  std::vector<FieldReport> reportsOf(const State& state, const std::vector<Buffer>& fields);
+  /// A warning about a place in the conditions that has matched nothing so far, or else empty.
+  std::string unmatchedPlace() const;
+
   /// Each group's links at a frame; empty for a group that has no solids then.
   std::vector<Buffer> linksAt(double elapsed);
   /// The name of a field whose slow changes may have rounded away by this state, or else empty.
@@ -37,12 +42,14 @@ private:
   };
 
   const Plan& planAfter(double elapsed);
+  void enterFrame(double elapsed);
   double chooseStep(const InputInterval& interval, const StepBounds& bounds) const;
   void checkLength(const Plan& plan) const;
   State step(const State& state, double length, bool isWhole, int repeats = 1);
 
   FieldMethod method_;
   const InputClock clock_;
+  const ForcingTimes forcing_;
   std::vector<std::unique_ptr<FieldStepper<Real>>> steppers_;
   std::optional<Plan> plan_;
 };

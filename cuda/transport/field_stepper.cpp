@@ -12,30 +12,57 @@
 namespace kinema {
 
 template <class Real>
-FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const FieldMethod& method)
+FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const FieldMethod& method,
+                                 const ForcingTimes& forcing)
     : context_(context),
       group_(std::move(group)),
       method_(method),
       medium_(context, group_.grid, group_.medium, method.scheme && needsLinks(*method.scheme, group_.grid)),
+      conditions_(context, group_, medium_, forcing),
       executor_(context, group_.grid,
                 slabBytesPerSample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
   const Grid& grid = group_.grid;
   if (method.scheme) advector_ = makeAdvector(*method.scheme, context, grid, medium_, method.wantsHardware);
-  for (const Field& field : group_.fields) {
-    if (field.diffusivity > 0 && !diffuser_) diffuser_.emplace(context, grid, executor_);
-    ranges_.push_back(
-        withFixedValues(medium_.addSolids(field.initial, method.fillValues), grid, field.faces));
+  for (Field& field : group_.fields) {
+    if ((field.diffusivity > 0 || conditions_.feeds(field)) && !diffuser_)
+      diffuser_.emplace(context, grid, executor_);
+    ValueRange range = field.initial ? medium_.addSolids(field.initial, method.fillValues) : ValueRange();
+    if (field.startsFromConditions) {
+      field.initial =
+          conditions_.balance().template initialValues<Real>(field.conditioned, group_.startingArrays);
+      repeatEnds(context, grid, field.initial);
+    }
+    ranges_.push_back(withFixedValues(range, grid, field.faces));
   }
 }
 
 template <class Real>
-StepBounds FieldStepper<Real>::enter(const InputInterval& interval) {
+StepBounds FieldStepper<Real>::enter(const InputInterval& interval, const ForcingTimes::Stretch& stretch) {
+  StepBounds bounds = enterMedium(interval);
+  stretch_ = stretch;
+  conditions_.enter(interval, stretch);
+  limitForTerms(bounds);
+  return bounds;
+}
+
+template <class Real>
+StepBounds FieldStepper<Real>::enterMedium(const InputInterval& interval) {
   const std::optional<StepBounds> known = std::exchange(bounds_, std::nullopt);
   interval_ = interval;
   if (!medium_.enter(interval) && known) return *(bounds_ = known);
+  checkMaps(medium_, conditions_.balance().setup(), method_.fillValues);
+  if (!group_.startingArrays.empty()) {
+    checkStartingArrays(medium_, group_.balance.conditions, group_.startingArrays, method_.fillValues);
+    group_.startingArrays.clear();
+  }
   for (std::size_t n = 0; n < ranges_.size(); ++n) {
     const Field& field = group_.fields[n];
-    if (ranges_[n].hasInfinite && medium_.rangeOf(field.initial, infinity<double>, true).hasInfinite) {
+    if (field.startsFromConditions) {
+      const ValueRange found = medium_.rangeOf(field.initial, infinity<double>, true);
+      if (found.hasMissing || found.hasInfinite)
+        medium_.refuse(field.initial, "The initial value of " + field.name, false);
+      ranges_[n] = withFixedValues(found, group_.grid, field.faces);
+    } else if (ranges_[n].hasInfinite && medium_.rangeOf(field.initial, infinity<double>, true).hasInfinite) {
       medium_.refuse(field.initial, "The array " + field.name, false);
     }
   }
@@ -54,13 +81,55 @@ double FieldStepper<Real>::longestSplitStep(double crossing) const {
   double longest = infinity<double>;
   for (const Axis& window : group_.grid.axes) {
     const Axis& axis = window.whole();
-    if (axis.faces[0] != Boundary::FixedValue && axis.faces[1] != Boundary::FixedValue) continue;
+    const bool isFixed = axis.faces[0] == Boundary::FixedValue || axis.faces[1] == Boundary::FixedValue;
     for (const Field& field : group_.fields) {
-      const double rate = field.diffusivity * medium_.largestDiffusivity() / std::pow(axis.unitLength, 2);
+      if (!isFixed && !(axis.size > 1 && conditions_.sharpens(field))) continue;
+      const double rate = axis.anisotropy * largestDiffusivityOf(field) / std::pow(axis.unitLength, 2);
       if (rate > 0) longest = std::min(longest, std::max(1 / rate, 0.005 * rate * crossing * crossing));
     }
   }
   return longest;
+}
+
+template <class Real>
+double FieldStepper<Real>::largestDiffusivityOf(const Field& field) const {
+  return field.diffusivity * medium_.largestDiffusivity() / group_.balance.capacity;
+}
+
+template <class Real>
+double FieldStepper<Real>::stiffnessOf(int n, const Terms& terms) {
+  const Field& field = group_.fields[n];
+  if (field.diffusivity == 0) return terms.stiffness;
+  if (group_.balance.capacityMap < 0)
+    return terms.stiffness + diffuser_->stiffnessOf(largestDiffusivityOf(field));
+  return terms.stiffness + field.diffusivity * conditions_.balance().conductances().fastestExchange;
+}
+
+template <class Real>
+void FieldStepper<Real>::limitForTerms(StepBounds& bounds) {
+  // Steps follow growth, and follow decay until the run is so long that it is soon over.
+  constexpr double mostChangeInAStep = 0.05;
+  constexpr double mostStepsForDecay = 400;
+  stiffnesses_.clear();
+  for (const Field& field : group_.fields) {
+    if (!conditions_.hasTerms(field)) {
+      stiffnesses_.push_back(field.diffusivity > 0 ? diffuser_->stiffnessOf(largestDiffusivityOf(field)) : 0);
+      continue;
+    }
+    const int n = int(stiffnesses_.size());
+    const std::shared_ptr<const Terms> terms = conditions_.typicalTerms(n);
+    stiffnesses_.push_back(stiffnessOf(n, *terms));
+    bounds.longest = std::min(bounds.longest, mostChangeInAStep / terms->sources.fastestGrowth);
+    bounds.preferred = std::min(bounds.preferred, std::max(mostChangeInAStep / terms->sources.fastestLoss,
+                                                           method_.duration / mostStepsForDecay));
+    // Fluid must not jump past a sample that feeds it.
+    if (conditions_.feeds(field) || terms->innerHolds)
+      bounds.preferred = std::min(bounds.preferred, bounds.crossing);
+    if (conditions_.sharpens(field) && group_.grid.axes[0].cellCentred) {
+      bounds.longest = std::min(bounds.longest, bounds.crossing);
+      bounds.preferred = std::min(bounds.preferred, bounds.crossing);
+    }
+  }
 }
 
 template <class Real>
@@ -76,7 +145,7 @@ void FieldStepper<Real>::removeOffsets() {
       // Within a factor of two, subtraction is exact. Conservative takes no offset, since compression scales
       // the whole value.
       if (level.range < level.magnitude / 2 && level.magnitude < smallestFillValue &&
-          method_.scheme != Scheme::Conservative) {
+          method_.scheme != Scheme::Conservative && !conditions_.decays(field)) {
         level = {field.initial, float((fluid.low + fluid.high) / 2), level.range / 2, level.range};
         const Buffer centred = context_.device().template allocate<float>(group_.grid.count());
         run(context_, RemoveOffset<float>{{group_.grid.storedLattice(), centred.as<float>()},
@@ -86,6 +155,7 @@ void FieldStepper<Real>::removeOffsets() {
         for (int face = 0; face < 6; ++face) field.faces.value[face / 2][face % 2] -= level.offset;
         ranges_[n].low -= level.offset;
         ranges_[n].high -= level.offset;
+        conditions_.setOffset(int(n), level.offset);
       }
       levels_.push_back(level);
     }
@@ -115,18 +185,16 @@ std::string FieldStepper<Real>::fieldLosingPrecision(double steps) const {
 template <class Real>
 double FieldStepper<Real>::passesFor(double step) const {
   double passes = 1;
-  for (const Field& field : group_.fields) {
-    if (field.diffusivity == 0) continue;
-    passes = std::max(passes, diffuser_->passesFor(field.diffusivity * medium_.largestDiffusivity(), step));
-  }
+  for (const double stiffness : stiffnesses_)
+    passes = std::max(passes, Diffuser<Real>::passesFor(step * stiffness, method_.mayStepImplicitly));
   return passes;
 }
 
 template <class Real>
 int FieldStepper<Real>::stepsAtOnce(double step) const {
   const auto isPlain = [&](const Field& field) {
-    return field.diffusivity == 0 ||
-           diffuser_->isPlain(field.diffusivity * medium_.largestDiffusivity(), step);
+    return !conditions_.hasTerms(field) &&
+           (field.diffusivity == 0 || diffuser_->isPlain(largestDiffusivityOf(field), step));
   };
   const bool mayRepeat = !advector_ && diffuser_ && method_.timeStep > 0 &&
                          std::all_of(group_.fields.begin(), group_.fields.end(), isPlain);
@@ -142,33 +210,33 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
         withPinnedFaces<Real>(context_, group_.grid, values[n], medium_.links(), group_.fields[n].faces);
 
   // The medium is frozen at the middle of the step, which is second order in time.
-  const double weight = interval_.weightAt(step.from.elapsed + step.length / 2);
-  const Conduction resistivity = diffuser_ ? medium_.resistivityAt(weight) : Conduction();
-  const auto diffuse = [&](double from, double length) {
-    for (std::size_t n = 0; n < before.size(); ++n) {
-      if (group_.fields[n].diffusivity == 0) continue;
-      auto job = diffusionOf(int(n), from, length);
-      job.conductor.resistivity = resistivity;
-      job.repeats = step.repeats;
-      values[n] = diffuser_->advance(std::move(values[n]), job);
-    }
+  const double begin = step.from.elapsed;
+  const Velocity velocity = conditions_.freezeAt(begin + step.length / 2).velocity;
+  std::vector<ValueRange> ranges = ranges_;
+  const bool isFresh = step.from.steps == 0 || begin == interval_.begin;
+  for (int n = 0; n < int(before.size()); ++n) {
+    if (conditions_.hasTerms(group_.fields[n]))
+      conditions_.beginStep(n, begin, step.length, isFresh, values[n], ranges[n]);
+  }
+  const auto diffuseAll = [&](double from, double length) {
+    for (int n = 0; n < int(before.size()); ++n) diffuse(n, step, from, length, ranges[n], values[n]);
   };
   if (advector_) {  // Strang's splitting, which is of second order
-    diffuse(step.from.elapsed, step.length / 2);
-    advect(step, weight, values);
-    // Beside a fixed value, advection has just made the field as sharp as it was at the start.
-    diffuse(group_.grid.hasFixedValues() ? 0 : step.from.elapsed + step.length / 2, step.length / 2);
+    diffuseAll(begin, step.length / 2);
+    advect(step, velocity, ranges, values);
+    diffuseAll(begin + step.length / 2, step.length / 2);
   } else {
-    diffuse(step.from.elapsed, step.length);
+    diffuseAll(begin, step.length);
   }
+  conditions_.release();
   for (std::size_t n = 0; n < before.size(); ++n) {
     if (values[n] != before[n]) repeatEnds(context_, group_.grid, values[n]);
   }
 }
 
 template <class Real>
-void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values) {
-  const Velocity velocity = medium_.velocityAt(weight);
+void FieldStepper<Real>::advect(const Step& step, const Velocity& velocity,
+                                const std::vector<ValueRange>& ranges, Buffer* values) {
   PassExecutor::Buffers arrays{velocity[0], velocity[1], velocity[2], medium_.links()};
   const std::size_t firstField = arrays.size();
   std::move(values, values + group_.fields.size(), std::back_inserter(arrays));
@@ -179,9 +247,18 @@ void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values)
                        step.isWhole, step.from.steps);
     PassExecutor::Buffers carried;
     for (std::size_t n = 0; n < group_.fields.size(); ++n) {
-      carried.push_back(advector.carry(std::exchange(in[firstField + n], {}),
-                                       facesIn<Real>(group_.fields[n].faces),
-                                       {Real(ranges_[n].low), Real(ranges_[n].high)}));
+      const Field& field = group_.fields[n];
+      const Buffer old = std::exchange(in[firstField + n], {});
+      carried.push_back(
+          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
+      if (!conditions_.hasTerms(field)) continue;
+      const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
+      const auto termsAt = [&](double fraction) {
+        return conditions_.termsAt(int(n), step.from.elapsed + fraction * step.length);
+      };
+      conditions_.balance().admitInflow(*termsAt(0.5), step.length, old.as<Real>(),
+                                        carried.back().as<Real>());
+      conditions_.balance().hold(*termsAt(isLastPass ? 1 : 0.5), carried.back().as<Real>());
     }
     advector.endStep();
     return carried;
@@ -191,22 +268,50 @@ void FieldStepper<Real>::advect(const Step& step, double weight, Buffer* values)
 }
 
 template <class Real>
-typename Diffuser<Real>::Job FieldStepper<Real>::diffusionOf(int field, double from, double length) const {
+void FieldStepper<Real>::diffuse(int n, const Step& step, double from, double length, const ValueRange& range,
+                                 Buffer& values) {
+  const Field& field = group_.fields[n];
+  const bool hasTerms = conditions_.hasTerms(field);
+  if (field.diffusivity == 0 && !conditions_.feeds(field)) {
+    if (!hasTerms || advector_) return;
+    values = context_.device().duplicate(values);
+    return conditions_.balance().hold(*conditions_.termsAt(n, from + length), values.as<Real>());
+  }
   typename Diffuser<Real>::Job job;
-  job.diffusivity = group_.fields[field].diffusivity * medium_.largestDiffusivity();
-  job.faces = facesIn<Real>(group_.fields[field].faces);
-  job.low = ranges_[field].low;
-  job.high = ranges_[field].high;
+  job.diffusivity = largestDiffusivityOf(field);
+  job.faces = facesIn<Real>(field.faces);
+  job.low = range.low;
+  job.high = range.high;
   if (method_.scheme == Scheme::Conservative) {  // compression keeps only the sign
     job.low = job.low >= 0 ? 0 : -infinity<double>;
     job.high = job.high <= 0 ? 0 : infinity<double>;
   }
   if (medium_.hasSolids()) job.conductor.links = medium_.links();
+  job.conductor.resistivity = conditions_.balance().geometry().medium().resistivity;
   // At any of the input's time steps a solid may become fluid, and expose an edge as sharp as at the start.
-  job.elapsed = std::max(0.0, from - interval_.begin);
+  // So may a switch in the conditions; and beside a fixed value, so does each step of advection.
+  const bool followsAdvection = from > step.from.elapsed;
+  const bool isSharp = followsAdvection && (group_.grid.hasFixedValues() || conditions_.sharpens(field));
+  job.elapsed = isSharp ? 0 : std::max(0.0, from - std::max(interval_.begin, stretch_.lastJump));
   job.duration = length;
   job.userChoseStep = method_.timeStep > 0;
-  return job;
+  job.repeats = step.repeats;
+
+  const TermSource source{conditions_.balance(), conditions_.fieldOf(n),
+                          [&](double elapsed) { return conditions_.termsAt(n, from + elapsed); }};
+  job.source = &source;
+  if (hasTerms)
+    job.stiffnessWithTerms = std::max(stiffnessOf(n, *source.at(0)), stiffnessOf(n, *source.at(length)));
+  if (method_.mayStepImplicitly) job.rangeIfImplicit = conditions_.scaleOf(n, ranges_[n]);
+  values = diffuser_->advance(std::move(values), job);
+}
+
+template <class Real>
+FieldReport FieldStepper<Real>::report(int n, const Buffer& values, const Buffer& restored, double elapsed) {
+  conditions_.freezeAt(elapsed);
+  const FieldReport report = conditions_.report(n, values, restored, elapsed);
+  conditions_.release();
+  return report;
 }
 
 template <class Real>
@@ -215,10 +320,16 @@ void FieldStepper<Real>::checkFinite(const Buffer* values) const {
   const double safe = std::numeric_limits<Real>::max() / 1e7;
   for (std::size_t n = 0; n < group_.fields.size(); ++n) {
     const Field& field = group_.fields[n];
-    if (method_.scheme != Scheme::Conservative && std::max(-ranges_[n].low, ranges_[n].high) < safe) continue;
+    const bool isBounded = method_.scheme != Scheme::Conservative && !conditions_.hasTerms(field);
+    if (isBounded && std::max(-ranges_[n].low, ranges_[n].high) < safe) continue;
     if (reduceMax(context_,
                   FindOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(), values[n].as<Real>()})
             .hasOverflowed > 0) {
+      if (conditions_.hasTerms(field)) {
+        throw Error("The array ", field.name,
+                    " grew too large to represent. Check the signs and units in Conditions",
+                    sizeof(Real) == 4 ? ", set Precision to Double," : ",", " or shorten Duration.");
+      }
       throw Error("The array ", field.name, " grew too large to represent. ",
                   sizeof(Real) == 4 ? "Set Precision to Double, set" : "Set",
                   " MaskFillValues if it holds fill values, or scale it down.");

@@ -5,6 +5,7 @@
 
 #include "diffusion/diffuser.h"
 #include "time/simulation.h"
+#include "transport/field_conditions.h"
 #include "transport/field_memory.h"
 #include "transport/field_problem.h"
 
@@ -21,7 +22,7 @@ public:
     int repeats = 1;  ///< at most stepsAtOnce
   };
 
-  FieldStepper(Context& context, FieldGroup group, const FieldMethod& method);
+  FieldStepper(Context& context, FieldGroup group, const FieldMethod& method, const ForcingTimes& forcing);
 
   const FieldGroup& group() const { return group_; }
   /// Empty if no sample is solid in the interval that was last entered.
@@ -29,8 +30,8 @@ public:
   bool diffuses() const { return diffuser_.has_value(); }
   std::string interpolation() const { return advector_ ? advector_->interpolation() : ""; }
 
-  /// Loads and checks the input for an interval, which later steps must lie in.
-  StepBounds enter(const InputInterval& interval);
+  /// Loads and checks the input for an interval and a stretch of it, which later steps must lie in.
+  StepBounds enter(const InputInterval& interval, const ForcingTimes::Stretch& stretch);
 
   /// About how many passes the diffusion in a step of this length takes; at least 1.
   double passesFor(double step) const;
@@ -48,18 +49,28 @@ public:
   /// The name of a field whose slow changes may round away over this many steps, or else empty.
   std::string fieldLosingPrecision(double steps) const;
 
+  /// Collective. `values` are as a state holds them, and `restored` have their offsets.
+  FieldReport report(int n, const Buffer& values, const Buffer& restored, double elapsed);
+  std::string unmatchedPlace() const { return conditions_.balance().unmatchedPlace(); }
+
   /// Throws Error if a field has overflowed.
   void checkFinite(const Buffer* values) const;
 
 private:
-  void advect(const Step& step, double weight, Buffer* values);
-  typename Diffuser<Real>::Job diffusionOf(int field, double from, double length) const;
+  StepBounds enterMedium(const InputInterval& interval);
+  void limitForTerms(StepBounds& bounds);
+  void advect(const Step& step, const Velocity& velocity, const std::vector<ValueRange>& ranges,
+              Buffer* values);
+  void diffuse(int n, const Step& step, double from, double length, const ValueRange& range, Buffer& values);
   double longestSplitStep(double crossing) const;
+  double largestDiffusivityOf(const Field& field) const;
+  double stiffnessOf(int n, const Terms& terms);
 
   Context& context_;
   FieldGroup group_;
   const FieldMethod method_;
   Medium<Real> medium_;
+  FieldConditions<Real> conditions_;
   const PassExecutor executor_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<Diffuser<Real>> diffuser_;
@@ -74,6 +85,8 @@ private:
   std::vector<Level> levels_;
   std::optional<StepBounds> bounds_;
   InputInterval interval_;
+  ForcingTimes::Stretch stretch_{};
+  std::vector<double> stiffnesses_;  ///< of each field, in the middle of that stretch
 };
 
 }  // namespace kinema

@@ -43,10 +43,10 @@ void setFieldCounts(vtkDataObject* data, const char* name, const std::vector<std
   attach(data, name, array);
 }
 
-void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components) {
+void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& values, int tuples) {
   const vtkNew<vtkDoubleArray> array;
-  array->SetNumberOfComponents(int(components.size()));
-  array->InsertNextTuple(components.data());
+  array->SetNumberOfComponents(int(values.size()) / tuples);
+  for (const double value : values) array->InsertNextValue(value);
   attach(data, name, array);
 }
 

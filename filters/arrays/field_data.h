@@ -18,8 +18,9 @@ void setFieldCount(vtkDataObject* data, const char* name, std::int64_t count);
 void setFieldTexts(vtkDataObject* data, const char* name, const std::vector<std::string>& texts);
 void setFieldCounts(vtkDataObject* data, const char* name, const std::vector<std::int64_t>& counts);
 ///@}
-/// One tuple with these components.
-void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& components);
+/// The components of one tuple after another.
+void setFieldNumbers(vtkDataObject* data, const char* name, const std::vector<double>& values,
+                     int tuples = 1);
 
 /// `KinemaDevice`, and `KinemaMemory`: the MiB that all Kinema filters of this process hold on `device`.
 void setFieldDevice(vtkDataObject* data, Device& device, const std::string& description);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iomanip>
 #include <string>
+#include <vector>
 
 #include "core/error.h"
 
@@ -26,6 +27,16 @@ Enumeration checkedChoice(const char* property, int value, int last) {
                 ".");
   }
   return static_cast<Enumeration>(value);
+}
+
+/// Expands Diffusivity to one value for each of `count` of these `things`.
+inline std::vector<double> diffusivityOfEach(const std::vector<double>& values, std::size_t count,
+                                             const char* things) {
+  if (values.size() != 1 && values.size() != count)
+    throw Error("Diffusivity has ", values.size(), " values for ", count, " ", things,
+                ". Give one value, or one for each.");
+  for (const double value : values) checkNotNegative("Diffusivity", value);
+  return values.size() == 1 ? std::vector(count, values.front()) : values;
 }
 
 inline std::string numberSuggestion(double value) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "filters/fields/posed_conditions.h"
 #include "filters/pipeline/grid_series.h"
 #include "transport/field_problem.h"
 
@@ -10,21 +11,24 @@ namespace kinema {
 /// All that a filter's properties say about a run of fields.
 struct FieldRequest {
   struct Array {
-    FoundArray found;
+    FoundArray found;      ///< null for a field that Conditions makes; its association still counts
+    int conditioned = -1;  ///< its index in the conditions, if they name it
     double diffusivity = 0;
     std::array<double, 6> boundaryValues{};
   };
 
   std::vector<Array> arrays;
+  ConditionsRequest posed;
   GridOptions options;
   FieldMethod method;
   FoundArray diffusivityFactor;
   bool usesDouble = false;
   int leastHalo = 0;
+  std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
 };
 
-/// Chooses the device for the job's size, and only then uploads.
-std::unique_ptr<Run> startFieldRun(std::unique_ptr<GridSeries> series, const FieldRequest& request,
-                                   const StartOnDevice& startOnDevice);
+/// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startFieldRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
+                                   const FieldRequest& request, const StartOnDevice& startOnDevice);
 
 }  // namespace kinema

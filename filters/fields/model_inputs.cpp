@@ -51,21 +51,30 @@ equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape,
   for (const Axis& axis : GridLayout(shape, false, options).grid.axes) {
     if (axis.size > 1) widest = std::max(widest, axis.unitLength);
   }
+  found.patches.assign(sideNames.begin(), sideNames.end());
   found.spacing = widest > 0 ? widest : 1;
   return found;
 }
 
-ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model) {
+ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model, const ConditionsRequest& posed) {
   ModelArrays result;
   FoundArray firstStart;
   std::array<int, 2> readOn{};
-  for (const Input& input : model.inputs) {
-    if (input.kind != Input::Kind::Array || !(input.inRates || input.inInitialValues)) continue;
-    const FoundArray found = findArray(grid, {input.name}, "Equations", 1, 1);
+  for (const FoundArray& found : posed.arraysIn(grid)) {
     ++readOn[found.onCells ? 1 : 0];
-    if (input.inRates) result.maps.push_back(input.name);
+    result.readsDouble |= anyIsDouble({found});
+  }
+  for (const Input& input : model.inputs) {
+    const bool isReplaced = input.kind == Input::Kind::Start;
+    if ((input.kind != Input::Kind::Array && !isReplaced) || !(input.inRates || input.inInitialValues))
+      continue;
+    const FoundArray found = isReplaced ? posed.arrayOfField(grid, posed.conditions.indexOf(input.name))
+                                        : findArray(grid, {input.name}, "Equations", 1, 1);
+    if (!found) continue;
+    ++readOn[found.onCells ? 1 : 0];
+    if (input.inRates) result.maps.push_back({{input.name}, "Equations"});
     result.readsDouble |= found.array->GetDataType() == VTK_DOUBLE;
-    if (!input.startsAField) continue;
+    if (!input.startsAField && !isReplaced) continue;
     result.starts.push_back(found);
     if (!firstStart) firstStart = found;
     if (found.onCells != firstStart.onCells) {

@@ -4,7 +4,7 @@
 #include "core/device.h"
 #include "equations/model.h"
 #include "filters/arrays/array_selection.h"
-#include "filters/grid/grid_layout.h"
+#include "filters/fields/posed_conditions.h"
 
 namespace kinema {
 
@@ -17,11 +17,11 @@ struct ModelArrays {
   bool readsDouble = false;
   std::vector<FoundArray> starts;
   /// The arrays that the rates read, in the model's order.
-  std::vector<std::string> maps;
+  std::vector<MapSelection> maps;
 };
 
 /// Throws Error if an array has the wrong form.
-ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model);
+ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model, const ConditionsRequest& posed);
 
 /// The values of one of a model's inputs at the layout's samples.
 template <class Real>

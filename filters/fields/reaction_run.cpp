@@ -5,6 +5,7 @@
 #include "filters/arrays/field_data.h"
 #include "filters/fields/model_inputs.h"
 #include "grid/field_summary.h"
+#include "reaction/conditioned_model.h"
 #include "reaction/reaction_simulation.h"
 #include "reaction/single_limits.h"
 #include "vtkDataSet.h"
@@ -13,18 +14,27 @@
 namespace kinema {
 namespace {
 
-/// The problem without its buffers and its medium, which need a device.
-ReactionProblem bareProblem(const GridSeries& series, const GridLayout& layout,
-                            const ReactionRequest& request) {
+/// The problem without its buffers and its medium, which need a device. Makes `layout` this rank's window.
+ReactionProblem bareProblem(const GridSeries& series, GridLayout& layout, const ReactionRequest& request) {
   ReactionProblem problem;
   problem.model = request.model;
+  for (const std::string& field : problem.model.fields)
+    problem.conditioned.push_back(request.posed.conditions.indexOf(field));
+  problem.balance = request.posed.setupFor(series.shape(), layout, problem.conditioned, request.mapsOfModel);
+  const bool hasLines = !problem.balance.conditions.lines.empty();
+  for (std::size_t f = 0; f < problem.model.fields.size(); ++f) {
+    problem.faces.push_back(layout.toEngineFaces(request.boundaryValues[f]));
+    if (hasLines)
+      problem.conditioned[f] = problem.balance.addField(problem.conditioned[f], problem.model.fields[f],
+                                                        layout.grid, problem.faces[f]);
+  }
+  if (hasLines) closeFixedFaces(layout.grid);
+  layout.distribute(series.ranks(), reactionHalo(layout.grid, request.method));
   problem.grid = layout.grid;
   problem.toGrid = layout.toGrid;
   problem.clock = series.mediumClock();
   problem.method = request.method;
-  for (const std::array<double, 6>& values : request.boundaryValues) {
-    problem.faces.push_back(layout.toEngineFaces(values));
-  }
+  addConditions(problem.model, problem.balance, problem.conditioned, problem.grid, !problem.clock.isSteady());
   return problem;
 }
 
@@ -37,12 +47,13 @@ struct PrecisionPlan {
 class ReactionRun final : public Run {
 public:
   ReactionRun(Context& context, vtkDataSet* start, std::unique_ptr<GridSeries> series, GridLayout layout,
-              ReactionRequest request, const PrecisionPlan& plan)
+              ReactionRequest request, ReactionProblem bare, const PrecisionPlan& plan)
       : context_(context),
         start_(start),
         series_(std::move(series)),
         layout_(std::move(layout)),
         request_(std::move(request)),
+        bare_(std::move(bare)),
         extraBytesForDouble_(plan.extraBytesForDouble),
         simulation_(
             context, [this](bool usesDouble) { return usesDouble ? problem<double>() : problem<float>(); },
@@ -55,18 +66,22 @@ public:
     const double elapsed = std::min(frame.elapsed(), request_.method.duration);
     State state = frame.timeline.stateAt(elapsed);
     const ReactionProgress& progress = progressOf(state);
-    const Buffer links = simulation_.linksAt(elapsed);
+    const ReactionSimulation::Report report = simulation_.reportOn(state);
+    const Buffer& links = report.links;
     const ShownGrid output = series_->passInput(frame, elapsed);
     progress.usesDouble ? writeToOutput<double>(state, links, output, frame)
                         : writeToOutput<float>(state, links, output, frame);
     writeValidMask(context_, layout_, links, output);
+    for (std::size_t f = 0; f < report.fields.size(); ++f)
+      writeBalance(frame.outputs[0], request_.model.fields[f], {report.fields[f]});
     // So that the first Apply shows a field.
     if (output.piece != nullptr)
       attributesOf(output.piece, layout_.onCells)->SetActiveScalars(request_.model.fields.front().c_str());
 
     series_->reportWarnings(frame);
     reportPrecision(progress, frame);
-    for (const std::string& warning : {request_.warning, progress.warning}) {
+    for (const std::string& warning :
+         {request_.warning, progress.warning, frame.isLast() ? report.unmatchedPlace : ""}) {
       if (!warning.empty()) frame.warnings.push_back(warning);
     }
     return state;
@@ -82,7 +97,6 @@ private:
                                 .writeToOutput<Real>(context_, layout_, &state.buffers[f], output);
       const FieldSummary summary =
           summarize(context_.ranks(), layout_.grid, values.as<Real>(), linksOnHost.as<Links>());
-      setFieldNumbers(frame.outputs[0], (names[f] + "_Total").c_str(), {summary.total});
       setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
       setFieldNumbers(frame.outputs[0], (names[f] + "_Max").c_str(), {summary.high});
     }
@@ -113,11 +127,19 @@ private:
                   toMebibytes(std::size_t(extraBytesForDouble_)),
                   " MiB more. Set Precision to Double, and raise MemoryLimit if it is set.");
     }
-    ReactionProblem result = bareProblem(*series_, layout_, request_);
+    ReactionProblem result = bare_;
+    const ConditionsRequest& posed = request_.posed;
+    result.startingArrays =
+        uploadStartingArrays<Real>(context_, start_, series_->shape(), layout_, posed.conditions);
     result.medium = series_->mediumSource<Real>(context_, layout_);
-    for (const equations::Input& input : request_.model.inputs) {
-      const bool isNeeded =
-          input.inInitialValues || (input.inRates && input.kind != equations::Input::Kind::Array);
+    for (equations::Input input : bare_.model.inputs) {
+      using Kind = equations::Input::Kind;
+      // The array that Conditions replaces may still mark solids.
+      if (input.kind == Kind::Start && posed.arrayOfField(start_, posed.conditions.indexOf(input.name)))
+        input.kind = Kind::Array;
+      const bool isNeeded = input.kind == Kind::Array
+                                ? input.inInitialValues
+                                : input.kind <= Kind::Random && (input.inInitialValues || input.inRates);
       result.inputs.push_back(
           isNeeded ? uploadModelInput<Real>(context_, start_, series_->shape(), layout_, input, request_.seed)
                    : Buffer());
@@ -130,6 +152,7 @@ private:
   std::unique_ptr<GridSeries> series_;
   const GridLayout layout_;
   const ReactionRequest request_;
+  const ReactionProblem bare_;
   const double extraBytesForDouble_;
   ReactionSimulation simulation_;
 };
@@ -152,7 +175,6 @@ ReactionSimulation::Options precisionOf(const ReactionRequest& request, const Re
 std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
                                       const ReactionRequest& request, const StartOnDevice& startOnDevice) {
   GridLayout layout(series->shape(), request.onCells, request.options);
-  layout.distribute(series->ranks(), reactionHalo(layout.grid, request.method));
   const ReactionProblem problem = bareProblem(*series, layout, request);
   PrecisionPlan plan{precisionOf(request, problem, series->shape())};
   const std::size_t valueBytes = plan.options.reasonForDouble ? sizeof(double) : sizeof(float);
@@ -162,7 +184,7 @@ std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSer
     return reactionMemoryNeed(problem, bytes, cpuDevice()).working;
   };
   plan.extraBytesForDouble = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
-  return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, plan);
+  return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, problem, plan);
 }
 
 }  // namespace kinema

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "filters/fields/posed_conditions.h"
 #include "filters/pipeline/grid_series.h"
 #include "reaction/reaction_problem.h"
 
@@ -8,6 +9,8 @@ namespace kinema {
 /// All that a filter's properties say about a run of typed equations.
 struct ReactionRequest {
   equations::Model model;
+  ConditionsRequest posed;
+  int mapsOfModel = 0;  ///< those of the conditions follow
   GridOptions options;
   ReactionMethod method;
   std::vector<std::array<double, 6>> boundaryValues;

@@ -44,10 +44,16 @@ double vtkKinemaDiffusion::SuggestDuration(vtkDataObject* input) {
        kinema::GridLayout(kinema::GridShape(grid), false, this->GetGridOptions()).grid.axes) {
     if (axis.size > 1) spread = std::max(spread, axis.unitLength * std::max(1.0, axis.size / 20.0));
   }
-  double diffusivity = this->GetLargestDiffusivity();
-  if (const kinema::ArraySelection& factors = this->GetSelection(DIFFUSIVITY_ARRAY); factors.isSet()) {
-    diffusivity *= typicalFactor(this->Input().ranks(), kinema::GridShape(grid),
-                                 kinema::findArray(grid, factors, "DiffusivityArray", 1, 1));
-  }
+  const auto typicalOf = [&](int index, const char* property) {
+    const kinema::ArraySelection& factors = this->GetSelection(index);
+    return factors.isSet() ? typicalFactor(this->Input().ranks(), kinema::GridShape(grid),
+                                           kinema::findArray(grid, factors, property, 1, 1))
+                           : 1;
+  };
+  const double* anisotropy = this->GetAnisotropy();
+  const double diffusivity = this->GetLargestDiffusivity() *
+                             typicalOf(DIFFUSIVITY_ARRAY, "DiffusivityArray") *
+                             *std::max_element(anisotropy, anisotropy + 3) /
+                             (this->GetCapacity() * typicalOf(CAPACITY_ARRAY, "CapacityArray"));
   return diffusivity > 0 ? kinema::roundedEstimate(spread * spread / (2 * diffusivity)) : 1;
 }

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
+#include "filters/fields/model_inputs.h"
+#include "filters/fields/posed_conditions.h"
+#include "filters/pipeline/run.h"
 #include "vtkDataObject.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
@@ -13,6 +17,39 @@ void vtkKinemaEvolutionFilter::PrintSelf(ostream& os, vtkIndent indent) {
   os << indent << "BoundaryValues:";
   for (const double value : this->BoundaryValues) os << " " << value;
   os << "\n" << indent << "MaskFillValues: " << this->MaskFillValues << "\n";
+  os << indent << "Conditions: " << this->Conditions << "\n";
+  os << indent << "Capacity: " << this->Capacity << "\n";
+  os << indent << "Anisotropy:";
+  for (const double factor : this->Anisotropy) os << " " << factor;
+  os << "\n";
+}
+
+void vtkKinemaEvolutionFilter::SetConditions(const char* text) {
+  const std::string typed = kinema::textOf(text);
+  if (std::exchange(this->Conditions, typed) != typed) this->Modified();
+}
+
+kinema::GridOptions vtkKinemaEvolutionFilter::GetOptionsOfFields() const {
+  kinema::GridOptions options = this->GetGridOptions();
+  for (int w = 0; w < 3; ++w)
+    kinema::checkNotNegative("One of Anisotropy", options.anisotropy[w] = this->Anisotropy[w]);
+  return options;
+}
+
+kinema::ConditionsRequest vtkKinemaEvolutionFilter::PoseConditions(
+    vtkDataSet* grid, const std::vector<std::string>& evolved, const kinema::RunSettings& settings) const {
+  if (!(this->Capacity > 0 && std::isnormal(this->Capacity)))
+    throw kinema::Error("Capacity is ", this->Capacity, ". Set it to a number above 0; the default is 1.");
+  kinema::equations::Surroundings surroundings =
+      kinema::surroundingsOf(grid, kinema::GridShape(grid), this->GetGridOptions());
+  surroundings.evolved = evolved;
+  kinema::ConditionsRequest posed{kinema::equations::parseConditions(this->Conditions, surroundings),
+                                  this->Capacity, this->GetSelection(CAPACITY_ARRAY), settings.startTime};
+  if (settings.duration < 0 && !posed.conditions.lines.empty())
+    throw kinema::Error(
+        "Duration is negative, and Conditions cannot run backward. Make Duration positive, or keep only its "
+        "(0) lines.");
+  return posed;
 }
 
 std::vector<std::array<double, 6>> vtkKinemaEvolutionFilter::ShareBoundaryValues(size_t arrays,

@@ -13,6 +13,10 @@
 
 #include "vtkKinemaGridFilter.h"
 
+namespace kinema {
+struct ConditionsRequest;
+}
+
 class VTKKINEMAFILTERS_EXPORT vtkKinemaEvolutionFilter : public vtkKinemaGridFilter {
 public:
   vtkTypeMacro(vtkKinemaEvolutionFilter, vtkKinemaGridFilter);
@@ -32,13 +36,35 @@ public:
   vtkGetMacro(MaskFillValues, vtkTypeBool);
   vtkBooleanMacro(MaskFillValues, vtkTypeBool);
 
+  ///@{
+  /// Values and fluxes on the boundary, sources and initial values, as docs/conditions.md describes them.
+  void SetConditions(const char* text);
+  const char* GetConditions() const { return this->Conditions.c_str(); }
+  ///@}
+
+  /// C, in C (dc/dt + u.grad c) = div(D grad c) + source. The optional array CAPACITY_ARRAY multiplies it.
+  vtkSetMacro(Capacity, double);
+  vtkGetMacro(Capacity, double);
+  /// The index for SetInputArrayToProcess.
+  enum ConditionArrays { CAPACITY_ARRAY = MASS + 1 };
+
+  /// The factors on the diffusivity along X, Y and Z.
+  vtkSetVector3Macro(Anisotropy, double);
+  vtkGetVector3Macro(Anisotropy, double);
+
 protected:
-  vtkKinemaEvolutionFilter() = default;
+  vtkKinemaEvolutionFilter() { this->DeclareArray(CAPACITY_ARRAY); }
   ~vtkKinemaEvolutionFilter() override = default;
 
   /// Expands BoundaryValues to six values for each of `arrays` arrays. Throws if BoundaryValues does not suit
   /// them.
   std::vector<std::array<double, 6>> ShareBoundaryValues(size_t arrays, bool usesDouble) const;
+
+  /// With the anisotropy.
+  kinema::GridOptions GetOptionsOfFields() const;
+  /// Checks Conditions and Capacity. `evolved` are the fields that evolve whether or not the text names them.
+  kinema::ConditionsRequest PoseConditions(vtkDataSet* grid, const std::vector<std::string>& evolved,
+                                           const kinema::RunSettings& settings) const;
 
   bool PassesOn(const std::string& name) const override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
@@ -50,4 +76,7 @@ protected:
 private:
   std::vector<double> BoundaryValues;
   vtkTypeBool MaskFillValues = 1;
+  std::string Conditions;
+  double Capacity = 1;
+  double Anisotropy[3] = {1, 1, 1};
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "equations/advice.h"
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
 #include "filters/fields/field_run.h"
+#include "filters/fields/model_inputs.h"
 #include "filters/grid/evolved_arrays.h"
 #include "vtkDataSet.h"
 #include "vtkDataSetAttributes.h"
@@ -25,12 +27,12 @@ FoundArray defaultScalars(vtkDataSet* grid, const kinema::MediumSelection& selec
 }
 
 Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
-                   const kinema::MediumSelection& medium) {
+                   const kinema::MediumSelection& medium, bool wantsDefault) {
   Arrays arrays;
   for (const std::string& name : names) {
     kinema::ArraySelection selection{name};
     if (selection.isAutomatic()) {
-      const FoundArray found = defaultScalars(grid, medium);
+      const FoundArray found = wantsDefault ? defaultScalars(grid, medium) : FoundArray();
       if (!found) continue;
       selection = {found.name(), found.onCells ? 1 : 0,
                    found.name().empty() ? vtkDataSetAttributes::SCALARS : -1};
@@ -45,19 +47,31 @@ Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
     }
     arrays.push_back({found});
   }
-  if (arrays.empty())
-    throw Error("Scalars is empty, so there is nothing to evolve. ", kinema::listArrays(grid));
   return arrays;
 }
 
-void assignDiffusivities(const std::vector<double>& values, Arrays& arrays) {
-  if (values.size() != 1 && values.size() != arrays.size()) {
-    throw Error("Diffusivity has ", values.size(), " values for ", arrays.size(),
-                " arrays in Scalars. Give one value, or one for each array.");
-  }
-  for (std::size_t n = 0; n < arrays.size(); ++n) {
-    arrays[n].diffusivity = values[n % values.size()];
-    kinema::checkNotNegative("Diffusivity", arrays[n].diffusivity);
+/// Adds the fields that the conditions name and Scalars does not. `read` is every array that the run reads.
+void addNamedFields(vtkDataSet* grid, const kinema::ConditionsRequest& posed,
+                    const std::vector<FoundArray>& read, Arrays& arrays) {
+  using namespace kinema::equations;
+  const Conditions& conditions = posed.conditions;
+  for (int field = 0; field < int(conditions.fields.size()); ++field) {
+    const std::string& name = conditions.fields[field];
+    FoundArray found = posed.arrayOfField(grid, field);
+    if (!found && conditions.initialValues[field] == none) {
+      const std::string nearest =
+          nearestName(name, kinema::surroundingsOf(grid, kinema::GridShape(grid), {}).arrays);
+      throw errorAt(conditions.firstMentions[field], "the field '", name,
+                    "' has no initial value. Add a line such as ", spelled(name), "(0) = 0",
+                    nearest.empty() ? "." : "; the nearest input array is '" + nearest + "'.");
+    }
+    if (!found)
+      found.onCells = arrays.empty() ? kinema::belongsOnCells(grid, read) : arrays.front().found.onCells;
+    const auto listed = std::find_if(arrays.begin(), arrays.end(), [&](const auto& array) {
+      return found && array.found.array == found.array;
+    });
+    (listed != arrays.end() ? *listed : arrays.emplace_back(kinema::FieldRequest::Array{found})).conditioned =
+        field;
   }
 }
 
@@ -111,32 +125,64 @@ double vtkKinemaFieldFilter::GetLargestDiffusivity() const {
                                    : *std::max_element(this->Diffusivity.begin(), this->Diffusivity.end());
 }
 
+bool vtkKinemaFieldFilter::NamesFields(vtkDataSet* grid) const {
+  return !this->PoseConditions(grid, {}, {}).conditions.fields.empty();
+}
+
+kinema::MediumSelection vtkKinemaFieldFilter::GetMediumWithCapacity() const {
+  kinema::MediumSelection selection = this->GetMediumSelection();
+  selection.maps = kinema::ConditionsRequest{{}, 1, this->GetSelection(CAPACITY_ARRAY)}.maps();
+  return selection;
+}
+
 std::string vtkKinemaFieldFilter::Suggest(const std::string& property, vtkDataObject* input) {
   if (property != "Scalars") return this->Superclass::Suggest(property, input);
-  const FoundArray found =
-      input != nullptr ? defaultScalars(kinema::gridIn(input), this->GetMediumSelection()) : FoundArray();
+  const FoundArray found = input != nullptr && !this->NamesFields(kinema::gridIn(input))
+                               ? defaultScalars(kinema::gridIn(input), this->GetMediumWithCapacity())
+                               : FoundArray();
   return found && !found.name().empty() ? found.suggestion()
                                         : kinema::concat("0 ", kinema::ArraySelection::automatic);
 }
 
 std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input,
                                                             const kinema::RunSettings& settings) {
-  auto series = this->OpenSeries(input, settings);
+  vtkDataSet* grid = kinema::gridIn(input);
   kinema::FieldRequest request;
-  request.arrays = findScalars(kinema::gridIn(input), this->Scalars, this->GetMediumSelection());
+  request.arrays = findScalars(grid, this->Scalars, this->GetMediumWithCapacity(), !this->NamesFields(grid));
   this->EvolvedNames.clear();
   for (const auto& array : request.arrays) this->EvolvedNames.push_back(array.found.name());
-  request.options = this->GetGridOptions();
-  if (const kinema::ArraySelection& factor = this->GetSelection(DIFFUSIVITY_ARRAY); factor.isSet()) {
-    request.diffusivityFactor = kinema::findArray(kinema::gridIn(input), factor, "DiffusivityArray", 1, 1);
+  request.posed = this->PoseConditions(grid, this->EvolvedNames, settings);
+  const std::vector<std::string>& named = request.posed.conditions.fields;
+  this->EvolvedNames.insert(this->EvolvedNames.end(), named.begin(), named.end());
+  auto series = this->OpenSeries(input, settings, request.posed.maps());
+  series->addWarnings({request.posed.conditions.warning});
+
+  std::vector<FoundArray> read = kinema::GridMedium(grid, series->shape(), series->selection()).arrays();
+  for (const FoundArray& found : request.posed.arraysIn(grid)) read.push_back(found);
+  addNamedFields(grid, request.posed, read, request.arrays);
+  if (request.arrays.empty())
+    throw Error("Scalars is empty, so there is nothing to evolve. ", kinema::listArrays(grid));
+  std::vector<FoundArray> evolved;
+  for (const auto& array : request.arrays) {
+    if (array.found) evolved.push_back(array.found);
   }
+  request.options = this->GetOptionsOfFields();
+  request.posed.openPeriodicAxes(request.options, request.arrays.size());
+  if (const kinema::ArraySelection& factor = this->GetSelection(DIFFUSIVITY_ARRAY); factor.isSet()) {
+    request.diffusivityFactor = kinema::findArray(grid, factor, "DiffusivityArray", 1, 1);
+  }
+  const bool makesFields = evolved.size() < request.arrays.size();
   request.usesDouble =
-      settings.usesDouble(std::any_of(request.arrays.begin(), request.arrays.end(), [](const auto& a) {
-        return a.found.array->GetDataType() == VTK_DOUBLE;
-      }));
-  assignDiffusivities(this->Diffusivity, request.arrays);
+      settings.usesDouble(kinema::anyIsDouble(evolved) || (makesFields && kinema::anyIsDouble(read)));
+  const std::vector<double> diffusivities =
+      kinema::diffusivityOfEach(this->Diffusivity, request.arrays.size(),
+                                named.empty() ? "arrays in Scalars" : "arrays in Scalars and Conditions");
   const auto faces = this->ShareBoundaryValues(request.arrays.size(), request.usesDouble);
-  for (std::size_t n = 0; n < faces.size(); ++n) request.arrays[n].boundaryValues = faces[n];
+  for (std::size_t n = 0; n < faces.size(); ++n) {
+    request.arrays[n].diffusivity = diffusivities[n];
+    request.arrays[n].boundaryValues = faces[n];
+  }
+  request.spareBytes = [this] { return this->GetSpareBytes(); };
   request.leastHalo = settings.leastHalo;
   request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
   request.method.timeStep = settings.timeStep;
@@ -148,10 +194,9 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
                 this->UsesVelocity() ? ", or set Diffusivity to 0." : ".");
   }
   if (this->GetLargestDiffusivity() > 0) series->shape().requireRightAngles("diffusion");
-  std::vector<FoundArray> evolved;
-  for (const auto& array : request.arrays) evolved.push_back(array.found);
+  if (request.posed.hasTerms()) series->shape().requireRightAngles("Conditions");
   this->ReviewInput(*series, input, evolved, this->GetMaskFillValues() != 0);
-  return kinema::startFieldRun(std::move(series), request, [this](const auto& needOn) -> kinema::Context& {
-    return this->StartOnDevice(needOn);
-  });
+  return kinema::startFieldRun(
+      grid, std::move(series), request,
+      [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
 }

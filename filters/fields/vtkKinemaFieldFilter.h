@@ -19,7 +19,8 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   ///@{
-  /// The point or cell arrays to evolve. Until one is added: the active scalars, else the first array.
+  /// The point or cell arrays to evolve. Until one is added: those that Conditions names, else the active
+  /// scalars, else the first array.
   void AddScalars(const char* name);
   void ClearScalars();
   const std::vector<std::string>& GetScalars() const { return this->Scalars; }
@@ -46,6 +47,10 @@ protected:
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
 
 private:
+  /// Whether Conditions names any.
+  bool NamesFields(vtkDataSet* grid) const;
+  kinema::MediumSelection GetMediumWithCapacity() const;
+
   std::vector<std::string> Scalars;
   std::vector<double> Diffusivity;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "equations/advice.h"
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
 #include "filters/fields/model_inputs.h"
@@ -21,6 +22,19 @@ const std::map<std::string, std::string>& uneditedPresets() {
 
 const std::string& defaultEquations() {
   return uneditedPresets().at("gray_scott");
+}
+
+void requireEquations(const kinema::equations::Conditions& conditions,
+                      const kinema::equations::Model& model) {
+  using namespace kinema::equations;
+  for (std::size_t n = 0; n < conditions.fields.size(); ++n) {
+    const std::string& name = conditions.fields[n];
+    if (std::count(model.fields.begin(), model.fields.end(), name) > 0) continue;
+    const std::string nearest = nearestName(name, model.fields);
+    throw errorAt(conditions.firstMentions[n], "'", name, "' has no equation. Add ", spelled(name),
+                  "' = ... to Equations",
+                  nearest.empty() ? "." : "; the nearest field is '" + nearest + "'.");
+  }
 }
 
 }  // namespace
@@ -110,18 +124,24 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   shape.requireRightAngles("diffusion");
 
   kinema::ReactionRequest request;
-  request.options = this->GetGridOptions();
+  request.options = this->GetOptionsOfFields();
   const std::string& text = this->GetChosenText();
   if (text != this->Equations && this->Equations != defaultEquations()) {
     request.warning =
         "Equations is ignored, because a Preset is chosen, which has an editor of its own. Set Preset to "
         "Custom to run Equations, or restore the default of Equations.";
   }
-  request.model = kinema::equations::parseModel(text, kinema::surroundingsOf(grid, shape, request.options));
-  if (!request.model.warning.empty())
-    request.warning += (request.warning.empty() ? "" : "\n") + request.model.warning;
+  kinema::equations::Surroundings surroundings = kinema::surroundingsOf(grid, shape, request.options);
+  surroundings.started = kinema::equations::fieldsStartedBy(this->GetConditions(), surroundings);
+  request.model = kinema::equations::parseModel(text, surroundings);
+  request.posed = this->PoseConditions(grid, request.model.fields, settings);
+  requireEquations(request.posed.conditions, request.model);
+  request.posed.openPeriodicAxes(request.options, request.model.fields.size());
+  for (const std::string& warning : {request.model.warning, request.posed.conditions.warning}) {
+    if (!warning.empty()) request.warning += (request.warning.empty() ? "" : "\n") + warning;
+  }
   this->EvolvedNames = request.model.fields;
-  const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model);
+  const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model, request.posed);
   request.onCells = arrays.onCells;
   request.precision = settings.precision;
   request.readsDouble = arrays.readsDouble;
@@ -139,7 +159,10 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
   if (this->UsesVelocity()) request.method.scheme = scheme;
 
-  auto series = this->OpenSeries(input, settings, arrays.maps);
+  std::vector<kinema::MapSelection> maps = arrays.maps;
+  request.mapsOfModel = int(maps.size());
+  for (const kinema::MapSelection& map : request.posed.maps()) maps.push_back(map);
+  auto series = this->OpenSeries(input, settings, maps);
   this->ReviewInput(*series, input, arrays.starts, this->GetMaskFillValues() != 0);
   return kinema::startReactionRun(
       grid, std::move(series), request,

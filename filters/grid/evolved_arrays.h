@@ -25,9 +25,9 @@ void writeValidMask(Context& context, const GridLayout& layout, const Buffer& li
 class EvolvedArray {
 public:
   explicit EvolvedArray(const FoundArray& found);
-  /// An array of one component, which need not exist in the input.
-  EvolvedArray(std::string name, bool onCells)
-      : name_(std::move(name)), onCells_(onCells), componentNames_(1) {}
+  /// An array that need not exist in the input.
+  EvolvedArray(std::string name, bool onCells, int components = 1)
+      : name_(std::move(name)), onCells_(onCells), componentNames_(components) {}
 
   const std::string& name() const { return name_; }
   bool onCells() const { return onCells_; }

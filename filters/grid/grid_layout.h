@@ -8,6 +8,8 @@
 
 namespace kinema {
 
+inline constexpr std::array sideNames{"XMin", "XMax", "YMin", "YMax", "ZMin", "ZMax"};
+
 /// What the user has said about a grid.
 struct GridOptions {
   /// In the order XMin, XMax, YMin, YMax, ZMin, ZMax of the world.
@@ -17,6 +19,7 @@ struct GridOptions {
   double timeScale = 1;
   double lengthScale = 1;
   std::vector<double> fillValues{};
+  std::array<double, 3> anisotropy{1, 1, 1};
 
   /// Converts a velocity to the grid's units of length per unit of the input's time.
   double velocityScale() const { return timeScale / lengthScale; }

@@ -41,12 +41,15 @@ Conduction uploadOnFaces(Context& context, const GridShape& shape, const GridLay
 }  // namespace
 
 GridMedium::GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSelection& selection)
-    : shape_(shape) {
+    : shape_(shape), toDiffusivity_(selection.toDiffusivity) {
   if (selection.velocity) velocity_ = findGridVelocity(grid, shape, *selection.velocity);
-  if (selection.diffusivity.isSet())
+  if (selection.diffusivity.isSet() || toDiffusivity_)
     diffusivity_ = findArray(grid, selection.diffusivity, "DiffusivityArray", 1, 1);
-  for (const std::string& name : selection.maps) maps_.push_back(findArray(grid, {name}, "Equations", 1, 1));
+  for (const MapSelection& map : selection.maps)
+    maps_.push_back(findArray(grid, map.array, map.property, 1, 1));
   findSolids(grid, selection.mask);
+  if (selection.labelSolidToNan)
+    solids_.push_back({findArray(grid, selection.labels, "Labels", 1, 1), selection.labelSolidToNan});
   for (const auto& [name, onCells, solidToNan] : selection.inherited) {
     if (attributesOf(grid, onCells)->HasArray(name.c_str()) == 0) continue;
     solids_.push_back(
@@ -148,7 +151,8 @@ MediumStep GridMedium::upload(Context& context, const GridLayout& layout,
   if (diffusivity_ && diffusivity_.onCells != layout.onCells) {
     step.diffusivity = uploadOnFaces<Real>(context, shape_, layout, diffusivity_);
   } else if (diffusivity_) {
-    step.diffusivity.planes[0] = uploadSamples<Real>(context, shape_, layout, diffusivity_).front();
+    step.diffusivity.planes[0] =
+        uploadSamples<Real>(context, shape_, layout, diffusivity_, toDiffusivity_).front();
   }
   for (const FoundArray& map : maps_)
     step.maps.push_back(uploadSamples<Real>(context, shape_, layout, map).front());

@@ -18,15 +18,24 @@ struct SolidMarker {
   SampleReader::Prepare solidToNan;
 };
 
+/// An array that typed text reads, and the property to name if it cannot be found.
+struct MapSelection {
+  ArraySelection array;
+  const char* property;
+};
+
 struct MediumSelection {
   std::optional<VectorSelection> velocity;
   ArraySelection mask;
   ArraySelection diffusivity;
-  /// The names of the arrays that typed equations read.
-  std::vector<std::string> maps{};
+  std::vector<MapSelection> maps{};
   /// The solid markers of a Kinema filter upstream. They replace the mask that it writes when the medium is
   /// read from that filter's input, which lacks the mask.
   std::vector<SolidMarker> inherited{};
+  /// For a segmented image: the labels, which of them are solid, and how `diffusivity` follows from them.
+  ArraySelection labels{};
+  SampleReader::Prepare labelSolidToNan{};
+  SampleReader::Prepare toDiffusivity{};
 };
 
 /// The arrays of one time step that a medium is made from. This class does not own the arrays.
@@ -63,6 +72,7 @@ private:
   const GridShape& shape_;
   std::optional<VectorSource> velocity_;
   FoundArray diffusivity_;
+  SampleReader::Prepare toDiffusivity_;
   std::vector<FoundArray> maps_;
   std::vector<SolidMarks> solids_;
 };

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "filters/grid/grid_layout.h"
 #include "filters/pipeline/medium_series.h"
 #include "mesh/cell_list.h"
 #include "particles/output/point_ftle.h"
@@ -15,8 +16,6 @@ struct BoundaryNames {
   std::vector<std::string> walls;
   std::vector<std::string> openings;
 };
-
-inline constexpr std::array sideNames{"XMin", "XMax", "YMin", "YMax", "ZMin", "ZMax"};
 
 /// A grid or a mesh, as the particle filters see it. Everything that reads the input is collective.
 class FlowInput {

@@ -6,7 +6,6 @@
 #include "filters/grid/grid_velocity.h"
 #include "filters/grid/unit_review.h"
 #include "filters/mesh/mesh_defaults.h"
-#include "filters/parallel/controller_ranks.h"
 #include "filters/particles/grid_input.h"
 #include "filters/particles/mesh_input.h"
 #include "filters/particles/particle_run.h"
@@ -186,54 +185,4 @@ kinema::ParticleRequest vtkKinemaParticleFilter::MakeRequest(vtkDataObject* inpu
   return {std::move(flow), method, usesDouble,
           [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); },
           [this] { return this->GetSpareBytes(); }};
-}
-
-bool vtkKinemaParticleFilter::TryReading(const std::function<void()>& read) {
-  bool hasWorked = true;
-  try {
-    // No request has yet said which piece is wanted.
-    kinema::Ranks& ranks = kinema::serverRanks();
-    ranks.together([&] {
-      this->Input().askForPieceOf(ranks);
-      read();
-    });
-  } catch (const std::bad_alloc&) {
-    throw;  // the failure may not recur, and the data would then have no extent to fill
-  } catch (const std::exception&) {
-    this->Input().forget();
-    hasWorked = false;
-  }
-  if (this->Input().hasMovedUpstream())
-    kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
-  return hasWorked;
-}
-
-bool vtkKinemaParticleFilter::PublishInputTimes(vtkInformation* output,
-                                                const std::function<void(vtkDataObject*)>& readAlso) {
-  this->Input().readInformation();
-  this->Input().noteRequest();
-  this->Times = this->Input().times();
-  // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has them.
-  const bool mayHideTimes =
-      this->Times.empty() && vtkKinemaGridFilter::SafeDownCast(kinema::producerOf(this)) != nullptr;
-  const bool hasWorked = (!readAlso && !mayHideTimes) || this->TryReading([&] {
-    const double time = kinema::requestedTimeAmong(this->Times, output);
-    vtkDataObject* input = this->InputAt(time);
-    if (readAlso) readAlso(input);
-    if (mayHideTimes && !this->IsMeshAt(time)) this->Times = this->GetTimesOfMedium(kinema::gridIn(input));
-  });
-  kinema::publishTimes(output, this->Times);
-  return hasWorked;
-}
-
-double vtkKinemaParticleFilter::GetRequestedInputTime() {
-  return kinema::requestedTimeAmong(this->Times, this->GetRequest());
-}
-
-void vtkKinemaParticleFilter::RunAtRequestedTime(double duration, vtkInformationVector* outputs) {
-  const kinema::Schedule schedule{this->GetRequestedInputTime(), duration, 1, false};
-  kinema::checkFinite("The requested time", schedule.start);
-  this->RunOnce(schedule, outputs);
-  if (!this->Times.empty())
-    vtkDataObject::GetData(outputs)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
 }

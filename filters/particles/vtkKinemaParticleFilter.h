@@ -65,8 +65,7 @@ protected:
 
   bool UsesVelocity() const override { return true; }
 
-  /// Collective. Whether the input at this time is traced as a mesh, and not as a grid.
-  bool IsMeshAt(double time);
+  bool IsMeshAt(double time) override;
   /// Collective. `input` is as InputForDefaults gives it.
   kinema::Bounds GetBoundsOf(vtkDataObject* input);
   bool HasSeedSource() { return this->GetNumberOfInputConnections(1) > 0; }
@@ -78,18 +77,8 @@ protected:
   kinema::ParticleRequest MakeRequest(vtkDataObject* input, const kinema::RunSettings& settings,
                                       bool seedsAreDouble, bool seedsAreImplicit = false);
 
-  ///@{
-  /// For a filter that has no frames, and starts from whichever of the input's times is requested.
-  /// `readAlso` is called, on all ranks, with the input at that time. It returns false if anything fails.
-  bool PublishInputTimes(vtkInformation* output, const std::function<void(vtkDataObject*)>& readAlso = {});
-  double GetRequestedInputTime();
-  void RunAtRequestedTime(double duration, vtkInformationVector* outputs);
-  ///@}
   /// Passes the request on to both inputs.
   void PassRequests();
-  /// Collective. Runs `read` outside a request for data, and then puts the pipeline upstream back. Returns
-  /// false if it fails, which is reported when the data is asked for.
-  bool TryReading(const std::function<void()>& read);
 
   /// A mesh as its reader gives it; a grid as the superclass does.
   vtkDataObject* InputAt(double time) override;
@@ -113,7 +102,6 @@ private:
   int VelocityFrame = VELOCITY_FRAME_WORLD;
   std::vector<std::string> Walls;
   std::vector<std::string> Openings;
-  std::vector<double> Times;
   /// Held between runs, so that a changed setting or another time does not prepare it again.
   std::shared_ptr<kinema::PreparedMesh> Mesh;
 };

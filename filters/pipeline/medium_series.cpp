@@ -37,8 +37,7 @@ void MediumSeries::reportWarnings(Frame& frame) const {
   frame.warnings.insert(frame.warnings.end(), warnings_.begin(), warnings_.end());
   reportFlowFaults(frame);
   // An unsteady flow may yet start.
-  const bool isAllSeen =
-      mediumClock_.isSteady() || (frame.time == frame.schedule.end() && frame.elapsed() > 0);
+  const bool isAllSeen = mediumClock_.isSteady() || frame.isLast();
   if (!stillWarning_.empty() && !hasSeenMotion_ && isAllSeen)
     frame.warnings.push_back(stillWarning_ + (mediumClock_.isSteady() ? "." : ", and the run's times."));
   reportOverrun(frame);

@@ -53,6 +53,8 @@ struct Frame {
   std::string deviceNote{};  ///< what has changed since the device was chosen
 
   double elapsed() const { return schedule.elapsedAt(time); }
+  /// Whether the whole of a run that takes some time lies behind it.
+  bool isLast() const { return time == schedule.end() && elapsed() > 0; }
 };
 
 /// Joins one solver to VTK for as long as the input and the settings stay the same.

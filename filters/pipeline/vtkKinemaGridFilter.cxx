@@ -7,10 +7,13 @@
 #include "filters/grid/fill_review.h"
 #include "filters/grid/grid_velocity.h"
 #include "filters/grid/unit_review.h"
+#include "filters/parallel/controller_ranks.h"
 #include "filters/pipeline/grid_series.h"
 #include "filters/pipeline/pipeline_walk.h"
 #include "vtkCellData.h"
 #include "vtkDataSet.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
 #include "vtkPointData.h"
 
 vtkKinemaGridFilter::vtkKinemaGridFilter() {
@@ -71,12 +74,23 @@ kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
           this->GetSelection(MASK), this->GetSelection(DIFFUSIVITY_ARRAY)};
 }
 
-std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
-                                                                    const kinema::RunSettings& settings,
-                                                                    const std::vector<std::string>& maps) {
-  const kinema::BeyondData beyondData = this->GetBeyondDataChoice();
+std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(
+    vtkDataObject* input, const kinema::RunSettings& settings,
+    const std::vector<kinema::MapSelection>& maps) {
   kinema::MediumSelection selection = this->GetMediumSelection();
   selection.maps = maps;
+  return this->OpenSeries(input, settings, std::move(selection));
+}
+
+std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
+                                                                    const kinema::RunSettings& settings) {
+  return this->OpenSeries(input, settings, this->GetMediumSelection());
+}
+
+std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
+                                                                    const kinema::RunSettings& settings,
+                                                                    kinema::MediumSelection selection) {
+  const kinema::BeyondData beyondData = this->GetBeyondDataChoice();
   vtkDataSet* grid = kinema::gridIn(input);
   const bool isMasked = grid->GetPointData()->HasArray(kinema::validMaskName) +
                             grid->GetCellData()->HasArray(kinema::validMaskName) >
@@ -176,4 +190,54 @@ double vtkKinemaGridFilter::SuggestDuration(vtkDataObject* input) {
   const kinema::VectorSource velocity = kinema::findGridVelocity(grid, shape, this->GetVelocitySelection());
   return kinema::roundedEstimate(
       kinema::crossingTime(this->Input().ranks(), shape, this->GetGridOptions(), velocity));
+}
+
+bool vtkKinemaGridFilter::TryReading(const std::function<void()>& read) {
+  bool hasWorked = true;
+  try {
+    // No request has yet said which piece is wanted.
+    kinema::Ranks& ranks = kinema::serverRanks();
+    ranks.together([&] {
+      this->Input().askForPieceOf(ranks);
+      read();
+    });
+  } catch (const std::bad_alloc&) {
+    throw;  // the failure may not recur, and the data would then have no extent to fill
+  } catch (const std::exception&) {
+    this->Input().forget();
+    hasWorked = false;
+  }
+  if (this->Input().hasMovedUpstream())
+    kinema::serverRanks().together([&] { this->Input().restore(this->Input().askedTime()); });
+  return hasWorked;
+}
+
+bool vtkKinemaGridFilter::PublishInputTimes(vtkInformation* output,
+                                            const std::function<void(vtkDataObject*)>& readAlso) {
+  this->Input().readInformation();
+  this->Input().noteRequest();
+  this->Times = this->Input().times();
+  // A Kinema filter that does not animate publishes no times, but the velocity that it passes on has them.
+  const bool mayHideTimes =
+      this->Times.empty() && vtkKinemaGridFilter::SafeDownCast(kinema::producerOf(this)) != nullptr;
+  const bool hasWorked = (!readAlso && !mayHideTimes) || this->TryReading([&] {
+    const double time = kinema::requestedTimeAmong(this->Times, output);
+    vtkDataObject* input = this->InputAt(time);
+    if (readAlso) readAlso(input);
+    if (mayHideTimes && !this->IsMeshAt(time)) this->Times = this->GetTimesOfMedium(kinema::gridIn(input));
+  });
+  kinema::publishTimes(output, this->Times);
+  return hasWorked;
+}
+
+double vtkKinemaGridFilter::GetRequestedInputTime() {
+  return kinema::requestedTimeAmong(this->Times, this->GetRequest());
+}
+
+void vtkKinemaGridFilter::RunAtRequestedTime(double duration, vtkInformationVector* outputs) {
+  const kinema::Schedule schedule{this->GetRequestedInputTime(), duration, 1, false};
+  kinema::checkFinite("The requested time", schedule.start);
+  this->RunOnce(schedule, outputs);
+  if (!this->Times.empty())
+    vtkDataObject::GetData(outputs)->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), schedule.start);
 }

@@ -21,6 +21,7 @@ class MediumSeries;
 enum class BeyondData;
 struct FoundArray;
 struct GridOptions;
+struct MapSelection;
 struct MediumSelection;
 struct SolidMarker;
 }  // namespace kinema
@@ -93,7 +94,10 @@ protected:
   kinema::MediumSelection GetMediumSelection() const;
   /// `maps` names further arrays that the medium is to hold.
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
-                                                 const std::vector<std::string>& maps = {});
+                                                 const std::vector<kinema::MapSelection>& maps);
+  std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings);
+  std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
+                                                 kinema::MediumSelection selection);
 
   kinema::BeyondData GetBeyondDataChoice() const;
   void WarnAtEveryFrame(kinema::MediumSeries& series, const std::vector<std::string>& warnings);
@@ -102,6 +106,19 @@ protected:
                    const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);
   /// The time steps of the velocity and the mask, which may come from further upstream than `grid` does.
   const std::vector<double>& GetTimesOfMedium(vtkDataSet* grid);
+  ///@{
+  /// For a filter that has no frames, and starts from whichever of the input's times is requested.
+  /// `readAlso` is called, on all ranks, with the input at that time. It returns false if anything fails.
+  bool PublishInputTimes(vtkInformation* output, const std::function<void(vtkDataObject*)>& readAlso = {});
+  double GetRequestedInputTime();
+  void RunAtRequestedTime(double duration, vtkInformationVector* outputs);
+  ///@}
+  /// Collective. Runs `read` outside a request for data, and then puts the pipeline upstream back. Returns
+  /// false if it fails, which is reported when the data is asked for.
+  bool TryReading(const std::function<void()>& read);
+  /// Collective. Whether the input at this time is taken as a mesh, and not as a grid.
+  virtual bool IsMeshAt(double vtkNotUsed(time)) { return false; }
+
   void RestoreInputs() override;
 
   /// The whole grid; on several ranks, the distributed grid.
@@ -127,6 +144,7 @@ private:
   double TimeScale = 1;
   double LengthScale = 1;
   std::vector<double> FillValues;
+  std::vector<double> Times;  ///< that PublishInputTimes published
   /// The arrays that marked solids in the latest run, for a grid filter downstream to inherit.
   std::shared_ptr<std::vector<kinema::SolidMarker>> SolidMarkers;
 };

@@ -30,6 +30,7 @@ std::string preferredArray(vtkSMProxy* filter, vtkPVXMLElement* hint) {
   const char* property = hint->GetAttribute("array_property");
   if (property == nullptr) return hint->GetAttributeOrEmpty("array");
   const vtkSMPropertyHelper names(filter, property);
+  if (filter->GetProperty(property)->GetRepeatable() == 0) return names.GetInputArrayNameToProcess();
   return names.GetNumberOfElements() > 0 ? names.GetAsString(0) : "";
 }
 

@@ -17,10 +17,10 @@ void forEachItem(Context& context, std::int64_t count, const Operation& operatio
 
 /// Merges the operation's results, in an order that is the same at every run.
 template <class Operation>
-auto reduceItems(Context& context, std::int64_t count, const Operation& operation) {
+auto reduceItems(Context& context, std::int64_t count, const Operation& operation, ItemCost cost = {}) {
   return withCuda(
       context.device(), [&] { return device::reduceItems(context, count, operation); },
-      [&] { return host::reduceItems(count, operation); });
+      [&] { return host::reduceItems(count, operation, cost); });
 }
 
 }  // namespace kinema

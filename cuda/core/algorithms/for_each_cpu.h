@@ -11,9 +11,10 @@
 
 namespace kinema::host {
 
+inline constexpr double workPerTask = 1 << 16;
+
 template <class Operation>
 void forEachItem(Context& context, std::int64_t count, const Operation& operation, ItemCost cost = {}) {
-  constexpr double workPerTask = 1 << 16;
   parallelForRanges(count, std::int64_t(workPerTask / cost.work) + 1,
                     [&](std::int64_t begin, std::int64_t end) {
                       context.poll();
@@ -30,8 +31,8 @@ void forEachItem(Context& context, std::int64_t count, const Operation& operatio
 
 /// Merges the operation's results in an order that does not depend on the thread count.
 template <class Operation>
-auto reduceItems(std::int64_t count, const Operation& operation) {
-  constexpr std::int64_t itemsPerTask = 8192;
+auto reduceItems(std::int64_t count, const Operation& operation, ItemCost cost = {}) {
+  const auto itemsPerTask = std::int64_t(std::ceil(workPerTask / cost.work));
   using Result = decltype(operation(count));
   std::vector<Result> results(divideRoundingUp(count, itemsPerTask));
   parallelForRanges(count, itemsPerTask, [&](std::int64_t begin, std::int64_t end) {

@@ -40,4 +40,13 @@ struct GatherItems {
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { to[item] = from[indices[item]]; }
 };
 
+template <class Value>
+struct ScatterItems {
+  const Value* from;
+  const std::int32_t* indices;
+  Value* to;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const { to[indices[item]] = from[item]; }
+};
+
 }  // namespace kinema

@@ -3,9 +3,17 @@
 
 namespace kinema::device {
 
-KINEMA_FOR_EACH_ON_DEVICE(FillItems<std::int32_t>)
-KINEMA_FOR_EACH_ON_DEVICE(FillItems<std::uint32_t>)
-KINEMA_FOR_EACH_ON_DEVICE(CopyItems<std::uint32_t>)
+#define KINEMA_MOVE_ITEMS(Value)                \
+  KINEMA_FOR_EACH_ON_DEVICE(FillItems<Value>)   \
+  KINEMA_FOR_EACH_ON_DEVICE(CopyItems<Value>)   \
+  KINEMA_FOR_EACH_ON_DEVICE(GatherItems<Value>) \
+  KINEMA_FOR_EACH_ON_DEVICE(ScatterItems<Value>)
+
+KINEMA_MOVE_ITEMS(std::int32_t)
+KINEMA_MOVE_ITEMS(std::uint32_t)
+KINEMA_MOVE_ITEMS(float)
+KINEMA_MOVE_ITEMS(double)
+KINEMA_REDUCE_ITEMS_ON_DEVICE(SumProducts<std::uint32_t>)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SumProducts<float>)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SumProducts<double>)
 

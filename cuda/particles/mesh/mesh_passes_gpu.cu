@@ -8,7 +8,6 @@ namespace kinema::device {
   KINEMA_REDUCE_ITEMS_ON_DEVICE(FindFastest<Real>)                  \
   KINEMA_FOR_EACH_ON_DEVICE(AverageCells<Real>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(StillSolidVertices<Real>)               \
-  KINEMA_FOR_EACH_ON_DEVICE(FillItems<Real>)                        \
   KINEMA_FOR_EACH_ON_DEVICE(MarkNoSlip<Real>)                       \
   KINEMA_FOR_EACH_ON_DEVICE(MarkSolidCells<Real>)                   \
   KINEMA_FOR_EACH_ON_DEVICE(StoreFreedoms<Real>)                    \

@@ -1,7 +1,6 @@
 #include "core/devices/nvrtc.h"
 #include "core/error.h"
 #include "equations/compiled_module.h"
-#include "grid/field_summary.h"
 #include "reaction/grid/grid_kernel_source.h"
 #include "unit/support/each_device.h"
 #include "unit/support/reaction_problems.h"
@@ -19,8 +18,7 @@ TEST_P(Reaction, DiffusionKeepsTheSumOnAwkwardGrids) {
        {std::array{1, 1, 1}, {300, 1, 1}, {124, 1, 33}, {17, 1, 16}, {18, 1, 16}, {5, 6, 7}}) {
     const Grid grid = Grid::uniform(sizes, sizes[0] % 2 == 0 ? Boundary::Periodic : Boundary::ZeroGradient);
     const auto sum = [&](const Buffer& buffer) {
-      return summarize(oneRank(), grid, valuesOf<float>(device(), buffer).data(), nullptr).total /
-             double(grid.count());
+      return GridGeometry(context(), grid, {}).totalOf(buffer.as<float>(), {}) / double(grid.count());
     };
     const Buffer solids =
         sampled<std::uint8_t>(device(), grid, [](int i, int, int k) { return (i + k) % 5 == 3; });

@@ -1,0 +1,238 @@
+// A grid as control volumes joined by faces, in the world's units and in Double.
+#pragma once
+
+#include "core/real_array.h"
+#include "core/vec3.h"
+#include "grid/links.h"
+
+namespace kinema {
+
+/// Where a grid lies in the world.
+struct GridPlacement {
+  Vec3d origin{};   ///< the point at position 0 on every axis
+  Vec3d step[3]{};  ///< one mean spacing along each axis; 0 along one that the grid lacks
+  int patch[3][2] = {{0, 1}, {2, 3}, {4, 5}};  ///< of each face, from XMin to ZMax
+};
+
+inline constexpr int gridPatchCount = 6;
+
+/// A face through which a fluid sample meets the outside or a solid.
+struct GridFace {
+  std::int64_t sample;
+  double area;
+  /// From the sample to the face, for a diffusivity of 1. Infinite if the sample lies on the face.
+  double conductance;
+  double inflow;  ///< the volume that enters in a unit of time; 0 at a wall
+  std::int8_t axis;
+  std::int8_t side;
+  std::int8_t patch;  ///< gridPatchCount on a solid
+  bool isOwned;
+};
+
+/// The weight on (other − own) in what reaches a sample by diffusion and flow together. It is exact for
+/// steady transport along a line, and never negative (Scharfetter and Gummel 1969).
+KINEMA_HOST_DEVICE double exponentialFit(double conductance, double inflow) {
+  if (std::fabs(inflow) <= 1e-8 * conductance) return conductance + inflow / 2;
+  if (std::fabs(inflow) > 40 * conductance) return larger(inflow, 0.0);
+  return -inflow / std::expm1(-inflow / conductance);
+}
+
+struct GridVolumes {
+  /// Tables along an axis. Lengths are in mean spacings, and face i lies between samples i and i + 1.
+  struct AxisGeometry {
+    const double* centre;
+    const double* width;
+    const double* gap;
+    const double* fraction;
+    const double* area;
+    /// The width, times the factor by which meridians converge on the conductances of axis 0.
+    const double* widthAcross;
+    const double* conductance;  ///< of a face whose other two widths are 1
+    double unitLength;
+    int ownedBegin;
+    int ownedEnd;
+    bool exists;
+    bool endsHere[2];  ///< whether the domain does, and not just a window
+    bool isAllWall[2];
+    bool isAllOpening[2];
+  };
+
+  Lattice lattice;
+  AxisGeometry axes[3];
+  GridPlacement placement;
+  double unitVolume;
+  const Links* links;
+  RealArray velocity[3];
+  double leastSpeed;  ///< slower flow through a face is taken for round-off
+  /// The largest diffusivity over each sample's, or each face's; uniformly 1 without an array.
+  RealArray resistivity[3];
+  bool resistivityIsOnFaces;
+  double largestDiffusivity;
+  RealArray capacityFactor;
+  double capacityScale;
+  bool hasFlow;
+  bool isOnCells;
+
+  /// A repeated end is past the lattice's size.
+  KINEMA_HOST_DEVICE Sample sampleAt(std::int64_t index) const {
+    if (index >> 32 == 0 && lattice.stride[2] >> 32 == 0) {
+      const std::uint32_t k = std::uint32_t(index) / std::uint32_t(lattice.stride[2]);
+      const std::uint32_t rest = std::uint32_t(index) - k * std::uint32_t(lattice.stride[2]);
+      const std::uint32_t j = rest / std::uint32_t(lattice.stride[1]);
+      return {{int(rest - j * std::uint32_t(lattice.stride[1])), int(j), int(k)}, index};
+    }
+    const std::int64_t rest = index % lattice.stride[2];
+    return {{int(rest % lattice.stride[1]), int(rest / lattice.stride[1]), int(index / lattice.stride[2])},
+            index};
+  }
+
+  KINEMA_HOST_DEVICE bool isFluid(const Sample& s) const {
+    return s.at[0] < lattice.size[0] && s.at[1] < lattice.size[1] && s.at[2] < lattice.size[2] &&
+           (links == nullptr || links[s.index] != 0);
+  }
+
+  KINEMA_HOST_DEVICE bool isOwned(const Sample& s) const {
+    bool owned = true;
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) owned = owned && s.at[a] >= axes[a].ownedBegin && s.at[a] < axes[a].ownedEnd;
+    return owned;
+  }
+
+  KINEMA_HOST_DEVICE double volume(const Sample& s) const {
+    return unitVolume * axes[0].width[s.at[0]] * axes[1].width[s.at[1]] * axes[2].width[s.at[2]];
+  }
+
+  KINEMA_HOST_DEVICE double capacity(std::int64_t index) const {
+    return capacityScale * capacityFactor[index];
+  }
+
+  KINEMA_HOST_DEVICE bool isOutermost(const Sample& s, int axis, int side) const {
+    return !lattice.periodic[axis] && s.at[axis] == side * (lattice.size[axis] - 1);
+  }
+
+  /// Whether a fluid sample has a fluid neighbour on this side.
+  KINEMA_HOST_DEVICE bool hasNeighbour(const Sample& s, int axis, int side) const {
+    return axes[axis].exists && !isOutermost(s, axis, side) &&
+           (links == nullptr || isOpen(links[s.index], axis, 2 * side - 1));
+  }
+
+  KINEMA_HOST_DEVICE std::int64_t neighbour(const Sample& s, int axis, int side) const {
+    return lattice.neighbour<0>(s, axis, 2 * side - 1);
+  }
+
+  KINEMA_HOST_DEVICE Sample neighbourSample(Sample s, int axis, int side) const {
+    s.index = neighbour(s, axis, side);
+    s.at[axis] = lattice.inside(axis, s.at[axis] + 2 * side - 1);
+    return s;
+  }
+
+  /// The product of the widths along the two other axes.
+  KINEMA_HOST_DEVICE double section(const Sample& s, int axis) const {
+    const int b = axis == 0 ? 1 : 0;
+    const int c = axis == 2 ? 1 : 2;
+    return axes[b].width[s.at[b]] * axes[c].width[s.at[c]];
+  }
+
+  KINEMA_HOST_DEVICE double conductingSection(const Sample& s, int axis) const {
+    return axis == 0 ? axes[1].widthAcross[s.at[1]] * axes[2].widthAcross[s.at[2]] : section(s, axis);
+  }
+
+  KINEMA_HOST_DEVICE double faceArea(const Sample& s, int axis, int side) const {
+    const double across = axis == 0 ? std::sqrt(section(s, 0) * conductingSection(s, 0)) : section(s, axis);
+    return unitVolume / axes[axis].unitLength * axes[axis].area[s.at[axis] + side - 1] * across;
+  }
+
+  KINEMA_HOST_DEVICE double distanceToFace(const Sample& s, int axis, int side) const {
+    const int face = s.at[axis] + side - 1;
+    const double gap = axes[axis].gap[face];
+    if (isOutermost(s, axis, side)) return isOnCells ? gap / 2 : 0;
+    return (side == 1 ? axes[axis].fraction[face] : 1 - axes[axis].fraction[face]) * gap;
+  }
+
+  /// To a neighbour, for a diffusivity of 1. The two half cells are resistors in series.
+  KINEMA_HOST_DEVICE double conductance(const Sample& s, int axis, int side) const {
+    const int face = s.at[axis] + side - 1;
+    const double whole = axes[axis].conductance[face] * conductingSection(s, axis);
+    if (resistivity[0].values == nullptr) return whole;
+    const std::int64_t other = neighbour(s, axis, side);
+    const double low = resistivity[axis][side == 0 ? other : s.index];
+    const double high = resistivityIsOnFaces ? low : resistivity[axis][side == 0 ? s.index : other];
+    const double fraction = axes[axis].fraction[face];
+    return whole * largestDiffusivity / (fraction * low + (1 - fraction) * high);
+  }
+
+  /// The volume that enters through a face in a unit of time, as the Conservative scheme finds it.
+  KINEMA_HOST_DEVICE double inflow(const Sample& s, int axis, int side) const {
+    if (!hasFlow) return 0;
+    const int face = s.at[axis] + side - 1;
+    const double own = velocity[axis][s.index];
+    const double other = velocity[axis][neighbour(s, axis, side)];
+    const double speed = mix(side == 0 ? other : own, side == 0 ? own : other, axes[axis].fraction[face]);
+    return (1 - 2 * side) * speed * axes[axis].area[face] * unitVolume * section(s, axis);
+  }
+
+  /// The weight on the difference to a neighbour.
+  KINEMA_HOST_DEVICE double weight(const Sample& s, int axis, int side, double diffusivity) const {
+    const double diffusive = diffusivity * conductance(s, axis, side);
+    return hasFlow ? exponentialFit(diffusive, capacity(s.index) * inflow(s, axis, side)) : diffusive;
+  }
+
+  /// Whether flow crosses the grid's face beside an outermost sample.
+  KINEMA_HOST_DEVICE bool isOpening(const Sample& s, int axis, int side) const {
+    if (!hasFlow || axes[axis].isAllWall[side]) return false;
+    if (axes[axis].isAllOpening[side]) return true;
+    const double own = velocity[axis][s.index];
+    if (!(std::fabs(own) * axes[axis].unitLength > leastSpeed)) return false;
+    if (!hasNeighbour(s, axis, 1 - side)) return true;
+    // Beside a wall, a cell's velocity is small but not 0. It falls toward 0 at the face.
+    const double reach = distanceToFace(s, axis, side) / axes[axis].gap[s.at[axis] - side];
+    const double atFace = own + reach * (own - velocity[axis][neighbour(s, axis, 1 - side)]);
+    return atFace / own > 0.5;
+  }
+
+  /// The patch beside a fluid sample, or -1 if that side is no boundary.
+  KINEMA_HOST_DEVICE int patchBeside(const Sample& s, int axis, int side) const {
+    if (!axes[axis].exists) return -1;
+    if (isOutermost(s, axis, side)) return axes[axis].endsHere[side] ? placement.patch[axis][side] : -1;
+    return hasNeighbour(s, axis, side) ? -1 : gridPatchCount;
+  }
+
+  KINEMA_HOST_DEVICE GridFace boundaryFace(const Sample& s, int axis, int side) const {
+    const int patch = patchBeside(s, axis, side);
+    const int face = s.at[axis] + side - 1;
+    const double distance = distanceToFace(s, axis, side) / axes[axis].gap[face];
+    const double toFace = distance == 0 ? infinity<double>
+                                        : axes[axis].conductance[face] * conductingSection(s, axis) *
+                                              largestDiffusivity / (distance * ownResistivity(s, axis));
+    return {s.index,
+            faceArea(s, axis, side),
+            toFace,
+            patch < gridPatchCount && isOpening(s, axis, side) ? inflow(s, axis, side) : 0,
+            std::int8_t(axis),
+            std::int8_t(side),
+            std::int8_t(patch),
+            isOwned(s)};
+  }
+
+  /// A world coordinate of a sample that is moved by `shift` along an axis.
+  KINEMA_HOST_DEVICE double coordinate(const Sample& s, int worldAxis, int axis = 0, double shift = 0) const {
+    double sum = placement.origin[worldAxis];
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a)
+      sum += (axes[a].centre[s.at[a]] + (a == axis ? shift : 0)) * placement.step[a][worldAxis];
+    return sum;
+  }
+
+private:
+  /// A resistivity on faces is infinite at a solid's, so the sample's other faces stand in for it.
+  KINEMA_HOST_DEVICE double ownResistivity(const Sample& s, int axis) const {
+    if (!resistivityIsOnFaces) return resistivity[0][s.index];
+    for (int n = 0; n < 6; ++n) {
+      const int a = (axis + n / 2) % 3;
+      if (hasNeighbour(s, a, n % 2)) return resistivity[a][n % 2 == 0 ? neighbour(s, a, 0) : s.index];
+    }
+    return 1;
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,100 @@
+#include "balance/implicit/grid_system.h"
+
+#include "balance/implicit/grid_level.h"
+#include "linear/krylov.h"
+
+namespace kinema {
+namespace {
+
+/// Past this ratio of conductances, Single rounds away what crosses the poorer ones.
+constexpr double highestContrastInSingle = 1e4;
+/// The same for the ratio of a step to the longest explicit one.
+constexpr double longestStepInSingle = 1e8;
+
+}  // namespace
+
+GridSystem::GridSystem(GridBalance& balance, const GridBalance::Field& field,
+                       std::shared_ptr<const Terms> terms, double inertia)
+    : balance_(balance),
+      context_(balance.geometry().context()),
+      count_(balance.geometry().grid().count()),
+      terms_(std::move(terms)),
+      rows_{balance.geometry().volumes(), nullptr, field.diffusivity, terms_->loss.view(), inertia} {
+  checkRowCount(count_);
+  if (inertia > 0) rows_.volumes.hasFlow = false;
+  roles_ = context_.device().allocate<SampleRole>(count_);
+  rows_.roles = roles_.as<SampleRole>();
+  forEachItem(context_, count_, FindRoles{rows_.volumes, roles_.as<SampleRole>()});
+  for (const Buffer& holds : terms_->holds())
+    forEachItem(context_, listIn<Hold>(holds).count, MarkHeld{holds.as<Hold>(), roles_.as<SampleRole>()});
+  solver_ = std::make_unique<LinearSolver>(context_, matrix(inertia));
+}
+
+LinearOperator GridSystem::matrix(double inertia) {
+  const GridGeometry& geometry = balance_.geometry();
+  const GridVolumes& volumes = rows_.volumes;
+  const bool isStored = volumes.hasFlow || geometry.medium().resistivity;
+  ConductanceRange range{};
+  if (isStored || geometry.grid().isUneven()) {
+    range = geometry.overRanks(reduceItems(context_, count_, SurveyConductances{volumes, rows_.diffusivity}));
+  } else {
+    for (const Axis& axis : geometry.grid().axes) {
+      const double conductance =
+          rows_.diffusivity * axis.anisotropy * volumes.unitVolume / std::pow(axis.unitLength, 2);
+      if (axis.whole().size > 1 && conductance > 0) range.merge({conductance, 1 / conductance, 0});
+    }
+  }
+  const double content = volumes.unitVolume * volumes.capacityScale;
+  LinearOperator matrix;
+  matrix.unit = range.largest > 0 ? range.largest : content * (terms_->stiffness + inertia);
+  if (!std::isnormal(matrix.unit)) matrix.unit = 1;
+  matrix.needsDouble = range.largest * range.inverseLeast > highestContrastInSingle ||
+                       (inertia > 0 && range.largest > longestStepInSingle * inertia * content);
+  matrix.inSingle = [this, &geometry, unit = matrix.unit, isStored] {
+    return std::make_unique<GridLevel<float>>(geometry, rows_, *terms_, unit, isStored);
+  };
+  matrix.inDouble = [this, &geometry, unit = matrix.unit, isStored] {
+    return std::make_unique<GridLevel<double>>(geometry, rows_, *terms_, unit, isStored);
+  };
+  return matrix;
+}
+
+Buffer GridSystem::guess(const RealArray& unknowns, const Load& load) const {
+  Buffer values = context_.device().allocate<double>(count_);
+  forEachItem(context_, count_, FillUnknowns{rows_.roles, unknowns, values.as<double>()});
+  if (load.hasGains) balance_.hold(*terms_, values.as<double>());
+  return values;
+}
+
+Residual GridSystem::residual(const double* values, const Load& load, double* sources) const {
+  const Buffer imbalances = context_.device().allocate<double>(count_);
+  BalanceSums sums = reduceItems(context_, count_,
+                                 FindImbalances{rows_, load.hasGains ? terms_->gain.view() : RealArray(),
+                                                load.extraGain, load.start, values, imbalances.as<double>()});
+  for (const Buffer& feeds : terms_->feeds()) {
+    sums.merge(reduceItems(
+        context_, listIn<Feed>(feeds).count,
+        AddFeedImbalances{rows_, feeds.as<Feed>(), load.hasGains ? 1.0 : 0.0,
+                          feeds == terms_->pointFeeds ? 1.0 : 0.0, values, imbalances.as<double>()}));
+  }
+  sums = balance_.geometry().overRanks(sums);
+  if (sources != nullptr) *sources = sums.sources;
+  return {imbalances, sums.throughput, sums.magnitude, rows_.volumes.hasFlow ? 0.1 : 0};
+}
+
+SolveReport GridSystem::solve(const Buffer& values, const Load& load, const LinearSolver::Goal& goal) {
+  return solver_->solve(
+      values.as<double>(), [&](const double* solution) { return residual(solution, load); }, goal);
+}
+
+double systemBytesPerSample(const Grid& grid, bool variesInSpace, bool hasFlow) {
+  constexpr double solution = sizeof(double) + sizeof(SampleRole) + sizeof(StencilCode);
+  // Where conductances vary, corrections may be in Double, and a block may split into several aggregates.
+  const bool isPlain = !variesInSpace && !grid.isUneven();
+  const double valueBytes = isPlain ? sizeof(float) : sizeof(double);
+  const double vectors = 6 + (hasFlow ? 6 + 2 * KrylovSpace<float>::mostDirections : variesInSpace ? 3 : 0);
+  const double coarseLevels = (isPlain && !hasFlow ? 16 : 48) * (grid.isFlat() ? 2 : 1);
+  return solution + vectors * valueBytes + coarseLevels;
+}
+
+}  // namespace kinema

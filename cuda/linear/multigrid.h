@@ -1,0 +1,15 @@
+// Aggregation multigrid with Krylov-accelerated coarse levels (the K-cycle of Notay and Vassilevski 2008).
+#pragma once
+
+#include <memory>
+
+#include "linear/level.h"
+#include "linear/preconditioner.h"
+
+namespace kinema {
+
+/// Collective. Coarsens `finest`, which must outlive the result.
+template <class Real>
+std::unique_ptr<Preconditioner<Real>> makeMultigrid(Context& context, Level<Real>& finest);
+
+}  // namespace kinema

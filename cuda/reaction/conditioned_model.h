@@ -1,0 +1,39 @@
+// Conditions enter a typed model as further inputs of its rates, so that stages, error control and the bound
+// on the stiffness all see them.
+#pragma once
+
+#include "balance/balance_setup.h"
+
+namespace kinema {
+
+/// The arrays that one field's conditions come to. An Input::Kind::Term has the index `field`·count + plane.
+namespace term {
+enum Plane {
+  gain,  ///< these two are for each unit of volume
+  loss,
+  /// Of the faces with a flux that lie half a cell from their sample: its gain and loss for each unit of
+  /// volume, and their mean loss times the half cell's resistance at a diffusivity of 1.
+  fluxGain,
+  fluxLoss,
+  fluxResistance,
+  /// Of the faces with a value that do: their conductance for each unit of volume, their mean value, and that
+  /// value's weight in a derivative along each of the world's axes.
+  valueWeight,
+  value,
+  slopeX,
+  slopeY,
+  slopeZ,
+  isHeld,
+  heldValue,
+  capacity,
+  count
+};
+}  // namespace term
+
+/// Fills in the model's `freeRates` and `diffusivities`, and adds to its rates the terms of the setup, in
+/// which the model's field n is `conditioned[n]`. `inputChanges` if the input has several time steps. Throws
+/// Error if that takes too many arrays.
+void addConditions(equations::Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned,
+                   const Grid& grid, bool inputChanges);
+
+}  // namespace kinema

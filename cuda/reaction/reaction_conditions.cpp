@@ -1,0 +1,134 @@
+#include "reaction/reaction_conditions.h"
+
+#include "reaction/term_planes.h"
+
+namespace kinema {
+
+using namespace equations;
+
+template <class Real>
+ReactionConditions<Real>::ReactionConditions(Context& context, const ReactionProblem& problem,
+                                             Medium<Real>& medium)
+    : context_(context),
+      problem_(problem),
+      medium_(medium),
+      reads_(problem.balance.conditions.readByLines()),
+      balance_(context, problem.grid, setupOfAllFields(), GridBalance::Use::InTime) {}
+
+// The boundary's fluxes find the Fixed Value faces among the conditions. The model has the diffusivities.
+template <class Real>
+BalanceSetup ReactionConditions<Real>::setupOfAllFields() {
+  BalanceSetup setup = problem_.balance;
+  for (std::size_t f = 0; f < problem_.model.fields.size(); ++f) {
+    const int index = problem_.conditioned.empty() ? -1 : problem_.conditioned[f];
+    fields_.push_back({setup.addField(index, problem_.model.fields[f], problem_.grid, problem_.faces[f]), 0});
+  }
+  return setup;
+}
+
+template <class Real>
+bool ReactionConditions<Real>::change() const {
+  const bool followsFlow = (reads_.places & (1U << inflow | 1U << outflow | 1U << walls)) != 0;
+  return reads_.time || (interval_.first != interval_.second &&
+                         (reads_.arrays || followsFlow || problem_.balance.capacityMap >= 0));
+}
+
+template <class Real>
+void ReactionConditions<Real>::enter(const InputInterval& interval) {
+  const InputInterval old = std::exchange(interval_, interval);
+  if (old.begin == interval.begin && old.first == interval.first && old.second == interval.second) return;
+  mediumWeight_.reset();
+  planesTime_.reset();
+  balance_.setMedium(MediumView());
+}
+
+template <class Real>
+Moment::Instant ReactionConditions<Real>::instantAt(double elapsed) const {
+  return {problem_.method.startTime + elapsed, interval_.weightAt(elapsed)};
+}
+
+template <class Real>
+std::shared_ptr<const Terms> ReactionConditions<Real>::termsAt(int field, double elapsed, bool needsFlow) {
+  const Moment::Instant now = instantAt(needsFlow || change() ? elapsed : interval_.begin);
+  if (mediumWeight_ != now.weight) {
+    mediumWeight_.reset();
+    balance_.setMedium(viewOf(medium_, problem_.grid, problem_.balance, now.weight));
+    mediumWeight_ = now.weight;
+  }
+  if (field == 0) balance_.checkPlaces({now, now}, !problem_.clock.isSteady());
+  return balance_.termsAt(fields_[field], {now, now});
+}
+
+template <class Real>
+const std::vector<Buffer>& ReactionConditions<Real>::planesAt(double elapsed) {
+  if (planesTime_ && (planesTime_ == elapsed || !change())) return planes_;
+  const std::vector<Input>& inputs = problem_.model.inputs;
+  if (!planesTime_) termsOfPlanes_.clear();
+  planesTime_.reset();
+  planes_.resize(inputs.size());
+  termsOfPlanes_.resize(fields_.size());
+  const std::int64_t count = problem_.grid.count();
+  for (int f = 0; f < int(fields_.size()) && (hasLines() || problem_.balance.capacityMap >= 0); ++f) {
+    const std::shared_ptr<const Terms> terms = termsAt(f, elapsed, false);
+    if (terms == termsOfPlanes_[f]) continue;
+    TermPlanes<Real> made{};
+    for (std::size_t n = 0; n < inputs.size(); ++n) {
+      if (inputs[n].kind != Input::Kind::Term || inputs[n].index / term::count != f) continue;
+      const int plane = inputs[n].index % term::count;
+      planes_[n] = balance_.geometry().medium().capacity;
+      if (plane == term::capacity) continue;
+      planes_[n] = context_.device().template allocate<Real>(count);
+      made.planes[plane] = planes_[n].template as<Real>();
+      const Coefficient start = plane == term::gain   ? terms->gain
+                                : plane == term::loss ? terms->loss
+                                                      : Coefficient();
+      forEachItem(context_, count, StoreCoefficient<Real>{start.view(), made.planes[plane]});
+    }
+    const GridVolumes& volumes = balance_.geometry().volumes();
+    const EntryList<Feed> feeds = listIn<Feed>(terms->pointFeeds);
+    forEachItem(context_, feeds.count, SpreadFeeds<Real>{made, volumes, feeds.entries});
+    for (const Buffer& holds : terms->holds())
+      forEachItem(context_, listIn<Hold>(holds).count, SpreadHolds<Real>{made, holds.as<Hold>()});
+    const RuledFaces rules = balance_.ruledFaces(fields_[f], *terms);
+    forEachItem(context_, rules.faces.count, SpreadFaces<Real>{made, volumes, rules});
+    termsOfPlanes_[f] = terms;
+  }
+  planesTime_ = elapsed;
+  return planes_;
+}
+
+template <class Real>
+void ReactionConditions<Real>::hold(double elapsed, const std::vector<Buffer>& fields) {
+  for (int f = 0; f < int(fields.size()) && hasLines(); ++f)
+    balance_.hold(*termsAt(f, elapsed, false), fields[f].as<Real>());
+}
+
+template <class Real>
+void ReactionConditions<Real>::admit(int field, double elapsed, double length, const Buffer& before,
+                                     const Buffer& after) {
+  if (!hasLines()) return;
+  if (problem_.grid.axes[0].cellCentred)
+    balance_.admitInflow(*termsAt(field, elapsed + length / 2, true), length, before.as<Real>(),
+                         after.as<Real>());
+  balance_.hold(*termsAt(field, elapsed + length, false), after.as<Real>());
+}
+
+template <class Real>
+FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Buffer& values,
+                                             const Buffer& rates, const Buffer& diffusivities) {
+  GridBalance::Solution solution{fields_[field], realArrayOf<Real>(values), termsAt(field, elapsed, true)};
+  solution.ownRate = realArrayOf<Real>(rates);
+  solution.ownDiffusivity = realArrayOf<Real>(diffusivities);
+  if (change() && elapsed > interval_.begin) {
+    solution.lapse = 1e-6 * (elapsed - interval_.begin);
+    solution.earlier =
+        balance_.termsAt(fields_[field], {instantAt(elapsed - solution.lapse), instantAt(elapsed)});
+  }
+  const GridGeometry& geometry = balance_.geometry();
+  return {geometry.totalOf(values.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution)};
+}
+
+template class ReactionConditions<float>;
+template class ReactionConditions<double>;
+
+}  // namespace kinema

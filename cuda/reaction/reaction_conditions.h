@@ -1,0 +1,57 @@
+#pragma once
+
+#include "balance/grid_balance.h"
+#include "reaction/reaction_problem.h"
+
+namespace kinema {
+
+/// A typed model's conditions at any time of a run. Fields are numbered as in the model. All is collective.
+template <class Real>
+class ReactionConditions {
+public:
+  /// `problem` and `medium` must outlive this.
+  ReactionConditions(Context& context, const ReactionProblem& problem, Medium<Real>& medium);
+
+  GridBalance& balance() { return balance_; }
+  /// Whether the passes need terms. Fixed Value faces alone do not.
+  bool hasLines() const { return !problem_.balance.conditions.lines.empty(); }
+  /// Whether the terms may change within an interval of the input.
+  bool change() const;
+
+  /// Call once the medium has entered the interval.
+  void enter(const InputInterval& interval);
+
+  /// One for each of the model's inputs, and empty unless that is a Term.
+  const std::vector<Buffer>& planesAt(double elapsed);
+
+  /// Writes the held values, in place.
+  void hold(double elapsed, const std::vector<Buffer>& fields);
+  /// After a scheme has carried a field over a step, brings in its inlets' values and its held ones, in
+  /// place.
+  void admit(int field, double elapsed, double length, const Buffer& before, const Buffer& after);
+
+  /// Whether a report needs the fields' free rates and diffusivities.
+  bool reportsDiffusion() const { return !balance_.setup().conditions.lines.empty(); }
+  FieldReport report(int field, double elapsed, const Buffer& values, const Buffer& rates,
+                     const Buffer& diffusivities);
+
+private:
+  BalanceSetup setupOfAllFields();
+  Moment::Instant instantAt(double elapsed) const;
+  /// Also sets the medium to that time, unless nothing depends on it.
+  std::shared_ptr<const Terms> termsAt(int field, double elapsed, bool needsFlow);
+
+  Context& context_;
+  const ReactionProblem& problem_;
+  Medium<Real>& medium_;
+  const equations::Conditions::Reads reads_;
+  std::vector<GridBalance::Field> fields_;
+  GridBalance balance_;
+  InputInterval interval_;
+  std::optional<double> mediumWeight_;
+  std::optional<double> planesTime_;
+  std::vector<Buffer> planes_;
+  std::vector<std::shared_ptr<const Terms>> termsOfPlanes_;
+};
+
+}  // namespace kinema

@@ -1,0 +1,101 @@
+#include "steady/projection.h"
+
+#include "grid/windows/halo.h"
+#include "linear/sparse_level.h"
+#include "linear/vectors.h"
+#include "steady/projection_kernels.h"
+
+namespace kinema {
+namespace {
+
+// Central differences couple each sample to those two away, so this matrix has no stencil like diffusion's.
+template <class Real>
+std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, double unit) {
+  Context& context = geometry.context();
+  Device& device = context.device();
+  const std::int64_t count = geometry.grid().count();
+  SparseMatrix<Real> matrix{count,
+                            {},
+                            {},
+                            device.allocate<Real>(count),
+                            device.allocate<std::uint32_t>(count),
+                            geometry.ghostExchange(2)};
+  Counts lengths(context, count);
+  AssembleProjection<Real> assemble{{geometry.volumes()},
+                                    1 / unit,
+                                    lengths.data(),
+                                    nullptr,
+                                    matrix.leaks.template as<Real>(),
+                                    matrix.keys.template as<std::uint32_t>()};
+  forEachItem(context, count, assemble, {128});
+  matrix.couplings = device.allocate<Coupling<Real>>(placeRows(context, lengths, count));
+  matrix.starts = lengths.buffer();
+  assemble.couplings = matrix.couplings.template as<Coupling<Real>>();
+  forEachItem(context, count, assemble, {128});
+  return std::make_unique<SparseLevel<Real>>(context, std::move(matrix));
+}
+
+FlowSums measure(const GridGeometry& geometry) {
+  return geometry.overRanks(
+      reduceItems(geometry.context(), geometry.grid().count(), MeasureDivergence{{geometry.volumes()}}));
+}
+
+}  // namespace
+
+template <class Real>
+Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>& world, double velocityScale,
+                            double tolerance) {
+  Context& context = geometry.context();
+  const Grid& grid = geometry.grid();
+  const std::int64_t count = grid.count();
+  checkRowCount(count);
+  const FlowSums before = measure(geometry);
+  Projection result{std::sqrt(before.squares / before.volume), 0, {}};
+
+  double longest = 1;
+  double finest = infinity<double>;
+  for (const Axis& axis : grid.axes) {
+    longest = std::max<double>(longest, axis.whole().size);
+    if (axis.whole().size > 1) finest = std::min(finest, axis.unitLength);
+  }
+  const double unit = std::isfinite(finest) ? geometry.volumes().unitVolume / (finest * finest) : 1;
+  const Buffer pressure = zeroedVector<double>(context, count);
+  const auto findResidual = [&](const double* values) {
+    const Buffer outflows = context.device().allocate<double>(count);
+    forEachItem(context, count, FindOutflows{{geometry.volumes()}, values, outflows.as<double>()}, {128});
+    // Fluid passes through about `longest` samples as it crosses the grid.
+    return Residual{outflows, before.passing / longest, 0, 1};
+  };
+  result.report = LinearSolver(context, {[&] { return projectionLevel<float>(geometry, unit); },
+                                         [&] { return projectionLevel<double>(geometry, unit); }, unit})
+                      .solve(pressure.as<double>(), findResidual,
+                             {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
+  requireConvergence(result.report, "the velocity", tolerance, "Raise Tolerance.");
+
+  MediumView after = geometry.medium();
+  ProjectVelocity<Real> project{{geometry.volumes()}, pressure.as<double>(), {}, velocityScale, {}, {}};
+  for (int a = 0; a < 3; ++a) {
+    if (after.velocity[a]) after.velocity[a] = context.device().duplicate(after.velocity[a]);
+    project.directions[a] = unitVector(geometry.volumes().placement.step[a]);
+    project.engine[a] = after.velocity[a].as<Real>();
+    project.world[a] = world[a].as<Real>();
+  }
+  forEachItem(context, count, project, {64});
+  refreshHalos(context, grid,
+               {after.velocity[0], after.velocity[1], after.velocity[2], world[0], world[1], world[2]});
+  for (const Buffer& component : world) repeatEnds(context, grid, component);
+  geometry.setMedium(std::move(after));
+  result.divergenceAfter = std::sqrt(measure(geometry).squares / before.volume);
+  return result;
+}
+
+template Projection removeDivergence<float>(GridGeometry&, const std::array<Buffer, 3>&, double, double);
+template Projection removeDivergence<double>(GridGeometry&, const std::array<Buffer, 3>&, double, double);
+
+double projectionBytesPerSample(const Grid& grid) {
+  const double couplings = (grid.isFlat() ? 4 : 6) * (grid.isUneven() || grid.startsWithLongitude ? 2 : 1);
+  // Coarsening holds the matrix three times over, at its peak.
+  return 3 * couplings * sizeof(Coupling<float>) + 72;
+}
+
+}  // namespace kinema

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "balance/implicit/grid_system.h"
+
+namespace kinema {
+
+/// One field's steady state. Buffers are over the window, on the device.
+struct SteadyField {
+  Buffer values;               ///< NaN where there is none
+  std::array<Buffer, 3> flux;  ///< diffusive, along the world's axes
+  Buffer links;                ///< 0 where there is no value; empty if there is one everywhere
+  double total = 0;
+  PatchFluxes fluxes{};
+  SolveReport report;
+  std::vector<std::string> warnings;
+};
+
+/// Collective. Throws Error if there is no steady state, or many, or the solve does not converge.
+template <class Real>
+SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& field,
+                             const LinearSolver::Goal& goal);
+
+/// Collective. Fills in all that follows from a solution in Double, in which the samples that are not
+/// `anchored` have no value. With no marks, all have.
+template <class Real>
+void completeSteadyField(GridBalance& balance, const GridBalance::Solution& solution, const Buffer& anchored,
+                         SteadyField& result);
+
+/// The halo that a solve needs.
+inline constexpr int steadyHalo = 2;
+
+}  // namespace kinema

@@ -1,0 +1,148 @@
+#include "vtkKinemaRemoveDivergence.h"
+
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/field_data.h"
+#include "filters/grid/grid_velocity.h"
+#include "filters/steady/steady_run.h"
+#include "linear/vectors.h"
+#include "steady/projection.h"
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkKinemaRemoveDivergence);
+
+namespace kinema {
+namespace {
+
+using PatchKinds = std::array<GridGeometry::PatchKind, gridPatchCount>;
+
+struct ProjectionProblem {
+  GridLayout layout;
+  VectorSource velocity;
+  PatchKinds kinds;
+  double tolerance;
+};
+
+PatchKinds kindsOf(const std::vector<std::string>& walls, const std::vector<std::string>& openings) {
+  PatchKinds kinds{};
+  for (const bool isWall : {true, false}) {
+    for (const std::string& name : isWall ? walls : openings) {
+      const auto patch = std::find(sideNames.begin(), sideNames.end(), name) - sideNames.begin();
+      if (patch == gridPatchCount) {
+        throw Error(isWall ? "Walls" : "Openings", " names '", name, "', but the input has no such patch. ",
+                    "Choose from XMin, XMax, YMin, YMax, ZMin and ZMax.");
+      }
+      if (!isWall && kinds[patch] == GridGeometry::PatchKind::Wall)
+        throw Error("'", name, "' is in both Walls and Openings. Take it out of one of them.");
+      kinds[patch] = isWall ? GridGeometry::PatchKind::Wall : GridGeometry::PatchKind::Opening;
+    }
+  }
+  return kinds;
+}
+
+/// The correction needs somewhere to go along each of the grid's axes.
+void requireEveryComponent(const VectorSource& velocity, const GridLayout& layout) {
+  for (int w = 0; w < 3; ++w) {
+    const FoundArray& found = velocity.components[w].found;
+    if (found && found.onCells != layout.onCells)
+      throw Error("The velocity ", velocity.label,
+                  " is partly on points and partly on cells. Apply Cell Data To Point Data first.");
+    const auto isAlong = [&](const std::array<double, 3>& toAxis) { return toAxis[w] != 0; };
+    if (found || std::none_of(layout.toGrid.begin(), layout.toGrid.end(), isAlong)) continue;
+    throw Error("The velocity ", velocity.label, " has no ", "xyz"[w],
+                " component, which removing its divergence ",
+                "would need. Give it one with Calculator, or take one layer with Extract Subset.");
+  }
+}
+
+template <class Real>
+SolveReport project(Context& context, const ProjectionProblem& problem, GridSeries& series, Frame& frame,
+                    const ShownGrid& output) {
+  const GridLayout& layout = problem.layout;
+  const auto& components = problem.velocity.components;
+  Medium<Real> medium(context, layout.grid, series.mediumSource<Real>(context, layout), false);
+  GridGeometry geometry(context, layout.grid, placementIn(series.shape(), layout), 1, problem.kinds);
+  geometry.setMedium(enterStart(medium, series, layout.grid, {}));
+  std::array<Buffer, 3> world;
+  for (int w = 0; w < 3; ++w) {
+    world[w] =
+        components[w].found
+            ? uploadSamples<Real>(context, layout,
+                                  {{series.shape(), layout, components[w].found, components[w].index}})[0]
+            : zeroedVector<Real>(context, layout.grid.count());
+  }
+  const Projection found = removeDivergence<Real>(geometry, world, layout.velocityScale, problem.tolerance);
+
+  for (const VectorSource::Component& first : components) {
+    if (!first.found || first.index != 0) continue;
+    std::array<Buffer, 3> planes;
+    for (int w = 0; w < 3; ++w) {
+      if (components[w].found.array == first.found.array) planes[components[w].index] = world[w];
+    }
+    EvolvedArray(first.found).writeToOutput<Real>(context, layout, planes.data(), output);
+  }
+  writeValidMask(context, layout, geometry.medium().links, output);
+  setFieldNumbers(frame.outputs[0], "DivergenceBefore", {found.divergenceBefore});
+  setFieldNumbers(frame.outputs[0], "DivergenceAfter", {found.divergenceAfter});
+  return found.report;
+}
+
+}  // namespace
+}  // namespace kinema
+
+void vtkKinemaRemoveDivergence::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  for (const std::string& name : this->Walls) os << indent << "Wall: " << name << "\n";
+  for (const std::string& name : this->Openings) os << indent << "Opening: " << name << "\n";
+}
+
+void vtkKinemaRemoveDivergence::AddWall(const char* patch) {
+  if (!kinema::textOf(patch).empty()) this->Walls.emplace_back(patch);
+  this->Modified();
+}
+
+void vtkKinemaRemoveDivergence::ClearWalls() {
+  this->Walls.clear();
+  this->Modified();
+}
+
+void vtkKinemaRemoveDivergence::AddOpening(const char* patch) {
+  if (!kinema::textOf(patch).empty()) this->Openings.emplace_back(patch);
+  this->Modified();
+}
+
+void vtkKinemaRemoveDivergence::ClearOpenings() {
+  this->Openings.clear();
+  this->Modified();
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaRemoveDivergence::StartRun(vtkDataObject* input,
+                                                                 const kinema::RunSettings& settings) {
+  using namespace kinema;
+  auto series = this->OpenSeries(input, settings);
+  series->shape().requireRightAngles("removing divergence");
+  const VectorSource velocity =
+      findGridVelocity(gridIn(input), series->shape(), this->GetVelocitySelection());
+  ProjectionProblem problem{{series->shape(), velocity.isOnCells(), this->GetGridOptions()},
+                            velocity,
+                            kindsOf(this->Walls, this->Openings),
+                            this->GetTolerance()};
+  requireEveryComponent(velocity, problem.layout);
+  problem.layout.distribute(series->ranks(), projectionHalo);
+  this->ReviewInput(*series, input, {}, false);
+  std::vector<FoundArray> arrays;
+  this->EvolvedNames.clear();
+  for (const VectorSource::Component& component : velocity.components) {
+    if (component.found) this->EvolvedNames.push_back(arrays.emplace_back(component.found).name());
+  }
+
+  const bool usesDouble = settings.usesDouble(anyIsDouble(arrays));
+  const auto count = double(problem.layout.grid.count());
+  const double vectorBytes = 3.0 * double(usesDouble ? sizeof(double) : sizeof(float));
+  const MemoryNeed need{
+      count * (projectionBytesPerSample(problem.layout.grid) + 2 * vectorBytes + solidBytes),
+      count * vectorBytes};
+  Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
+  return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
+    return (usesDouble ? project<double> : project<float>)(context, problem, arguments...);
+  });
+}

@@ -1,0 +1,39 @@
+/**
+ * @class vtkKinemaRemoveDivergence
+ * @brief Replaces a grid's velocity with the nearest one that has no divergence and crosses no wall.
+ *
+ * The divergence is the one that the Conservative scheme and vtkKinemaSteadyState see. The output has the
+ * field data `DivergenceBefore` and `DivergenceAfter`. Conditions are not used.
+ */
+#pragma once
+
+#include "vtkKinemaSteadyFilter.h"
+
+class VTKKINEMAFILTERS_EXPORT vtkKinemaRemoveDivergence : public vtkKinemaSteadyFilter {
+public:
+  static vtkKinemaRemoveDivergence* New();
+  vtkTypeMacro(vtkKinemaRemoveDivergence, vtkKinemaSteadyFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  ///@{
+  /// Faces, from XMin to ZMax, that are all wall or all opening. On any other, a sample is an opening if the
+  /// input's flow crosses the face there.
+  void AddWall(const char* patch);
+  void ClearWalls();
+  const std::vector<std::string>& GetWalls() const { return this->Walls; }
+  void AddOpening(const char* patch);
+  void ClearOpenings();
+  const std::vector<std::string>& GetOpenings() const { return this->Openings; }
+  ///@}
+
+protected:
+  vtkKinemaRemoveDivergence() : vtkKinemaSteadyFilter(1e-6) {}
+  ~vtkKinemaRemoveDivergence() override = default;
+
+  bool UsesVelocity() const override { return true; }
+  std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
+
+private:
+  std::vector<std::string> Walls;
+  std::vector<std::string> Openings;
+};

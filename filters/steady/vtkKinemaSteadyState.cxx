@@ -1,0 +1,147 @@
+#include "vtkKinemaSteadyState.h"
+
+#include <numeric>
+
+#include "filters/arrays/settings.h"
+#include "filters/steady/steady_run.h"
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkKinemaSteadyState);
+
+namespace kinema {
+namespace {
+
+struct SteadyProblem {
+  GridLayout layout;
+  BalanceSetup setup;
+  std::vector<double> diffusivities;
+  /// The input's arrays of the fields' names, whose missing values mark solids.
+  std::vector<FoundArray> ownArrays;
+  FillValues fillValues;
+  double tolerance;
+};
+
+template <class Real>
+SolveReport solveFields(Context& context, const SteadyProblem& problem, GridSeries& series, Frame& frame,
+                        const ShownGrid& output) {
+  const GridLayout& layout = problem.layout;
+  Medium<Real> medium(context, layout.grid, series.mediumSource<Real>(context, layout), false);
+  for (const FoundArray& own : problem.ownArrays)
+    medium.addSolids(uploadSamples<Real>(context, series.shape(), layout, own).front(), problem.fillValues);
+  GridBalance balance(context, layout.grid, problem.setup, GridBalance::Use::Steady);
+  balance.setMedium(enterStart(medium, series, layout.grid, problem.setup));
+  checkMaps(medium, problem.setup, problem.fillValues);
+  const Moment::Instant now{problem.setup.startTime, balance.geometry().medium().weight};
+  balance.checkPlaces({now, now}, false);
+
+  const std::vector<std::string>& names = problem.setup.conditions.fields;
+  SolveReport all;
+  for (int n = 0; n < int(names.size()); ++n) {
+    const auto onProgress = [&](double done) { context.setProgress((n + done) / double(names.size())); };
+    const SteadyField field =
+        solveSteadyState<Real>(balance, {n, problem.diffusivities[n]}, {problem.tolerance, 0, onProgress});
+    writeField<Real>(context, layout, field, names[n], names[n] + "_Flux", output);
+    writeBalance(frame.outputs[0], names[n], {{field.total, field.fluxes}});
+    if (n == 0) writeValidMask(context, layout, field.links, output);
+    frame.warnings.insert(frame.warnings.end(), field.warnings.begin(), field.warnings.end());
+    all = {all.iterations + field.report.iterations, std::max(all.residual, field.report.residual)};
+  }
+  makeActiveScalars(output, names.front(), layout.onCells);
+  return all;
+}
+
+}  // namespace
+}  // namespace kinema
+
+vtkKinemaSteadyState::vtkKinemaSteadyState() : vtkKinemaSteadyFilter(1e-6) {
+  this->SetInputArrayToProcess(VELOCITY, 0, 0, 0, "None");
+  this->DeclareArray(DIFFUSIVITY_ARRAY);
+}
+
+void vtkKinemaSteadyState::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Diffusivity:";
+  for (const double value : this->Diffusivity) os << " " << value;
+  os << "\n" << indent << "Association: " << this->Association << "\n";
+}
+
+void vtkKinemaSteadyState::SetDiffusivity(double value) {
+  if (this->Diffusivity == std::vector{value}) return;
+  this->ClearDiffusivity();
+  this->AddDiffusivity(value);
+}
+
+void vtkKinemaSteadyState::AddDiffusivity(double value) {
+  this->Diffusivity.push_back(value);
+  this->Modified();
+}
+
+void vtkKinemaSteadyState::ClearDiffusivity() {
+  this->Diffusivity.clear();
+  this->Modified();
+}
+
+bool vtkKinemaSteadyState::UsesVelocity() const {
+  const kinema::VectorSelection velocity = this->GetVelocitySelection();
+  return velocity.whole.isSet() || velocity.isSeparate();
+}
+
+std::unique_ptr<kinema::Run> vtkKinemaSteadyState::StartRun(vtkDataObject* input,
+                                                            const kinema::RunSettings& settings) {
+  using namespace kinema;
+  vtkDataSet* grid = gridIn(input);
+  const GridShape shape(grid);
+  shape.requireRightAngles("diffusion");
+  const ConditionsRequest posed = this->PoseConditions(grid, {}, settings);
+  const std::vector<std::string>& names = posed.conditions.fields;
+  if (names.empty()) {
+    throw Error(
+        "Conditions names no field, so there is nothing to solve for. Type lines such as T = 100 on XMin ",
+        "and T = 20 on XMax.");
+  }
+  auto series = this->OpenSeries(input, settings, posed.maps());
+  if (!posed.conditions.warning.empty()) this->Warn(posed.conditions.warning);
+
+  std::vector<int> fields(names.size());
+  std::iota(fields.begin(), fields.end(), 0);
+  std::vector<FoundArray> own;
+  this->EvolvedNames.clear();
+  for (const int field : fields) {
+    if (const FoundArray found = posed.arrayOfField(grid, field)) own.push_back(found);
+    this->EvolvedNames.insert(this->EvolvedNames.end(), {names[field], names[field] + "_Flux"});
+  }
+  const GridMedium medium(grid, shape, series->selection());
+  const auto association = checkedChoice<Associations>("Association", this->Association, ASSOCIATION_CELLS);
+  const bool onCells = association != ASSOCIATION_AUTO ? association == ASSOCIATION_CELLS
+                       : own.empty()                   ? belongsOnCells(grid, medium.arrays())
+                                                       : own.front().onCells;
+  const bool usesDouble = settings.usesDouble(anyIsDouble(own) || anyIsDouble(medium.arrays()));
+
+  GridOptions options = this->GetOptionsOfFields();
+  posed.openPeriodicAxes(options, names.size());
+  const GridLayout layout(shape, onCells, options);
+  const std::vector<double> diffusivities =
+      diffusivityOfEach(this->Diffusivity, names.size(), "fields in Conditions");
+  const kinema::FillValues fills{this->GetMaskFillValues() != 0, options.fillValues};
+  SteadyProblem problem{
+      layout, posed.setupFor(shape, layout, fields), diffusivities, own, fills, this->GetTolerance()};
+  const auto faceValues = this->ShareBoundaryValues(names.size(), usesDouble);
+  for (const int field : fields)
+    problem.setup.addField(field, names[field], problem.layout.grid,
+                           problem.layout.toEngineFaces(faceValues[field]));
+  closeFixedFaces(problem.layout.grid);
+  problem.layout.distribute(series->ranks(), steadyHalo);
+  this->ReviewInput(*series, input, own, problem.fillValues.areLarge);
+
+  const std::size_t valueBytes = usesDouble ? sizeof(double) : sizeof(float);
+  const bool varies = this->GetSelection(DIFFUSIVITY_ARRAY).isSet();
+  // The arrays of earlier fields stay on the device, for a filter downstream.
+  const double planes = (varies ? 6 : 0) + (this->UsesVelocity() ? 3 : 0) + 4.0 * double(names.size() - 1);
+  MemoryNeed need = steadyMemoryNeed(problem.layout.grid, valueBytes, planes, varies, this->UsesVelocity());
+  need.working += termBytes(problem.layout.grid, problem.setup, sizeof(double), 1);
+  need.frame *= double(names.size());
+  Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
+  return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
+    return (usesDouble ? solveFields<double> : solveFields<float>)(context, problem, arguments...);
+  });
+}

@@ -1,0 +1,59 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <KinemaProxy name="KinemaRemoveDivergence" class="vtkKinemaRemoveDivergence" label="Remove Divergence">
+      <Documentation short_help="Make a measured or interpolated velocity fit for transport.">
+        Replaces the velocity with the nearest one that has no divergence and crosses no wall, under the same name. The field
+        data DivergenceBefore and DivergenceAfter are root mean squares. Use it for an incompressible flow, before Steady State or
+        the Conservative scheme.
+      </Documentation>
+      <!-- include grid_input -->
+      <!-- include velocity -->
+      <StringVectorProperty name="Walls" label="Walls" command="AddWall" clean_command="ClearWalls"
+                            repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
+        <KinemaListDomain name="list"/>
+        <Documentation>
+          Faces, from XMin to ZMax, that no flow may cross. On any other face, flow may cross wherever the input's does.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Openings" label="Openings" command="AddOpening" clean_command="ClearOpenings"
+                            repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
+        <KinemaListDomain name="list"/>
+        <Documentation>
+          Faces, from XMin to ZMax, that flow may cross even where the input's does not.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="Tolerance" label="Tolerance" command="SetTolerance" number_of_elements="1"
+                            default_values="1e-6" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>
+          The divergence allowed, summed over the grid, as a fraction of the flow through it.
+        </Documentation>
+      </DoubleVectorProperty>
+      <!-- include precision -->
+      <!-- include published_times -->
+      <PropertyGroup label="Arrays">
+        <Property name="Velocity"/>
+        <Property name="VelocityX"/>
+        <Property name="VelocityY"/>
+        <Property name="VelocityZ"/>
+      </PropertyGroup>
+      <PropertyGroup label="Boundaries">
+        <Property name="Walls"/>
+        <Property name="Openings"/>
+      </PropertyGroup>
+      <PropertyGroup label="Method">
+        <Property name="Tolerance"/>
+        <Property name="Precision"/>
+      </PropertyGroup>
+      <!-- include boundaries -->
+      <!-- include grid -->
+      <!-- include velocity_units -->
+      <!-- include device -->
+      <!-- include status -->
+      <Hints>
+        <!-- include hints -->
+        <KinemaDisplay array_property="Velocity" image="Slice"/>
+      </Hints>
+    </KinemaProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

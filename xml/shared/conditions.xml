@@ -1,0 +1,46 @@
+<StringVectorProperty name="Conditions" label="Conditions" command="SetConditions" number_of_elements="1"
+                      default_values="" panel_widget="kinema_editor">
+  <Hints>
+    <Widget type="multi_line"/>
+    <KinemaExample name="Hot face, cold face" text="T(0) = 20;T = 100 on XMin;T = 20 on XMax"/>
+    <KinemaExample name="Heater and convective walls"
+                   text="T(0) = 20;flux(T) = 100*(20 - T) on boundary  # h*(ambient - T);flux(T) = 5000 on XMin"/>
+    <KinemaExample name="Heat source inside" text="T(0) = 20;source(T) = 1  # for each unit of volume;T = 20 on boundary"/>
+    <KinemaExample name="Inlet" text="c(0) = 0;c = 1 on inflow"/>
+    <KinemaExample name="Leak with decay and a clean inlet"
+                   text="c(0) = 0;source(c) = 2 at (0, 0, 0)  # where the leak is;source(c) = -0.1*c;c = 0 on inflow"/>
+    <KinemaExample name="Age of air or water" text="age(0) = 0;source(age) = 1;age = 0 on inflow"/>
+  </Hints>
+  <Documentation>
+    One statement a line. T(0) = 20 makes a field. T = 100 on XMin holds a value on the boundary, and
+    T = 350 in x^2 + y^2 &lt; 0.01 holds it in a region. flux(T) = 100*(20 - T) on walls is what enters through each unit of area.
+    source(T) = 5 - 0.1*T is for each unit of volume, and source(T) = 5 at (1, 2, 0.5) is all at one point. After on come XMin to
+    ZMax, inflow, outflow, walls, boundary or a test, joined by and, or and not. Values may use x, y, z, t and input arrays.
+  </Documentation>
+</StringVectorProperty>
+<DoubleVectorProperty name="Capacity" label="Capacity" command="SetCapacity" number_of_elements="1"
+                      default_values="1" panel_visibility="advanced">
+  <DoubleRangeDomain name="range" min="0"/>
+  <Documentation>
+    How much a unit of volume holds for each unit of the field. For heat it is density times specific heat, and
+    the diffusivity is then the conductivity.
+  </Documentation>
+</DoubleVectorProperty>
+<StringVectorProperty name="CapacityArray" label="Capacity Array" command="SetInputArrayToProcess"
+                      number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
+                      default_values="7;0;0;0;None" panel_visibility="advanced">
+  <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+    <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+  </ArrayListDomain>
+  <Documentation>A factor on Capacity that varies in space.</Documentation>
+</StringVectorProperty>
+<DoubleVectorProperty name="Anisotropy" label="Anisotropy" command="SetAnisotropy" number_of_elements="3"
+                      default_values="1 1 1" panel_visibility="advanced">
+  <Documentation>Factors on the diffusivity along X, Y and Z.</Documentation>
+</DoubleVectorProperty>
+<PropertyGroup label="Conditions">
+  <Property name="Conditions"/>
+  <Property name="Capacity"/>
+  <Property name="CapacityArray"/>
+  <Property name="Anisotropy"/>
+</PropertyGroup>
