@@ -22,6 +22,14 @@
           Faces, from XMin to ZMax, that flow may cross even where the input's does not.
         </Documentation>
       </StringVectorProperty>
+      <DoubleVectorProperty name="WallSpeed" label="Wall Speed" command="SetWallSpeed" number_of_elements="1"
+                            default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>
+          Where the input's flow crosses a face no faster than this, that part of the face is a wall. Raise it until only the
+          real inlets and outlets are left.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="Tolerance" label="Tolerance" command="SetTolerance" number_of_elements="1"
                             default_values="1e-6" panel_visibility="advanced">
         <DoubleRangeDomain name="range" min="0"/>
@@ -40,6 +48,7 @@
       <PropertyGroup label="Boundaries">
         <Property name="Walls"/>
         <Property name="Openings"/>
+        <Property name="WallSpeed"/>
       </PropertyGroup>
       <PropertyGroup label="Method">
         <Property name="Tolerance"/>

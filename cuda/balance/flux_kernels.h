@@ -146,15 +146,21 @@ struct FindInnerFlux {
   Real* components[3];
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const Sample s = field.volumes.sampleAt(index);
+    const GridVolumes& grid = field.volumes;
+    const auto* values = static_cast<const double*>(field.values.values);
+    const Sample s = grid.sampleAt(index);
     Vec3d flux{};
-    if (field.volumes.isFluid(s)) {
+    if (grid.isFluid(s)) {
       KINEMA_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        if (!field.volumes.axes[axis].exists) continue;
-        const double low = field.weightOfFace(s, axis, 0);
-        flux += (low * field.fluxThrough(s, axis, 0) + (1 - low) * field.fluxThrough(s, axis, 1)) *
-                directions[axis];
+        double slope = 0;
+        KINEMA_UNROLL
+        for (int side = 0; side < 2; ++side) {
+          if (!grid.hasNeighbour(s, axis, side)) continue;
+          slope += grid.axes[axis].slope[side][s.at[axis]] * grid.materialBetween(s, axis, side) *
+                   (values[grid.neighbour(s, axis, side)] - values[index]);
+        }
+        flux += -field.rules.diffusivity * slope * grid.stretch(s, axis) * directions[axis];
       }
     }
     KINEMA_UNROLL

@@ -79,7 +79,7 @@ public:
   const ConductanceRange& conductances();
 
   PatchFluxes patchFluxes(const Solution& solution);
-  /// The three components, in the world, of the diffusive flux at each sample.
+  /// The three components, in the world, of the diffusive flux at each sample. The values must be in Double.
   template <class Real>
   std::array<Buffer, 3> diffusiveFlux(const Solution& solution);
 

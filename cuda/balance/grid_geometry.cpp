@@ -14,6 +14,12 @@ double centreOf(const Axis& axis, int i) {
   return axis.whole().size > 1 ? axis.whole().centre(axis.whole().inside(axis.first + i)) : 0;
 }
 
+double distanceToFace(const Axis& axis, int i, int side) {
+  const int face = i + side - 1;
+  if (!axis.isPeriodic() && i == side * (axis.size - 1)) return axis.cellCentred ? axis.gap(face) / 2 : 0;
+  return (side == 1 ? axis.fraction(face) : 1 - axis.fraction(face)) * axis.gap(face);
+}
+
 /// The positions of the whole axis's two ends.
 std::array<double, 2> endsOf(const Axis& window) {
   const Axis& axis = window.whole();
@@ -37,8 +43,8 @@ std::vector<std::pair<int, double>> samplesAround(const Axis& axis, double posit
 }  // namespace
 
 GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlacement& placement,
-                           double capacity, const std::array<PatchKind, gridPatchCount>& kinds)
-    : context_(context), grid_(grid), tables_(context.device()) {
+                           double capacity, const OpeningRules& openings)
+    : context_(context), grid_(grid), wallSpeed_(openings.wallSpeed), tables_(context.device()) {
   volumes_.lattice = grid.lattice();
   volumes_.placement = placement;
   volumes_.unitVolume = grid.axes[0].unitLength * grid.axes[1].unitLength * grid.axes[2].unitLength;
@@ -58,14 +64,24 @@ GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlaceme
             : geometry.width;
     const double scale = axis.anisotropy * volumes_.unitVolume / (axis.unitLength * axis.unitLength);
     geometry.conductance = tables_.add(axis, [&](int i) { return scale * axis.area(i) / axis.gap(i); });
+    geometry.stretch =
+        tables_.add(axis, [&](int i) { return grid.startsWithLongitude ? 1 / axis.shrinkage(i) : 1; });
+    for (int side = 0; side < 2; ++side) {
+      geometry.slope[side] = tables_.add(axis, [&](int i) {
+        const double other = distanceToFace(axis, i, 1 - side);
+        return (2 * side - 1) * axis.anisotropy * other /
+               ((other + distanceToFace(axis, i, side)) * axis.gap(i + side - 1) * axis.unitLength);
+      });
+      geometry.distance[side] = tables_.add(axis, [&](int i) { return distanceToFace(axis, i, side); });
+    }
     geometry.unitLength = axis.unitLength;
     geometry.ownedBegin = axis.halo[0];
     geometry.ownedEnd = axis.size - axis.halo[1];
     geometry.exists = axis.whole().size > 1;
     for (int side = 0; side < 2; ++side) {
       geometry.endsHere[side] = axis.faces[side] != Boundary::Cut;
-      geometry.isAllWall[side] = kinds[placement.patch[a][side]] == PatchKind::Wall;
-      geometry.isAllOpening[side] = kinds[placement.patch[a][side]] == PatchKind::Opening;
+      geometry.isAllWall[side] = openings.kinds[placement.patch[a][side]] == PatchKind::Wall;
+      geometry.isAllOpening[side] = openings.kinds[placement.patch[a][side]] == PatchKind::Opening;
     }
   }
   setMedium({});
@@ -78,7 +94,7 @@ void GridGeometry::setMedium(MediumView medium) {
   };
   volumes_.links = medium_.links.as<Links>();
   volumes_.hasFlow = medium_.velocity[0] || medium_.velocity[2];
-  volumes_.leastSpeed = stillFraction * medium_.fastestSpeed;
+  volumes_.leastSpeed = std::max(wallSpeed_, stillFraction * medium_.fastestSpeed);
   volumes_.resistivityIsOnFaces = medium_.resistivity.isOnFaces();
   volumes_.largestDiffusivity = medium_.largestDiffusivity;
   volumes_.capacityFactor = view(medium_.capacity, 1);

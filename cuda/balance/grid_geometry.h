@@ -36,14 +36,20 @@ struct PointShare {
   double share;
 };
 
+enum class PatchKind { FromFlow, Wall, Opening };
+
+/// What the user has said of where flow may cross the boundary.
+struct OpeningRules {
+  std::array<PatchKind, gridPatchCount> kinds{};
+  double wallSpeed = 0;  ///< slower flow through a face does not make it an opening
+};
+
 /// A grid's control volumes on a device, and the sites that conditions are evaluated at.
 class GridGeometry {
 public:
-  enum class PatchKind { FromFlow, Wall, Opening };
-
   /// `grid` must outlive this.
   GridGeometry(Context& context, const Grid& grid, const GridPlacement& placement, double capacity = 1,
-               const std::array<PatchKind, gridPatchCount>& kinds = {});
+               const OpeningRules& openings = {});
 
   Context& context() const { return context_; }
   const Grid& grid() const { return grid_; }
@@ -75,6 +81,7 @@ private:
 
   Context& context_;
   const Grid& grid_;
+  const double wallSpeed_;
   GridTables<double> tables_;
   MediumView medium_;
   GridVolumes volumes_{};

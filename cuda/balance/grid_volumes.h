@@ -45,9 +45,13 @@ struct GridVolumes {
     const double* gap;
     const double* fraction;
     const double* area;
+    const double* distance[2];  ///< from a sample to each of its faces
     /// The width, times the factor by which meridians converge on the conductances of axis 0.
     const double* widthAcross;
     const double* conductance;  ///< of a face whose other two widths are 1
+    /// The weight of the difference to each neighbour in the gradient at a sample, times the anisotropy.
+    const double* slope[2];
+    const double* stretch;  ///< 1 over the factor by which meridians converge
     double unitLength;
     int ownedBegin;
     int ownedEnd;
@@ -63,7 +67,7 @@ struct GridVolumes {
   double unitVolume;
   const Links* links;
   RealArray velocity[3];
-  double leastSpeed;  ///< slower flow through a face is taken for round-off
+  double leastSpeed;  ///< slower flow through a face does not make it an opening
   /// The largest diffusivity over each sample's, or each face's; uniformly 1 without an array.
   RealArray resistivity[3];
   bool resistivityIsOnFaces;
@@ -72,6 +76,9 @@ struct GridVolumes {
   double capacityScale;
   bool hasFlow;
   bool isOnCells;
+
+  /// Whether there is one material, and no flow.
+  KINEMA_HOST_DEVICE bool isPlain() const { return resistivity[0].values == nullptr && !hasFlow; }
 
   /// A repeated end is past the lattice's size.
   KINEMA_HOST_DEVICE Sample sampleAt(std::int64_t index) const {
@@ -117,7 +124,9 @@ struct GridVolumes {
   }
 
   KINEMA_HOST_DEVICE std::int64_t neighbour(const Sample& s, int axis, int side) const {
-    return lattice.neighbour<0>(s, axis, 2 * side - 1);
+    const int last = lattice.size[axis] - 1;
+    const int step = s.at[axis] != side * last ? 1 : lattice.periodic[axis] ? -last : 0;
+    return s.index + (2 * side - 1) * step * (axis == 0 ? 1 : lattice.stride[axis]);
   }
 
   KINEMA_HOST_DEVICE Sample neighbourSample(Sample s, int axis, int side) const {
@@ -133,32 +142,42 @@ struct GridVolumes {
     return axes[b].width[s.at[b]] * axes[c].width[s.at[c]];
   }
 
+  /// How many times shorter than at the equator a spacing along the axis is.
+  KINEMA_HOST_DEVICE double stretch(const Sample& s, int axis) const {
+    return axis == 0 ? axes[1].stretch[s.at[1]] * axes[2].stretch[s.at[2]] : 1;
+  }
+
   KINEMA_HOST_DEVICE double conductingSection(const Sample& s, int axis) const {
     return axis == 0 ? axes[1].widthAcross[s.at[1]] * axes[2].widthAcross[s.at[2]] : section(s, axis);
   }
 
   KINEMA_HOST_DEVICE double faceArea(const Sample& s, int axis, int side) const {
-    const double across = axis == 0 ? std::sqrt(section(s, 0) * conductingSection(s, 0)) : section(s, axis);
+    const double across = section(s, axis) * stretch(s, axis);
     return unitVolume / axes[axis].unitLength * axes[axis].area[s.at[axis] + side - 1] * across;
   }
 
   KINEMA_HOST_DEVICE double distanceToFace(const Sample& s, int axis, int side) const {
-    const int face = s.at[axis] + side - 1;
-    const double gap = axes[axis].gap[face];
-    if (isOutermost(s, axis, side)) return isOnCells ? gap / 2 : 0;
-    return (side == 1 ? axes[axis].fraction[face] : 1 - axes[axis].fraction[face]) * gap;
+    return axes[axis].distance[side][s.at[axis]];
   }
 
-  /// To a neighbour, for a diffusivity of 1. The two half cells are resistors in series.
-  KINEMA_HOST_DEVICE double conductance(const Sample& s, int axis, int side) const {
-    const int face = s.at[axis] + side - 1;
-    const double whole = axes[axis].conductance[face] * conductingSection(s, axis);
-    if (resistivity[0].values == nullptr) return whole;
+  KINEMA_HOST_DEVICE double evenConductance(const Sample& s, int axis, int side) const {
+    return axes[axis].conductance[s.at[axis] + side - 1] * conductingSection(s, axis);
+  }
+
+  /// The factor on the diffusivity between a sample and its neighbour. Their half cells are resistors in
+  /// series.
+  KINEMA_HOST_DEVICE double materialBetween(const Sample& s, int axis, int side) const {
+    if (resistivity[0].values == nullptr) return 1;
     const std::int64_t other = neighbour(s, axis, side);
     const double low = resistivity[axis][side == 0 ? other : s.index];
     const double high = resistivityIsOnFaces ? low : resistivity[axis][side == 0 ? s.index : other];
-    const double fraction = axes[axis].fraction[face];
-    return whole * largestDiffusivity / (fraction * low + (1 - fraction) * high);
+    const double fraction = axes[axis].fraction[s.at[axis] + side - 1];
+    return largestDiffusivity / (fraction * low + (1 - fraction) * high);
+  }
+
+  /// To a neighbour, for a diffusivity of 1.
+  KINEMA_HOST_DEVICE double conductance(const Sample& s, int axis, int side) const {
+    return evenConductance(s, axis, side) * materialBetween(s, axis, side);
   }
 
   /// The volume that enters through a face in a unit of time, as the Conservative scheme finds it.
@@ -171,8 +190,10 @@ struct GridVolumes {
     return (1 - 2 * side) * speed * axes[axis].area[face] * unitVolume * section(s, axis);
   }
 
-  /// The weight on the difference to a neighbour.
+  /// The weight on the difference to a neighbour. `IsPlain` promises isPlain().
+  template <bool IsPlain = false>
   KINEMA_HOST_DEVICE double weight(const Sample& s, int axis, int side, double diffusivity) const {
+    if constexpr (IsPlain) return diffusivity * evenConductance(s, axis, side);
     const double diffusive = diffusivity * conductance(s, axis, side);
     return hasFlow ? exponentialFit(diffusive, capacity(s.index) * inflow(s, axis, side)) : diffusive;
   }

@@ -198,6 +198,8 @@ struct AdmitInflow {
 
 template <class Real>
 struct StoreCoefficient {
+  static constexpr int itemsPerThread = 4;
+
   RealArray from;
   Real* to;
 

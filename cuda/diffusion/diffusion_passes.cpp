@@ -53,12 +53,12 @@ void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const Index
       });
 }
 
-/// Nothing if the pass needs no more than diffusion. `standIn` is any array that it reads.
+/// `standIn` is any array that the pass reads.
 template <class Real>
-std::optional<PassSources<Real>> sourcesOf(const PassTerms& pass, double rate, const Real* standIn) {
+PassSources<Real> sourcesOf(const PassTerms& pass, double rate, const Real* standIn) {
   const Buffer& capacity = pass.geometry.medium().capacity;
   const Coefficient& gain = pass.earlier != nullptr ? pass.change : pass.terms.gain;
-  if (gain.isZero() && pass.terms.loss.isZero() && !capacity) return std::nullopt;
+
   const auto plane = [&](const Coefficient& part, double weight) {
     return part.values ? ScaledPlane<Real>{part.values.as<Real>(), Real(weight), 0}
                        : ScaledPlane<Real>{standIn, 0, Real(weight * part.uniform)};
@@ -194,11 +194,15 @@ void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, 
                             : conductor.links     ? Material::Masked
                                                   : Material::Uniform;
   const auto* input = in.values.template as<Real>();
-  const std::optional<PassSources<Real>> sources =
-      terms != nullptr ? sourcesOf(*terms, rate, input) : std::nullopt;
+  const PassSources<Real> sources = terms != nullptr ? sourcesOf(*terms, rate, input) : PassSources<Real>{};
+  // A stage can take an even loss as part of its input's weight, unless a sample may be insulated all round.
+  const bool foldsLoss = IsStage && material != Material::Varying;
+  const bool needsSources = sources.gain.weight != 0 || sources.gain.base != 0 || sources.loss.weight != 0 ||
+                            sources.capacity.weight != 0 || (sources.loss.base != 0 && !foldsLoss) ||
+                            (terms != nullptr && material == Material::Varying);
   const auto runPass = [&](auto kind, auto hasSources) {
     Diffuse<Real, kind, IsStage, hasSources> diffuse{};
-    diffuse.sources = sources.value_or(PassSources<Real>());
+    diffuse.sources = sources;
     diffuse.lattice = lattice_;
     diffuse.out = out.as<Real>();
     diffuse.weights = weights_;
@@ -209,16 +213,21 @@ void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, 
     diffuse.faces = faces;
     diffuse.rate = Real(terms != nullptr ? rate * terms->stableStep * terms->diffusivity * stiffness_ : rate);
     diffuse.in = input;
-    diffuse.inWeight = Real(in.weight);
+    diffuse.inWeight = Real(in.weight) - (hasSources ? 0 : sources.loss.base);
     diffuse.older = older.values.template as<Real>();
     diffuse.olderWeight = Real(older.weight);
     diffuse.first = first.values.template as<Real>();
     diffuse.firstWeight = Real(first.weight);
     run(context_, diffuse);
   };
-  withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
-    withFlag(sources.has_value(), [&](auto hasSources) { runPass(kind, hasSources); });
-  });
+  if (!IsStage && terms != nullptr && terms->diffusivity == 0) {
+    if constexpr (!IsStage)
+      runPass(std::integral_constant<Material, Material::Insulating>(), std::true_type());
+  } else {
+    withConstant<Material::Uniform, Material::Masked, Material::Varying>(material, [&](auto kind) {
+      withFlag(needsSources, [&](auto hasSources) { runPass(kind, hasSources); });
+    });
+  }
   if (terms != nullptr) applyFeeds(context_, *terms, rate, !IsStage, input, out.as<Real>());
 }
 

@@ -7,8 +7,9 @@ namespace kinema {
 
 enum class Material {
   Uniform,
-  Masked,  ///< uniform, with solids
-  Varying  ///< has a resistivity, 1 / diffusivity, which is infinite in solids
+  Masked,     ///< uniform, with solids
+  Varying,    ///< has a resistivity, 1 / diffusivity, which is infinite in solids
+  Insulating  ///< only the sources act
 };
 
 template <class Real>
@@ -52,7 +53,7 @@ KINEMA_HOST_DEVICE Real survivingFraction(Real lost) {
 /// `rate·L(in) + inWeight·in + olderWeight·older + firstWeight·first`. `out` may be `older`.
 template <class Real, Material Kind, bool IsStage, bool HasSources = false>
 struct Diffuse : Pointwise<Real> {
-  static constexpr int reach = 1;
+  static constexpr int reach = Kind == Material::Insulating ? 0 : 1;
   DiffusionWeights<Real> weights;
   const Links* links;
   const Real* resistivity[3];  ///< the same array thrice, unless it is on faces
@@ -77,7 +78,7 @@ struct Diffuse : Pointwise<Real> {
 
     bool evolves = this->lattice.template isFree<Inner>(s);
     if constexpr (Kind == Material::Masked) evolves = both(evolves, links[s.index] != 0);
-    if constexpr (Kind == Material::Varying && HasSources) {
+    if constexpr (Kind >= Material::Varying && HasSources) {
       evolves = both(evolves, (links[s.index] | sources.alwaysFluid) != 0);
     } else if constexpr (Kind == Material::Varying) {
       Real openFaces = 0;
@@ -90,7 +91,9 @@ struct Diffuse : Pointwise<Real> {
     if constexpr (HasSources) {
       const Real perCapacity = quotient<Real>(1, sources.capacity[s.index]);
       const Real loss = sources.loss[s.index];
-      const Real change = (rate * laplacian + (sources.gain[s.index] - loss * own)) * perCapacity;
+      const Real change =
+          ((Kind == Material::Insulating ? 0 : rate * laplacian) + (sources.gain[s.index] - loss * own)) *
+          perCapacity;
       if constexpr (!IsStage)
         return choose(evolves, own + change * survivingFraction(loss * perCapacity), own);
       const Real history = inWeight * own + olderWeight * older[s.index] + firstWeight * first[s.index];
@@ -105,6 +108,7 @@ struct Diffuse : Pointwise<Real> {
 
   template <int Inner>
   KINEMA_HOST_DEVICE Real inflow(const Sample& s, Real own, int axis, int side) const {
+    if constexpr (Kind == Material::Insulating) return 0;
     const int step = 2 * side - 1;
     const std::int64_t index = this->lattice.template neighbour<Inner>(s, axis, step);
     Real other =
@@ -160,5 +164,6 @@ struct AddIncrement : Pointwise<Real> {
 #define KINEMA_DIFFUSION_WITH_SOURCES(RUN, Real) \
   RUN(Diffuse<Real, Material::Uniform, false, true>) RUN(Diffuse<Real, Material::Uniform, true, true>) \
   RUN(Diffuse<Real, Material::Masked, false, true>) RUN(Diffuse<Real, Material::Masked, true, true>) \
-  RUN(Diffuse<Real, Material::Varying, false, true>) RUN(Diffuse<Real, Material::Varying, true, true>)
+  RUN(Diffuse<Real, Material::Varying, false, true>) RUN(Diffuse<Real, Material::Varying, true, true>) \
+  RUN(Diffuse<Real, Material::Insulating, false, true>)
 // clang-format on

@@ -27,7 +27,7 @@ Buffer stepImplicitly(const TermSource& source, const Buffer& values, const Impl
 template <class Real>
 struct MixSolutions {
   using Result = IterationSize;
-  const SampleRole* roles;
+  SampleRoles roles;
   RealArray x;
   double weightOfY;
   const double* y;

@@ -37,9 +37,10 @@ struct Model {
   std::vector<Id> rates;
   std::vector<Id> initialValues;
   std::vector<Input> inputs;
-  /// Filled in with the conditions: the rates that held samples would have if they were free, and what
-  /// multiplies each field's own Laplacian.
+  /// Filled in with the conditions: the rates that held samples would have if they were free, what marks
+  /// those samples (none if there are none), and what multiplies each field's own Laplacian.
   std::vector<Id> freeRates;
+  std::vector<Id> heldMarks;
   std::vector<Id> diffusivities;
   bool ratesUseTime = false;
   std::string warning;  ///< about a spelling that has two readings; empty if there is none

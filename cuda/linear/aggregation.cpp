@@ -2,7 +2,6 @@
 
 #include "core/algorithms/sort.h"
 #include "linear/aggregation_kernels.h"
-#include "linear/tune.h"
 #include "linear/vectors.h"
 
 namespace kinema {
@@ -11,7 +10,7 @@ namespace {
 constexpr int pairings = 3;
 constexpr int handshakes = 3;
 /// On an even grid, every pair up to a box of eight costs 3, and the next costs 6.
-const double usualHighestCost = tune("COST", 8);
+constexpr double usualHighestCost = 5;
 
 /// Fills in the parents of this rank's own rows, and their count.
 template <class Real>
@@ -29,7 +28,7 @@ Aggregates pairRows(Context& context, const SparseMatrix<Real>& matrix, const Bu
                            matrix.isSymmetric,
                            false,
                            Real(highestCost),
-                           Real(tune("SLACK", 2)),
+                           2,
                            choices.as<std::int32_t>()};
   // Without a limit the point is to make progress, and the cheapest pair of all always shakes hands.
   if (highestCost == std::numeric_limits<Real>::max()) choose.slack = 1;

@@ -166,6 +166,16 @@ struct SumCoarseRows {
   std::uint32_t* keys;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t parent) const {
+    // A card's threads search rows of their own far more quickly in local memory.
+    constexpr std::uint32_t longestLocalRow = 32;
+    Coupling<Real>* place = room + roomStarts[parent];
+    if (roomStarts[parent + 1] - roomStarts[parent] > longestLocalRow) return sumInto(place, parent);
+    Coupling<Real> row[longestLocalRow];
+    sumInto(row, parent);
+    for (std::uint32_t n = 0; n < lengths[parent]; ++n) place[n] = row[n];
+  }
+
+  KINEMA_HOST_DEVICE void sumInto(Coupling<Real>* sums, std::int64_t parent) const {
     int count = 0;
     Real leak = 0;
     for (std::uint32_t n = children.starts[parent]; n < children.starts[parent + 1]; ++n) {
@@ -176,7 +186,7 @@ struct SumCoarseRows {
         if (column < 0) {
           leak += next->weight;
         } else if (column != parent) {
-          addCoupling(room + roomStarts[parent], count, column, next->weight);
+          addCoupling(sums, count, column, next->weight);
         }
       }
     }

@@ -49,7 +49,7 @@ void DirectSolver<Real>::findComponents() {
 }
 
 template <class Real>
-void DirectSolver<Real>::apply(const Real* b, Real* x) {
+void DirectSolver<Real>::apply(Real* b, Real* x) {
   std::vector<double> values(b, b + size_);
   for (int i = 0; i < size_; ++i)
     values[i] += std::transform_reduce(values.begin(), values.begin() + i, &weight(i, 0), 0.0);

@@ -15,7 +15,7 @@ class DirectSolver final : public Preconditioner<Real> {
 public:
   explicit DirectSolver(const SparseMatrix<Real>& matrix);
 
-  void apply(const Real* b, Real* x) override;
+  void apply(Real* b, Real* x) override;
   void sumOverComponents(Real* values) override;
 
 private:

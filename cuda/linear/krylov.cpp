@@ -25,7 +25,7 @@ Buffer KrylovSpace<Real>::takeVector() {
 }
 
 template <class Real>
-typename KrylovSpace<Real>::Step KrylovSpace<Real>::next(const Real* residual) {
+typename KrylovSpace<Real>::Step KrylovSpace<Real>::next(Real* residual) {
   const std::int64_t size = level_.size();
   const auto dots = [&](const Real* x, const Real* first, const Real* second) {
     return mergedOverParts(context_.ranks(), level_.ghosts().parts(),

@@ -29,7 +29,7 @@ public:
   void restart();
 
   /// Collective. The result lasts until the next call.
-  Step next(const Real* residual);
+  Step next(Real* residual);
 
 private:
   struct Direction {

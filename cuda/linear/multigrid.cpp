@@ -42,7 +42,7 @@ public:
     scratch_ = zeroedVector<Real>(context, level.size());
   }
 
-  void apply(const Real* b, Real* x) override {
+  void apply(Real* b, Real* x) override {
     // Two Jacobi steps. For a symmetric matrix they make a Chebyshev polynomial, which damps the eigenvalues
     // of A/D that the coarse level cannot see.
     const bool isSymmetric = level_.isSymmetric();
@@ -86,18 +86,18 @@ public:
         level_(context, std::move(matrix)),
         cycle_(context, level_, ancestry),
         space_(context, level_, cycle_),
-        residual_(isAccelerated ? context.device().allocate<Real>(level_.size()) : Buffer()) {}
+        isAccelerated_(isAccelerated) {}
 
-  void apply(const Real* b, Real* x) override {
-    if (!residual_) return cycle_.apply(b, x);
+  void apply(Real* b, Real* x) override {
+    if (!isAccelerated_) return cycle_.apply(b, x);
     const auto combine = [&](double a, const Real* one, double c, const Real* other, Real* out) {
       forEachItem(context_, level_.size(), CombineVectors<Real>{Real(a), one, Real(c), other, out});
     };
     space_.restart();
     const auto first = space_.next(b);
-    combine(1, b, -first.length, first.product, residual_.as<Real>());
+    combine(1, b, -first.length, first.product, b);
     combine(first.length, first.direction, 0, first.direction, x);
-    const auto second = space_.next(residual_.as<Real>());
+    const auto second = space_.next(b);
     combine(1, x, second.length, second.direction, x);
   }
 
@@ -108,7 +108,7 @@ private:
   SparseLevel<Real> level_;
   Cycle<Real> cycle_;
   KrylovSpace<Real> space_;
-  const Buffer residual_;
+  const bool isAccelerated_;
 };
 
 /// Every rank solves all of a small level on its host.
@@ -118,8 +118,8 @@ public:
   HostSolver(Context& context, const SparseMatrix<Real>& matrix, const Ancestry& ancestry)
       : host_(cpuDevice()), matrix_(context, matrix), solver_(solverFor(host_, matrix_.whole(), ancestry)) {}
 
-  void apply(const Real* b, Real* x) override {
-    const std::vector<Real> whole = matrix_.gather(b);
+  void apply(Real* b, Real* x) override {
+    std::vector<Real> whole = matrix_.gather(b);
     std::vector<Real> solution(whole.size());
     solver_->apply(whole.data(), solution.data());
     matrix_.scatter(solution, x);

@@ -8,7 +8,8 @@ class Preconditioner {
 public:
   virtual ~Preconditioner() = default;
 
-  virtual void apply(const Real* b, Real* x) = 0;
+  /// A solver of a coarse level may overwrite `b`; a whole cycle leaves it.
+  virtual void apply(Real* b, Real* x) = 0;
 
   /// Replaces each row's value with the sum over all the rows that it is connected to.
   virtual void sumOverComponents(Real* values) = 0;

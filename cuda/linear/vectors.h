@@ -15,6 +15,8 @@ Buffer zeroedVector(Context& context, std::int64_t size) {
 /// out = a·x + b·y. `out` may be either.
 template <class Real>
 struct CombineVectors {
+  static constexpr int itemsPerThread = 4;
+
   Real a;
   const Real* x;
   Real b;
@@ -26,6 +28,8 @@ struct CombineVectors {
 
 template <class From, class To>
 struct ScaleVector {
+  static constexpr int itemsPerThread = 4;
+
   double factor;
   const From* in;
   To* out;

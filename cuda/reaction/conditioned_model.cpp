@@ -31,16 +31,11 @@ public:
   Conditioner(Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned, const Grid& grid)
       : model_(model), graph_(model.graph), setup_(setup), conditioned_(conditioned) {
     for (int f = 0; f < int(conditioned.size()); ++f) {
-      // On points, only a solid's faces lie apart from their samples.
-      const bool isApart =
-          grid.axes[0].cellCentred || patchesOfLines(setup.conditions, conditioned[f]) >> gridPatchCount != 0;
       const auto has = [&](Kind kind, Extent extent) {
         return hasLine(f, [&](const Condition& line) { return line.kind == kind && line.extent == extent; });
       };
-      hasFaceValues_.push_back(isApart && has(Kind::HeldValue, Extent::On));
-      hasResistance_.push_back(isApart && hasLine(f, [](const Condition& line) {
-                                 return line.kind == Kind::Flux && line.slope != none;
-                               }));
+      hasFaceValues_.push_back(facesLieApart(setup, conditioned[f], grid) &&
+                               has(Kind::HeldValue, Extent::On));
       isHeld_.push_back(has(Kind::HeldValue, Extent::In) ||
                         (!grid.axes[0].cellCentred && has(Kind::HeldValue, Extent::On)));
     }
@@ -48,7 +43,6 @@ public:
 
   /// With `heldValuesChange`, a held sample is read from its condition and not from its field.
   void rewriteRates(bool heldValuesChange) {
-    const std::vector<Id> diffusivities = model_.diffusivities;
     Translator withFaces(graph_, graph_, [&](const Node& node) {
       const Id plain = graph_.add(node);
       if (node.op == Op::Field && heldValuesChange && isHeld_[node.index])
@@ -57,14 +51,12 @@ public:
       return node.operands[0] != none ? withFaceValues(node, plain) : plain;
     });
     for (int f = 0; f < int(conditioned_.size()); ++f) {
-      Id rate = withFaces(model_.rates[f]);
-      model_.diffusivities[f] = withFaces(diffusivities[f]);
-      rate = withSources(f, rate);
+      Id rate = withSources(f, withFaces(model_.rates[f]));
       if (setup_.capacityMap >= 0) rate = graph_.apply(Op::Divide, rate, plane(0, term::capacity));
       if (setup_.capacity != 1) rate = graph_.apply(Op::Divide, rate, graph_.number(setup_.capacity));
       model_.freeRates[f] = rate;
-      model_.rates[f] =
-          isHeld_[f] ? graph_.apply(Op::If, plane(f, term::isHeld), graph_.number(0), rate) : rate;
+      if (isHeld_[f]) model_.heldMarks[f] = plane(f, term::isHeld);
+      model_.rates[f] = isHeld_[f] ? graph_.apply(Op::If, model_.heldMarks[f], graph_.number(0), rate) : rate;
     }
   }
 
@@ -110,24 +102,11 @@ private:
   }
 
   Id withSources(int f, Id rate) {
-    const auto exchange = [&](Id gain, int loss) {
-      return graph_.apply(Op::Subtract, gain,
-                          graph_.apply(Op::Multiply, plane(f, loss), graph_.leaf(Op::Field, f)));
-    };
-    const auto isSource = [&](const Condition& line) {
-      return line.kind == Kind::Source || (line.kind == Kind::Flux && !hasResistance_[f]);
-    };
-    if (hasLine(f, isSource)) rate = graph_.apply(Op::Add, rate, plane(f, term::gain));
-    if (hasLine(f, [&](const Condition& line) { return isSource(line) && line.slope != none; }))
-      rate = exchange(rate, term::loss);
-    if (!hasResistance_[f]) return rate;
-    const Id diffusivity = model_.diffusivities[f];
-    const Id inSeries = graph_.apply(Op::Divide, diffusivity,
-                                     graph_.apply(Op::Add, diffusivity, plane(f, term::fluxResistance)));
-    return graph_.apply(
-        Op::Add, rate,
-        graph_.apply(Op::Multiply, graph_.apply(Op::If, diffusivity, inSeries, graph_.number(1)),
-                     exchange(plane(f, term::fluxGain), term::fluxLoss)));
+    if (hasLine(f, [](const Condition& line) { return line.kind != Kind::HeldValue; }))
+      rate = graph_.apply(Op::Add, rate, plane(f, term::gain));
+    if (!hasLine(f, [](const Condition& line) { return line.slope != none; })) return rate;
+    return graph_.apply(Op::Subtract, rate,
+                        graph_.apply(Op::Multiply, plane(f, term::loss), graph_.leaf(Op::Field, f)));
   }
 
   Model& model_;
@@ -135,15 +114,19 @@ private:
   const BalanceSetup& setup_;
   const std::vector<int>& conditioned_;
   std::vector<bool> hasFaceValues_;
-  std::vector<bool> hasResistance_;
   std::vector<bool> isHeld_;
 };
 
 }  // namespace
 
+bool facesLieApart(const BalanceSetup& setup, int field, const Grid& grid) {
+  return grid.axes[0].cellCentred || patchesOfLines(setup.conditions, field) >> gridPatchCount != 0;
+}
+
 void addConditions(Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned,
                    const Grid& grid, bool inputChanges) {
   model.freeRates = model.rates;
+  model.heldMarks.assign(model.fields.size(), none);
   for (int f = 0; f < int(model.fields.size()); ++f)
     model.diffusivities.push_back(diffusivityOf(model.graph, model.rates[f], f));
   if (setup.conditions.lines.empty() && setup.capacityMap < 0 && setup.capacity == 1) return;

@@ -11,13 +11,8 @@ namespace term {
 enum Plane {
   gain,  ///< these two are for each unit of volume
   loss,
-  /// Of the faces with a flux that lie half a cell from their sample: its gain and loss for each unit of
-  /// volume, and their mean loss times the half cell's resistance at a diffusivity of 1.
-  fluxGain,
-  fluxLoss,
-  fluxResistance,
-  /// Of the faces with a value that do: their conductance for each unit of volume, their mean value, and that
-  /// value's weight in a derivative along each of the world's axes.
+  /// Of the faces with a value that lie half a cell from their sample: their conductance for each unit of
+  /// volume, their mean value, and that value's weight in a derivative along each of the world's axes.
   valueWeight,
   value,
   slopeX,
@@ -30,9 +25,12 @@ enum Plane {
 };
 }  // namespace term
 
-/// Fills in the model's `freeRates` and `diffusivities`, and adds to its rates the terms of the setup, in
-/// which the model's field n is `conditioned[n]`. `inputChanges` if the input has several time steps. Throws
-/// Error if that takes too many arrays.
+/// Whether the faces of a field's conditions may lie apart from their samples. On points only a solid's do.
+bool facesLieApart(const BalanceSetup& setup, int field, const Grid& grid);
+
+/// Fills in the model's `freeRates`, `heldMarks` and `diffusivities`, and adds to its rates the terms of the
+/// setup, in which the model's field n is `conditioned[n]`. `inputChanges` if the input has several time
+/// steps. Throws Error if that takes too many arrays.
 void addConditions(equations::Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned,
                    const Grid& grid, bool inputChanges);
 

@@ -13,7 +13,19 @@ ReactionConditions<Real>::ReactionConditions(Context& context, const ReactionPro
       problem_(problem),
       medium_(medium),
       reads_(problem.balance.conditions.readByLines()),
-      balance_(context, problem.grid, setupOfAllFields(), GridBalance::Use::InTime) {}
+      balance_(context, problem.grid, setupOfAllFields(), GridBalance::Use::InTime) {
+  for (const Condition& line : problem.balance.conditions.lines) {
+    needsDiffusivities_ |= line.kind == Statement::Kind::Flux && line.slope != none &&
+                           facesLieApart(problem.balance, line.field, problem.grid);
+  }
+  const Graph& graph = problem.model.graph;
+  const std::vector<bool> needed = graph.neededBy(problem.model.diffusivities);
+  for (Id id = 0; id < graph.size() && needsDiffusivities_; ++id) {
+    const Op op = graph[id].op;
+    diffusivitiesChange_ |=
+        needed[id] && (op == Op::Field || op == Op::Time || (op == Op::Input && !problem.clock.isSteady()));
+  }
+}
 
 // The boundary's fluxes find the Fixed Value faces among the conditions. The model has the diffusivities.
 template <class Real>
@@ -29,8 +41,9 @@ BalanceSetup ReactionConditions<Real>::setupOfAllFields() {
 template <class Real>
 bool ReactionConditions<Real>::change() const {
   const bool followsFlow = (reads_.places & (1U << inflow | 1U << outflow | 1U << walls)) != 0;
-  return reads_.time || (interval_.first != interval_.second &&
-                         (reads_.arrays || followsFlow || problem_.balance.capacityMap >= 0));
+  return reads_.time || diffusivitiesChange_ ||
+         (interval_.first != interval_.second &&
+          (reads_.arrays || followsFlow || problem_.balance.capacityMap >= 0));
 }
 
 template <class Real>
@@ -60,10 +73,15 @@ std::shared_ptr<const Terms> ReactionConditions<Real>::termsAt(int field, double
 }
 
 template <class Real>
-const std::vector<Buffer>& ReactionConditions<Real>::planesAt(double elapsed) {
+const std::vector<Buffer>& ReactionConditions<Real>::planesAt(
+    double elapsed, const std::function<std::vector<Buffer>()>& findDiffusivities) {
+  if (diffusivitiesChange_) planesTime_.reset();
   if (planesTime_ && (planesTime_ == elapsed || !change())) return planes_;
   const std::vector<Input>& inputs = problem_.model.inputs;
-  if (!planesTime_) termsOfPlanes_.clear();
+  if (!planesTime_) {
+    termsOfPlanes_.clear();
+    diffusivities_ = needsDiffusivities_ ? findDiffusivities() : std::vector<Buffer>(fields_.size());
+  }
   planesTime_.reset();
   planes_.resize(inputs.size());
   termsOfPlanes_.resize(fields_.size());
@@ -90,7 +108,8 @@ const std::vector<Buffer>& ReactionConditions<Real>::planesAt(double elapsed) {
     for (const Buffer& holds : terms->holds())
       forEachItem(context_, listIn<Hold>(holds).count, SpreadHolds<Real>{made, holds.as<Hold>()});
     const RuledFaces rules = balance_.ruledFaces(fields_[f], *terms);
-    forEachItem(context_, rules.faces.count, SpreadFaces<Real>{made, volumes, rules});
+    forEachItem(context_, rules.faces.count,
+                SpreadFaces<Real>{made, volumes, rules, realArrayOf<Real>(diffusivities_[f])});
     termsOfPlanes_[f] = terms;
   }
   planesTime_ = elapsed;

@@ -21,8 +21,10 @@ public:
   /// Call once the medium has entered the interval.
   void enter(const InputInterval& interval);
 
-  /// One for each of the model's inputs, and empty unless that is a Term.
-  const std::vector<Buffer>& planesAt(double elapsed);
+  /// One for each of the model's inputs, and empty unless that is a Term. A convective face needs the
+  /// diffusivity of the half cell beside it.
+  const std::vector<Buffer>& planesAt(double elapsed,
+                                      const std::function<std::vector<Buffer>()>& findDiffusivities);
 
   /// Writes the held values, in place.
   void hold(double elapsed, const std::vector<Buffer>& fields);
@@ -47,10 +49,13 @@ private:
   const equations::Conditions::Reads reads_;
   std::vector<GridBalance::Field> fields_;
   GridBalance balance_;
+  bool needsDiffusivities_ = false;
+  bool diffusivitiesChange_ = false;
   InputInterval interval_;
   std::optional<double> mediumWeight_;
   std::optional<double> planesTime_;
   std::vector<Buffer> planes_;
+  std::vector<Buffer> diffusivities_;
   std::vector<std::shared_ptr<const Terms>> termsOfPlanes_;
 };
 

@@ -64,10 +64,9 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
     return {graph, starts, {}, slot::count};
   }
 
-  if (kind == Report) {
-    std::vector<Id> roots = model.freeRates;
-    roots.insert(roots.end(), model.diffusivities.begin(), model.diffusivities.end());
-    const std::vector<Id> stores = domain.lower(model.graph, roots);
+  if (kind == FreeRates || kind == Diffusivities) {
+    const std::vector<Id> stores =
+        domain.lower(model.graph, kind == FreeRates ? model.freeRates : model.diffusivities);
     return {graph, stores, {}, slot::count};
   }
 
@@ -98,6 +97,8 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
       const Id trapezoid =
           graph.apply(Op::MultiplyAdd, weight(1), other(1), graph.apply(Op::Multiply, weight(2), rates[f]));
       Id error = graph.apply(Op::AddDifference, weight(0), other(0), own, trapezoid);
+      if (!model.heldMarks.empty() && model.heldMarks[f] != none)
+        error = graph.apply(Op::If, domain.lower(model.graph, {model.heldMarks[f]})[0], zero, error);
       const Id magnitude = graph.apply(Op::Abs, own);
       if (!problem_.method.absoluteTolerances.empty()) {
         const Id allowed = graph.apply(Op::MultiplyAdd, graph.leaf(Op::Uniform, slot::relativeTolerances + f),
@@ -134,7 +135,7 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
   // their compilation starts here too.
   if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
   GridDomain domain(problem_, medium_.hasSolids(),
-                    {kind == Stage, kind != Initial && !problem_.clock.isSteady()});
+                    {kind == Stage || kind == Diffusivities, kind != Initial && !problem_.clock.isSteady()});
   Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, domain), kind == Euler),
             GridTables<Real>(context_.device())};
   for (const GridDomain::Table& table : domain.tables()) {
@@ -165,7 +166,14 @@ Fields ReactionPasses<Real>::run(Kind kind, double elapsed, const Fields& values
                           steps};
   const auto bind = [&](const Buffer& plane) { bindings.planes.push_back(plane.as<Real>()); };
   std::for_each(values.begin(), values.end(), bind);
-  const std::vector<Buffer>& given = kind == Initial ? problem_.inputs : conditions_.planesAt(elapsed);
+  // The first of the others is a stage's increment, which any other pass gives no weight.
+  const auto findDiffusivities = [&] {
+    return run(Diffusivities, elapsed, values, {others.size() > 0 ? *others.begin() : &values},
+               bindings.uniforms);
+  };
+  const std::vector<Buffer>& given = kind == Initial || kind == Diffusivities
+                                         ? problem_.inputs
+                                         : conditions_.planesAt(elapsed, findDiffusivities);
   for (int end = 0; end < 2; ++end) {
     std::size_t map = 0;
     for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
@@ -178,7 +186,7 @@ Fields ReactionPasses<Real>::run(Kind kind, double elapsed, const Fields& values
   }
   for (const Fields* fields : others) std::for_each(fields->begin(), fields->end(), bind);
 
-  Fields outputs((kind == Report ? 2 : 1) * fieldCount_);
+  Fields outputs(fieldCount_);
   for (Buffer& output : outputs) {
     output = context_.device().template allocate<Real>(problem_.grid.count());
     bindings.outputs.push_back(output.as<Real>());
@@ -254,8 +262,13 @@ Fields ReactionPasses<Real>::euler(const std::vector<double>& elapsed, const Fie
 }
 
 template <class Real>
-Fields ReactionPasses<Real>::ratesAndDiffusivities(double elapsed, const Fields& values) {
-  return run(Report, elapsed, values, {}, uniformsAt(elapsed, {}));
+Fields ReactionPasses<Real>::freeRates(double elapsed, const Fields& values) {
+  return run(FreeRates, elapsed, values, {}, uniformsAt(elapsed, {}));
+}
+
+template <class Real>
+Fields ReactionPasses<Real>::diffusivities(double elapsed, const Fields& values) {
+  return run(Diffusivities, elapsed, values, {&values}, uniformsAt(elapsed, {}));
 }
 
 template <class Real>

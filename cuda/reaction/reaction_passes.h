@@ -71,11 +71,11 @@ public:
   Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
   int eulerStepsPerPass();
 
-  /// The model's free rates, and then its diffusivities.
-  Fields ratesAndDiffusivities(double elapsed, const Fields& values);
+  Fields freeRates(double elapsed, const Fields& values);
+  Fields diffusivities(double elapsed, const Fields& values);
 
 private:
-  enum Kind { Initial, Stage, Assess, Euler, Report, KindCount };
+  enum Kind { Initial, Stage, Assess, Euler, FreeRates, Diffusivities, KindCount };
 
   struct Pass {
     std::unique_ptr<equations::Kernel<Real>> kernel;

@@ -65,10 +65,7 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
                       problem_.method.fillValues);
   for (std::size_t n = 0, map = 0; n < model.inputs.size(); ++n) {
     const bool isMap = model.inputs[n].kind == equations::Input::Kind::Array && model.inputs[n].inRates;
-    const bool isTerm = model.inputs[n].kind == equations::Input::Kind::Term;
-    const Buffer& values = isMap    ? medium_.maps(0)[map++]
-                           : isTerm ? conditions_.planesAt(0)[n]
-                                    : problem_.inputs[n];
+    const Buffer& values = isMap ? medium_.maps(0)[map++] : problem_.inputs[n];
     inputRanges_.push_back(values ? medium_.rangeOf(values, infinity<double>, true) : ValueRange());
   }
 
@@ -174,14 +171,13 @@ void ReactionSystem<Real>::hold(double elapsed, const Fields& values) {
 
 template <class Real>
 std::vector<FieldReport> ReactionSystem<Real>::reports(const State& state) {
-  const Fields found = conditions_.reportsDiffusion()
-                           ? passes_.ratesAndDiffusivities(state.elapsed, state.buffers)
-                           : Fields(2 * fieldCount());
+  const bool diffuses = conditions_.reportsDiffusion();
+  const Fields rates = diffuses ? passes_.freeRates(state.elapsed, state.buffers) : Fields(fieldCount());
+  const Fields diffusivities = diffuses ? passes_.diffusivities(state.elapsed, state.buffers) : rates;
   std::vector<FieldReport> reports;
   reports.reserve(fieldCount());
   for (int f = 0; f < fieldCount(); ++f)
-    reports.push_back(
-        conditions_.report(f, state.elapsed, state.buffers[f], found[f], found[fieldCount() + f]));
+    reports.push_back(conditions_.report(f, state.elapsed, state.buffers[f], rates[f], diffusivities[f]));
   return reports;
 }
 

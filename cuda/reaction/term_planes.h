@@ -43,24 +43,20 @@ template <class Real>
 struct SpreadFaces : TermPlanes<Real> {
   GridVolumes volumes;
   RuledFaces rules;
+  RealArray diffusivities;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t first) const {
     if (!rules.beginsSample(first)) return;
     const std::int64_t sample = rules.faces.entries[first].sample;
     const double perVolume = 1 / volumes.volume(volumes.sampleAt(sample));
-    const bool hasResistance = this->planes[term::fluxResistance] != nullptr;
     double weight = 0;
     double value = 0;
-    double lossArea = 0;
-    double resistance = 0;
     for (std::int64_t n = first, end = rules.endOfSample(first); n < end; ++n) {
       const GridFace& face = rules.faces.entries[n];
       if (rules.line[n] < 0) {
-        this->add(hasResistance ? term::fluxGain : term::gain, sample, face.area * perVolume * rules.gain[n]);
-        this->add(hasResistance ? term::fluxLoss : term::loss, sample, face.area * perVolume * rules.loss[n]);
-        const double loss = face.area * larger(rules.loss[n], 0.0);
-        lossArea += loss;
-        if (face.conductance > 0 && face.inflow == 0) resistance += loss * loss / face.conductance;
+        const RuledFaces::Exchange exchange = rules.exchangeAt(n, 1, diffusivities[sample]);
+        this->add(term::gain, sample, perVolume * exchange.gain);
+        this->add(term::loss, sample, perVolume * exchange.loss);
       } else if (rules.line[n] > 0 && !rules.holdsSample(n) && face.conductance > 0) {
         weight += face.conductance;
         value = mix(value, rules.gain[n], face.conductance / weight);
@@ -70,7 +66,6 @@ struct SpreadFaces : TermPlanes<Real> {
     }
     this->add(term::valueWeight, sample, weight * perVolume);
     this->add(term::value, sample, value);
-    this->add(term::fluxResistance, sample, lossArea > 0 ? resistance / lossArea : 0);
   }
 };
 

@@ -37,7 +37,8 @@ std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, doubl
 
 FlowSums measure(const GridGeometry& geometry) {
   return geometry.overRanks(
-      reduceItems(geometry.context(), geometry.grid().count(), MeasureDivergence{{geometry.volumes()}}));
+      reduceItems(geometry.context(), geometry.grid().count(),
+                  MeasureDivergence{{geometry.volumes()}, seepingFraction * geometry.medium().fastestSpeed}));
 }
 
 }  // namespace
@@ -50,7 +51,10 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
   const std::int64_t count = grid.count();
   checkRowCount(count);
   const FlowSums before = measure(geometry);
-  Projection result{std::sqrt(before.squares / before.volume), 0, {}};
+  Projection result{std::sqrt(before.squares / before.volume),
+                    0,
+                    before.crossing > 0 ? before.seeping / before.crossing : 0,
+                    {}};
 
   double longest = 1;
   double finest = infinity<double>;

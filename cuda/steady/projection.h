@@ -5,10 +5,15 @@
 
 namespace kinema {
 
+/// Flow that crosses the boundary more slowly than this fraction of the fastest anywhere may be leaking
+/// through a wall.
+inline constexpr double seepingFraction = 0.05;
+
 struct Projection {
   /// Root mean squares over the fluid, for each unit of time.
   double divergenceBefore = 0;
   double divergenceAfter = 0;
+  double seepingShare = 0;  ///< of all that the input has crossing the boundary
   SolveReport report;
 };
 

@@ -41,9 +41,8 @@ struct Divergence {
         isFree = true;
       }
     }
-    const double squaredLength = geometry.unitLength * geometry.unitLength * volumes.section(s, axis) /
-                                 volumes.conductingSection(s, axis);
-    column.inverseMass = isFree ? 1 / (volumes.volume(s) * squaredLength) : 0;
+    const double length = geometry.unitLength / volumes.stretch(s, axis);
+    column.inverseMass = isFree ? 1 / (volumes.volume(s) * length * length) : 0;
     return column;
   }
 
@@ -111,31 +110,44 @@ struct FlowSums {
   double volume;
   double squares;  ///< of the divergence, integrated
   double passing;  ///< the magnitudes of the flows into every sample
+  /// The same through the openings, and through those that the flow alone makes and only just crosses.
+  double crossing;
+  double seeping;
 
   KINEMA_HOST_DEVICE void merge(const FlowSums& other) {
     volume += other.volume;
     squares += other.squares;
     passing += other.passing;
+    crossing += other.crossing;
+    seeping += other.seeping;
   }
 };
 
 /// Of the velocity as it is, through every face of the grid.
 struct MeasureDivergence : Divergence {
   using Result = FlowSums;
+  double seepingSpeed;
 
   KINEMA_HOST_DEVICE FlowSums operator()(std::int64_t index) const {
     const Sample s = volumes.sampleAt(index);
     if (!hasRow(s)) return {};
     double net = 0;
-    double passing = 0;
+    FlowSums sums{volumes.volume(s), 0, 0, 0, 0};
     for (int face = 0; face < 6; ++face) {
-      if (!volumes.axes[face / 2].exists || volumes.patchBeside(s, face / 2, face % 2) == gridPatchCount)
-        continue;
-      const double inflow = volumes.inflow(s, face / 2, face % 2);
+      const int axis = face / 2;
+      const int patch = volumes.patchBeside(s, axis, face % 2);
+      if (!volumes.axes[axis].exists || patch == gridPatchCount) continue;
+      const double inflow = volumes.inflow(s, axis, face % 2);
       net += inflow;
-      passing += std::fabs(inflow) / 2;
+      sums.passing += std::fabs(inflow) / 2;
+      if (patch < 0 || !volumes.isOpening(s, axis, face % 2)) continue;
+      sums.crossing += std::fabs(inflow);
+      if (!volumes.axes[axis].isAllOpening[face % 2] &&
+          std::fabs(inflow) < seepingSpeed * volumes.faceArea(s, axis, face % 2))
+        sums.seeping += std::fabs(inflow);
     }
-    return {volumes.volume(s), net * net / volumes.volume(s), passing};
+    sums.squares = net * net / sums.volume;
+    return sums;
   }
 };
 
@@ -171,8 +183,7 @@ struct ProjectVelocity : Divergence {
     for (int axis = 0; axis < 3; ++axis) {
       if (!volumes.axes[axis].exists) continue;
       const double speed = projected(s, axis, columnOf(s, axis), pressure);
-      const double length = volumes.axes[axis].unitLength *
-                            std::sqrt(volumes.section(s, axis) / volumes.conductingSection(s, axis));
+      const double length = volumes.axes[axis].unitLength / volumes.stretch(s, axis);
       engine[axis][index] = Real(speed);
       velocity += -dot(velocity, directions[axis]) * directions[axis];
       velocity += speed * length / velocityScale * directions[axis];

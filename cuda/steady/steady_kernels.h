@@ -7,7 +7,9 @@ namespace kinema {
 
 /// 1 where a value is not 0, or the sample is held.
 struct MarkNonZero {
-  const SampleRole* roles;
+  static constexpr int itemsPerThread = 4;
+
+  SampleRoles roles;
   const double* values;
   float* marks;
 
@@ -59,6 +61,8 @@ struct FindFloating {
 };
 
 struct ClampValues {
+  static constexpr int itemsPerThread = 4;
+
   double low;
   double high;
   double* values;
@@ -70,6 +74,8 @@ struct ClampValues {
 
 template <class Real>
 struct StoreSolution {
+  static constexpr int itemsPerThread = 4;
+
   const Links* fluid;     ///< null without solids
   const float* anchored;  ///< null if all are
   const double* solution;

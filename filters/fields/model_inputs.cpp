@@ -84,6 +84,8 @@ ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model, con
     }
   }
   result.onCells = firstStart ? firstStart.onCells : readOn[0] == 0 && readOn[1] > 0;
+  if (readOn[0] + readOn[1] == 0 && !posed.conditions.fields.empty())
+    result.onCells = belongsOnCells(grid, {});
   return result;
 }
 

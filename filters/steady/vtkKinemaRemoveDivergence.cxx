@@ -2,6 +2,7 @@
 
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/field_data.h"
+#include "filters/arrays/settings.h"
 #include "filters/grid/grid_velocity.h"
 #include "filters/steady/steady_run.h"
 #include "linear/vectors.h"
@@ -13,12 +14,14 @@ vtkStandardNewMacro(vtkKinemaRemoveDivergence);
 namespace kinema {
 namespace {
 
-using PatchKinds = std::array<GridGeometry::PatchKind, gridPatchCount>;
+constexpr double tolerableSeeping = 0.2;
+
+using PatchKinds = std::array<PatchKind, gridPatchCount>;
 
 struct ProjectionProblem {
   GridLayout layout;
   VectorSource velocity;
-  PatchKinds kinds;
+  OpeningRules openings;
   double tolerance;
 };
 
@@ -31,9 +34,9 @@ PatchKinds kindsOf(const std::vector<std::string>& walls, const std::vector<std:
         throw Error(isWall ? "Walls" : "Openings", " names '", name, "', but the input has no such patch. ",
                     "Choose from XMin, XMax, YMin, YMax, ZMin and ZMax.");
       }
-      if (!isWall && kinds[patch] == GridGeometry::PatchKind::Wall)
+      if (!isWall && kinds[patch] == PatchKind::Wall)
         throw Error("'", name, "' is in both Walls and Openings. Take it out of one of them.");
-      kinds[patch] = isWall ? GridGeometry::PatchKind::Wall : GridGeometry::PatchKind::Opening;
+      kinds[patch] = isWall ? PatchKind::Wall : PatchKind::Opening;
     }
   }
   return kinds;
@@ -60,8 +63,9 @@ SolveReport project(Context& context, const ProjectionProblem& problem, GridSeri
   const GridLayout& layout = problem.layout;
   const auto& components = problem.velocity.components;
   Medium<Real> medium(context, layout.grid, series.mediumSource<Real>(context, layout), false);
-  GridGeometry geometry(context, layout.grid, placementIn(series.shape(), layout), 1, problem.kinds);
+  GridGeometry geometry(context, layout.grid, placementIn(series.shape(), layout), 1, problem.openings);
   geometry.setMedium(enterStart(medium, series, layout.grid, {}));
+  const double seepingSpeed = seepingFraction * geometry.medium().fastestSpeed / layout.velocityScale;
   std::array<Buffer, 3> world;
   for (int w = 0; w < 3; ++w) {
     world[w] =
@@ -83,6 +87,13 @@ SolveReport project(Context& context, const ProjectionProblem& problem, GridSeri
   writeValidMask(context, layout, geometry.medium().links, output);
   setFieldNumbers(frame.outputs[0], "DivergenceBefore", {found.divergenceBefore});
   setFieldNumbers(frame.outputs[0], "DivergenceAfter", {found.divergenceAfter});
+  if (found.seepingShare > tolerableSeeping && problem.openings.wallSpeed == 0) {
+    const double speed = roundedEstimate(seepingSpeed);
+    frame.warnings.push_back(concat(std::lround(100 * found.seepingShare),
+                                    "% of the flow through the grid's faces crosses them at under ", speed,
+                                    ", and may be leaking through walls. If so, set WallSpeed to ", speed,
+                                    ", or name those faces in Walls. If not, name them in Openings."));
+  }
   return found.report;
 }
 
@@ -91,6 +102,7 @@ SolveReport project(Context& context, const ProjectionProblem& problem, GridSeri
 
 void vtkKinemaRemoveDivergence::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
+  os << indent << "WallSpeed: " << this->WallSpeed << "\n";
   for (const std::string& name : this->Walls) os << indent << "Wall: " << name << "\n";
   for (const std::string& name : this->Openings) os << indent << "Opening: " << name << "\n";
 }
@@ -122,9 +134,11 @@ std::unique_ptr<kinema::Run> vtkKinemaRemoveDivergence::StartRun(vtkDataObject* 
   series->shape().requireRightAngles("removing divergence");
   const VectorSource velocity =
       findGridVelocity(gridIn(input), series->shape(), this->GetVelocitySelection());
-  ProjectionProblem problem{{series->shape(), velocity.isOnCells(), this->GetGridOptions()},
+  checkNotNegative("WallSpeed", this->WallSpeed);
+  const GridOptions options = this->GetGridOptions();
+  ProjectionProblem problem{{series->shape(), velocity.isOnCells(), options},
                             velocity,
-                            kindsOf(this->Walls, this->Openings),
+                            {kindsOf(this->Walls, this->Openings), this->WallSpeed * options.velocityScale()},
                             this->GetTolerance()};
   requireEveryComponent(velocity, problem.layout);
   problem.layout.distribute(series->ranks(), projectionHalo);

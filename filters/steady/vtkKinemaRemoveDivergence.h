@@ -26,6 +26,10 @@ public:
   const std::vector<std::string>& GetOpenings() const { return this->Openings; }
   ///@}
 
+  /// Flow that crosses a face no faster than this does not make an opening. The default is 0.
+  vtkSetMacro(WallSpeed, double);
+  vtkGetMacro(WallSpeed, double);
+
 protected:
   vtkKinemaRemoveDivergence() : vtkKinemaSteadyFilter(1e-6) {}
   ~vtkKinemaRemoveDivergence() override = default;
@@ -34,6 +38,7 @@ protected:
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
 
 private:
+  double WallSpeed = 0;
   std::vector<std::string> Walls;
   std::vector<std::string> Openings;
 };

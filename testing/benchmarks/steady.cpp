@@ -59,8 +59,8 @@ void withConditions(Context& context) {
       sampled<float>(device, grid, [&](int i, int j, int k) { return waves.product(i, j, k); });
   const MediumStep flow{waves.flow<float>(device, grid, 2), {}, {}};
   const auto compare = [&](FieldJob job, const char* name, const std::string& conditions) {
-    const FieldMethod method{
-        job, false, {}, 0, job ? sized(context, 60.0, 12.0, 4.0) : sized(context, 400.0, 100.0, 20.0)};
+    FieldMethod method{job};
+    method.duration = job ? sized(context, 60.0, 12.0, 4.0) : sized(context, 400.0, 100.0, 20.0);
     const auto rate = [&](const std::string& text) {
       const FieldProblem problem =
           conditionedProblem(grid, {"c", start, job ? 0.0 : 1.0}, job ? flow : MediumStep(), method, text);
@@ -87,7 +87,8 @@ void longDiffusion(Context& context) {
   const Field field{"c", sampled<float>(context.device(), grid, [&](int i, int, int) { return i < n / 3; }),
                     1};
   const auto run = [&](double duration, bool mayBeImplicit) {
-    FieldMethod method{{}, false, {}, 0, duration};
+    FieldMethod method;
+    method.duration = duration;
     method.mayStepImplicitly = mayBeImplicit;
     return timedRun<float>(context, steadyProblem(grid, field, {}, method));
   };

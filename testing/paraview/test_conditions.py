@@ -112,9 +112,7 @@ class Diffusion(Case):
                 with self.subTest(seed=seed, kind=kind):
                     data = result(make(kind, grid, Duration=2, Animate=0, **problem.properties(), **own))
                     found = np.where(problem.fluid, values(data, "T"), np.nan)
-                    # An equation takes one mean resistance for all of a cell's convective faces.
-                    limit = 1e-3 if kind == "DiffuseField" else 2e-2
-                    self.assert_close(found / np.nanmax(np.abs(exact)), exact / np.nanmax(np.abs(exact)), limit)
+                    self.assert_close(found / np.nanmax(np.abs(exact)), exact / np.nanmax(np.abs(exact)), 1e-3)
 
     def test_an_equation_sees_a_value_on_a_cells_face(self):
         rod = box((50, 0, 0), on_cells=True)
@@ -126,6 +124,14 @@ class Diffusion(Case):
             text = "u(0) = 1; u = 1 on XMin; u = 2 on XMax"
             data = result(make("ReactionDiffusion", rod, Equations=equation, Conditions=text, Duration=3, Animate=0))
             self.assert_close(values(data, "u").ravel(), exact, 3e-4)
+
+    def test_a_convective_face_with_a_conductivity_that_evolves(self):
+        # With k = T, the flux is the fall in T^2/2. The ends are at 2 and 1.
+        text = "T(0) = 1; T = 2 on XMin; flux(T) = 3*(0.5 - T) on XMax"
+        rod = box((40, 0, 0), on_cells=True)
+        data = result(make("ReactionDiffusion", rod, Equations="T' = diffuse(T, T)", Conditions=text, Duration=6), 6)
+        self.assert_close(values(data, "T").ravel(), np.sqrt(4 - 3 * (np.arange(40) + 0.5) / 40), 3e-4)
+        self.assert_close(field_list(data, "T_BoundaryFlux")[:2], [1.5, -1.5], 1e-3)
 
     def test_euler_steps(self):
         text = "T(0) = 0; T = t on boundary; source(T) = 1"

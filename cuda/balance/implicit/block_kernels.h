@@ -163,14 +163,20 @@ struct SumBlockRows {
       Coupling<Real> row[32];
       int count = 0;
       Real leak = 0;
+      const std::uint32_t labels = blocks.labels[block];
+      const unsigned label = parent - blocks.firsts[block];
+      KINEMA_UNROLL
       for (int n = 0; n < 8; ++n) {
-        if (GridBlocks::labelOf(blocks.labels[block], n) != parent - blocks.firsts[block]) continue;
+        if (GridBlocks::labelOf(labels, n) != label) continue;
         const Sample s = blocks.corner(first, n);
         const Links code = rows.codes[s.index];
         if (hasLink(code, hasLeakBit)) leak += rows.leaks[s.index];
         KINEMA_UNROLL
         for (int face = 0; face < 6; ++face) {
-          if (!hasLink(code, face)) continue;
+          const bool staysInBlock = face % 2 != (n >> face / 2 & 1);
+          if (!hasLink(code, face) ||
+              (staysInBlock && GridBlocks::labelOf(labels, n ^ 1 << face / 2) == label))
+            continue;
           const std::int32_t column = parents[rows.neighbour(s, face)];
           if (column != std::int32_t(parent))
             addCoupling(row, count, column, couplings != nullptr ? rows.coupling(s, face) : Real(0));

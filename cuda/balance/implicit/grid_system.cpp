@@ -19,12 +19,16 @@ GridSystem::GridSystem(GridBalance& balance, const GridBalance::Field& field,
       context_(balance.geometry().context()),
       count_(balance.geometry().grid().count()),
       terms_(std::move(terms)),
-      rows_{balance.geometry().volumes(), nullptr, field.diffusivity, terms_->loss.view(), inertia} {
+      rows_{balance.geometry().volumes(), {}, field.diffusivity, terms_->loss.view(), inertia} {
   checkRowCount(count_);
   if (inertia > 0) rows_.volumes.hasFlow = false;
-  roles_ = context_.device().allocate<SampleRole>(count_);
-  rows_.roles = roles_.as<SampleRole>();
-  forEachItem(context_, count_, FindRoles{rows_.volumes, roles_.as<SampleRole>()});
+  const int* size = rows_.volumes.lattice.size;
+  if (rows_.volumes.links != nullptr || terms_->summary.hasHolds ||
+      count_ > std::int64_t(size[0]) * size[1] * size[2]) {
+    roles_ = context_.device().allocate<SampleRole>(count_);
+    rows_.roles = {roles_.as<SampleRole>()};
+    forEachItem(context_, count_, FindRoles{rows_.volumes, roles_.as<SampleRole>()});
+  }
   for (const Buffer& holds : terms_->holds())
     forEachItem(context_, listIn<Hold>(holds).count, MarkHeld{holds.as<Hold>(), roles_.as<SampleRole>()});
   solver_ = std::make_unique<LinearSolver>(context_, matrix(inertia));

@@ -5,6 +5,10 @@
 
 namespace kinema::device {
 
+template <class Real, bool IsStored, MatrixPass Pass>
+struct Tuning<PassOverGrid<Real, IsStored, Pass>>
+    : Tuned<sizeof(Real) == 4 && !IsStored ? 8 : 4, IsStored ? 2 : 3> {};
+
 KINEMA_GRID_STENCIL_OPERATIONS(KINEMA_RUN_ON_DEVICE)
 
 KINEMA_FOR_EACH_ON_DEVICE(WriteParents)

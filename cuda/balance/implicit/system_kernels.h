@@ -8,7 +8,18 @@ namespace kinema {
 
 enum SampleRole : std::uint8_t { solidSample, unknownSample, heldSample };
 
+/// With no array, every sample is an unknown.
+struct SampleRoles {
+  const SampleRole* roles;
+
+  KINEMA_HOST_DEVICE SampleRole operator[](std::int64_t index) const {
+    return roles != nullptr ? roles[index] : unknownSample;
+  }
+};
+
 struct FindRoles {
+  static constexpr int itemsPerThread = 4;
+
   GridVolumes volumes;
   SampleRole* roles;
 
@@ -29,7 +40,7 @@ struct MarkHeld {
 /// Each unknown's balance, but for its feeds.
 struct SystemRows {
   GridVolumes volumes;
-  const SampleRole* roles;
+  SampleRoles roles;
   double diffusivity;
   RealArray loss;
   double inertia;  ///< 1 over the length of an implicit step; 0 for a steady state
@@ -47,6 +58,11 @@ struct AssembleStencil : SystemRows {
   Real* stored[3][2];  ///< null for one material; only the high sides without a flow
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    volumes.isPlain() ? assemble<true>(index) : assemble<false>(index);
+  }
+
+  template <bool IsPlain>
+  KINEMA_HOST_DEVICE void assemble(std::int64_t index) const {
     const Sample s = volumes.sampleAt(index);
     unsigned code = 0;
     double leak = 0;
@@ -57,10 +73,10 @@ struct AssembleStencil : SystemRows {
       KINEMA_UNROLL
       for (int face = 0; face < 6; ++face) {
         if (!volumes.hasNeighbour(s, face / 2, face % 2)) continue;
-        const double weight = volumes.weight(s, face / 2, face % 2, diffusivity);
+        const double weight = volumes.weight<IsPlain>(s, face / 2, face % 2, diffusivity);
         if (roles[volumes.neighbour(s, face / 2, face % 2)] == heldSample) {
           leak += weight;
-        } else if (weight > 0 || volumes.inflow(s, face / 2, face % 2) != 0) {
+        } else if (weight > 0 || (!IsPlain && volumes.inflow(s, face / 2, face % 2) != 0)) {
           code |= 1U << face;
           weights[face] = Real(weight * inverseUnit);
         }
@@ -71,7 +87,8 @@ struct AssembleStencil : SystemRows {
     leaks[index] = isOwn ? Real(leak * inverseUnit) : 0;
     KINEMA_UNROLL
     for (int face = 0; face < 6; ++face) {
-      if (stored[face / 2][face % 2] != nullptr) stored[face / 2][face % 2][index] = weights[face];
+      if (!IsPlain && stored[face / 2][face % 2] != nullptr)
+        stored[face / 2][face % 2][index] = weights[face];
     }
   }
 };
@@ -112,7 +129,14 @@ struct FindImbalances : SystemRows {
   double* imbalances;
 
   KINEMA_HOST_DEVICE BalanceSums operator()(std::int64_t index) const {
-    imbalances[index] = 0;
+    double imbalance = 0;
+    const BalanceSums sums = volumes.isPlain() ? find<true>(index, imbalance) : find<false>(index, imbalance);
+    imbalances[index] = imbalance;
+    return sums;
+  }
+
+  template <bool IsPlain>
+  KINEMA_HOST_DEVICE BalanceSums find(std::int64_t index, double& imbalance) const {
     if (roles[index] == solidSample) return {};
     const Sample s = volumes.sampleAt(index);
     if (!volumes.isOwned(s)) return {};
@@ -129,13 +153,13 @@ struct FindImbalances : SystemRows {
     for (int face = 0; face < 6; ++face) {
       if (!volumes.hasNeighbour(s, face / 2, face % 2)) continue;
       const std::int64_t other = volumes.neighbour(s, face / 2, face % 2);
-      const double weight = volumes.weight(s, face / 2, face % 2, diffusivity);
+      const double weight = volumes.weight<IsPlain>(s, face / 2, face % 2, diffusivity);
       const double arriving = weight * (values[other] - value);
       sum += arriving;
       if (roles[other] == heldSample) throughput += std::fabs(arriving);
       if (roles[other] == heldSample || volumes.hasFlow) size += weight;
     }
-    imbalances[index] = sum;
+    imbalance = sum;
     return {throughput, size * std::fabs(value), source};
   }
 };
@@ -161,7 +185,9 @@ struct AddFeedImbalances : SystemRows {
 
 /// `unknown` at the unknowns, and 0 elsewhere.
 struct FillUnknowns {
-  const SampleRole* roles;
+  static constexpr int itemsPerThread = 4;
+
+  SampleRoles roles;
   RealArray unknown;
   double* values;
 

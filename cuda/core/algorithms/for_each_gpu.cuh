@@ -19,8 +19,12 @@ constexpr int itemBlocksPerMultiprocessor = 1;
 template <class Operation>
 __global__ void __launch_bounds__(itemBlockThreads, itemBlocksPerMultiprocessor<Operation>)
     forEachKernel(std::int64_t begin, std::int64_t end, const KINEMA_GRID_CONSTANT Operation operation) {
-  const std::int64_t item = begin + std::int64_t(blockIdx.x) * itemBlockThreads + threadIdx.x;
-  if (item < end) operation(item);
+  constexpr int items = itemsPerThreadOf<Operation>;
+  const std::int64_t first = begin + std::int64_t(blockIdx.x) * (items * itemBlockThreads) + threadIdx.x;
+#pragma unroll
+  for (int n = 0; n < items; ++n) {
+    if (const std::int64_t item = first + n * itemBlockThreads; item < end) operation(item);
+  }
 }
 
 template <class Operation, class Result>
@@ -46,7 +50,8 @@ void forEachItem(Context& context, std::int64_t count, const Operation& operatio
   const std::int64_t piece = mostItemsPerLaunch(card, cost.work * cost.costFactor);
   for (std::int64_t begin = 0; begin < count; begin += piece) {
     const std::int64_t length = std::min(piece, count - begin);
-    const auto blocks = unsigned(divideRoundingUp<std::int64_t>(length, itemBlockThreads));
+    const auto blocks =
+        unsigned(divideRoundingUp<std::int64_t>(length, itemsPerThreadOf<Operation> * itemBlockThreads));
     forEachKernel<<<blocks, itemBlockThreads, 0, cudaStream()>>>(begin, begin + length, operation);
     checkLaunch();
     context.paceGpu(cost.work * double(std::max(length, fewestItemsPerLaunch(card))));

@@ -15,8 +15,18 @@ struct ItemCost {
 template <class Operation>
 inline constexpr bool usesBestSimd = false;
 
+/// A card starts blocks more slowly than it moves a few bytes for each of their threads. So an operation that
+/// light declares `static constexpr int itemsPerThread`.
+template <class Operation, class = void>
+inline constexpr int itemsPerThreadOf = 1;
+template <class Operation>
+inline constexpr int itemsPerThreadOf<Operation, std::void_t<decltype(Operation::itemsPerThread)>> =
+    Operation::itemsPerThread;
+
 template <class Value>
 struct FillItems {
+  static constexpr int itemsPerThread = 8;
+
   Value* values;
   Value value;
 
