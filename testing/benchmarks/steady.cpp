@@ -42,11 +42,10 @@ void poisson(Context& context) {
   report(context, {job, "ms", 1e3 * seconds, "copy of the field", 1e3 * copy, "",
                    concat("error ", error, " of the range")});
   const int small = std::min(n, 64);
-  report(context,
-         {job + ", iterations", "", double(found.report.iterations), concat(small, "^3"),
-          double(settled(context, unitBox({small, small, small}), conditions, tolerance).report.iterations),
-          "<= 1.5"});
-  report(context, {job + ", memory", "B/cell", bytes, "budget", 48, "<= 1"});
+  const SteadyField onSmall = settled(context, unitBox({small, small, small}), conditions, tolerance);
+  report(context, {job + ", iterations", "", double(found.report.iterations), "small grid",
+                   double(onSmall.report.iterations), "", concat("which is ", small, "^3")});
+  report(context, {job + ", memory", "B/cell", bytes, "budget", 48});
 }
 
 /// Each job runs with and without its conditions, with the steps that the solver chooses.
@@ -68,8 +67,8 @@ void withConditions(Context& context) {
       // A step of diffusion is many passes, so its rate is that at which time goes by.
       return job ? run.gigacellsPerSecond(grid) : 6e-9 * double(grid.count()) * method.duration / run.seconds;
     };
-    report(context, {concat(nameOf(job), " with ", name), "Gcell/s", rate(conditions), "no conditions",
-                     rate(""), "0.7"});
+    report(context,
+           {concat(nameOf(job), " with ", name), "Gcell/s", rate(conditions), "no conditions", rate("")});
   };
   compare({}, "a heater and convective walls",
           "flux(c) = 0.1*(0 - c) on boundary; flux(c) = 1 on XMin; c = 1 on ZMax");

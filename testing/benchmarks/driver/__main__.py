@@ -1,7 +1,7 @@
 """Runs the benchmarks beside their peers, prints one table of ratios (ours / theirs), and saves it as JSON.
 
 Peers run in the first Python that has them, of those that KINEMA_PEER_PYTHON lists like a PATH; by default
-the one that scripts/bench-peers installs, then python3. The status is 1 if a part failed or an answer was
+one that scripts/bench-peers installs, then python3. The status is 1 if a part failed or an answer was
 wrong, but not for a missed target or a missing peer.
 """
 

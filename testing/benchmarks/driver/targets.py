@@ -43,6 +43,12 @@ TARGETS = [
     Target("CUDA", "culling", "cull 1% of *", "budget", 1, at_most=True),
     Target("CUDA", "next_frame.py", "next * frame less its compute, *", "pinned download", 1.3, at_most=True),
     Target("CUDA", "first_apply.py", "first Apply, *", "pageable copies", 0.5, at_most=True),
+    Target("CUDA", "tortuosity.py", "tortuosity, *, to *", "TauFactor", 15),
+    Target("CUDA", "poisson", "Poisson, *^3", "copy of the field", 400, at_most=True),
+    # Iterations must grow by under half, so six to nine is a miss.
+    Target("CUDA", "poisson", "Poisson, *, iterations", "small grid", 1.49, at_most=True),
+    Target("CUDA", "poisson", "Poisson, *, memory", "budget", 1, at_most=True),
+    Target("CUDA", "conditions", "* with *", "no conditions", 0.7),
     Target("CPU", "field_peers.py", "DiffuseField, *", "vtkImageAnisotropicDiffusion3D", 30),
     Target("CPU", "field_peers.py", "DiffuseField, *", "memcpy limit", 1),
     Target("CPU", "field_peers.py", "AdvectField, *", "scipy map_coordinates", 20),
@@ -53,6 +59,8 @@ TARGETS = [
     Target("CPU", "gravity_peers.py", "direct gravity, *, Single", "REBOUND", 8),
     Target("CPU", "gravity_peers.py", "direct gravity, *, Double", "REBOUND", 3),
     Target("CPU", "culling.py", "cull *, frustum moved", "vtkExtractSelection", 100),
+    Target("CPU", "tortuosity.py", "tortuosity, *, to *", "TauFactor", 10),
+    Target("CPU", "tortuosity.py", "tortuosity, *, to *", "quickest multigrid", 1.5),
     Target("CPU", "ranks", "two ranks, diffusion, *^3", "one rank", 1.6),
 ]
 

@@ -68,14 +68,16 @@ def report(
     print("\t".join([device, job, unit, f"{ours:.6g}", peer, *versus, target, note]), flush=True)
 
 
-def peer_pythons() -> list[str]:
+def peer_pythons(installed_in: str) -> list[str]:
     if listed := os.environ.get("KINEMA_PEER_PYTHON"):
         return listed.split(os.pathsep)
-    installed = BUILD / "peers/bin/python"
+    installed = BUILD / installed_in / "bin/python"
     return [str(installed), "python3"] if installed.exists() else ["python3"]
 
 
-def ask_peer(script: str, *arguments: object, timeout: float | None = None) -> list[float] | None:
+def ask_peer(
+    script: str, *arguments: object, timeout: float | None = None, installed_in: str = "peers"
+) -> list[float] | None:
     """The numbers on the last line that a script in peers/ prints, or None if no Python has its program."""
     environment = {
         name: value for name, value in os.environ.items() if not re.match("PYTHON(HOME|PATH)", name)
@@ -85,8 +87,8 @@ def ask_peer(script: str, *arguments: object, timeout: float | None = None) -> l
         "KINEMA_PEER_LIBRARIES", environment.get("LD_LIBRARY_PATH", "")
     )
     environment.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    for python in peer_pythons():
-        command = [python, str(FOLDER / "peers" / script), *map(str, arguments)]
+    for python in peer_pythons(installed_in):
+        command = [python, "-B", str(FOLDER / "peers" / script), *map(str, arguments)]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=timeout)
         if done.returncode != 0:
             raise RuntimeError(f"{script} failed with status {done.returncode}:\n{done.stderr[-2000:]}")
