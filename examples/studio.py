@@ -62,6 +62,21 @@ def colour_by(
     colours.RescaleTransferFunction(low, high)
 
 
+def show_legend(view: Any, array: str, title: str, below: bool = False) -> None:
+    """A colour bar for the array, at the right of the view or below it."""
+    bar = simple.GetScalarBar(simple.GetColorTransferFunction(array), view)
+    bar.Title, bar.ComponentTitle = title, ""
+    bar.TitleFontSize = bar.LabelFontSize = 14
+    bar.TitleColor = bar.LabelColor = [0.9, 0.9, 0.9]
+    bar.AddRangeLabels = 0
+    bar.AutoOrient = 0
+    bar.Orientation = "Horizontal" if below else "Vertical"
+    bar.WindowLocation = "Any Location"
+    bar.Position = [0.2, 0.03] if below else [0.87, 0.2]
+    bar.ScalarBarLength = 0.6
+    bar.Visibility = 1
+
+
 def show_stars(
     bodies: Any, view: Any, radius: float, opacity: float, array: str, rgb_points: list[float]
 ) -> None:

@@ -1,0 +1,24 @@
+"""Saves NumPy arrays as an image that ParaView opens."""
+
+from pathlib import Path
+from typing import Any
+
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
+
+
+def write_image(path: Path, spacing: float, **arrays: Any) -> None:
+    """Each array is point data, indexed by x, y, z and then by its component, if it has several."""
+    image = vtkImageData()
+    image.SetSpacing([spacing] * 3)
+    for name, values in arrays.items():
+        image.SetDimensions(values.shape[:3])
+        array = numpy_to_vtk(values.swapaxes(0, 2).reshape(image.GetNumberOfPoints(), -1), deep=True)
+        array.SetName(name)
+        image.GetPointData().AddArray(array)
+    writer = vtkXMLImageDataWriter()
+    writer.SetFileName(str(path))
+    writer.SetDataModeToBinary()
+    writer.SetInputData(image)
+    writer.Write()
