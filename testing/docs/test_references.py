@@ -19,8 +19,8 @@ SOURCE_FOLDERS = [
     "testing",
     "xml",
 ]
-# test_snippets.py runs the first two, and test_install_page.py the shell blocks that install.
-LANGUAGES = {"python", "equations", "sh", "", "cmake", "text"}
+# test_snippets.py runs the first three, and test_install_page.py the shell blocks that install.
+LANGUAGES = {"python", "equations", "conditions", "sh", "", "cmake", "text"}
 
 
 def text_under(*folders):

@@ -1,16 +1,22 @@
-"""Runs each page's Python blocks in order, and its blocks of equations through ReactionDiffusion."""
+"""Runs each page's Python blocks in order, and its equations and conditions through their filters."""
 
 import os
 import re
+import sys
 import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pages
-from harness import Case, field, main, output, result
+from grids import image
+from harness import Case, field, main, make, output, result
 from ocean import write_ocean
 from paraview import simple
 from reactions import blank, reaction
+
+sys.path.append(str(pages.ROOT / "examples"))
+from inputs import flake_electrode, ventilated_room  # noqa: E402
 
 # Before any page uses the plugin's objects, as docs/python.md asks.
 try:
@@ -28,7 +34,15 @@ STAND_INS = {
     "build/lib/Kinema/Kinema.so": link_plugin,
     "ocean.nc": lambda path: write_ocean(path, 1e20),
     "days.nc": lambda path: write_ocean(path, 1e20, "days"),
+    "room.vti": ventilated_room.write,
+    "electrode.vti": flake_electrode.write,
 }
+
+
+def plate_with_a_hole():
+    metal = np.ones((21, 21, 1))
+    metal[14:17, 14:17] = 0
+    return image((0.1, 0.1, 1), (-1, -1, 0), metal=metal)
 
 
 def first_frame(source):
@@ -70,10 +84,13 @@ class Snippets(Case):
             self.assertEqual(self.take_messages(), "", f"{page}:{block.lines_before}")
         for block in pages.blocks(page, "equations"):
             result(reaction(block.text, blank((32, 32, 1))))
+        for block in pages.blocks(page, "conditions"):
+            for kind in "DiffuseField", "SteadyState":
+                result(make(kind, plate_with_a_hole(), Conditions=block.text, Mask="metal"))
 
 
 for page in pages.PAGES:
-    if pages.blocks(page, "python", "equations"):
+    if pages.blocks(page, "python", "equations", "conditions"):
         name = "_".join(page.relative_to(pages.ROOT).with_suffix("").parts).replace("-", "_")
         setattr(Snippets, f"test_{name}", lambda self, page=page: self.run_page(page))
 
