@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
-
-from . import output
+from vtkmodules.vtkIOImage import vtkTIFFReader
 
 # By size: the file in KINEMA_EXTERNAL_DATA, the label that conducts, and TauFactor 1.2.1's answer along Z.
 REAL = {256: ("electrode.tiff", 0, 2.0772), 500: ("TF-500x500x500-1x2x6-v3.tiff", 255, 4.2432)}
@@ -36,14 +34,20 @@ def overlapping_balls(size: int, radius: int, porosity: float) -> Any:
     return labels[inner, inner, inner].copy()
 
 
+def read_stack(path: Path) -> Any:
+    reader = vtkTIFFReader()
+    reader.SetFileName(str(path))
+    # VTK reads a deflated stack as RGBA. By default it then flips that in place, which loses half of it.
+    reader.SetOrientationType(4)
+    reader.Update()
+    values = vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars())
+    return values.reshape(*reader.GetOutput().GetDimensions()[::-1], -1)[..., 0].copy()
+
+
 def sample(size: int) -> Sample:
     folder = os.environ.get("KINEMA_EXTERNAL_DATA")
     if folder and size in REAL:
         name, pore, tortuosity = REAL[size]
         if (path := Path(folder, name)).is_file():
-            reader = simple.OpenDataFile(str(path))
-            reader.UpdatePipeline()
-            labels = vtk_to_numpy(output(reader).GetPointData().GetScalars()).reshape((size,) * 3).copy()
-            simple.Delete(reader)
-            return Sample(name, labels, pore, tortuosity)
+            return Sample(name, read_stack(path), pore, tortuosity)
     return Sample("generated balls", overlapping_balls(size, max(3, size // 32), 0.4), 1)
