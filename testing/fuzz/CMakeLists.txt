@@ -4,7 +4,7 @@ if(NOT KINEMA_CLANG)
   return()
 endif()
 
-set(sources advice.cpp graph.cpp model.cpp syntax.cpp tokens.cpp)
+set(sources advice.cpp conditions.cpp graph.cpp model.cpp resolver.cpp syntax.cpp tokens.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/cuda/equations/")
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/equations_fuzzer.cpp")
 file(GLOB headers "${PROJECT_SOURCE_DIR}/cuda/equations/*.h")
