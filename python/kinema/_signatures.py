@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from typing import Any
 
 from ._proxies import Kind, Property, Proxy
+
+_ABOUT_THE_WINDOW = r"Apply, then press Play\.|Choose an example under [^.]*\.|, on the Information tab"
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ def signature_of(proxy: Proxy) -> Signature:
 
 
 def docstring_of(proxy: Proxy) -> str:
-    sentences = proxy.documentation.replace("Apply, then press Play.", "").split()
+    sentences = re.sub(_ABOUT_THE_WINDOW, "", proxy.documentation).split()
     lines = [*textwrap.wrap(" ".join(sentences), 88), "", "Parameters", "----------"]
     for keyword in _keywords(proxy):
         lines.append(f"{keyword.name} : {keyword.annotation}")

@@ -128,6 +128,18 @@ class Results(Case):
         )
         self.assert_close(values(end, "u"), (1 + X) / np.e, 1e-4)
 
+    def test_a_steady_state_for_each_time_of_a_series(self):
+        steps = {time: line(Q=np.full(len(X), 8.0 * time)) for time in (1, 3)}
+        rod = {
+            "conditions": "T = 0 on XMin or XMax\nsource(T) = Q",
+            "anisotropy": (2, 1, 1),
+            "device": DEVICE,
+        }
+        found = dict(kinema.frames(kinema.steady_state, steps, **rod))
+        self.assertEqual(list(found), [1, 3])
+        for time, frame in found.items():
+            self.assert_close(values(frame, "T"), 2 * time * X * (1 - X), 1e-5)
+
     def test_an_algorithm_gives_a_flow_that_changes_in_time(self):
         gyre = kinema.vtkKinemaFlowSource()
         gyre.SetFlow(gyre.FLOW_DOUBLE_GYRE)
@@ -216,6 +228,10 @@ class Mistakes(Case):
         self.assert_refused(RuntimeError, "^dimensions", input=upstream)
         with self.assertRaisesRegex(kinema.Error, "In PyVista, Resample To Image is"):
             kinema.diffuse_field(turning_block(), device=DEVICE)
+
+    def test_a_mistake_in_conditions_gives_its_place(self):
+        with self.assertRaisesRegex(kinema.Error, "^conditions, line 2, column 11: .*not linear"):
+            kinema.steady_state(line(u=X), conditions="T = 0 on XMin\nflux(T) = T*T on XMax", device=DEVICE)
 
     def test_one_step_of_a_flow_that_changes_warns(self):
         with self.assertWarnsRegex(kinema.KinemaWarning, "only its first time step"):

@@ -1,4 +1,4 @@
-"""Each function has its proxy's properties, and with no keyword gives what ParaView's first Apply gives."""
+"""Each function has its proxy's properties, and by default gives what ParaView's first Apply gives."""
 
 import inspect
 import warnings
@@ -6,6 +6,7 @@ import warnings
 # Before the plugin's objects are used, as docs/python.md asks.
 import kinema  # isort: skip
 import harness
+from grids import image, noise
 from harness import output, producer
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -13,6 +14,7 @@ from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
 
 ONLY_IN_THE_CLIENT = {"UseActiveView", "FollowCamera", "ClientError"}
 BOX = [coordinate for x in (-9, 0) for y in (-9, 9) for z in (9, -9) for coordinate in (x, y, z)]
+NEEDED = {"FrustumCull": {"Corners": BOX}, "SteadyState": {"Conditions": "T = Dye on XMin\nsource(T) = 1"}}
 
 
 def arrays_of(data):
@@ -29,8 +31,9 @@ def cases():
     tetrahedra.Update()
     bodies = kinema.galaxy(number_of_bodies=50)
     yield from [("AnalyticFlow", None), ("Galaxy", None), ("NBody", bodies), ("FrustumCull", bodies)]
-    for name in "AdvectField", "DiffuseField", "ReactionDiffusion":
+    for name in "AdvectField", "DiffuseField", "ReactionDiffusion", "SteadyState", "RemoveDivergence":
         yield name, grid
+    yield "EffectiveDiffusivity", image(pores=(noise((8, 8, 8)) < 0.7).astype("uint8"))
     for name in "AdvectParticles", "Streamlines", "FTLE":
         yield from [(name, grid), (name, tetrahedra.GetOutput())]
 
@@ -49,9 +52,9 @@ class LikeParaView(harness.Case):
                 untried.discard(name.lower())
                 inputs = [] if source is None else [source]
                 proxy = getattr(simple, name)(*map(producer, inputs))
-                keywords = {"corners": BOX} if name == "FrustumCull" else {}
-                if keywords:
-                    proxy.Corners = BOX
+                needed = NEEDED.get(name, {})
+                simple.SetProperties(proxy, **needed)
+                keywords = {label.lower(): value for label, value in needed.items()}
 
                 settable = {
                     label.lower()

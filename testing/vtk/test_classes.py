@@ -68,6 +68,25 @@ class Classes(unittest.TestCase):
         grid = line(other=X, c=np.exp(-100 * (X - 0.3) ** 2), wind=[(1, 0, 0)] * len(X))
         assert_close(values(ended(carry, grid, 0.3), "c"), np.exp(-100 * (X - 0.6) ** 2), 0.02)
 
+    def test_a_heated_rod_settles_to_a_parabola(self) -> None:
+        for rod in kinema.vtkKinemaSteadyState(), kinema.vtkKinemaDiffusion():
+            rod.SetConditions("T(0) = 0\nT = 0 on XMin\nsource(T) = 2")
+            assert_close(values(ended(rod, line(other=X), 100), "T"), X * (2 - X), 1e-4)
+
+    def test_voxels_in_a_row_conduct_as_their_harmonic_mean(self) -> None:
+        row = kinema.vtkKinemaEffectiveDiffusivity()
+        row.SetInputArrayToProcess(row.DIFFUSIVITY_ARRAY, 0, 0, 0, "D")
+        row.SetInputDataObject(line(D=1 + X))
+        row.Update()
+        found = row.GetOutputDataObject(0).GetFieldData().GetArray("EffectiveDiffusivity").GetValue(0)
+        assert_close(found, 1 / np.mean(1 / (1 + X)), 1e-4)
+
+    def test_a_flow_along_a_line_without_divergence_is_its_mean(self) -> None:
+        fit = kinema.vtkKinemaRemoveDivergence()
+        fit.SetInputDataObject(line(Velocity=np.outer(1 + X, (1, 0, 0))))
+        fit.Update()
+        assert_close(values(fit.GetOutputDataObject(0), "Velocity")[:, 0], 1.5, 1e-5)
+
     def test_a_particle_and_its_neighbours_part_exponentially(self) -> None:
         grid = line(Velocity=np.outer(X - 0.5, (1, 0, 0)))
         tracer = kinema.vtkKinemaParticleAdvection()
