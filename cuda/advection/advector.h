@@ -24,6 +24,8 @@ struct StepBounds {
 template <class Real>
 class Advector {
 public:
+  using Value = Real;
+
   virtual ~Advector() = default;
 
   /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
@@ -43,6 +45,11 @@ public:
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
                        const Bounds<Real>& inflowRange) = 0;
+  /// The same, and in `plain` the result before MacCormack's correction; nothing for another scheme.
+  virtual Buffer carryInParts(const Buffer& values, const FaceValues<Real>& faces,
+                              const Bounds<Real>& inflowRange, Buffer& /*plain*/) {
+    return carry(values, faces, inflowRange);
+  }
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.

@@ -144,6 +144,12 @@ struct FindInnerFlux {
   FieldBalance field;
   Vec3d directions[3];
   Real* components[3];
+  std::uint32_t* overflows;  ///< set if a component is too large for Real
+
+  KINEMA_HOST_DEVICE void store(int w, std::int64_t index, double value) const {
+    components[w][index] = Real(value);
+    if (!isFinite(Real(value))) *overflows = 1;
+  }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const GridVolumes& grid = field.volumes;
@@ -164,7 +170,7 @@ struct FindInnerFlux {
       }
     }
     KINEMA_UNROLL
-    for (int w = 0; w < 3; ++w) components[w][index] = Real(flux[w]);
+    for (int w = 0; w < 3; ++w) store(w, index, flux[w]);
   }
 };
 
@@ -180,7 +186,7 @@ struct AddBoundaryFlux : FindInnerFlux<Real> {
       const double flux = sharers > 1 ? balance.fluxThrough(s, face.axis, 1 - face.side)
                                       : (1 - 2 * face.side) * diffusive / face.area;
       const Vec3d part = balance.weightOfFace(s, face.axis, face.side) * flux * this->directions[face.axis];
-      for (int w = 0; w < 3; ++w) this->components[w][s.index] += Real(part[w]);
+      for (int w = 0; w < 3; ++w) this->store(w, s.index, this->components[w][s.index] + part[w]);
     });
   }
 };

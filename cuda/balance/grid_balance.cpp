@@ -31,7 +31,7 @@ std::string adviceOnPlace(const Conditions& conditions, const Condition& line, c
   if (reads.position)
     return concat("It is true at the centre of no boundary face. ", extent, "; test with <, not ==.");
   return concat("A grid has no faces along an axis that is periodic or one sample thick, nor behind solids. ",
-                extent, ".");
+                "For the sides of a thin plate, divide the flux by its thickness and give that as a source.");
 }
 
 }  // namespace
@@ -329,7 +329,8 @@ template <class Real>
 std::array<Buffer, 3> GridBalance::diffusiveFlux(const Solution& solution) {
   const std::int64_t count = geometry_.grid().count();
   std::array<Buffer, 3> components;
-  AddBoundaryFlux<Real> flux{{balanceOf(solution), {}, {}}};
+  const Buffer overflows = context_.device().upload(std::vector<std::uint32_t>(1));
+  AddBoundaryFlux<Real> flux{{balanceOf(solution), {}, {}, overflows.as<std::uint32_t>()}};
   for (int a = 0; a < 3; ++a) {
     components[a] = context_.device().allocate<Real>(count);
     flux.components[a] = components[a].as<Real>();
@@ -337,6 +338,11 @@ std::array<Buffer, 3> GridBalance::diffusiveFlux(const Solution& solution) {
   }
   forEachItem(context_, count, static_cast<const FindInnerFlux<Real>&>(flux), {32});
   forEachItem(context_, flux.field.rules.faces.count, flux, {32});
+  if (context_.ranks().sum(double(readCount(context_, flux.overflows))) > 0) {
+    throw Error(
+        "The flux of '", setup_.conditions.fields[solution.field.index], "' is too large to represent. ",
+        sizeof(Real) == 4 ? "Set Precision to Double, or check" : "Check", " the units of the diffusivity.");
+  }
   return components;
 }
 

@@ -13,6 +13,7 @@ namespace kinema {
 struct FieldReport {
   double total;  ///< the integral of the capacity times the field
   PatchFluxes fluxes;
+  std::vector<std::string> warnings{};
 };
 
 /// The balance of a grid's fields: C (∂c/∂t + u·∇c) = ∇·(D∇c) + source, under their conditions. It finds the
@@ -68,6 +69,17 @@ public:
   template <class Real>
   void hold(const Terms& terms, Real* values) const;
 
+  /// Carries a field by a scheme, and keeps the amount in its plumes. `field` is its index in the conditions.
+  template <class Scheme, class... Arguments>
+  Buffer carry(int field, Scheme& scheme, const Arguments&... arguments) const {
+    if (!setup_.makesPlumes(field)) return scheme.carry(arguments...);
+    Buffer plain;
+    Buffer carried = scheme.carryInParts(arguments..., plain);
+    using Real = typename Scheme::Value;
+    if (plain) geometry_.keepIntegral(plain.as<Real>(), carried.as<Real>());
+    return carried;
+  }
+
   /// After a scheme has carried `before` for a step, brings in the values of the cells' inlets, in place.
   template <class Real>
   void admitInflow(const Terms& terms, double step, const Real* before, Real* after) const {
@@ -78,8 +90,10 @@ public:
   /// For a diffusivity of 1, and without the flow.
   const ConductanceRange& conductances();
 
+  FieldBalance balanceOf(const Solution& solution);
   PatchFluxes patchFluxes(const Solution& solution);
   /// The three components, in the world, of the diffusive flux at each sample. The values must be in Double.
+  /// Throws Error if one overflows.
   template <class Real>
   std::array<Buffer, 3> diffusiveFlux(const Solution& solution);
 
@@ -101,7 +115,6 @@ private:
   void addInnerHolds(ConditionValues& values, int field, Terms& terms);
   void addFaces(ConditionValues& values, const Field& field, Terms& terms);
   [[noreturn]] void refuseFaultyLine(ConditionValues& values, int field);
-  FieldBalance balanceOf(const Solution& solution);
 
   Context& context_;
   const BalanceSetup setup_;

@@ -1,6 +1,7 @@
 #include "balance/grid_geometry.h"
 
 #include "balance/geometry_kernels.h"
+#include "balance/owned_rows.h"
 #include "core/algorithms/counts.h"
 #include "grid/windows/halo.h"
 
@@ -40,6 +41,10 @@ std::vector<std::pair<int, double>> samplesAround(const Axis& axis, double posit
   return {{low, 1 - weight}, {axis.inside(low + 1), weight}};
 }
 
+OwnedRows ownedRowsOf(const GridGeometry& geometry) {
+  return {geometry.volumes(), geometry.context().device().isGpu() ? 32 : 1};
+}
+
 }  // namespace
 
 GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlacement& placement,
@@ -47,7 +52,8 @@ GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlaceme
     : context_(context), grid_(grid), wallSpeed_(openings.wallSpeed), tables_(context.device()) {
   volumes_.lattice = grid.lattice();
   volumes_.placement = placement;
-  volumes_.unitVolume = grid.axes[0].unitLength * grid.axes[1].unitLength * grid.axes[2].unitLength;
+  volumes_.unitVolume =
+      placement.depth * grid.axes[0].unitLength * grid.axes[1].unitLength * grid.axes[2].unitLength;
   volumes_.capacityScale = capacity;
   volumes_.isOnCells = grid.axes[0].cellCentred;
   for (int a = 0; a < 3; ++a) {
@@ -180,13 +186,25 @@ std::optional<std::vector<PointShare>> GridGeometry::sharesOf(const Vec3d& point
 
 template <class Real>
 double GridGeometry::totalOf(const Real* values, const Buffer& links) const {
-  IntegrateRows<Real> integrate{volumes_, values, context_.device().isGpu() ? 32 : 1};
+  IntegrateRows<Real> integrate{ownedRowsOf(*this), values};
   integrate.volumes.links = links.as<Links>();
-  const Total own = reduceItems(context_, integrate.items(), integrate,
-                                {double(std::min(integrate.owned(0), integrate.stretch))});
+  const Total own = reduceItems(context_, integrate.items(), integrate, integrate.cost());
   return overRanks(own).value * volumes_.unitVolume * volumes_.capacityScale;
 }
 
+template <class Real>
+void GridGeometry::keepIntegral(const Real* plain, Real* corrected) const {
+  const OwnedRows rows = ownedRowsOf(*this);
+  const auto [added, taken] = overRanks(
+      reduceItems(context_, rows.items(), SumCorrections<Real>{rows, plain, corrected}, rows.cost()));
+  if (added == taken) return;
+  const ScaleCorrections<Real> scale{rows, plain, corrected, Real(added > taken ? 1 : -1),
+                                     Real(std::abs(added - taken) / std::max(added, taken))};
+  forEachItem(context_, rows.items(), scale, rows.cost());
+}
+
+template void GridGeometry::keepIntegral(const float*, float*) const;
+template void GridGeometry::keepIntegral(const double*, double*) const;
 template double GridGeometry::totalOf(const float*, const Buffer&) const;
 template double GridGeometry::totalOf(const double*, const Buffer&) const;
 
@@ -231,7 +249,10 @@ std::array<std::array<double, 2>, 3> boundsOf(const Grid& grid, const GridPlacem
 double outerFaceCount(const Grid& grid) {
   double count = 0;
   for (const Axis& axis : grid.axes) {
-    if (axis.size > 1 && !axis.isPeriodic()) count += 2 * double(grid.count()) / axis.size;
+    for (const Boundary face : axis.faces) {
+      if (axis.size > 1 && face != Boundary::Periodic && face != Boundary::Cut)
+        count += double(grid.count()) / axis.size;
+    }
   }
   return count;
 }

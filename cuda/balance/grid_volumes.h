@@ -12,6 +12,7 @@ struct GridPlacement {
   Vec3d origin{};   ///< the point at position 0 on every axis
   Vec3d step[3]{};  ///< one mean spacing along each axis; 0 along one that the grid lacks
   int patch[3][2] = {{0, 1}, {2, 3}, {4, 5}};  ///< of each face, from XMin to ZMax
+  double depth = 1;  ///< the product of the widths along the axes that are one cell thick
 };
 
 inline constexpr int gridPatchCount = 6;

@@ -29,10 +29,11 @@ public:
     roundOff_ = 4 * DBL_EPSILON * residual.magnitude;
     strictness_ = residual.strictness;
     changes_.clear();
+    report_.hasOverflowed = !std::isfinite(size.absoluteSum);
     if (size.absoluteSum == 0) error_ = 0;
     judge(size.sum, size.absoluteSum);
     report_.hasConverged = report_.residual <= goal_.tolerance;
-    return report_.hasConverged || hasStalled() || !std::isfinite(size.absoluteSum) || size.absoluteSum == 0;
+    return report_.hasConverged || hasStalled() || report_.hasOverflowed || size.absoluteSum == 0;
   }
 
   /// Takes an iteration whose corrections have this relative precision. Returns whether it is time for the
@@ -194,6 +195,8 @@ void LinearSolver::spreadMarks(float* marks) {
 void requireConvergence(const SolveReport& report, const std::string& subject, double tolerance,
                         const std::string& advice) {
   if (report.hasConverged) return;
+  if (report.hasOverflowed && report.iterations == 0)
+    throw Error("The solve for ", subject, " meets numbers too large to represent. Check the units.");
   throw Error("The solve for ", subject, " did not converge: after ", report.iterations,
               " iterations its residual is ", concat(std::setprecision(2), report.residual), ", and ",
               tolerance, " was asked for. ", advice);

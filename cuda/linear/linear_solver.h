@@ -32,6 +32,7 @@ struct SolveReport {
   /// fraction of the throughput.
   double residual = 0;
   bool hasConverged = false;
+  bool hasOverflowed = false;
 };
 
 /// Solves A·x = b by a multigrid-preconditioned Krylov method. The solution and its residual are in Double.

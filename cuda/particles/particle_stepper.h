@@ -16,6 +16,8 @@
 //   Vec3 randomDisplacement(flow, p, length, stepNumber);
 #pragma once
 
+#include <cfloat>
+
 #include "particles/particle.h"
 #include "particles/releases.h"
 
@@ -55,7 +57,8 @@ struct ParticleStepper {
   KINEMA_OUT_OF_LINE P drift(P p, double elapsed, Real length) const {
     constexpr Real straightEnough = Real(1) / 32;  // cells
     if (flow.isSolid(p)) p.stop(ParticleStatus::StoppedAtSolid, elapsed - releases.birthOf(p.id()));
-    const Real shortest = length / mostSubsteps;
+    // A step that underflowed to 0 would never end.
+    const Real shortest = larger(length / mostSubsteps, Real(sizeof(Real) == 4 ? FLT_MIN : DBL_MIN));
     Real wanted = length;
     for (Real done = 0; p.moves() && done < length;) {
       const bool isLast = wanted >= length - done;

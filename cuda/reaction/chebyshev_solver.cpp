@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "core/error.h"
-#include "equations/structure.h"
+#include "equations/analysis/structure.h"
 #include "reaction/gershgorin.h"
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"

@@ -1,6 +1,6 @@
 #include "reaction/conditioned_model.h"
 
-#include "equations/sensitivity.h"
+#include "equations/analysis/sensitivity.h"
 
 namespace kinema {
 namespace {

@@ -1,5 +1,6 @@
 #include "reaction/reaction_conditions.h"
 
+#include "balance/doubts.h"
 #include "reaction/term_planes.h"
 
 namespace kinema {
@@ -144,7 +145,8 @@ FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Bu
         balance_.termsAt(fields_[field], {instantAt(elapsed - solution.lapse), instantAt(elapsed)});
   }
   const GridGeometry& geometry = balance_.geometry();
-  return {geometry.totalOf(values.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution)};
+  return {geometry.totalOf(values.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution),
+          doubtsAbout(balance_, solution)};
 }
 
 template class ReactionConditions<float>;

@@ -1,8 +1,8 @@
 #include "reaction/reaction_passes.h"
 
 #include "core/with_cuda.h"
-#include "equations/growth.h"
-#include "equations/sensitivity.h"
+#include "equations/analysis/growth.h"
+#include "equations/analysis/sensitivity.h"
 #include "grid/windows/halo.h"
 #include "reaction/grid/grid_program_cpu.h"
 #include "reaction/grid/grid_program_gpu.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "equations/structure.h"
+#include "equations/analysis/structure.h"
 #include "grid/field_faces.h"
 #include "grid/windows/halo.h"
 #include "reaction/gershgorin.h"
@@ -13,8 +13,11 @@ namespace kinema {
 namespace {
 
 /// Diffusion and decay make no new extreme, so such a field's inflow can be clamped to its initial range.
-bool keepsItsRange(const equations::Model& model, int field) {
-  return equations::linearRateOf(model, field).value_or(1) <= 0;
+bool keepsItsRange(const ReactionProblem& problem, int field) {
+  const bool hasConditions =
+      !problem.conditioned.empty() &&
+      problem.balance.hasLine(problem.conditioned[field], [](const auto&) { return true; });
+  return !hasConditions && equations::linearRateOf(problem.model, field).value_or(1) <= 0;
 }
 
 /// Adds advice to the warning about divergence. Where the flow converges behind a Zero Gradient inlet, what
@@ -28,7 +31,7 @@ MediumSource withAdviceOnInlets(const ReactionProblem& problem) {
         axis.size > 1 && (axis.faces[0] == Boundary::ZeroGradient || axis.faces[1] == Boundary::ZeroGradient);
   }
   for (int f = 0; f < int(problem.model.fields.size()) && isOpen && source.warn; ++f) {
-    if (keepsItsRange(problem.model, f)) continue;
+    if (keepsItsRange(problem, f)) continue;
     const std::string advice = " Otherwise make each inlet Fixed Value: at a Zero Gradient one, '" +
                                problem.model.fields[f] + "' may feed on its own growth without limit.";
     source.warn = [warn = source.warn, advice](FlowFault fault, double elapsed, const std::string& text) {
@@ -73,7 +76,7 @@ ReactionSystem<Real>::ReactionSystem(Context& context, ReactionProblem problem)
   if (problem_.method.scheme != Scheme::Conservative) return;
   const Fields start = beginStep({0, 0, 0, initialValues(), {}});
   for (int f = 0; f < fieldCount(); ++f) {
-    if (!keepsItsRange(model, f)) continue;
+    if (!keepsItsRange(problem_, f)) continue;
     const ValueRange range =
         withFixedValues(medium_.rangeOf(start[f], infinity<double>, true), grid, problem_.faces[f]);
     inflowRanges_[f] = {Real(range.low), Real(range.high)};
@@ -191,8 +194,10 @@ Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length,
   for (int f = 0; f < fieldCount(); ++f) {
     const bool leads = inlets_ && turn == Turn::AfterReaction;
     if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
-    const Buffer before = std::exchange(
-        values[f], advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]));
+    const Buffer before = values[f];
+    values[f] =
+        conditions_.balance().carry(problem_.conditioned.empty() ? -1 : problem_.conditioned[f], *advector_,
+                                    before, facesIn<Real>(problem_.faces[f]), inflowRanges_[f]);
     conditions_.admit(f, elapsed, length, before, values[f]);
     if (leads)
       values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);

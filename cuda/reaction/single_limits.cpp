@@ -3,7 +3,7 @@
 #include <cfloat>
 
 #include "core/error.h"
-#include "equations/float_range.h"
+#include "equations/analysis/float_range.h"
 
 namespace kinema {
 namespace {

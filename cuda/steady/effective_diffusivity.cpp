@@ -72,7 +72,7 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
   EffectiveDiffusivity result;
   result.diffusivity.fill(notANumber<double>);
   result.tortuosity.fill(notANumber<double>);
-  double volume = 1;
+  double volume = placement.depth;
   for (const Axis& axis : grid.axes) volume *= lengthOf(axis) * axis.unitLength;
   double meanDiffusivity = 0;
 
@@ -88,7 +88,7 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
     if (n == 0) {
       const Moments found = balance.geometry().overRanks(
           reduceItems(context, grid.count(), IntegrateDiffusivity{balance.geometry().volumes()}));
-      result.volumeFraction = found.volume / volume;
+      result.volumeFraction = std::min(found.volume / volume, 1.0);
       meanDiffusivity = diffusivity * found.sum / volume;
     }
 

@@ -35,10 +35,9 @@ std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, doubl
   return std::make_unique<SparseLevel<Real>>(context, std::move(matrix));
 }
 
-FlowSums measure(const GridGeometry& geometry) {
-  return geometry.overRanks(
-      reduceItems(geometry.context(), geometry.grid().count(),
-                  MeasureDivergence{{geometry.volumes()}, seepingFraction * geometry.medium().fastestSpeed}));
+FlowState stateOf(const FlowSums& sums) {
+  return {std::sqrt(sums.squares / sums.volume), sums.entering,
+          sums.crossing > 0 ? sums.seeping / sums.crossing : 0};
 }
 
 }  // namespace
@@ -50,11 +49,14 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
   const Grid& grid = geometry.grid();
   const std::int64_t count = grid.count();
   checkRowCount(count);
-  const FlowSums before = measure(geometry);
-  Projection result{std::sqrt(before.squares / before.volume),
-                    0,
-                    before.crossing > 0 ? before.seeping / before.crossing : 0,
-                    {}};
+  const MediumView given = geometry.medium();
+  const auto measure = [&, volumes = geometry.volumes()] {
+    return geometry.overRanks(
+        reduceItems(context, count,
+                    MeasureDivergence{{geometry.volumes()}, volumes, seepingFraction * given.fastestSpeed}));
+  };
+  const FlowSums before = measure();
+  Projection result{stateOf(before), {}, {}};
 
   double longest = 1;
   double finest = infinity<double>;
@@ -76,7 +78,7 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
                              {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
   requireConvergence(result.report, "the velocity", tolerance, "Raise Tolerance.");
 
-  MediumView after = geometry.medium();
+  MediumView after = given;
   ProjectVelocity<Real> project{{geometry.volumes()}, pressure.as<double>(), {}, velocityScale, {}, {}};
   for (int a = 0; a < 3; ++a) {
     if (after.velocity[a]) after.velocity[a] = context.device().duplicate(after.velocity[a]);
@@ -89,7 +91,7 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
                {after.velocity[0], after.velocity[1], after.velocity[2], world[0], world[1], world[2]});
   for (const Buffer& component : world) repeatEnds(context, grid, component);
   geometry.setMedium(std::move(after));
-  result.divergenceAfter = std::sqrt(measure(geometry).squares / before.volume);
+  result.after = stateOf(measure());
   return result;
 }
 

@@ -9,11 +9,15 @@ namespace kinema {
 /// through a wall.
 inline constexpr double seepingFraction = 0.05;
 
+struct FlowState {
+  double divergence;    ///< its root mean square over the fluid, for each unit of time
+  double inflow;        ///< the volume that enters through the openings in a unit of time
+  double seepingShare;  ///< of all that crosses the boundary, what does so where the input only seeps
+};
+
 struct Projection {
-  /// Root mean squares over the fluid, for each unit of time.
-  double divergenceBefore = 0;
-  double divergenceAfter = 0;
-  double seepingShare = 0;  ///< of all that the input has crossing the boundary
+  FlowState before;
+  FlowState after;
   SolveReport report;
 };
 

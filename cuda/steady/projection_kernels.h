@@ -108,9 +108,10 @@ struct AssembleProjection : Divergence {
 
 struct FlowSums {
   double volume;
-  double squares;  ///< of the divergence, integrated
-  double passing;  ///< the magnitudes of the flows into every sample
-  /// The same through the openings, and through those that the flow alone makes and only just crosses.
+  double squares;   ///< of the divergence, integrated
+  double passing;   ///< the magnitudes of the flows into every sample
+  double entering;  ///< through the openings
+  /// The magnitudes through the openings, and through those that the flow alone makes and only just crosses.
   double crossing;
   double seeping;
 
@@ -118,6 +119,7 @@ struct FlowSums {
     volume += other.volume;
     squares += other.squares;
     passing += other.passing;
+    entering += other.entering;
     crossing += other.crossing;
     seeping += other.seeping;
   }
@@ -126,24 +128,27 @@ struct FlowSums {
 /// Of the velocity as it is, through every face of the grid.
 struct MeasureDivergence : Divergence {
   using Result = FlowSums;
+  GridVolumes given;  ///< with the input's velocity, which says where the openings are
   double seepingSpeed;
 
   KINEMA_HOST_DEVICE FlowSums operator()(std::int64_t index) const {
     const Sample s = volumes.sampleAt(index);
     if (!hasRow(s)) return {};
     double net = 0;
-    FlowSums sums{volumes.volume(s), 0, 0, 0, 0};
+    FlowSums sums{volumes.volume(s), 0, 0, 0, 0, 0};
     for (int face = 0; face < 6; ++face) {
       const int axis = face / 2;
-      const int patch = volumes.patchBeside(s, axis, face % 2);
+      const int side = face % 2;
+      const int patch = volumes.patchBeside(s, axis, side);
       if (!volumes.axes[axis].exists || patch == gridPatchCount) continue;
-      const double inflow = volumes.inflow(s, axis, face % 2);
+      const double inflow = volumes.inflow(s, axis, side);
       net += inflow;
       sums.passing += std::fabs(inflow) / 2;
-      if (patch < 0 || !volumes.isOpening(s, axis, face % 2)) continue;
+      if (patch < 0 || !given.isOpening(s, axis, side)) continue;
+      sums.entering += larger(inflow, 0.0);
       sums.crossing += std::fabs(inflow);
-      if (!volumes.axes[axis].isAllOpening[face % 2] &&
-          std::fabs(inflow) < seepingSpeed * volumes.faceArea(s, axis, face % 2))
+      if (!volumes.axes[axis].isAllOpening[side] &&
+          std::fabs(given.inflow(s, axis, side)) < seepingSpeed * volumes.faceArea(s, axis, side))
         sums.seeping += std::fabs(inflow);
     }
     sums.squares = net * net / sums.volume;

@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "balance/doubts.h"
 #include "equations/advice.h"
 #include "grid/windows/halo.h"
 #include "steady/steady_kernels.h"
@@ -189,7 +190,8 @@ SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& fie
     solution.values = realArrayOf<double>(values);
     result.fluxes = balance.patchFluxes(solution);
     if (balance.geometry().volumes().hasFlow) solve.reviewFlow(values, result.fluxes);
-    result.warnings = solve.warnings;
+    result.warnings = doubtsAbout(balance, solution);
+    result.warnings.insert(result.warnings.end(), solve.warnings.begin(), solve.warnings.end());
   }
   completeSteadyField<Real>(balance, solution, anchored, result);
   if (!std::isfinite(result.total)) {
@@ -228,5 +230,17 @@ template void completeSteadyField<float>(GridBalance&, const GridBalance::Soluti
                                          SteadyField&);
 template void completeSteadyField<double>(GridBalance&, const GridBalance::Solution&, const Buffer&,
                                           SteadyField&);
+
+MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
+                            bool hasFlow) {
+  const auto count = double(grid.count());
+  // The output is a field and its flux, and the flux again as tuples.
+  const double output = 7.0 * double(valueBytes) + sizeof(double) + sizeof(Links);
+  const double solving =
+      systemBytesPerSample(grid, variesInSpace, hasFlow) + (hasFlow ? 2 * sizeof(double) : 0);
+  return {count * (std::max(solving, output) + planes * double(valueBytes) + solidBytes) +
+              outerFaceCount(grid) * (bytesPerFace + termBytesPerFace),
+          count * 4 * double(valueBytes)};
+}
 
 }  // namespace kinema

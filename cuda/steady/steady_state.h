@@ -1,6 +1,7 @@
 #pragma once
 
 #include "balance/implicit/grid_system.h"
+#include "core/devices/device_choice.h"
 
 namespace kinema {
 
@@ -25,6 +26,10 @@ SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& fie
 template <class Real>
 void completeSteadyField(GridBalance& balance, const GridBalance::Solution& solution, const Buffer& anchored,
                          SteadyField& result);
+
+/// What a solve for one field needs, with `planes` further arrays of `valueBytes` beside it.
+MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
+                            bool hasFlow);
 
 /// The halo that a solve needs.
 inline constexpr int steadyHalo = 2;

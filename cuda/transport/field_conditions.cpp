@@ -1,5 +1,7 @@
 #include "transport/field_conditions.h"
 
+#include "balance/doubts.h"
+
 namespace kinema {
 
 using equations::Condition;
@@ -136,7 +138,8 @@ FieldReport FieldConditions<Real>::report(int n, const Buffer& values, const Buf
     solution.earlier = termsAt(n, elapsed - solution.lapse);
   }
   const GridGeometry& geometry = balance_.geometry();
-  return {geometry.totalOf(restored.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution)};
+  return {geometry.totalOf(restored.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution),
+          doubtsAbout(balance_, solution)};
 }
 
 template class FieldConditions<float>;

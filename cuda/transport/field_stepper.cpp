@@ -249,8 +249,9 @@ void FieldStepper<Real>::advect(const Step& step, const Velocity& velocity,
     for (std::size_t n = 0; n < group_.fields.size(); ++n) {
       const Field& field = group_.fields[n];
       const Buffer old = std::exchange(in[firstField + n], {});
-      carried.push_back(
-          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
+      carried.push_back(conditions_.balance().carry(field.conditioned, advector, old,
+                                                    facesIn<Real>(field.faces),
+                                                    Bounds<Real>{Real(ranges[n].low), Real(ranges[n].high)}));
       if (!conditions_.hasTerms(field)) continue;
       const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
       const auto termsAt = [&](double fraction) {

@@ -127,7 +127,7 @@ public:
       const Group& group = array.onCells() ? groups_.back() : groups_.front();
       array.writeToOutput<Real>(context_, group.layout, planes, output);
       const auto report = reports.begin() + (planes - fields.data());
-      writeBalance(frame.outputs[0], array.name(), {report, report + array.components()});
+      writeBalance(frame, array.name(), {report, report + array.components()});
       planes += array.components();
     }
     if (shown_) makeActiveScalars(output, shown_->name(), shown_->onCells());

@@ -73,6 +73,7 @@ BalanceSetup ConditionsRequest::setupFor(const GridShape& shape, const GridLayou
 
 GridPlacement placementIn(const GridShape& shape, const GridLayout& layout) {
   GridPlacement placement{{shape.firstPoint[0], shape.firstPoint[1], shape.firstPoint[2]}};
+  placement.depth = layout.depth;
   for (const GridShape::IndexAxis& source : shape.axes) {
     const Vec3d step = source.spacing * Vec3d{source.direction[0], source.direction[1], source.direction[2]};
     if (source.samples(layout.onCells) == 1 && source.points > 1) placement.origin += 0.5 * step;
@@ -122,9 +123,11 @@ template std::vector<Buffer> uploadStartingArrays<float>(Context&, vtkDataSet*, 
 template std::vector<Buffer> uploadStartingArrays<double>(Context&, vtkDataSet*, const GridShape&,
                                                           const GridLayout&, const equations::Conditions&);
 
-void writeBalance(vtkDataObject* output, const std::string& name,
-                  const std::vector<FieldReport>& components) {
+void writeBalance(Frame& frame, const std::string& name, const std::vector<FieldReport>& components) {
+  for (const FieldReport& report : components)
+    frame.warnings.insert(frame.warnings.end(), report.warnings.begin(), report.warnings.end());
   if (name.empty()) return;
+  vtkDataObject* output = frame.outputs[0];
   std::vector<double> totals;
   std::vector<double> fluxes;
   totals.reserve(components.size());

@@ -4,6 +4,7 @@
 #include "balance/grid_balance.h"
 #include "filters/grid/evolved_arrays.h"
 #include "filters/grid/grid_medium.h"
+#include "filters/pipeline/run.h"
 
 namespace kinema {
 
@@ -46,7 +47,7 @@ std::vector<Buffer> uploadStartingArrays(Context& context, vtkDataSet* grid, con
                                          const GridLayout& layout, const equations::Conditions& conditions);
 
 /// Writes the field data `name`_Total, `name`_BoundaryFlux and PatchNames, given a report for each component.
-void writeBalance(vtkDataObject* output, const std::string& name, const std::vector<FieldReport>& components);
+void writeBalance(Frame& frame, const std::string& name, const std::vector<FieldReport>& components);
 
 /// So that the first Apply shows this array.
 void makeActiveScalars(const ShownGrid& output, const std::string& name, bool onCells);

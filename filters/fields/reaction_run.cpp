@@ -73,7 +73,7 @@ public:
                         : writeToOutput<float>(state, links, output, frame);
     writeValidMask(context_, layout_, links, output);
     for (std::size_t f = 0; f < report.fields.size(); ++f)
-      writeBalance(frame.outputs[0], request_.model.fields[f], {report.fields[f]});
+      writeBalance(frame, request_.model.fields[f], {report.fields[f]});
     // So that the first Apply shows a field.
     if (output.piece != nullptr)
       attributesOf(output.piece, layout_.onCells)->SetActiveScalars(request_.model.fields.front().c_str());

@@ -113,6 +113,8 @@ GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& op
       varying.push_back(v);
     } else if (options.isLongitudeLatitude && source.worldAxis == latitude) {
       parallelScale = std::cos(degreesAt(source, (source.points - 1) / 2.0) * radiansPerDegree);
+    } else if (source.points > 1 && !(options.isLongitudeLatitude && source.worldAxis == longitude)) {
+      depth *= std::abs(source.spacing);
     }
   }
   for (Axis& axis : grid.axes) axis.cellCentred = onCells;

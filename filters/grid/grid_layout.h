@@ -47,6 +47,8 @@ struct GridLayout {
   double velocityScale;
   std::vector<double> fillValues;
   Grid grid;
+  /// The product of the widths along the dropped axes that are one cell thick, other than those in degrees.
+  double depth = 1;
   /// For each of the engine's axes, VTK's index axis.
   std::array<int, 3> indexAxis{};
   /// For each of the engine's faces, its index among the user's six.

@@ -25,16 +25,4 @@ template void writeField<float>(Context&, const GridLayout&, const SteadyField&,
 template void writeField<double>(Context&, const GridLayout&, const SteadyField&, const std::string&,
                                  const std::string&, const ShownGrid&);
 
-MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
-                            bool hasFlow) {
-  const auto count = double(grid.count());
-  // The output is a field and its flux, and the flux again as tuples.
-  const double output = 7.0 * double(valueBytes) + sizeof(double) + sizeof(Links);
-  const double solving =
-      systemBytesPerSample(grid, variesInSpace, hasFlow) + (hasFlow ? 2 * sizeof(double) : 0);
-  return {count * (std::max(solving, output) + planes * double(valueBytes) + solidBytes) +
-              outerFaceCount(grid) * (bytesPerFace + termBytesPerFace),
-          count * 4 * double(valueBytes)};
-}
-
 }  // namespace kinema

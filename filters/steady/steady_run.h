@@ -45,8 +45,4 @@ template <class Real>
 void writeField(Context& context, const GridLayout& layout, const SteadyField& field, const std::string& name,
                 const std::string& fluxName, const ShownGrid& output);
 
-/// What a solve for one field needs, with `planes` further arrays of `valueBytes` beside it.
-MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
-                            bool hasFlow);
-
 }  // namespace kinema

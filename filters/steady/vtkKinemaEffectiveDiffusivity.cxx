@@ -1,5 +1,7 @@
 #include "vtkKinemaEffectiveDiffusivity.h"
 
+#include <climits>
+
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/settings.h"
 #include "filters/steady/steady_run.h"
@@ -32,6 +34,18 @@ ArraySelection chosenLabels(vtkDataSet* grid, const ArraySelection& selection) {
   throw Error(
       "No array is chosen. Set Labels to a segmented array, or DiffusivityArray to one of diffusivities. ",
       listArrays(grid));
+}
+
+FoundArray findVoxels(vtkDataSet* grid, const ArraySelection& chosen, const char* property) {
+  const FoundArray found = findArray(grid, chosen, property, 1, INT_MAX);
+  // Taking one component would give a wrong answer, since the reader mirrors half of each slice.
+  if (found.name() == "Tiff Scalars" && found.array->GetNumberOfComponents() == 4) {
+    throw Error(property,
+                " names 'Tiff Scalars', which has 4 components. ParaView reads some compressed TIFF ",
+                "stacks as colours, and misplaces their rows. Save the stack as grey values without ",
+                "compression, and open that.");
+  }
+  return findArray(grid, chosen, property, 1, 1);
 }
 
 /// `asked` is a world axis, or -1 for all that the image has.
@@ -122,7 +136,7 @@ std::unique_ptr<kinema::Run> vtkKinemaEffectiveDiffusivity::StartRun(vtkDataObje
   const bool isLabelled = !selection.diffusivity.isSet();
   const ArraySelection chosen =
       isLabelled ? chosenLabels(grid, this->GetSelection(LABELS)) : selection.diffusivity;
-  const FoundArray voxels = findArray(grid, chosen, isLabelled ? "Labels" : "DiffusivityArray", 1, 1);
+  const FoundArray voxels = findVoxels(grid, chosen, isLabelled ? "Labels" : "DiffusivityArray");
 
   VoxelProblem problem{voxelLayout(shape, voxels.onCells), {}, 1, this->GetTolerance()};
   problem.worldAxes = axesToSolve(problem.layout.grid, checkedChoice<int>("Axis", this->Axis, AXIS_Z) - 1);

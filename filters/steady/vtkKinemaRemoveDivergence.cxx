@@ -14,7 +14,7 @@ vtkStandardNewMacro(vtkKinemaRemoveDivergence);
 namespace kinema {
 namespace {
 
-constexpr double tolerableSeeping = 0.2;
+constexpr double tolerableSeeping = 0.1;
 
 using PatchKinds = std::array<PatchKind, gridPatchCount>;
 
@@ -35,7 +35,7 @@ PatchKinds kindsOf(const std::vector<std::string>& walls, const std::vector<std:
                     "Choose from XMin, XMax, YMin, YMax, ZMin and ZMax.");
       }
       if (!isWall && kinds[patch] == PatchKind::Wall)
-        throw Error("'", name, "' is in both Walls and Openings. Take it out of one of them.");
+        throw Error("The face '", name, "' is in both Walls and Openings. Take it out of one of them.");
       kinds[patch] = isWall ? PatchKind::Wall : PatchKind::Opening;
     }
   }
@@ -85,12 +85,17 @@ SolveReport project(Context& context, const ProjectionProblem& problem, GridSeri
     EvolvedArray(first.found).writeToOutput<Real>(context, layout, planes.data(), output);
   }
   writeValidMask(context, layout, geometry.medium().links, output);
-  setFieldNumbers(frame.outputs[0], "DivergenceBefore", {found.divergenceBefore});
-  setFieldNumbers(frame.outputs[0], "DivergenceAfter", {found.divergenceAfter});
-  if (found.seepingShare > tolerableSeeping && problem.openings.wallSpeed == 0) {
+  setFieldNumbers(frame.outputs[0], "DivergenceBefore", {found.before.divergence});
+  setFieldNumbers(frame.outputs[0], "DivergenceAfter", {found.after.divergence});
+  setFieldNumbers(frame.outputs[0], "InflowBefore", {found.before.inflow});
+  setFieldNumbers(frame.outputs[0], "InflowAfter", {found.after.inflow});
+  // However little the input seeps through a face, that opens it, and much more may pass it in the result.
+  const double seeping = std::max(found.before.seepingShare, found.after.seepingShare);
+  if (seeping > tolerableSeeping && problem.openings.wallSpeed == 0) {
     const double speed = roundedEstimate(seepingSpeed);
-    frame.warnings.push_back(concat(std::lround(100 * found.seepingShare),
-                                    "% of the flow through the grid's faces crosses them at under ", speed,
+    frame.warnings.push_back(concat(std::lround(100 * seeping),
+                                    "% of the flow through the grid's faces passes ",
+                                    "where the input crosses them at under ", speed,
                                     ", and may be leaking through walls. If so, set WallSpeed to ", speed,
                                     ", or name those faces in Walls. If not, name them in Openings."));
   }

@@ -41,9 +41,8 @@ SolveReport solveFields(Context& context, const SteadyProblem& problem, GridSeri
     const SteadyField field =
         solveSteadyState<Real>(balance, {n, problem.diffusivities[n]}, {problem.tolerance, 0, onProgress});
     writeField<Real>(context, layout, field, names[n], names[n] + "_Flux", output);
-    writeBalance(frame.outputs[0], names[n], {{field.total, field.fluxes}});
+    writeBalance(frame, names[n], {{field.total, field.fluxes, field.warnings}});
     if (n == 0) writeValidMask(context, layout, field.links, output);
-    frame.warnings.insert(frame.warnings.end(), field.warnings.begin(), field.warnings.end());
     all = {all.iterations + field.report.iterations, std::max(all.residual, field.report.residual)};
   }
   makeActiveScalars(output, names.front(), layout.onCells);

@@ -7,7 +7,7 @@ endif()
 set(sources advice.cpp conditions.cpp graph.cpp model.cpp resolver.cpp syntax.cpp tokens.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/cuda/equations/")
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/equations_fuzzer.cpp")
-file(GLOB headers "${PROJECT_SOURCE_DIR}/cuda/equations/*.h")
+file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/cuda/equations/*.h")
 add_custom_command(OUTPUT equations_fuzzer
   COMMAND "${KINEMA_CLANG}" -std=c++17 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined
           -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/cuda" ${sources} -o equations_fuzzer

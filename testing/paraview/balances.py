@@ -9,6 +9,8 @@ from harness import field_list, make, result
 from scipy.sparse.linalg import expm_multiply, spsolve
 
 FACES = ["XMin", "XMax", "YMin", "YMax", "ZMin", "ZMax"]
+# What the warning says of a flux through a ragged solid.
+STEPS = "in steps"
 
 
 def box(counts, lengths=(1, 1, 1), on_cells=False, **arrays):

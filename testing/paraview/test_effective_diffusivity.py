@@ -85,6 +85,10 @@ class Answers(Case):
         self.assert_close(field(data, "EffectiveDiffusivity")[0], 9.5 / (5 + 4.5 / 9), 1e-6)
         self.assertGreater(values(data, "Concentration")[-1, 0, 0], 0.9)
 
+    def test_a_stack_that_was_read_as_colours(self):
+        stack = image(**{"Tiff Scalars": np.ones((4, 4, 4, 4), np.uint8)})
+        self.assert_refused(make("EffectiveDiffusivity", stack, Labels="Tiff Scalars"), "without compression")
+
     def test_mistakes(self):
         pores = image(labels=(noise((8, 8, 1)) > 0.3).astype(np.uint8) * 255)
         for properties, *phrases in [

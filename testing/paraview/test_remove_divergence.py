@@ -6,6 +6,8 @@ from grids import faces, image, noise, point_volumes, rectilinear, series, value
 from harness import Case, external, field, main, make, result, rms
 from paraview import simple
 
+SEEPING = "leaking through walls"
+
 
 def swirl(x, y, z):
     return vectors(x, np.sin(np.pi * x) * np.cos(2 * np.pi * y) * 2, -np.cos(np.pi * x) * np.sin(2 * np.pi * y), 0)
@@ -35,7 +37,23 @@ class Projection(Case):
         duct = box((20, 12, 9), u=lambda x, y, z: vectors(x, y * (1 - y) * (1 + z), 0, 0))
         self.assert_close(values(result(make("RemoveDivergence", duct)), "u"), values(duct, "u"), 1e-7)
 
+    def test_faint_noise_that_opens_a_wall_is_reported(self):
+        # A jet that blows at the far wall, and leaves beside where it came in.
+        def jet(x, y, z):
+            return vectors(x, (1 - x) * np.sin(2 * np.pi * y) + 1e-4 * noise(x.shape), 0, 0) * (1 + (y < 0.5))[..., None]
+
+        fit = make("RemoveDivergence", box((40, 40, 0), u=jet))
+        result(fit)
+        self.assert_warned(SEEPING, "WallSpeed")
+        fit.WallSpeed = 0.01
+        data = result(fit)
+        self.assert_same(values(data, "u")[-1, :, 0, 0], 0)
+        self.assert_close(field(data, "InflowBefore"), 2 / np.pi, 2e-3)
+        entering = np.maximum(values(data, "u")[0, :, 0, 0], 0).sum() / 40
+        self.assert_close(field(data, "InflowAfter"), entering, 1e-5)
+
     def test_it_is_the_nearest(self):
+        self.allow_warnings(SEEPING)
         x, y = np.cumsum(1 + noise(7)), np.cumsum(1 + noise(6, 1))
         given = noise((7, 6, 1, 2), 2).astype(float) - 0.5
         volumes = point_volumes(x, y, [0])
@@ -55,7 +73,7 @@ class Projection(Case):
         self.verify("nearest velocity", values(result(fit), "u").ravel(), exact, 1e-5)
 
     def test_noise_with_solids_on_any_grid(self):
-        self.allow_warnings("solids block")
+        self.allow_warnings("solids block", SEEPING)
         for seed in range(12):
             dice = np.random.default_rng(seed)
             shape = (41, 34, 1) if seed % 3 == 0 else tuple(dice.integers(6, 20, 3))
@@ -74,7 +92,7 @@ class Projection(Case):
             east[10:14, 5:9] = 1e20
             return image((10, 10, 1), (0, -70, 0), east=east, north=north)
 
-        self.allow_warnings("solids block")
+        self.allow_warnings("solids block", SEEPING)
         source, _ = series([0, 1e6], ocean)
         flow = {"VelocityX": "east", "VelocityY": "north", "Coordinates": "Longitude Latitude"}
         fit = make("RemoveDivergence", source, **flow)
@@ -82,7 +100,7 @@ class Projection(Case):
         self.assert_close(values(result(fit, 1e6), "north")[20:] / 1000001, values(result(fit, 0), "north")[20:], 1e-4)
 
     def test_a_measured_flow(self):
-        self.allow_warnings("solids block")
+        self.allow_warnings("solids block", SEEPING)
         carotid = simple.LegacyVTKReader(FileNames=[external("carotid.vtk")])
         result(make("AdvectField", carotid, Scheme="Conservative", Duration=5), 5)
         self.assert_warned("has divergence", "Remove Divergence")

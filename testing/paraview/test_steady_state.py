@@ -3,7 +3,7 @@
 import os
 
 import numpy as np
-from balances import Problem, box, fluxes, steady
+from balances import STEPS, Problem, box, fluxes, steady
 from grids import faces, image, mesh, rectilinear, series, values, vectors
 from harness import Case, abort_once, external, field, field_list, main, make, output, result
 from paraview import simple
@@ -129,6 +129,39 @@ class Conduction(Case):
         self.assert_close(values(result(solver), "u").max(), 0.0562, 1e-4)
 
 
+class Voxels(Case):
+    def test_a_grid_one_cell_thick_has_its_thickness(self):
+        plate = box((8, 8, 0))
+        plate.SetDimensions(9, 9, 2)
+        plate.SetSpacing(0.125, 0.125, 0.01)
+        plate.GetPointData().Initialize()
+        text = "source(T) = 3 at (0.5, 0.5, 0); source(T) = 100; T = 0 on XMin"
+        data = steady(plate, text, Association="Cells")
+        self.assert_close(fluxes(data)["XMin"], -4, 1e-5)
+        self.assert_close(values(data, "T")[0].mean(), 400 / 16, 1e-3)
+
+    def test_a_flux_through_steps_is_reported_with_the_factor_that_mends_it(self):
+        text = "flux(T) = 1 on not (XMin or XMax or YMin or YMax); T = 0 on XMin"
+        for axes, area in (2, 2 * np.pi * 0.3), (3, 4 * np.pi * 0.3**2):
+
+            def outside(*at, axes=axes):
+                return 1.0 * (sum((x - 0.5) ** 2 for x in at[:axes]) > 0.3**2)
+
+            grid = box([60] * axes + [0] * (3 - axes), on_cells=True, m=outside)
+            data = steady(grid, text, Mask="m")
+            self.assert_warned("in steps", "multiply the flux")
+            factor = float(field(data, "KinemaWarning").rstrip(".").split()[-1])
+            self.assert_close(factor * fluxes(data)["rest"] / area, 1, 0.04)
+        pin = box((20, 20, 0), on_cells=True, m=lambda x, y, z: 1.0 * (np.maximum(abs(x - 0.5), abs(y - 0.5)) < 0.1))
+        steady(pin, "flux(T) = 1 - T on walls", Mask="m")
+
+    def test_a_point_source_on_a_held_sample_is_reported(self):
+        for hold in "T = 0 on XMin", "T = 0 in x < 0.05":
+            steady(box((10, 10, 0)), f"source(T) = 1 at (0, 0.5, 0); {hold}")
+            self.assert_warned("point source", "is lost")
+            steady(box((10, 10, 0)), f"source(T) = 1 at (0.1, 0.5, 0); {hold}")
+
+
 class Flow(Case):
     def test_a_boundary_layer_is_exact_at_any_peclet_number(self):
         self.allow_warnings(COARSE)
@@ -151,6 +184,9 @@ class Flow(Case):
         self.allow_warnings(COARSE)
         office = simple.LegacyVTKReader(FileNames=[external("office.binary.vtk")])
         fit = make("RemoveDivergence", office, Velocity="vectors")
+        result(fit)
+        self.assert_warned("leaking through walls", "set WallSpeed to 0.03")
+        fit.WallSpeed = 0.03
         text = "source(age) = 1; age = 0 on inflow"
         data = steady(fit, text, Velocity="vectors", Diffusivity=1e-4)
         volume = np.prod(np.diff(np.reshape(data.GetBounds(), (3, 2))))
@@ -186,7 +222,7 @@ class Flow(Case):
 
 class Random(Case):
     def test_against_a_direct_solver(self):
-        self.allow_warnings(COARSE, "differs by")
+        self.allow_warnings(COARSE, "differs by", STEPS)
         first = int(os.environ.get("KINEMA_FIRST_SEED", 0))
         for seed in range(first, first + int(os.environ.get("KINEMA_CASES", 60))):
             problem = Problem.random(seed, flows=seed % 3 == 2)
@@ -237,6 +273,12 @@ class NoAnswer(Case):
         text = "source(u) = x; u = 0 on boundary"
         self.refuse(box((30, 30, 0)), text, "did not converge", "its residual is", "Raise Tolerance", Tolerance=1e-30)
         self.refuse(box((30, 30, 0)), text, "Tolerance is 0", Tolerance=0)
+
+    def test_numbers_that_overflow(self):
+        text = "u = x on boundary"
+        self.refuse(box((8, 8, 0)), text, "flux of 'u' is too large", Diffusivity=1e300, Precision="Single")
+        self.assertGreater(-values(steady(box((8, 8, 0)), text, Diffusivity=1e300, Precision="Double"), "u_Flux").min(), 9e299)
+        self.refuse(box((8, 8, 0)), "u = 100*x on boundary", "too large to represent", Diffusivity=1.7e308)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ double systemBytesPerSample(const Grid& grid, bool variesInSpace, bool hasFlow) 
   const bool isPlain = !variesInSpace && !grid.isUneven();
   const double valueBytes = isPlain ? sizeof(float) : sizeof(double);
   const double vectors = 6 + (hasFlow ? 6 + 2 * KrylovSpace<float>::mostDirections : variesInSpace ? 3 : 0);
-  const double coarseLevels = (isPlain && !hasFlow ? 16 : 48) * (grid.isFlat() ? 2 : 1);
+  const double coarseLevels = (isPlain && !hasFlow ? 16 : 60) * (grid.isFlat() ? 2 : 1);
   return solution + vectors * valueBytes + coarseLevels;
 }
 

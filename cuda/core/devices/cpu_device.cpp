@@ -10,6 +10,8 @@ namespace kinema {
 namespace {
 
 constexpr std::size_t fillBytes = 1U << 20U;
+constexpr std::size_t leastBytesToCheck = 8U << 20U;
+constexpr std::size_t spareBytes = 256U << 20U;
 
 // Arrays that start at the same offset in a page compete for the same cache sets, and a store to one
 // stalls loads from the other. So blocks start at staggered offsets.
@@ -57,7 +59,15 @@ public:
   void synchronize() override {}
 
 private:
-  MemoryPool& pool_ = MemoryPool::create({"host memory", acquireStaggered, releaseStaggered});
+  // Mapping succeeds even when memory is short, and the system kills the process later. So idle blocks go
+  // first, with a margin for those that are mapped and not yet written.
+  void* acquire(std::size_t bytes) {
+    if (bytes >= leastBytesToCheck && freeHostBytes() < 4 * bytes + spareBytes) pool_.releaseIdle();
+    return acquireStaggered(bytes);
+  }
+
+  MemoryPool& pool_ = MemoryPool::create(
+      {"host memory", [this](std::size_t bytes) { return acquire(bytes); }, releaseStaggered});
 };
 
 }  // namespace

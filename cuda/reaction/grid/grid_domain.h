@@ -1,6 +1,6 @@
 #pragma once
 
-#include "equations/domain.h"
+#include "equations/analysis/domain.h"
 #include "reaction/reaction_problem.h"
 
 namespace kinema {

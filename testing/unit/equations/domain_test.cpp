@@ -1,7 +1,7 @@
 // Typed equations on a domain that is not a grid.
 #include <gtest/gtest.h>
 
-#include "equations/domain.h"
+#include "equations/analysis/domain.h"
 #include "equations/interpreter.h"
 #include "equations/model.h"
 

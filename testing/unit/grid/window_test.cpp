@@ -47,25 +47,16 @@ std::vector<Job> randomJobs(int count, int depth) {
 
 /// Solves the job over `grid`, which is the job's grid or a window on it.
 std::vector<float> solve(Context& context, const Job& job, const Grid& grid) {
-  const IndexBox whole = grid.wholeBox();
-  const auto upload = [&](auto type, const auto& value) {
-    using Value = decltype(type);
-    return uploadWindow(context, grid, 1, sizeof(Value),
-                        [&](std::int64_t first, std::int64_t count, void* const* planes) {
-                          for (std::int64_t n = 0; n < count; ++n) {
-                            const std::array<int, 3> at = whole.sampleAt(first + n);
-                            static_cast<Value*>(planes[0])[n] = Value(value(at[0], at[1], at[2]));
-                          }
-                        })[0];
-  };
   MediumStep medium;
   for (int axis = 0; axis < 3 && job.method.scheme; axis += grid.isFlat() ? 2 : 1) {
-    medium.velocity[axis] =
-        upload(0.F, [&](int i, int j, int k) { return std::sin(0.3 * (i + j + k) + axis) + 0.2; });
+    medium.velocity[axis] = sampledWindow<float>(
+        context, grid, [&](int i, int j, int k) { return std::sin(0.3 * (i + j + k) + axis) + 0.2; });
   }
   if (job.masked)
-    medium.solids = upload(std::uint8_t(), [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
-  const Field field{"c", upload(0.F, scatter), job.diffusivity, {{{0.5, 0.1}, {0.7, 0.2}, {1, 0}}}};
+    medium.solids = sampledWindow<std::uint8_t>(context, grid,
+                                                [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
+  const Field field{
+      "c", sampledWindow<float>(context, grid, scatter), job.diffusivity, {{{0.5, 0.1}, {0.7, 0.2}, {1, 0}}}};
   return valuesOf<float>(context.device(),
                          solved<float>(context, steadyProblem(grid, field, medium, job.method)));
 }

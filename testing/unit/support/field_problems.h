@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "grid/windows/halo.h"
 #include "time/timeline.h"
 #include "transport/field_solver.h"
 
@@ -23,6 +24,19 @@ Buffer sampled(Device& device, const Grid& grid, const Value& value) {
     }
   };
   return device.upload(1, grid.count(), sizeof(Real), fill).front();
+}
+
+/// Collective. The same over a window, with indices in the whole grid.
+template <class Real, class Value>
+Buffer sampledWindow(Context& context, const Grid& grid, const Value& value) {
+  const IndexBox whole = grid.wholeBox();
+  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
+    for (std::int64_t n = 0; n < count; ++n) {
+      const std::array<int, 3> at = whole.sampleAt(first + n);
+      static_cast<Real*>(planes[0])[n] = Real(value(at[0], at[1], at[2]));
+    }
+  };
+  return uploadWindow(context, grid, 1, sizeof(Real), fill).front();
 }
 
 /// A pseudo-random value in [0, 1), unrelated to those at neighbouring indices.

@@ -1,4 +1,4 @@
-#include "equations/float_range.h"
+#include "equations/analysis/float_range.h"
 
 #include <algorithm>
 #include <cfloat>

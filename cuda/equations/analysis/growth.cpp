@@ -1,4 +1,4 @@
-#include "equations/growth.h"
+#include "equations/analysis/growth.h"
 
 #include <algorithm>
 #include <set>

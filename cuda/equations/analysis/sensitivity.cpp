@@ -1,4 +1,4 @@
-#include "equations/sensitivity.h"
+#include "equations/analysis/sensitivity.h"
 
 namespace kinema::equations {
 namespace {

@@ -1,4 +1,4 @@
-#include "equations/structure.h"
+#include "equations/analysis/structure.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "equations/domain.h"
+#include "equations/analysis/domain.h"
 
 #include <algorithm>
 

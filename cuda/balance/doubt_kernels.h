@@ -1,0 +1,64 @@
+// Measures the ways in which a grid makes conditions do something other than what they say.
+#pragma once
+
+#include "balance/flux_kernels.h"
+
+namespace kinema {
+
+/// A part of a whole.
+struct Share {
+  double part;
+  double whole;
+
+  KINEMA_HOST_DEVICE void merge(const Share& other) {
+    part += other.part;
+    whole += other.whole;
+  }
+  double fraction() const { return whole > 0 ? part / whole : 0; }
+};
+
+/// Of the solids' faces that carry a flux, the steps to a face.
+struct MeasureSteps {
+  using Result = Share;
+  GridVolumes volumes;
+  RuledFaces rules;
+
+  /// Whether the wall on this side of `s` ends one sample from a corner, as a step's riser does. A box's
+  /// walls go on.
+  KINEMA_HOST_DEVICE bool isRiser(const Sample& s, int wall, int floor) const {
+    const int above = 1 - floor % 2;
+    return volumes.patchBeside(s, floor / 2, floor % 2) == gridPatchCount &&
+           volumes.hasNeighbour(s, floor / 2, above) &&
+           volumes.hasNeighbour(volumes.neighbourSample(s, floor / 2, above), wall / 2, wall % 2);
+  }
+
+  KINEMA_HOST_DEVICE Share operator()(std::int64_t n) const {
+    const GridFace& face = rules.faces.entries[n];
+    if (!face.isOwned || face.patch != gridPatchCount || !(rules.line[n] < 0)) return {};
+    if (rules.gain[n] == 0 && rules.loss[n] == 0) return {};
+    const Sample s = volumes.sampleAt(face.sample);
+    const int wall = 2 * face.axis + face.side;
+    double steps = 0;
+    for (int floor = 0; floor < 6; ++floor) {
+      if (floor / 2 != face.axis && isRiser(s, wall, floor)) steps += isRiser(s, floor, wall) ? 0.5 : 1;
+    }
+    return {steps * face.area, face.area};
+  }
+};
+
+/// Of the point sources, what falls on held samples.
+struct MeasureHeldSources {
+  using Result = Share;
+  FieldBalance field;
+
+  KINEMA_HOST_DEVICE Share operator()(std::int64_t n) const {
+    const Feed& feed = field.pointFeeds.entries[n];
+    if (!field.volumes.isOwned(field.volumes.sampleAt(feed.sample))) return {};
+    const Hold* onFace = field.faceHolds.find(feed.sample);
+    const bool isHeld =
+        field.innerHolds.find(feed.sample) != nullptr || (onFace != nullptr && !isNan(onFace->value));
+    return {isHeld ? std::fabs(feed.gain) : 0, std::fabs(feed.gain)};
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,49 @@
+#include "balance/doubts.h"
+
+#include "balance/doubt_kernels.h"
+
+namespace kinema {
+namespace {
+
+constexpr double leastTolerableArea = 0.95;
+constexpr double tolerableHeldSources = 0.1;
+
+}  // namespace
+
+std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::Solution& solution) {
+  using equations::Condition;
+  const GridGeometry& geometry = balance.geometry();
+  const auto measure = [&](std::int64_t count, const auto& operation) {
+    return geometry.overRanks(reduceItems(geometry.context(), count, operation)).fraction();
+  };
+  const auto has = [&](const auto& test) { return balance.setup().hasLine(solution.field.index, test); };
+  const std::string& name = balance.setup().conditions.fields[solution.field.index];
+  std::vector<std::string> doubts;
+
+  if (has([](const Condition& line) { return line.kind == equations::Statement::Kind::Flux; })) {
+    const RuledFaces rules = balance.ruledFaces(solution.field, *solution.terms);
+    const double steps =
+        measure(geometry.medium().links ? rules.faces.count : 0, MeasureSteps{geometry.volumes(), rules});
+    // The smooth area over the faces'. It is exact for diagonal planes, and within 2% for a circle or a
+    // sphere.
+    if (const double area = 1 / std::sqrt(1 + 2 * std::min(steps, 1.0)); area < leastTolerableArea) {
+      const double factor = std::round(50 * area) / 50;
+      doubts.push_back(concat("A flux of '", name,
+                              "' crosses solids whose surface is in steps. However fine ",
+                              "the grid, steps have more area than the smooth surface that they stand for. ",
+                              "If that is what you mean, multiply the flux there by about ", factor, "."));
+    }
+  }
+  if (solution.terms->summary.hasHolds &&
+      has([](const Condition& line) { return line.extent == equations::Extent::At; })) {
+    const FieldBalance field = balance.balanceOf(solution);
+    if (measure(field.pointFeeds.count, MeasureHeldSources{field}) > tolerableHeldSources) {
+      doubts.push_back(
+          concat("A point source of '", name, "' lies on or beside samples whose value is held, ",
+                 "and what it puts into those is lost. Move it at least one spacing from them."));
+    }
+  }
+  return doubts;
+}
+
+}  // namespace kinema
