@@ -24,7 +24,8 @@ Input plane(int coordinates, int thickness = 1) {
 
 TEST_P(Robust, AThinAxisWithoutACoordinateLiesAtZero) {
   for (const int index : {Subject::diffusion, Subject::advection, Subject::reaction, Subject::particles,
-                          Subject::ftle, Subject::bodies}) {
+                          Subject::ftle, Subject::bodies, Subject::posedDiffusion, Subject::steadyState,
+                          Subject::tortuosity, Subject::projection}) {
     Subject subject = makeSubject(index);
     subject.connect(0, plane(1));
     const Outcome complete = update(subject);
@@ -105,6 +106,21 @@ TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
     const Outcome streamed = update(subject);
     EXPECT_NE(streamed.device.find("streaming"), std::string::npos) << streamed.device << streamed.error;
     EXPECT_EQ(streamed.digest, whole);
+  }
+}
+
+TEST_P(Robust, ASolveSurvivesAnAbort) {
+  for (const int index : {Subject::steadyState, Subject::tortuosity, Subject::projection}) {
+    Subject subject = makeSubject(index);
+    SCOPED_TRACE(subject.algorithm->GetClassName());
+    subject.connect(0, goodInput(Shape::Image, multigridSize));
+    const Outcome whole = update(subject);
+    ASSERT_EQ(whole.error, "");
+    subject.algorithm->Modified();
+    Request request;
+    request.abortAt = 2;
+    EXPECT_EQ(update(subject, request).kind, Outcome::Aborted);
+    EXPECT_EQ(update(subject).digest, whole.digest);
   }
 }
 

@@ -1,8 +1,10 @@
 #include "core/error.h"
 #include "update.h"
+#include "vtkKinemaDiffusion.h"
 #include "vtkKinemaFieldAdvection.h"
 #include "vtkKinemaNBody.h"
 #include "vtkKinemaParticleAdvection.h"
+#include "vtkKinemaSteadyState.h"
 
 #ifdef __SANITIZE_ADDRESS__
 extern "C" std::size_t allocatedBytes() asm("__sanitizer_get_current_allocated_bytes");
@@ -21,13 +23,14 @@ std::size_t heapBytes() {
 }
 
 /// After the subjects as they come, some of them again with settings that take other paths.
-constexpr int variants = Subject::count + 4;
+constexpr int variants = Subject::count + 7;
 
 Subject makeVariant(int variant, int device) {
   if (variant < Subject::count) return {variant, device};
   const int extra = variant - Subject::count;
-  Subject subject(
-      std::array{Subject::advection, Subject::advection, Subject::particles, Subject::bodies}[extra], device);
+  Subject subject(std::array{Subject::advection, Subject::advection, Subject::particles, Subject::bodies,
+                             Subject::steadyState, Subject::steadyState, Subject::diffusion}[extra],
+                  device);
   if (auto* advection = vtkKinemaFieldAdvection::SafeDownCast(subject.algorithm)) {
     if (extra == 0) advection->SetScheme(vtkKinemaFieldAdvection::SCHEME_CONSERVATIVE);
     if (extra == 1) advection->SetInterpolation(vtkKinemaFieldAdvection::INTERPOLATION_HARDWARE);
@@ -37,6 +40,12 @@ Subject makeVariant(int variant, int device) {
     particles->AddSampledArray("Dye");
   } else if (auto* bodies = vtkKinemaNBody::SafeDownCast(subject.algorithm)) {
     bodies->SetMethod(vtkKinemaNBody::METHOD_TREE);
+  } else if (auto* steady = vtkKinemaSteadyState::SafeDownCast(subject.algorithm)) {
+    subject.connect(0, goodInput(Shape::Image, multigridSize, 2));
+    steady->SetInputArrayToProcess(vtkKinemaFilter::DIFFUSIVITY_ARRAY, 0, 0, 0, extra == 4 ? "Dye" : "None");
+    if (extra == 5) steady->SetInputArrayToProcess(vtkKinemaFilter::VELOCITY, 0, 0, 0, "Velocity");
+  } else if (auto* diffusion = vtkKinemaDiffusion::SafeDownCast(subject.algorithm)) {
+    diffusion->SetDiffusivity(1e6);  // so that its later steps are implicit
   }
   return subject;
 }

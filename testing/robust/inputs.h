@@ -28,6 +28,9 @@ struct Input {
 /// Too large for a MemoryLimit of 1, and long enough to cut into slabs.
 constexpr std::array<int, 3> largeGrid{10, 10, 1200};
 
+/// Too large for the linear solver to eliminate directly.
+constexpr std::array<int, 3> multigridSize{7, 7, 7};
+
 /// The same every time.
 Input goodInput(Shape shape, std::array<int, 3> size, int steps = 1);
 

@@ -81,14 +81,16 @@ void runCase(Dice& dice, Subject& subject, Subject unused, Tally& tally) {
   changeInputs(dice, subject);
   for (int port = 0; port < int(subject.inputs.size()); ++port) unused.connect(port, subject.inputs[port]);
   bool allowsNaN = changeProperties(dice, subject, unused, 3);
-  if (subject.algorithm->IsA("vtkKinemaFTLE") != 0) allowsNaN |= subject.inputs[0].hasWildValues;
+  if (subject.algorithm->IsA("vtkKinemaFTLE") != 0) {
+    for (const Input& input : subject.inputs) allowsNaN |= input.hasWildValues;
+  }
   auto* filter = vtkKinemaFilter::SafeDownCast(subject.algorithm);
   if (filter != nullptr && subject.inputs[0].isLarge) {
     for (Subject* each : {&subject, &unused})
       vtkKinemaFilter::SafeDownCast(each->algorithm)->SetMemoryLimit(1);
   }
   if (filter != nullptr && dice.oneIn(3)) {
-    for (const char* name : {"Duration", "StartTime", "Velocity", "Scalars", "Softening"})
+    for (const char* name : {"Duration", "StartTime", "Velocity", "Scalars", "Softening", "Labels"})
       EXPECT_NE(filter->SuggestDefault(name), nullptr);
   }
   for (int round = 0, rounds = 1 + dice.below(3); round < rounds; ++round) {
@@ -114,7 +116,7 @@ TEST_P(Robust, RandomUpdatesGiveAValidOutputOrOneErrorAndTheFilterRecovers) {
     freshDigests[index] = outcome.digest;
   }
   const int first = settingOr("KINEMA_FIRST_SEED", 0);
-  const int cases = settingOr("KINEMA_CASES", 1300);
+  const int cases = settingOr("KINEMA_CASES", 100 * Subject::count);
   Tally tally;
   for (int seed = first; seed < first + cases; ++seed) {
     SCOPED_TRACE(concat("seed ", seed));

@@ -1,7 +1,10 @@
 #include "subjects.h"
 
+#include <cmath>
+
 #include "core/error.h"
 #include "vtkKinemaDiffusion.h"
+#include "vtkKinemaEffectiveDiffusivity.h"
 #include "vtkKinemaFTLE.h"
 #include "vtkKinemaFieldAdvection.h"
 #include "vtkKinemaFlowSource.h"
@@ -10,6 +13,8 @@
 #include "vtkKinemaNBody.h"
 #include "vtkKinemaParticleAdvection.h"
 #include "vtkKinemaReactionDiffusion.h"
+#include "vtkKinemaRemoveDivergence.h"
+#include "vtkKinemaSteadyState.h"
 #include "vtkKinemaStreamlines.h"
 
 namespace kinema {
@@ -120,6 +125,45 @@ void addEvolution(Properties& all, vtkKinemaEvolutionFilter* filter) {
                        {0, 1}));
 }
 
+std::string replaced(const std::string& text, char mark, const std::string& by) {
+  std::string result;
+  for (const char each : text) result += each == mark ? by : std::string(1, each);
+  return result;
+}
+
+/// A text that cannot work, or a sound one with a wild number in it. `$` stands for a field.
+std::string wildConditions(Dice& dice) {
+  const std::string text = dice.among(
+      {"$ = (", "$ = 1 on x > 1e9", "source($) = $*$", "Velocity = 0 on XMin", "Missing = 0 on XMin",
+       "$ = sqrt(0.1 - t) on boundary", "$(0) = @\n$ = 0 on boundary", "$ = @ on boundary",
+       "$ = @*x in x < 2", "$ = 0 on XMin\nflux($) = @ on XMax", "flux($) = @*(1 - $) on boundary",
+       "source($) = @*$\n$ = 1 on boundary", "source($) = @*\"Mass\" - $",
+       "source($) = 1 at (@, 0, 0)\nsource($) = -$", "source($) = sin(@*t) - $"});
+  const double value = dice.wildNumber();
+  return replaced(text, '@',
+                  std::isnan(value)   ? "(0/0)"
+                  : std::isinf(value) ? concat("(", value > 0 ? 1 : -1, "/0)")
+                                      : concat("(", value, ")"));
+}
+
+/// `good` is about `field`.
+void addConditions(Properties& all, vtkKinemaEvolutionFilter* filter, const char* field, const char* good) {
+  all.push_back(property<std::string>(
+      "Conditions",
+      [=](const std::string& text) { filter->SetConditions(replaced(text, '$', field).c_str()); },
+      {good, "", "u(0) = \"Dye\"\nu = 1 + sin(t) on boundary", "$ = 1 on inflow\nsource($) = \"Mass\" - $",
+       "$ = 2 in Mask == 0 or x < 1\nflux($) = 3*(1 - $) on walls",
+       "source(CellDye) = 1 at (0.5, 0.5, 0.5)\nsource(CellDye) = -CellDye",
+       "u(0) = 0\nu = t in x < 4*t\n$ = \"CellDye\" on XMin or ZMax"},
+      wildConditions));
+  all.back().isReal = true;
+  NUMBER(Capacity, 2, 1, 1e-3, 4e6);
+  all.push_back(selection("CapacityArray", filter, vtkKinemaEvolutionFilter::CAPACITY_ARRAY,
+                          {"None", "Mass", "CellDye"}));
+  all.push_back(
+      number("Anisotropy", [=](double factor) { filter->SetAnisotropy(1, factor, 1); }, {3, 1, 0, 1e-4}));
+}
+
 void addField(Properties& all, vtkKinemaFieldFilter* filter) {
   addGrid(all, filter);
   addEvolution(all, filter);
@@ -135,17 +179,21 @@ void addField(Properties& all, vtkKinemaFieldFilter* filter) {
                           {"Dye", "CellDye", "Velocity", "Mass"}));
 }
 
+/// For a list of names, of which one is given.
+#define NAME(Name, ...)                               \
+  all.push_back(arrayName(#Name "s",                  \
+                          [=](const char* v) {        \
+                            filter->Clear##Name##s(); \
+                            filter->Add##Name(v);     \
+                          },                          \
+                          {__VA_ARGS__}))
+
 void addTracing(Properties& all, vtkKinemaParticleFilter* filter) {
   addGrid(all, filter);
   INTEGER(Integrator, 0, 1, 2);
   NUMBER(Tolerance, 1e-5, 1e-2);
   INTEGER(VelocityFrame, 0, 0, 0, 1);
-  all.push_back(arrayName("Walls",
-                          [=](const char* name) {
-                            filter->ClearWalls();
-                            filter->AddWall(name);
-                          },
-                          {"", "XMin", "ZMax"}));
+  NAME(Wall, "", "XMin", "ZMax");
 }
 
 void addSeeded(Properties& all, vtkKinemaSeededFilter* filter) {
@@ -161,12 +209,7 @@ void addSeeded(Properties& all, vtkKinemaSeededFilter* filter) {
                          filter->SetSeedOrigin(value, 0, 0);
                        },
                        {2, 0}));
-  all.push_back(arrayName("SampledArrays",
-                          [=](const char* name) {
-                            filter->ClearSampledArrays();
-                            filter->AddSampledArray(name);
-                          },
-                          {"None", "Dye", "CellDye"}));
+  NAME(SampledArray, "None", "Dye", "CellDye");
 }
 
 void describe(Properties& all, vtkKinemaDiffusion* filter) {
@@ -197,6 +240,49 @@ void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
                            "u' = 1\nu(0) = log(-1)", "u' = -1e9*laplacian(u)\nu(0) = random()",
                            "u' = 1e38\nu(0) = 3e38", "u' = Velocity", "u' = sqrt(0.1 - t)\nu(0) = 0"});
       }));
+}
+
+void describe(Properties& all, vtkKinemaSteadyState* filter) {
+  addGrid(all, filter, "None");
+  addEvolution(all, filter);
+  addConditions(all, filter, "c", "c = 1 on XMin\nsource(c) = Dye - c");
+  NUMBER(Diffusivity, 1, 0, 1e-3, 50);
+  all.push_back(
+      selection("DiffusivityArray", filter, vtkKinemaFilter::DIFFUSIVITY_ARRAY, {"None", "Mass", "CellDye"}));
+  INTEGER(Association, 0, 1, 2);
+  NUMBER(Tolerance, 1e-6, 1e-2, 1e-11);
+}
+
+void describe(Properties& all, vtkKinemaEffectiveDiffusivity* filter) {
+  addGrid(all, filter, "None");
+  all.push_back(selection("Labels", filter, vtkKinemaEffectiveDiffusivity::LABELS,
+                          {"Mask", "Mask", "(automatic)", "CellDye"}));
+  all.push_back(number("LabelValues",
+                       [=](double label) {
+                         filter->ClearLabelValues();
+                         filter->AddLabelValue(1);
+                         filter->AddLabelValue(label);
+                       },
+                       {2, 0}));
+  all.push_back(number("LabelDiffusivities",
+                       [=](double diffusivity) {
+                         filter->ClearLabelDiffusivities();
+                         filter->AddLabelDiffusivity(diffusivity);
+                         filter->AddLabelDiffusivity(1);
+                       },
+                       {1, 0, 1e-6, 300}));
+  all.push_back(
+      selection("DiffusivityArray", filter, vtkKinemaFilter::DIFFUSIVITY_ARRAY, {"None", "Dye", "CellDye"}));
+  INTEGER(Axis, 0, 1, 2, 3);
+  NUMBER(Tolerance, 1e-4, 1e-2, 1e-11);
+}
+
+void describe(Properties& all, vtkKinemaRemoveDivergence* filter) {
+  addGrid(all, filter);
+  NAME(Wall, "", "XMin", "ZMax");
+  NAME(Opening, "", "XMax", "ZMax");
+  NUMBER(WallSpeed, 0, 0.5, 10);
+  NUMBER(Tolerance, 1e-6, 1e-2, 1e-11);
 }
 
 void describe(Properties& all, vtkKinemaParticleAdvection* filter) {
@@ -265,6 +351,15 @@ void become(Subject& subject, std::optional<Shape> wantedShape) {
   describe(subject.properties, algorithm.Get());
   subject.algorithm = algorithm.Get();
   subject.wantedShape = wantedShape;
+  subject.makesFields = std::is_base_of_v<vtkKinemaSteadyFilter, Algorithm>;
+}
+
+/// Apart from the plain subject, which would otherwise seldom take the paths that have no conditions.
+template <class Algorithm>
+void becomePosed(Subject& subject, const char* field, const char* goodConditions) {
+  become<Algorithm>(subject, Shape::Image);
+  addConditions(subject.properties, Algorithm::SafeDownCast(subject.algorithm), field, goodConditions);
+  subject.makesFields = true;
 }
 
 }  // namespace
@@ -297,6 +392,24 @@ Subject::Subject(int index, int device) {
       break;
     case surfaceStreamlines:
       become<vtkKinemaStreamlines>(*this, Shape::Polygons);
+      break;
+    case posedDiffusion:
+      becomePosed<vtkKinemaDiffusion>(*this, "Dye", "flux(Dye) = 2*(t - Dye) on boundary\nDye = 1 in x < 1");
+      break;
+    case posedAdvection:
+      becomePosed<vtkKinemaFieldAdvection>(*this, "Dye", "c(0) = 0\nc = 1 on inflow\nsource(c) = Mass - c");
+      break;
+    case posedReaction:
+      becomePosed<vtkKinemaReactionDiffusion>(*this, "u", "flux(u) = 1 - u on boundary\nu = 1 in x < 1");
+      break;
+    case steadyState:
+      become<vtkKinemaSteadyState>(*this, Shape::Image);
+      break;
+    case tortuosity:
+      become<vtkKinemaEffectiveDiffusivity>(*this, Shape::Image);
+      break;
+    case projection:
+      become<vtkKinemaRemoveDivergence>(*this, Shape::Image);
       break;
     case bodies:
       become<vtkKinemaNBody>(*this, Shape::Polygons);

@@ -34,6 +34,12 @@ struct Subject {
     meshParticles,
     meshFtle,
     surfaceStreamlines,
+    posedDiffusion,
+    posedAdvection,
+    posedReaction,
+    steadyState,
+    tortuosity,
+    projection,
     count
   };
 
@@ -48,6 +54,8 @@ struct Subject {
   std::optional<Shape> wantedShape;  ///< none for a source
   std::vector<Property> properties;
   std::vector<Input> inputs;
+  /// Whether it may make a new field, which is NaN where vtkValidPointMask is 0.
+  bool makesFields = false;
 };
 
 }  // namespace kinema

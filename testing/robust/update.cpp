@@ -78,6 +78,11 @@ std::size_t digestOf(vtkDataObject* data) {
     std::vector<vtkDataArray*> arrays = arraysOf(set);
     if (coordinatesOf(set) != nullptr) arrays.push_back(coordinatesOf(set));
     for (vtkCellArray* cells : cellsOf(set)) arrays.push_back(cells->GetConnectivityArray());
+    // Some answers are field data. What begins with Kinema tells of the run instead.
+    for (int n = 0; n < set->GetFieldData()->GetNumberOfArrays(); ++n) {
+      vtkDataArray* answer = set->GetFieldData()->GetArray(n);
+      if (answer != nullptr && nameOf(answer).rfind("Kinema", 0) != 0) arrays.push_back(answer);
+    }
     for (vtkDataArray* array : arrays) {
       const vtkIdType values = array->GetNumberOfValues();
       bytes += nameOf(array);
@@ -120,22 +125,35 @@ bool isFinite(vtkDataArray* array) {
   return array->GetDataType() != VTK_DOUBLE || allFinite<double>(array);
 }
 
+bool isFiniteWhereValid(vtkDataArray* array, vtkDataArray* valid) {
+  if (valid == nullptr || valid->GetNumberOfTuples() != array->GetNumberOfTuples()) return false;
+  for (vtkIdType n = 0; n < array->GetNumberOfTuples(); ++n) {
+    for (int component = 0; component < array->GetNumberOfComponents(); ++component) {
+      if (valid->GetComponent(n, 0) != 0 && !std::isfinite(array->GetComponent(n, component))) return false;
+    }
+  }
+  return true;
+}
+
 void expectValid(const Subject& subject, vtkDataSet* data, bool allowsNaN) {
-  const auto check = [&](vtkDataArray* array, vtkIdType tuples, bool mayBeUndefined) {
+  const auto check = [&](vtkDataArray* array, vtkIdType tuples, vtkFieldData* owner) {
     // An array that is passed on as it came keeps its faults.
     if (array == nullptr || anyInputArray(subject, [&](vtkDataArray* given) { return given == array; }))
       return;
     EXPECT_EQ(array->GetNumberOfTuples(), tuples) << nameOf(array);
-    if (mayBeUndefined || isFinite(array)) return;
+    if ((allowsNaN && owner != nullptr) || isFinite(array)) return;
+    if (subject.makesFields && owner != nullptr &&
+        isFiniteWhereValid(array, owner->GetArray("vtkValidPointMask")))
+      return;
     EXPECT_TRUE(anyInputArray(
         subject, [&](vtkDataArray* given) { return nameOf(given) == nameOf(array) && !isFinite(given); }))
         << nameOf(array) << " has a new NaN or infinity";
   };
-  check(coordinatesOf(data), data->GetNumberOfPoints(), false);
+  check(coordinatesOf(data), data->GetNumberOfPoints(), nullptr);
   for (int n = 0; n < data->GetPointData()->GetNumberOfArrays(); ++n)
-    check(data->GetPointData()->GetArray(n), data->GetNumberOfPoints(), allowsNaN);
+    check(data->GetPointData()->GetArray(n), data->GetNumberOfPoints(), data->GetPointData());
   for (int n = 0; n < data->GetCellData()->GetNumberOfArrays(); ++n)
-    check(data->GetCellData()->GetArray(n), data->GetNumberOfCells(), allowsNaN);
+    check(data->GetCellData()->GetArray(n), data->GetNumberOfCells(), data->GetCellData());
   for (vtkCellArray* cells : cellsOf(data)) {
     EXPECT_TRUE(cells->IsValid());
     vtkDataArray* ids = cells->GetConnectivityArray();

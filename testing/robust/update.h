@@ -30,7 +30,7 @@ struct Outcome {
   Kind kind = Valid;
   std::string error;
   std::string device;
-  /// Of every output's points, cells and arrays.
+  /// Of every output's points, cells, arrays and answers in field data.
   std::size_t digest = 0;
 };
 
