@@ -37,7 +37,7 @@ void NumberedEditor::fitMargin() {
 void NumberedEditor::paintNumbers() {
   QPainter painter(margin_);
   painter.fillRect(margin_->rect(), palette().window());
-  painter.setPen(palette().color(QPalette::Disabled, QPalette::Text));
+  painter.setPen(palette().color(QPalette::WindowText));
   for (QTextBlock line = firstVisibleBlock(); line.isValid(); line = line.next()) {
     const int top = qRound(blockBoundingGeometry(line).translated(contentOffset()).top());
     if (top > margin_->height()) break;

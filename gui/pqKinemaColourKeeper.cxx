@@ -1,5 +1,6 @@
 #include "pqKinemaColourKeeper.h"
 
+#include <QVariant>
 #include <string>
 
 #include "first_look.h"
@@ -39,15 +40,31 @@ void giveLateFirstLook(pqDataRepresentation* shown, vtkSMPVRepresentationProxy* 
   colourBy(shown, array.GetInputArrayNameToProcess(), array.GetInputArrayAssociation(), true);
 }
 
+/// The field that Conditions starts, if the last update started another. A display that is met for the first
+/// time has had its first look, or has its colours from a state file.
+std::string newlyStartedField(pqDataRepresentation* shown) {
+  constexpr const char* key = "KinemaStartedField";
+  const std::string field =
+      kinema::fieldStartedBy(shown->getInput()->getProxy(), shown->getInputDataInformation());
+  const QVariant before = shown->property(key);
+  shown->setProperty(key, QString::fromStdString(field));
+  return before.isValid() && before != shown->property(key) ? field : "";
+}
+
+/// Turns to a new field, or to the active scalars if the array that was shown has gone.
 void recolour(pqDataRepresentation* shown, vtkSMPVRepresentationProxy* display) {
-  if (!display->GetUsingScalarColoring()) return;
   vtkPVDataInformation* data = shown->getInputDataInformation();
+  const std::string started = newlyStartedField(shown);
+  if (!display->GetUsingScalarColoring()) return;
   const vtkSMPropertyHelper old(display, "ColorArrayName");
-  if (data->GetArrayInformation(old.GetInputArrayNameToProcess(), old.GetInputArrayAssociation()) != nullptr)
+  if (started.empty() &&
+      data->GetArrayInformation(old.GetInputArrayNameToProcess(), old.GetInputArrayAssociation()) != nullptr)
     return;
   for (const int association : {vtkDataObject::POINT, vtkDataObject::CELL}) {
-    vtkPVArrayInformation* field =
-        data->GetAttributeInformation(association)->GetAttributeInformation(vtkDataSetAttributes::SCALARS);
+    vtkPVDataSetAttributesInformation* arrays = data->GetAttributeInformation(association);
+    vtkPVArrayInformation* field = started.empty()
+                                       ? arrays->GetAttributeInformation(vtkDataSetAttributes::SCALARS)
+                                       : arrays->GetArrayInformation(started.c_str());
     if (field == nullptr) continue;
     vtkSMProxy* view = shown->getView()->getViewProxy();
     const bool hadLegend = display->IsScalarBarVisible(view);
@@ -68,6 +85,24 @@ void letRangeGrow(vtkSMProxy* colours) {
   colours->UpdateVTKObjects();
 }
 
+/// In that mode ParaView follows Play, but not Apply.
+void growToNewData(pqDataRepresentation* shown, vtkSMPVRepresentationProxy* display) {
+  constexpr const char* key = "KinemaDataSeen";
+  vtkSMProxy* colours = shown->getLookupTableProxy();
+  const QVariant made = qulonglong(shown->getInputDataInformation()->GetMTime());
+  const QVariant before = shown->property(key);
+  shown->setProperty(key, made);
+  if (colours == nullptr || !before.isValid() || before == made) return;
+  if (vtkSMPropertyHelper(colours, "AutomaticRescaleRangeMode").GetAsInt() ==
+      vtkSMTransferFunctionManager::GROW_ON_APPLY_AND_TIMESTEP)
+    display->RescaleTransferFunctionToDataRange(/*extend=*/true, /*force=*/false);
+}
+
+/// With neither equations nor conditions, a field seldom leaves its initial range.
+bool mayGrow(vtkSMProxy* filter) {
+  return filter->GetProperty("Equations") != nullptr || !kinema::conditionsOf(filter).empty();
+}
+
 // Acts after a view updates and before it draws, since drawing would warn of the missing array.
 void watch(pqView* view) {
   QObject::connect(view, &pqView::updateDataEvent, view, [view] {
@@ -77,9 +112,13 @@ void watch(pqView* view) {
       auto* display = vtkSMPVRepresentationProxy::SafeDownCast(shown->getProxy());
       if (display == nullptr) continue;
       if (kinema::firstLookIsDue(display)) giveLateFirstLook(shown, display);
-      if (qstrcmp(shown->getInput()->getProxy()->GetXMLName(), "KinemaReactionDiffusion") != 0) continue;
+      vtkSMProxy* filter = shown->getInput()->getProxy();
+      if (filter->IsA("vtkSMKinemaProxy") == 0 || filter->GetProperty("Conditions") == nullptr) continue;
+      if (shown->getInputDataInformation()->GetNumberOfPoints() == 0) continue;
       recolour(shown, display);
-      if (display->GetUsingScalarColoring()) letRangeGrow(shown->getLookupTableProxy());
+      if (!display->GetUsingScalarColoring() || !mayGrow(filter)) continue;
+      letRangeGrow(shown->getLookupTableProxy());
+      growToNewData(shown, display);
     }
   });
 }

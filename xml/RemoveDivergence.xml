@@ -11,6 +11,7 @@
       <StringVectorProperty name="Walls" label="Walls" command="AddWall" clean_command="ClearWalls"
                             repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
         <KinemaListDomain name="list"/>
+        <Hints><ShowLabel/></Hints>
         <Documentation>
           Faces, from XMin to ZMax, that no flow may cross. On any other face, flow may cross wherever the input's does.
         </Documentation>
@@ -18,6 +19,7 @@
       <StringVectorProperty name="Openings" label="Openings" command="AddOpening" clean_command="ClearOpenings"
                             repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
         <KinemaListDomain name="list"/>
+        <Hints><ShowLabel/></Hints>
         <Documentation>
           Faces, from XMin to ZMax, that flow may cross even where the input's does not.
         </Documentation>

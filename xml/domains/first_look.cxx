@@ -1,6 +1,6 @@
 #include "first_look.h"
 
-#include <string>
+#include <sstream>
 
 #include "vtkBoundingBox.h"
 #include "vtkDataObject.h"
@@ -82,10 +82,32 @@ void kinema::giveFirstLook(vtkSMProxy* display) {
       filter->GetDataInformation(vtkSMPropertyHelper(display, "Input").GetOutputPort());
   const double millionsOfCells = 1e-6 * double(data->GetNumberOfCells());
   if (millionsOfCells >= double(vtkPVRenderViewSettings::GetInstance()->GetOutlineThreshold())) return;
-  colour(display, data, preferredArray(filter, hint));
+  const std::string started = fieldStartedBy(filter, data);
+  colour(display, data, started.empty() ? preferredArray(filter, hint) : started);
   if (!data->IsDataStructured()) return;
   if (axesOf(data) == 3) fillOutline(display, data, hint->GetAttributeOrDefault("image", "Surface"));
   if (axesOf(data) < 2) showAs(display, "Surface");  // ParaView would take Slice, which fails on a line
+}
+
+std::string kinema::conditionsOf(vtkSMProxy* filter) {
+  vtkSMProperty* property = filter->GetProperty("Conditions");
+  if (property == nullptr) return "";
+  const vtkSMPropertyHelper text(property);
+  return text.GetNumberOfElements() > 0 ? text.GetAsVariant(0).ToString() : "";
+}
+
+std::string kinema::fieldStartedBy(vtkSMProxy* filter, vtkPVDataInformation* output) {
+  std::istringstream text(conditionsOf(filter));
+  for (std::string line; std::getline(text, line);) {
+    const std::size_t end = line.find("(0)");
+    if (end == std::string::npos) continue;
+    std::string name = line.substr(0, end);
+    name.erase(name.find_last_not_of(" \t\"") + 1).erase(0, name.find_first_not_of(" \t\""));
+    for (const int association : {vtkDataObject::POINT, vtkDataObject::CELL}) {
+      if (output->GetArrayInformation(name.c_str(), association) != nullptr) return name;
+    }
+  }
+  return "";
 }
 
 bool kinema::firstLookIsDue(vtkSMProxy* display) {

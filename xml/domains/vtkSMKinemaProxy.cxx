@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "first_look.h"
 #include "vtkObjectFactory.h"
@@ -37,6 +38,18 @@ void vtkSMKinemaProxy::SetPropertyModifiedFlag(const char* name, int flag) {
     if (text != nullptr && breaksTrace(text)) property->SetElement(0, (std::string(text) + "\n").c_str());
   }
   this->Superclass::SetPropertyModifiedFlag(name, flag);
+  if (std::string_view(name) == "Conditions") this->FollowConditions();
+}
+
+// Restore Defaults comes to Scalars first, whose default is no array while Conditions names a field.
+void vtkSMKinemaProxy::FollowConditions() {
+  const bool isSet = !kinema::conditionsOf(this).empty();
+  const bool wasEmptied = std::exchange(this->HasConditions, isSet) && !isSet;
+  vtkSMProperty* scalars = this->GetProperty("Scalars");
+  if (!wasEmptied || scalars == nullptr) return;
+  const vtkSMPropertyHelper names(scalars);
+  if (names.GetNumberOfElements() == 1 && names.GetAsVariant(0).ToString() == "(automatic)")
+    scalars->ResetToDomainDefaults();
 }
 
 // A new display gets its input before its defaults, and ParaView keeps whatever is set by then.

@@ -29,6 +29,9 @@ protected:
   void SetPropertyModifiedFlag(const char* name, int flag) override;
 
 private:
+  void FollowConditions();
+
   bool IsNew = false;
+  bool HasConditions = false;
   std::set<unsigned> StyledPorts;
 };

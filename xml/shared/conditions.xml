@@ -4,17 +4,22 @@
     <Widget type="multi_line"/>
     <KinemaExample name="Hot face, cold face" text="T(0) = 20;T = 100 on XMin;T = 20 on XMax"/>
     <KinemaExample name="Heater and convective walls"
-                   text="T(0) = 20;flux(T) = 100*(20 - T) on boundary  # h*(ambient - T);flux(T) = 5000 on XMin"/>
+                   text="T(0) = 20;# Convection is h*(ambient - T);flux(T) = 0.1*(20 - T) on boundary;flux(T) = 50 on XMin"/>
     <KinemaExample name="Heat source inside" text="T(0) = 20;source(T) = 1  # for each unit of volume;T = 20 on boundary"/>
-    <KinemaExample name="Inlet" text="c(0) = 0;c = 1 on inflow"/>
-    <KinemaExample name="Leak with decay and a clean inlet"
+    <KinemaExample name="Inlet with decay" needs_flow="1" text="c(0) = 0;c = 1 on inflow;source(c) = -0.1*c"/>
+    <KinemaExample name="Leak with decay and a clean inlet" needs_flow="1"
                    text="c(0) = 0;source(c) = 2 at (0, 0, 0)  # where the leak is;source(c) = -0.1*c;c = 0 on inflow"/>
-    <KinemaExample name="Age of air or water" text="age(0) = 0;source(age) = 1;age = 0 on inflow"/>
+    <KinemaExample name="Age of air or water" needs_flow="1" text="age(0) = 0;source(age) = 1;age = 0 on inflow"/>
+    <KinemaExample name="Held faces" for_equations="1" text="FIELD = 0.5 on boundary"/>
+    <KinemaExample name="Leaky faces" for_equations="1" text="flux(FIELD) = -0.01*spacing*FIELD on boundary"/>
+    <KinemaExample name="Feed at a point" for_equations="1" text="source(FIELD) = 0.01*spacing^2 at (0, 0, 0)"/>
+    <KinemaExample name="Inlet" for_equations="1" needs_flow="1" text="FIELD = 1 on inflow"/>
   </Hints>
+  <!-- No asterisks: the help page would take two for italics. -->
   <Documentation>
     One statement a line. T(0) = 20 makes a field. T = 100 on XMin holds a value on the boundary, and
-    T = 350 in x^2 + y^2 &lt; 0.01 holds it in a region. flux(T) = 100*(20 - T) on walls is what enters through each unit of area.
-    source(T) = 5 - 0.1*T is for each unit of volume, and source(T) = 5 at (1, 2, 0.5) is all at one point. After on come XMin to
+    T = 350 in x^2 + y^2 &lt; 0.01 holds it in a region. flux(T) = (20 - T)/2 on walls is what enters through each unit of area.
+    source(T) = 5 - T/10 is for each unit of volume, and source(T) = 5 at (1, 2, 0.5) is all at one point. After on come XMin to
     ZMax, inflow, outflow, walls, boundary or a test, joined by and, or and not. Values may use x, y, z, t and input arrays.
   </Documentation>
 </StringVectorProperty>
