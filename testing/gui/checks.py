@@ -76,6 +76,12 @@ class Run:
         assert fingerprint(self.source) not in self.seen
         self.seen.append(fingerprint(self.source))
 
+    def assert_colours_span(self, array):
+        assert self.look()[1] == array, self.look()
+        low, high = output_of(self.source).GetPointData().GetArray(array).GetRange()
+        points = simple.GetColorTransferFunction(array).RGBPoints
+        assert points[0] <= low < high <= points[-4], (low, high, points)
+
     @check
     def shows(self, name, representation, array):
         self.name = name
@@ -114,10 +120,21 @@ class Run:
 
     @check
     def colours_span(self, array):
-        assert self.look()[1] == array
-        low, high = output_of(self.source).GetPointData().GetArray(array).GetRange()
-        points = simple.GetColorTransferFunction(array).RGBPoints
-        assert points[0] <= low < high <= points[-4], (low, high, points)
+        self.assert_colours_span(array)
+
+    @check
+    def spans(self, array, *expected):
+        np.testing.assert_allclose(
+            output_of(self.source).GetPointData().GetArray(array).GetRange(), expected, 1e-5
+        )
+
+    @check
+    def ran_example(self, array):
+        (self.name,) = (
+            name for (name, _), source in simple.GetSources().items() if source == simple.GetActiveSource()
+        )
+        self.assert_new()
+        self.assert_colours_span(array)
 
     @check
     def moved_to(self, frame):

@@ -13,7 +13,11 @@ from subprocess import PIPE, STDOUT
 from xml.etree import ElementTree
 
 HERE = Path(__file__).resolve().parent
-PROVOKED = re.compile("vtkKinema.*([Aa]borted|'typo'|Make both faces Periodic)")
+PROVOKED = re.compile(
+    "vtkKinema.*([Aa]borted|'typo'|Make both faces Periodic|names no field)"
+    # ParaView's own, when an error empties an image that is shown as a slice.
+    "|Mapper has no vtkImageData input"
+)
 
 
 def join(names):

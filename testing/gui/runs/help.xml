@@ -34,6 +34,21 @@
   &help;
   <pqcheck object="&page;" property="documentTitle" arguments="Streamlines"/>
   <pqevent object="&dock;/Delete" command="activate" arguments=""/>
+  &openFilters;
+  <pqevent object="&filters;" command="activate" arguments="KinemaSteadyState"/>
+  &help;
+  <pqcheck object="&page;" property="documentTitle" arguments="Steady State"/>
+  <pqevent object="&dock;/Delete" command="activate" arguments=""/>
+  &openFilters;
+  <pqevent object="&filters;" command="activate" arguments="KinemaEffectiveDiffusivity"/>
+  &help;
+  <pqcheck object="&page;" property="documentTitle" arguments="Effective Diffusivity"/>
+  <pqevent object="&dock;/Delete" command="activate" arguments=""/>
+  &openFilters;
+  <pqevent object="&filters;" command="activate" arguments="KinemaRemoveDivergence"/>
+  &help;
+  <pqcheck object="&page;" property="documentTitle" arguments="Remove Divergence"/>
+  <pqevent object="&dock;/Delete" command="activate" arguments=""/>
   &smallGalaxy;
   &help;
   <pqcheck object="&page;" property="documentTitle" arguments="Galaxy"/>
