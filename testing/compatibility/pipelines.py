@@ -10,6 +10,12 @@ u' = -rate*u
 u(0) = "Dye" + 1
 """
 
+CONDITIONS = """# So must <, & and "quotes" here.
+T = 1 on XMin
+
+flux(T) = -3*T on "XMax" and y < 2
+"""
+
 
 def rotation(points=41):
     return simple.AnalyticFlow(Flow="Rotation", Dimensions=[points, points, 1], Duration=4, NumberOfFrames=5)
@@ -17,6 +23,10 @@ def rotation(points=41):
 
 def cluster():
     return simple.Galaxy(Model="Disc", NumberOfBodies=64, Seed=7)
+
+
+def calculated(name, function, points, **more):
+    return simple.Calculator(Input=rotation(points), ResultArrayName=name, Function=function, **more)
 
 
 BUILDERS = {
@@ -57,6 +67,29 @@ BUILDERS = {
         Walls=["XMin", "YMax"],
         Openings=["XMax"],
     ),
+    "SteadyState": lambda: simple.SteadyState(
+        Input=rotation(11),
+        Conditions=CONDITIONS,
+        Diffusivity=[2],
+        Anisotropy=[1.5, 1, 1],
+        Association="Cells",
+        Tolerance=1e-8,
+    ),
+    "EffectiveDiffusivity": lambda: simple.EffectiveDiffusivity(
+        Input=calculated("Layer", "if(coordsX < 0, 2, 3)", 10),
+        Labels=["POINTS", "Layer"],
+        LabelValues=[2, 3],
+        LabelDiffusivities=[1, 4],
+        Axis="X",
+        Tolerance=1e-7,
+    ),
+    "RemoveDivergence": lambda: simple.RemoveDivergence(
+        Input=calculated("Wind", "(2 + coordsX)*iHat", 11),
+        Velocity=["POINTS", "Wind"],
+        Walls=["YMin", "YMax"],
+        Openings=["XMin", "XMax"],
+        WallSpeed=5,
+    ),
     # A further pipeline for a filter has a suffix.
     "ReactionDiffusion-scales": lambda: simple.ReactionDiffusion(
         Input=rotation(),
@@ -68,6 +101,29 @@ BUILDERS = {
         FillValues=[-9999, 32767],
         AbsoluteTolerance=[1e-9],
         Duration=0.5,
+    ),
+    "DiffuseField-conditions": lambda: simple.DiffuseField(
+        Input=rotation(),
+        Scalars=[],
+        Conditions="T(0) = cos(pi*x)\nsource(T) = 2",
+        Diffusivity=[0.1],
+        Capacity=4,
+        Anisotropy=[2, 1, 1],
+        Duration=1,
+    ),
+    "AdvectField-conditions": lambda: simple.AdvectField(
+        Input=calculated("Porosity", "0.25", 41, AttributeType="Cell Data"),
+        Conditions="age(0) = 0\nsource(age) = 1\nage = 0 on inflow",
+        CapacityArray=["CELLS", "Porosity"],
+        Duration=0.5,
+    ),
+    "ReactionDiffusion-conditions": lambda: simple.ReactionDiffusion(
+        Input=rotation(11),
+        Equations="u' = -u",
+        Conditions="u(0) = 0\nsource(u) = 3\nu = 7 in x > 0.5",
+        Duration=1,
+        Tolerance=1e-8,
+        Precision="Double",
     ),
 }
 

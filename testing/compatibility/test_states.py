@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import harness
 import numpy as np
 import pipelines
-from harness import point_array
+from harness import cell_values, field, field_list, point_array
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -105,6 +105,43 @@ class States(harness.Case):
         for source, data in self.versions("ReactionDiffusion-scales"):
             self.assertEqual((source.Scheme, list(source.FillValues)), ("Semi-Lagrangian", [-9999, 32767]))
             self.assert_close(moments(data)[0], 0.5 * np.exp(0.5j * 6 / 2), 0.005)
+
+    def test_diffuse_field_heats_a_cosine_that_decays(self):
+        for source, data in self.versions("DiffuseField-conditions"):
+            self.assertEqual(list(source.Scalars), [])
+            wave = np.exp(-(np.pi**2) * 0.1 * 2 / 4) * np.cos(np.pi * places(data).real)
+            self.assert_close(point_array(data, "T"), wave + 2 / 4, 1e-3)
+
+    def test_advect_field_ages_what_stays_inside(self):
+        for _, data in self.versions("AdvectField-conditions"):
+            age = point_array(data, "age")
+            self.assert_close(age[abs(places(data)) < 0.7], 0.5 / 0.25, 1e-4)
+            entering = (places(data).real == 1) & (places(data).imag > 0.2)
+            self.assert_close(age[entering].max(), 0, 1e-6)
+
+    def test_reaction_diffusion_adds_the_source_and_holds_the_region(self):
+        for _, data in self.versions("ReactionDiffusion-conditions"):
+            expected = np.where(places(data).real > 0.5, 7, 3 * (1 - 1 / np.e))
+            self.assert_close(point_array(data, "u"), expected, 1e-4)
+
+    def test_steady_state_conducts_to_a_cooled_wall(self):
+        for source, data in self.versions("SteadyState"):
+            self.assertEqual(source.Conditions, pipelines.CONDITIONS)
+            # The slab's resistance is 2/3 and the wall's 1/3, so the flux is 1.
+            x = np.tile(np.linspace(-0.9, 0.9, 10), 10)
+            self.assert_close(cell_values(data, "T"), 1 - (x + 1) / 3, 1e-6)
+            self.assert_close(cell_values(data, "T_Flux") - [1, 0, 0], 0, 1e-5)
+            self.assert_close(field_list(data, "T_BoundaryFlux"), [2, -2, 0, 0, 0, 0, 0], 1e-5)
+
+    def test_effective_diffusivity_of_layers_is_their_harmonic_mean(self):
+        for _, data in self.versions("EffectiveDiffusivity"):
+            self.assertAlmostEqual(field(data, "VolumeFraction"), 1, 12)
+            self.assert_close(field(data, "EffectiveDiffusivity"), [1.6, np.nan, np.nan], 1e-5)
+            self.assert_close(field(data, "Tortuosity"), [2.5 / 1.6, np.nan, np.nan], 1e-5)
+
+    def test_remove_divergence_leaves_the_mean_flow_in_a_duct(self):
+        for _, data in self.versions("RemoveDivergence"):
+            self.assert_close(point_array(data, "Wind") - [2, 0, 0], 0, 1e-5)
 
     def test_advect_particles_turns_the_seeds(self):
         for source, data in self.versions("AdvectParticles"):
