@@ -3,6 +3,7 @@
 #include "vtkDoubleArray.h"
 #include "vtkImageData.h"
 #include "vtkKinemaParticleAdvection.h"
+#include "vtkKinemaSteadyState.h"
 #include "vtkPointData.h"
 #include "vtkRectilinearGrid.h"
 
@@ -106,6 +107,19 @@ TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
     const Outcome streamed = update(subject);
     EXPECT_NE(streamed.device.find("streaming"), std::string::npos) << streamed.device << streamed.error;
     EXPECT_EQ(streamed.digest, whole);
+  }
+}
+
+TEST_P(Robust, AnIllPosedSteadyStateIsRefused) {
+  Subject subject = makeSubject(Subject::steadyState);
+  const std::size_t sound = update(subject).digest;
+  for (const auto& [text, words] : {std::pair{"source(c) = 1", "no steady state"},
+                                    {"flux(c) = 0 on boundary", "many steady states"},
+                                    {"source(c) = 1 + 50*c\nc = 0 on XMin", "no stable steady state"}}) {
+    vtkKinemaSteadyState::SafeDownCast(subject.algorithm)->SetConditions(text);
+    EXPECT_PRED2(says, update(subject), words);
+    subject.makeGood();
+    EXPECT_EQ(update(subject).digest, sound);
   }
 }
 
