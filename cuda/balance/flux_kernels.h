@@ -154,19 +154,18 @@ struct FindInnerFlux {
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const GridVolumes& grid = field.volumes;
     const auto* values = static_cast<const double*>(field.values.values);
-    const Sample s = grid.sampleAt(index);
     Vec3d flux{};
-    if (grid.isFluid(s)) {
-      KINEMA_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        double slope = 0;
+    if (grid.links == nullptr || grid.links[index] != 0) {
+      const Sample s = grid.sampleAt(index);
+      double slopes[3] = {};
+      if (grid.isFluid(s)) {
+        grid.visitNeighbours<true>(s, [&](int axis, int side, std::int64_t other) {
+          slopes[axis] += grid.axes[axis].slope[side][s.at[axis]] * grid.materialBetween(s, axis, side) *
+                          (values[other] - values[index]);
+        });
         KINEMA_UNROLL
-        for (int side = 0; side < 2; ++side) {
-          if (!grid.hasNeighbour(s, axis, side)) continue;
-          slope += grid.axes[axis].slope[side][s.at[axis]] * grid.materialBetween(s, axis, side) *
-                   (values[grid.neighbour(s, axis, side)] - values[index]);
-        }
-        flux += -field.rules.diffusivity * slope * grid.stretch(s, axis) * directions[axis];
+        for (int axis = 0; axis < 3; ++axis)
+          flux += -field.rules.diffusivity * slopes[axis] * grid.stretch(s, axis) * directions[axis];
       }
     }
     KINEMA_UNROLL

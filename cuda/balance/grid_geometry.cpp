@@ -68,7 +68,7 @@ GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlaceme
         grid.startsWithLongitude && axis.isLatitude
             ? tables_.add(axis, [&](int i) { return axis.volume(i) * std::pow(axis.shrinkage(i), -2); })
             : geometry.width;
-    const double scale = axis.anisotropy * volumes_.unitVolume / (axis.unitLength * axis.unitLength);
+    const double scale = evenConductance(a);
     geometry.conductance = tables_.add(axis, [&](int i) { return scale * axis.area(i) / axis.gap(i); });
     geometry.stretch =
         tables_.add(axis, [&](int i) { return grid.startsWithLongitude ? 1 / axis.shrinkage(i) : 1; });
@@ -108,6 +108,11 @@ void GridGeometry::setMedium(MediumView medium) {
     volumes_.velocity[a] = view(medium_.velocity[a], 0);
     volumes_.resistivity[a] = view(medium_.resistivity.planes[volumes_.resistivityIsOnFaces ? a : 0], 1);
   }
+}
+
+double GridGeometry::evenConductance(int axis) const {
+  const Axis& along = grid_.axes[axis];
+  return along.anisotropy * volumes_.unitVolume / (along.unitLength * along.unitLength);
 }
 
 int GridGeometry::parts() const {

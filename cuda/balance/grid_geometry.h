@@ -77,6 +77,9 @@ public:
   template <class Real>
   void keepIntegral(const Real* plain, Real* corrected) const;
 
+  /// Between two samples a mean spacing apart, whose other widths are the mean too, for a diffusivity of 1.
+  double evenConductance(int axis) const;
+
   /// For vectors over the window, of which `width` layers of halo are kept up to date.
   GhostExchange ghostExchange(int width) const;
 

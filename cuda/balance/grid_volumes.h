@@ -130,6 +130,28 @@ struct GridVolumes {
     return s.index + (2 * side - 1) * step * (axis == 0 ? 1 : lattice.stride[axis]);
   }
 
+  /// Calls `use(axis, side, neighbour)` for each fluid neighbour of a fluid sample. `IsPlain` asks for a
+  /// second copy of the loop, which spares the inner samples all tests for the grid's faces.
+  template <bool IsPlain, class Use>
+  KINEMA_HOST_DEVICE void visitNeighbours(const Sample& s, const Use& use) const {
+    bool isInner = IsPlain;
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) isInner = both(isInner, both(s.at[a] > 0, s.at[a] < lattice.size[a] - 1));
+    if (isInner) {
+      const Links open = links != nullptr ? links[s.index] : allLinksOpen;
+      KINEMA_UNROLL
+      for (int face = 0; face < 6; ++face) {
+        const int step = 2 * (face % 2) - 1;
+        if (isOpen(open, face / 2, step)) use(face / 2, face % 2, lattice.neighbour<7>(s, face / 2, step));
+      }
+      return;
+    }
+    KINEMA_UNROLL
+    for (int face = 0; face < 6; ++face) {
+      if (hasNeighbour(s, face / 2, face % 2)) use(face / 2, face % 2, neighbour(s, face / 2, face % 2));
+    }
+  }
+
   KINEMA_HOST_DEVICE Sample neighbourSample(Sample s, int axis, int side) const {
     s.index = neighbour(s, axis, side);
     s.at[axis] = lattice.inside(axis, s.at[axis] + 2 * side - 1);

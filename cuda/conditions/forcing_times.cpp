@@ -17,9 +17,12 @@ constexpr int fewestStretches = 100;
 /// A region that moves switches each sample at a time of its own, which no probe can find.
 constexpr int stretchesForMovingPlaces = 1000;
 constexpr std::size_t mostStretches = 200'000;
+constexpr std::size_t mostPieces = 5 * mostStretches;
 constexpr int probeCount = 16;
 
-/// Everything in a text that changes with time, at a few places.
+/// Everything in a text that changes with time, at a few places. The lines' values and places come first.
+/// Then come the terms that they are made of, which show a pulse coming: t - floor(t) is never level, though
+/// t - floor(t) < 0.001 nearly always is.
 class Signals {
 public:
   Signals(const Conditions& conditions, const ForcingTimes::Bounds& bounds, double startTime)
@@ -35,6 +38,8 @@ public:
     const std::vector<bool> needed = typed.neededBy(roots);
     std::vector<bool> changes(typed.size());
     std::vector<bool> varies(typed.size());
+    std::vector<Id> terms;
+    std::vector<Id> termSignals;
     for (Id id = 0; id < typed.size(); ++id) {
       changes[id] = typed[id].op == Op::Time;
       varies[id] = typed[id].op == Op::Input;
@@ -43,9 +48,7 @@ public:
         changes[id] = changes[id] || changes[operand];
         varies[id] = varies[id] || varies[operand];
       }
-      // Each end of a pulse is a comparison of its own, and is found however brief the pulse is.
-      const bool isSwitch = typed[id].op == Op::Less || typed[id].op == Op::LessOrEqual;
-      if (needed[id] && isSwitch && !varies[id]) roots.push_back(id);
+      if (needed[id] && changes[id] && !varies[id]) terms.push_back(id);
     }
     for (int probe = 0; probe < probeCount; ++probe) {
       Translator atProbe(typed, graph_, [&](const Node& leaf) {
@@ -58,7 +61,10 @@ public:
       for (const Id root : roots) {
         if (changes[root] && (probe == 0 || varies[root])) signals_.push_back(atProbe(root));
       }
+      for (std::size_t n = 0; n < terms.size() && probe == 0; ++n) termSignals.push_back(atProbe(terms[n]));
     }
+    lineCount_ = signals_.size();
+    signals_.insert(signals_.end(), termSignals.begin(), termSignals.end());
     values_.resize(graph_.size());
     low_.assign(signals_.size(), infinity<double>);
     high_.assign(signals_.size(), -infinity<double>);
@@ -84,6 +90,12 @@ public:
     return found;
   }
 
+  std::vector<double> ofLinesAt(double elapsed) {
+    std::vector<double> found = at(elapsed);
+    found.resize(lineCount_);
+    return found;
+  }
+
   /// How far `values` are from a mix of two others, in multiples of the tolerance.
   double misfit(const std::vector<double>& values, const std::vector<double>& from,
                 const std::vector<double>& to, double fraction) const {
@@ -103,6 +115,7 @@ private:
   const double startTime_;
   Graph graph_;
   std::vector<Id> signals_;
+  std::size_t lineCount_ = 0;
   std::vector<double> values_;
   std::vector<double> low_;
   std::vector<double> high_;
@@ -151,19 +164,26 @@ ForcingTimes::ForcingTimes(const Conditions& conditions, const Bounds& bounds, d
 
   const int count = signals.hasMovingPlace ? stretchesForMovingPlaces : fewestStretches;
   knots_ = {0};
+  std::size_t pieces = 0;
   for (int n = 1; n <= count; ++n) {
+    // A piece over which only the terms change goes on with the stretch before it.
+    std::vector<double> level;
     for (std::vector ends{n == count ? duration : duration * n / count}; !ends.empty();) {
       Heartbeat::beatIfDue();
       const double begin = knots_.back() + hair_;
       const double end = ends.back() - hair_;
-      if (end - begin > 8 * hair_ && !isStraight(signals, begin, end, ends.size() == 1 ? 64 : 8)) {
+      if (end - begin > 8 * hair_ && !isStraight(signals, begin, end, ends.size() == 1 ? 64 : 16)) {
         ends.push_back(placeToCut(signals, begin, end, hair_));
         continue;
       }
-      if (signals.change(signals.at(end), signals.at(end + 2 * hair_)) > 1) jumps_.push_back(ends.back());
+      const std::vector<double> last = signals.ofLinesAt(end);
+      const bool isLevel = signals.ofLinesAt(begin) == last;
+      if (isLevel && !level.empty() && last == level) knots_.pop_back();
+      level = isLevel ? last : std::vector<double>();
+      if (signals.change(last, signals.ofLinesAt(end + 2 * hair_)) > 1) jumps_.push_back(ends.back());
       knots_.push_back(ends.back());
       ends.pop_back();
-      if (knots_.size() > mostStretches) {
+      if (knots_.size() > mostStretches || ++pieces > mostPieces) {
         throw Error(
             "Conditions changes so quickly with t that the run would take over 200,000 steps to reach time ",
             startTime + end, ". Shorten Duration, or check the units of t.");

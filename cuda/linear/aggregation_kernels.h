@@ -51,7 +51,10 @@ struct ChooseMates {
     }
     if (!(weight >= 0 && masses[other] > 0)) return infinity<Real>;
     const Real light = smaller(masses[row], masses[other]);
-    const Real cost = light / (weight * (1 + light / larger(masses[row], masses[other])));
+    // A row that joins a pair answers for its own mass. Otherwise two heavy rows could meet through a light
+    // one.
+    const Real cost =
+        (joinsPairs ? masses[row] : light) / (weight * (1 + light / larger(masses[row], masses[other])));
     return cost < infinity<Real> ? cost : std::numeric_limits<Real>::max();
   }
 

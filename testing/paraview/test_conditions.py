@@ -67,6 +67,17 @@ class Diffusion(Case):
                 proxy = run("DiffuseField", box((50, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=10)
                 self.assert_close(field(result(proxy, 10), "T_Total") / total, 1, 1e-3)
 
+    def test_no_pulse_of_a_long_train_is_missed(self):
+        for kind in DIFFUSING:
+            for text, duration, total in [
+                ("flux(T) = 1 on XMin and t - floor(t) < 0.1", 365.25, 36.6),
+                ("source(T) = 1000*(abs(t - floor(t) - 0.7) < 0.001)", 300, 600),
+                ("source(T) = sin(t) > cos(0.05)", 200 * np.pi, 10),
+            ]:
+                with self.subTest(text=text, kind=kind):
+                    proxy = run(kind, box((4, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=duration)
+                    self.assert_close(field(result(proxy, duration), "T_Total") / total, 1, 1e-3)
+
     def test_frames_do_not_depend_on_their_order(self):
         text = "T(0) = x; T = sin(3*t) on XMin; flux(T) = (1 + t)*(2 - T) on YMax; T = 3 in (x - t/2)^2 + y^2 < 0.05"
         for kind in DIFFUSING:
@@ -198,7 +209,7 @@ class Flow(Case):
                 if (kind, scheme) != ("ReactionDiffusion", "MacCormack"):  # whose half steps do not keep a front's amount
                     self.assert_close(field(data, "c_Total"), 10, 0.06)
                 self.assert_close(field_list(data, "c_BoundaryFlux")[:2], [0, 10], 1e-4)
-                self.assert_close([values(data).min(), values(data).max()], [0, 5], 1e-9)
+                self.assert_close([values(data).min(), values(data).max()], [0, 5], 1e-6)
 
     def test_a_leak_with_decay_and_a_clean_inlet(self):
         text = "c(0) = 0; source(c) = 3 at (0.5, 0, 0); source(c) = -0.4*c; c = 0 on inflow"

@@ -4,9 +4,10 @@ import os
 
 import numpy as np
 from balances import STEPS, Problem, box, fluxes, steady
-from grids import faces, image, mesh, rectilinear, series, values, vectors
+from grids import faces, image, mesh, noise, rectilinear, series, values, vectors
 from harness import Case, abort_once, external, field, field_list, main, make, output, result
 from paraview import simple
+from scipy.ndimage import gaussian_filter
 
 COARSE = "false diffusion"
 
@@ -52,6 +53,14 @@ class Conduction(Case):
         for axis, mean in ("X", 2 / (1 + 1e-6)), ("Y", (1 + 1e6) / 2):
             data = steady(layers, f"T = 301 on {axis}Min; T = 300 on {axis}Max", DiffusivityArray=["CELLS", "k"])
             self.verify("layers", [fluxes(data)[f"{axis}Min"] / mean, fluxes(data)[f"{axis}Max"] / mean], [1, -1], 1e-4)
+
+    def test_islands_with_a_contrast_of_a_million_converge_quickly(self):
+        for shape, share in ((300, 300, 1), 0.5), ((48, 48, 48), 0.2):
+            smooth = gaussian_filter(noise(shape), 1.7)
+            grid = image(k=np.where(smooth > np.quantile(smooth, 1 - share), 1e6, 1).astype(np.float32))
+            data = steady(grid, "source(u) = 1; u = 0 on boundary", DiffusivityArray="k")
+            self.assertLess(field(data, "KinemaIterations"), 40)
+            self.assert_close(sum(fluxes(data, "u").values()) / -np.prod([max(n - 1, 1) for n in shape]), 1, 1e-5)
 
     def test_units_do_not_matter(self):
         for length, conductivity, level in (1e-9, 1e-20, 1e-15), (1e9, 1e20, 1e15):

@@ -51,8 +51,10 @@ struct StencilRows : GridStencil<Real> {
   }
 
   KINEMA_HOST_DEVICE Real coupling(const Sample& s, int face) const {
-    if (this->stored[0][0] == nullptr) return this->template weight<false>(s, face / 2, face % 2, 0);
-    return this->template weight<true>(s, face / 2, face % 2, neighbour(s, face));
+    if (this->kind == Weights::Even) return this->evenWeights[face / 2];
+    if (this->kind == Weights::Tables)
+      return this->template weight<Weights::Tables>(s, face / 2, face % 2, 0);
+    return this->template weight<Weights::Stored>(s, face / 2, face % 2, neighbour(s, face));
   }
 };
 
@@ -67,15 +69,23 @@ struct LabelBlocks {
   KINEMA_HOST_DEVICE void operator()(std::int64_t block) const {
     const GridBlocks& blocks = rows.blocks;
     const Sample first = blocks.firstSample(block);
+    Links codes[8];
+    KINEMA_UNROLL
+    for (int n = 0; n < 8; ++n) {
+      const Sample s = blocks.corner(first, n);
+      const bool isInside = s.at[0] < blocks.lattice.size[0] && s.at[1] < blocks.lattice.size[1] &&
+                            s.at[2] < blocks.lattice.size[2];
+      codes[n] = isInside ? rows.codes[s.index] : 0;
+    }
+    if (labelSimply(block, codes)) return;
+
     unsigned members[8];  // a bit for each corner in the same aggregate; 0 if this one is no unknown
     Real strongest[8];
     Real inner[8][3];  // toward the block's other corner along each axis; -1 if they are not coupled
     KINEMA_UNROLL
     for (int n = 0; n < 8; ++n) {
       const Sample s = blocks.corner(first, n);
-      const bool isInside = s.at[0] < blocks.lattice.size[0] && s.at[1] < blocks.lattice.size[1] &&
-                            s.at[2] < blocks.lattice.size[2];
-      const Links code = isInside ? rows.codes[s.index] : 0;
+      const Links code = codes[n];
       members[n] = hasLink(code, isUnknownBit) ? 1U << n : 0;
       strongest[n] = 0;
       KINEMA_UNROLL
@@ -129,6 +139,25 @@ struct LabelBlocks {
     blocks.labels[block] = labels;
     blocks.firsts[block] = count;
   }
+
+private:
+  /// Most blocks have no unknown, or are joined throughout by even couplings. Returns whether this one is so.
+  KINEMA_HOST_DEVICE bool labelSimply(std::int64_t block, const Links* codes) const {
+    const Real* even = rows.evenWeights;
+    bool isWhole = rows.kind == Weights::Even && smaller(smaller(even[0], even[1]), even[2]) >=
+                                                     strong * larger(larger(even[0], even[1]), even[2]);
+    bool isEmpty = true;
+    KINEMA_UNROLL
+    for (int n = 0; n < 8; ++n) {
+      const Links inward = (n & 1 ? 1U : 2U) | (n & 2 ? 4U : 8U) | (n & 4 ? 16U : 32U);
+      isWhole = both(isWhole, (codes[n] & inward) == inward);
+      isEmpty = both(isEmpty, codes[n] == 0);
+    }
+    if (!isWhole && !isEmpty) return false;
+    rows.blocks.labels[block] = isWhole ? 0 : ~0U;
+    rows.blocks.firsts[block] = isWhole ? 1 : 0;
+    return true;
+  }
 };
 
 struct WriteParents {
@@ -165,23 +194,34 @@ struct SumBlockRows {
       Real leak = 0;
       const std::uint32_t labels = blocks.labels[block];
       const unsigned label = parent - blocks.firsts[block];
+      Links codes[8];
       KINEMA_UNROLL
       for (int n = 0; n < 8; ++n) {
-        if (GridBlocks::labelOf(labels, n) != label) continue;
-        const Sample s = blocks.corner(first, n);
-        const Links code = rows.codes[s.index];
-        if (hasLink(code, hasLeakBit)) leak += rows.leaks[s.index];
+        const std::int64_t index = blocks.corner(first, n).index;
+        codes[n] = GridBlocks::labelOf(labels, n) == label ? rows.codes[index] : 0;
+        if (hasLink(codes[n], hasLeakBit)) leak += rows.leaks[index];
+      }
+      // The samples on one side mostly meet one aggregate, so their run is summed before the row is searched.
+      Coupling<Real> run{-1, 0};
+      KINEMA_UNROLL
+      for (int face = 0; face < 6; ++face) {
+        const std::int64_t outward = rows.neighbour(blocks.corner(first, face % 2 << face / 2), face) -
+                                     blocks.corner(first, face % 2 << face / 2).index;
         KINEMA_UNROLL
-        for (int face = 0; face < 6; ++face) {
+        for (int n = 0; n < 8; ++n) {
           const bool staysInBlock = face % 2 != (n >> face / 2 & 1);
-          if (!hasLink(code, face) ||
-              (staysInBlock && GridBlocks::labelOf(labels, n ^ 1 << face / 2) == label))
-            continue;
-          const std::int32_t column = parents[rows.neighbour(s, face)];
-          if (column != std::int32_t(parent))
-            addCoupling(row, count, column, couplings != nullptr ? rows.coupling(s, face) : Real(0));
+          if ((staysInBlock && labels == 0) || !hasLink(codes[n], face)) continue;
+          const Sample s = blocks.corner(first, n);
+          const std::int32_t column = parents[staysInBlock ? rows.neighbour(s, face) : s.index + outward];
+          if (column == std::int32_t(parent)) continue;
+          if (column != run.column) {
+            if (run.column >= 0) addCoupling(row, count, run.column, run.weight);
+            run = {column, 0};
+          }
+          if (couplings != nullptr) run.weight += rows.coupling(s, face);
         }
       }
+      if (run.column >= 0) addCoupling(row, count, run.column, run.weight);
       if (couplings == nullptr) {
         starts[parent] = count;
         continue;
@@ -204,6 +244,13 @@ struct SumBlocks {
     const std::uint32_t labels = blocks.labels[block];
     if (labels == ~0U) return;
     const Sample first = blocks.firstSample(block);
+    if (labels == 0) {
+      Real sum = 0;
+      KINEMA_UNROLL
+      for (int n = 0; n < 8; ++n) sum += fine[blocks.corner(first, n).index];
+      coarse[blocks.firsts[block]] = sum;
+      return;
+    }
     Real values[8];
     KINEMA_UNROLL
     for (int n = 0; n < 8; ++n) {
@@ -236,6 +283,13 @@ struct TakeFromBlocks {
     const Real* own = coarse + blocks.firsts[block];
     // Every load comes before the first store, so that they are all in flight at once.
     Real values[8] = {};
+    if (labels == 0) {
+      KINEMA_UNROLL
+      for (int n = 0; n < 8; ++n) values[n] = keep * fine[blocks.corner(first, n).index] + weight * own[0];
+      KINEMA_UNROLL
+      for (int n = 0; n < 8; ++n) fine[blocks.corner(first, n).index] = values[n];
+      return;
+    }
     KINEMA_UNROLL
     for (int n = 0; n < 8; ++n) {
       const unsigned label = GridBlocks::labelOf(labels, n);

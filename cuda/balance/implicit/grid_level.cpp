@@ -13,6 +13,11 @@ GridLevel<Real>::GridLevel(const GridGeometry& geometry, const SystemRows& syste
       isSymmetric_(!system.volumes.hasFlow),
       ghosts_(geometry.ghostExchange(1)) {
   AssembleStencil<Real> assemble{system, 1 / unit, allocate<StencilCode>(size_), allocate<Real>(size_), {}};
+  const Grid& grid = geometry.grid();
+  const bool isEven =
+      grid.axes[0].cellCentred && !grid.isUneven() &&
+      std::none_of(grid.axes.begin(), grid.axes.end(), [](const Axis& a) { return a.isLatitude; });
+  rows_.kind = isStored ? Weights::Stored : isEven ? Weights::Even : Weights::Tables;
   rows_.codes = assemble.codes;
   rows_.leaks = assemble.leaks;
   rows_.lowIsApart = isSymmetric_ ? 1 : 0;
@@ -26,6 +31,7 @@ GridLevel<Real>::GridLevel(const GridGeometry& geometry, const SystemRows& syste
       rows_.stored[a][0] = isSymmetric_ ? rows_.stored[a][1] : assemble.stored[a][0] = allocate<Real>(size_);
       continue;
     }
+    rows_.evenWeights[a] = Real(axis.exists ? geometry.evenConductance(a) * (system.diffusivity / unit) : 0);
     const auto table = [&](const double* exact, double factor) {
       const int length = system.volumes.lattice.size[a] + 1;
       Real* values = allocate<Real>(length);
@@ -48,8 +54,8 @@ void GridLevel<Real>::apply(MatrixPass pass, Real* x, const Real* b, Real weight
   if (pass != MatrixPass::Start) ghosts_.refresh(context_, x);
   withConstant<MatrixPass::Product, MatrixPass::Residual, MatrixPass::Start, MatrixPass::Relax>(
       pass, [&](auto kind) {
-        withFlag(rows_.stored[0][0] != nullptr, [&](auto isStored) {
-          run(context_, PassOverGrid<Real, isStored, kind>{{rows_.blocks.lattice, out}, rows_, x, b, weight});
+        withConstant<Weights::Even, Weights::Tables, Weights::Stored>(rows_.kind, [&](auto weights) {
+          run(context_, PassOverGrid<Real, weights, kind>{{rows_.blocks.lattice, out}, rows_, x, b, weight});
         });
       });
 }

@@ -12,8 +12,17 @@ using StencilCode = std::uint8_t;
 inline constexpr int isUnknownBit = 6;  ///< of this rank's
 inline constexpr int hasLeakBit = 7;
 
+/// Where a stencil's weights come from.
+enum class Weights {
+  Even,    ///< one material in equal cells: one number for each axis
+  Tables,  ///< one material
+  Stored
+};
+
 template <class Real>
 struct GridStencil {
+  Weights kind;
+  Real evenWeights[3];
   const StencilCode* codes;
   const Real* leaks;
   /// For one material.
@@ -24,9 +33,11 @@ struct GridStencil {
   const Real* stored[3][2];
   int lowIsApart;
 
-  template <bool IsStored>
+  template <Weights Kind>
   KINEMA_HOST_DEVICE Real weight(const Sample& s, int axis, int side, std::int64_t neighbour) const {
-    if constexpr (IsStored) {
+    if constexpr (Kind == Weights::Even) {
+      return evenWeights[axis];
+    } else if constexpr (Kind == Weights::Stored) {
       return stored[axis][side][side == 0 ? s.index + (neighbour - s.index) * lowIsApart : s.index];
     } else {
       const Real section = axis == 0 ? widthsAcross[1][s.at[1]] * widthsAcross[2][s.at[2]]
@@ -36,7 +47,7 @@ struct GridStencil {
   }
 };
 
-template <class Real, bool IsStored, MatrixPass Pass>
+template <class Real, Weights Kind, MatrixPass Pass>
 struct PassOverGrid : Pointwise<Real> {
   static constexpr int reach = 1;
   GridStencil<Real> stencil;
@@ -48,13 +59,15 @@ struct PassOverGrid : Pointwise<Real> {
   KINEMA_HOST_DEVICE Real compute(const Sample& s) const {
     const Links code = stencil.codes[s.index];
     const Real own = Pass == MatrixPass::Start ? 0 : x[s.index];
-    Real diagonal = mayHold(hasLink(code, hasLeakBit)) ? stencil.leaks[s.index] : 0;
+    // Few rows leak. A branch would keep a card from having a whole column's loads in flight.
+    const bool hasLeak = mayHold(hasLink(code, hasLeakBit));
+    Real diagonal = Real(hasLeak) * stencil.leaks[hasLeak ? s.index : 0];
     Real product = diagonal * own;
     KINEMA_UNROLL
     for (int face = 0; face < 6; ++face) {
       const std::int64_t other = this->lattice.template neighbour<Inner>(s, face / 2, 2 * (face % 2) - 1);
-      const Real coupling = choose<Real>(hasLink(code, face),
-                                         stencil.template weight<IsStored>(s, face / 2, face % 2, other), 0);
+      const Real coupling =
+          choose<Real>(hasLink(code, face), stencil.template weight<Kind>(s, face / 2, face % 2, other), 0);
       diagonal += coupling;
       if constexpr (Pass != MatrixPass::Start) product += coupling * (own - x[other]);
     }
@@ -66,10 +79,11 @@ struct PassOverGrid : Pointwise<Real> {
 }  // namespace kinema
 
 // clang-format off
-#define KINEMA_GRID_PASSES(RUN, Real, stored) \
-  RUN(PassOverGrid<Real, stored, MatrixPass::Product>) RUN(PassOverGrid<Real, stored, MatrixPass::Residual>) \
-  RUN(PassOverGrid<Real, stored, MatrixPass::Start>) RUN(PassOverGrid<Real, stored, MatrixPass::Relax>)
+#define KINEMA_GRID_PASSES(RUN, Real, kind) \
+  RUN(PassOverGrid<Real, kind, MatrixPass::Product>) RUN(PassOverGrid<Real, kind, MatrixPass::Residual>) \
+  RUN(PassOverGrid<Real, kind, MatrixPass::Start>) RUN(PassOverGrid<Real, kind, MatrixPass::Relax>)
 #define KINEMA_GRID_STENCIL_OPERATIONS(RUN) \
-  KINEMA_GRID_PASSES(RUN, float, false) KINEMA_GRID_PASSES(RUN, float, true) \
-  KINEMA_GRID_PASSES(RUN, double, false) KINEMA_GRID_PASSES(RUN, double, true)
+  KINEMA_GRID_PASSES(RUN, float, Weights::Even) KINEMA_GRID_PASSES(RUN, double, Weights::Even) \
+  KINEMA_GRID_PASSES(RUN, float, Weights::Tables) KINEMA_GRID_PASSES(RUN, double, Weights::Tables) \
+  KINEMA_GRID_PASSES(RUN, float, Weights::Stored) KINEMA_GRID_PASSES(RUN, double, Weights::Stored)
 // clang-format on

@@ -42,10 +42,9 @@ LinearOperator GridSystem::matrix(double inertia) {
   if (isStored || geometry.grid().isUneven()) {
     range = geometry.overRanks(reduceItems(context_, count_, SurveyConductances{volumes, rows_.diffusivity}));
   } else {
-    for (const Axis& axis : geometry.grid().axes) {
-      const double conductance =
-          rows_.diffusivity * axis.anisotropy * volumes.unitVolume / std::pow(axis.unitLength, 2);
-      if (axis.whole().size > 1 && conductance > 0) range.merge({conductance, 1 / conductance, 0});
+    for (int a = 0; a < 3; ++a) {
+      const double conductance = rows_.diffusivity * geometry.evenConductance(a);
+      if (volumes.axes[a].exists && conductance > 0) range.merge({conductance, 1 / conductance, 0});
     }
   }
   const double content = volumes.unitVolume * volumes.capacityScale;

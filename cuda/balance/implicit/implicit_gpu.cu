@@ -5,9 +5,9 @@
 
 namespace kinema::device {
 
-template <class Real, bool IsStored, MatrixPass Pass>
-struct Tuning<PassOverGrid<Real, IsStored, Pass>>
-    : Tuned<sizeof(Real) == 4 && !IsStored ? 8 : 4, IsStored ? 2 : 3> {};
+template <class Real, Weights Kind, MatrixPass Pass>
+struct Tuning<PassOverGrid<Real, Kind, Pass>>
+    : Tuned<sizeof(Real) == 4 && Kind != Weights::Stored ? 8 : 4, Kind == Weights::Even ? 3 : 2> {};
 
 KINEMA_GRID_STENCIL_OPERATIONS(KINEMA_RUN_ON_DEVICE)
 

@@ -70,17 +70,15 @@ struct AssembleStencil : SystemRows {
     // A ghost's weights are found too, since its high face is an unknown's low one.
     if (roles[index] == unknownSample) {
       leak = volumes.volume(s) * (loss[index] + inertia * volumes.capacity(index));
-      KINEMA_UNROLL
-      for (int face = 0; face < 6; ++face) {
-        if (!volumes.hasNeighbour(s, face / 2, face % 2)) continue;
-        const double weight = volumes.weight<IsPlain>(s, face / 2, face % 2, diffusivity);
-        if (roles[volumes.neighbour(s, face / 2, face % 2)] == heldSample) {
+      volumes.visitNeighbours<IsPlain>(s, [&](int axis, int side, std::int64_t other) {
+        const double weight = volumes.weight<IsPlain>(s, axis, side, diffusivity);
+        if (roles[other] == heldSample) {
           leak += weight;
-        } else if (weight > 0 || (!IsPlain && volumes.inflow(s, face / 2, face % 2) != 0)) {
-          code |= 1U << face;
-          weights[face] = Real(weight * inverseUnit);
+        } else if (weight > 0 || (!IsPlain && volumes.inflow(s, axis, side) != 0)) {
+          code |= 1U << (2 * axis + side);
+          weights[2 * axis + side] = Real(weight * inverseUnit);
         }
-      }
+      });
     }
     const bool isOwn = isOwnUnknown(s);
     codes[index] = StencilCode(isOwn ? code | 1U << isUnknownBit | unsigned(leak != 0) << hasLeakBit : 0);
@@ -149,16 +147,13 @@ struct FindImbalances : SystemRows {
     double sum = source - stored;
     double throughput = std::fabs(source) + std::fabs(stored);
     double size = volume * std::fabs(loss[index]) + storage;
-    KINEMA_UNROLL
-    for (int face = 0; face < 6; ++face) {
-      if (!volumes.hasNeighbour(s, face / 2, face % 2)) continue;
-      const std::int64_t other = volumes.neighbour(s, face / 2, face % 2);
-      const double weight = volumes.weight<IsPlain>(s, face / 2, face % 2, diffusivity);
+    volumes.visitNeighbours<IsPlain>(s, [&](int axis, int side, std::int64_t other) {
+      const double weight = volumes.weight<IsPlain>(s, axis, side, diffusivity);
       const double arriving = weight * (values[other] - value);
       sum += arriving;
       if (roles[other] == heldSample) throughput += std::fabs(arriving);
-      if (roles[other] == heldSample || volumes.hasFlow) size += weight;
-    }
+      if (roles[other] == heldSample || (!IsPlain && volumes.hasFlow)) size += weight;
+    });
     imbalance = sum;
     return {throughput, size * std::fabs(value), source};
   }

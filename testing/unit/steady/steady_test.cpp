@@ -29,6 +29,8 @@ std::vector<Job> randomJobs(int count) {
     for (Axis& axis : grid.axes) axis.cellCentred = onCells;
     if (below(2) == 0) grid.axes[2].faces.fill(Boundary::Periodic);
     grid.axes[2].endRepeats = grid.axes[2].isPeriodic() && !onCells && below(2) == 0;
+    for (int i = 0; i <= grid.axes[0].size && n % 4 == 1; ++i)
+      grid.axes[0].nodes.push_back(i + 0.2 * std::sin(i));
     jobs.push_back({grid, most > 2 && below(2) == 0, below(3) == 0, std::array{1.0, 10.0, 1e6}[below(3)]});
   }
   return jobs;
