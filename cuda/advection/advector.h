@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "grid/interpolation.h"
@@ -8,7 +9,23 @@
 
 namespace kinema {
 
-enum class Scheme { MacCormack, SemiLagrangian, Conservative };
+enum class Scheme {
+  MacCormack,
+  SemiLagrangian,
+  Conservative,
+  /// Conservative's sweeps without the compression, which solve the equation of the first two. Users do not
+  /// name it.
+  Advective
+};
+
+inline bool usesSweeps(std::optional<Scheme> scheme) {
+  return scheme == Scheme::Conservative || scheme == Scheme::Advective;
+}
+
+/// Tracing does not keep the amount in a layer or a plume that is a few samples wide, and can triple it.
+inline Scheme schemeForPlumes(Scheme asked) {
+  return usesSweeps(asked) ? asked : Scheme::Advective;
+}
 
 /// A Conservative sweep reads two samples each way, which the sweeps along the other axes must have moved.
 inline constexpr int sweepsReach = 3;
@@ -24,8 +41,6 @@ struct StepBounds {
 template <class Real>
 class Advector {
 public:
-  using Value = Real;
-
   virtual ~Advector() = default;
 
   /// Call whenever the medium enters another interval. `direction` is -1 in a backward run.
@@ -45,11 +60,6 @@ public:
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
                        const Bounds<Real>& inflowRange) = 0;
-  /// The same, and in `plain` the result before MacCormack's correction; nothing for another scheme.
-  virtual Buffer carryInParts(const Buffer& values, const FaceValues<Real>& faces,
-                              const Bounds<Real>& inflowRange, Buffer& /*plain*/) {
-    return carry(values, faces, inflowRange);
-  }
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
@@ -69,12 +79,14 @@ std::unique_ptr<Advector<Real>> makeTracingAdvector(Context& context, const Grid
 
 template <class Real>
 std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
-                                                         const Medium<Real>& medium, bool wantsHardware);
+                                                         const Medium<Real>& medium, bool compresses,
+                                                         bool wantsHardware);
 
 template <class Real>
 std::unique_ptr<Advector<Real>> makeAdvector(Scheme scheme, Context& context, const Grid& grid,
                                              const Medium<Real>& medium, bool wantsHardware) {
-  if (scheme == Scheme::Conservative) return makeConservativeAdvector(context, grid, medium, wantsHardware);
+  if (usesSweeps(scheme))
+    return makeConservativeAdvector(context, grid, medium, scheme == Scheme::Conservative, wantsHardware);
   return makeTracingAdvector(context, grid, medium, scheme == Scheme::MacCormack, wantsHardware);
 }
 

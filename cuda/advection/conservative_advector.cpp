@@ -17,11 +17,13 @@ constexpr double tolerableBlocking = 0.03;
 template <class Real>
 class ConservativeAdvector final : public Advector<Real> {
 public:
-  ConservativeAdvector(Context& context, const Grid& grid, const Medium<Real>& medium, bool wantsHardware)
+  ConservativeAdvector(Context& context, const Grid& grid, const Medium<Real>& medium, bool compresses,
+                       bool wantsHardware)
       : context_(context),
         grid_(grid),
         lattice_(grid.lattice()),
         medium_(medium),
+        compresses_(compresses),
         wantsHardware_(wantsHardware),
         geometry_(context, grid),
         order_(grid.isFlat() ? std::vector{0, 2} : std::vector{0, 1, 2}) {
@@ -57,7 +59,15 @@ public:
     };
     const double divergence = sums.divergence / sums.weight;
     const double time = std::min(std::abs(duration), sums.weight / sums.crossings);
-    if (sums.blocked / sums.weight > tolerableBlocking) {
+    if (!compresses_) {
+      if (!(divergence * time > tolerableCompression)) return;
+      source.warn(FlowFault::Divergence, elapsed,
+                  concat(std::setprecision(2), "The velocity ", source.velocityName,
+                         " has divergence, or runs into solids, which changes the amounts that Conditions "
+                         "gives by about ",
+                         percent(divergence * time), " in a time of ", time,
+                         ". If the fluid is incompressible, apply Remove Divergence first."));
+    } else if (sums.blocked / sums.weight > tolerableBlocking) {
       source.warn(FlowFault::Blocked, elapsed,
                   concat("The faces of solids block about ", percent(sums.blocked / sums.weight),
                          " of the velocity ", source.velocityName,
@@ -78,7 +88,7 @@ public:
   int reachOf(double) const override { return sweepsReach; }
 
   std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
-    return std::make_unique<ConservativeAdvector>(context, slab, medium_, false);
+    return std::make_unique<ConservativeAdvector>(context, slab, medium_, compresses_, false);
   }
 
   void beginStep(const Velocity& velocity, const Buffer& links, double step, bool,
@@ -97,18 +107,21 @@ public:
       // Alternating the order cancels the splitting's first-order error.
       const int axis = order_[reversed_ ? last - n : n];
       swept = sweep(swept, faces, axis,
-                    n == 0     ? SweepPhase::First
-                    : n < last ? SweepPhase::Middle
-                               : SweepPhase::Last);
+                    n == 0                     ? SweepPhase::First
+                    : n < last || !compresses_ ? SweepPhase::Middle
+                                               : SweepPhase::Last);
     }
-    geometry_.correctFaces(velocity_, links_, step_, inflowRange, values, swept.values);
+    geometry_.correctFaces(velocity_, links_, step_, compresses_ ? &inflowRange : nullptr, values,
+                           swept.values);
     return swept.values;
   }
 
   void endStep() override { velocity_ = {}; }
 
   std::string interpolation() const override {
-    return wantsHardware_ ? "Exact, because the Conservative scheme interpolates nothing" : "Exact";
+    if (!wantsHardware_) return "Exact";
+    return compresses_ ? "Exact, because the Conservative scheme interpolates nothing"
+                       : "Exact, because these Conditions need finite volumes";
   }
 
 private:
@@ -145,6 +158,7 @@ private:
   const Grid& grid_;
   const Lattice lattice_;
   const Medium<Real>& medium_;
+  const bool compresses_;
   const bool wantsHardware_;
   const FlowGeometry<Real> geometry_;
   std::vector<int> order_;
@@ -158,13 +172,14 @@ private:
 
 template <class Real>
 std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const Grid& grid,
-                                                         const Medium<Real>& medium, bool wantsHardware) {
-  return std::make_unique<ConservativeAdvector<Real>>(context, grid, medium, wantsHardware);
+                                                         const Medium<Real>& medium, bool compresses,
+                                                         bool wantsHardware) {
+  return std::make_unique<ConservativeAdvector<Real>>(context, grid, medium, compresses, wantsHardware);
 }
 
 template std::unique_ptr<Advector<float>> makeConservativeAdvector(Context&, const Grid&,
-                                                                   const Medium<float>&, bool);
+                                                                   const Medium<float>&, bool, bool);
 template std::unique_ptr<Advector<double>> makeConservativeAdvector(Context&, const Grid&,
-                                                                    const Medium<double>&, bool);
+                                                                    const Medium<double>&, bool, bool);
 
 }  // namespace kinema

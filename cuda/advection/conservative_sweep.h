@@ -2,7 +2,7 @@
 //
 // A sweep along one axis compresses even a flow without divergence. So the sweeps carry the resulting
 // density, and c divided by that density, in which they make no new extremes; the last sweep multiplies the
-// two.
+// two. Without that product, they solve dc/dt + u·grad c = 0.
 #pragma once
 
 #include "grid/axis_tables.h"

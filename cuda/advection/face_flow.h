@@ -140,6 +140,7 @@ template <class Real>
 struct CorrectOpenFace : FaceFlow<Real> {
   bool isZeroGradient[3][2];
   bool onPoints;
+  bool compresses;
   Bounds<Real> inflowRange;
   const Real* before;
   Real* after;
@@ -151,7 +152,7 @@ struct CorrectOpenFace : FaceFlow<Real> {
   KINEMA_HOST_DEVICE void apply(const Sample& outer, const Sample& inner) const {
     if (this->linksAt(outer) == 0 || !this->lattice.template isFree<0>(outer)) return;
     const Real courant = this->courantAt(outer);
-    if (courant > 0) correctInflow(outer, inner);
+    if (courant > 0 && compresses) correctInflow(outer, inner);
     if (courant < 0 && onPoints && this->passesTo(outer, inner)) correctOutflow(outer, inner, -courant);
   }
 

@@ -65,7 +65,7 @@ std::vector<FaceFlow<Real>> FlowGeometry<Real>::facesOf(Boundary kind, const Gri
 
 template <class Real>
 void FlowGeometry<Real>::correctFaces(const Velocity& velocity, const Links* links, double step,
-                                      const Bounds<Real>& inflowRange, const Buffer& before,
+                                      const Bounds<Real>* inflowRange, const Buffer& before,
                                       const Buffer& after) const {
   const GridFlow<Real> flow = flowOf(velocity, links);
   const bool onPoints = !grid_.axes[0].cellCentred;
@@ -74,7 +74,13 @@ void FlowGeometry<Real>::correctFaces(const Velocity& velocity, const Links* lin
   }
   const std::vector<FaceFlow<Real>> openFaces = facesOf(Boundary::ZeroGradient, flow, step);
   for (const FaceFlow<Real>& face : openFaces) {
-    CorrectOpenFace<Real> correction{face, {}, onPoints, inflowRange, before.as<Real>(), after.as<Real>()};
+    CorrectOpenFace<Real> correction{face,
+                                     {},
+                                     onPoints,
+                                     inflowRange != nullptr,
+                                     inflowRange != nullptr ? *inflowRange : Bounds<Real>(),
+                                     before.as<Real>(),
+                                     after.as<Real>()};
     for (const FaceFlow<Real>& open : openFaces) correction.isZeroGradient[open.axis][open.side] = true;
     runOnFace(context_, correction);
   }

@@ -1,6 +1,5 @@
 #include "balance/doubt_kernels.h"
 #include "balance/geometry_kernels.h"
-#include "balance/owned_rows.h"
 #include "core/algorithms/for_each_gpu.cuh"
 
 namespace kinema::device {
@@ -15,12 +14,13 @@ KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveyConductances)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(CollectFaceTerms)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SumPatchFluxes)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(MeasureSteps)
+KINEMA_REDUCE_ITEMS_ON_DEVICE(MeasureSeeping)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(MeasureHeldSources)
 
 // clang-format off
 #define KINEMA_BALANCE_OPERATIONS(RUN, REDUCE, Real) \
   RUN(WriteHolds<Real>) RUN(AdmitInflow<Real>) RUN(StoreCoefficient<Real>) RUN(FindInnerFlux<Real>) \
-  RUN(AddBoundaryFlux<Real>) RUN(ScaleCorrections<Real>) REDUCE(IntegrateRows<Real>) REDUCE(SumCorrections<Real>)
+  RUN(AddBoundaryFlux<Real>) REDUCE(IntegrateRows<Real>)
 // clang-format on
 
 KINEMA_BALANCE_OPERATIONS(KINEMA_FOR_EACH_ON_DEVICE, KINEMA_REDUCE_ITEMS_ON_DEVICE, float)

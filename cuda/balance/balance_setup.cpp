@@ -42,14 +42,6 @@ int BalanceSetup::addField(int field, const std::string& name, const Grid& grid,
   return addField(field, name, fixed);
 }
 
-bool BalanceSetup::makesPlumes(int field) const {
-  return hasLine(field, [&](const equations::Condition& line) {
-    const equations::Conditions::Reads reads = conditions.readBy(line);
-    return line.kind == equations::Statement::Kind::Flux || line.extent == equations::Extent::At ||
-           reads.position || reads.arrays;
-  });
-}
-
 unsigned patchesOfLines(const Conditions& conditions, std::optional<int> field) {
   unsigned patches = 0;
   for (int patch = 0; patch <= gridPatchCount; ++patch) {

@@ -30,10 +30,6 @@ struct BalanceSetup {
     return std::any_of(conditions.lines.begin(), conditions.lines.end(),
                        [&](const equations::Condition& line) { return line.field == field && accept(line); });
   }
-
-  /// Whether a field is fed in some places only, so that a flow draws it out into plumes. MacCormack's
-  /// limiter would add to what those hold, and could double it.
-  bool makesPlumes(int field) const;
 };
 
 /// A bit for each patch, and then for the faces of solids, that a line could match if nothing flowed.

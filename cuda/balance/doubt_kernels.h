@@ -46,6 +46,19 @@ struct MeasureSteps {
   }
 };
 
+/// Of the openings' area, where the flow only just crosses.
+struct MeasureSeeping {
+  using Result = Share;
+  const GridFace* faces;
+  double speed;
+
+  KINEMA_HOST_DEVICE Share operator()(std::int64_t n) const {
+    const GridFace& face = faces[n];
+    if (!face.isOwned || face.inflow == 0) return {};
+    return {std::fabs(face.inflow) < speed * face.area ? face.area : 0, face.area};
+  }
+};
+
 /// Of the point sources, what falls on held samples.
 struct MeasureHeldSources {
   using Result = Share;

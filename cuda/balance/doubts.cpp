@@ -6,6 +6,7 @@ namespace kinema {
 namespace {
 
 constexpr double leastTolerableArea = 0.95;
+constexpr double tolerableSeeping = 0.25;
 constexpr double tolerableHeldSources = 0.1;
 
 }  // namespace
@@ -32,6 +33,22 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
                               "' crosses solids whose surface is in steps. However fine ",
                               "the grid, steps have more area than the smooth surface that they stand for. ",
                               "If that is what you mean, multiply the flux there by about ", factor, "."));
+    }
+  }
+  const auto followsFlow = [&](const Condition& line) {
+    using namespace equations;
+    return (balance.setup().conditions.readBy({line.place}).places &
+            (1U << inflow | 1U << outflow | 1U << walls)) != 0;
+  };
+  if (geometry.volumes().hasFlow && has(followsFlow)) {
+    const EntryList<GridFace> faces = balance.ruledFaces(solution.field, *solution.terms).faces;
+    if (measure(faces.count, MeasureSeeping{faces.entries, 0.02 * geometry.medium().fastestSpeed}) >
+        tolerableSeeping) {
+      doubts.push_back(
+          concat("Much of what counts as inflow and outflow for '", name,
+                 "' is crossed at under 2% of the top speed, ",
+                 "and may be walls that leak. If so, apply Remove Divergence with Walls or WallSpeed first. ",
+                 "Or name faces such as XMin in place of inflow, outflow and walls."));
     }
   }
   if (solution.terms->summary.hasHolds &&

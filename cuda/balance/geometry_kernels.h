@@ -1,6 +1,7 @@
 #pragma once
 
 #include "balance/grid_volumes.h"
+#include "core/algorithms/sums.h"
 #include "equations/conditions.h"
 
 namespace kinema {
@@ -57,6 +58,8 @@ struct FindCoordinates {
   GridVolumes volumes;
   const GridFace* faces;
   int worldAxis;
+  /// A point on an edge of the grid is at the rim of its faces. Their centres lie further in.
+  bool isAtCentre;
   double* coordinates;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t site) const {
@@ -67,7 +70,56 @@ struct FindCoordinates {
     const GridFace& face = faces[site];
     const Sample s = volumes.sampleAt(face.sample);
     const double shift = (2 * face.side - 1) * volumes.distanceToFace(s, face.axis, face.side);
-    coordinates[site] = volumes.coordinate(s, worldAxis, face.axis, shift);
+    double coordinate = volumes.coordinate(s, worldAxis, face.axis, shift);
+    for (int a = 0; a < 3 && isAtCentre; ++a) {
+      if (a == face.axis || !volumes.axes[a].exists) continue;
+      const double below = volumes.distanceToFace(s, a, 0);
+      const double above = volumes.distanceToFace(s, a, 1);
+      if (below == 0 || above == 0) coordinate += (above - below) / 2 * volumes.placement.step[a][worldAxis];
+    }
+    coordinates[site] = coordinate;
+  }
+};
+
+/// Each item takes every `lanes`th sample of a stretch of an owned row, so that a card reads whole lines.
+template <class Real>
+struct IntegrateRows {
+  using Result = Total;
+  static constexpr int stretch = 2048;
+
+  GridVolumes volumes;
+  const Real* values;
+  int lanes;
+
+  KINEMA_HOST_DEVICE int owned(int axis) const {
+    return volumes.axes[axis].ownedEnd - volumes.axes[axis].ownedBegin;
+  }
+  KINEMA_HOST_DEVICE int stretches() const { return divideRoundingUp(owned(0), stretch); }
+  KINEMA_HOST_DEVICE std::int64_t items() const {
+    return std::int64_t(lanes) * stretches() * owned(1) * owned(2);
+  }
+
+  KINEMA_HOST_DEVICE Total operator()(std::int64_t item) const {
+    const std::int64_t row = item / lanes / stretches();
+    const int begin = volumes.axes[0].ownedBegin + int(item / lanes % stretches()) * stretch;
+    const int end = smaller(begin + stretch, volumes.axes[0].ownedEnd);
+    const Sample first = volumes.lattice.sample(0, volumes.axes[1].ownedBegin + int(row % owned(1)),
+                                                volumes.axes[2].ownedBegin + int(row / owned(1)));
+    const double* widths = volumes.axes[0].width;
+    double sums[4] = {};
+    int i = begin + int(item % lanes);
+    if (volumes.links == nullptr && volumes.capacityFactor.values == nullptr) {
+      for (; i + 3 * lanes < end; i += 4 * lanes) {
+        KINEMA_UNROLL
+        for (int n = 0; n < 4; ++n) sums[n] += widths[i + n * lanes] * values[first.index + i + n * lanes];
+      }
+    }
+    for (; i < end; i += lanes) {
+      const std::int64_t index = first.index + i;
+      const double term = widths[i] * values[index] * volumes.capacityFactor[index];
+      sums[0] += choose(volumes.links == nullptr || volumes.links[index] != 0, term, 0.0);
+    }
+    return {(sums[0] + sums[1] + sums[2] + sums[3]) * volumes.section(first, 0)};
   }
 };
 

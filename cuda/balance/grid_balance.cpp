@@ -28,6 +28,9 @@ std::string adviceOnPlace(const Conditions& conditions, const Condition& line, c
                ? "No flow crosses the grid's faces that way. Name a face, such as XMin."
                : "There is no velocity. Choose a Velocity, or name a face, such as XMin.";
   }
+  if ((reads.places & 1U << walls) != 0 && !reads.position && geometry.volumes().hasFlow)
+    return "Flow crosses every face that could be a wall. Name a face, such as YMin, or apply Remove "
+           "Divergence with Walls first.";
   if (reads.position)
     return concat("It is true at the centre of no boundary face. ", extent, "; test with <, not ==.");
   return concat("A grid has no faces along an axis that is periodic or one sample thick, nor behind solids. ",
@@ -109,10 +112,13 @@ Sites GridBalance::sitesOf(const Condition& line) {
   for (const PointShare& share : sharesOf(line).value_or(std::vector<PointShare>()))
     samples.push_back(share.sample);
   Device& device = context_.device();
-  return {
-      std::int64_t(samples.size()), device.upload(samples), {}, {}, [&device, &line, samples](int worldAxis) {
-        return device.upload(std::vector(samples.size(), line.point[worldAxis]));
-      }};
+  return {std::int64_t(samples.size()),
+          device.upload(samples),
+          {},
+          {},
+          [&device, &line, samples](int coordinate) {
+            return device.upload(std::vector(samples.size(), line.point[coordinate % 3]));
+          }};
 }
 
 void GridBalance::checkPlaces(const Moment& moment, bool mediumChanges) {

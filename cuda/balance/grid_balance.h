@@ -69,17 +69,6 @@ public:
   template <class Real>
   void hold(const Terms& terms, Real* values) const;
 
-  /// Carries a field by a scheme, and keeps the amount in its plumes. `field` is its index in the conditions.
-  template <class Scheme, class... Arguments>
-  Buffer carry(int field, Scheme& scheme, const Arguments&... arguments) const {
-    if (!setup_.makesPlumes(field)) return scheme.carry(arguments...);
-    Buffer plain;
-    Buffer carried = scheme.carryInParts(arguments..., plain);
-    using Real = typename Scheme::Value;
-    if (plain) geometry_.keepIntegral(plain.as<Real>(), carried.as<Real>());
-    return carried;
-  }
-
   /// After a scheme has carried `before` for a step, brings in the values of the cells' inlets, in place.
   template <class Real>
   void admitInflow(const Terms& terms, double step, const Real* before, Real* after) const {

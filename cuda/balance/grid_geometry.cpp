@@ -1,15 +1,14 @@
 #include "balance/grid_geometry.h"
 
 #include "balance/geometry_kernels.h"
-#include "balance/owned_rows.h"
 #include "core/algorithms/counts.h"
 #include "grid/windows/halo.h"
 
 namespace kinema {
 namespace {
 
-/// Flow through a face that is slower than this fraction of the fastest anywhere is taken for round-off.
-constexpr double stillFraction = 1e-6;
+/// Flow through a face that is slower than this fraction of the fastest anywhere is taken for noise.
+constexpr double stillFraction = 1e-4;
 
 double centreOf(const Axis& axis, int i) {
   return axis.whole().size > 1 ? axis.whole().centre(axis.whole().inside(axis.first + i)) : 0;
@@ -39,10 +38,6 @@ std::vector<std::pair<int, double>> samplesAround(const Axis& axis, double posit
   }
   const double weight = std::clamp((position - axis.centre(low)) / axis.gap(low), 0.0, 1.0);
   return {{low, 1 - weight}, {axis.inside(low + 1), weight}};
-}
-
-OwnedRows ownedRowsOf(const GridGeometry& geometry) {
-  return {geometry.volumes(), geometry.context().device().isGpu() ? 32 : 1};
 }
 
 }  // namespace
@@ -120,10 +115,10 @@ int GridGeometry::parts() const {
 }
 
 Sites GridGeometry::samples() const {
-  return {grid_.count(), {}, {}, medium_.links, [this](int worldAxis) {
+  return {grid_.count(), {}, {}, medium_.links, [this](int coordinate) {
             Buffer values = context_.device().allocate<double>(grid_.count());
             forEachItem(context_, grid_.count(),
-                        FindCoordinates{volumes_, nullptr, worldAxis, values.as<double>()});
+                        FindCoordinates{volumes_, nullptr, coordinate % 3, false, values.as<double>()});
             return values;
           }};
 }
@@ -144,10 +139,11 @@ GridFaces GridGeometry::faces(unsigned patches) const {
   list.samples = found.sites.samples.as<std::int64_t>();
   list.places = found.sites.places.as<std::uint32_t>();
   forEachItem(context_, items, list, {2 * ListFaces::stretch});
-  found.sites.coordinate = [this, faces = found.faces, count](int worldAxis) {
+  found.sites.coordinate = [this, faces = found.faces, count](int coordinate) {
     Buffer values = context_.device().allocate<double>(count);
     forEachItem(context_, count,
-                FindCoordinates{volumes_, faces.as<GridFace>(), worldAxis, values.as<double>()});
+                FindCoordinates{volumes_, faces.as<GridFace>(), coordinate % 3, coordinate >= 3,
+                                values.as<double>()});
     return values;
   };
   return found;
@@ -159,8 +155,12 @@ std::optional<std::vector<PointShare>> GridGeometry::sharesOf(const Vec3d& point
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid_.axes[a];
     const Vec3d step = volumes_.placement.step[a];
-    const double position =
+    double position =
         axis.whole().size > 1 ? dot(point - volumes_.placement.origin, step) / dot(step, step) : 0;
+    if (a == 0 && grid_.startsWithLongitude) {
+      const double turn = 360 / std::sqrt(dot(step, step));
+      position -= turn * std::floor((position + 1e-3) / turn);
+    }
     const auto [first, last] = endsOf(axis);
     const double slack = 1e-3 + (axis.whole().isPeriodic() && !axis.cellCentred ? axis.whole().seamGap : 0);
     if (!(position >= first - 1e-3 && position <= last + slack)) return std::nullopt;
@@ -191,25 +191,13 @@ std::optional<std::vector<PointShare>> GridGeometry::sharesOf(const Vec3d& point
 
 template <class Real>
 double GridGeometry::totalOf(const Real* values, const Buffer& links) const {
-  IntegrateRows<Real> integrate{ownedRowsOf(*this), values};
+  IntegrateRows<Real> integrate{volumes_, values, context_.device().isGpu() ? 32 : 1};
   integrate.volumes.links = links.as<Links>();
-  const Total own = reduceItems(context_, integrate.items(), integrate, integrate.cost());
+  const Total own = reduceItems(context_, integrate.items(), integrate,
+                                {double(std::min(integrate.owned(0), integrate.stretch))});
   return overRanks(own).value * volumes_.unitVolume * volumes_.capacityScale;
 }
 
-template <class Real>
-void GridGeometry::keepIntegral(const Real* plain, Real* corrected) const {
-  const OwnedRows rows = ownedRowsOf(*this);
-  const auto [added, taken] = overRanks(
-      reduceItems(context_, rows.items(), SumCorrections<Real>{rows, plain, corrected}, rows.cost()));
-  if (added == taken) return;
-  const ScaleCorrections<Real> scale{rows, plain, corrected, Real(added > taken ? 1 : -1),
-                                     Real(std::abs(added - taken) / std::max(added, taken))};
-  forEachItem(context_, rows.items(), scale, rows.cost());
-}
-
-template void GridGeometry::keepIntegral(const float*, float*) const;
-template void GridGeometry::keepIntegral(const double*, double*) const;
 template double GridGeometry::totalOf(const float*, const Buffer&) const;
 template double GridGeometry::totalOf(const double*, const Buffer&) const;
 

@@ -72,10 +72,6 @@ public:
   /// Collective. The integral of the capacity times a field, over the samples whose `links` are not 0.
   template <class Real>
   double totalOf(const Real* values, const Buffer& links) const;
-  /// Collective. Moves `corrected` toward `plain`, in the samples that this rank owns, until their integrals
-  /// are equal (a mass fixer, after Bermejo and Conde 2002).
-  template <class Real>
-  void keepIntegral(const Real* plain, Real* corrected) const;
 
   /// Between two samples a mean spacing apart, whose other widths are the mean too, for a diffusivity of 1.
   double evenConductance(int axis) const;

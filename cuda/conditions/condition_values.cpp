@@ -13,15 +13,15 @@ ConditionValues::ConditionValues(Context& context, const Conditions& conditions,
       arrays_(std::move(arrays)),
       time_(moment.values.time),
       offset_(offset),
-      values_(translatorAt(moment.values)),
-      places_(translatorAt(moment.places)) {}
+      values_(translatorAt(moment.values, 0)),
+      places_(translatorAt(moment.places, 3)) {}
 
 // The time becomes a number, so whatever depends on nothing else folds into one.
-Translator ConditionValues::translatorAt(const Moment::Instant& instant) {
-  const auto leaf = [this, instant](const Node& node) {
+Translator ConditionValues::translatorAt(const Moment::Instant& instant, int firstCoordinate) {
+  const auto leaf = [this, instant, firstCoordinate](const Node& node) {
     if (node.op == Op::Time) return graph_.number(instant.time);
     const Input& input = conditions_.inputs[node.index];
-    if (input.kind == Input::Kind::Coordinate) return graph_.leaf(Op::Table, input.index);
+    if (input.kind == Input::Kind::Coordinate) return graph_.leaf(Op::Table, firstCoordinate + input.index);
     if (input.kind == Input::Kind::Place) return graph_.leaf(Op::Link, input.index);
     const Id earlier = graph_.leaf(Op::Load, 2 * node.index);
     if (instant.weight == 0) return earlier;

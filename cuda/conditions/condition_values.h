@@ -50,7 +50,7 @@ public:
 private:
   using Id = equations::Id;
 
-  equations::Translator translatorAt(const Moment::Instant& instant);
+  equations::Translator translatorAt(const Moment::Instant& instant, int firstCoordinate);
   Id gainOf(const equations::Condition& line);
   Id lossOf(const equations::Condition& line);
   /// `yes` in the line's place, and `no` elsewhere.

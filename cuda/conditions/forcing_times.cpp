@@ -143,13 +143,13 @@ double placeToCut(Signals& signals, double begin, double end, double hair) {
   std::vector<double> from = signals.at(low);
   std::vector<double> to = signals.at(high);
   while (high - low > hair / 4 && signals.change(from, to) > 1) {
-    const double middle = (low + high) / 2;
+    const double middle = low / 2 + high / 2;
     std::vector<double> between = signals.at(middle);
     const bool isEarlier = signals.change(from, between) > signals.change(between, to);
     (isEarlier ? high : low) = middle;
     (isEarlier ? to : from) = std::move(between);
   }
-  return signals.change(from, to) > 1 ? low : (begin + end) / 2;
+  return signals.change(from, to) > 1 ? low : begin / 2 + end / 2;
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ ForcingTimes::ForcingTimes(const Conditions& conditions, const Bounds& bounds, d
   for (int n = 1; n <= count; ++n) {
     // A piece over which only the terms change goes on with the stretch before it.
     std::vector<double> level;
-    for (std::vector ends{n == count ? duration : duration * n / count}; !ends.empty();) {
+    for (std::vector ends{n == count ? duration : duration / count * n}; !ends.empty();) {
       Heartbeat::beatIfDue();
       const double begin = knots_.back() + hair_;
       const double end = ends.back() - hair_;

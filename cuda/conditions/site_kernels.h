@@ -10,7 +10,7 @@ namespace kinema {
 struct SiteInputs {
   const std::int64_t* samples;
   const std::uint32_t* places;
-  const double* coordinates[3];
+  const double* coordinates[6];
   const RealArray* arrays;
 
   KINEMA_HOST_DEVICE double read(equations::Op op, int index, std::int64_t site) const {

@@ -89,7 +89,7 @@ std::vector<Coefficient> evaluateAt(Context& context, const Sites& sites, const 
   const std::vector<SiteInstruction> instructions = instructionsOf(program, blocks);
   if (sites.count == 0) return results;
   SiteInputs inputs{sites.samples.as<std::int64_t>(), sites.places.as<std::uint32_t>(), {}, arrays.data()};
-  std::array<Buffer, 3> coordinates;
+  std::array<Buffer, 6> coordinates;
   for (const Node& node : program.nodes) {
     if (node.op != Op::Table) continue;
     coordinates[node.index] = sites.coordinate(node.index);

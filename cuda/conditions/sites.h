@@ -15,7 +15,8 @@ struct Sites {
   Buffer samples{};  ///< 64-bit: the sample whose arrays each site reads; empty if site n is sample n
   Buffer places{};   ///< for faces: 32 bits each, one for each equations::NamedPlace
   Buffer isFluid{};  ///< 32 bits for each sample, all 0 in a solid; empty if nothing is solid
-  std::function<Buffer(int worldAxis)> coordinate{};  ///< doubles
+  /// Doubles. 0 to 2 are x, y and z where a value is found, and 3 to 5 where a place is tested.
+  std::function<Buffer(int coordinate)> coordinate{};
 };
 
 /// The leaves of `graph` are Load (of `arrays`, at the site's sample), Table (a coordinate) and Link (a

@@ -287,6 +287,13 @@ Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
   return reads;
 }
 
+bool Conditions::makesPlumes() const {
+  const Reads reads = readByLines();
+  return reads.position || reads.arrays || std::any_of(lines.begin(), lines.end(), [](const Condition& line) {
+           return line.kind == Statement::Kind::Flux || line.extent == Extent::At;
+         });
+}
+
 Conditions::Reads Conditions::readByLines() const {
   std::vector<Id> roots;
   for (const Condition& line : lines) roots.insert(roots.end(), {line.constant, line.slope, line.place});

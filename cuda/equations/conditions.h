@@ -46,6 +46,8 @@ struct Conditions {
   Reads readBy(const std::vector<Id>& roots) const;
   Reads readBy(const Condition& line) const { return readBy({line.constant, line.slope, line.place}); }
   Reads readByLines() const;
+  /// Whether a field is fed in some places only, which a flow draws out into plumes and layers.
+  bool makesPlumes() const;
   /// The arrays that the lines read, in the order of `inputs`.
   std::vector<std::string> arraysOfLines() const;
 };

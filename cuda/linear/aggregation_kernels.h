@@ -8,7 +8,8 @@ namespace kinema {
 /// A row's mate, before it has one.
 inline constexpr std::int32_t unpaired = -1;
 
-/// The sum of a row's positive weights. It is 0 for a ghost, and for a row that nothing is joined to.
+/// The sum of a row's positive weights, and its leak if that is larger: such a row would pin an island that
+/// it was joined to. It is 0 for a ghost, and for a row that nothing is joined to.
 template <class Real>
 struct FindMasses {
   SparseRows<Real> rows;
@@ -20,7 +21,7 @@ struct FindMasses {
       // A row that only feeds others has weights of 0, and must still be joined to them.
       if (next->weight >= 0) mass += larger(next->weight, std::numeric_limits<Real>::min());
     }
-    masses[row] = mass;
+    masses[row] = mass > 0 && rows.leaks[row] > mass ? mass + rows.leaks[row] : mass;
   }
 };
 
@@ -50,6 +51,9 @@ struct ChooseMates {
       }
     }
     if (!(weight >= 0 && masses[other] > 0)) return infinity<Real>;
+    // Two rows that both mostly leak are well smoothed, however weak their coupling.
+    if (2 * rows.leaks[row] > masses[row] && 2 * rows.leaks[other] > masses[other])
+      weight += smaller(rows.leaks[row], rows.leaks[other]) / 8;
     const Real light = smaller(masses[row], masses[other]);
     // A row that joins a pair answers for its own mass. Otherwise two heavy rows could meet through a light
     // one.

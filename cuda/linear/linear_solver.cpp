@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cfloat>
-#include <cstdio>
 #include <iomanip>
 
 #include "core/error.h"
 #include "linear/krylov.h"
 #include "linear/multigrid.h"
-#include "linear/tune.h"
 #include "linear/vectors.h"
 
 namespace kinema {
@@ -57,10 +55,6 @@ public:
     const double range = std::max({size.high - size.low, 1e-4 * magnitude, goal_.leastRange, DBL_MIN});
     error_ = std::max({toCome, drift, DBL_EPSILON * magnitude}) / range;
     judge(residualScale * size.residualSum, residualScale * size.absoluteResidualSum);
-    if (tune("SHOW", 0) > 1)
-      printf("   it %d change %.2e err %.2e res %.2e l1 %.2e\n", report_.iterations,
-             size.largestChange / range, error_, report_.residual,
-             residualScale * size.absoluteResidualSum / throughput_);
     if (goal_.onProgress)
       goal_.onProgress(std::clamp(std::log(std::min(best_, 1.0)) / std::log(goal_.tolerance), 0.0, 1.0));
     return report_.residual <= goal_.tolerance || toCome < drift || hasStalled();

@@ -1,18 +1,17 @@
 #include "linear/multigrid.h"
 
-#include <cstdio>
 #include "linear/direct_solver.h"
 #include "linear/gathered_matrix.h"
 #include "linear/krylov.h"
 #include "linear/sparse_level.h"
-#include "linear/tune.h"
 #include "linear/vectors.h"
 
 namespace kinema {
 namespace {
 
 constexpr double mostRowsToEliminate = 160;
-const double mostRowsToGather = tune("GATHER", 1024);
+constexpr double mostRowsToGather = 1024;
+constexpr int mostAcceleratedLevels = 3;
 
 /// What is known of the levels above a coarse one.
 struct Ancestry {
@@ -46,12 +45,12 @@ public:
     // Two Jacobi steps. For a symmetric matrix they make a Chebyshev polynomial, which damps the eigenvalues
     // of A/D that the coarse level cannot see.
     const bool isSymmetric = level_.isSymmetric();
-    static const double low = tune("LOW", 0.4), w1 = tune("W1", 0.8), w2 = tune("W2", 0.8),
-                        over = tune("OVER", 1.5), overf = tune("OVERF", 1);
-    const Real first = isSymmetric ? 1 / ((2 + low) / 2 + (2 - low) / 2 * M_SQRT1_2) : w1;
-    const Real second = isSymmetric ? 1 / ((2 + low) / 2 - (2 - low) / 2 * M_SQRT1_2) : w2;
+    constexpr double low = 0.4;  // and they end at 2
+    constexpr double damping = 0.8;
+    const Real first = isSymmetric ? 1 / ((2 + low) / 2 + (2 - low) / 2 * M_SQRT1_2) : damping;
+    const Real second = isSymmetric ? 1 / ((2 + low) / 2 - (2 - low) / 2 * M_SQRT1_2) : damping;
     // A correction that is level within each aggregate falls short of a smooth error.
-    const Real overcorrection = isSymmetric ? over : overf;
+    const Real overcorrection = isSymmetric ? 1.65 : 1;
     auto* scratch = scratch_.as<Real>();
     level_.apply(MatrixPass::Start, nullptr, b, first, scratch);
     level_.apply(MatrixPass::Relax, scratch, b, second, x);
@@ -149,12 +148,8 @@ PreconditionerOf<Real> solverFor(Context& context, SparseMatrix<Real> matrix, co
     return std::make_unique<DirectSolver<Real>>(matrix);
   }
   // Accelerating a level doubles the work below it, and the launches and messages too.
-  const bool isAccelerated = ancestry.accelerations < tune("KS", 3) &&
-                             tune("KRATIO", 3) * rows < ancestry.acceleratedRows &&
-                             ancestry.depth >= tune("KFROM", 0);
-  if (tune("SHOW", 0))
-    printf("  level %g rows, %.1f per row, K %d\n", rows,
-           matrix.couplings.bytes() / sizeof(Coupling<Real>) / rows, isAccelerated);
+  const bool isAccelerated =
+      ancestry.accelerations < mostAcceleratedLevels && 3 * rows < ancestry.acceleratedRows;
   const Ancestry own{rows, isAccelerated ? rows : ancestry.acceleratedRows,
                      ancestry.accelerations + int(isAccelerated), ancestry.depth + 1};
   return std::make_unique<CoarseSolver<Real>>(context, std::move(matrix), own, isAccelerated);

@@ -48,7 +48,9 @@ bool ReactionConditions<Real>::change() const {
 }
 
 template <class Real>
-void ReactionConditions<Real>::enter(const InputInterval& interval) {
+void ReactionConditions<Real>::enter(const InputInterval& interval, const ForcingTimes::Stretch& stretch) {
+  if (std::exchange(stretch_, stretch).begin != stretch.begin && planesTime_)
+    planesTime_ = notANumber<double>;
   const InputInterval old = std::exchange(interval_, interval);
   if (old.begin == interval.begin && old.first == interval.first && old.second == interval.second) return;
   mediumWeight_.reset();
@@ -58,7 +60,8 @@ void ReactionConditions<Real>::enter(const InputInterval& interval) {
 
 template <class Real>
 Moment::Instant ReactionConditions<Real>::instantAt(double elapsed) const {
-  return {problem_.method.startTime + elapsed, interval_.weightAt(elapsed)};
+  return {problem_.method.startTime + problem_.forcing.within(stretch_, elapsed),
+          interval_.weightAt(elapsed)};
 }
 
 template <class Real>
@@ -139,8 +142,8 @@ FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Bu
   GridBalance::Solution solution{fields_[field], realArrayOf<Real>(values), termsAt(field, elapsed, true)};
   solution.ownRate = realArrayOf<Real>(rates);
   solution.ownDiffusivity = realArrayOf<Real>(diffusivities);
-  if (change() && elapsed > interval_.begin) {
-    solution.lapse = 1e-6 * (elapsed - interval_.begin);
+  if (const double earlier = std::max(interval_.begin, stretch_.begin); change() && elapsed > earlier) {
+    solution.lapse = (elapsed - earlier) * (problem_.forcing.isSteady() ? 1e-6 : 1. / 16);
     solution.earlier =
         balance_.termsAt(fields_[field], {instantAt(elapsed - solution.lapse), instantAt(elapsed)});
   }

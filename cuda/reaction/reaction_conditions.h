@@ -19,7 +19,7 @@ public:
   bool change() const;
 
   /// Call once the medium has entered the interval.
-  void enter(const InputInterval& interval);
+  void enter(const InputInterval& interval, const ForcingTimes::Stretch& stretch);
 
   /// One for each of the model's inputs, and empty unless that is a Term. A convective face needs the
   /// diffusivity of the half cell beside it.
@@ -52,6 +52,7 @@ private:
   bool needsDiffusivities_ = false;
   bool diffusivitiesChange_ = false;
   InputInterval interval_;
+  ForcingTimes::Stretch stretch_{0, infinity<double>, 0};
   std::optional<double> mediumWeight_;
   std::optional<double> planesTime_;
   std::vector<Buffer> planes_;

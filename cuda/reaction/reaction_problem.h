@@ -4,6 +4,7 @@
 
 #include "advection/advector.h"
 #include "balance/balance_setup.h"
+#include "conditions/forcing_times.h"
 
 namespace kinema {
 
@@ -40,6 +41,7 @@ struct ReactionProblem {
   std::vector<int> conditioned;
   /// One for each of the conditions' inputs: the array, if an initial value reads it.
   std::vector<Buffer> startingArrays;
+  ForcingTimes forcing;
 };
 
 }  // namespace kinema

@@ -86,7 +86,9 @@ State ReactionSimulation::partialStep(const State& state, double elapsed) {
 
 ReactionSimulation::Report ReactionSimulation::reportOn(const State& state) {
   const auto reportOf = [&](auto& system) {
-    system.enter(system.problem().clock.justBefore(state.elapsed));
+    const ReactionProblem& problem = system.problem();
+    system.enter(
+        std::min(problem.clock.justBefore(state.elapsed), problem.forcing.justBefore(state.elapsed)));
     return Report{system.links(), system.reports(state), system.unmatchedPlace()};
   };
   solverIn(progressOf(state).usesDouble);

@@ -22,8 +22,7 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   }
   // Advection: the conservative sweeps' four arrays, or else two sets of traced paths and the values that
   // they carry.
-  if (problem.method.scheme)
-    arrays += fields + 3 * versions + (problem.method.scheme == Scheme::Conservative ? 5 : 9);
+  if (problem.method.scheme) arrays += fields + 3 * versions + (usesSweeps(problem.method.scheme) ? 5 : 9);
 
   const auto count = double(problem.grid.count());
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),

@@ -144,13 +144,15 @@ const InputInterval& ReactionSystem<Real>::enter(double elapsed) {
       if (conditions_.hasLines())
         flowBounds_.preferred = std::min(flowBounds_.preferred, flowBounds_.crossing);
       // The halo is only as wide as the preferred step reaches.
-      if (problem_.method.scheme != Scheme::Conservative) flowBounds_.longest = flowBounds_.preferred;
+      if (!usesSweeps(problem_.method.scheme)) flowBounds_.longest = flowBounds_.preferred;
     }
   }
   hasFlowBounds_ = true;
-  conditions_.enter(interval_);
+  const ForcingTimes::Stretch stretch = problem_.forcing.stretchAfter(elapsed);
+  conditions_.enter(interval_, stretch);
   passes_.enter(interval_);
-  return interval_;
+  smooth_ = {std::max(interval_.begin, stretch.begin), std::min(interval_.end, stretch.end)};
+  return smooth_;
 }
 
 template <class Real>
@@ -160,7 +162,7 @@ Fields ReactionSystem<Real>::beginStep(const State& state) {
   for (int f = 0; f < fieldCount() && pins; ++f) {
     values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], medium_.links(), problem_.faces[f]);
   }
-  if (conditions_.hasLines() && (state.steps == 0 || state.elapsed == interval_.begin)) {
+  if (conditions_.hasLines() && (state.steps == 0 || state.elapsed == smooth_.begin)) {
     for (Buffer& field : values) field = context_.device().duplicate(field);
     conditions_.hold(state.elapsed, values);
   }
@@ -194,10 +196,8 @@ Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length,
   for (int f = 0; f < fieldCount(); ++f) {
     const bool leads = inlets_ && turn == Turn::AfterReaction;
     if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
-    const Buffer before = values[f];
-    values[f] =
-        conditions_.balance().carry(problem_.conditioned.empty() ? -1 : problem_.conditioned[f], *advector_,
-                                    before, facesIn<Real>(problem_.faces[f]), inflowRanges_[f]);
+    const Buffer before = std::exchange(
+        values[f], advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]));
     conditions_.admit(f, elapsed, length, before, values[f]);
     if (leads)
       values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);

@@ -75,6 +75,7 @@ private:
   std::vector<Bounds<Real>> inflowRanges_;
   std::vector<ValueRange> inputRanges_;
   InputInterval interval_;
+  InputInterval smooth_;  ///< the part of that in which the conditions do not switch
   StepBounds flowBounds_;
   bool hasFlowBounds_ = false;
 };

@@ -36,7 +36,7 @@ std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, doubl
 }
 
 FlowState stateOf(const FlowSums& sums) {
-  return {std::sqrt(sums.squares / sums.volume), sums.entering,
+  return {std::sqrt(sums.squares / sums.volume), std::sqrt(sums.energy / sums.volume), sums.entering,
           sums.crossing > 0 ? sums.seeping / sums.crossing : 0};
 }
 

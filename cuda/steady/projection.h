@@ -11,6 +11,7 @@ inline constexpr double seepingFraction = 0.05;
 
 struct FlowState {
   double divergence;    ///< its root mean square over the fluid, for each unit of time
+  double speed;         ///< the same mean
   double inflow;        ///< the volume that enters through the openings in a unit of time
   double seepingShare;  ///< of all that crosses the boundary, what does so where the input only seeps
 };

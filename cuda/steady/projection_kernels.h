@@ -110,6 +110,7 @@ struct FlowSums {
   double volume;
   double squares;   ///< of the divergence, integrated
   double passing;   ///< the magnitudes of the flows into every sample
+  double energy;    ///< the squared speed, integrated
   double entering;  ///< through the openings
   /// The magnitudes through the openings, and through those that the flow alone makes and only just crosses.
   double crossing;
@@ -119,6 +120,7 @@ struct FlowSums {
     volume += other.volume;
     squares += other.squares;
     passing += other.passing;
+    energy += other.energy;
     entering += other.entering;
     crossing += other.crossing;
     seeping += other.seeping;
@@ -135,7 +137,12 @@ struct MeasureDivergence : Divergence {
     const Sample s = volumes.sampleAt(index);
     if (!hasRow(s)) return {};
     double net = 0;
-    FlowSums sums{volumes.volume(s), 0, 0, 0, 0, 0};
+    FlowSums sums{volumes.volume(s), 0, 0, 0, 0, 0, 0};
+    for (int axis = 0; axis < 3; ++axis) {
+      const double speed =
+          volumes.velocity[axis][index] * volumes.axes[axis].unitLength / volumes.stretch(s, axis);
+      sums.energy += sums.volume * speed * speed;
+    }
     for (int face = 0; face < 6; ++face) {
       const int axis = face / 2;
       const int side = face % 2;

@@ -70,9 +70,10 @@ public:
       const Moments found = reduce(FindMoments{system_.rows(), response.as<double>(), 0});
       if (found.negatedLeast <= roughTolerance * found.sum / found.volume) return;
     }
-    throw Error(
-        "'", name_, "' has no stable steady state: a source or flux grows with it faster than it is carried ",
-        "away. Check the sign of the term in ", name_, "; a loss is negative, as in 100*(20 - ", name_, ").");
+    throw Error("The field '", name_,
+                "' has no stable steady state: a source or flux grows with it faster than it is carried ",
+                "away. Check the sign of the term in ", name_, "; a loss is negative, as in 100*(20 - ",
+                name_, ").");
   }
 
   Buffer solve(const LinearSolver::Goal& goal, SolveReport& report) {
@@ -140,9 +141,10 @@ private:
     const bool isUnbalanced = std::abs(floating.netGain) > 1e-6 * floating.absoluteGain;
     const std::string verdict =
         isUnbalanced
-            ? concat("'", name_, "' has no steady state: its sources and fluxes add up to ", floating.netGain,
-                     ", not 0, and nothing ", floating.netGain > 0 ? "takes that away" : "makes that up")
-            : concat("'", name_,
+            ? concat("The field '", name_, "' has no steady state: its sources and fluxes add up to ",
+                     floating.netGain, ", not 0, and nothing ",
+                     floating.netGain > 0 ? "takes that away" : "makes that up")
+            : concat("The field '", name_,
                      "' has many steady states, which differ by a constant: nothing sets its level");
     if (floating.anchoredCount == 0) {
       throw Error("", verdict, ". Hold a value somewhere, as in ", field, " = 0 on ",

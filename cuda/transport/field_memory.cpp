@@ -28,7 +28,7 @@ int usualHalo(const FieldMethod& method) {
 
 double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
   constexpr int diffusing = 7;  // a super-step's four arrays, and a resistivity on three faces
-  const int scratch = method.scheme == Scheme::Conservative ? 4 : 2;
+  const int scratch = usesSweeps(method.scheme) ? 4 : 2;
   const int advecting = method.scheme ? fields + scratch + componentsOn(grid) + pathArrays(grid, method) : 0;
   return double(std::max(diffusing, advecting) * valueBytes + sizeof(Links));
 }
@@ -39,7 +39,7 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
 
   // In arrays of the grid's size: the input, the state, its successor, and the frame being delivered.
   double arrays = 4.0 * footprint.fields;
-  arrays += footprint.diffuses || method.scheme == Scheme::Conservative ? 4 : 1;
+  arrays += footprint.diffuses || usesSweeps(method.scheme) ? 4 : 1;
   if (footprint.valueBytes == sizeof(float) && method.scheme != Scheme::Conservative)
     arrays += footprint.fields;  // a copy of each field with its offset removed
   arrays += footprint.diffusivityPlanes * (versions + 1);

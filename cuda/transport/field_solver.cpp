@@ -68,7 +68,7 @@ double FieldSolver<Real>::chooseStep(const InputInterval& interval, const StepBo
         std::any_of(steppers_.begin(), steppers_.end(), [](const auto& s) { return s->diffuses(); });
     if (diffuses && duration > 0) wanted = std::min(wanted, duration / fewestDiffusingSteps);
     const double stepsPerFrame = std::round(duration / wanted / usualFrames);
-    if (clock_.isSteady() && method_.scheme != Scheme::Conservative && stepsPerFrame >= 1) {
+    if (clock_.isSteady() && !usesSweeps(method_.scheme) && stepsPerFrame >= 1) {
       wanted = duration / (stepsPerFrame * usualFrames);
     }
   }
@@ -183,8 +183,11 @@ std::vector<Buffer> FieldSolver<Real>::linksAt(double elapsed) {
 
 template <class Real>
 std::string FieldSolver<Real>::fieldLosingPrecision(const State& state) const {
+  const Buffer* values = state.buffers.data();
   for (const auto& stepper : steppers_) {
-    if (std::string name = stepper->fieldLosingPrecision(double(state.steps)); !name.empty()) return name;
+    if (std::string name = stepper->fieldLosingPrecision(double(state.steps), values); !name.empty())
+      return name;
+    values += stepper->group().fields.size();
   }
   return "";
 }

@@ -174,10 +174,20 @@ Buffer FieldStepper<Real>::withOffsetRestored(int n, const Buffer& values) const
 }
 
 template <class Real>
-std::string FieldStepper<Real>::fieldLosingPrecision(double steps) const {
+std::string FieldStepper<Real>::fieldLosingPrecision(double steps, const Buffer* values) const {
   for (std::size_t n = 0; n < levels_.size(); ++n) {
     const double mostLost = steps * levels_[n].magnitude * std::numeric_limits<float>::epsilon() / 2;
-    if (levels_[n].range > 0 && mostLost > 0.01 * levels_[n].range) return group_.fields[n].name;
+    const double range = levels_[n].range;
+    if (mostLost <= 0.01 * range) continue;
+    // A field that is fed may start level, and stay so if all that it is given is rounded away.
+    if (conditions_.feeds(group_.fields[n])) {
+      const ValueRange now = medium_.rangeOf(values[n], infinity<double>, true);
+      const ValueRange start = medium_.rangeOf(group_.fields[n].initial, infinity<double>, true);
+      if (mostLost > 0.01 * (std::max(now.high, start.high) - std::min(now.low, start.low)))
+        return group_.fields[n].name;
+    } else if (range > 0) {
+      return group_.fields[n].name;
+    }
   }
   return "";
 }
@@ -249,9 +259,8 @@ void FieldStepper<Real>::advect(const Step& step, const Velocity& velocity,
     for (std::size_t n = 0; n < group_.fields.size(); ++n) {
       const Field& field = group_.fields[n];
       const Buffer old = std::exchange(in[firstField + n], {});
-      carried.push_back(conditions_.balance().carry(field.conditioned, advector, old,
-                                                    facesIn<Real>(field.faces),
-                                                    Bounds<Real>{Real(ranges[n].low), Real(ranges[n].high)}));
+      carried.push_back(
+          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
       if (!conditions_.hasTerms(field)) continue;
       const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
       const auto termsAt = [&](double fraction) {

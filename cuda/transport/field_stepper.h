@@ -47,7 +47,7 @@ public:
   /// Field n with its offset restored.
   Buffer withOffsetRestored(int n, const Buffer& values) const;
   /// The name of a field whose slow changes may round away over this many steps, or else empty.
-  std::string fieldLosingPrecision(double steps) const;
+  std::string fieldLosingPrecision(double steps, const Buffer* values) const;
 
   /// Collective. `values` are as a state holds them, and `restored` have their offsets.
   FieldReport report(int n, const Buffer& values, const Buffer& restored, double elapsed);

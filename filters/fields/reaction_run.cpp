@@ -34,6 +34,8 @@ ReactionProblem bareProblem(const GridSeries& series, GridLayout& layout, const 
   problem.toGrid = layout.toGrid;
   problem.clock = series.mediumClock();
   problem.method = request.method;
+  problem.forcing = {problem.balance.conditions, series.shape().bounds(), request.posed.startTime,
+                     request.method.duration};
   addConditions(problem.model, problem.balance, problem.conditioned, problem.grid, !problem.clock.isSteady());
   return problem;
 }

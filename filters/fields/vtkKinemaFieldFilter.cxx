@@ -188,6 +188,8 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
   request.method.timeStep = settings.timeStep;
   request.method.duration = settings.duration;
   this->CompleteMethod(request.method);
+  if (request.method.scheme && request.posed.conditions.makesPlumes())
+    request.method.scheme = kinema::schemeForPlumes(*request.method.scheme);
 
   if (this->GetLargestDiffusivity() > 0 && settings.duration < 0) {
     throw Error("Duration is negative, and diffusion cannot run backward. Make Duration positive",

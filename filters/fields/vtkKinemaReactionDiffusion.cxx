@@ -157,7 +157,8 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   request.method.absoluteTolerances = this->AbsoluteToleranceOfEach(request.model.fields.size());
   request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
   const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
-  if (this->UsesVelocity()) request.method.scheme = scheme;
+  if (this->UsesVelocity())
+    request.method.scheme = request.posed.conditions.makesPlumes() ? kinema::schemeForPlumes(scheme) : scheme;
 
   std::vector<kinema::MapSelection> maps = arrays.maps;
   request.mapsOfModel = int(maps.size());

@@ -24,7 +24,7 @@ void FlowInput::forEachNamed(const BoundaryNames& names,
                              const std::function<void(const BoundaryPart&, bool)>& take) const {
   for (const std::string& name : names.walls) {
     if (std::count(names.openings.begin(), names.openings.end(), name) > 0)
-      throw Error("'", name, "' is in both Walls and Openings. Take it out of one of them.");
+      throw Error("The patch '", name, "' is in both Walls and Openings. Take it out of one of them.");
     take(partNamed(name, "Walls"), true);
   }
   for (const std::string& name : names.openings) take(partNamed(name, "Openings"), false);

@@ -15,6 +15,7 @@ namespace kinema {
 namespace {
 
 constexpr double tolerableSeeping = 0.1;
+constexpr double leastSpeedKept = 0.5;
 
 using PatchKinds = std::array<PatchKind, gridPatchCount>;
 
@@ -98,6 +99,15 @@ SolveReport project(Context& context, const ProjectionProblem& problem, GridSeri
                                     "where the input crosses them at under ", speed,
                                     ", and may be leaking through walls. If so, set WallSpeed to ", speed,
                                     ", or name those faces in Walls. If not, name them in Openings."));
+  }
+  const auto& kinds = problem.openings.kinds;
+  if (found.after.speed < leastSpeedKept * found.before.speed &&
+      std::count(kinds.begin(), kinds.end(), PatchKind::Wall) == 0) {
+    frame.warnings.push_back(
+        concat("Only ", std::lround(100 * found.after.speed / found.before.speed),
+               "% of the mean speed is left. The flow may be compressible, or may enter and leave ",
+               "inside the grid, where solids count as walls. Crop the grid with Extract Subset, so that ",
+               "its faces cut the inlets and outlets."));
   }
   return found.report;
 }

@@ -206,7 +206,7 @@ class Flow(Case):
                 text, flow = "c(0) = 0; c = 5 on inflow", {"Velocity": "u", "Scheme": scheme}
                 proxy = run(kind, self.pipe(on_cells, -2), text, 0, "c", Duration=1, **flow)
                 data = result(proxy, 1)
-                if (kind, scheme) != ("ReactionDiffusion", "MacCormack"):  # whose half steps do not keep a front's amount
+                if (kind, scheme) != ("ReactionDiffusion", "MacCormack"):  # its half steps blur a front unevenly
                     self.assert_close(field(data, "c_Total"), 10, 0.06)
                 self.assert_close(field_list(data, "c_BoundaryFlux")[:2], [0, 10], 1e-4)
                 self.assert_close([values(data).min(), values(data).max()], [0, 5], 1e-6)
@@ -231,6 +231,30 @@ class Flow(Case):
                 data = result(run(kind, grid, text, 0, "c", Velocity="u", Scheme=scheme, Duration=1), 1)
                 self.assert_close(field(data, "c_Total"), 3, 0.003)
                 self.assert_close(values(data).min(), 0, 1e-9)
+
+    def test_every_scheme_keeps_what_a_wall_gives(self):
+        def eddy(x, y, z):
+            return vectors(x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0)
+
+        for kind, scheme in itertools.product(CARRYING, SCHEMES):
+            text, flow = "T(0) = 0; flux(T) = 1 on YMin", {"Velocity": "u", "Scheme": scheme}
+            data = result(run(kind, box((32, 32, 0), u=eddy), text, 1e-4, Duration=3, TimeStep=0.1, **flow), 3)
+            self.assert_close(field(data, "T_Total"), 3, 0.003)
+
+    def test_a_heater_in_a_flow_that_converges_piles_nothing_up(self):
+        pipe = box((200, 0, 0), u=lambda x, y, z: vectors(x, 2 - x, 0, 0))
+        text = "T(0) = 300; T = 300 on inflow; source(T) = 2 - x"
+        data = result(run("AdvectField", pipe, text, 0, Duration=2), 2)
+        self.assert_warned("has divergence", "amounts that Conditions gives", "Remove Divergence")
+        self.assert_close(values(data, "T").ravel() - 300, np.linspace(0, 1, 201), 0.005)
+
+    def test_a_small_source_on_a_high_level(self):
+        text = "T(0) = 293; T = 293 on inflow; source(T) = 1e-3*(x > -1)"
+        for more in {}, {"Scheme": "Conservative", "Precision": "Double"}:
+            data = result(run("AdvectField", self.pipe(False), text, 0, Duration=4, **more), 4)
+            self.assert_close(values(data, "T").max() - 293, 3e-3, 5e-5)
+        result(run("AdvectField", self.pipe(False), text, 0, Duration=4, Scheme="Conservative"), 4)
+        self.assert_warned("lost to rounding", "Double")
 
     def test_the_inlet_moves_when_the_flow_turns(self):
         self.allow_warnings(*ROUGH_FLOW)

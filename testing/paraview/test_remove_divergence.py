@@ -40,7 +40,7 @@ class Projection(Case):
     def test_faint_noise_that_opens_a_wall_is_reported(self):
         # A jet that blows at the far wall, and leaves beside where it came in.
         def jet(x, y, z):
-            return vectors(x, (1 - x) * np.sin(2 * np.pi * y) + 1e-4 * noise(x.shape), 0, 0) * (1 + (y < 0.5))[..., None]
+            return vectors(x, (1 - x) * np.sin(2 * np.pi * y) + 1e-3 * noise(x.shape), 0, 0) * (1 + (y < 0.5))[..., None]
 
         fit = make("RemoveDivergence", box((40, 40, 0), u=jet))
         result(fit)
@@ -51,6 +51,11 @@ class Projection(Case):
         self.assert_close(field(data, "InflowBefore"), 2 / np.pi, 2e-3)
         entering = np.maximum(values(data, "u")[0, :, 0, 0], 0).sum() / 40
         self.assert_close(field(data, "InflowAfter"), entering, 1e-5)
+
+    def test_a_flow_with_no_way_out_is_reported(self):
+        grid = box((20, 10, 0), u=lambda x, y, z: vectors(x, 1, 0, 0), m=lambda x, y, z: 1.0 * (x < 0.9))
+        self.assert_close(values(result(make("RemoveDivergence", grid, Mask="m")), "u")[:17], 0, 1e-4)
+        self.assert_warned("Only 0% of the mean speed", "Extract Subset")
 
     def test_it_is_the_nearest(self):
         self.allow_warnings(SEEPING)

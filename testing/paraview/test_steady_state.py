@@ -164,6 +164,16 @@ class Voxels(Case):
         pin = box((20, 20, 0), on_cells=True, m=lambda x, y, z: 1.0 * (np.maximum(abs(x - 0.5), abs(y - 0.5)) < 0.1))
         steady(pin, "flux(T) = 1 - T on walls", Mask="m")
 
+    def test_a_place_is_tested_at_the_centre_of_an_edge_points_face(self):
+        data = steady(box((50, 4, 0), (10, 0.2, 1)), "flux(T) = 1 on x <= 0; T = 0 on XMax")
+        self.assert_close(values(data, "T")[0], 10, 1e-4)
+
+    def test_a_point_source_a_turn_away(self):
+        globe = image((10, 10, 1), (0, -80, 0), a=np.zeros((36, 17, 1)))
+        text = "source(T) = 1e12 at (-20, 30, 0); source(T) = -T"
+        found = values(steady(globe, text, Coordinates="Longitude Latitude"), "T")
+        self.assertEqual(np.unravel_index(found.argmax(), found.shape), (34, 11, 0))
+
     def test_a_point_source_on_a_held_sample_is_reported(self):
         for hold in "T = 0 on XMin", "T = 0 in x < 0.05":
             steady(box((10, 10, 0)), f"source(T) = 1 at (0, 0.5, 0); {hold}")
@@ -201,7 +211,8 @@ class Flow(Case):
         volume = np.prod(np.diff(np.reshape(data.GetBounds(), (3, 2))))
         self.assertGreaterEqual(values(data, "age").min(), 0)
         self.verify("age in an office", -min(fluxes(data, "age").values()) / volume, 1, 0.05)
-        steady(office, text, Velocity="vectors", Diffusivity=1e-4)
+        self.allow_warnings("walls that leak")
+        self.assertIn("walls that leak", field(steady(office, text, Velocity="vectors", Diffusivity=1e-4), "KinemaWarning"))
         self.assert_warned("differs by", "Remove Divergence")
 
     def test_a_strong_recirculating_flow_stays_in_range(self):
@@ -219,6 +230,16 @@ class Flow(Case):
                 self.assert_close(found + found[::-1], 3, 1e-4)
                 self.assert_close(fluxes(data, "c")["XMin"] / fluxes(data, "c")["XMax"], -1, 1e-3)
         self.verified("strong flow")
+
+    def test_walls_that_seep_are_closed_or_reported(self):
+        def channel(seeping, place):
+            grid = box((30, 10, 0), (3, 1, 1), u=lambda x, y, z: vectors(x, 1, seeping * np.sin(9 * x + 1), 0))
+            return steady(grid, f"T = 0 on inflow; flux(T) = 1 on {place}", Velocity="u", Diffusivity=0.1)
+
+        self.assert_close(fluxes(channel(5e-5, "walls"))["YMin"], 3, 1e-3)
+        self.assertEqual(self.take_messages(), "")
+        self.assertIn("may be walls that leak", field(channel(5e-3, "YMin"), "KinemaWarning"))
+        self.take_messages()
 
     def test_false_diffusion_is_reported(self):
         text = "source(c) = 1 at (0.1, 0.1, 0); c = 0 on inflow"

@@ -70,12 +70,33 @@ public:
   }
 
   Buffer carry(const Buffer& values, const FaceValues<Real>& faces, const Bounds<Real>&) override {
-    return interpolate(values, faces, nullptr);
-  }
+    Buffer result;
+    withSampling(sampling(false), [&](auto mode, auto flat, const auto& runHere) {
+      const auto planes = [](const Velocity& v, int axis) { return v[axis].as<Real>(); };
+      const Velocity& departures = current_->departures;
+      const Velocity& arrivals = current_->arrivals;
+      result = allocate();
+      CorrectCarry<Real, mode, flat> step{
+          {{lattice_, result.as<Real>()},
+           links_,
+           {planes(departures, 0), planes(departures, 1), planes(departures, 2)},
+           {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}},
+          {planes(arrivals, 0), planes(arrivals, 1), planes(arrivals, 2)},
+          {nullptr, 0, faces}};
+      if constexpr (!flat && (mode == Sampling::Plain || mode == Sampling::Guarded)) {
+        if (fusesCorrection())
+          return withCuda(context_.device(), [&] { device::carryAndCorrect(context_, step); });
+      }
 
-  Buffer carryInParts(const Buffer& values, const FaceValues<Real>& faces, const Bounds<Real>&,
-                      Buffer& plain) override {
-    return interpolate(values, faces, &plain);
+      const Carry<Real, mode, flat>& plain = step;
+      runHere(plain);
+      if (!corrected_) return;
+      const Buffer carried = std::exchange(result, allocate());
+      step.out = result.as<Real>();
+      step.carried = {carried.as<Real>(), loadVolume(fieldVolume_, {carried}), faces};
+      runHere(step);
+    });
+    return result;
   }
 
   void endStep() override {
@@ -98,38 +119,6 @@ private:
   };
 
   Buffer allocate() const { return context_.device().template allocate<Real>(grid_.count()); }
-
-  /// With `uncorrected`, the two passes are not fused.
-  Buffer interpolate(const Buffer& values, const FaceValues<Real>& faces, Buffer* uncorrected) {
-    Buffer result;
-    withSampling(sampling(false), [&](auto mode, auto flat, const auto& runHere) {
-      const auto planes = [](const Velocity& v, int axis) { return v[axis].as<Real>(); };
-      const Velocity& departures = current_->departures;
-      const Velocity& arrivals = current_->arrivals;
-      result = allocate();
-      CorrectCarry<Real, mode, flat> step{
-          {{lattice_, result.as<Real>()},
-           links_,
-           {planes(departures, 0), planes(departures, 1), planes(departures, 2)},
-           {values.as<Real>(), loadVolume(fieldVolume_, {values}), faces}},
-          {planes(arrivals, 0), planes(arrivals, 1), planes(arrivals, 2)},
-          {nullptr, 0, faces}};
-      if constexpr (!flat && (mode == Sampling::Plain || mode == Sampling::Guarded)) {
-        if (uncorrected == nullptr && fusesCorrection())
-          return withCuda(context_.device(), [&] { device::carryAndCorrect(context_, step); });
-      }
-
-      const Carry<Real, mode, flat>& plain = step;
-      runHere(plain);
-      if (!corrected_) return;
-      const Buffer carried = std::exchange(result, allocate());
-      step.out = result.as<Real>();
-      step.carried = {carried.as<Real>(), loadVolume(fieldVolume_, {carried}), faces};
-      runHere(step);
-      if (uncorrected != nullptr) *uncorrected = carried;
-    });
-    return result;
-  }
 
   /// Decided from the whole grid, so that every window rounds as the whole grid would. A path on an uneven
   /// axis may be longer than the flow's speed promises.
@@ -230,12 +219,11 @@ private:
 }  // namespace
 
 int usualReach(Scheme scheme) {
-  return scheme == Scheme::Conservative ? sweepsReach
-                                        : reachOfPaths(preferredCourant, scheme == Scheme::MacCormack);
+  return usesSweeps(scheme) ? sweepsReach : reachOfPaths(preferredCourant, scheme == Scheme::MacCormack);
 }
 
 bool needsLinks(Scheme scheme, const Grid& grid) {
-  return scheme != Scheme::Conservative && (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());
+  return !usesSweeps(scheme) && (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());
 }
 
 template <class Real>

@@ -116,7 +116,8 @@ struct LabelBlocks {
     KINEMA_UNROLL
     for (int n = 0; n < 8; ++n) {
       if (members[n] != 1U << n) continue;
-      Real best = strong * strongest[n];
+      const Real leak = hasLink(codes[n], hasLeakBit) ? rows.leaks[blocks.corner(first, n).index] : 0;
+      Real best = strong * larger(strongest[n], leak);
       unsigned joined = members[n];
       KINEMA_UNROLL
       for (int axis = 0; axis < 3; ++axis) {

@@ -42,6 +42,8 @@ inline FieldProblem conditionedProblem(const Grid& grid, Field field, const Medi
   field.conditioned = conditions.empty() ? -1 : 0;
   FieldProblem problem = steadyProblem(grid, field, medium, method);
   const BalanceSetup& setup = problem.groups[0].balance = setupOf(conditions, grid);
+  if (method.scheme && setup.conditions.makesPlumes())
+    problem.method.scheme = schemeForPlumes(*method.scheme);
   problem.forcing = {setup.conditions, boundsOf(grid, setup.placement), 0, method.duration};
   return problem;
 }
