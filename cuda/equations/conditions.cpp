@@ -289,8 +289,12 @@ Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
 
 bool Conditions::makesPlumes() const {
   const Reads reads = readByLines();
-  return reads.position || reads.arrays || std::any_of(lines.begin(), lines.end(), [](const Condition& line) {
-           return line.kind == Statement::Kind::Flux || line.extent == Extent::At;
+  return reads.position || reads.arrays ||
+         std::any_of(lines.begin(), lines.end(), [&](const Condition& line) {
+           const Node& constant = graph[line.constant];
+           const bool onlyDecays =
+               line.extent == Extent::Everywhere && constant.op == Op::Number && constant.number == 0;
+           return line.kind != Statement::Kind::HeldValue && !onlyDecays;
          });
 }
 
