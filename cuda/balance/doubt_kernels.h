@@ -59,6 +59,24 @@ struct MeasureSeeping {
   }
 };
 
+/// Of the capacity that the flow passes from sample to sample, the amount by which it changes.
+struct MeasureCapacityChange {
+  using Result = Share;
+  GridVolumes volumes;
+
+  KINEMA_HOST_DEVICE Share operator()(std::int64_t index) const {
+    const Sample s = volumes.sampleAt(index);
+    Share share{};
+    for (int axis = 0; axis < 3 && volumes.isFluid(s) && volumes.isOwned(s); ++axis) {
+      if (!volumes.hasNeighbour(s, axis, 1)) continue;
+      const double flow = std::fabs(volumes.inflow(s, axis, 1));
+      const double own = volumes.capacity(index);
+      share.merge({flow * std::fabs(volumes.capacity(volumes.neighbour(s, axis, 1)) - own), flow * own});
+    }
+    return share;
+  }
+};
+
 /// Of the point sources, what falls on held samples.
 struct MeasureHeldSources {
   using Result = Share;

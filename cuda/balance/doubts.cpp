@@ -7,6 +7,7 @@ namespace {
 
 constexpr double leastTolerableArea = 0.95;
 constexpr double tolerableSeeping = 0.25;
+constexpr double tolerableCapacityChange = 0.1;
 constexpr double tolerableHeldSources = 0.1;
 
 }  // namespace
@@ -49,6 +50,17 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
                  "' is crossed at under 2% of the top speed, ",
                  "and may be walls that leak. If so, apply Remove Divergence with Walls or WallSpeed first. ",
                  "Or name faces such as XMin in place of inflow, outflow and walls."));
+    }
+  }
+  if (geometry.volumes().hasFlow && geometry.medium().capacity && balance.use() == GridBalance::Use::InTime) {
+    double longest = 1;
+    for (const Axis& axis : geometry.grid().axes) longest = std::max<double>(longest, axis.whole().size);
+    if (longest * measure(geometry.grid().count(), MeasureCapacityChange{geometry.volumes()}) >
+        tolerableCapacityChange) {
+      doubts.emplace_back(
+          "The flow passes between places of different capacity. A field keeps its value there, so its total "
+          "is not kept. If CapacityArray marks solids, set the velocity to 0 in them, or choose them as "
+          "Mask.");
     }
   }
   if (solution.terms->summary.hasHolds &&

@@ -48,6 +48,7 @@ public:
   GridBalance(Context& context, const Grid& grid, BalanceSetup setup, Use use);
 
   const BalanceSetup& setup() const { return setup_; }
+  Use use() const { return use_; }
   const GridGeometry& geometry() const { return geometry_; }
   void setMedium(MediumView medium);
 

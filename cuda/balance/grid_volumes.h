@@ -130,11 +130,11 @@ struct GridVolumes {
     return s.index + (2 * side - 1) * step * (axis == 0 ? 1 : lattice.stride[axis]);
   }
 
-  /// Calls `use(axis, side, neighbour)` for each fluid neighbour of a fluid sample. `IsPlain` asks for a
+  /// Calls `use(axis, side, neighbour)` for each fluid neighbour of a fluid sample. `Splits` asks for a
   /// second copy of the loop, which spares the inner samples all tests for the grid's faces.
-  template <bool IsPlain, class Use>
+  template <bool Splits, class Use>
   KINEMA_HOST_DEVICE void visitNeighbours(const Sample& s, const Use& use) const {
-    bool isInner = IsPlain;
+    bool isInner = Splits;
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) isInner = both(isInner, both(s.at[a] > 0, s.at[a] < lattice.size[a] - 1));
     if (isInner) {

@@ -30,8 +30,6 @@ public:
     std::vector<Id> roots;
     for (const Condition& line : conditions.lines) {
       roots.insert(roots.end(), {line.constant, line.slope, line.place});
-      const Conditions::Reads place = conditions.readBy({line.place});
-      hasMovingPlace |= place.time && (place.position || place.arrays);
     }
     roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
     const Graph& typed = conditions.graph;
@@ -49,6 +47,10 @@ public:
         varies[id] = varies[id] || varies[operand];
       }
       if (needed[id] && changes[id] && !varies[id]) terms.push_back(id);
+      // The probes may miss the place where such an operand matters, so it counts as a line does.
+      for (const Id operand : typed[id].operands) {
+        if (needed[id] && varies[id] && operand != none && !varies[operand]) roots.push_back(operand);
+      }
     }
     for (int probe = 0; probe < probeCount; ++probe) {
       Translator atProbe(typed, graph_, [&](const Node& leaf) {
@@ -69,8 +71,6 @@ public:
     low_.assign(signals_.size(), infinity<double>);
     high_.assign(signals_.size(), -infinity<double>);
   }
-
-  bool hasMovingPlace = false;
 
   /// A value that is not finite counts as 0; the run reports it.
   std::vector<double> at(double elapsed) {
@@ -129,9 +129,15 @@ double testFraction(int n, int count) {
 bool isStraight(Signals& signals, double begin, double end, int tests) {
   const std::vector<double> from = signals.at(begin);
   const std::vector<double> to = signals.at(end);
+  const auto fits = [&](double fraction) {
+    return !(signals.misfit(signals.at(mix(begin, end, fraction)), from, to, fraction) > 1);
+  };
   for (int n = 0; n < tests; ++n) {
-    const double fraction = testFraction(n, tests);
-    if (signals.misfit(signals.at(mix(begin, end, fraction)), from, to, fraction) > 1) return false;
+    if (!fits(testFraction(n, tests))) return false;
+  }
+  // A smooth pulse, such as exp(-(t - 3)^2), is centred where one of its terms is 0.
+  for (std::size_t n = 0; n < from.size(); ++n) {
+    if (from[n] * to[n] < 0 && !fits(from[n] / (from[n] - to[n]))) return false;
   }
   return true;
 }
@@ -162,7 +168,8 @@ ForcingTimes::ForcingTimes(const Conditions& conditions, const Bounds& bounds, d
   constexpr int surveyTests = 4096;
   for (int n = 0; n < surveyTests; ++n) signals.at(duration * testFraction(n, surveyTests));
 
-  const int count = signals.hasMovingPlace ? stretchesForMovingPlaces : fewestStretches;
+  const Conditions::Reads compared = conditions.comparedWithTime();
+  const int count = compared.position || compared.arrays ? stretchesForMovingPlaces : fewestStretches;
   knots_ = {0};
   std::size_t pieces = 0;
   for (int n = 1; n <= count; ++n) {

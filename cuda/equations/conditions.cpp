@@ -287,9 +287,28 @@ Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
   return reads;
 }
 
+Conditions::Reads Conditions::comparedWithTime() const {
+  std::vector<Id> roots;
+  for (const Condition& line : lines) roots.insert(roots.end(), {line.constant, line.slope, line.place});
+  roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
+  const std::vector<bool> needed = graph.neededBy(roots);
+  std::vector<bool> runsWithTime(graph.size());  // and does not just switch
+  std::vector<Id> tests;
+  for (Id id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    runsWithTime[id] = node.op == Op::Time ||
+                       std::any_of(node.operands.begin(), node.operands.end(),
+                                   [&](Id operand) { return operand != none && runsWithTime[operand]; });
+    if (node.op != Op::Less && node.op != Op::LessOrEqual) continue;
+    if (runsWithTime[id] && needed[id]) tests.push_back(id);
+    runsWithTime[id] = false;
+  }
+  return readBy(tests);
+}
+
 bool Conditions::makesPlumes() const {
   const Reads reads = readByLines();
-  return reads.position || reads.arrays ||
+  return reads.time || reads.position || reads.arrays ||
          std::any_of(lines.begin(), lines.end(), [&](const Condition& line) {
            const Node& constant = graph[line.constant];
            const bool onlyDecays =

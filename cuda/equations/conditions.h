@@ -48,6 +48,9 @@ struct Conditions {
   Reads readByLines() const;
   /// Whether a field is fed in some places only, which a flow draws out into plumes and layers.
   bool makesPlumes() const;
+  /// What the tests that read the time read beside it, as x < t does. Each sample then switches at a time of
+  /// its own.
+  Reads comparedWithTime() const;
   /// The arrays that the lines read, in the order of `inputs`.
   std::vector<std::string> arraysOfLines() const;
 };

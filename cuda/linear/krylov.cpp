@@ -35,8 +35,9 @@ typename KrylovSpace<Real>::Step KrylovSpace<Real>::next(Real* residual) {
     forEachItem(context_, size, CombineVectors<Real>{1, from, Real(-multiple), x.as<Real>(), from});
   };
   const auto overlapWith = [&](const Direction& earlier, const Real* x) {
-    const Real* product = earlier.product.template as<Real>();
-    return earlier.norm > 0 ? dots(x, product, product).first / earlier.norm : 0;
+    const Real* test =
+        (isGalerkin_ && !level_.isSymmetric() ? earlier.values : earlier.product).template as<Real>();
+    return earlier.norm > 0 ? dots(x, test, test).first / earlier.norm : 0;
   };
 
   Direction fresh{takeVector(), {}};
@@ -55,7 +56,7 @@ typename KrylovSpace<Real>::Step KrylovSpace<Real>::next(Real* residual) {
     subtract(overlap, earlier.product, product);
   }
 
-  const TwoSums sums = dots(level_.isSymmetric() ? direction : product, product, residual);
+  const TwoSums sums = dots(isGalerkin_ ? direction : product, product, residual);
   fresh.norm = sums.first;
   if (directions_.size() == mostDirections) forgetOldest();
   directions_.push_back(std::move(fresh));

@@ -7,8 +7,17 @@
 
 namespace kinema {
 
-/// The search directions of flexible conjugate gradients (Notay 2000) for a symmetric matrix, and of the
-/// generalised conjugate residual method for any other. Both allow a preconditioner that is not linear.
+/// What a step does to the residual, if the matrix is not symmetric.
+enum class StepRule {
+  /// Makes it orthogonal to the directions. That gives the slow errors of a flow that goes round, whose
+  /// residual
+  /// is tiny, their full correction. It may diverge if the flow converges.
+  Galerkin,
+  LeastResidual  ///< the generalised conjugate residual method, which never diverges but may stall
+};
+
+/// The search directions of flexible conjugate gradients (Notay 2000) for a symmetric matrix, and of a
+/// `StepRule` for any other. All allow a preconditioner that is not linear.
 template <class Real>
 class KrylovSpace {
 public:
@@ -22,8 +31,11 @@ public:
   /// How many earlier directions a matrix that is not symmetric keeps.
   static constexpr std::size_t mostDirections = 12;
 
-  KrylovSpace(Context& context, const Level<Real>& level, Preconditioner<Real>& preconditioner)
-      : context_(context), level_(level), preconditioner_(preconditioner) {}
+  KrylovSpace(Context& context, const Level<Real>& level, Preconditioner<Real>& preconditioner, StepRule rule)
+      : context_(context),
+        level_(level),
+        preconditioner_(preconditioner),
+        isGalerkin_(level.isSymmetric() || rule == StepRule::Galerkin) {}
 
   /// Forgets the directions so far.
   void restart();
@@ -44,6 +56,7 @@ private:
   Context& context_;
   const Level<Real>& level_;
   Preconditioner<Real>& preconditioner_;
+  const bool isGalerkin_;
   std::deque<Direction> directions_;
   std::vector<Buffer> spare_;
 };

@@ -92,6 +92,8 @@ public:
   virtual ~Method() = default;
   virtual void solve(double* solution, const FindResidual& findResidual, Convergence& convergence) = 0;
   virtual void spreadMarks(float* marks) = 0;
+  virtual std::int64_t size() const = 0;
+  virtual bool isSymmetric() const = 0;
 };
 
 namespace {
@@ -99,11 +101,12 @@ namespace {
 template <class Real>
 class MethodIn final : public LinearSolver::Method {
 public:
-  MethodIn(Context& context, std::unique_ptr<Level<Real>> level, double unit)
+  MethodIn(Context& context, std::unique_ptr<Level<Real>> level, double unit, StepRule rule)
       : context_(context),
         level_(std::move(level)),
         unit_(unit),
-        multigrid_(makeMultigrid(context, *level_)) {}
+        rule_(rule),
+        multigrid_(makeMultigrid(context, *level_, rule)) {}
 
   void solve(double* solution, const LinearSolver::FindResidual& findResidual,
              Convergence& convergence) override {
@@ -125,7 +128,7 @@ public:
                   ScaleVector<double, Real>{1 / scale, exact.values.as<double>(), residual.as<Real>()});
       exact.values = {};
 
-      KrylovSpace<Real> space(context_, *level_, *multigrid_);
+      KrylovSpace<Real> space(context_, *level_, *multigrid_, rule_);
       for (bool isDue = false; !isDue;) {
         context_.poll();
         const auto step = space.next(residual.as<Real>());
@@ -136,6 +139,9 @@ public:
       }
     }
   }
+
+  std::int64_t size() const override { return level_->size(); }
+  bool isSymmetric() const override { return level_->isSymmetric(); }
 
   void spreadMarks(float* marks) override {
     if constexpr (std::is_same_v<Real, float>) {
@@ -152,6 +158,7 @@ private:
   Context& context_;
   const std::unique_ptr<Level<Real>> level_;
   const double unit_;
+  const StepRule rule_;
   const std::unique_ptr<Preconditioner<Real>> multigrid_;
 };
 
@@ -165,19 +172,32 @@ LinearSolver::~LinearSolver() = default;
 LinearSolver::Method& LinearSolver::method() {
   if (method_) return *method_;
   if (matrix_.needsDouble) {
-    method_ = std::make_unique<MethodIn<double>>(context_, matrix_.inDouble(), matrix_.unit);
+    method_ = std::make_unique<MethodIn<double>>(context_, matrix_.inDouble(), matrix_.unit, rule_);
   } else {
-    method_ = std::make_unique<MethodIn<float>>(context_, matrix_.inSingle(), matrix_.unit);
+    method_ = std::make_unique<MethodIn<float>>(context_, matrix_.inSingle(), matrix_.unit, rule_);
   }
   return *method_;
 }
 
 SolveReport LinearSolver::solve(double* solution, const FindResidual& findResidual, const Goal& goal) {
+  const std::int64_t size = method().size();
+  const auto copy = [&](const double* from, double* to) {
+    forEachItem(context_, size, ScaleVector<double, double>{1, from, to});
+  };
+  // Only Galerkin's steps on a matrix that is not symmetric can leave the solution worse than they found it.
+  const bool mayDiverge = !method().isSymmetric() && rule_ == StepRule::Galerkin;
+  const Buffer start = mayDiverge ? context_.device().allocate<double>(size) : Buffer();
+  if (mayDiverge) copy(solution, start.as<double>());
+
   SolveReport report;
   while (true) {
     Convergence convergence(goal, report);
     method().solve(solution, findResidual, convergence);
-    if (report.hasConverged || std::exchange(matrix_.needsDouble, true)) return report;
+    if (report.hasConverged) return report;
+    if (std::exchange(matrix_.needsDouble, true) &&
+        (!mayDiverge || std::exchange(rule_, StepRule::LeastResidual) == StepRule::LeastResidual))
+      return report;
+    if (mayDiverge) copy(start.as<double>(), solution);
     method_.reset();
   }
 }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "linear/level.h"
+#include "linear/krylov.h"
 
 namespace kinema {
 
@@ -66,6 +66,7 @@ private:
 
   Context& context_;
   LinearOperator matrix_;
+  StepRule rule_ = StepRule::Galerkin;
   std::unique_ptr<Method> method_;
 };
 

@@ -20,6 +20,7 @@ struct Ancestry {
   double acceleratedRows;
   int accelerations;
   int depth;
+  StepRule rule;
 };
 
 template <class Real>
@@ -84,7 +85,7 @@ public:
       : context_(context),
         level_(context, std::move(matrix)),
         cycle_(context, level_, ancestry),
-        space_(context, level_, cycle_),
+        space_(context, level_, cycle_, ancestry.rule),
         isAccelerated_(isAccelerated) {}
 
   void apply(Real* b, Real* x) override {
@@ -151,19 +152,19 @@ PreconditionerOf<Real> solverFor(Context& context, SparseMatrix<Real> matrix, co
   const bool isAccelerated =
       ancestry.accelerations < mostAcceleratedLevels && 3 * rows < ancestry.acceleratedRows;
   const Ancestry own{rows, isAccelerated ? rows : ancestry.acceleratedRows,
-                     ancestry.accelerations + int(isAccelerated), ancestry.depth + 1};
+                     ancestry.accelerations + int(isAccelerated), ancestry.depth + 1, ancestry.rule};
   return std::make_unique<CoarseSolver<Real>>(context, std::move(matrix), own, isAccelerated);
 }
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Preconditioner<Real>> makeMultigrid(Context& context, Level<Real>& finest) {
+std::unique_ptr<Preconditioner<Real>> makeMultigrid(Context& context, Level<Real>& finest, StepRule rule) {
   const double rows = context.ranks().sum(double(finest.size()));
-  return std::make_unique<Cycle<Real>>(context, finest, Ancestry{rows, rows, 0, 0});
+  return std::make_unique<Cycle<Real>>(context, finest, Ancestry{rows, rows, 0, 0, rule});
 }
 
-template std::unique_ptr<Preconditioner<float>> makeMultigrid(Context&, Level<float>&);
-template std::unique_ptr<Preconditioner<double>> makeMultigrid(Context&, Level<double>&);
+template std::unique_ptr<Preconditioner<float>> makeMultigrid(Context&, Level<float>&, StepRule);
+template std::unique_ptr<Preconditioner<double>> makeMultigrid(Context&, Level<double>&, StepRule);
 
 }  // namespace kinema

@@ -3,13 +3,12 @@
 
 #include <memory>
 
-#include "linear/level.h"
-#include "linear/preconditioner.h"
+#include "linear/krylov.h"
 
 namespace kinema {
 
 /// Collective. Coarsens `finest`, which must outlive the result.
 template <class Real>
-std::unique_ptr<Preconditioner<Real>> makeMultigrid(Context& context, Level<Real>& finest);
+std::unique_ptr<Preconditioner<Real>> makeMultigrid(Context& context, Level<Real>& finest, StepRule rule);
 
 }  // namespace kinema

@@ -17,6 +17,7 @@ struct AxialSolve {
   Buffer anchored;
   double flow = 0;  ///< through the sample, for a drop of 1
   SolveReport report{};
+  std::string doubt{};
 };
 
 AxialSolve conductAlong(GridBalance& balance, GridBalance::Solution& solution, int axis,
@@ -45,6 +46,7 @@ AxialSolve conductAlong(GridBalance& balance, GridBalance::Solution& solution, i
                                      found.values.as<double>()}));
   solution.values = realArrayOf<double>(found.values);
   found.report.hasConverged = true;
+  found.doubt = system.doubt();
   if (through.value == 0) return found;
 
   // What enters, less the solution's product with its residual, is the energy that it dissipates. The error
@@ -99,7 +101,9 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
       context.setProgress((double(n) + done) / double(worldAxes.size()));
     };
     const AxialSolve found = conductAlong(balance, solution, axis, {tolerance, 1, onProgress});
-    requireConvergence(found.report, concat("the ", "XYZ"[w], " axis"), tolerance, "Raise Tolerance.");
+    requireConvergence(found.report, concat("the ", "XYZ"[w], " axis"), tolerance,
+                       found.doubt.empty() ? "Raise Tolerance." : found.doubt);
+    if (!found.doubt.empty()) result.lastAxis.warnings = {found.doubt};
     const double length = lengthOf(grid.axes[axis]) * grid.axes[axis].unitLength;
     result.diffusivity[w] = found.flow * length * length / volume;
     result.tortuosity[w] = found.flow > 0 ? meanDiffusivity / result.diffusivity[w] : infinity<double>;

@@ -35,9 +35,10 @@ std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, doubl
   return std::make_unique<SparseLevel<Real>>(context, std::move(matrix));
 }
 
+/// A pole is a face with no area, which only round-off crosses.
 FlowState stateOf(const FlowSums& sums) {
   return {std::sqrt(sums.squares / sums.volume), std::sqrt(sums.energy / sums.volume), sums.entering,
-          sums.crossing > 0 ? sums.seeping / sums.crossing : 0};
+          sums.crossing > 1e-12 * sums.passing ? sums.seeping / sums.crossing : 0};
 }
 
 }  // namespace

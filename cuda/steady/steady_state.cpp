@@ -29,7 +29,9 @@ public:
         count_(geometry_.grid().count()),
         name_(balance.setup().conditions.fields[field.index]),
         summary_(terms->summary),
-        system_(balance, field, std::move(terms)) {}
+        system_(balance, field, std::move(terms)) {
+    if (const std::string doubt = system_.doubt(); !doubt.empty()) warnings.push_back(doubt);
+  }
 
   std::vector<std::string> warnings;
 

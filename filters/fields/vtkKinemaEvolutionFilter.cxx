@@ -49,6 +49,13 @@ kinema::ConditionsRequest vtkKinemaEvolutionFilter::PoseConditions(
     throw kinema::Error(
         "Duration is negative, and Conditions cannot run backward. Make Duration positive, or keep only its "
         "(0) lines.");
+  if (settings.duration > 0 && settings.timeStep == 0 && posed.conditions.comparedWithTime().arrays) {
+    posed.conditions.warning +=
+        kinema::concat(posed.conditions.warning.empty() ? "" : " ",
+                       "Conditions compares t with an array, so each sample switches only at the end of a "
+                       "step, which may be ",
+                       settings.duration / 1000, " long. Set TimeStep to the precision that you need.");
+  }
   return posed;
 }
 

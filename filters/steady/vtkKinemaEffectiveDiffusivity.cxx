@@ -79,6 +79,7 @@ SolveReport solveAxes(Context& context, const VoxelProblem& problem, GridSeries&
   setFieldNumbers(frame.outputs[0], "EffectiveDiffusivity",
                   {found.diffusivity.begin(), found.diffusivity.end()});
   setFieldNumbers(frame.outputs[0], "Tortuosity", {found.tortuosity.begin(), found.tortuosity.end()});
+  frame.warnings.insert(frame.warnings.end(), found.lastAxis.warnings.begin(), found.lastAxis.warnings.end());
   return found.lastAxis.report;
 }
 

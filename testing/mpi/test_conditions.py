@@ -98,7 +98,8 @@ class Failures(SharedCase):
             self.assert_all_refuse(make("SteadyState", in_pieces(block())[0], Conditions=text), phrase)
 
     def test_an_abort_on_one_rank_stops_all(self):
-        self.assert_last_rank_aborts_all(make("SteadyState", in_pieces(block())[0], Conditions=HEATED), None)
+        endless = make("SteadyState", in_pieces(block(shape=(60, 60, 60)))[0], Conditions=HEATED, Tolerance=1e-30)
+        self.assert_last_rank_aborts_all(endless, None)
 
     def test_a_rank_needs_memory_for_its_share_only(self):
         grid = image(c=np.zeros((224, 224, 224), np.uint8))

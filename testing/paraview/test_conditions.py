@@ -78,6 +78,27 @@ class Diffusion(Case):
                     proxy = run(kind, box((4, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=duration)
                     self.assert_close(field(result(proxy, duration), "T_Total") / total, 1, 1e-3)
 
+    def test_a_switch_in_a_small_place_is_not_missed(self):
+        grid = box((40, 40, 0), on_cells=True, id=lambda x, y, z: 2.0 * (x < 0.5))
+        for kind in DIFFUSING:
+            for text, total in [
+                ("source(T) = 100 in abs(x - 0.5) < 0.05 and abs(y - 0.5) < 0.05 and t < 5", 5),
+                ("source(T) = 2*(id == 2)*(t > 100)*(t < 110)", 10),
+                ("flux(T) = 1 on XMin and not YMin and t < 5", 5),
+                ("source(T) = exp(-((t - 33.3)/0.01)^2)", 0.01 * np.sqrt(np.pi)),
+            ]:
+                with self.subTest(text=text, kind=kind):
+                    proxy = run(kind, grid, "T(0) = 0;" + text, 1e-6, Duration=3600)
+                    self.assert_close(field(result(proxy, 3600), "T_Total") / total, 1, 1e-3)
+
+    def test_times_in_an_array_are_reported_until_the_step_is_set(self):
+        rod = box((10, 0, 0), on_cells=True, s=lambda x, y, z: 10 + 50 * x)
+        proxy = run("DiffuseField", rod, "T(0) = 0; source(T) = 1 in t > s and t < s + 0.1", 0, Duration=100)
+        result(proxy, 100)
+        self.assert_warned("compares t with an array", "Set TimeStep")
+        proxy.TimeStep = 0.01
+        self.assert_close(values(result(proxy, 100), "T"), 0.1, 1e-3)
+
     def test_frames_do_not_depend_on_their_order(self):
         text = "T(0) = x; T = sin(3*t) on XMin; flux(T) = (1 + t)*(2 - T) on YMax; T = 3 in (x - t/2)^2 + y^2 < 0.05"
         for kind in DIFFUSING:
@@ -255,6 +276,16 @@ class Flow(Case):
             self.assert_close(values(data, "T").max() - 293, 3e-3, 5e-5)
         result(run("AdvectField", self.pipe(False), text, 0, Duration=4, Scheme="Conservative"), 4)
         self.assert_warned("lost to rounding", "Double")
+
+    def test_a_brief_pulse_at_the_inlet_keeps_its_amount(self):
+        proxy = run("AdvectField", self.pipe(True, count=30), "c(0) = 0; c = t > 1 and t < 1.05 on inflow", 0, Duration=2)
+        self.assert_close(field(result(proxy, 2), "c_Total"), 0.05, 1e-4)
+
+    def test_a_capacity_that_changes_along_the_flow_is_reported(self):
+        for axis in 1, 0:
+            grid = box((20, 10, 0), u=lambda x, y, z: vectors(x, 1, 0, 0), C=lambda *at, axis=axis: 1 + 9.0 * (at[axis] > 0.5))
+            result(run("AdvectField", grid, "T(0) = 0; T = 1 on inflow", 0, CapacityArray="C", Duration=1), 1)
+        self.assert_warned("different capacity")
 
     def test_the_inlet_moves_when_the_flow_turns(self):
         self.allow_warnings(*ROUGH_FLOW)

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sparse
 from grids import image, mesh, noise, rectilinear, values
-from harness import Case, field, main, make, result
+from harness import Case, field, main, make, output, result
 from scipy import ndimage
 from scipy.sparse.linalg import spsolve
 
@@ -84,6 +84,12 @@ class Answers(Case):
         data = result(make("EffectiveDiffusivity", grid, LabelValues=[1, 2], LabelDiffusivities=[1, 9], Axis="X"))
         self.assert_close(field(data, "EffectiveDiffusivity")[0], 9.5 / (5 + 4.5 / 9), 1e-6)
         self.assertGreater(values(data, "Concentration")[-1, 0, 0], 0.9)
+
+    def test_a_contrast_past_double_precision_is_reported(self):
+        grid = image(labels=(noise((30, 30, 1)) > 0.7).astype(np.uint8))
+        data = output(make("EffectiveDiffusivity", grid, LabelValues=[0, 1], LabelDiffusivities=[1, 1e19]))
+        self.assertIn("over 1e14", field(data, "KinemaError") or field(data, "KinemaWarning"))
+        self.take_messages()
 
     def test_a_stack_that_was_read_as_colours(self):
         stack = image(**{"Tiff Scalars": np.ones((4, 4, 4, 4), np.uint8)})

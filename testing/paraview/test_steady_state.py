@@ -231,6 +231,17 @@ class Flow(Case):
                 self.assert_close(fluxes(data, "c")["XMin"] / fluxes(data, "c")["XMax"], -1, 1e-3)
         self.verified("strong flow")
 
+    def test_one_eddy_with_a_source_converges(self):
+        self.allow_warnings(COARSE)
+
+        def eddy(x, y, z):
+            return vectors(x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0)
+
+        for n, diffusivity in (64, 1e-4), (128, 1e-3), (256, 3e-3):
+            data = steady(box((n, n, 0), u=eddy), "T = 0 on XMin; source(T) = 1", Velocity="u", Diffusivity=diffusivity)
+            self.assert_close(fluxes(data)["XMin"], -1, 1e-3)
+            self.assertLess(field(data, "KinemaIterations"), 100)
+
     def test_walls_that_seep_are_closed_or_reported(self):
         def channel(seeping, place):
             grid = box((30, 10, 0), (3, 1, 1), u=lambda x, y, z: vectors(x, 1, seeping * np.sin(9 * x + 1), 0))

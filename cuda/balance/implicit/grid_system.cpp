@@ -8,6 +8,7 @@ namespace {
 
 /// Past this ratio of conductances, Single rounds away what crosses the poorer ones.
 constexpr double highestContrastInSingle = 1e4;
+constexpr double highestContrastInDouble = 1e14;
 /// The same for the ratio of a step to the longest explicit one.
 constexpr double longestStepInSingle = 1e8;
 
@@ -51,7 +52,8 @@ LinearOperator GridSystem::matrix(double inertia) {
   LinearOperator matrix;
   matrix.unit = range.largest > 0 ? range.largest : content * (terms_->stiffness + inertia);
   if (!std::isnormal(matrix.unit)) matrix.unit = 1;
-  matrix.needsDouble = range.largest * range.inverseLeast > highestContrastInSingle ||
+  contrast_ = range.largest * range.inverseLeast;
+  matrix.needsDouble = contrast_ > highestContrastInSingle ||
                        (inertia > 0 && range.largest > longestStepInSingle * inertia * content);
   matrix.inSingle = [this, &geometry, unit = matrix.unit, isStored] {
     return std::make_unique<GridLevel<float>>(geometry, rows_, *terms_, unit, isStored);
@@ -60,6 +62,13 @@ LinearOperator GridSystem::matrix(double inertia) {
     return std::make_unique<GridLevel<double>>(geometry, rows_, *terms_, unit, isStored);
   };
   return matrix;
+}
+
+std::string GridSystem::doubt() const {
+  if (!(contrast_ > highestContrastInDouble)) return "";
+  return "The diffusivities differ by a factor of over 1e14, so rounding may make the result wrong. Bring "
+         "them within "
+         "1e12 of each other, which gives nearly the same answer, or set the smallest to 0.";
 }
 
 Buffer GridSystem::guess(const RealArray& unknowns, const Load& load) const {
@@ -95,7 +104,7 @@ double systemBytesPerSample(const Grid& grid, bool variesInSpace, bool hasFlow) 
   // Where conductances vary, corrections may be in Double, and a block may split into several aggregates.
   const bool isPlain = !variesInSpace && !grid.isUneven();
   const double valueBytes = isPlain ? sizeof(float) : sizeof(double);
-  const double vectors = 6 + (hasFlow ? 6 + 2 * KrylovSpace<float>::mostDirections : variesInSpace ? 3 : 0);
+  const double vectors = 6 + (hasFlow ? 8 + 2 * KrylovSpace<float>::mostDirections : variesInSpace ? 3 : 0);
   const double coarseLevels = (isPlain && !hasFlow ? 16 : 60) * (grid.isFlat() ? 2 : 1);
   return solution + vectors * valueBytes + coarseLevels;
 }

@@ -30,6 +30,9 @@ public:
   Residual residual(const double* values, const Load& load, double* sources = nullptr) const;
   SolveReport solve(const Buffer& values, const Load& load, const LinearSolver::Goal& goal);
 
+  /// A warning if the conductances differ by more than Double resolves; otherwise empty.
+  std::string doubt() const;
+
 private:
   LinearOperator matrix(double inertia);
 
@@ -39,6 +42,7 @@ private:
   const std::shared_ptr<const Terms> terms_;
   Buffer roles_;
   SystemRows rows_;
+  double contrast_ = 0;
   std::unique_ptr<LinearSolver> solver_;
 };
 

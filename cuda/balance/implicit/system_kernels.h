@@ -147,7 +147,7 @@ struct FindImbalances : SystemRows {
     double sum = source - stored;
     double throughput = std::fabs(source) + std::fabs(stored);
     double size = volume * std::fabs(loss[index]) + storage;
-    volumes.visitNeighbours<IsPlain>(s, [&](int axis, int side, std::int64_t other) {
+    volumes.visitNeighbours<false>(s, [&](int axis, int side, std::int64_t other) {
       const double weight = volumes.weight<IsPlain>(s, axis, side, diffusivity);
       const double arriving = weight * (values[other] - value);
       sum += arriving;

@@ -64,12 +64,13 @@ TEST(InputClock, BackwardFromBetweenTwoSteps) {
 }
 
 TEST(Diffuser, AHundredTimesTheDurationCostsTenTimesThePasses) {
-  Context context(cpuDevice());
-  const Grid grid = Grid::uniform({8, 8, 8}, Boundary::ZeroGradient);
-  const PassExecutor executor(context, grid, 1);
-  const Diffuser<float> diffuser(context, grid, executor);
-  EXPECT_DOUBLE_EQ(diffusionStiffness(grid), 6);
-  EXPECT_NEAR(diffuser.passesFor(1, 10'000) / diffuser.passesFor(1, 100), 10, 0.3);
+  EXPECT_DOUBLE_EQ(diffusionStiffness(Grid::uniform({8, 8, 8}, Boundary::ZeroGradient)), 6);
+  EXPECT_NEAR(Diffuser<float>::passesFor(60'000, false) / Diffuser<float>::passesFor(600, false), 10, 0.3);
+}
+
+TEST(Diffuser, ImplicitStepsCostNoMoreForALongerDuration) {
+  EXPECT_EQ(Diffuser<float>::passesFor(1e20, true), Diffuser<float>::passesFor(1e6, true));
+  EXPECT_GT(Diffuser<float>::passesFor(1e20, false), 1e10);
 }
 
 }  // namespace
