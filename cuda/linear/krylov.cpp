@@ -1,8 +1,23 @@
 #include "linear/krylov.h"
 
+#include <algorithm>
+
 #include "linear/vectors.h"
 
 namespace kinema {
+
+template <class Real>
+KrylovSpace<Real>::KrylovSpace(Context& context, const Level<Real>& level,
+                               Preconditioner<Real>& preconditioner, StepRule rule)
+    : context_(context),
+      level_(level),
+      preconditioner_(preconditioner),
+      isGalerkin_(level.isSymmetric() || rule == StepRule::Galerkin) {
+  if (isGalerkin_) return;
+  // The last resort stalls less with more directions, and takes as many as fit in 64 MB.
+  const double affordable = 4e6 / context.ranks().sum(double(level.size()));
+  kept_ = std::size_t(std::clamp<double>(affordable, mostDirections, 200));
+}
 
 template <class Real>
 void KrylovSpace<Real>::restart() {
@@ -58,7 +73,7 @@ typename KrylovSpace<Real>::Step KrylovSpace<Real>::next(Real* residual) {
 
   const TwoSums sums = dots(isGalerkin_ ? direction : product, product, residual);
   fresh.norm = sums.first;
-  if (directions_.size() == mostDirections) forgetOldest();
+  if (directions_.size() == kept_) forgetOldest();
   directions_.push_back(std::move(fresh));
   return {direction, product, sums.first > 0 ? sums.second / sums.first : 0};
 }

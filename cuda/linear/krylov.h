@@ -28,14 +28,12 @@ public:
     double length;
   };
 
-  /// How many earlier directions a matrix that is not symmetric keeps.
+  /// How many earlier directions a matrix that is not symmetric keeps, unless it is small.
   static constexpr std::size_t mostDirections = 12;
 
-  KrylovSpace(Context& context, const Level<Real>& level, Preconditioner<Real>& preconditioner, StepRule rule)
-      : context_(context),
-        level_(level),
-        preconditioner_(preconditioner),
-        isGalerkin_(level.isSymmetric() || rule == StepRule::Galerkin) {}
+  /// Collective.
+  KrylovSpace(Context& context, const Level<Real>& level, Preconditioner<Real>& preconditioner,
+              StepRule rule);
 
   /// Forgets the directions so far.
   void restart();
@@ -57,6 +55,7 @@ private:
   const Level<Real>& level_;
   Preconditioner<Real>& preconditioner_;
   const bool isGalerkin_;
+  std::size_t kept_ = mostDirections;
   std::deque<Direction> directions_;
   std::vector<Buffer> spare_;
 };

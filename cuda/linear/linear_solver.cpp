@@ -48,7 +48,10 @@ public:
     const auto last = int(changes_.size()) - 1;
     const int span = std::min(last, std::max(2, last / 2));
     const double rate = span < 2 ? 0.9 : std::pow(changes_[last] / changes_[last - span], 1.0 / span);
-    const double recent = std::max(changes_[last], last > 0 ? rate * changes_[last - 1] : 0);
+    // Changes come unevenly, so a few small ones prove nothing.
+    double recent = 0;
+    for (int back = 0; back <= span; ++back)
+      recent = std::max(recent, changes_[last - back] * std::pow(std::min(rate, 1.0), back));
     const double toCome = recent * std::max(0.5, rate / std::max(1 - rate, 0.005));
     const double drift = precision * *std::max_element(changes_.begin(), changes_.end());
     const double magnitude = std::max(-size.low, size.high);

@@ -28,7 +28,9 @@ def block(on_cells=False, shape=SHAPE):
 class SharedCase(Case):
     def setUp(self):
         super().setUp()
-        self.allow_warnings(*ROUGH_FLOW, "differs by", "false diffusion", "in steps", "point source", "leaking")
+        self.allow_warnings(
+            *ROUGH_FLOW, "differs by", "false diffusion", "in steps", "point source", "leaking"
+        )
 
     def assert_serial(self, name, grid, arrays, numbers=(), spread="blocks", tolerance=1e-5, **properties):
         with self.subTest(name=name, spread=spread, **properties):
@@ -50,13 +52,17 @@ class InTime(SharedCase):
         for on_cells in False, True:
             common = {"Conditions": TIMED, "Duration": 3, "Animate": 0, "Mask": "m", "CapacityArray": "k"}
             for name, own in ("DiffuseField", {}), ("ReactionDiffusion", equation):
-                self.assert_serial(name, block(on_cells), ["T"], ["T_Total", "T_BoundaryFlux"], **common, **own)
+                self.assert_serial(
+                    name, block(on_cells), ["T"], ["T_Total", "T_BoundaryFlux"], **common, **own
+                )
 
     def test_an_inlet_and_a_leak(self):
         text = "c(0) = 0; c = 1 + y/9 on inflow; source(c) = 4 at (10.5, 9, 8); source(c) = -0.1*c"
         for n, scheme in enumerate(SCHEMES):
             own = {"Scheme": scheme, "Diffusivity": 0.1 * n, "Duration": 6, "Animate": 0}
-            self.assert_serial("AdvectField", block(n == 1), ["c"], ["c_BoundaryFlux"], Conditions=text, **own)
+            self.assert_serial(
+                "AdvectField", block(n == 1), ["c"], ["c_BoundaryFlux"], Conditions=text, **own
+            )
 
     def test_implicit_steps(self):
         own = {"Conditions": "T(0) = 0" + HEATED, "Duration": 1e7, "Animate": 0, "Mask": "m"}
@@ -66,25 +72,37 @@ class InTime(SharedCase):
 class Steady(SharedCase):
     def test_however_the_input_is_spread(self):
         outputs = ["T", "T_Flux"], ["T_Total", "T_BoundaryFlux"]
-        for n, spread in enumerate(SPREADS):
-            own = [{}, {"Mask": "m"}, {"DiffusivityArray": "k", **faces("Periodic", "Y")}, {"Velocity": "v"}][n]
-            self.assert_serial("SteadyState", block(n % 2), *outputs, spread, Conditions=HEATED, Tolerance=1e-8, **own)
+        forms = [{}, {"Mask": "m"}, {"DiffusivityArray": "k", **faces("Periodic", "Y")}, {"Velocity": "v"}]
+        for n, (spread, own) in enumerate(zip(SPREADS, forms, strict=True)):
+            self.assert_serial(
+                "SteadyState", block(n % 2), *outputs, spread, Conditions=HEATED, Tolerance=1e-8, **own
+            )
 
     def test_more_ranks_than_cells(self):
         text = "source(T) = 1; T = 0 on XMin"
-        self.assert_serial("SteadyState", image(a=noise((2, 1, 1))), ["T"], ["T_BoundaryFlux"], Conditions=text)
+        self.assert_serial(
+            "SteadyState", image(a=noise((2, 1, 1))), ["T"], ["T_BoundaryFlux"], Conditions=text
+        )
 
     def test_tortuosity_with_closed_pores(self):
         for on_cells in False, True:
             arrays = {"pores": (noise(SHAPE) > 0.5).astype(np.uint8)}
             grid = image(cells=arrays) if on_cells else image(**arrays)
             numbers = ["VolumeFraction", "Tortuosity"]
-            self.assert_serial("EffectiveDiffusivity", grid, ["Concentration", "Flux"], numbers, Tolerance=1e-8)
+            self.assert_serial(
+                "EffectiveDiffusivity", grid, ["Concentration", "Flux"], numbers, Tolerance=1e-8
+            )
 
     def test_projection(self):
         for on_cells, own in (False, {"Walls": ["YMin"]}), (True, faces("Periodic", "Z")):
             self.assert_serial(
-                "RemoveDivergence", block(on_cells), ["v"], ["DivergenceBefore"], Mask="m", Tolerance=1e-8, **own
+                "RemoveDivergence",
+                block(on_cells),
+                ["v"],
+                ["DivergenceBefore"],
+                Mask="m",
+                Tolerance=1e-8,
+                **own,
             )
 
 
@@ -98,7 +116,9 @@ class Failures(SharedCase):
             self.assert_all_refuse(make("SteadyState", in_pieces(block())[0], Conditions=text), phrase)
 
     def test_an_abort_on_one_rank_stops_all(self):
-        endless = make("SteadyState", in_pieces(block(shape=(60, 60, 60)))[0], Conditions=HEATED, Tolerance=1e-30)
+        endless = make(
+            "SteadyState", in_pieces(block(shape=(60, 60, 60)))[0], Conditions=HEATED, Tolerance=1e-30
+        )
         self.assert_last_rank_aborts_all(endless, None)
 
     def test_a_rank_needs_memory_for_its_share_only(self):

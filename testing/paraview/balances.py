@@ -1,4 +1,4 @@
-"""Finite volumes in SciPy, written from the manual, as a check on Conditions. Arrays are indexed [i, j, k]."""
+"""Finite volumes in SciPy, written from the manual, to check Conditions. Arrays are indexed [i, j, k]."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,10 @@ STEPS = "in steps"
 def box(counts, lengths=(1, 1, 1), on_cells=False, **arrays):
     """`counts` cells along each axis. Arrays are functions of x, y and z."""
     spacing = [length / max(n, 1) for n, length in zip(counts, lengths, strict=True)]
-    along = [(np.arange(n) + 0.5) * h if on_cells and n else np.arange(n + 1) * h for n, h in zip(counts, spacing, strict=True)]
+    along = [
+        (np.arange(n) + 0.5) * h if on_cells and n else np.arange(n + 1) * h
+        for n, h in zip(counts, spacing, strict=True)
+    ]
     x, y, z = mesh(*along)
     arrays = {name: function(x, y, z) for name, function in arrays.items()} or {"unused": 0 * x}
     return image(spacing, cells=arrays) if on_cells else image(spacing, **arrays)
@@ -28,7 +31,9 @@ def steady(source, conditions, **properties):
 
 def fluxes(data, name="T"):
     """What enters by each face, and by the rest."""
-    return dict(zip([*field_list(data, "PatchNames"), "rest"], field_list(data, f"{name}_BoundaryFlux"), strict=True))
+    return dict(
+        zip([*field_list(data, "PatchNames"), "rest"], field_list(data, f"{name}_BoundaryFlux"), strict=True)
+    )
 
 
 def bernoulli(conductance, inflow):
@@ -61,7 +66,9 @@ class Problem:
         for axis in dice.permutation(3)[: dice.choice(3, p=[0.5, 0.4, 0.1])]:
             counts[axis] = 1
         on_cells = bool(dice.integers(2))
-        nodes = [np.cumsum(dice.uniform(0.5, 1.5, n + (on_cells and n > 1))) * dice.uniform(0.5, 2) for n in counts]
+        nodes = [
+            np.cumsum(dice.uniform(0.5, 1.5, n + (on_cells and n > 1))) * dice.uniform(0.5, 2) for n in counts
+        ]
         is_flat = sorted(counts)[1] == 1
         problem = Problem(
             nodes,
@@ -94,14 +101,22 @@ class Problem:
     def edges(self):
         if self.on_cells:
             return self.nodes
-        return [np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]]) if len(x) > 1 else x for x in self.nodes]
+        return [
+            np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]]) if len(x) > 1 else x for x in self.nodes
+        ]
 
     def volumes(self):
         widths = [np.diff(e) if len(e) > 1 else [1] for e in self.edges()]
         return np.prod(np.meshgrid(*widths, indexing="ij"), axis=0)
 
     def dataset(self, dtype=float, **more):
-        arrays = {"k": self.conductivity, "C": self.capacity, "Q": self.heating, "m": self.fluid * 1.0, **more}
+        arrays = {
+            "k": self.conductivity,
+            "C": self.capacity,
+            "Q": self.heating,
+            "m": self.fluid * 1.0,
+            **more,
+        }
         arrays["u"] = np.broadcast_to(self.velocity, (*self.fluid.shape, 3))
         arrays = {name: np.asarray(array, dtype) for name, array in arrays.items()}
         return rectilinear(*self.nodes, cells=arrays) if self.on_cells else rectilinear(*self.nodes, **arrays)
@@ -139,7 +154,9 @@ class Problem:
                 area = volumes[at] / np.diff(edges[axis])[at[axis]]
 
                 def resistance(sample, edge=edge, axis=axis):
-                    return abs(edge - centres[axis][sample[axis]]) / (self.conductivity[sample] * self.anisotropy[axis])
+                    return abs(edge - centres[axis][sample[axis]]) / (
+                        self.conductivity[sample] * self.anisotropy[axis]
+                    )
 
                 flow = (1 - 2 * side) * self.velocity[axis] * area * self.capacity[at]
                 is_inside = 0 <= other[axis] < shape[axis]
@@ -160,7 +177,9 @@ class Problem:
                         matrix[numbers[at], numbers[at]] += weight
         if self.held:
             centre, radius, value = self.held
-            squares = sum((x - c) ** 2 for x, c in zip(np.meshgrid(*centres, indexing="ij"), centre, strict=True))
+            squares = sum(
+                (x - c) ** 2 for x, c in zip(np.meshgrid(*centres, indexing="ij"), centre, strict=True)
+            )
             held[(squares < radius**2) & self.fluid] = value
         return matrix.tocsr(), gain.ravel(), held.ravel()
 

@@ -13,7 +13,13 @@ from scipy.special import erfc, erfcx
 def run(kind, source, conditions, diffusivity=1.0, name="T", **properties):
     """DiffuseField or AdvectField, or the same problem as an equation."""
     if kind == "ReactionDiffusion":
-        return make(kind, source, Conditions=conditions, Equations=f"{name}' = {diffusivity}*laplacian({name})", **properties)
+        return make(
+            kind,
+            source,
+            Conditions=conditions,
+            Equations=f"{name}' = {diffusivity}*laplacian({name})",
+            **properties,
+        )
     return make(kind, source, Conditions=conditions, Diffusivity=diffusivity, **properties)
 
 
@@ -39,10 +45,16 @@ class Diffusion(Case):
     def test_a_point_source_with_decay(self):
         text = "c(0) = 0; source(c) = 2 at (0.31, 0.52, 0.5); source(c) = -0.5*c"
         for kind in DIFFUSING:
-            for counts, on_cells, diffusivity in ((8, 8, 8), False, 0.1), ((33, 20, 0), True, 0.01), ((5, 5, 5), True, 0):
+            for counts, on_cells, diffusivity in (
+                ((8, 8, 8), False, 0.1),
+                ((33, 20, 0), True, 0.01),
+                ((5, 5, 5), True, 0),
+            ):
                 proxy = run(kind, box(counts, on_cells=on_cells), text, diffusivity, "c", Duration=5)
                 for time in 0.5, 2, 5:
-                    self.verify("point source", field(result(proxy, time), "c_Total"), 4 * -np.expm1(-time / 2), 1e-3)
+                    self.verify(
+                        "point source", field(result(proxy, time), "c_Total"), 4 * -np.expm1(-time / 2), 1e-3
+                    )
 
     def test_a_convective_surface(self):
         # Carslaw and Jaeger's half space, in kelvin.
@@ -52,7 +64,9 @@ class Diffusion(Case):
                 x = (np.arange(100) + 0.5) / 100 if on_cells else np.linspace(0, 1, 101)
                 proxy = run(kind, box((100, 0, 0), on_cells=on_cells), text, 2, Capacity=4, Duration=0.05)
                 root = np.sqrt(0.5 * 0.05)
-                exact = erfc(x / (2 * root)) - np.exp(-((x / (2 * root)) ** 2)) * erfcx(x / (2 * root) + 4 * root)
+                exact = erfc(x / (2 * root)) - np.exp(-((x / (2 * root)) ** 2)) * erfcx(
+                    x / (2 * root) + 4 * root
+                )
                 self.assert_close(values(result(proxy, 0.05), "T").ravel() - 293.15, exact, 5e-4)
 
     def test_a_brief_pulse_is_not_missed(self):
@@ -64,7 +78,9 @@ class Diffusion(Case):
             ("source(T) = 1 in abs(x - 0.25 - t/20) < 0.1", 2),
         ]:
             with self.subTest(text):
-                proxy = run("DiffuseField", box((50, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=10)
+                proxy = run(
+                    "DiffuseField", box((50, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=10
+                )
                 self.assert_close(field(result(proxy, 10), "T_Total") / total, 1, 1e-3)
 
     def test_no_pulse_of_a_long_train_is_missed(self):
@@ -75,7 +91,9 @@ class Diffusion(Case):
                 ("source(T) = sin(t) > cos(0.05)", 200 * np.pi, 10),
             ]:
                 with self.subTest(text=text, kind=kind):
-                    proxy = run(kind, box((4, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=duration)
+                    proxy = run(
+                        kind, box((4, 0, 0), on_cells=True), "T(0) = 0;" + text, 0.01, Duration=duration
+                    )
                     self.assert_close(field(result(proxy, duration), "T_Total") / total, 1, 1e-3)
 
     def test_a_switch_in_a_small_place_is_not_missed(self):
@@ -100,7 +118,8 @@ class Diffusion(Case):
         self.assert_close(values(result(proxy, 100), "T"), 0.1, 1e-3)
 
     def test_frames_do_not_depend_on_their_order(self):
-        text = "T(0) = x; T = sin(3*t) on XMin; flux(T) = (1 + t)*(2 - T) on YMax; T = 3 in (x - t/2)^2 + y^2 < 0.05"
+        text = "T(0) = x; T = sin(3*t) on XMin; flux(T) = (1 + t)*(2 - T) on YMax"
+        text += "; T = 3 in (x - t/2)^2 + y^2 < 0.05"
         for kind in DIFFUSING:
             forward, jumping = (run(kind, box((16, 12, 0)), text, 0.1, Duration=1) for _ in range(2))
             frames = {time: result(forward, time) for time in (0.13, 0.5, 0.777, 1)}
@@ -117,13 +136,22 @@ class Diffusion(Case):
 
     def test_fields_follow_scalars_and_keep_fixed_values(self):
         grid = image(a=noise((9, 7, 1)), b=noise((9, 7, 1), 1), cells={"q": noise((8, 6, 1), 2)})
-        fixed = {**faces("Fixed Value", "X"), "BoundaryValues": [1, 2, 0, 0, 0, 0], "Duration": 3, "Animate": 0}
+        fixed = {
+            **faces("Fixed Value", "X"),
+            "BoundaryValues": [1, 2, 0, 0, 0, 0],
+            "Duration": 3,
+            "Animate": 0,
+        }
         alone = result(make("DiffuseField", grid, Scalars=["a"], **fixed))
         text = 'b(0) = 2*b; source(q) = 1; c(0) = "a"'
-        data = result(make("DiffuseField", grid, Scalars=["a"], Conditions=text, Diffusivity=[1, 0, 0, 1], **fixed))
+        data = result(
+            make("DiffuseField", grid, Scalars=["a"], Conditions=text, Diffusivity=[1, 0, 0, 1], **fixed)
+        )
         for name in "a", "c":
             self.assert_close(values(data, name), values(alone, "a"), 1e-4)
-            self.assert_close(field_list(data, f"{name}_BoundaryFlux"), field_list(alone, "a_BoundaryFlux"), 1e-3)
+            self.assert_close(
+                field_list(data, f"{name}_BoundaryFlux"), field_list(alone, "a_BoundaryFlux"), 1e-3
+            )
         self.assert_close(values(data, "b")[1:-1], 2 * values(grid, "b")[1:-1], 1e-6)
         self.assert_close(values(data, "q"), values(grid, "q") + 3, 1e-5)
 
@@ -145,11 +173,16 @@ class Diffusion(Case):
             exact = problem.solution(start, 2.0)
             grid = problem.dataset([np.float32, float][seed % 2], T=start)
             conduction = {"DiffusivityArray": ["CELLS" if problem.on_cells else "POINTS", "k"]}
-            for kind, own in ("DiffuseField", conduction), ("ReactionDiffusion", {"Equations": "T' = diffuse(k, T)"}):
+            for kind, own in (
+                ("DiffuseField", conduction),
+                ("ReactionDiffusion", {"Equations": "T' = diffuse(k, T)"}),
+            ):
                 with self.subTest(seed=seed, kind=kind):
                     data = result(make(kind, grid, Duration=2, Animate=0, **problem.properties(), **own))
                     found = np.where(problem.fluid, values(data, "T"), np.nan)
-                    self.assert_close(found / np.nanmax(np.abs(exact)), exact / np.nanmax(np.abs(exact)), 1e-3)
+                    self.assert_close(
+                        found / np.nanmax(np.abs(exact)), exact / np.nanmax(np.abs(exact)), 1e-3
+                    )
 
     def test_an_equation_sees_a_value_on_a_cells_face(self):
         rod = box((50, 0, 0), on_cells=True)
@@ -159,14 +192,18 @@ class Diffusion(Case):
             ("u' = laplacian(u) - 2*ddx(u)", 1 + np.expm1(2 * x) / np.expm1(2)),
         ]:
             text = "u(0) = 1; u = 1 on XMin; u = 2 on XMax"
-            data = result(make("ReactionDiffusion", rod, Equations=equation, Conditions=text, Duration=3, Animate=0))
+            data = result(
+                make("ReactionDiffusion", rod, Equations=equation, Conditions=text, Duration=3, Animate=0)
+            )
             self.assert_close(values(data, "u").ravel(), exact, 3e-4)
 
     def test_a_convective_face_with_a_conductivity_that_evolves(self):
         # With k = T, the flux is the fall in T^2/2. The ends are at 2 and 1.
         text = "T(0) = 1; T = 2 on XMin; flux(T) = 3*(0.5 - T) on XMax"
         rod = box((40, 0, 0), on_cells=True)
-        data = result(make("ReactionDiffusion", rod, Equations="T' = diffuse(T, T)", Conditions=text, Duration=6), 6)
+        data = result(
+            make("ReactionDiffusion", rod, Equations="T' = diffuse(T, T)", Conditions=text, Duration=6), 6
+        )
         self.assert_close(values(data, "T").ravel(), np.sqrt(4 - 3 * (np.arange(40) + 0.5) / 40), 3e-4)
         self.assert_close(field_list(data, "T_BoundaryFlux")[:2], [1.5, -1.5], 1e-3)
 
@@ -215,7 +252,9 @@ class Flow(Case):
             for on_cells in False, True:
                 for scheme in "MacCormack", "Conservative":
                     text = "c(0) = 0; c = 1 on inflow"
-                    proxy = run(kind, self.pipe(on_cells), text, 0.05, "c", Velocity="u", Scheme=scheme, Duration=1)
+                    proxy = run(
+                        kind, self.pipe(on_cells), text, 0.05, "c", Velocity="u", Scheme=scheme, Duration=1
+                    )
                     x = (np.arange(300) + 0.5) / 100 if on_cells else np.linspace(0, 3, 301)
                     found = np.interp([0.5, 1, 1.5], x, values(result(proxy, 1), "c").ravel())
                     with self.subTest(kind=kind, on_cells=on_cells, scheme=scheme):
@@ -227,7 +266,10 @@ class Flow(Case):
                 text, flow = "c(0) = 0; c = 5 on inflow", {"Velocity": "u", "Scheme": scheme}
                 proxy = run(kind, self.pipe(on_cells, -2), text, 0, "c", Duration=1, **flow)
                 data = result(proxy, 1)
-                if (kind, scheme) != ("ReactionDiffusion", "MacCormack"):  # its half steps blur a front unevenly
+                if (kind, scheme) != (
+                    "ReactionDiffusion",
+                    "MacCormack",
+                ):  # its half steps blur a front unevenly
                     self.assert_close(field(data, "c_Total"), 10, 0.06)
                 self.assert_close(field_list(data, "c_BoundaryFlux")[:2], [0, 10], 1e-4)
                 self.assert_close([values(data).min(), values(data).max()], [0, 5], 1e-6)
@@ -236,7 +278,9 @@ class Flow(Case):
         text = "c(0) = 0; source(c) = 3 at (0.5, 0, 0); source(c) = -0.4*c; c = 0 on inflow"
         for on_cells in False, True:
             for kind, scheme in itertools.product(CARRYING, SCHEMES):
-                proxy = run(kind, self.pipe(on_cells, 2), text, 0, "c", Velocity="u", Scheme=scheme, Duration=3)
+                proxy = run(
+                    kind, self.pipe(on_cells, 2), text, 0, "c", Velocity="u", Scheme=scheme, Duration=3
+                )
                 x = (np.arange(300) + 0.5) / 100 if on_cells else np.linspace(0, 3, 301)
                 found = values(result(proxy, 3)).ravel()
                 self.assert_close(found[x > 0.7] / (1.5 * np.exp(-0.2 * (x[x > 0.7] - 0.5))), 1, 0.01)
@@ -255,11 +299,15 @@ class Flow(Case):
 
     def test_every_scheme_keeps_what_a_wall_gives(self):
         def eddy(x, y, z):
-            return vectors(x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0)
+            return vectors(
+                x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0
+            )
 
         for kind, scheme in itertools.product(CARRYING, SCHEMES):
             text, flow = "T(0) = 0; flux(T) = 1 on YMin", {"Velocity": "u", "Scheme": scheme}
-            data = result(run(kind, box((32, 32, 0), u=eddy), text, 1e-4, Duration=3, TimeStep=0.1, **flow), 3)
+            data = result(
+                run(kind, box((32, 32, 0), u=eddy), text, 1e-4, Duration=3, TimeStep=0.1, **flow), 3
+            )
             self.assert_close(field(data, "T_Total"), 3, 0.003)
 
     def test_a_heater_in_a_flow_that_converges_piles_nothing_up(self):
@@ -278,12 +326,22 @@ class Flow(Case):
         self.assert_warned("lost to rounding", "Double")
 
     def test_a_brief_pulse_at_the_inlet_keeps_its_amount(self):
-        proxy = run("AdvectField", self.pipe(True, count=30), "c(0) = 0; c = t > 1 and t < 1.05 on inflow", 0, Duration=2)
+        proxy = run(
+            "AdvectField",
+            self.pipe(True, count=30),
+            "c(0) = 0; c = t > 1 and t < 1.05 on inflow",
+            0,
+            Duration=2,
+        )
         self.assert_close(field(result(proxy, 2), "c_Total"), 0.05, 1e-4)
 
     def test_a_capacity_that_changes_along_the_flow_is_reported(self):
         for axis in 1, 0:
-            grid = box((20, 10, 0), u=lambda x, y, z: vectors(x, 1, 0, 0), C=lambda *at, axis=axis: 1 + 9.0 * (at[axis] > 0.5))
+            grid = box(
+                (20, 10, 0),
+                u=lambda x, y, z: vectors(x, 1, 0, 0),
+                C=lambda *at, axis=axis: 1 + 9.0 * (at[axis] > 0.5),
+            )
             result(run("AdvectField", grid, "T(0) = 0; T = 1 on inflow", 0, CapacityArray="C", Duration=1), 1)
         self.assert_warned("different capacity")
 
@@ -292,14 +350,18 @@ class Flow(Case):
         source, _ = series([0, 1, 2], lambda t: self.pipe(True, 1 - t))
         for kind in CARRYING:
             text = "c(0) = 0; c = 1 + (x > 1) on inflow"
-            proxy = run(kind, source, text, 0, "c", Velocity=["CELLS", "u"], Scheme="Conservative", Duration=2)
+            proxy = run(
+                kind, source, text, 0, "c", Velocity=["CELLS", "u"], Scheme="Conservative", Duration=2
+            )
             self.assert_close(field(result(proxy, 1), "c_Total"), 0.5, 0.01)
             self.assert_close(values(result(proxy, 2)).ravel()[-40:], 2, 0.01)
 
 
 class Mistakes(Case):
     def test_each_names_its_place_and_its_cause(self):
-        grid = box((8, 8, 0), T=lambda x, y, z: x, other=lambda x, y, z: y, u=lambda x, y, z: vectors(x, 1, 0, 0))
+        grid = box(
+            (8, 8, 0), T=lambda x, y, z: x, other=lambda x, y, z: y, u=lambda x, y, z: vectors(x, 1, 0, 0)
+        )
         for text, *phrases in [
             ("T = 1 on Xmin", "line 1, column 10", "XMin"),
             ("\nT = 1 XMin", "line 2, column 7", "on, in, at"),
@@ -331,7 +393,12 @@ class Mistakes(Case):
             ("u = 1 on XMin", "'u'", "3 components"),
         ]:
             for kind in *DIFFUSING, "SteadyState":
-                if kind == "ReactionDiffusion" and "other" in text or text.startswith("u ") and kind != "DiffuseField":
+                if (
+                    kind == "ReactionDiffusion"
+                    and "other" in text
+                    or text.startswith("u ")
+                    and kind != "DiffuseField"
+                ):
                     continue
                 with self.subTest(text=text, kind=kind):
                     self.assert_refused(run(kind, grid, text), "Conditions", *phrases, time=1e9)
@@ -339,13 +406,23 @@ class Mistakes(Case):
     def test_a_field_needs_a_start_or_an_equation(self):
         grid = box((8, 0, 0), Temp=lambda x, y, z: x)
         self.assert_refused(run("DiffuseField", grid, "temp = 1 on XMin"), "no initial value", "'Temp'")
-        self.assert_refused(run("ReactionDiffusion", grid, "c = 1 on XMin", name="Temp"), "'c' has no equation")
-        self.assert_refused(run("DiffuseField", grid, "c(0) = sqrt(x - 1)"), "initial value of 'c'", "not finite")
+        self.assert_refused(
+            run("ReactionDiffusion", grid, "c = 1 on XMin", name="Temp"), "'c' has no equation"
+        )
+        self.assert_refused(
+            run("DiffuseField", grid, "c(0) = sqrt(x - 1)"), "initial value of 'c'", "not finite"
+        )
         self.assert_refused(run("DiffuseField", grid, "", Capacity=0), "Capacity is 0")
-        self.assert_refused(run("DiffuseField", grid, "c(0) = 1", CapacityArray="Temp"), "CapacityArray 'Temp' holds 0")
+        self.assert_refused(
+            run("DiffuseField", grid, "c(0) = 1", CapacityArray="Temp"), "CapacityArray 'Temp' holds 0"
+        )
         self.assert_refused(run("DiffuseField", grid, "", Anisotropy=[1, -1, 1]), "Anisotropy")
-        self.assert_refused(run("DiffuseField", grid, "source(Temp) = 1", 0, Duration=-1), "cannot run backward")
-        self.assert_refused(run("DiffuseField", grid, "source(Temp) = 1e3*Temp", Duration=1), "too large", time=1)
+        self.assert_refused(
+            run("DiffuseField", grid, "source(Temp) = 1", 0, Duration=-1), "cannot run backward"
+        )
+        self.assert_refused(
+            run("DiffuseField", grid, "source(Temp) = 1e3*Temp", Duration=1), "too large", time=1
+        )
 
     def test_a_place_that_never_comes_is_reported_at_the_end(self):
         for kind in DIFFUSING:

@@ -27,7 +27,9 @@ def direct(diffusivity):
         weights = 2 / (1 / value[1:][joined] + 1 / value[:-1][joined])
         links += sparse.csr_matrix((weights, (index[1:][joined], index[:-1][joined])), (count, count))
     links += links.T
-    inlet, outlet = (np.bincount(numbers[n][through[n]], 2 * diffusivity[n][through[n]], count) for n in (0, -1))
+    inlet, outlet = (
+        np.bincount(numbers[n][through[n]], 2 * diffusivity[n][through[n]], count) for n in (0, -1)
+    )
     solution = spsolve((sparse.diags(np.ravel(links.sum(1)) + inlet + outlet) - links).tocsc(), inlet)
     return outlet @ solution * through.shape[0] ** 2 / through.size
 
@@ -37,7 +39,12 @@ class Answers(Case):
         labels = np.broadcast_to((np.arange(24) // 3 % 2 + 1)[:, None, None], (24, 10, 6)).astype(np.uint8)
         data = analysed(labels, (1, 2, 3), LabelValues=[1, 2], LabelDiffusivities=[1e-9, 1e-3])
         across, along = 2 / (1e9 + 1e3), (1e-9 + 1e-3) / 2
-        self.verify("layers as an image", np.divide(field(data, "EffectiveDiffusivity"), [across, along, along]), 1, 1e-5)
+        self.verify(
+            "layers as an image",
+            np.divide(field(data, "EffectiveDiffusivity"), [across, along, along]),
+            1,
+            1e-5,
+        )
         self.assert_close(np.divide(field(data, "Tortuosity"), [along / across, 1, 1]), 1, 1e-5)
         self.assertAlmostEqual(field(data, "VolumeFraction"), 1)
         self.assert_close(values(data, "Concentration")[5, 5], 1 - (np.arange(6) + 0.5) / 6, 1e-4)
@@ -47,7 +54,9 @@ class Answers(Case):
         x, y, _ = mesh(*[(np.arange(512) + 0.5) / 512 - 0.5] * 2, [0])
         for filled, expected in (0.3, 0.5376), (0.5, 0.3247):
             data = analysed((x**2 + y**2 > filled / np.pi).astype(np.uint8))
-            self.verify("Rayleigh's cylinders", np.array(field(data, "EffectiveDiffusivity")[:2]) / expected, 1, 0.01)
+            self.verify(
+                "Rayleigh's cylinders", np.array(field(data, "EffectiveDiffusivity")[:2]) / expected, 1, 0.01
+            )
             self.assertTrue(np.isnan(field(data, "Tortuosity")[2]))
             self.assert_close(field(data, "VolumeFraction"), 1 - filled, 1e-3)
 
@@ -61,16 +70,27 @@ class Answers(Case):
             with self.subTest(seed=seed):
                 data = analysed(labels, LabelValues=[1, 2], LabelDiffusivities=list(table[1:]), Axis="X")
                 exact = direct(table[labels])
-                self.verify("random pores", field(data, "EffectiveDiffusivity")[0] / (exact or 1), exact > 0, 1e-4)
+                self.verify(
+                    "random pores", field(data, "EffectiveDiffusivity")[0] / (exact or 1), exact > 0, 1e-4
+                )
                 self.assertLess(field(data, "KinemaIterations"), 60)
-                given = make("EffectiveDiffusivity", image(cells={"D": table[labels] * 1.0}), DiffusivityArray="D", Axis="X")
-                self.assert_close(field(result(given), "EffectiveDiffusivity")[0] / (exact or 1), exact > 0, 1e-4)
+                given = make(
+                    "EffectiveDiffusivity",
+                    image(cells={"D": table[labels] * 1.0}),
+                    DiffusivityArray="D",
+                    Axis="X",
+                )
+                self.assert_close(
+                    field(result(given), "EffectiveDiffusivity")[0] / (exact or 1), exact > 0, 1e-4
+                )
 
     def test_blind_and_closed_pores(self):
         labels = np.zeros((12, 9, 7), np.uint8)
         labels[:8, 1, 1] = labels[3:6, 6, 3:5] = 1
         data = analysed(labels)
-        self.assertEqual((field(data, "Tortuosity"), field(data, "EffectiveDiffusivity")), ((np.inf,) * 3, (0,) * 3))
+        self.assertEqual(
+            (field(data, "Tortuosity"), field(data, "EffectiveDiffusivity")), ((np.inf,) * 3, (0,) * 3)
+        )
         labels[:, 3, 5] = 1
         data = analysed(labels, Axis="X")
         self.assert_close(field(data, "Tortuosity"), [labels.sum() / 12, np.nan, np.nan], 1e-6)
@@ -81,7 +101,9 @@ class Answers(Case):
     def test_uneven_and_descending_axes(self):
         labels = np.array([1, 2, 2, 1], np.uint8)[:, None, None] * np.ones((1, 2, 1), np.uint8)
         grid = rectilinear([7, 3, 1, 0], [0, 1], [0], labels=labels)
-        data = result(make("EffectiveDiffusivity", grid, LabelValues=[1, 2], LabelDiffusivities=[1, 9], Axis="X"))
+        data = result(
+            make("EffectiveDiffusivity", grid, LabelValues=[1, 2], LabelDiffusivities=[1, 9], Axis="X")
+        )
         self.assert_close(field(data, "EffectiveDiffusivity")[0], 9.5 / (5 + 4.5 / 9), 1e-6)
         self.assertGreater(values(data, "Concentration")[-1, 0, 0], 0.9)
 

@@ -10,7 +10,9 @@ SEEPING = "leaking through walls"
 
 
 def swirl(x, y, z):
-    return vectors(x, np.sin(np.pi * x) * np.cos(2 * np.pi * y) * 2, -np.cos(np.pi * x) * np.sin(2 * np.pi * y), 0)
+    return vectors(
+        x, np.sin(np.pi * x) * np.cos(2 * np.pi * y) * 2, -np.cos(np.pi * x) * np.sin(2 * np.pi * y), 0
+    )
 
 
 def polluted(x, y, z):
@@ -21,7 +23,9 @@ class Projection(Case):
     def assert_keeps_a_uniform_field(self, fit, duration, **properties):
         data = result(fit)
         self.assertLess(field(data, "DivergenceAfter"), 1e-4 * field(data, "DivergenceBefore"))
-        carried = make("AdvectField", fit, Conditions="c(0) = 1", Scheme="Conservative", Duration=duration, **properties)
+        carried = make(
+            "AdvectField", fit, Conditions="c(0) = 1", Scheme="Conservative", Duration=duration, **properties
+        )
         self.verify("uniform after projection", values(result(carried, duration)), 1, 1e-3)
 
     def test_a_gradient_that_crosses_the_walls_is_removed(self):
@@ -40,7 +44,10 @@ class Projection(Case):
     def test_faint_noise_that_opens_a_wall_is_reported(self):
         # A jet that blows at the far wall, and leaves beside where it came in.
         def jet(x, y, z):
-            return vectors(x, (1 - x) * np.sin(2 * np.pi * y) + 1e-3 * noise(x.shape), 0, 0) * (1 + (y < 0.5))[..., None]
+            return (
+                vectors(x, (1 - x) * np.sin(2 * np.pi * y) + 1e-3 * noise(x.shape), 0, 0)
+                * (1 + (y < 0.5))[..., None]
+            )
 
         fit = make("RemoveDivergence", box((40, 40, 0), u=jet))
         result(fit)
@@ -67,7 +74,9 @@ class Projection(Case):
             net = 0
             for axis, along in enumerate((x, y)):
                 part = np.moveaxis(velocity[..., axis], axis, -1)
-                through = np.concatenate([part[..., :1], (part[..., 1:] + part[..., :-1]) / 2, part[..., -1:]], -1)
+                through = np.concatenate(
+                    [part[..., :1], (part[..., 1:] + part[..., :-1]) / 2, part[..., -1:]], -1
+                )
                 net = net + np.moveaxis(np.diff(through) / point_volumes(along, [0], [0]).ravel(), -1, axis)
             return np.concatenate([net.ravel(), velocity[:, [0, -1], 0, 1].ravel()])
 
@@ -82,7 +91,10 @@ class Projection(Case):
         for seed in range(12):
             dice = np.random.default_rng(seed)
             shape = (41, 34, 1) if seed % 3 == 0 else tuple(dice.integers(6, 20, 3))
-            arrays = {"u": noise((*shape, 3), seed) - np.float32(0.3), "m": (noise(shape, 99) > 0.1 * (seed % 4)) * 1.0}
+            arrays = {
+                "u": noise((*shape, 3), seed) - np.float32(0.3),
+                "m": (noise(shape, 99) > 0.1 * (seed % 4)) * 1.0,
+            }
             on_cells = seed % 2 == 1
             nodes = [np.cumsum(1 + (seed > 5) * dice.random(n + (on_cells and n > 1))) for n in shape]
             grid = rectilinear(*nodes, cells=arrays) if on_cells else rectilinear(*nodes, **arrays)
@@ -102,7 +114,9 @@ class Projection(Case):
         flow = {"VelocityX": "east", "VelocityY": "north", "Coordinates": "Longitude Latitude"}
         fit = make("RemoveDivergence", source, **flow)
         self.assertEqual(values(result(fit, 1e6), "east")[11, 6, 0], np.float32(1e20))
-        self.assert_close(values(result(fit, 1e6), "north")[20:] / 1000001, values(result(fit, 0), "north")[20:], 1e-4)
+        self.assert_close(
+            values(result(fit, 1e6), "north")[20:] / 1000001, values(result(fit, 0), "north")[20:], 1e-4
+        )
 
     def test_a_measured_flow(self):
         self.allow_warnings("solids block", SEEPING)

@@ -49,10 +49,19 @@ class Conduction(Case):
         self.assert_close(sum(fluxes(data).values()) / fluxes(data)["YMin"], 0, 1e-6)
 
     def test_layers_with_a_contrast_of_a_million(self):
-        layers = box((48, 40, 8), on_cells=True, k=lambda x, y, z: np.where(x * 6 % 2 < 1, 1e6, 1).astype(np.float32))
+        layers = box(
+            (48, 40, 8), on_cells=True, k=lambda x, y, z: np.where(x * 6 % 2 < 1, 1e6, 1).astype(np.float32)
+        )
         for axis, mean in ("X", 2 / (1 + 1e-6)), ("Y", (1 + 1e6) / 2):
-            data = steady(layers, f"T = 301 on {axis}Min; T = 300 on {axis}Max", DiffusivityArray=["CELLS", "k"])
-            self.verify("layers", [fluxes(data)[f"{axis}Min"] / mean, fluxes(data)[f"{axis}Max"] / mean], [1, -1], 1e-4)
+            data = steady(
+                layers, f"T = 301 on {axis}Min; T = 300 on {axis}Max", DiffusivityArray=["CELLS", "k"]
+            )
+            self.verify(
+                "layers",
+                [fluxes(data)[f"{axis}Min"] / mean, fluxes(data)[f"{axis}Max"] / mean],
+                [1, -1],
+                1e-4,
+            )
 
     def test_islands_with_a_contrast_of_a_million_converge_quickly(self):
         for shape, share in ((300, 300, 1), 0.5), ((48, 48, 48), 0.2):
@@ -60,7 +69,9 @@ class Conduction(Case):
             grid = image(k=np.where(smooth > np.quantile(smooth, 1 - share), 1e6, 1).astype(np.float32))
             data = steady(grid, "source(u) = 1; u = 0 on boundary", DiffusivityArray="k")
             self.assertLess(field(data, "KinemaIterations"), 40)
-            self.assert_close(sum(fluxes(data, "u").values()) / -np.prod([max(n - 1, 1) for n in shape]), 1, 1e-5)
+            self.assert_close(
+                sum(fluxes(data, "u").values()) / -np.prod([max(n - 1, 1) for n in shape]), 1, 1e-5
+            )
 
     def test_units_do_not_matter(self):
         for length, conductivity, level in (1e-9, 1e-20, 1e-15), (1e9, 1e20, 1e15):
@@ -108,16 +119,22 @@ class Conduction(Case):
             ("T = 1 on XMin; T = 2 on not XMin", (1, 2), faces("Periodic", "X")),
         ]:
             with self.subTest(text):
-                self.assert_close(values(steady(rod, text, **more), "T").ravel(), np.linspace(*ends, 11), 1e-5)
+                self.assert_close(
+                    values(steady(rod, text, **more), "T").ravel(), np.linspace(*ends, 11), 1e-5
+                )
 
     def test_a_point_source_between_samples(self):
         for on_cells in False, True:
-            data = steady(box((10, 0, 0), on_cells=on_cells), "source(T) = 5 at (0.33, 0, 0); T = 0 on boundary")
+            data = steady(
+                box((10, 0, 0), on_cells=on_cells), "source(T) = 5 at (0.33, 0, 0); T = 0 on boundary"
+            )
             self.assert_close(field_list(data, "T_BoundaryFlux")[:2], [-5 * 0.67, -5 * 0.33], 1e-5)
 
     def test_several_fields_on_a_periodic_grid(self):
         text = "source(a) = sin(2*pi*x) - a; source(b) = sin(2*pi*x) - b"
-        data = steady(box((128, 5, 0)), text, Diffusivity=[1, 0], PeriodicEndsRepeat=1, **faces("Periodic", "XY"))
+        data = steady(
+            box((128, 5, 0)), text, Diffusivity=[1, 0], PeriodicEndsRepeat=1, **faces("Periodic", "XY")
+        )
         wave = np.sin(2 * np.pi * np.linspace(0, 1, 129))
         self.assert_close(values(data, "a")[:, -1, 0], wave / (1 + 4 * np.pi**2), 1e-5)
         self.assert_close(values(data, "b")[:, -1, 0], wave, 1e-5)
@@ -161,7 +178,9 @@ class Voxels(Case):
             self.assert_warned("in steps", "multiply the flux")
             factor = float(field(data, "KinemaWarning").rstrip(".").split()[-1])
             self.assert_close(factor * fluxes(data)["rest"] / area, 1, 0.04)
-        pin = box((20, 20, 0), on_cells=True, m=lambda x, y, z: 1.0 * (np.maximum(abs(x - 0.5), abs(y - 0.5)) < 0.1))
+        pin = box(
+            (20, 20, 0), on_cells=True, m=lambda x, y, z: 1.0 * (np.maximum(abs(x - 0.5), abs(y - 0.5)) < 0.1)
+        )
         steady(pin, "flux(T) = 1 - T on walls", Mask="m")
 
     def test_a_place_is_tested_at_the_centre_of_an_edge_points_face(self):
@@ -188,13 +207,23 @@ class Flow(Case):
             x = (np.arange(20) + 0.5) / 20 if on_cells else np.linspace(0, 1, 21)
             pipe = box((20, 0, 0), on_cells=on_cells, u=lambda x, y, z: vectors(x, 2, 0, 0))
             for peclet in 0.1, 10, 300:
-                data = steady(pipe, "c = 1 on inflow; c = 0 on outflow", Velocity="u", Capacity=3, Diffusivity=6 / peclet)
-                self.assert_close(values(data, "c").ravel(), np.expm1(peclet * (x - 1)) / np.expm1(-peclet), 1e-5)
+                data = steady(
+                    pipe,
+                    "c = 1 on inflow; c = 0 on outflow",
+                    Velocity="u",
+                    Capacity=3,
+                    Diffusivity=6 / peclet,
+                )
+                self.assert_close(
+                    values(data, "c").ravel(), np.expm1(peclet * (x - 1)) / np.expm1(-peclet), 1e-5
+                )
                 self.assert_close(fluxes(data, "c")["XMin"] * -np.expm1(-peclet), 6, 1e-3)
 
     def test_age_in_a_channel(self):
         for on_cells in False, True:
-            channel = box((100, 40, 0), (5, 1, 1), on_cells, u=lambda x, y, z: vectors(x, 6 * y * (1 - y), 0, 0))
+            channel = box(
+                (100, 40, 0), (5, 1, 1), on_cells, u=lambda x, y, z: vectors(x, 6 * y * (1 - y), 0, 0)
+            )
             data = steady(channel, "source(age) = 1; age = 0 on inflow", Velocity="u", Diffusivity=1e-3)
             self.verify("age in a channel", -fluxes(data, "age")["XMax"] / 5, 1, 0.02)
             self.assert_close(sum(fluxes(data, "age").values()), -5, 1e-4)
@@ -212,14 +241,22 @@ class Flow(Case):
         self.assertGreaterEqual(values(data, "age").min(), 0)
         self.verify("age in an office", -min(fluxes(data, "age").values()) / volume, 1, 0.05)
         self.allow_warnings("walls that leak")
-        self.assertIn("walls that leak", field(steady(office, text, Velocity="vectors", Diffusivity=1e-4), "KinemaWarning"))
+        self.assertIn(
+            "walls that leak",
+            field(steady(office, text, Velocity="vectors", Diffusivity=1e-4), "KinemaWarning"),
+        )
         self.assert_warned("differs by", "Remove Divergence")
 
     def test_a_strong_recirculating_flow_stays_in_range(self):
         self.allow_warnings(COARSE)
 
         def eddies(x, y, z):
-            return vectors(x, np.sin(2 * np.pi * x) * np.cos(2 * np.pi * y), -np.cos(2 * np.pi * x) * np.sin(2 * np.pi * y), 0)
+            return vectors(
+                x,
+                np.sin(2 * np.pi * x) * np.cos(2 * np.pi * y),
+                -np.cos(2 * np.pi * x) * np.sin(2 * np.pi * y),
+                0,
+            )
 
         for counts in (128, 128, 0), (32, 32, 16):
             for peclet in 0.1, 10, 1e4:
@@ -235,16 +272,22 @@ class Flow(Case):
         self.allow_warnings(COARSE)
 
         def eddy(x, y, z):
-            return vectors(x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0)
+            return vectors(
+                x, np.sin(np.pi * x) * np.cos(np.pi * y), -np.cos(np.pi * x) * np.sin(np.pi * y), 0
+            )
 
         for n, diffusivity in (64, 1e-4), (128, 1e-3), (256, 3e-3):
-            data = steady(box((n, n, 0), u=eddy), "T = 0 on XMin; source(T) = 1", Velocity="u", Diffusivity=diffusivity)
+            data = steady(
+                box((n, n, 0), u=eddy), "T = 0 on XMin; source(T) = 1", Velocity="u", Diffusivity=diffusivity
+            )
             self.assert_close(fluxes(data)["XMin"], -1, 1e-3)
             self.assertLess(field(data, "KinemaIterations"), 100)
 
     def test_walls_that_seep_are_closed_or_reported(self):
         def channel(seeping, place):
-            grid = box((30, 10, 0), (3, 1, 1), u=lambda x, y, z: vectors(x, 1, seeping * np.sin(9 * x + 1), 0))
+            grid = box(
+                (30, 10, 0), (3, 1, 1), u=lambda x, y, z: vectors(x, 1, seeping * np.sin(9 * x + 1), 0)
+            )
             return steady(grid, f"T = 0 on inflow; flux(T) = 1 on {place}", Velocity="u", Diffusivity=0.1)
 
         self.assert_close(fluxes(channel(5e-5, "walls"))["YMin"], 3, 1e-3)
@@ -265,12 +308,19 @@ class Random(Case):
     def test_against_a_direct_solver(self):
         self.allow_warnings(COARSE, "differs by", STEPS)
         first = int(os.environ.get("KINEMA_FIRST_SEED", 0))
-        for seed in range(first, first + int(os.environ.get("KINEMA_CASES", 60))):
+        stalling = [1559, 1622]  # these need the solver's last resort
+        for seed in [*range(first, first + int(os.environ.get("KINEMA_CASES", 60))), *stalling]:
             problem = Problem.random(seed, flows=seed % 3 == 2)
             place = "CELLS" if problem.on_cells else "POINTS"
             flow = {"Velocity": [place, "u"]} if any(problem.velocity) else {}
             with self.subTest(seed=seed):
-                solver = make("SteadyState", problem.dataset(), DiffusivityArray=[place, "k"], **problem.properties(), **flow)
+                solver = make(
+                    "SteadyState",
+                    problem.dataset(),
+                    DiffusivityArray=[place, "k"],
+                    **problem.properties(),
+                    **flow,
+                )
                 data, exact = result(solver), problem.solution()
                 spread = max(np.nanmax(exact) - np.nanmin(exact), 1e-4 * np.nanmax(np.abs(exact)))
                 self.verify("steady random", values(data, "T") / spread, exact / spread, 1e-5)
@@ -286,7 +336,13 @@ class NoAnswer(Case):
 
     def test_no_steady_state_or_many(self):
         square = box((16, 16, 0))
-        self.refuse(square, "flux(T) = 3 on XMin; flux(T) = -1 on XMax", "no steady state", "add up to 2,", "T = 0 on XMin")
+        self.refuse(
+            square,
+            "flux(T) = 3 on XMin; flux(T) = -1 on XMax",
+            "no steady state",
+            "add up to 2,",
+            "T = 0 on XMin",
+        )
         self.refuse(square, "flux(T) = 1 on XMin; flux(T) = -1 on XMax", "many steady states")
         self.refuse(square, "source(T) = 1; T = 0 on XMin", "no steady state", "cut off", Diffusivity=0)
         self.refuse(square, "source(T) = 1 + 25*T; T = 0 on boundary", "no stable steady state")
@@ -306,19 +362,27 @@ class NoAnswer(Case):
         self.refuse(grid, "source(T) = 1; T = 1 on XMin", "no steady state", "cut off", "-1e-9*T", Mask="m")
         data = steady(grid, "source(T) = 1; T = 1 on XMin; source(T) = -1e-9*T", Mask="m")
         self.assert_close(values(data, "T")[20, 20, 0] / 1e9, 1, 1e-5)
-        outside = values(steady(grid, "source(T) = 1 in m*(abs(x - 0.5) + abs(y - 0.5) > 0.22); T = 1 on XMin", Mask="m"), "T")
+        outside = values(
+            steady(grid, "source(T) = 1 in m*(abs(x - 0.5) + abs(y - 0.5) > 0.22); T = 1 on XMin", Mask="m"),
+            "T",
+        )
         self.take_messages()
         self.assert_close(values(data, "T")[-1], outside[-1], 1e-3)
 
     def test_a_solve_that_does_not_converge_is_an_error(self):
         text = "source(u) = x; u = 0 on boundary"
-        self.refuse(box((30, 30, 0)), text, "did not converge", "its residual is", "Raise Tolerance", Tolerance=1e-30)
+        self.refuse(
+            box((30, 30, 0)), text, "did not converge", "its residual is", "Raise Tolerance", Tolerance=1e-30
+        )
         self.refuse(box((30, 30, 0)), text, "Tolerance is 0", Tolerance=0)
 
     def test_numbers_that_overflow(self):
         text = "u = x on boundary"
         self.refuse(box((8, 8, 0)), text, "flux of 'u' is too large", Diffusivity=1e300, Precision="Single")
-        self.assertGreater(-values(steady(box((8, 8, 0)), text, Diffusivity=1e300, Precision="Double"), "u_Flux").min(), 9e299)
+        self.assertGreater(
+            -values(steady(box((8, 8, 0)), text, Diffusivity=1e300, Precision="Double"), "u_Flux").min(),
+            9e299,
+        )
         self.refuse(box((8, 8, 0)), "u = 100*x on boundary", "too large to represent", Diffusivity=1.7e308)
 
 
