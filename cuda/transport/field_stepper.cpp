@@ -319,7 +319,7 @@ void FieldStepper<Real>::diffuse(int n, const Step& step, double from, double le
 template <class Real>
 FieldReport FieldStepper<Real>::report(int n, const Buffer& values, const Buffer& restored, double elapsed) {
   conditions_.freezeAt(elapsed);
-  const FieldReport report = conditions_.report(n, values, restored, elapsed);
+  FieldReport report = conditions_.report(n, values, restored, elapsed);
   conditions_.release();
   return report;
 }

@@ -154,8 +154,8 @@ std::unique_ptr<kinema::Run> vtkKinemaEffectiveDiffusivity::StartRun(vtkDataObje
 
   const bool usesDouble = settings.usesDouble(!isLabelled && anyIsDouble({voxels}));
   const bool varies = !isLabelled || selection.toDiffusivity;
-  const MemoryNeed need = steadyMemoryNeed(problem.layout.grid, usesDouble ? sizeof(double) : sizeof(float),
-                                           varies ? 3 : 1, varies, false);
+  MemoryNeed need = steadyMemoryNeed(problem.layout.grid, usesDouble ? sizeof(double) : sizeof(float),
+                                     varies ? 3 : 1, varies, false);
   Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
   return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
     return (usesDouble ? solveAxes<double> : solveAxes<float>)(context, problem, arguments...);

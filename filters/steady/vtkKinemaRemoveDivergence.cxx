@@ -167,9 +167,8 @@ std::unique_ptr<kinema::Run> vtkKinemaRemoveDivergence::StartRun(vtkDataObject* 
   const bool usesDouble = settings.usesDouble(anyIsDouble(arrays));
   const auto count = double(problem.layout.grid.count());
   const double vectorBytes = 3.0 * double(usesDouble ? sizeof(double) : sizeof(float));
-  const MemoryNeed need{
-      count * (projectionBytesPerSample(problem.layout.grid) + 2 * vectorBytes + solidBytes),
-      count * vectorBytes};
+  MemoryNeed need{count * (projectionBytesPerSample(problem.layout.grid) + 2 * vectorBytes + solidBytes),
+                  count * vectorBytes};
   Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
   return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
     return (usesDouble ? project<double> : project<float>)(context, problem, arguments...);

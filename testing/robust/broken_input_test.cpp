@@ -95,7 +95,7 @@ TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
   for (const int index : {Subject::diffusion, Subject::advection}) {
     Subject subject = makeSubject(index);
     subject.connect(0, goodInput(Shape::Image, largeGrid));
-    const std::size_t whole = update(subject).digest;
+    const std::size_t whole = update(subject).digestOfArrays;
     vtkKinemaFilter::SafeDownCast(subject.algorithm)->SetMemoryLimit(1);
     Request request;
     request.abortAt = 2;
@@ -106,7 +106,7 @@ TEST_P(Robust, AStreamedRunSurvivesAnAbortAndAFailure) {
     subject.algorithm->Modified();
     const Outcome streamed = update(subject);
     EXPECT_NE(streamed.device.find("streaming"), std::string::npos) << streamed.device << streamed.error;
-    EXPECT_EQ(streamed.digest, whole);
+    EXPECT_EQ(streamed.digestOfArrays, whole);
   }
 }
 

@@ -72,14 +72,14 @@ std::string nameOf(vtkAbstractArray* array) {
   return array->GetName() != nullptr ? array->GetName() : "";
 }
 
-std::size_t digestOf(vtkDataObject* data) {
+std::size_t digestOf(vtkDataObject* data, bool withFieldData = true) {
   std::string bytes;
   for (vtkDataSet* set : dataSetsIn(data)) {
     std::vector<vtkDataArray*> arrays = arraysOf(set);
     if (coordinatesOf(set) != nullptr) arrays.push_back(coordinatesOf(set));
     for (vtkCellArray* cells : cellsOf(set)) arrays.push_back(cells->GetConnectivityArray());
     // Some answers are field data. What begins with Kinema tells of the run instead.
-    for (int n = 0; n < set->GetFieldData()->GetNumberOfArrays(); ++n) {
+    for (int n = 0; withFieldData && n < set->GetFieldData()->GetNumberOfArrays(); ++n) {
       vtkDataArray* answer = set->GetFieldData()->GetArray(n);
       if (answer != nullptr && nameOf(answer).rfind("Kinema", 0) != 0) arrays.push_back(answer);
     }
@@ -211,6 +211,7 @@ Outcome update(Subject& subject, const Request& request) {
     }
     for (vtkDataSet* data : dataSetsIn(output)) expectValid(subject, data, request.allowsNaN);
     outcome.digest = 31 * outcome.digest + digestOf(output);
+    outcome.digestOfArrays = 31 * outcome.digestOfArrays + digestOf(output, false);
   }
   return outcome;
 }

@@ -32,6 +32,8 @@ struct Outcome {
   std::string device;
   /// Of every output's points, cells, arrays and answers in field data.
   std::size_t digest = 0;
+  /// Without the field data, whose sums the host and a card add in different orders.
+  std::size_t digestOfArrays = 0;
 };
 
 /// Fails the test unless the input is untouched and the output is valid, or else empty after one error or
