@@ -81,7 +81,7 @@ void withConditions(Context& context) {
 }
 
 void longDiffusion(Context& context) {
-  const int n = sized(context, 512, 128, 16);
+  const int n = sized(context, 256, 96, 16);
   const Grid grid = Grid::uniform({n, n, n}, Boundary::ZeroGradient);
   const Field field{"c", sampled<float>(context.device(), grid, [&](int i, int, int) { return i < n / 3; }),
                     1};
