@@ -89,7 +89,7 @@ std::string Phases::review(Ranks& ranks, vtkDataSet* grid, const GridShape& shap
   std::set<double> seen;
   for (const SubsampledComponent& column : subsample(ranks, shape, {}, GridMedium(grid, shape, {}), {labels}))
     std::copy_if(column.values.begin(), column.values.end(), std::inserter(seen, seen.end()),
-                 isFinite<double>);
+                 [](double value) { return isFinite(value); });
   const std::string held = seen.size() <= mostListed
                                ? "holds " + listed(seen)
                                : concat("runs from ", *seen.begin(), " to ", *seen.rbegin());
