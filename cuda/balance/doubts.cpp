@@ -37,9 +37,7 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
     }
   }
   const auto followsFlow = [&](const Condition& line) {
-    using namespace equations;
-    return (balance.setup().conditions.readBy({line.place}).places &
-            (1U << inflow | 1U << outflow | 1U << walls)) != 0;
+    return balance.setup().conditions.readBy({line.place}).followsFlow();
   };
   if (geometry.volumes().hasFlow && has(followsFlow)) {
     const EntryList<GridFace> faces = balance.ruledFaces(solution.field, *solution.terms).faces;

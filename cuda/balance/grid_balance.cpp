@@ -128,8 +128,7 @@ void GridBalance::checkPlaces(const Moment& moment, bool mediumChanges) {
                                    : valuesAt(moment, 0).matches(*line, sitesOf(*line)))
       continue;
     const Conditions::Reads reads = setup_.conditions.readBy({line->place});
-    const bool followsMedium =
-        reads.arrays || (reads.places & (1U << inflow | 1U << outflow | 1U << walls)) != 0;
+    const bool followsMedium = reads.arrays || reads.followsFlow();
     if (use_ == Use::Steady || (!reads.time && !(mediumChanges && followsMedium)))
       throw errorAt(line->placeBegins, "this place matches nothing. ",
                     adviceOnPlace(setup_.conditions, *line, geometry_));

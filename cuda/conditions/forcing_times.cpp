@@ -27,11 +27,7 @@ class Signals {
 public:
   Signals(const Conditions& conditions, const ForcingTimes::Bounds& bounds, double startTime)
       : startTime_(startTime) {
-    std::vector<Id> roots;
-    for (const Condition& line : conditions.lines) {
-      roots.insert(roots.end(), {line.constant, line.slope, line.place});
-    }
-    roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
+    std::vector<Id> roots = conditions.rootsOfLines();
     const Graph& typed = conditions.graph;
     const std::vector<bool> needed = typed.neededBy(roots);
     std::vector<bool> changes(typed.size());

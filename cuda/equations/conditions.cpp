@@ -251,10 +251,7 @@ private:
           result_.inputs[result_.graph[id].index].*use = true;
       }
     };
-    std::vector<Id> roots;
-    for (const Condition& line : result_.lines)
-      roots.insert(roots.end(), {line.constant, line.slope, line.place});
-    mark(roots, &Input::inRates);
+    mark(result_.rootsOfLines(), &Input::inRates);
     mark(result_.initialValues, &Input::inInitialValues);
   }
 
@@ -288,10 +285,7 @@ Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
 }
 
 Conditions::Reads Conditions::comparedWithTime() const {
-  std::vector<Id> roots;
-  for (const Condition& line : lines) roots.insert(roots.end(), {line.constant, line.slope, line.place});
-  roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
-  const std::vector<bool> needed = graph.neededBy(roots);
+  const std::vector<bool> needed = graph.neededBy(rootsOfLines());
   std::vector<bool> runsWithTime(graph.size());  // and does not just switch
   std::vector<Id> tests;
   for (Id id = 0; id < graph.size(); ++id) {
@@ -317,10 +311,11 @@ bool Conditions::makesPlumes() const {
          });
 }
 
-Conditions::Reads Conditions::readByLines() const {
+std::vector<Id> Conditions::rootsOfLines() const {
   std::vector<Id> roots;
   for (const Condition& line : lines) roots.insert(roots.end(), {line.constant, line.slope, line.place});
-  return readBy(roots);
+  roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
+  return roots;
 }
 
 std::vector<std::string> Conditions::arraysOfLines() const {

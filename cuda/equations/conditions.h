@@ -30,6 +30,9 @@ struct Conditions {
     bool position = false;
     bool arrays = false;
     std::uint64_t places = 0;  ///< a bit for each NamedPlace
+
+    /// Whether it names a place that the velocity decides.
+    bool followsFlow() const { return (places & (1U << inflow | 1U << outflow | 1U << walls)) != 0; }
   };
 
   Graph graph;
@@ -45,7 +48,9 @@ struct Conditions {
   int indexOf(const std::string& field) const;
   Reads readBy(const std::vector<Id>& roots) const;
   Reads readBy(const Condition& line) const { return readBy({line.constant, line.slope, line.place}); }
-  Reads readByLines() const;
+  /// Every line's value and place.
+  std::vector<Id> rootsOfLines() const;
+  Reads readByLines() const { return readBy(rootsOfLines()); }
   /// Whether a field is fed in some places only, which a flow draws out into plumes and layers.
   bool makesPlumes() const;
   /// What the tests that read the time read beside it, as x < t does. Each sample then switches at a time of

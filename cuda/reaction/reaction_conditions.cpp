@@ -41,10 +41,9 @@ BalanceSetup ReactionConditions<Real>::setupOfAllFields() {
 
 template <class Real>
 bool ReactionConditions<Real>::change() const {
-  const bool followsFlow = (reads_.places & (1U << inflow | 1U << outflow | 1U << walls)) != 0;
   return reads_.time || diffusivitiesChange_ ||
          (interval_.first != interval_.second &&
-          (reads_.arrays || followsFlow || problem_.balance.capacityMap >= 0));
+          (reads_.arrays || reads_.followsFlow() || problem_.balance.capacityMap >= 0));
 }
 
 template <class Real>
