@@ -3,6 +3,7 @@
 #include "bench.h"
 #include "core/error.h"
 #include "growth.h"
+#include "swarms.h"
 #include "time/timeline.h"
 #include "unit/support/mesh_problems.h"
 #ifdef KINEMA_WITH_CUDA
@@ -20,13 +21,10 @@ public:
         lattice_{int(std::lround(sized(context, 119, 55, 8) * std::cbrt(scale))), shape},
         count_(sized(context, 1 << 22, 1 << 17, 1000)),
         steps_(isQuick() ? 10 : 100),
-        made_(context, lattice_.cells()) {
-    made_.setSteady(made_.sampled(context.device(), [this](const Vec3d& p) { return velocityAt(p); }));
-    for (int n = 0; n < count_; ++n) {
-      CounterRandom random(0, n);
-      seeds_.push_back(
-          (double(lattice_.size) * Vec3d{random.uniform(), random.uniform(), random.uniform()}).as<float>());
-    }
+        made_(context, lattice_.cells()),
+        seeds_(randomSeeds(count_, lattice_.size)) {
+    made_.setSteady(
+        made_.sampled(context.device(), [this](const Vec3d& p) { return eddiesAt(p, lattice_.size); }));
     problem_.method.timeStep = 1;
     problem_.method.duration = steps_;
     problem_.seedCount = count_;
@@ -62,14 +60,6 @@ public:
   }
 
 private:
-  Vec3d velocityAt(const Vec3d& p) const {
-    const Vec3d angle = 2 * M_PI / lattice_.size * p;
-    const Vec3d s{std::sin(angle.x), std::sin(angle.y), std::sin(angle.z)};
-    const Vec3d c{std::cos(angle.x), std::cos(angle.y), std::cos(angle.z)};
-    // Its largest speed is 1.
-    return 0.5 * Vec3d{s.x * (c.y - c.z), s.y * (c.z - c.x), s.z * (c.x - c.y)};
-  }
-
   std::string mesh() const {
     return concat(made_.cells.cellCount, lattice_.shape == CellShape::Tetrahedron  ? " tetrahedra"
                                          : lattice_.shape == CellShape::Hexahedron ? " hexahedra"

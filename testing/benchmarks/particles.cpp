@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "field_case.h"
 #include "growth.h"
+#include "swarms.h"
 #include "unit/support/particle_problems.h"
 #ifdef KINEMA_WITH_CUDA
 #include "grid/filtered_volume_gpu.h"
@@ -24,12 +25,9 @@ public:
         isShuffled_(isShuffled) {
     const Grid grid = Grid::uniform({size_, size_, size_}, Boundary::Periodic);
     flow_ = Waves(grid, size_).flow<float>(context.device(), grid, 1);
-    std::vector<Vec3<float>> seeds(count_);
-    for (int n = 0; n < count_; ++n) {
-      CounterRandom random(0, n);
-      for (int a = 0; a < 3; ++a)
-        seeds[n][a] =
-            float(isShuffled ? size_ * random.uniform() : 2 * ((n >> bits_ * a) % (1 << bits_)) + 0.5);
+    std::vector<Vec3<float>> seeds = randomSeeds(count_, size_);
+    for (int n = 0; n < count_ && !isShuffled; ++n) {
+      for (int a = 0; a < 3; ++a) seeds[n][a] = float(2 * ((n >> bits_ * a) % (1 << bits_)) + 0.5);
     }
     problem_ = particlesIn(grid, {flow_, {}, {}}, count_);
     problem_.method.timeStep = timeStep;
