@@ -8,17 +8,11 @@ from typing import Any
 import numpy as np
 from paraview import simple
 from support import DEVICE, ask_peer, check_agreement, field, output, report, seconds_to, sized, tetrahedra
-from support.filters import load_plugin
+from support.filters import load_plugin, producer
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 DEVICES = ("CUDA", "CPU")
 CHECKED = 200  # seeds whose errors are measured
-
-
-def producer(data: Any) -> Any:
-    source = simple.TrivialProducer()
-    source.GetClientSideObject().SetOutput(data)
-    return source
 
 
 def again(run: Any) -> float:

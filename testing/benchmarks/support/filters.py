@@ -16,6 +16,12 @@ def load_plugin() -> None:
     simple.LoadPlugin(os.environ["KINEMA_PLUGIN"], ns=vars(simple))
 
 
+def producer(data: Any) -> Any:
+    source = simple.TrivialProducer()
+    source.GetClientSideObject().SetOutput(data)
+    return source
+
+
 def abc_flow(size: int) -> Any:
     flow = simple.AnalyticFlow(Dimensions=[size] * 3)
     flow.UpdatePipeline()
