@@ -59,7 +59,7 @@ public:
                          std::int64_t stepNumber) = 0;
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
-                       const Bounds<Real>& inflowRange) = 0;
+                       const ValueBounds<Real>& inflowRange) = 0;
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.

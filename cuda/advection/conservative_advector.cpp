@@ -100,7 +100,7 @@ public:
   }
 
   Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
-               const Bounds<Real>& inflowRange) override {
+               const ValueBounds<Real>& inflowRange) override {
     Swept swept{values, {}};
     const int last = int(order_.size()) - 1;
     for (int n = 0; n <= last; ++n) {

@@ -80,8 +80,8 @@ struct FaceFlow : GridFlow<Real> {
   }
 
   /// The bounds of `also`, a sample's value and the values of its fluid neighbours.
-  KINEMA_HOST_DEVICE Bounds<Real> boundsAround(const Real* values, const Sample& s, Real also) const {
-    Bounds<Real> bounds{smaller(also, values[s.index]), larger(also, values[s.index])};
+  KINEMA_HOST_DEVICE ValueBounds<Real> boundsAround(const Real* values, const Sample& s, Real also) const {
+    ValueBounds<Real> bounds{smaller(also, values[s.index]), larger(also, values[s.index])};
     KINEMA_UNROLL
     for (int face = 0; face < 6; ++face) {
       const int way = 2 * (face % 2) - 1;
@@ -129,7 +129,7 @@ struct CorrectInlet : FaceFlow<Real> {
     if (!(entered > 0)) return;
     const Real toMiddle = (1 - clampTo<Real>(this->courantAt(outer), 0, 1)) / 2;
     const Real gained = entered * toMiddle * (before[inner.index] - before[outer.index]);
-    const Bounds<Real> bounds = this->boundsAround(before, inner, after[inner.index]);
+    const ValueBounds<Real> bounds = this->boundsAround(before, inner, after[inner.index]);
     after[inner.index] =
         clampTo(after[inner.index] + gained / this->volumeAt(inner, this->axis), bounds.low, bounds.high);
   }
@@ -141,7 +141,7 @@ struct CorrectOpenFace : FaceFlow<Real> {
   bool isZeroGradient[3][2];
   bool onPoints;
   bool compresses;
-  Bounds<Real> inflowRange;
+  ValueBounds<Real> inflowRange;
   const Real* before;
   Real* after;
 
@@ -224,7 +224,7 @@ private:
       after[outer.index] = value;
       return;
     }
-    const Bounds<Real> bounds = this->boundsAround(before, outer, swept);
+    const ValueBounds<Real> bounds = this->boundsAround(before, outer, swept);
     after[outer.index] = clampTo(value, bounds.low, bounds.high);
   }
 };

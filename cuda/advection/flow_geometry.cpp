@@ -65,7 +65,7 @@ std::vector<FaceFlow<Real>> FlowGeometry<Real>::facesOf(Boundary kind, const Gri
 
 template <class Real>
 void FlowGeometry<Real>::correctFaces(const Velocity& velocity, const Links* links, double step,
-                                      const Bounds<Real>* inflowRange, const Buffer& before,
+                                      const ValueBounds<Real>* inflowRange, const Buffer& before,
                                       const Buffer& after) const {
   const GridFlow<Real> flow = flowOf(velocity, links);
   const bool onPoints = !grid_.axes[0].cellCentred;
@@ -78,7 +78,7 @@ void FlowGeometry<Real>::correctFaces(const Velocity& velocity, const Links* lin
                                      {},
                                      onPoints,
                                      inflowRange != nullptr,
-                                     inflowRange != nullptr ? *inflowRange : Bounds<Real>(),
+                                     inflowRange != nullptr ? *inflowRange : ValueBounds<Real>(),
                                      before.as<Real>(),
                                      after.as<Real>()};
     for (const FaceFlow<Real>& open : openFaces) correction.isZeroGradient[open.axis][open.side] = true;

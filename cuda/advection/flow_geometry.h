@@ -18,7 +18,7 @@ public:
   /// Corrects `after`, the Conservative sweeps' result from `before`, at the grid's faces. `inflowRange` is
   /// null if the sweeps did not compress.
   void correctFaces(const Velocity& velocity, const Links* links, double step,
-                    const Bounds<Real>* inflowRange, const Buffer& before, const Buffer& after) const;
+                    const ValueBounds<Real>* inflowRange, const Buffer& before, const Buffer& after) const;
 
   /// A copy whose Fixed Value inlets suit a step that follows a reaction. See ShiftInletUpstream.
   Buffer withInletsAhead(const Velocity& velocity, const Links* links, double step,

@@ -30,6 +30,15 @@ KINEMA_HOST_DEVICE void storeRelaxed(T* slot, T value) {
 #endif
 }
 
+/// Increments atomically, and returns the previous count.
+KINEMA_HOST_DEVICE std::uint32_t countOne(std::uint32_t* counter) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, 1U);
+#else
+  return __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED);
+#endif
+}
+
 /// An atomic maximum. It reads first, so that threads do not contend for a slot that seldom changes.
 KINEMA_HOST_DEVICE void atomicMaximum(std::uint64_t* slot, std::uint64_t value) {
 #ifdef __CUDA_ARCH__

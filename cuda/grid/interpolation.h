@@ -38,7 +38,7 @@ struct Corners {
 };
 
 template <class Real>
-struct Bounds {
+struct ValueBounds {
   Real low;
   Real high;
 };
@@ -162,7 +162,7 @@ struct Cell {
 
   /// A corner whose weight is near 0 counts only in part, so that the bounds do not jump when round-off moves
   /// the position into another cell.
-  KINEMA_HOST_DEVICE Bounds<Real> boundsOf(Corners<Real> corners) const {
+  KINEMA_HOST_DEVICE ValueBounds<Real> boundsOf(Corners<Real> corners) const {
     constexpr Real steepness = 8;
     constexpr Real almostAll = 1 - Real(1) / 1024;  // at 1, rounding could pass the corner itself
     Real* v = corners.value;

@@ -78,6 +78,7 @@ MeshHalo::MeshHalo(Ranks& ranks, const CellSurvey& survey, const Vec3d& periods,
     boxes[cell] = boxAround(box.low, box.high, 0.0);
     reached[cell] = grown(boxes[cell], width * survey.typicalSize, width / 2.0);
   }
+  if (width == whole) reached = {grown(boxAround(survey.bounds.low, survey.bounds.high, 0.0), 0, 1)};
   addPeriodicImages(reached, survey.bounds, periods);
   reaches_.emplace(ranks, reached);
 

@@ -38,6 +38,9 @@ private:
 /// collective.
 class MeshHalo {
 public:
+  /// The width that gives every rank the whole mesh.
+  static constexpr int whole = 1 << 30;
+
   /// Appends the halo to `cells`. It reaches `width` typical cells beyond this rank's own, and further beside
   /// large ones. `periods` is 0 along an axis that is not periodic.
   MeshHalo(Ranks& ranks, const CellSurvey& survey, const Vec3d& periods, int width, CellList& cells);

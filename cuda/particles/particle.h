@@ -4,7 +4,15 @@
 
 namespace kinema {
 
-enum class ParticleStatus : std::uint8_t { Moving, LeftDomain, StoppedAtSolid, SeededOutside };
+/// A particle stores one of the first four. The rest follow from the time, and are only in the output.
+enum class ParticleStatus : std::uint8_t {
+  Moving,
+  LeftDomain,
+  StoppedAtSolid,
+  SeededOutside,
+  TooOld,
+  Unreleased
+};
 
 /// A position is a cell and an offset in it, so a small step is as precise far from the origin as near it.
 /// The flow (see ParticleStepper) defines what the cell and the offset mean.
@@ -15,7 +23,7 @@ struct alignas(16) Particle {
   Cell at;
   std::uint32_t idAndStatus;
   Vec3<Real> offset;
-  Real ageAtStop;
+  Real ageAtStop;  ///< until it stops, a particle with physics keeps 1 here once it has begun to move
 
   KINEMA_HOST_DEVICE std::uint32_t id() const { return idAndStatus >> 2U; }
   KINEMA_HOST_DEVICE ParticleStatus status() const { return ParticleStatus(idAndStatus & 3U); }
@@ -23,6 +31,10 @@ struct alignas(16) Particle {
   KINEMA_HOST_DEVICE void stop(ParticleStatus why, double age) {
     idAndStatus |= std::uint32_t(why);
     ageAtStop = Real(age);
+  }
+  KINEMA_HOST_DEVICE void resume() {
+    idAndStatus &= ~3U;
+    ageAtStop = 1;
   }
 };
 
@@ -34,13 +46,5 @@ template <class Flow>
 KINEMA_HOST_DEVICE bool isOutgoing(const Flow& flow, const ParticleOf<Flow>& p) {
   return p.status() != ParticleStatus::SeededOutside && !flow.owns(p.at);
 }
-
-/// Where a straight move ended.
-template <class Real>
-struct Arrival {
-  ParticleStatus status;
-  Real fraction;
-  bool isRough = false;  ///< whether shorter moves would end somewhere better
-};
 
 }  // namespace kinema

@@ -12,9 +12,12 @@
 
 namespace kinema {
 
+class ParticlePhysics;
+
 /// Equal steps within one interval between the input's time steps.
 struct StepRange {
-  int first;  ///< counted from the beginning of the interval
+  double begin;  ///< of the interval
+  int first;     ///< counted from there
   int count;
   std::int64_t before;  ///< in the whole run
   double whole;
@@ -39,6 +42,12 @@ struct ParticleMotion {
   Buffer exitPatches;  ///< std::int16_t
 };
 
+/// Of a flow, in true lengths.
+struct WorldScales {
+  Vec3d fastest;  ///< along X, Y and Z
+  double shear;
+};
+
 /// An array of the input, on the device: one plane for each component.
 struct SampledArray {
   std::vector<Buffer> planes;
@@ -57,11 +66,17 @@ public:
   virtual int haloWidth() const = 0;
   bool isDistributed() const { return haloWidth() > 0; }
 
+  /// What moves particles here that are more than plain tracers. This object and the problem must outlive it.
+  virtual std::unique_ptr<ParticlePhysics> makePhysics(const ParticleProblem& problem) = 0;
+
   /// Collective. Loads the flow that the other methods use.
   virtual void enter(const InputInterval& interval) = 0;
   virtual const FlowScales& scales() const = 0;
-  /// The random walk's standard deviation after a unit of time, in cells.
-  virtual double walkSpread() const = 0;
+  /// How many usual cells a true unit of length spans, along X, Y and Z. 0 along an axis that the domain
+  /// lacks.
+  virtual Vec3d cellsPerLength() const = 0;
+  /// Only for a domain that is whole on this rank.
+  virtual WorldScales worldScales() const = 0;
   /// How far the fastest particle goes between sorts. Infinite if the domain stays in the caches anyway.
   virtual double cellsBetweenSorts() const = 0;
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
@@ -77,14 +92,21 @@ public:
   /// How many particles this rank creates at each release.
   virtual std::int64_t seedsHeld() const = 0;
 
-  /// Collective. Adds the particles of the releases from `first` up to `end` to a set that has room for them,
-  /// and moves them from their births to `elapsed`, which is within a `step` of them.
-  virtual ParticleSet release(const ParticleSet& set, std::int64_t first, std::int64_t end, double elapsed,
-                              std::int64_t stepNumber, double step) = 0;
+  /// Frees what setSeeds has worked out. A later release works it out again.
+  virtual void dropLocatedSeeds() {}
+
+  /// Collective. Adds the particles of the releases from `first` up to `end` to a set that has room for them.
+  /// Each ends on the rank that owns its cell.
+  virtual ParticleSet release(const ParticleSet& set, std::int64_t first, std::int64_t end) = 0;
+  /// Moves the tracers of release `first` and later from their births to `elapsed`, which is within a `step`
+  /// of them. The first `skipped` particles of the set are older.
+  virtual void catchUp(const ParticleSet& set, std::int64_t skipped, std::int64_t first, double elapsed,
+                       double step) = 0;
   /// `from` may be the set's own buffer.
   virtual void sweep(const StepRange& steps, const Buffer& from, const ParticleSet& to) = 0;
-  /// Copies particles so that those near each other in space are near each other in memory.
-  virtual void sort(const ParticleSet& from, const Buffer& to) = 0;
+  /// Copies particles so that those near each other in space are near each other in memory. If the set
+  /// carries columns, returns the index in `from` of each particle of `to`.
+  virtual Buffer sort(const ParticleSet& from, const Buffer& to) = 0;
   /// Collective. Whether any particle has reached past its rank's halo since the last call. If so, the
   /// results since that call are wrong.
   virtual bool takeWindowMiss() = 0;

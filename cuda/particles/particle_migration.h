@@ -4,8 +4,8 @@
 #include "core/algorithms/counts.h"
 #include "core/rank_lists.h"
 #include "core/transfers.h"
+#include "particles/column_moves.h"
 #include "particles/particle.h"
-#include "particles/particle_set.h"
 
 namespace kinema {
 
@@ -23,21 +23,6 @@ struct MarkOutgoing {
   }
 };
 
-/// Copies either the outgoing particles or those that stay, in order.
-template <class P>
-struct PickParticles {
-  const P* from;
-  const std::uint32_t* outgoingBefore;
-  bool picksOutgoing;
-  P* to;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const std::int64_t before = outgoingBefore[index];
-    const bool leaves = outgoingBefore[index + 1] > before;
-    if (leaves == picksOutgoing) to[leaves ? before : index - before] = from[index];
-  }
-};
-
 /// Collective. `sendHome(particle)` returns the rank that owns its cell, and gives it that rank's name for
 /// the cell.
 template <class Flow, class SendHome>
@@ -51,25 +36,18 @@ ParticleSet migrate(Context& context, const Flow& flow, const ParticleSet& set, 
   exclusiveScan(context, before, set.count + 1);
   const std::int64_t leaving = readCount(context, before + set.count);
 
-  Buffer outgoing;
+  const ParticleColumn whole{set.particles, sizeof(P)};
+  const Departures departures{before, set.count, leaving};
+  const Buffer outgoing = outgoingOf(context, whole, departures);
   std::vector<int> owners;
-  if (leaving > 0) {
-    outgoing = device.allocate<P>(roundedCapacity(leaving));
-    forEachItem(context, set.count, PickParticles<P>{particles, before, true, outgoing.as<P>()});
-    outgoing = readableOnHost(device, outgoing);
-    for (P* p = outgoing.as<P>(); p < outgoing.as<P>() + leaving; ++p) owners.push_back(sendHome(*p));
-  }
+  for (std::int64_t n = 0; n < leaving; ++n) owners.push_back(sendHome(outgoing.as<P>()[n]));
   const AllToAll delivery(context.ranks(), owners);
-  const Buffer arrived = delivery.carryBytes(outgoing.as<void>(), sizeof(P));
   const std::int64_t arriving = delivery.arrivalStarts().back();
-  if (leaving == 0 && arriving == 0) return set;
-
-  ParticleSet next{device.allocate<P>(roundedCapacity(set.count - leaving + arriving)), set.count - leaving};
-  forEachItem(context, set.count, PickParticles<P>{particles, before, false, next.particles.as<P>()});
-  if (arriving > 0) {
-    const Buffer arrivals = readableOnDevice(device, arrived);
-    forEachItem(context, arriving, CopyItems<P>{arrivals.as<P>(), next.particles.as<P>() + next.count});
-    next.count += arriving;
+  ParticleSet next{exchanged(context, whole, departures, outgoing, delivery), set.count - leaving + arriving};
+  for (const ParticleColumn& column : set.carried) {
+    next.carried.push_back(
+        {exchanged(context, column, departures, outgoingOf(context, column, departures), delivery),
+         column.tupleBytes});
   }
   return next;
 }

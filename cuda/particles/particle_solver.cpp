@@ -3,22 +3,32 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "particles/column_moves.h"
 #include "particles/particle_steps.h"
 #include "particles/shape_seeds.h"
 
 namespace kinema {
 namespace {
 
-/// A state's one buffer holds this rank's particles. The initial state has no buffer, since Timeline never
-/// drops that state, and its particles can be created again from the seeds.
+/// A state's buffers hold this rank's particles, and what they carry. The initial state has none, since
+/// Timeline never drops that state, and its particles can be created again from the seeds.
 struct ParticleProgress {
   double beginOfLastInterval = 0;
   double cellsSinceSort = infinity<double>;
   std::int64_t particleCount = 0;
+  PhysicsRecord record{};
 };
 
 /// Fewer particles stay in the caches anyway.
 constexpr std::int64_t fewestSorted = 1 << 15;
+
+ParticleSet tailOf(ParticleSet set, std::int64_t skipped, std::size_t particleBytes) {
+  set.count -= skipped;
+  set.particles = set.particles.part(skipped * particleBytes, set.count * particleBytes);
+  for (ParticleColumn& column : set.carried)
+    column.tuples = column.tuples.part(skipped * column.tupleBytes, set.count * column.tupleBytes);
+  return set;
+}
 
 }  // namespace
 
@@ -34,6 +44,9 @@ ParticleSolver::ParticleSolver(Context& context, ParticleProblem problem,
   if (total > double(Particle<float>::mostIds)) {
     throw Error("The run would have ", total, " particles, and the limit is 1,073,741,824. Use fewer seeds.");
   }
+  if (problem_.needsPhysics()) physics_ = domain_->makePhysics(problem_);
+  if (const auto& inertia = problem_.physics.inertia; inertia && problem_.method.duration > 0)
+    slip_ = fastestSlip(*inertia, domain_->cellsPerLength(), problem_.method.duration);
 }
 
 State ParticleSolver::initialState() {
@@ -44,6 +57,7 @@ State ParticleSolver::initialState() {
   if (!problem_.star.arms.empty())
     problem_.seedPoints = starsFittedToCells(context_, *domain_, problem_, owners_);
   domain_->setSeeds(problem_.seedPoints, owners_.own());
+  if (physics_) physics_->setSeeds(problem_.seedPoints, owners_.own());
   return state;
 }
 
@@ -51,11 +65,15 @@ const EqualSteps& ParticleSolver::planAfter(double elapsed) {
   InputInterval interval = problem_.clock.intervalAfter(elapsed);
   // An instant on one of the input's time steps needs no other.
   if (problem_.method.duration == 0 && interval.weightAtBegin < 1e-6) interval.second = interval.first;
-  if (plan_ && plan_->crosses(interval)) return *plan_;
+  const InputInterval stretch = narrowed(interval, problem_.physics, elapsed);
+  if (plan_ && plan_->crosses(stretch)) return *plan_;
   plan_.reset();
   domain_->enter(interval);
-  const double step = chooseParticleStep(problem_, interval, domain_->scales(), domain_->walkSpread());
-  return plan_.emplace(EqualSteps{interval, step});
+  if (physics_) physics_->enter(elapsed);
+  const FlowScales scales = physics_ ? physics_->scales() : domain_->scales();
+  speed_ = scales.speed + slip_;
+  spread_ = physics_ ? physics_->walkSpread() : 0;
+  return plan_.emplace(EqualSteps{stretch, chooseParticleStep(problem_, stretch, scales, spread_, slip_)});
 }
 
 double ParticleSolver::stepEnd(const State& state) {
@@ -77,7 +95,7 @@ bool ParticleSolver::sorts(const State& state) const {
 double ParticleSolver::reachOf(int steps, double length) const {
   constexpr double deviations = 5;
   const double time = steps * length;
-  return 2 + time * domain_->scales().speed + deviations * domain_->walkSpread() * std::sqrt(time);
+  return 2 + time * speed_ + deviations * spread_ * std::sqrt(time);
 }
 
 State ParticleSolver::advance(const State& state, double limit) {
@@ -91,7 +109,7 @@ State ParticleSolver::advance(const State& state, double limit) {
     if (reached == plan.interval.end || problem_.method.releasesBy(reached) > releases ||
         plan.endOfSteps(before + steps + 1) > limit + stepSlack * plan.step / 2 ||
         (domain_->isDistributed() && reachOf(steps + 1, plan.step) > domain_->haloWidth()) ||
-        (sorts(state) && steps * plan.step * domain_->scales().speed >= domain_->cellsBetweenSorts())) {
+        (sorts(state) && steps * plan.step * speed_ >= domain_->cellsBetweenSorts())) {
       break;
     }
   }
@@ -115,55 +133,106 @@ State ParticleSolver::singleStep(const State& state, double length, double end) 
   throw HaloTooNarrow{std::max(int(std::ceil(reachOf(1, length))), domain_->haloWidth() * 3 / 2 + 1)};
 }
 
+ParticleSet ParticleSolver::sorted(const ParticleSet& from, const ParticleSet& to) {
+  const Buffer order = domain_->sort(from, to.particles);
+  for (std::size_t n = 0; n < from.carried.size(); ++n)
+    gatherTuples(context_, from.carried[n], order, from.count, to.carried[n].tuples);
+  return to;
+}
+
+// The new particles were born in the `last` step, and move from their births to its end.
+ParticleSet ParticleSolver::withReleases(const ParticleSet& set, std::int64_t first, std::int64_t end,
+                                         const StepRange& last) {
+  ParticleSet all = domain_->release(set, first, end);
+  const std::int64_t skipped = domain_->isDistributed() ? 0 : set.count;
+  if (!physics_) {
+    domain_->catchUp(all, skipped, first, last.begin + last.length, last.whole);
+  } else if (last.length > 0) {
+    const ParticleSet born = tailOf(all, skipped, domain_->particleBytes());
+    physics_->sweep(last, born, born, first);
+  }
+  return all;
+}
+
 // Returns nothing if a particle reached past its rank's halo.
 std::optional<State> ParticleSolver::tryStep(const State& state, int steps, double length, double end) {
   const EqualSteps plan = planAfter(state.elapsed);
   State next{end, state.steps + steps, plan.step, {}};
   auto progress = detailsOf<ParticleProgress>(state);
   progress.beginOfLastInterval = plan.interval.begin;
-  ParticleSet from =
-      state.buffers.empty() ? particlesOf(state) : ParticleSet{state.buffers.front(), progress.particleCount};
+  ParticleSet from = state.buffers.empty() ? particlesOf(state) : heldIn(state);
+  // A sphere's velocity takes the room of the seeds' places.
+  if (problem_.physics.inertia && problem_.method.injectionInterval == 0) domain_->dropLocatedSeeds();
   const std::int64_t born = (releases(next) - releases(state)) * domain_->seedsHeld();
-  ParticleSet set{allocateParticles(from.count + born), from.count};
+  ParticleSet set = allocateParticles(from.count + born);
+  set.count = from.count;
   if (sorts(state) && progress.cellsSinceSort >= domain_->cellsBetweenSorts() && length == plan.step) {
-    domain_->sort(from, set.particles);
-    from = set;
+    from = sorted(from, set);
     progress.cellsSinceSort = 0;
   }
-  progress.cellsSinceSort += steps * length * domain_->scales().speed;
-  domain_->sweep({int(plan.stepsBefore(state.elapsed)), steps, state.steps, plan.step, length},
-                 from.particles, set);
+  progress.cellsSinceSort += steps * length * speed_;
+  const StepRange range{
+      plan.interval.begin, int(plan.stepsBefore(state.elapsed)), steps, state.steps, plan.step, length};
+  if (physics_) {
+    physics_->forgetSweeps();
+    physics_->sweep(range, from, set, 0);
+  } else {
+    domain_->sweep(range, from.particles, set);
+  }
   from = {};
   if (releases(next) > releases(state))
-    set = domain_->release(set, releases(state), releases(next), next.elapsed, next.steps - 1, plan.step);
+    set = withReleases(set, releases(state), releases(next),
+                       {end - length, 0, 1, next.steps - 1, plan.step, length});
   if (domain_->takeWindowMiss()) return std::nullopt;
+  if (physics_ && !physics_->record(progress.record)) {
+    set = {};
+    return tryStep(state, steps, length, end);
+  }
   set = domain_->migrated(set);
   next.buffers = {set.particles};
+  for (const ParticleColumn& column : set.carried) next.buffers.push_back(column.tuples);
   progress.particleCount = set.count;
   next.details = progress;
   return next;
 }
 
 // A growing set of particles gets one of a few capacities, so that the pool can reuse its buffers.
-Buffer ParticleSolver::allocateParticles(std::int64_t count) const {
+ParticleSet ParticleSolver::allocateParticles(std::int64_t count) const {
   State end;
   end.elapsed = infinity<double>;
   std::int64_t room = domain_->isDistributed() ? roundedCapacity(count) : this->count(end);
   while (!domain_->isDistributed() && room / 2 >= count) room /= 2;
-  return context_.device().pool().allocate(room * domain_->particleBytes());
+  MemoryPool& pool = context_.device().pool();
+  ParticleSet set{pool.allocate(room * domain_->particleBytes()), 0};
+  for (const std::size_t bytes : problem_.physics.carriedBytes(domain_->valueBytes()))
+    set.carried.push_back({pool.allocate(room * bytes), bytes});
+  return set;
+}
+
+ParticleSet ParticleSolver::heldIn(const State& state) const {
+  ParticleSet set{state.buffers.front(), detailsOf<ParticleProgress>(state).particleCount};
+  for (const std::size_t bytes : problem_.physics.carriedBytes(domain_->valueBytes()))
+    set.carried.push_back({state.buffers[1 + set.carried.size()], bytes});
+  return set;
 }
 
 // Also loads the input interval that led to the state, so that no later time step has to be read.
 ParticleSet ParticleSolver::particlesOf(const State& state) {
-  const auto& progress = detailsOf<ParticleProgress>(state);
-  const double step = planAfter(progress.beginOfLastInterval).step;
-  if (!state.buffers.empty()) return {state.buffers.front(), progress.particleCount};
-  return domain_->release({allocateParticles(releases(state) * domain_->seedsHeld()), 0}, 0, releases(state),
-                          state.elapsed, state.steps - 1, step);
+  const double step = planAfter(detailsOf<ParticleProgress>(state).beginOfLastInterval).step;
+  if (!state.buffers.empty()) return heldIn(state);
+  return withReleases(allocateParticles(releases(state) * domain_->seedsHeld()), 0, releases(state),
+                      {0, 0, 1, -1, step, 0});
 }
 
 ParticleSnapshot ParticleSolver::snapshot(const State& state) {
-  return {*domain_, owners_, particlesOf(state), state.elapsed, count(state)};
+  return {*domain_,
+          owners_,
+          particlesOf(state),
+          state.elapsed,
+          count(state),
+          physics_.get(),
+          detailsOf<ParticleProgress>(state).record,
+          state.lastStep};
 }
 
 }  // namespace kinema

@@ -17,6 +17,9 @@ class ParticleSolver final : public Simulation {
 public:
   /// The domain has the problem's method.
   ParticleSolver(Context& context, ParticleProblem problem, std::unique_ptr<ParticleDomain> domain);
+  ParticleSolver(const ParticleSolver&) = delete;
+  ParticleSolver& operator=(const ParticleSolver&) = delete;
+  ~ParticleSolver() override = default;
 
   State initialState() override;
   double stepEnd(const State& state) override;
@@ -36,7 +39,12 @@ private:
   std::int64_t releases(const State& state) const;
   bool sorts(const State& state) const;
   double reachOf(int steps, double length) const;
-  Buffer allocateParticles(std::int64_t count) const;
+  /// With room for `count` particles.
+  ParticleSet allocateParticles(std::int64_t count) const;
+  ParticleSet heldIn(const State& state) const;
+  ParticleSet sorted(const ParticleSet& from, const ParticleSet& to);
+  ParticleSet withReleases(const ParticleSet& set, std::int64_t first, std::int64_t end,
+                           const StepRange& last);
   ParticleSet particlesOf(const State& state);
   std::optional<State> tryStep(const State& state, int steps, double length, double end);
   State singleStep(const State& state, double length, double end);
@@ -45,7 +53,12 @@ private:
   ParticleProblem problem_;
   std::unique_ptr<ParticleDomain> domain_;
   SeedOwners owners_;
+  std::unique_ptr<ParticlePhysics> physics_;  ///< null for plain tracers
   std::optional<EqualSteps> plan_;
+  // These describe the plan's interval, in cells and units of time.
+  double speed_ = 0;
+  double spread_ = 0;
+  double slip_ = 0;
   int mostStepsPerSweep_ = 64;
 };
 

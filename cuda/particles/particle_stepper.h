@@ -6,20 +6,20 @@
 //   bool hasSolids();  bool isSolid(p);  bool owns(cell);  void setDirection(sign);
 //   Vec3 velocityAfter(p, move, weight, inSolid);  // at p + move; `weight` is that of the later time step
 //   Real inCells(p, move);                         // the length of a move
-//   Vec3 stretched(p, move);                       // a move of the same true length at p
-//   Arrival travel(p&, move, negligible);          // moves p in a straight line, up to a wall
-//   Arrival wander(p&, move);                      // the same for a random move
+//   Arrival travel(p&, move, negligible);          // moves a tracer in a straight line, and along walls
 //
 // A motion law, such as TracerMotion, has:
 //
 //   Vec3 displacement(flow, clock, p, elapsed, step, error&);
-//   Vec3 randomDisplacement(flow, p, length, stepNumber);
+//
+// A law that has a state, or its own way with walls, is a mover like PlainMover (see physics/traveller.h).
 #pragma once
 
 #include <cfloat>
 
-#include "particles/particle.h"
+#include "particles/obstacles.h"
 #include "particles/releases.h"
+#include "time/input_clock.h"
 
 namespace kinema {
 
@@ -29,6 +29,12 @@ struct FlowClock {
   double intervalBegin;
   double weightAtBegin;
   double weightRate;
+
+  static FlowClock over(const InputInterval& interval) {
+    const bool changes = interval.first != interval.second;
+    return {interval.begin, interval.weightAtBegin,
+            changes ? (1 - interval.weightAtBegin) / (interval.end - interval.begin) : 0};
+  }
 
   KINEMA_HOST_DEVICE Real weightAt(double elapsed) const {
     return Real(weightAtBegin + weightRate * (elapsed - intervalBegin));
@@ -40,6 +46,15 @@ inline constexpr double velocityRoundOff = 1e-6;
 
 /// No step is cut finer than this many substeps, so every step terminates whatever the flow does.
 inline constexpr int mostSubsteps = 1024;
+
+/// The next part of a step of `length`, if what is `left` of it needs this many.
+template <class Real>
+KINEMA_HOST_DEVICE Real nextPart(Real left, Real length, Real parts) {
+  return parts > 1 ? smaller(left, larger(left / std::ceil(parts), length / mostSubsteps)) : left;
+}
+
+/// A move of at most this many cells is taken as straight, and as steady.
+inline constexpr double straightEnough = 1. / 32;
 
 template <class Flow, class MotionLaw>
 struct ParticleStepper {
@@ -53,46 +68,61 @@ struct ParticleStepper {
   Real tolerance;   ///< of a substep's error, in cells; 0 unless the method is adaptive
   Real stillSpeed;  ///< flow through a wall that is slower than this is round-off
 
-  /// Follows the flow. The step is divided where its error is too large, near solids, and to find a crossing.
+  struct PlainMover {
+    const ParticleStepper& stepper;
+
+    KINEMA_HOST_DEVICE double birthOf(const P& p) const { return stepper.releases.birthOf(p.id()); }
+    KINEMA_HOST_DEVICE static Real finestShare() { return Real(1) / mostSubsteps; }
+    KINEMA_HOST_DEVICE Vec3<Real> displacement(const P& p, double elapsed, Real step,
+                                               Vec3<Real>& error) const {
+      return stepper.motion.displacement(stepper.flow, stepper.clock, p, elapsed, step, error);
+    }
+    /// A particle that is still moving and has gone only a fraction of the way has rebounded.
+    KINEMA_HOST_DEVICE Arrival<Real> travel(P& p, const Vec3<Real>& move, Real step) const {
+      return stepper.flow.travel(p, move, stepper.stillSpeed * step);
+    }
+    /// The latest displacement and travel, from `from` to `to`, stand.
+    KINEMA_HOST_DEVICE static void accept(const P& /*from*/, const P& /*to*/, Real /*fraction*/) {}
+  };
+
+  /// Follows the flow.
   KINEMA_OUT_OF_LINE P drift(P p, double elapsed, Real length) const {
-    constexpr Real straightEnough = Real(1) / 32;  // cells
-    if (flow.isSolid(p)) p.stop(ParticleStatus::StoppedAtSolid, elapsed - releases.birthOf(p.id()));
-    // A step that underflowed to 0 would never end.
-    const Real shortest = larger(length / mostSubsteps, Real(sizeof(Real) == 4 ? FLT_MIN : DBL_MIN));
+    PlainMover mover{*this};
+    if (flow.isSolid(p)) p.stop(ParticleStatus::StoppedAtSolid, elapsed - mover.birthOf(p));
+    return follow(p, elapsed, length, mover);
+  }
+
+  /// The step is divided where its error is too large, near solids, and to find where it meets a wall.
+  template <class Mover>
+  KINEMA_HOST_DEVICE P follow(P p, double elapsed, Real length, Mover& mover) const {
     Real wanted = length;
     for (Real done = 0; p.moves() && done < length;) {
+      // A step that underflowed to 0 would never end.
+      const Real shortest = larger(length * mover.finestShare(), Real(sizeof(Real) == 4 ? FLT_MIN : DBL_MIN));
+      wanted = larger(wanted, shortest);
       const bool isLast = wanted >= length - done;
       const Real step = isLast ? length - done : wanted;
       Vec3<Real> error{};
-      const Vec3<Real> move = motion.displacement(flow, clock, p, elapsed + done, step, error);
+      const Vec3<Real> move = mover.displacement(p, elapsed + done, step, error);
       const Real cells = flow.inCells(p, move);
       const Real excess = tolerance > 0 ? flow.inCells(p, error) / tolerance : 0;
       const Real change = excess > 0 ? Real(0.8) / std::sqrt(std::sqrt(excess)) : 2;
 
       P moved = p;
-      const Arrival<Real> arrival = flow.travel(moved, move, stillSpeed * step);
+      const Arrival<Real> arrival = mover.travel(moved, move, step);
       const bool stops = arrival.status != ParticleStatus::Moving;
       const bool isTooLong =
-          arrival.isRough || (stops && cells > straightEnough) || (flow.hasSolids() && cells > 1);
+          arrival.isRough || (stops && cells > Real(straightEnough)) || (flow.hasSolids() && cells > 1);
       if ((isTooLong || excess > 1) && step > shortest) {
-        wanted = larger(shortest, step * clampTo(change, Real(0.2), isTooLong ? Real(0.5) : 1));
+        wanted = step * clampTo(change, Real(0.2), isTooLong ? Real(0.5) : 1);
         continue;
       }
+      if (stops) moved.stop(arrival.status, elapsed + done + arrival.fraction * step - mover.birthOf(p));
+      mover.accept(p, moved, arrival.fraction);
       p = moved;
-      if (stops) p.stop(arrival.status, elapsed + done + arrival.fraction * step - releases.birthOf(p.id()));
-      done = isLast ? length : done + step;
+      done = isLast && arrival.fraction == 1 ? length : done + arrival.fraction * step;
       const bool mayGrow = !flow.hasSolids() || cells < Real(0.5);
-      wanted = larger(shortest, step * smaller(change, mayGrow ? Real(1.5) : 1));
-    }
-    return p;
-  }
-
-  /// The random walk's part of a step.
-  KINEMA_OUT_OF_LINE P randomWalk(P p, double elapsed, Real length, std::int64_t stepNumber) const {
-    const Vec3<Real> move = motion.randomDisplacement(flow, p, length, stepNumber);
-    const Arrival<Real> arrival = flow.wander(p, move);
-    if (arrival.status != ParticleStatus::Moving) {
-      p.stop(arrival.status, elapsed + arrival.fraction * length - releases.birthOf(p.id()));
+      wanted = step * smaller(change, mayGrow ? Real(1.5) : 1);
     }
     return p;
   }

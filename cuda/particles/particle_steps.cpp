@@ -28,13 +28,13 @@ int usualParticleHalo(ParticleIntegrator integrator) {
 }
 
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
-                          const FlowScales& flow, double spread) {
+                          const FlowScales& flow, double spread, double slip) {
   const ParticleMethod& method = problem.method;
   const double duration = std::abs(method.duration);
   if (duration == 0) return 1;
   const StepRule rule = ruleOf(method.integrator);
-  const double longest = std::min(
-      {rule.largestStrain / flow.shear, mostCellsCrossed / flow.speed, std::pow(widestWalk / spread, 2)});
+  const double longest = std::min({rule.largestStrain / flow.shear, mostCellsCrossed / (flow.speed + slip),
+                                   std::pow(widestWalk / spread, 2)});
 
   double step = method.timeStep;
   if (step == 0) {
@@ -50,14 +50,20 @@ double chooseParticleStep(const ParticleProblem& problem, const InputInterval& i
   if (std::isfinite(length)) step = length / piecesOf(length, step, 1e-4);
   if (step > 0) step /= piecesOf(step, longest, 1e-6);
 
-  checkStepCount(problem.clock.intervalsWithin(duration),
-                 "each of the input's time steps takes one, every time round");
+  const PhysicsProblem& physics = problem.physics;
+  checkStepCount(
+      std::max({problem.clock.intervalsWithin(duration), physics.arrayClock.intervalsWithin(duration),
+                physics.wind ? physics.wind->clock.intervalsWithin(duration) : 0}),
+      "each of the input's time steps takes one, every time round");
   // A very short interval forces a short step, which says nothing about the rest of the run.
   if (1.5 * step > length) return step;
   const bool userChose = method.timeStep > 0 && method.timeStep <= longest;
   checkStepCount(step > 0 ? (duration - interval.begin) / step : infinity<double>,
                  userChose ? concat("TimeStep is only ", method.timeStep)
-                           : concat(spread > 0 ? "the flow and Diffusivity allow" : "the fastest flow allows",
+                           : concat(slip > flow.speed ? "Gravity or InitialVelocityArray allows"
+                                    : spread > 0      ? "the flow and Diffusivity allow"
+                                    : physics.slips() ? "the flow, DriftVelocity and the wind allow"
+                                                      : "the fastest flow allows",
                                     " steps of only ", step));
   return step;
 }

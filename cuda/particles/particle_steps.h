@@ -15,10 +15,10 @@ struct StepRule {
 
 StepRule ruleOf(ParticleIntegrator integrator);
 
-/// The length of the equal steps that cross the interval. `spread` is ParticleDomain::walkSpread. Throws
-/// Error if the run would take too many.
+/// The length of the equal steps that cross the interval. `spread` is ParticlePhysics::walkSpread, and
+/// `slip` is fastestSlip. Throws Error if the run would take too many.
 double chooseParticleStep(const ParticleProblem& problem, const InputInterval& interval,
-                          const FlowScales& flow, double spread);
+                          const FlowScales& flow, double spread, double slip);
 
 /// A halo width that is enough for an automatic step, and usually for a few in a row.
 int usualParticleHalo(ParticleIntegrator integrator);

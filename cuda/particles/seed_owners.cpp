@@ -28,7 +28,7 @@ int SeedOwners::ownerOf(std::uint32_t seed) const {
 }
 
 std::vector<Buffer> SeedOwners::send(const std::vector<std::uint32_t>& ids,
-                                     const std::vector<Column>& columns) const {
+                                     const std::vector<ParticleColumn>& columns) const {
   std::vector<int> owners(ids.size());
   std::vector<std::uint32_t> places(ids.size());  // indices in the owner's output
   for (std::size_t n = 0; n < ids.size(); ++n) {

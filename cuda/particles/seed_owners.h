@@ -5,6 +5,7 @@
 
 #include "core/buffer.h"
 #include "core/ranks.h"
+#include "particles/particle_set.h"
 #include "particles/releases.h"
 
 namespace kinema {
@@ -15,21 +16,16 @@ SeedRange evenPart(std::int64_t count, const Ranks& ranks);
 /// Seeds are numbered in the order of the ranks.
 class SeedOwners {
 public:
-  /// Values in host memory, one tuple a particle.
-  struct Column {
-    Buffer tuples;
-    std::size_t tupleBytes;
-  };
-
   /// Collective.
   SeedOwners(Ranks& ranks, std::int64_t ownSeeds);
 
   SeedRange own() const;
   int ownerOf(std::uint32_t seed) const;
 
-  /// Collective. The columns' tuples are in the order of `ids`. Returns the columns of the particles whose
-  /// seeds this rank owns, sorted by id.
-  std::vector<Buffer> send(const std::vector<std::uint32_t>& ids, const std::vector<Column>& columns) const;
+  /// Collective. The columns' tuples are on the host, in the order of `ids`. Returns the columns of the
+  /// particles whose seeds this rank owns, sorted by id.
+  std::vector<Buffer> send(const std::vector<std::uint32_t>& ids,
+                           const std::vector<ParticleColumn>& columns) const;
 
 private:
   Ranks& ranks_;

@@ -89,7 +89,9 @@ Draw onFacets(const std::vector<InletFacet>& facets) {
 ParticleSet releasedAt(Context& context, ParticleDomain& domain, const Buffer& points, const SeedRange& own) {
   domain.setSeeds(points, own);
   const Buffer room = context.device().pool().allocate(domain.seedsHeld() * domain.particleBytes());
-  return domain.release({room, 0}, 0, 1, 0, 0, 0);
+  ParticleSet set = domain.release({room, 0}, 0, 1);
+  domain.catchUp(set, 0, 0, 0, 0);
+  return set;
 }
 
 /// Collective. Each candidate's chance, up to a factor: 0 outside the fluid.

@@ -17,6 +17,7 @@
 #include "particles/particle_domain.h"
 #include "particles/particle_migration.h"
 #include "particles/particle_steps.h"
+#include "particles/physics/particle_physics.h"
 
 namespace kinema {
 
@@ -31,7 +32,6 @@ struct ReleaseParticles {
   typename View::P* particles;
   std::uint32_t firstId;
   double elapsed;
-  std::int64_t stepNumber;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     auto p = particles[index];
@@ -41,8 +41,6 @@ struct ReleaseParticles {
     const double birth = stepper.releases.birthOf(p.id());
     const auto age = typename View::Real(elapsed - birth);
     if (age > 0 && p.moves()) p = view.drifted(p, birth, age);
-    if (age > 0 && p.moves() && stepper.motion.hasRandomWalk())
-      p = stepper.randomWalk(p, birth, age, stepNumber);
     particles[index] = p;
   }
 };
@@ -56,18 +54,25 @@ public:
   std::size_t valueBytes() const override { return sizeof(Real); }
   std::size_t particleBytes() const override { return sizeof(P); }
 
+  std::unique_ptr<ParticlePhysics> makePhysics(const ParticleProblem& problem) override {
+    return makePhysicsOn(context_, *this, problem);
+  }
+
   // A new particle starts on the rank that holds its seed, then migrates to the rank that owns its cell, and
   // only there takes its first step.
-  ParticleSet release(const ParticleSet& set, std::int64_t first, std::int64_t end, double elapsed,
-                      std::int64_t stepNumber, double step) override {
+  ParticleSet release(const ParticleSet& set, std::int64_t first, std::int64_t end) override {
+    const std::int64_t born = (end - first) * seedsHeld();
     create(first, end - first, set.particles.as<P>() + set.count);
-    const std::int64_t skipped = isDistributed() ? 0 : set.count;
-    ParticleSet all = migrated({set.particles, set.count + (end - first) * seedsHeld()});
-    forEachItem(context_, all.count - skipped,
-                ReleaseParticles<View>{view(), all.particles.as<P>() + skipped,
-                                       std::uint32_t(first * seeds_.all), elapsed, stepNumber},
+    for (const ParticleColumn& column : set.carried) zeroTuples(context_, column, set.count, born);
+    return migrated({set.particles, set.count + born, set.carried});
+  }
+
+  void catchUp(const ParticleSet& set, std::int64_t skipped, std::int64_t first, double elapsed,
+               double step) override {
+    forEachItem(context_, set.count - skipped,
+                ReleaseParticles<View>{view(), set.particles.as<P>() + skipped,
+                                       std::uint32_t(first * seeds_.all), elapsed},
                 {generalStepWork, costFactorOf(generalStepWork, step)});
-    return all;
   }
 
   bool takeWindowMiss() override {
@@ -93,7 +98,7 @@ public:
     }
     const bool wraps = kind != PositionKind::Unwrapped;
     const std::size_t pointBytes = wraps ? sizeof(Vec3<Real>) : sizeof(Vec3d);
-    std::vector<SeedOwners::Column> columns{{device.pool().allocate(set.count * pointBytes), pointBytes}};
+    std::vector<ParticleColumn> columns{{device.pool().allocate(set.count * pointBytes), pointBytes}};
     if (kind == PositionKind::WrappedWithLaps)
       columns.push_back({device.allocate<std::uint32_t>(set.count), sizeof(std::uint32_t)});
     const Buffer& points = columns[0].tuples;
@@ -106,16 +111,9 @@ public:
   }
 
   ParticleMotion motionOf(const ParticleSet& set, const SeedOwners& owners, double elapsed) override {
-    std::vector<SeedOwners::Column> columns;
-    for (const std::size_t bytes :
-         {sizeof(Vec3<Real>), sizeof(Real), sizeof(ParticleStatus), sizeof(std::int16_t)})
-      columns.push_back({context_.device().pool().allocate(set.count * bytes), bytes});
-    forEachItem(context_, set.count,
-                ExportMotion<View>{shown(set, elapsed), columns[0].tuples.as<Vec3<Real>>(),
-                                   columns[1].tuples.as<Real>(), columns[2].tuples.as<ParticleStatus>(),
-                                   columns[3].tuples.as<std::int16_t>()});
-    const std::vector<Buffer> sent = toOwners(set, owners, columns);
-    return {sent[0], sent[1], sent[2], sent[3]};
+    return exportMotion(set, owners, [&](auto... arrays) {
+      forEachItem(context_, set.count, ExportMotion<View>{shown(set, elapsed), arrays...});
+    });
   }
 
   Buffer cellWidthsAt(const ParticleSet& set, const SeedOwners& owners) override {
@@ -145,7 +143,7 @@ public:
         const ParticleSet& visited = rounds.visited();
         block.columns.push_back(sampled({frozen, visited.particles.as<P>(), 0, false}, visited.count, array));
       }
-      for (SeedOwners::Column& column : block.columns)
+      for (ParticleColumn& column : block.columns)
         column.tuples = readableOnHost(context_.device(), column.tuples);
       blocks.push_back(isDistributed() ? sendToOwners(context_.ranks(), owners, block) : block);
       checkLinesFit(bytes += blocks.back().bytes(), settings);
@@ -153,44 +151,29 @@ public:
     return blocks;
   }
 
-protected:
-  SteppedDomain(Context& context, const ParticleMethod& method, bool isDistributed)
-      : context_(context), method_(method) {
-    if (isDistributed) windowMiss_ = context.device().upload(std::vector<std::uint32_t>{0});
-  }
-
+  // The rest is for the physics that moves particles through this domain.
   virtual View view() const = 0;
-  /// Writes the particles of these releases. They need not be in this rank's cells.
-  virtual void create(std::int64_t firstRelease, std::int64_t releases, P* to) = 0;
-  /// See migrate.
-  virtual int sendHome(P& p) const = 0;
-  /// The most parts that a step of this length is likely to be divided into, unless it is adaptive.
-  virtual double partsOfStep(double length) const = 0;
+  /// The random walk's standard deviation after a unit of time, as the flow's `stretched` takes it.
+  virtual Vec3d spreads() const = 0;
+  /// How many cells the flow's `layerOf` counts.
+  virtual std::int64_t layerCount() const = 0;
+  virtual bool hasShortPath() const = 0;
+  /// 0 unless the hardware interpolates.
+  virtual std::uint64_t texture(int /*end*/) const { return 0; }
+  /// `slips` if particles may outrun the fluid.
+  virtual PartRule<Real> partRule(bool slips) const = 0;
 
-  /// Null if one rank has the whole domain.
-  std::uint32_t* windowMiss() const { return windowMiss_.as<std::uint32_t>(); }
-
-  /// Fills in all but the flow, and the random walk's spread. `speed` is the fastest, in the flow's units.
-  template <class Stepper>
-  void describeMethod(Stepper& stepper, double speed) const {
-    const bool changes = interval_.first != interval_.second;
-    stepper.motion.tableau = tableauOf<Real>(method_.integrator);
-    stepper.motion.direction = method_.duration < 0 ? -1 : 1;
-    stepper.motion.randomSeed = method_.randomSeed;
-    stepper.clock = {interval_.begin, interval_.weightAtBegin,
-                     changes ? (1 - interval_.weightAtBegin) / (interval_.end - interval_.begin) : 0};
-    stepper.releases = {seeds_.all, method_.injectionInterval};
-    stepper.tolerance = Real(method_.integrator == ParticleIntegrator::Rk45 ? method_.tolerance : 0);
-    stepper.stillSpeed = Real(velocityRoundOff * speed);
-  }
-
-  /// For the worst case: RK45 divides a step as often as its error requires.
-  double costFactorOf(double usualWork, double length) const {
-    constexpr double mostParts = mostSubsteps;
-    const double parts =
-        method_.integrator == ParticleIntegrator::Rk45 ? mostParts : std::min(mostParts, partsOfStep(length));
-    return device::launchCostFactor(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
-                                    parts * generalStepWork);
+  /// Calls `write(velocities, ages, statuses, exitPatches)` with room for them on the device.
+  template <class Write>
+  ParticleMotion exportMotion(const ParticleSet& set, const SeedOwners& owners, const Write& write) const {
+    std::vector<ParticleColumn> columns;
+    for (const std::size_t bytes :
+         {sizeof(Vec3<Real>), sizeof(Real), sizeof(ParticleStatus), sizeof(std::int16_t)})
+      columns.push_back({context_.device().pool().allocate(set.count * bytes), bytes});
+    write(columns[0].tuples.as<Vec3<Real>>(), columns[1].tuples.as<Real>(),
+          columns[2].tuples.as<ParticleStatus>(), columns[3].tuples.as<std::int16_t>());
+    const std::vector<Buffer> sent = toOwners(set, owners, columns);
+    return {sent[0], sent[1], sent[2], sent[3]};
   }
 
   /// Calls `launch(steps, from, cost)` for runs of the steps that are short enough for one launch each.
@@ -212,6 +195,54 @@ protected:
     return {view(), set.particles.as<P>(), elapsed, !isDistributed()};
   }
 
+  /// Takes columns on the device, in the order that `shown` gives, to the ranks that own the particles'
+  /// seeds.
+  std::vector<Buffer> toOwners(const ParticleSet& set, const SeedOwners& owners,
+                               std::vector<ParticleColumn> columns) const {
+    std::vector<Buffer> tuples = onHost(columns);
+    if (!isDistributed()) return tuples;
+    const Buffer particles = readableOnHost(context_.device(), set.particles);
+    std::vector<std::uint32_t> ids(set.count);
+    for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<P>()[n].id();
+    return owners.send(ids, columns);
+  }
+
+protected:
+  SteppedDomain(Context& context, const ParticleMethod& method, bool isDistributed)
+      : context_(context), method_(method) {
+    if (isDistributed) windowMiss_ = context.device().upload(std::vector<std::uint32_t>{0});
+  }
+
+  /// Writes the particles of these releases. They need not be in this rank's cells.
+  virtual void create(std::int64_t firstRelease, std::int64_t releases, P* to) = 0;
+  /// See migrate.
+  virtual int sendHome(P& p) const = 0;
+  /// The most parts that a step of this length is likely to be divided into, unless it is adaptive.
+  virtual double partsOfStep(double length) const = 0;
+
+  /// Null if one rank has the whole domain.
+  std::uint32_t* windowMiss() const { return windowMiss_.as<std::uint32_t>(); }
+
+  /// Fills in all but the flow. `speed` is the fastest, in the flow's units.
+  template <class Stepper>
+  void describeMethod(Stepper& stepper, double speed) const {
+    stepper.motion.tableau = tableauOf<Real>(method_.integrator);
+    stepper.motion.direction = method_.duration < 0 ? -1 : 1;
+    stepper.clock = FlowClock<Real>::over(interval_);
+    stepper.releases = {seeds_.all, method_.injectionInterval};
+    stepper.tolerance = Real(method_.integrator == ParticleIntegrator::Rk45 ? method_.tolerance : 0);
+    stepper.stillSpeed = Real(velocityRoundOff * speed);
+  }
+
+  /// For the worst case: RK45 divides a step as often as its error requires.
+  double costFactorOf(double usualWork, double length) const {
+    constexpr double mostParts = mostSubsteps;
+    const double parts =
+        method_.integrator == ParticleIntegrator::Rk45 ? mostParts : std::min(mostParts, partsOfStep(length));
+    return device::launchCostFactor(context_.device().traits(), std::is_same_v<Real, double>, usualWork,
+                                    parts * generalStepWork);
+  }
+
   Context& context_;
   const ParticleMethod method_;
   InputInterval interval_;
@@ -219,8 +250,8 @@ protected:
   SeedRange seeds_{};
 
 private:
-  SeedOwners::Column sampled(const ShownParticles<View>& particles, std::int64_t count,
-                             const SampledArray& array) {
+  ParticleColumn sampled(const ShownParticles<View>& particles, std::int64_t count,
+                         const SampledArray& array) {
     const auto components = int(array.planes.size());
     const Buffer tuples = context_.device().template allocate<Real>(count * components);
     for (int c = 0; c < components; ++c) {
@@ -231,24 +262,12 @@ private:
     return {tuples, components * sizeof(Real)};
   }
 
-  std::vector<Buffer> onHost(std::vector<SeedOwners::Column>& columns) const {
+  std::vector<Buffer> onHost(std::vector<ParticleColumn>& columns) const {
     std::vector<Buffer> tuples;
     tuples.reserve(columns.size());
-    for (SeedOwners::Column& column : columns)
+    for (ParticleColumn& column : columns)
       tuples.push_back(column.tuples = readableOnHost(context_.device(), column.tuples));
     return tuples;
-  }
-
-  /// Takes columns on the device, in the order that `shown` gives, to the ranks that own the particles'
-  /// seeds.
-  std::vector<Buffer> toOwners(const ParticleSet& set, const SeedOwners& owners,
-                               std::vector<SeedOwners::Column> columns) const {
-    std::vector<Buffer> tuples = onHost(columns);
-    if (!isDistributed()) return tuples;
-    const Buffer particles = readableOnHost(context_.device(), set.particles);
-    std::vector<std::uint32_t> ids(set.count);
-    for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<P>()[n].id();
-    return owners.send(ids, columns);
   }
 
   Buffer windowMiss_;
@@ -258,8 +277,6 @@ private:
 #define KINEMA_STEPPED_DOMAIN_ON_DEVICE(View)                           \
   KINEMA_FOR_EACH_ON_DEVICE(ReleaseParticles<View>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(MarkOutgoing<decltype(View::stepper.flow)>) \
-  KINEMA_FOR_EACH_ON_DEVICE(PickParticles<View::P>)                     \
-  KINEMA_FOR_EACH_ON_DEVICE(CopyItems<View::P>)                         \
   KINEMA_FOR_EACH_ON_DEVICE(ExportPositions<View>)                      \
   KINEMA_FOR_EACH_ON_DEVICE(ExportMotion<View>)                         \
   KINEMA_FOR_EACH_ON_DEVICE(ExportCellWidths<View>)                     \

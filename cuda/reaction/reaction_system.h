@@ -72,7 +72,7 @@ private:
   ReactionPasses<Real> passes_;
   std::unique_ptr<Advector<Real>> advector_;
   std::optional<FlowGeometry<Real>> inlets_;
-  std::vector<Bounds<Real>> inflowRanges_;
+  std::vector<ValueBounds<Real>> inflowRanges_;
   std::vector<ValueRange> inputRanges_;
   InputInterval interval_;
   InputInterval smooth_;  ///< the part of that in which the conditions do not switch

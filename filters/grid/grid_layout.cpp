@@ -65,16 +65,6 @@ Axis axisFrom(const IndexAxis& source, bool onCells, const std::array<Boundary, 
   return axis;
 }
 
-double anisotropyAlong(const IndexAxis& source, const GridOptions& options) {
-  const double own = options.anisotropy[source.worldAxis];
-  for (int w = 0; w < 3; ++w) {
-    if (std::abs(source.direction[w]) < 1e-3 || options.anisotropy[w] == own) continue;
-    throw Error("Anisotropy is along X, Y and Z, and this grid's axes are turned away from those. ",
-                "Apply Resample To Image first, or set Anisotropy to 1, 1, 1.");
-  }
-  return own;
-}
-
 /// Makes longitude periodic if the grid goes all the way round, unless the user chose other boundaries.
 /// Returns whether its ends repeat.
 bool closeSeam(Axis& axis, const IndexAxis& source, bool userSaysEndsRepeat) {
@@ -89,6 +79,16 @@ bool closeSeam(Axis& axis, const IndexAxis& source, bool userSaysEndsRepeat) {
 }
 
 }  // namespace
+
+double anisotropyAlong(const IndexAxis& source, const std::array<double, 3>& factors) {
+  const double own = factors[source.worldAxis];
+  for (int w = 0; w < 3; ++w) {
+    if (std::abs(source.direction[w]) < 1e-3 || factors[w] == own) continue;
+    throw Error("Anisotropy is along X, Y and Z, and this grid's axes are turned away from those. ",
+                "Apply Resample To Image first, or set Anisotropy to 1, 1, 1.");
+  }
+  return own;
+}
 
 void GridOptions::checkPeriodicPairs() const {
   for (int w = 0; w < 3; ++w) {
@@ -128,7 +128,7 @@ GridLayout::GridLayout(const GridShape& shape, bool cells, const GridOptions& op
     Axis& axis = grid.axes[a] =
         axisFrom(source, onCells, {options.boundaries[lowFace], options.boundaries[lowFace ^ 1]});
 
-    axis.anisotropy = anisotropyAlong(source, options);
+    axis.anisotropy = anisotropyAlong(source, options.anisotropy);
     bool endsRepeat = options.periodicEndsRepeat;
     if (options.isLongitudeLatitude && source.worldAxis == longitude) {
       grid.startsWithLongitude = true;

@@ -27,6 +27,10 @@ struct GridOptions {
   void checkPeriodicPairs() const;
 };
 
+/// Which of the factors along X, Y and Z holds along an axis. Throws Error if it lies between two that
+/// differ.
+double anisotropyAlong(const GridShape::IndexAxis& source, const std::array<double, 3>& factors);
+
 /// A dataset's points or cells as the engine sees them. Values keep their order in memory: axes with one
 /// sample are dropped, and an axis that descends is mirrored together with its velocity and its faces.
 struct GridLayout {

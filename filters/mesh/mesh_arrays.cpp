@@ -96,13 +96,11 @@ Buffer uploadForList(Context& context, const PreparedMesh& mesh, bool onCells, c
   return readableOnDevice(context.device(), mesh.halo()->extended(own, sizeof(Value), onCells));
 }
 
-std::vector<FoundArray> findSampled(const MeshBlocks& blocks, const std::string& name) {
+std::vector<FoundArray> findSampled(const MeshBlocks& blocks, const NamedArray& array) {
   std::vector<FoundArray> arrays;
   arrays.reserve(blocks.domain.size());
   for (const MeshBlock& block : blocks.domain) {
-    arrays.push_back(findIn(blocks, block, [&](vtkDataSet* data) {
-      return findArray(data, {name}, "SampledArrays", 1, VTK_INT_MAX);
-    }));
+    arrays.push_back(findIn(blocks, block, [&](vtkDataSet* data) { return array.findIn(data); }));
   }
   return arrays;
 }
@@ -283,13 +281,21 @@ MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh) const {
   return step;
 }
 
-int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const std::string& name) {
-  const std::vector<FoundArray> arrays = findSampled(blocks, name);
+SampleReader::Prepare NamedArray::prepare(const std::vector<double>& fillValues) const {
+  return
+      [toNan = fillValuesToNan({true, withoutZero(fillValues)}), then = convert](double* values, int count) {
+        toNan(values, count);
+        if (then) then(values, count);
+      };
+}
+
+int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const NamedArray& array) {
+  const std::vector<FoundArray> arrays = findSampled(blocks, array);
   const auto components =
       int(ranks.largest(arrays.empty() ? 0 : arrays.front().array->GetNumberOfComponents()));
   for (const FoundArray& found : arrays) {
     if (found.array->GetNumberOfComponents() != components)
-      throw Error("SampledArrays names '", name,
+      throw Error(array.property, " names '", array.selection.name,
                   "', whose number of components differs between blocks. Choose another.");
   }
   return components;
@@ -297,11 +303,11 @@ int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const std::string& 
 
 template <class Real>
 SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, PreparedMesh& mesh,
-                             const std::string& name, const std::vector<double>& fillValues) {
-  const int components = componentsOnMesh(context.ranks(), blocks, name);
-  const std::vector<FoundArray> arrays = findSampled(blocks, name);
-  SampledArray sampled{{}, agreeOnCells(context.ranks(), arrays, "The sampled array '" + name + "'")};
-  const SampleReader::Prepare toNan = fillValuesToNan({true, withoutZero(fillValues)});
+                             const NamedArray& array, const std::vector<double>& fillValues) {
+  const int components = componentsOnMesh(context.ranks(), blocks, array);
+  const std::vector<FoundArray> arrays = findSampled(blocks, array);
+  SampledArray sampled{{}, agreeOnCells(context.ranks(), arrays, "The array '" + array.selection.name + "'")};
+  const SampleReader::Prepare toNan = array.prepare(fillValues);
   std::vector<double> values(totalOf(blocks, sampled.onCells));
   for (int c = 0; c < components; ++c) {
     forEachRun(blocks, sampled.onCells,
@@ -319,9 +325,9 @@ SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, Prepare
 
 template MeshStep MeshMedium::upload<float>(Context&, const PreparedMesh&) const;
 template MeshStep MeshMedium::upload<double>(Context&, const PreparedMesh&) const;
-template SampledArray uploadMeshArray<float>(Context&, const MeshBlocks&, PreparedMesh&, const std::string&,
+template SampledArray uploadMeshArray<float>(Context&, const MeshBlocks&, PreparedMesh&, const NamedArray&,
                                              const std::vector<double>&);
-template SampledArray uploadMeshArray<double>(Context&, const MeshBlocks&, PreparedMesh&, const std::string&,
+template SampledArray uploadMeshArray<double>(Context&, const MeshBlocks&, PreparedMesh&, const NamedArray&,
                                               const std::vector<double>&);
 
 }  // namespace kinema

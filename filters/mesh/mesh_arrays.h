@@ -62,11 +62,25 @@ private:
   std::string label_;
 };
 
+/// An array of the input that is to be interpolated at particles.
+struct NamedArray {
+  ArraySelection selection;
+  const char* property;  ///< for messages
+  int mostComponents = VTK_INT_MAX;
+  /// If set, changes the values once fill values have become NaN.
+  SampleReader::Prepare convert{};
+
+  FoundArray findIn(vtkDataSet* data) const {
+    return findArray(data, selection, property, 1, mostComponents);
+  }
+  SampleReader::Prepare prepare(const std::vector<double>& fillValues) const;
+};
+
 /// How many components an array has in every block. Throws Error if it does not.
-int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const std::string& name);
+int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const NamedArray& array);
 
 template <class Real>
 SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, PreparedMesh& mesh,
-                             const std::string& name, const std::vector<double>& fillValues);
+                             const NamedArray& array, const std::vector<double>& fillValues);
 
 }  // namespace kinema

@@ -4,6 +4,19 @@
 
 namespace kinema {
 
+bool FlowInput::spans(int axis) const {
+  const std::vector<Vec3d> arms = star().arms;
+  return std::any_of(arms.begin(), arms.end(),
+                     [&](const Vec3d& arm) { return std::abs(arm[axis]) > 1e-9 * lengthOf(arm); });
+}
+
+int FlowInput::flatAxis() const {
+  for (int w = 0; w < 3; ++w) {
+    if (!spans(w) && spans((w + 1) % 3) && spans((w + 2) % 3)) return w;
+  }
+  return -1;
+}
+
 BoundaryPart FlowInput::partNamed(const std::string& name, const char* property) const {
   if (const auto patch = std::find(patchNames_.begin(), patchNames_.end(), name); patch != patchNames_.end())
     return {int(patch - patchNames_.begin()), -1};

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "filters/grid/grid_layout.h"
+#include "filters/mesh/mesh_arrays.h"
 #include "filters/pipeline/medium_series.h"
 #include "mesh/cell_list.h"
 #include "particles/output/point_ftle.h"
@@ -27,6 +27,10 @@ public:
   /// In the input's coordinates.
   const Bounds& bounds() const { return bounds_; }
   bool isInDegrees() const { return isInDegrees_; }
+  /// Whether particles can move along a world axis.
+  bool spans(int axis) const;
+  /// The one world axis that they cannot move along; else -1.
+  int flatAxis() const;
   const std::vector<std::string>& patchNames() const { return patchNames_; }
   /// Whether a patch's name says that it is a wall, and the flow was left to decide.
   virtual bool mayLeak(int /*patch*/) const { return false; }
@@ -48,12 +52,17 @@ public:
                                                const ParticleMethod& method) = 0;
 
   /// Throws Error if the input lacks the array.
-  virtual int componentsOf(const std::string& name) = 0;
+  virtual int componentsOf(const NamedArray& array) = 0;
   /// How many values one component of a sampled array takes on the device.
   virtual double samples() const = 0;
-  /// From the time step that a frame shows.
-  virtual SampledArray sampled(Context& context, bool usesDouble, const std::string& name,
-                               double elapsed) = 0;
+  /// How many cells have a diffusivity of their own.
+  virtual double layers() const { return samples(); }
+  /// From one of the input's time steps.
+  virtual SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) = 0;
+  /// One of SampledArrays, from the time step that a frame shows.
+  SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) {
+    return upload(context, usesDouble, {{name}, "SampledArrays"}, series().inputClock().stepShownAt(elapsed));
+  }
 
 protected:
   /// Calls `take(part, isWall)` for each name. Throws Error if one is unknown, or is in both lists.

@@ -49,17 +49,19 @@ Bounds boundsOf(const GridShape& shape) {
   return {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}};
 }
 
-GridInput::GridInput(std::unique_ptr<GridSeries> series, GridLayout layout, int haloWidth, bool isInDegrees,
-                     const BoundaryNames& names)
+GridInput::GridInput(std::unique_ptr<GridSeries> series, GridLayout layout, std::optional<int> haloWidth,
+                     bool isInDegrees, const BoundaryNames& names)
     : series_(std::move(series)), layout_(std::move(layout)) {
   problem_.placement = placementOf(series_->shape(), layout_);
-  layout_.distribute(series_->ranks(), haloWidth);
+  if (haloWidth) layout_.distribute(series_->ranks(), *haloWidth);
   problem_.grid = layout_.grid;
   problem_.patchOfFace = layout_.userFace;
   bounds_ = boundsOf(series_->shape());
   isInDegrees_ = isInDegrees;
   patchNames_.assign(sideNames.begin(), sideNames.end());
-  forEachNamed(names, [&](const BoundaryPart& part, bool isWall) { problem_.isWall[part.patch] = isWall; });
+  forEachNamed(names, [&](const BoundaryPart& part, bool isWall) {
+    problem_.choices[part.patch] = isWall ? FaceChoice::Wall : FaceChoice::Opening;
+  });
 }
 
 bool GridInput::needsDouble(bool seedsAreImplicit) const {
@@ -95,14 +97,13 @@ std::unique_ptr<ParticleDomain> GridInput::open(Context& context, bool usesDoubl
   return (usesDouble ? makeGridDomain<double> : makeGridDomain<float>)(context, std::move(problem), method);
 }
 
-int GridInput::componentsOf(const std::string& name) {
-  return findArray(series_->shownAt(0), {name}, "SampledArrays", 1, VTK_INT_MAX)
-      .array->GetNumberOfComponents();
+int GridInput::componentsOf(const NamedArray& array) {
+  return array.findIn(series_->shownAt(0)).array->GetNumberOfComponents();
 }
 
-SampledArray GridInput::sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) {
-  const FoundArray found = findArray(series_->shownAt(elapsed), {name}, "SampledArrays", 1, VTK_INT_MAX);
-  const SampleReader::Prepare toNan = fillValuesToNan({true, withoutZero(layout_.fillValues)});
+SampledArray GridInput::upload(Context& context, bool usesDouble, const NamedArray& array, int step) {
+  const FoundArray found = array.findIn(series_->atStep(step));
+  const SampleReader::Prepare toNan = array.prepare(layout_.fillValues);
   return {usesDouble ? uploadSamples<double>(context, series_->shape(), layout_, found, toNan)
                      : uploadSamples<float>(context, series_->shape(), layout_, found, toNan)};
 }

@@ -17,9 +17,10 @@ Bounds boundsOf(const GridShape& shape);
 
 class GridInput final : public FlowInput {
 public:
-  /// `layout` is that of the velocity's points or cells, on the whole grid.
-  GridInput(std::unique_ptr<GridSeries> series, GridLayout layout, int haloWidth, bool isInDegrees,
-            const BoundaryNames& names);
+  /// `layout` is that of the velocity's points or cells, on the whole grid. With no halo, every rank holds
+  /// all of it.
+  GridInput(std::unique_ptr<GridSeries> series, GridLayout layout, std::optional<int> haloWidth,
+            bool isInDegrees, const BoundaryNames& names);
 
   GridSeries& series() const override { return *series_; }
   const Grid& grid() const { return layout_.grid; }
@@ -35,9 +36,9 @@ public:
   std::unique_ptr<ParticleDomain> open(Context& context, bool usesDouble,
                                        const ParticleMethod& method) override;
 
-  int componentsOf(const std::string& name) override;
+  int componentsOf(const NamedArray& array) override;
   double samples() const override { return double(grid().count()); }
-  SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) override;
+  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) override;
 
 private:
   const std::unique_ptr<GridSeries> series_;

@@ -107,8 +107,9 @@ std::unique_ptr<ParticleDomain> MeshInput::open(Context& context, bool usesDoubl
   return usesDouble ? openIn<double>(context, method) : openIn<float>(context, method);
 }
 
-int MeshInput::componentsOf(const std::string& name) {
-  return componentsOnMesh(series_->ranks(), series_->shownAt(0), name);
+int MeshInput::componentsOf(const NamedArray& array) {
+  return componentsOnMesh(series_->ranks(), series_->checkedStep(series_->inputClock().stepShownAt(0)),
+                          array);
 }
 
 double MeshInput::samples() const {
@@ -116,10 +117,10 @@ double MeshInput::samples() const {
   return std::max(size.cells, 2 * size.points + size.centres);
 }
 
-SampledArray MeshInput::sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) {
-  const auto upload = usesDouble ? uploadMeshArray<double> : uploadMeshArray<float>;
-  return upload(context, series_->shownAt(elapsed), *series_->mesh(), name,
-                series_->selection().options.fillValues);
+SampledArray MeshInput::upload(Context& context, bool usesDouble, const NamedArray& array, int step) {
+  const auto uploadIn = usesDouble ? uploadMeshArray<double> : uploadMeshArray<float>;
+  return uploadIn(context, series_->checkedStep(step), *series_->mesh(), array,
+                  series_->selection().options.fillValues);
 }
 
 }  // namespace kinema

@@ -21,9 +21,10 @@ public:
   std::unique_ptr<ParticleDomain> open(Context& context, bool usesDouble,
                                        const ParticleMethod& method) override;
 
-  int componentsOf(const std::string& name) override;
+  int componentsOf(const NamedArray& array) override;
   double samples() const override;
-  SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) override;
+  double layers() const override { return series_->mesh()->size().simplices; }
+  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) override;
 
 private:
   template <class Real>

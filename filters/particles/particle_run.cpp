@@ -4,6 +4,7 @@
 
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/field_data.h"
+#include "filters/arrays/settings.h"
 #include "vtkShortArray.h"
 
 namespace kinema {
@@ -36,7 +37,8 @@ ParticleProblem problemOf(const ParticleRequest& request) {
           request.seedCount,
           {},
           request.seedShape,
-          request.star};
+          request.star,
+          request.physics};
 }
 
 ParticleProblem withSeeds(Device& device, const ParticleRequest& request) {
@@ -55,7 +57,7 @@ std::int64_t ParticleRequest::ownSeeds() const {
 
 double ParticleRequest::sampledComponents() const {
   double components = 0;
-  for (const std::string& name : sampledArrays) components += flow->componentsOf(name);
+  for (const std::string& name : sampledArrays) components += flow->componentsOf({{name}, "SampledArrays"});
   return components;
 }
 
@@ -65,6 +67,7 @@ Context& ParticleRequest::start(double extraValues, double extraHostBytes) const
     MemoryNeed need = particleMemoryNeed(problem, ownSeeds(), flow->parts(), usesDouble, device.isGpu());
     need.working += flow->bytesOn(device, usesDouble, method) +
                     extraValues * double(usesDouble ? sizeof(double) : sizeof(float));
+    if (wind) need.working += wind->bytesOn(device, usesDouble, {});
     need.usesDouble = usesDouble;
     need.frame += extraHostBytes;
     if (!device.isGpu()) need.working += extraHostBytes;
@@ -90,7 +93,9 @@ vtkSmartPointer<vtkDataArray> ParticleRun::wrap(const Buffer& tuples, int compon
 void ParticleRun::describeFates(vtkDataObject* output, const ParticleStatus* statuses,
                                 std::int64_t count) const {
   std::vector<std::int64_t> counts;
-  for (int status = 0; status <= int(ParticleStatus::SeededOutside); ++status)
+  const ParticleStatus last =
+      request_.physics.hasLifetimes() ? ParticleStatus::Unreleased : ParticleStatus::SeededOutside;
+  for (int status = 0; status <= int(last); ++status)
     counts.push_back(std::int64_t(
         context_.ranks().sum(double(std::count(statuses, statuses + count, ParticleStatus(status))))));
   setFieldCounts(output, "StatusCounts", counts);
@@ -142,6 +147,11 @@ void ParticleRun::reportNameClashes(const std::vector<std::string>& ownNames, vt
                  "' replaces the seeds' array of that name. Rename one of them to keep both."));
     }
   }
+}
+
+Vec3d checkedVector(const char* property, const double* values) {
+  for (int a = 0; a < 3; ++a) checkFinite(property, values[a]);
+  return {values[0], values[1], values[2]};
 }
 
 vtkSmartPointer<vtkDataArray> exitPatchArray(const std::int16_t* patches, std::int64_t count) {

@@ -19,6 +19,8 @@ struct ParticleRequest {
   SeedStar star{};
   std::int64_t seedCount = 0;  ///< on all ranks
   std::vector<std::string> sampledArrays{};
+  std::unique_ptr<FlowInput> wind{};  ///< must outlive the physics
+  PhysicsProblem physics{};
 
   std::int64_t ownSeeds() const;
   /// Of all the sampled arrays together. Throws Error if the input lacks one.
@@ -52,6 +54,9 @@ protected:
   const ParticleRequest request_;
   ParticleSolver solver_;
 };
+
+/// Throws Error unless all three are finite.
+Vec3d checkedVector(const char* property, const double* values);
 
 /// A copy, called ExitPatch.
 vtkSmartPointer<vtkDataArray> exitPatchArray(const std::int16_t* patches, std::int64_t count);

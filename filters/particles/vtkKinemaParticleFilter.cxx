@@ -51,24 +51,26 @@ void vtkKinemaParticleFilter::ClearOpenings() {
 }
 
 int vtkKinemaParticleFilter::FillInputPortInformation(int port, vtkInformation* info) {
-  if (port == 1) info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  if (port > 0) info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
   return this->Superclass::FillInputPortInformation(port, info);
 }
 
-void vtkKinemaParticleFilter::PassSeedRequest() {
-  if (!this->HasSeedSource()) return;
-  this->Input(1).readInformation();
-  this->Input(1).passRequest();
+void vtkKinemaParticleFilter::PassOptionalRequests() {
+  for (int port = 1; port < this->GetNumberOfInputPorts(); ++port) {
+    if (this->GetNumberOfInputConnections(port) == 0) continue;
+    this->Input(port).readInformation();
+    this->Input(port).passRequest();
+  }
 }
 
 void vtkKinemaParticleFilter::PassRequests() {
-  this->PassSeedRequest();
+  this->PassOptionalRequests();
   this->Input().passRequest();
 }
 
 int vtkKinemaParticleFilter::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                                                  vtkInformationVector* outputs) {
-  this->PassSeedRequest();
+  this->PassOptionalRequests();
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 

@@ -77,7 +77,7 @@ protected:
   kinema::ParticleRequest MakeRequest(vtkDataObject* input, const kinema::RunSettings& settings,
                                       bool seedsAreDouble, bool seedsAreImplicit = false);
 
-  /// Passes the request on to both inputs.
+  /// Passes the request on to every input.
   void PassRequests();
 
   /// A mesh as its reader gives it; a grid as the superclass does.
@@ -89,13 +89,14 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
 
-private:
   kinema::MeshSelection GetMeshSelection() const;
+
+private:
   std::unique_ptr<kinema::FlowInput> OpenGrid(vtkDataObject* input, const kinema::RunSettings& settings,
                                               int haloWidth);
   std::unique_ptr<kinema::FlowInput> OpenMesh(vtkDataObject* input, const kinema::RunSettings& settings,
                                               int haloWidth);
-  void PassSeedRequest();
+  void PassOptionalRequests();
 
   int Integrator = INTEGRATOR_RK4;
   double Tolerance = 1e-5;

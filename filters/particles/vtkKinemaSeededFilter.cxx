@@ -6,16 +6,8 @@
 #include "filters/particles/particle_run.h"
 #include "vtkInformation.h"
 
+using kinema::checkedVector;
 using kinema::Error;
-
-namespace {
-
-kinema::Vec3d checkedVector(const char* property, const double* values) {
-  for (int a = 0; a < 3; ++a) kinema::checkFinite(property, values[a]);
-  return {values[0], values[1], values[2]};
-}
-
-}  // namespace
 
 void vtkKinemaSeededFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
@@ -55,7 +47,7 @@ int vtkKinemaSeededFilter::FillOutputPortInformation(int, vtkInformation* info) 
 }
 
 std::string vtkKinemaSeededFilter::Suggest(const std::string& property, vtkDataObject* input) {
-  if (property == "SampledArrays") return "0 None";
+  if (property == "SampledArrays" || property == "IntegratedArrays") return "0 None";
   if (property.rfind("Seed", 0) != 0) return this->Superclass::Suggest(property, input);
   kinema::Bounds bounds = input != nullptr ? this->GetBoundsOf(input) : kinema::Bounds();
   if (!std::isnormal(kinema::lengthOf(bounds.extent()))) bounds = {{0, 0, 0}, {1, 1, 1}};

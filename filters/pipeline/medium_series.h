@@ -19,11 +19,15 @@ public:
 
   /// Steady if no array of the medium comes from an input with several time steps.
   const InputClock& mediumClock() const { return mediumClock_; }
+  const InputClock& inputClock() const { return inputClock_; }
   /// The median gap between the medium's time steps; 0 if it is steady.
   double usualTimeStep() const;
 
   /// Empty strings are left out.
   void addWarnings(const std::vector<std::string>& warnings);
+  /// For a run in which other things move the particles, so that a velocity of 0 is no mistake.
+  void allowStillness() { stillWarning_.clear(); }
+  const std::vector<std::string>& addedWarnings() const { return warnings_; }
   /// Gives the frame the added warnings, and those about the flow up to the frame's time.
   void reportWarnings(Frame& frame) const;
 

@@ -19,12 +19,10 @@ public:
   template <class Real>
   MeshProblem problem(Context& context);
 
-  /// Collective. The blocks of the time step that a frame shows.
-  MeshBlocks shownAt(double elapsed) { return checkedStep(inputClock_.stepShownAt(elapsed)); }
-
-private:
+  /// Collective. The blocks of one of the input's time steps.
   MeshBlocks checkedStep(int step);
 
+private:
   const MeshSelection selection_;
   const std::string label_;
   const std::shared_ptr<PreparedMesh> mesh_;

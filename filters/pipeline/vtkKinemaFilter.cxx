@@ -18,10 +18,10 @@
 #include "vtkInformation.h"
 
 struct vtkKinemaFilter::Internals {
-  explicit Internals(vtkAlgorithm* filter) : inputs{{{filter, 0}, {filter, 1}}} {}
+  explicit Internals(vtkAlgorithm* filter) : inputs{{{filter, 0}, {filter, 1}, {filter, 2}, {filter, 3}}} {}
 
   std::map<int, kinema::ArraySelection> arrays;
-  std::array<kinema::InputSeries, 2> inputs;
+  std::array<kinema::InputSeries, 4> inputs;
   bool settingChanged = true;
   vtkMTimeType upstreamTime = 0;
   kinema::DeviceChoice choice;

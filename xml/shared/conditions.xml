@@ -39,10 +39,7 @@
   </ArrayListDomain>
   <Documentation>A factor on Capacity that varies in space.</Documentation>
 </StringVectorProperty>
-<DoubleVectorProperty name="Anisotropy" label="Anisotropy" command="SetAnisotropy" number_of_elements="3"
-                      default_values="1 1 1" panel_visibility="advanced">
-  <Documentation>Factors on the diffusivity along X, Y and Z.</Documentation>
-</DoubleVectorProperty>
+<!-- include anisotropy -->
 <PropertyGroup label="Conditions">
   <Property name="Conditions"/>
   <Property name="Capacity"/>

@@ -125,7 +125,7 @@ private:
   Vector3<Real> departure_;
   Vector3<Real> arrival_;
   Real before_;
-  Bounds<Real> bounds_[margin + 1] = {};  ///< of the latest planes
+  ValueBounds<Real> bounds_[margin + 1] = {};  ///< of the latest planes
 };
 
 template <class Real, Sampling Mode>

@@ -78,7 +78,7 @@ struct CorrectCarry : Carry<Real, Mode, Flat> {
     const Cell<Real, Mode, Flat> departure(grid, this->links, s,
                                            offsetOf<Real, Flat>(this->departures, s.index));
     const Real plain = carried.values[s.index];
-    const Bounds<Real> bounds = departure.boundsOf(this->before.cornersOf(departure, grid));
+    const ValueBounds<Real> bounds = departure.boundsOf(this->before.cornersOf(departure, grid));
     const Real corrected = clampTo(plain + error, bounds.low, bounds.high);
     return choose(both(!lost, departure.isInFluid()), corrected, plain);
   }

@@ -69,7 +69,7 @@ public:
     *current_ = paths;
   }
 
-  Buffer carry(const Buffer& values, const FaceValues<Real>& faces, const Bounds<Real>&) override {
+  Buffer carry(const Buffer& values, const FaceValues<Real>& faces, const ValueBounds<Real>&) override {
     Buffer result;
     withSampling(sampling(false), [&](auto mode, auto flat, const auto& runHere) {
       const auto planes = [](const Velocity& v, int axis) { return v[axis].as<Real>(); };

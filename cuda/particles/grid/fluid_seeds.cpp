@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/counter_random.h"
 #include "core/rank_lists.h"
 #include "grid/windows/halo.h"
 #include "particles/grid/particle_flow.h"

@@ -4,8 +4,23 @@
 #include "particles/grid/fluid_seeds.h"
 #include "particles/grid/particle_sort.h"
 #include "particles/grid/particle_sweep.h"
+#include "particles/grid/texel_passes.h"
 
 namespace kinema {
+namespace {
+
+/// A side that the user has named is no pole.
+std::array<std::array<bool, 2>, 3> possiblePoles(const GridProblem& problem, const ParticleMethod& method) {
+  std::array<std::array<bool, 2>, 3> faces{};
+  for (int a = 0; a < 3; ++a) {
+    for (int side = 0; side < 2; ++side)
+      faces[a][side] =
+          method.crossesPoles && problem.choices[problem.patchOfFace[a][side]] == FaceChoice::ByFlow;
+  }
+  return faces;
+}
+
+}  // namespace
 
 template <class Real>
 GridParticleDomain<Real>::GridParticleDomain(Context& context, GridProblem problem,
@@ -13,7 +28,8 @@ GridParticleDomain<Real>::GridParticleDomain(Context& context, GridProblem probl
     : SteppedDomain<GridView<Real>>(context, method, bool(problem.grid.halo)),
       problem_(std::move(problem)),
       flow_(context, problem_.grid, problem_.medium,
-            method.wantsHardware && method.integrator != ParticleIntegrator::Rk45) {}
+            method.wantsHardware && method.integrator != ParticleIntegrator::Rk45,
+            possiblePoles(problem_, method)) {}
 
 template <class Real>
 int GridParticleDomain<Real>::haloWidth() const {
@@ -31,9 +47,46 @@ Vec3d GridParticleDomain<Real>::spreads() const {
   Vec3d spread{};
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = problem_.grid.axes[a];
-    if (axis.stored() > 1) spread[a] = std::sqrt(2 * this->method_.diffusivity) / axis.unitLength;
+    if (axis.stored() == 1) continue;
+    const double factor = axis.worldAxis < 3 ? this->method_.anisotropy[axis.worldAxis] : 1;
+    spread[a] = std::sqrt(2 * this->method_.diffusivity * factor) / axis.unitLength;
   }
   return spread;
+}
+
+template <class Real>
+Vec3d GridParticleDomain<Real>::cellsPerLength() const {
+  const GridView<Real> now = view();
+  const auto along = [&](const Vec3d& unit) { return double(largestMagnitude(now.unstretchedOf(unit))); };
+  return {along({1, 0, 0}), along({0, 1, 0}), along({0, 0, 1})};
+}
+
+template <class Real>
+WorldScales GridParticleDomain<Real>::worldScales() const {
+  TexelScales found{};
+  for (const Texel<Real>* texels : flow_.view().texels) {
+    if (texels != nullptr)
+      found.merge(reduceItems(context(), problem_.grid.count(), FindTexelScales<Real>{flow_.view(), texels}));
+  }
+  WorldScales scales{{}, found.shear};
+  for (int a = 0; a < 3; ++a) {
+    for (int w = 0; w < 3; ++w)
+      scales.fastest[w] += found.fastest[a] * std::abs(problem_.placement.trueLength[a][w]);
+  }
+  return scales;
+}
+
+// The run's step already suits the flow.
+template <class Real>
+PartRule<Real> GridParticleDomain<Real>::partRule(bool slips) const {
+  if (!slips) return {};
+  const double cells = (this->method_.timeStep > 0 ? 4 : 1.1) * ruleOf(this->method_.integrator).cells;
+  return {Real(1 / (flow_.links() ? std::min(cells, 0.96) : cells)), 0};
+}
+
+template <class Real>
+bool GridParticleDomain<Real>::hasShortPath() const {
+  return this->method_.integrator != ParticleIntegrator::Rk45 && !problem_.grid.isUneven();
 }
 
 template <class Real>
@@ -58,18 +111,18 @@ GridView<Real> GridParticleDomain<Real>::view() const {
   made.seeds = {problem_.placement, this->seedPoints_.template as<Vec3<Real>>(),
                 problem_.seedLattice.value_or(SeedLattice{}), this->seeds_};
   this->describeMethod(made.stepper, scales().speed);
-  made.stepper.motion.spread = spreads().template as<Real>();
   ParticleGrid<Real>& grid = made.stepper.flow = flow_.view();
   grid.windowMiss = this->windowMiss();
   IndexBox owned;
   if (const auto& halo = problem_.grid.halo; halo && context().ranks().rank() < halo->partition().parts())
     owned = halo->partition().owned(context().ranks().rank());
   for (int a = 0; a < 3; ++a) {
+    made.spacings[a] = problem_.placement.trueLength[a].template as<Real>();
     grid.axes[a].firstOwned = owned.begin[a];
     grid.axes[a].endOwned = owned.end[a];
     for (int side = 0; side < 2; ++side) {
       made.patchOfFace[a][side] = std::int16_t(problem_.patchOfFace[a][side]);
-      grid.axes[a].isWall[side] = problem_.isWall[problem_.patchOfFace[a][side]];
+      grid.axes[a].choices[side] = problem_.choices[problem_.patchOfFace[a][side]];
     }
   }
   return made;
@@ -93,7 +146,7 @@ std::vector<InletFacet> GridParticleDomain<Real>::facetsOf(const BoundaryPart& p
   for (int a = 0; a < 3; ++a) {
     for (int side = 0; side < 2 && axes[a].length > 0; ++side) {
       const int patch = problem_.patchOfFace[a][side];
-      const bool isOpen = !axes[a].periodic && !problem_.isWall[patch];
+      const bool isOpen = !axes[a].periodic && problem_.choices[patch] != FaceChoice::Wall;
       if (part.patch < 0 ? !isOpen : part.patch != patch) continue;
       const Vec3d first = placement.origin + double(side) * edge(a);
       const Vec3d along = edge((a + 1) % 3);
@@ -145,28 +198,30 @@ void GridParticleDomain<Real>::sweep(const StepRange& steps, const Buffer& from,
   sweep.to = to.particles.as<Particle<Real>>();
   sweep.textures[0] = flow_.texture(0);
   sweep.textures[1] = flow_.texture(1);
-  sweep.hasShortPath = !isAdaptive && !problem_.grid.isUneven();
+  sweep.hasShortPath = hasShortPath();
   sweep.wholeStep = steps.whole;
   sweep.length = Real(steps.length);
   sweep.firstWeight = Real(clock.weightAtBegin);
   sweep.weightPerStep = Real(clock.weightRate * steps.whole);
   sweep.weightPerLength = Real(clock.weightRate * steps.length);
-  const bool isPlain = sweep.hasShortPath && !flow_.links() && !sweep.stepper.motion.hasRandomWalk();
+  const bool isPlain = sweep.hasShortPath && !flow_.links();
   const double stepWork = isAdaptive ? adaptiveStepWork : isPlain ? shortStepWork : generalStepWork;
   this->inLaunches(steps, from, to, stepWork,
                    [&](const StepRange& some, const Particle<Real>* source, ItemCost cost) {
                      sweep.from = source;
                      sweep.firstStep = some.first;
                      sweep.stepCount = some.count;
-                     sweep.stepsBefore = some.before;
                      sweepParticles(context(), sweep, problem_.grid.isFlat(), to.count, cost);
                    });
 }
 
 template <class Real>
-void GridParticleDomain<Real>::sort(const ParticleSet& from, const Buffer& to) {
+Buffer GridParticleDomain<Real>::sort(const ParticleSet& from, const Buffer& to) {
+  const Buffer order =
+      from.carried.empty() ? Buffer() : context().device().template allocate<std::int32_t>(from.count);
   sortParticles(context(), view().stepper.flow, from.particles.as<Particle<Real>>(), from.count,
-                to.as<Particle<Real>>());
+                to.as<Particle<Real>>(), order.as<std::int32_t>());
+  return order;
 }
 
 template <class Real>

@@ -15,7 +15,8 @@ public:
   int haloWidth() const override;
   void enter(const InputInterval& interval) override;
   const FlowScales& scales() const override { return flow_.scales(); }
-  double walkSpread() const override { return largestMagnitude(spreads()); }
+  Vec3d cellsPerLength() const override;
+  WorldScales worldScales() const override;
   double cellsBetweenSorts() const override;
   std::string interpolation() const override;
 
@@ -25,17 +26,20 @@ public:
   std::int64_t seedsHeld() const override { return this->seeds_.count; }
 
   void sweep(const StepRange& steps, const Buffer& from, const ParticleSet& to) override;
-  void sort(const ParticleSet& from, const Buffer& to) override;
+  Buffer sort(const ParticleSet& from, const Buffer& to) override;
 
   GridView<Real> view() const override;
+  Vec3d spreads() const override;
+  std::int64_t layerCount() const override { return problem_.grid.count(); }
+  PartRule<Real> partRule(bool slips) const override;
   Context& context() const { return this->context_; }
+  std::uint64_t texture(int end) const override { return flow_.texture(end); }
+  bool hasShortPath() const override;
 
 private:
   void create(std::int64_t firstRelease, std::int64_t releases, Particle<Real>* to) override;
   int sendHome(Particle<Real>& p) const override;
   double partsOfStep(double length) const override;
-  /// The random walk's standard deviation after a unit of time, in mean spacings.
-  Vec3d spreads() const;
 
   const GridProblem problem_;
   ParticleFlow<Real> flow_;

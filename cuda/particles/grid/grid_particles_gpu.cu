@@ -1,6 +1,7 @@
 #include "core/algorithms/for_each_gpu.cuh"
 #include "particles/grid/particle_bins.h"
 #include "particles/grid/particle_sweep.h"
+#include "particles/grid/texel_passes.h"
 #include "particles/output/lyapunov.h"
 
 namespace kinema::device {
@@ -17,6 +18,7 @@ constexpr int itemBlocksPerMultiprocessor<SweepParticles<float, Flat, Unsteady, 
   KINEMA_FOR_EACH_ON_DEVICE(SweepParticles<Real, true, true, false>)   \
   KINEMA_FOR_EACH_ON_DEVICE(PackVelocity<Real>)                        \
   KINEMA_FOR_EACH_ON_DEVICE(UnstretchParallels<Real>)                  \
+  KINEMA_REDUCE_ITEMS_ON_DEVICE(FindTexelScales<Real>)                 \
   KINEMA_FOR_EACH_ON_DEVICE(CreateParticles<Real>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(BinParticles<Real>)                        \
   KINEMA_FOR_EACH_ON_DEVICE(OrderById<Real>)                           \

@@ -18,8 +18,7 @@ struct GridProblem {
   std::optional<SeedLattice> seedLattice;
   /// For each of the engine's faces, its patch: XMin to ZMax of the world.
   std::array<std::array<int, 2>, 3> patchOfFace{{{0, 1}, {2, 3}, {4, 5}}};
-  /// For each patch, whether particles slide along it, whatever the flow.
-  std::array<bool, 6> isWall{};
+  std::array<FaceChoice, 6> choices{};  ///< for each patch
 };
 
 template <class Real>

@@ -16,6 +16,12 @@ struct GridView {
   GridStepper<Real> stepper;
   Seeds<Real> seeds;
   std::int16_t patchOfFace[3][2];
+  Vec3<Real> spacings[3];  ///< Placement::trueLength
+
+  void useSeeds(const Vec3<Real>* points, const SeedRange& held) {
+    seeds.points = points;
+    seeds.own = held;
+  }
 
   /// Positions are only asked for on the rank that has the seed, or with a seed that came from there.
   KINEMA_HOST_DEVICE bool hasSeedOf(const P&) const { return true; }
@@ -43,6 +49,35 @@ struct GridView {
     return move.x / stepper.flow.stretchAt(p) * basis[0] + move.y * basis[1] + move.z * basis[2];
   }
 
+  KINEMA_HOST_DEVICE Real trueLengthOf(const P& p, const Vec3<Real>& move) const {
+    const Real east = stepper.flow.latitudeAxis < 0 ? move.x : move.x / stepper.flow.stretchAt(p);
+    return lengthOf(east * spacings[0] + move.y * spacings[1] + move.z * spacings[2]);
+  }
+
+  /// A vector in true lengths, as the flow's `stretched` takes it.
+  KINEMA_HOST_DEVICE Vec3<Real> unstretchedOf(const Vec3d& vector) const {
+    const Placement& placement = seeds.placement;
+    Vec3<Real> move{};
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const double length = largestMagnitude(placement.trueLength[a]);
+      if (length > 0)
+        move[a] = Real(dot(placement.dual[a], vector) * largestMagnitude(placement.basis[a]) / length);
+    }
+    return move;
+  }
+
+  /// What a move adds to the input's coordinates.
+  KINEMA_HOST_DEVICE Vec3d shiftOf(const P&, const Vec3<Real>& move) const {
+    const Vec3d* basis = seeds.placement.basis;
+    return double(move.x) * basis[0] + double(move.y) * basis[1] + double(move.z) * basis[2];
+  }
+
+  /// Its status says whether the point is in the domain.
+  KINEMA_HOST_DEVICE P particleAt(const Vec3d& point) const {
+    return seeds.particleAt(stepper.flow, point, 0);
+  }
+
   KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const P& p, const Vec3<Real>& velocity) const {
     return inWorld(p, seeds.placement.speedUnit * velocity.template as<double>()).template as<Real>();
   }
@@ -55,6 +90,15 @@ struct GridView {
     const InterpolationStencil<Real> samples = stepper.flow.around(p);
     if (!samples.inFluid) return notANumber<Real>;
     return samples.interpolate([&](std::int64_t sample) { return values[sample]; });
+  }
+
+  KINEMA_HOST_DEVICE Real meanAt(const P& p, const Real* values, bool) const {
+    return sampleAt(p, values, false);
+  }
+
+  /// The value in a cell that layerOf can give, or `inSolid` if no particle can be there.
+  KINEMA_HOST_DEVICE Real meanInLayer(std::int64_t cell, const Real* values, bool, Real inSolid) const {
+    return stepper.flow.links != nullptr && stepper.flow.links[cell] == 0 ? inSolid : values[cell];
   }
 
   KINEMA_HOST_DEVICE Real cellWidthAt(const P& p) const { return 1 / stepper.flow.inCells(p, {1, 1, 1}); }
@@ -83,13 +127,9 @@ struct GridView {
       const Real weight = view_.stepper.clock.weightAt(0);
       const Vec3<Real> velocity = grid.velocityAfter(p, {}, weight, {});
       const Vec3<Real> move = usualTime * velocity;
-      const Vec3d* basis = view_.seeds.placement.basis;
       std::uint32_t laps = 0;
-      LineSight<Real> sight{
-          view_.pointOf(p, seed, false, laps), view_.inInputUnits(p, velocity),
-          (double(move.x) * basis[0] + double(move.y) * basis[1] + double(move.z) * basis[2])
-              .template as<Real>(),
-          0};
+      LineSight<Real> sight{view_.pointOf(p, seed, false, laps), view_.inInputUnits(p, velocity),
+                            view_.shiftOf(p, move).template as<Real>(), 0};
       const Real cells = grid.inCells(p, move);
       if (!(cells > Real(1e-12))) return sight;
       // The strain is taken from the velocity a little way ahead.

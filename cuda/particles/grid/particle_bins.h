@@ -6,15 +6,6 @@
 
 namespace kinema {
 
-/// Increments atomically, and returns the previous count.
-KINEMA_HOST_DEVICE std::uint32_t countOne(std::uint32_t* counter) {
-#ifdef __CUDA_ARCH__
-  return atomicAdd(counter, 1U);
-#else
-  return __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED);
-#endif
-}
-
 /// Bins are bricks of cells, numbered tile by tile so that neighbours in memory are neighbours in space.
 /// Stopped particles are spread over bins of their own, after the others, where they hold up no warp.
 struct Bins {
@@ -52,11 +43,13 @@ struct BinParticles {
   const Particle<Real>* from;
   std::uint32_t* counts;
   Particle<Real>* to;
+  std::int32_t* order;  ///< receives where each came from; may be null
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
     const Particle<Real> p = from[index];
     const std::uint32_t place = countOne(counts + bins.of(grid, p));
     if (to != nullptr) to[place] = p;
+    if (order != nullptr) order[place] = std::int32_t(index);
   }
 };
 

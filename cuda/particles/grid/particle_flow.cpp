@@ -3,10 +3,30 @@
 #include <algorithm>
 
 #include "core/algorithms/for_each.h"
+#include "core/earth.h"
 #include "grid/filtered_volume_gpu.h"
 #include "grid/windows/halo.h"
+#include "particles/grid/texel_passes.h"
 
 namespace kinema {
+namespace {
+
+/// From the outermost sample at one end of an axis to the pole, in mean spacings. Negative unless the grid
+/// goes all the way round, and ends within about a row of the pole.
+double gapToPole(const Grid& grid, const Axis& axis, int side) {
+  const Axis& longitude = grid.axes[0].whole();
+  if (!axis.isLatitude || !grid.startsWithLongitude || !longitude.isPeriodic()) return -1;
+  double turn = 0;
+  for (int i = 0; i < longitude.size; ++i) turn += longitude.gap(i) * longitude.unitLength / earthRadius;
+  const int outermost = side == 0 ? 0 : axis.size - 1;
+  const double latitude = axis.firstLatitude + axis.latitudePerUnit * axis.centre(outermost);
+  const double gap = std::max(M_PI / 2 - std::abs(latitude), 0.0) / std::abs(axis.latitudePerUnit);
+  const bool leadsThere = (side == 0 ? -latitude : latitude) * axis.latitudePerUnit > 0;
+  const bool isNear = gap < 1.1 * axis.gap(std::min(outermost, axis.size - 2));
+  return std::abs(turn - 2 * M_PI) < 1e-3 && leadsThere && isNear ? gap : -1;
+}
+
+}  // namespace
 
 double reachOfCell(const Axis& axis, int sample, bool high) {
   const bool isOutermost = !axis.isPeriodic() && sample == (high ? axis.size - 1 : 0);
@@ -16,7 +36,8 @@ double reachOfCell(const Axis& axis, int sample, bool high) {
 }
 
 template <class Real>
-ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware)
+ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware,
+                                 const std::array<std::array<bool, 2>, 3>& mayBePole)
     : context_(context),
       grid_(grid),
       wantsHardware_(wantsHardware),
@@ -25,7 +46,7 @@ ParticleFlow<Real>::ParticleFlow(Context& context, const Grid& grid, MediumSourc
       centres_(context.device()) {
   view_.latitudeAxis = -1;
   for (int a = 0; a < 3; ++a) {
-    view_.axes[a] = describe(grid.axes[a]);
+    view_.axes[a] = describe(grid.axes[a], mayBePole[a]);
     windowAxes_[a] = tables_.addGeometry(grid.axes[a]);
     view_.stride[a] = grid.lattice().stride[a];
     if (grid.axes[a].isLatitude && grid.startsWithLongitude) describeLatitude(a);
@@ -42,6 +63,7 @@ void ParticleFlow<Real>::describeLatitude(int a) {
     return latitude - std::copysign(M_PI / 2, latitude);
   });
   view_.radiansPerUnit = Real(axis.latitudePerUnit);
+  view_.radiansPerColumn = Real(grid_.axes[0].unitLength / earthRadius);
   // The cosine at an eighth of a row from the pole. The step limit assumes the same speed for a row on the
   // pole.
   view_.leastCosine =
@@ -50,7 +72,7 @@ void ParticleFlow<Real>::describeLatitude(int a) {
 }
 
 template <class Real>
-ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
+ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window, const std::array<bool, 2>& mayBePole) {
   const Axis& axis = window.whole();
   const int last = axis.size - 1;
   // An axis that the grid lacks has its one sample at 0.
@@ -65,8 +87,15 @@ ParticleAxis<Real> ParticleFlow<Real>::describe(const Axis& window) {
   view.length = isUsed ? end : 0;
   view.centre = centres_.add(axis, [&](int i) { return isUsed ? axis.centre(std::clamp(i, 0, last)) : 0; });
   view.gap = geometry.gap;
-  view.below = tables_.add(axis, [&](int i) { return reachOfCell(axis, i, false); });
-  view.above = tables_.add(axis, [&](int i) { return reachOfCell(axis, i, true); });
+  view.hasCells = axis.cellCentred;
+  for (const int side : {0, 1}) {
+    const double toPole = mayBePole[side] ? gapToPole(grid_, axis, side) : -1;
+    view.isPole[side] = toPole >= 0;
+    if (toPole >= 0) view.overhang = 0;
+    (side == 0 ? view.below : view.above) = tables_.add(axis, [&](int i) {
+      return toPole >= 0 && i == side * last ? toPole : reachOfCell(axis, i, side == 1);
+    });
+  }
   view.inverseGap = geometry.inverseGap;
   view.firstHeld = window.first % axis.size;
   view.held = std::min(window.size, axis.size);

@@ -23,7 +23,9 @@ template <class Real>
 class ParticleFlow {
 public:
   /// `grid`, which may be a rank's window, must outlive this object.
-  ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware);
+  /// Paths may cross a pole at those faces of each axis for which `mayBePole` is set.
+  ParticleFlow(Context& context, const Grid& grid, MediumSource source, bool wantsHardware,
+               const std::array<std::array<bool, 2>, 3>& mayBePole);
 
   /// Collective.
   void enter(const InputInterval& interval);
@@ -39,7 +41,7 @@ public:
   const char* obstacleToHardware() const { return obstacleToFiltering(context_, grid_, medium_); }
 
 private:
-  ParticleAxis<Real> describe(const Axis& window);
+  ParticleAxis<Real> describe(const Axis& window, const std::array<bool, 2>& mayBePole);
   void describeLatitude(int axis);
   void pack(Velocity velocity, int end);
 

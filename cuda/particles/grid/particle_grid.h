@@ -3,7 +3,7 @@
 
 #include "core/atomics.h"
 #include "grid/links.h"
-#include "particles/particle.h"
+#include "particles/obstacles.h"
 
 namespace kinema {
 
@@ -32,7 +32,9 @@ struct ParticleAxis {
   /// The samples whose particles this rank moves, on a distributed grid.
   int firstOwned;
   int endOwned;
-  bool isWall[2];  ///< whether particles slide along the low and the high face
+  FaceChoice choices[2];  ///< for the low and the high face
+  bool isPole[2];         ///< whether the outermost cell reaches a pole, which paths cross
+  bool hasCells;          ///< whether the samples are cells, and not points
 
   /// The sample for any index: wrapped on a periodic axis, and otherwise clamped.
   KINEMA_HOST_DEVICE int sampleFor(int at) const {
@@ -91,6 +93,7 @@ template <class Real>
 struct ParticleGrid {
   using Scalar = Real;
   using Cell = Vec3<int>;
+  static constexpr bool wallsFollowAxes = true;
 
   ParticleAxis<Real> axes[3];
   std::int64_t stride[3];
@@ -99,6 +102,7 @@ struct ParticleGrid {
   int latitudeAxis;              ///< -1 unless axis 0 is longitude and another is latitude
   const Real* fromPole;          ///< each parallel's latitude less that of the nearer pole, in radians
   Real radiansPerUnit;
+  Real radiansPerColumn;  ///< of longitude
   Real leastCosine;
   /// Set when a sample outside the window is wanted. Null if the whole grid is on this rank.
   std::uint32_t* windowMiss;
@@ -140,13 +144,14 @@ struct ParticleGrid {
   /// Nothing here depends on which way time runs.
   KINEMA_HOST_DEVICE void setDirection(Real) {}
 
-  KINEMA_HOST_DEVICE InterpolationStencil<Real> around(Particle<Real> p, const Vec3<Real>& move) const {
+  /// Where a move would end if nothing were in its way.
+  KINEMA_HOST_DEVICE Particle<Real> ahead(Particle<Real> p, const Vec3<Real>& move) const {
     p.offset += move;
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (move[a] != 0) axes[a].settle(p.at[a], p.offset[a]);
     }
-    return around(p);
+    return p;
   }
 
   KINEMA_HOST_DEVICE InterpolationStencil<Real> around(const Particle<Real>& p) const {
@@ -196,10 +201,11 @@ struct ParticleGrid {
 
   KINEMA_HOST_DEVICE Vec3<Real> velocityAfter(const Particle<Real>& p, const Vec3<Real>& move, Real weight,
                                               const Vec3<Real>& inSolid) const {
-    const InterpolationStencil<Real> samples = around(p, move);
+    const InterpolationStencil<Real> samples = around(ahead(p, move));
     return samples.inFluid ? velocity(samples, weight) : inSolid;
   }
 
+  /// A move of the same true length at p as this one has at the equator.
   KINEMA_HOST_DEVICE Vec3<Real> stretched(const Particle<Real>& p, Vec3<Real> move) const {
     move.x *= stretchAt(p);
     return move;
@@ -211,11 +217,10 @@ struct ParticleGrid {
     return largestMagnitude(move);
   }
 
-  /// Moves in a straight line from cell to cell, so that even the thinnest wall stops the particle. At a
-  /// wall, a normal component of the move that is `negligible` or less is dropped, and the particle slides
-  /// on. At a face that is a wall, that component is multiplied by `rebound`.
-  KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible,
-                                          Real rebound = 0) const {
+  /// Moves in a straight line from cell to cell, so that even the thinnest wall stops the particle. Any side
+  /// that is not named as a wall is given as an opening; see isClosed.
+  KINEMA_HOST_DEVICE Hit<Real> cast(Particle<Real>& p, Vec3<Real> move, bool /*slides*/,
+                                    const Layers<Real>& layers) const {
     for (Real left = 1;;) {
       int crossed = -1;
       Real part = left;
@@ -230,7 +235,7 @@ struct ParticleGrid {
       }
       p.offset += part * move;
       left -= part;
-      if (crossed < 0) return {ParticleStatus::Moving, 1};
+      if (crossed < 0) return {Obstacle::None, 1, {}, {}, 0};
 
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {
@@ -238,25 +243,99 @@ struct ParticleGrid {
         const bool upward = move[a] > 0;
         Vec3<int> next = p.at;
         next[a] += upward ? 1 : -1;
-        const bool leaves = !axes[a].contains(next[a]);
-        const bool blocked = leaves || isSolid(next);
-        p.offset[a] = blocked ? face(a, p.at[a], upward) : face(a, next[a], !upward);
-        if (!blocked) {
-          p.at = next;
-        } else if (leaves && (upward ? axes[a].isWall[1] : axes[a].isWall[0])) {
-          move[a] *= rebound;
-        } else if (std::fabs(move[a]) <= negligible) {
-          move[a] = 0;
-        } else {
-          if (leaves) p.at = next;
-          return {leaves ? ParticleStatus::LeftDomain : ParticleStatus::StoppedAtSolid, 1 - left};
+        Hit<Real> hit{Obstacle::None, 1 - left, {}, left * move, 0};
+        hit.normal[a] = upward ? 1 : -1;
+        p.offset[a] = face(a, p.at[a], upward);
+        if (!axes[a].contains(next[a]) && (upward ? axes[a].isPole[1] : axes[a].isPole[0])) {
+          move[a] = -move[a];
+          p = ahead(p, {Real(axes[0].length / 2), 0, 0});
+          continue;
         }
+        if (!axes[a].contains(next[a])) {
+          const bool isWall = (upward ? axes[a].choices[1] : axes[a].choices[0]) == FaceChoice::Wall;
+          hit.obstacle = isWall ? Obstacle::Wall : Obstacle::Opening;
+        } else if (isSolid(next)) {
+          hit.obstacle = Obstacle::Solid;
+        } else if (layers.factors[0] != nullptr) {
+          hit.beyond = layers.at(indexOf(next));
+          if (hit.beyond != layers.here) hit.obstacle = Obstacle::Layer;
+        }
+        if (hit.obstacle != Obstacle::None) return hit;
+        p.offset[a] = face(a, next[a], !upward);
+        p.at = next;
       }
     }
   }
 
-  KINEMA_HOST_DEVICE Arrival<Real> wander(Particle<Real>& p, const Vec3<Real>& move) const {
-    return travel(p, move, 0, -1);
+  /// Notes which side a particle leaves by.
+  KINEMA_HOST_DEVICE static void leave(Particle<Real>& p, const Hit<Real>& hit) {
+    p.at += hit.normal.template as<int>();
+  }
+
+  /// Slides along a side that is named as a wall, and wherever the move's normal component is `negligible`.
+  KINEMA_HOST_DEVICE Arrival<Real> travel(Particle<Real>& p, Vec3<Real> move, Real negligible) const {
+    for (Real left = 1;;) {
+      const Hit<Real> hit = cast(p, move, false, {});
+      if (hit.obstacle == Obstacle::None) return {ParticleStatus::Moving, 1};
+      const bool slides = hit.obstacle == Obstacle::Wall || dot(move, hit.normal) <= left * negligible;
+      left *= 1 - hit.fraction;
+      if (!slides && hit.obstacle == Obstacle::Solid) return {ParticleStatus::StoppedAtSolid, 1 - left};
+      if (!slides) {
+        leave(p, hit);
+        return {ParticleStatus::LeftDomain, 1 - left};
+      }
+      move = hit.rest - dot(hit.rest, hit.normal) * hit.normal;
+    }
+  }
+
+  /// Whether no flow crosses the side that p has met, at either end of the interval. The value in a cell is
+  /// not the side's own, and may be off by its change from one cell to the next.
+  KINEMA_HOST_DEVICE bool isClosed(const Particle<Real>& p, const Vec3<Real>& normal, Real stillSpeed) const {
+    const int a = normal.x != 0 ? 0 : normal.y != 0 ? 1 : 2;
+    const ParticleAxis<Real>& axis = axes[a];
+    const bool upward = normal[a] > 0;
+    if (axis.choices[upward ? 1 : 0] == FaceChoice::Opening) return false;
+    const Real depth = std::fabs(p.offset[a]) + axis.gap[upward ? p.at[a] - 1 : p.at[a]];
+    for (int end = 0; end < (texels[1] == nullptr ? 1 : 2); ++end) {
+      const Vec3<Real> here = velocityAfter(p, {}, Real(end), {});
+      const Vec3<Real> within = axis.hasCells ? velocityAfter(p, -depth * normal, Real(end), here) : here;
+      if (std::fabs(dot(here, normal)) > stillSpeed + std::fabs(dot(within - here, normal))) return false;
+    }
+    return true;
+  }
+
+  /// True only if no side, nor if asked any solid, is within this reach along each axis.
+  KINEMA_HOST_DEVICE bool isClear(const Particle<Real>& p, const Vec3<Real>& reach, bool ofSolids) const {
+    bool isOpen =
+        !ofSolids || links == nullptr || (inCells(p, reach) <= 1 && links[indexOf(p.at)] == allLinksOpen);
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (axes[a].periodic || reach[a] == 0) continue;
+      const auto position = Real(axes[a].position(p.at[a], p.offset[a]));
+      isOpen = isOpen && position > reach[a] && position + reach[a] < Real(axes[a].length);
+    }
+    return isOpen;
+  }
+
+  /// Whether a move dives at a wall where it would be trapped, as it can on a mesh.
+  KINEMA_HOST_DEVICE static bool dives(const Particle<Real>&, const Particle<Real>&) { return false; }
+  /// A velocity that has been carried to p, in p's own directions.
+  KINEMA_HOST_DEVICE static Vec3<Real> turned(const Particle<Real>&, const Vec3<Real>& velocity) {
+    return velocity;
+  }
+  /// The index of p's cell, for Layers.
+  KINEMA_HOST_DEVICE std::int64_t layerOf(const Particle<Real>& p) const { return indexOf(p.at); }
+
+  /// A straight move along a parallel bends toward the equator. Without that, a random walk would gather at
+  /// the poles.
+  KINEMA_HOST_DEVICE Vec3<Real> alongGreatCircle(const Particle<Real>& p, Vec3<Real> move) const {
+    if (latitudeAxis < 0 || move.x == 0) return move;
+    const Real angle = angleFromPole(p.at, p.offset);
+    const Real radius = std::fabs(std::tan(angle));
+    const Real east = move.x / stretchAt(p) * radiansPerColumn;
+    const Real bend = east * east / (std::sqrt(radius * radius + east * east) + radius);
+    move[latitudeAxis] += std::copysign(bend, angle) / radiansPerUnit;
+    return move;
   }
 
   KINEMA_HOST_DEVICE Real face(int a, int at, bool high) const {
@@ -264,13 +343,16 @@ struct ParticleGrid {
     return high ? axis.above[axis.sampleFor(at)] : -axis.below[axis.sampleFor(at)];
   }
 
+  KINEMA_HOST_DEVICE Real angleFromPole(const Vec3<int>& at, const Vec3<Real>& offset) const {
+    return latitudeAxis == 1 ? fromPole[at.y] + radiansPerUnit * offset.y
+                             : fromPole[at.z] + radiansPerUnit * offset.z;
+  }
+
   /// How much faster than at the equator longitude is crossed here. The texels hold the speed at the equator,
   /// since this grows too steeply near a pole to be interpolated.
   KINEMA_HOST_DEVICE Real stretchAt(const Vec3<int>& at, const Vec3<Real>& offset) const {
     if (latitudeAxis < 0) return 1;
-    const Real angle = latitudeAxis == 1 ? fromPole[at.y] + radiansPerUnit * offset.y
-                                         : fromPole[at.z] + radiansPerUnit * offset.z;
-    return 1 / larger(sineOf(smaller(std::fabs(angle), Real(M_PI))), leastCosine);
+    return 1 / larger(sineOf(smaller(std::fabs(angleFromPole(at, offset)), Real(M_PI))), leastCosine);
   }
   KINEMA_HOST_DEVICE Real stretchAt(const Particle<Real>& p) const { return stretchAt(p.at, p.offset); }
 
@@ -285,42 +367,6 @@ struct ParticleGrid {
     const Real first = pair(1, 6) + fourth * pair(120, 5040);
     const Real last = pair(362880, 39916800) + fourth * pair(6227020800, 1307674368000);
     return angle * (first + fourth * fourth * last);
-  }
-};
-
-/// Converts speeds in longitude to their values at the equator, which stretchAt scales back.
-template <class Real>
-struct UnstretchParallels {
-  const Real* stretched;
-  const Real* shrinkage;
-  std::int64_t stride;
-  int parallels;
-  Real* atEquator;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    atEquator[index] = stretched[index] * shrinkage[index / stride % parallels];
-  }
-};
-
-/// Interleaves a velocity's components into texels. The second plane may be null.
-template <class Real>
-struct PackVelocity {
-  const Real* planes[3];
-  const Links* links;
-  std::int64_t stride[3];
-  int size[3];
-  Texel<Real>* texels;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    Texel<Real> texel{{planes[0][index], planes[1] != nullptr ? planes[1][index] : 0, planes[2][index], 0}};
-    if (links != nullptr && !isRepeatedEnd(index) && links[index] == 0) texel.along[0] = notANumber<Real>;
-    texels[index] = texel;
-  }
-
-  /// The repeated last sample of a periodic axis has no links, but is not solid.
-  KINEMA_HOST_DEVICE bool isRepeatedEnd(std::int64_t index) const {
-    return index % stride[1] == size[0] || index % stride[2] / stride[1] == size[1] ||
-           index / stride[2] == size[2];
   }
 };
 

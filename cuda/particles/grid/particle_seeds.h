@@ -46,7 +46,11 @@ struct Seeds {
 
   /// Reads only the grid's geometry, so a rank can create a particle outside its own window.
   KINEMA_HOST_DEVICE Particle<Real> createParticle(const ParticleGrid<Real>& grid, std::uint32_t id) const {
-    const Vec3d start = point(id % own.all);
+    return particleAt(grid, point(id % own.all), id);
+  }
+
+  KINEMA_HOST_DEVICE Particle<Real> particleAt(const ParticleGrid<Real>& grid, const Vec3d& start,
+                                               std::uint32_t id) const {
     Particle<Real> p{{}, id << 2U, {}, 0};
     bool isInside = true;
     KINEMA_UNROLL
@@ -75,8 +79,11 @@ struct Seeds {
     const double laps = axis.periodic ? std::floor((position + bias) / axis.length) : 0;
     position -= laps * axis.length;
     if (!axis.periodic) {
-      if (position < -slack || position > axis.length + slack) return false;
-      position = clampTo(position, 0.0, axis.length);
+      const int last = axis.size - 1;
+      const double begin = axis.isPole[0] ? axis.centre[0] - axis.below[0] : 0;
+      const double end = axis.isPole[1] ? axis.centre[last] + axis.above[last] : axis.length;
+      if (position < begin - slack || position > end + slack) return false;
+      position = clampTo(position, begin, end);
     }
     int low = 0;
     for (int high = axis.size - 1; low < high;) {

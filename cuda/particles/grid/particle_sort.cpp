@@ -28,20 +28,20 @@ Bins chooseBins(const Vec3<int>& size, std::int64_t count) {
 
 template <class Real>
 void sortParticles(Context& context, const ParticleGrid<Real>& grid, const Particle<Real>* from,
-                   std::int64_t count, Particle<Real>* to) {
+                   std::int64_t count, Particle<Real>* to, std::int32_t* order) {
   const Bins bins = chooseBins({grid.axes[0].held, grid.axes[1].held, grid.axes[2].held}, count);
   const std::int64_t size = bins.forMoving() + Bins::forStopped;
   const Buffer buffer = context.device().allocate<std::uint32_t>(size);
   auto* counts = buffer.as<std::uint32_t>();
   forEachItem(context, size, FillItems<std::uint32_t>{counts, 0});
-  forEachItem(context, count, BinParticles<Real>{grid, bins, from, counts, nullptr});
+  forEachItem(context, count, BinParticles<Real>{grid, bins, from, counts, nullptr, nullptr});
   exclusiveScan(context, counts, size);
-  forEachItem(context, count, BinParticles<Real>{grid, bins, from, counts, to});
+  forEachItem(context, count, BinParticles<Real>{grid, bins, from, counts, to, order});
 }
 
 template void sortParticles(Context&, const ParticleGrid<float>&, const Particle<float>*, std::int64_t,
-                            Particle<float>*);
+                            Particle<float>*, std::int32_t*);
 template void sortParticles(Context&, const ParticleGrid<double>&, const Particle<double>*, std::int64_t,
-                            Particle<double>*);
+                            Particle<double>*, std::int32_t*);
 
 }  // namespace kinema

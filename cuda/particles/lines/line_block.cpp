@@ -10,7 +10,7 @@ namespace kinema {
 
 double LineBlock::bytes() const {
   auto total = double(segments.size() * sizeof(LineSegment));
-  for (const SeedOwners::Column& column : columns) total += double(column.tuples.bytes());
+  for (const ParticleColumn& column : columns) total += double(column.tuples.bytes());
   return total;
 }
 

@@ -36,7 +36,7 @@ struct LineSegment {
 struct LineBlock {
   std::vector<LineSegment> segments;
   /// The points, their velocities and their times, and then the sampled arrays.
-  std::vector<SeedOwners::Column> columns;
+  std::vector<ParticleColumn> columns;
 
   double bytes() const;
 };

@@ -71,7 +71,7 @@ Streamlines traceStreamlines(Context& context, ParticleDomain& domain, const See
     seedPlaces[line] = lines.starts[line] + counts[0][line] - 1;
     lines.starts[line + 1] = seedPlaces[line] + counts[1][line];
   }
-  for (const SeedOwners::Column& column : halves[direction != LineDirection::Backward].at(0).columns)
+  for (const ParticleColumn& column : halves[direction != LineDirection::Backward].at(0).columns)
     lines.columns.push_back(cpuDevice().pool().allocate(lines.starts.back() * column.tupleBytes));
   for (const bool isForward : {false, true}) {
     std::vector<std::int64_t> next = seedPlaces;

@@ -35,11 +35,34 @@ public:
 
   const FlowScales& scales() const override { return scales_; }
 
-  double walkSpread() const override {
+  Vec3d cellsPerLength() const override {
     const MeshChart& chart = survey().chart;
-    return std::sqrt(2 * this->method_.diffusivity) * chart.scale / (chart.isSpherical ? earthRadius : 1) /
-           survey().typicalSize;
+    const double cells = chart.scale / survey().typicalSize;
+    if (chart.isSpherical)
+      return {cells / earthRadius, cells / earthRadius,
+              chart.depthOfCentre > 0 ? cells / chart.depthOfCentre : 0};
+    const int flat = survey().flatAxis;
+    return {flat == 0 ? 0 : cells, flat == 1 ? 0 : cells, flat == 2 ? 0 : cells};
   }
+
+  // The velocity is taken to change by half of the fastest across a cell.
+  WorldScales worldScales() const override {
+    const Vec3d cells = cellsPerLength();
+    const auto along = [&](int w) { return cells[w] > 0 ? scales_.speed / cells[w] : 0; };
+    return {{along(0), along(1), along(2)}, scales_.speed / 2};
+  }
+
+  Vec3d spreads() const override {
+    const auto along = [&](int w) {
+      return std::sqrt(2 * this->method_.diffusivity * this->method_.anisotropy[w]);
+    };
+    return {along(0), along(1), along(2)};
+  }
+
+  bool hasShortPath() const override {
+    return this->method_.integrator != ParticleIntegrator::Rk45 && !mesh_->view().isCurved();
+  }
+  std::int64_t layerCount() const override { return mesh_->view().count; }
 
   double cellsBetweenSorts() const override { return 64; }
 
@@ -58,10 +81,10 @@ public:
   void setSeeds(const Buffer& points, const SeedRange& own) override {
     this->seedPoints_ = points;
     this->seeds_ = own;
-    first_ = {};
-    first_ =
-        locateSeeds(this->context_, view().stepper.flow, survey(), problem_.halo.get(), homes_, points, own);
+    locateFirstRelease();
   }
+
+  void dropLocatedSeeds() override { first_.particles = {}; }
 
   std::int64_t seedsHeld() const override { return first_.count; }
 
@@ -69,13 +92,13 @@ public:
     constexpr double shortStepWork = 24;
     const MeshView<Real> now = view();
     const MeshStepper<Real>& stepper = now.stepper;
-    const bool isPlain = !mesh_->view().isCurved() && !stepper.motion.hasRandomWalk();
+    const bool isPlain = !mesh_->view().isCurved();
     const double stepWork = stepper.tolerance > 0 ? adaptiveStepWork
                             : isPlain             ? shortStepWork
                                                   : 4 * generalStepWork;
     this->inLaunches(steps, from, to, stepWork, [&](const StepRange& some, const P* source, ItemCost cost) {
-      const MeshSweep<Real> sweep{stepper,    now.rule,    source,     to.particles.as<P>(), some.first,
-                                  some.count, some.before, some.whole, Real(some.length)};
+      const MeshSweep<Real> sweep{stepper,    now.rule,   source,     to.particles.as<P>(),
+                                  some.first, some.count, some.whole, Real(some.length)};
       withFlag(mesh_->view().isSurface(), [&](auto surface) {
         withFlag(stepper.flow.velocities[1] != nullptr, [&](auto unsteady) {
           forEachItem(this->context_, to.count,
@@ -85,7 +108,7 @@ public:
     });
   }
 
-  void sort(const ParticleSet& from, const Buffer& to) override {
+  Buffer sort(const ParticleSet& from, const Buffer& to) override {
     Context& context = this->context_;
     const std::int32_t simplices = mesh_->view().count;
     Buffer keys = context.device().allocate<std::uint64_t>(from.count);
@@ -96,15 +119,22 @@ public:
     radixSort(context, keys, order, from.count, bitsToCount((simplices >> KeyParticles<P>::shift) + 1));
     forEachItem(context, from.count,
                 GatherItems<P>{from.particles.as<P>(), order.as<std::int32_t>(), to.as<P>()});
+    return order;
   }
 
 private:
   const CellSurvey& survey() const { return mesh_->survey(); }
 
+  void locateFirstRelease() {
+    first_.particles = {};
+    first_ = locateSeeds(this->context_, view().stepper.flow, survey(), problem_.halo.get(), homes_,
+                         this->seedPoints_, this->seeds_);
+  }
+
   // The strain here is along the path, so it is held lower than a grid's, which is the largest in any
   // direction. A step that the user chose is divided only where it would be unstable, or would pass over a
   // solid.
-  PartRule<Real> partRule() const {
+  PartRule<Real> partRule(bool /*slips*/) const override {
     const StepRule rule = ruleOf(this->method_.integrator);
     const bool isUsers = this->method_.timeStep > 0;
     const double widths = (isUsers ? 4 : 1) * rule.cells;
@@ -114,10 +144,8 @@ private:
 
   MeshView<Real> view() const override {
     MeshView<Real> made{
-        {}, partRule(), this->seedPoints_.template as<Vec3<Real>>(), this->seeds_, problem_.speedUnit};
+        {}, partRule(false), this->seedPoints_.template as<Vec3<Real>>(), this->seeds_, problem_.speedUnit};
     this->describeMethod(made.stepper, velocity_.fastest());
-    const auto spread = Real(std::sqrt(2 * this->method_.diffusivity));
-    made.stepper.motion.spread = {spread, spread, spread};
     MeshFlow<Real>& flow = made.stepper.flow = {velocity_.field(), survey().chart};
     flow.direction = made.stepper.motion.direction;
     flow.homes = homesOnDevice_.as<SimplexHome>();
@@ -127,6 +155,7 @@ private:
   }
 
   void create(std::int64_t firstRelease, std::int64_t releases, P* to) override {
+    if (this->context_.ranks().any(first_.count > 0 && !first_.particles)) locateFirstRelease();
     forEachItem(this->context_, releases * first_.count,
                 RepeatSeeds<P>{first_.particles.as<P>(), first_.count, std::uint32_t(firstRelease),
                                this->seeds_.all, to});

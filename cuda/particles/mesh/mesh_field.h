@@ -3,7 +3,7 @@
 
 #include "mesh/mesh_halo.h"
 #include "mesh/point_location.h"
-#include "particles/particle.h"
+#include "particles/obstacles.h"
 
 namespace kinema {
 
@@ -59,18 +59,33 @@ struct MeshField {
     return larger<Real>(-freedom, 0) * Real(1 / solidFactor);
   }
 
-  /// Over a half means solid. What is solid at either end of the interval is solid throughout.
+  /// What is solid at either end of the interval is solid throughout.
+  KINEMA_HOST_DEVICE bool isSolidCell(std::int32_t simplex) const {
+    return (solidCells[0] != nullptr && solidCells[0][mesh.cellOf[simplex]] != 0) ||
+           (solidCells[1] != nullptr && solidCells[1][mesh.cellOf[simplex]] != 0);
+  }
+
+  /// The shares of solid at a simplex's corners, at the end of the interval that has more at these
+  /// coordinates.
+  KINEMA_HOST_DEVICE Vec4<Real> solidSharesIn(const SimplexLinks& links,
+                                              const Vec4<Real>& coordinates) const {
+    const auto sharesIn = [&](const Vec4<Real>* values) {
+      const auto at = [&](int n) { return solidShareOf(values[links.nodes[n]].w); };
+      return Vec4<Real>{at(0), at(1), at(2), at(3)};
+    };
+    const Vec4<Real> first = sharesIn(velocities[0]);
+    if (velocities[1] == nullptr) return first;
+    const Vec4<Real> second = sharesIn(velocities[1]);
+    const Vec4<Real> more = second - first;
+    return interpolate(coordinates, more.x, more.y, more.z, more.w) > 0 ? second : first;
+  }
+
+  /// Over a half means solid.
   KINEMA_HOST_DEVICE Real solidShareAt(std::int32_t simplex, const SimplexLinks& links,
                                        const Vec4<Real>& coordinates) const {
-    Real share = 0;
-    for (int end = 0; end < (velocities[1] == nullptr ? 1 : 2); ++end) {
-      const Vec4<Real>* values = end == 0 ? velocities[0] : velocities[1];
-      const std::uint8_t* cells = end == 0 ? solidCells[0] : solidCells[1];
-      if (cells != nullptr && cells[mesh.cellOf[simplex]] != 0) return 1;
-      const auto at = [&](int n) { return solidShareOf(values[links.nodes[n]].w); };
-      share = larger(share, interpolate(coordinates, at(0), at(1), at(2), at(3)));
-    }
-    return share;
+    if (isSolidCell(simplex)) return 1;
+    const Vec4<Real> shares = solidSharesIn(links, coordinates);
+    return larger<Real>(interpolate(coordinates, shares.x, shares.y, shares.z, shares.w), 0);
   }
 
   KINEMA_HOST_DEVICE Real freedomAt(const SimplexLinks& links, const Vec4<Real>& coordinates) const {

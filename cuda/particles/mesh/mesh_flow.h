@@ -13,6 +13,7 @@ struct MeshFlow : MeshField<Real> {
   using Scalar = Real;
   using Cell = MeshCell;
   using P = Particle<Real, MeshCell>;
+  static constexpr bool wallsFollowAxes = false;
 
   MeshChart chart;
 
@@ -50,29 +51,92 @@ struct MeshFlow : MeshField<Real> {
     return spread > 0 ? dot(move, move) / spread : 0;
   }
 
-  /// From a move in the input's units of length.
+  /// From a move in the input's units of length. On a surface, only its part along that.
   KINEMA_HOST_DEVICE Vec3<Real> stretched(const P& p, const Vec3<Real>& move) const {
-    const Vec3d place = this->mesh.placeOf(p.at.simplex, p.offset);
-    return chart.vectorToMesh(place, move.template as<double>()).template as<Real>();
+    if (!chart.isSpherical && !this->mesh.isCurved()) {
+      const int flat = this->mesh.flatAxis;
+      return Real(chart.scale) *
+             Vec3<Real>{flat == 0 ? 0 : move.x, flat == 1 ? 0 : move.y, flat == 2 ? 0 : move.z};
+    }
+    return stretchedOnCurve(p, move);
   }
 
-  /// A move is rough if it dives at a no-slip wall, where it would find no flow to carry it on.
+  KINEMA_OUT_OF_LINE Vec3<Real> stretchedOnCurve(P p, Vec3<Real> move) const {
+    const Vec3d place = this->mesh.placeOf(p.at.simplex, p.offset);
+    return tangential(p, chart.vectorToMesh(place, move.template as<double>()).template as<Real>());
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> tangential(const P& p, const Vec3<Real>& vector) const {
+    if (!this->mesh.isCurved()) return vector;
+    const Vec3<Real> normal = MeshWalk<Real>(*this, p).shape.normal();
+    return vector - dot(vector, normal) * normal;
+  }
+
+  /// A velocity that has been carried to p, in p's own directions.
+  KINEMA_HOST_DEVICE Vec3<Real> turned(const P& p, const Vec3<Real>& velocity) const {
+    return this->mesh.isCurved() ? lengthOf(velocity) * unitVector(tangential(p, velocity)) : velocity;
+  }
+
+  /// Whether a move dives at a no-slip wall, where it would find no flow to carry it on.
+  KINEMA_HOST_DEVICE bool dives(const P& from, const P& to) const {
+    return isDive(freedomOf(from), freedomOf(to));
+  }
+
   KINEMA_HOST_DEVICE Arrival<Real> travel(P& p, const Vec3<Real>& move, Real /*negligible*/) const {
     MeshWalk<Real> walk(*this, p);
     const Real before = this->freedomAt(walk.links, walk.shape.coordinatesAt(p.offset));
     Arrival<Real> arrival = walk.go(move, WalkKind::Drift);
     p = walk.p;
-    const Real after = this->freedomAt(walk.links, walk.shape.coordinatesAt(p.offset));
-    arrival.isRough =
-        after < Real(wallClearance / 4) && after < before / 2 && before > Real(wallClearance / 64);
+    arrival.isRough = isDive(before, this->freedomAt(walk.links, walk.shape.coordinatesAt(p.offset)));
     return arrival;
   }
 
-  KINEMA_HOST_DEVICE Arrival<Real> wander(P& p, const Vec3<Real>& move) const {
+  /// If the move `slides`, walls do not end it.
+  KINEMA_HOST_DEVICE Hit<Real> cast(P& p, const Vec3<Real>& move, bool slides,
+                                    const Layers<Real>& layers) const {
     MeshWalk<Real> walk(*this, p);
-    const Arrival<Real> arrival = walk.go(move, WalkKind::Wander);
+    const Hit<Real> hit = walk.cast(move, slides, layers);
     p = walk.p;
-    return arrival;
+    return hit;
+  }
+
+  /// Where a move would end if no solid were in its way.
+  KINEMA_HOST_DEVICE P ahead(const P& p, const Vec3<Real>& move) const {
+    MeshWalk<Real> walk(*this, p);
+    walk.go(move, WalkKind::Stage);
+    return walk.p;
+  }
+
+  /// True only if nothing is within this reach along each axis.
+  KINEMA_HOST_DEVICE bool isClear(const P& p, const Vec3<Real>& reach, bool ofSolids) const {
+    const MeshWalk<Real> at(*this, p);
+    const Vec4<Real> coordinates = at.shape.coordinatesAt(p.offset);
+    bool isOpen =
+        !ofSolids || !this->mayBeSolid || this->solidShareAt(p.at.simplex, at.links, coordinates) == 0;
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      const Vec3<Real> slope = at.shape.gradient(n);
+      isOpen = isOpen && coordinates[n] >= std::fabs(slope.x) * reach.x + std::fabs(slope.y) * reach.y +
+                                               std::fabs(slope.z) * reach.z;
+    }
+    return isOpen;
+  }
+
+  KINEMA_HOST_DEVICE static std::int64_t layerOf(const P& p) { return p.at.simplex; }
+
+  // A cast knows an opening from a wall, notes its patch, and follows a curved surface.
+  KINEMA_HOST_DEVICE static bool isClosed(const P&, const Vec3<Real>&, Real) { return false; }
+  KINEMA_HOST_DEVICE static void leave(P&, const Hit<Real>&) {}
+  KINEMA_HOST_DEVICE static Vec3<Real> alongGreatCircle(const P&, const Vec3<Real>& move) { return move; }
+
+private:
+  KINEMA_HOST_DEVICE Real freedomOf(const P& p) const {
+    const MeshWalk<Real> at(*this, p);
+    return this->freedomAt(at.links, at.shape.coordinatesAt(p.offset));
+  }
+
+  KINEMA_HOST_DEVICE static bool isDive(Real before, Real after) {
+    return after < Real(wallClearance / 4) && after < before / 2 && before > Real(wallClearance / 64);
   }
 };
 

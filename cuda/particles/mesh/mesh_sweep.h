@@ -12,13 +12,6 @@
 
 namespace kinema {
 
-/// The limits on one part of a step, as their inverses.
-template <class Real>
-struct PartRule {
-  Real perWidth;   ///< of the simplex along the flow
-  Real perStrain;  ///< the change in velocity, as a fraction of it
-};
-
 template <class Real>
 class ShortPath {
 public:
@@ -42,10 +35,11 @@ public:
   KINEMA_HOST_DEVICE bool isClear() const { return isClear_; }
   KINEMA_HOST_DEVICE const Vector& origin() const { return shape_.origin; }
 
-  /// How many parts a time needs at the start's rates, or 0 if that is at most `ignored`. The strain is along
-  /// the path, so a thin layer of pure shear has none.
-  KINEMA_HOST_DEVICE Real partsIn(Real time, const PartRule<Real>& rule, Real ignored = 0) const {
-    const Vector move = time * first_;
+  /// How many parts a time needs at this velocity, or 0 if that is at most `ignored`. The strain is along the
+  /// path, so a thin layer of pure shear has none.
+  KINEMA_HOST_DEVICE Real partsIn(const Vector& heading, Real time, const PartRule<Real>& rule,
+                                  Real ignored) const {
+    const Vector move = time * heading;
     const Real squared = dot(move, move);
     const Real spread = shape_.spreadAlong(move);
     const Vector along = shape_.changeBy(move);
@@ -60,7 +54,8 @@ public:
 
   /// Takes the part that `start` began.
   KINEMA_HOST_DEVICE void finish(P& p, double elapsed, Real length, Real weight, Real addedWeight) {
-    if (isUsable_ && isClear_ && tryPart(p, stepper_.motion.direction * length, weight, addedWeight)) return;
+    RungeKuttaStages<Real> stages{stepper_.motion.tableau.stages, stepper_.motion.direction * length, first_};
+    if (tryPart(p, stages, weight, addedWeight)) return;
     p = stepper_.drift(p, elapsed, length);
     forget();
   }
@@ -71,16 +66,35 @@ public:
                                Real weightRate) {
     for (Real left = length; left > 0 && p.moves();) {
       const Real weightNow = weight + weightRate * (length - left);
-      start(p, weightNow);
-      const Real parts = partsIn(left, rule, 1);
-      const Real part =
-          parts > 1 ? smaller(left, larger(left / std::ceil(parts), length / mostSubsteps)) : left;
+      const Real part = nextPart(left, length, partsIn(start(p, weightNow), left, rule, 1));
       finish(p, elapsed + (length - left), part, weightNow, weightRate * part);
       left -= part;
     }
   }
 
-private:
+  /// Takes the part that `start` began, by stages such as RungeKuttaStages. Leaves the particle alone and
+  /// returns false if it comes near a wall or a solid.
+  template <class Stages>
+  KINEMA_HOST_DEVICE bool tryPart(P& p, Stages& stages, Real weight, Real addedWeight) {
+    if (!isUsable_ || !isClear_) return false;
+    const Vector origin = shape_.origin;
+    // The last turn only looks at where the part ends. Unrolled, or with each thread at a stage of its own,
+    // this loop is slower on a GPU.
+    for (int stage = 1;; ++stage) {
+      const Vector offset = p.offset + stages.moveTo(stage);
+      Vec4<Real> coordinates{};
+      if (!find(origin, offset, coordinates)) return false;
+      const Vec4<Real> value = velocityAt(coordinates, weight + stages.nodeOf(stage) * addedWeight);
+      if (!(value.w >= Real(wallClearance))) return false;
+      if (stage == stages.count) {
+        p.at.simplex = simplex_;
+        p.offset = offset + (origin - shape_.origin);
+        return true;
+      }
+      if (!stages.take(stage, value.xyz())) return false;
+    }
+  }
+
   /// Writes every member, so that no register has to outlive a call to the stepper.
   KINEMA_HOST_DEVICE void forget() {
     simplex_ = -1;
@@ -90,6 +104,7 @@ private:
     base_ = changes_[0] = changes_[1] = changes_[2] = {};
   }
 
+private:
   KINEMA_HOST_DEVICE void load(std::int32_t simplex) {
     const SimplexMesh<Real>& mesh = stepper_.flow.mesh;
     simplex_ = simplex;
@@ -126,34 +141,6 @@ private:
     return false;
   }
 
-  /// RK4 or the midpoint rule. Leaves the particle alone and returns false if it comes near a wall or a
-  /// solid.
-  KINEMA_HOST_DEVICE bool tryPart(P& p, Real time, Real weight, Real addedWeight) {
-    const Vector origin = shape_.origin;
-    const int stages = stepper_.motion.tableau.stages;
-    Vector slope = first_;
-    Vector sum{};
-    // The last turn only looks at where the part ends. Unrolled, or with each thread at a stage of its own,
-    // this loop is slower on a GPU.
-    for (int stage = 1;; ++stage) {
-      const bool isEnd = stage == stages;
-      const Real node = stage < 3 && !isEnd ? Real(0.5) : 1;
-      if (isEnd && stages == 4) slope = first_ + Real(1. / 6) * sum;
-      const Vector offset = p.offset + node * time * slope;
-      Vec4<Real> coordinates{};
-      if (!find(origin, offset, coordinates)) return false;
-      const Vec4<Real> value = velocityAt(coordinates, weight + node * addedWeight);
-      if (!(value.w >= Real(wallClearance))) return false;
-      if (isEnd) {
-        p.at.simplex = simplex_;
-        p.offset = offset + (origin - shape_.origin);
-        return true;
-      }
-      slope = value.xyz();
-      sum += Real(stage < 3 ? 2 : 1) * (slope - first_);
-    }
-  }
-
   const MeshStepper<Real>& stepper_;
   const bool isSurface_;
   const bool isUnsteady_;
@@ -176,7 +163,6 @@ struct MeshSweep {
   Particle<Real, MeshCell>* to;  ///< may be `from`
   int firstStep;                 ///< counted from the beginning of the interval
   int stepCount;
-  std::int64_t stepsBefore;  ///< in the whole run
   double wholeStep;
   Real length;  ///< of each step here: less than wholeStep for a partial one
 };
@@ -187,17 +173,11 @@ struct SweepMeshParticles : MeshSweep<Real> {
     const WarpLanes lanes;
     const MeshStepper<Real>& stepper = this->stepper;
     Particle<Real, MeshCell> p = this->from[index];
-    const bool hasRandomWalk = stepper.motion.hasRandomWalk();
-    for (int n = 0; n < this->stepCount && p.moves();) {
-      ShortPath<Real> path(stepper, Surface, Unsteady);
-      double elapsed = 0;
-      do {
-        elapsed = stepper.clock.intervalBegin + (this->firstStep + n) * this->wholeStep;
-        path.step(p, this->rule, elapsed, this->length, Unsteady ? stepper.clock.weightAt(elapsed) : 0,
-                  Unsteady ? Real(stepper.clock.weightRate) : 0);
-      } while (++n < this->stepCount && p.moves() && !hasRandomWalk);
-      if (hasRandomWalk && p.moves())
-        p = stepper.randomWalk(p, elapsed, this->length, this->stepsBefore + n - 1);
+    ShortPath<Real> path(stepper, Surface, Unsteady);
+    for (int n = 0; n < this->stepCount && p.moves(); ++n) {
+      const double elapsed = stepper.clock.intervalBegin + (this->firstStep + n) * this->wholeStep;
+      path.step(p, this->rule, elapsed, this->length, Unsteady ? stepper.clock.weightAt(elapsed) : 0,
+                Unsteady ? Real(stepper.clock.weightRate) : 0);
     }
     lanes.rejoin();
     this->to[index] = p;

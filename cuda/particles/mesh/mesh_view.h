@@ -38,13 +38,47 @@ struct MeshView {
     return stepper.flow.chart.toInput(wraps ? placeOf(p) : unwrapped(p, placeOf(p)));
   }
 
+  KINEMA_HOST_DEVICE Real trueLengthOf(const P& p, const Vec3<Real>& move) const {
+    const MeshChart& chart = stepper.flow.chart;
+    return chart.isSpherical ? trueLengthOnSphere(p, move) : Real(1 / chart.scale) * lengthOf(move);
+  }
+
+  KINEMA_OUT_OF_LINE Real trueLengthOnSphere(P p, Vec3<Real> move) const {
+    return Real(lengthOf(stepper.flow.chart.vectorToInput(placeOf(p), move.template as<double>())));
+  }
+
+  /// A vector in true lengths, as the flow's `stretched` takes it.
+  KINEMA_HOST_DEVICE static Vec3<Real> unstretchedOf(const Vec3d& vector) { return vector.as<Real>(); }
+
+  /// What a move adds to the input's coordinates.
+  KINEMA_HOST_DEVICE Vec3d shiftOf(const P& p, const Vec3<Real>& move) const {
+    const MeshChart& chart = stepper.flow.chart;
+    const Vec3d place = placeOf(p);
+    Vec3d shift = chart.toInput(place + move.template as<double>()) - chart.toInput(place);
+    if (chart.isSpherical) shift.x -= 360 * std::rint(shift.x / 360);
+    return shift;
+  }
+
+  /// Its status says whether the point is in the domain.
+  KINEMA_HOST_DEVICE P particleAt(const Vec3d& point) const {
+    const SimplexMesh<Real>& mesh = stepper.flow.mesh;
+    const Location<Real> found = locate(mesh, stepper.flow.chart.toMesh(point), reachOfSeeds(mesh), -1);
+    P p{{larger(found.simplex, 0), {}, -1}, 0, found.offset, 0};
+    if (found.simplex < 0) p.stop(ParticleStatus::SeededOutside, 0);
+    return p;
+  }
+
   KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const Vec3d& place, const Vec3<Real>& velocity) const {
     return (speedUnit * stepper.flow.chart.vectorToInput(place, velocity.template as<double>()))
         .template as<Real>();
   }
 
+  KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const P& p, const Vec3<Real>& velocity) const {
+    return inInputUnits(placeOf(p), velocity);
+  }
+
   KINEMA_HOST_DEVICE Vec3<Real> velocityOf(const P& p, Real weight) const {
-    return inInputUnits(placeOf(p), stepper.flow.velocityAfter(p, {}, weight, {}));
+    return inInputUnits(p, stepper.flow.velocityAfter(p, {}, weight, {}));
   }
 
   /// `values` are for the mesh's nodes, or for the cells of its CellList.
@@ -55,6 +89,38 @@ struct MeshView {
     const Vec4<std::int32_t>& nodes = at.links.nodes;
     return interpolate(at.shape.coordinatesAt(p.offset), values[nodes.x], values[nodes.y], values[nodes.z],
                        values[nodes.w]);
+  }
+
+  /// As sampleAt, but it leaves out the corners that have no value.
+  KINEMA_HOST_DEVICE Real meanAt(const P& p, const Real* values, bool onCells) const {
+    if (onCells) return values[stepper.flow.mesh.cellOf[p.at.simplex]];
+    const MeshWalk<Real> at(stepper.flow, p);
+    return weightedMean(at.links, clampedInside(at.shape.coordinatesAt(p.offset)), values);
+  }
+
+  /// The value in a cell that layerOf can give, or `inSolid` if it has none because it touches a solid.
+  KINEMA_HOST_DEVICE Real meanInLayer(std::int64_t cell, const Real* values, bool onCells,
+                                      Real inSolid) const {
+    const MeshFlow<Real>& flow = stepper.flow;
+    const SimplexLinks links = flow.mesh.simplices[cell];
+    const Vec4<Real> middle = clampedInside<Real>({1, 1, 1, Real(flow.mesh.isSurface() ? 0 : 1)});
+    const Real mean = onCells ? values[flow.mesh.cellOf[cell]] : weightedMean(links, middle, values);
+    const bool touchesSolid = flow.mayBeSolid && flow.solidShareAt(std::int32_t(cell), links, middle) > 0;
+    return isNan(mean) && touchesSolid ? inSolid : mean;
+  }
+
+  KINEMA_HOST_DEVICE Real weightedMean(const SimplexLinks& links, const Vec4<Real>& weights,
+                                       const Real* values) const {
+    Real sum = 0;
+    Real total = 0;
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      const Real value = values[links.nodes[n]];
+      if (isNan(value) && stepper.flow.mayBeSolid) continue;
+      sum += weights[n] * value;
+      total += weights[n];
+    }
+    return sum / total;
   }
 
   /// A cell is about three times as wide as its simplices are high. On a curved surface, where the velocity
@@ -88,13 +154,14 @@ struct MeshView {
 
     KINEMA_HOST_DEVICE LineSight<Real> look(const P& p, const Vec3d&, Real usualTime) {
       const MeshFlow<Real>& flow = view_.stepper.flow;
-      Vec3<Real> velocity = path_.start(p, weight_);
-      if (!path_.isClear() || flow.mesh.isCurved()) velocity = flow.velocityAfter(p, {}, weight_, {});
+      const Vec3<Real> first = path_.start(p, weight_);
+      const Vec3<Real> velocity =
+          path_.isClear() && !flow.mesh.isCurved() ? first : flow.velocityAfter(p, {}, weight_, {});
       const Vec3d place = path_.origin().template as<double>() + p.offset.template as<double>();
       LineSight<Real> sight{flow.chart.toInput(view_.unwrapped(p, place)),
                             view_.inInputUnits(place, velocity),
                             {},
-                            path_.partsIn(usualTime, rule_)};
+                            path_.partsIn(first, usualTime, rule_, 0)};
       sight.motion = Real(usualTime / view_.speedUnit) * sight.velocity;
       if (flow.chart.isSpherical) {
         constexpr Real metresPerDegree = Real(earthRadius * radiansPerDegree);

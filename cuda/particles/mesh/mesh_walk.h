@@ -9,8 +9,9 @@ namespace kinema {
 
 enum class WalkKind {
   Stage,  ///< only to look at the velocity there, so solids do not stop it
-  Drift,
-  Wander  ///< rebounds from walls, so that an even cloud stays even
+  Drift,  ///< a tracer's, which slides along walls and ends within a solid
+  Slide,  ///< ends just short of a solid, and says what it met
+  Cast    ///< the same, and ends at a wall too
 };
 
 template <class Real>
@@ -28,6 +29,17 @@ public:
         links(field.mesh.simplices[start.at.simplex]),
         shape(field.mesh.shapeOf(links)),
         field_(field) {}
+
+  KINEMA_HOST_DEVICE Hit<Real> cast(const Vector& move, bool slides, const Layers<Real>& layers) {
+    Hit<Real> hit{};
+    hit_ = &hit;
+    layers_ = &layers;
+    hit.fraction = go(move, slides ? WalkKind::Slide : WalkKind::Cast).fraction;
+    hit.rest = move_;
+    hit_ = nullptr;
+    layers_ = nullptr;
+    return hit;
+  }
 
   KINEMA_OUT_OF_LINE Arrival<Real> go(Vector move, WalkKind kind) {
     constexpr int mostHops = 1 << 14;
@@ -64,18 +76,24 @@ public:
       stalls = hasAdvanced ? 0 : stalls + 1;
       if (hasAdvanced) wallsMet_ = 0;
       const std::int32_t next = links.neighbours[face];
-      if (next >= 0 && stalls < mostStalls) {
+      const bool isLeaving = to[face] < from[face];
+      if (next >= 0 && hit_ != nullptr && blocks(next)) {
+        if (isLeaving) return meet(hit_->obstacle, face, left);
+        hit_->obstacle = Obstacle::None;
+        passOver(face);
+      } else if (next >= 0 && stalls < mostStalls) {
         enterNeighbour(next, face);
       } else if (next >= 0) {
         // Round-off, or a vertex that very many simplices share.
         if (stalls > mostStalls + 2 || !jumpAhead(touchingGap(field_.mesh, shape))) break;
       } else if (!crossSeam(face, -1 - next, from[face])) {
         const BoundaryFace& boundary = field_.mesh.faces[-1 - next];
-        if (field_.roles[-1 - next] == FaceRole::Opening && !boundary.isSeam && to[face] < from[face]) {
+        if (field_.roles[-1 - next] == FaceRole::Opening && !boundary.isSeam && isLeaving) {
           p.at.exitPatch = std::int16_t(boundary.patch);
-          return {ParticleStatus::LeftDomain, 1 - left};
+          return meet(Obstacle::Opening, face, left);
         }
-        if (!meetWall(face, to[face], kind == WalkKind::Wander)) break;
+        if (kind == WalkKind::Cast && isLeaving) return meet(Obstacle::Wall, face, left);
+        if (!slideAlong(face, to[face])) break;
       }
     }
     return {ParticleStatus::Moving, 1};
@@ -111,7 +129,37 @@ private:
     const Real after = field_.solidShareAt(p.at.simplex, links, to);
     if (after <= half) return 2;
     const Real before = field_.solidShareAt(p.at.simplex, links, from);
+    if (hit_ != nullptr) {
+      // Round-off leaves a particle that has met a solid a little within it, and must not hold it there.
+      if (after <= before && before < Real(0.51)) return 2;
+      const Vec4<Real> shares = field_.solidSharesIn(links, to);
+      const Vector slope = (shares.y - shares.x) * shape.gradients[0] +
+                           (shares.z - shares.x) * shape.gradients[1] +
+                           (shares.w - shares.x) * shape.gradients[2];
+      hit_->obstacle = Obstacle::Solid;
+      hit_->normal = unitVector(after > before ? slope : move_);
+    }
     return before >= half ? 0 : (half - before) / (after - before);
+  }
+
+  /// Whether a cast must end before this simplex. If so, notes why.
+  KINEMA_HOST_DEVICE bool blocks(std::int32_t simplex) const {
+    if (field_.mayBeSolid && field_.isSolidCell(simplex)) {
+      hit_->obstacle = Obstacle::Solid;
+    } else if (layers_->factors[0] != nullptr) {
+      hit_->beyond = layers_->at(simplex);
+      if (hit_->beyond != layers_->here) hit_->obstacle = Obstacle::Layer;
+    }
+    return hit_->obstacle != Obstacle::None;
+  }
+
+  KINEMA_HOST_DEVICE Arrival<Real> meet(Obstacle obstacle, int face, Real left) const {
+    if (hit_ != nullptr) {
+      hit_->obstacle = obstacle;
+      hit_->normal = shape.outward(face);
+    }
+    return {obstacle == Obstacle::Opening ? ParticleStatus::LeftDomain : ParticleStatus::StoppedAtSolid,
+            1 - left};
   }
 
   KINEMA_HOST_DEVICE Vec3d placeNow() const {
@@ -212,10 +260,9 @@ private:
   }
 
   /// `beyond` is the coordinate, below 0, that the move would have reached. Returns false in a dead end.
-  KINEMA_HOST_DEVICE bool meetWall(int face, Real beyond, bool rebounds) {
+  KINEMA_HOST_DEVICE bool slideAlong(int face, Real beyond) {
     const Vector inward = shape.gradient(face);
-    move_ = move_ - (rebounds ? 2 : 1) * beyond / dot(inward, inward) * inward;
-    if (rebounds) return ++wallsMet_ < 32;
+    move_ = move_ - beyond / dot(inward, inward) * inward;
     const Vector outward = shape.outward(face);
     const bool isInCrease =
         wallsMet_ > 0 && dot(move_, lastWall_) > 0 && dot(outward, lastWall_) < Real(0.999);
@@ -229,6 +276,8 @@ private:
   }
 
   const MeshField<Real>& field_;
+  Hit<Real>* hit_ = nullptr;  ///< null unless the walk is a cast
+  const Layers<Real>* layers_ = nullptr;
   Vector move_{};  ///< what is left of it
   Vector first_[2] = {};
   Vector carried_[2] = {};  ///< the first triangle's axes, turned with each fold

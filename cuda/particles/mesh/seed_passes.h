@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/algorithms/sums.h"
+#include "core/counter_random.h"
 #include "particles/mesh/mesh_flow.h"
 #include "particles/seed_shape.h"
 #include "spatial/morton.h"

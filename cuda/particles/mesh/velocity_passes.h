@@ -59,9 +59,6 @@ struct StillSolidVertices {
   }
 };
 
-/// What the user has said of a patch or a side.
-enum class FaceChoice : std::uint8_t { ByFlow, Wall, Opening };
-
 /// `choices` are for the six sides, and then for the patches. A patch's wins.
 KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoice* choices) {
   const FaceChoice choice = face.patch >= 0 ? choices[6 + face.patch] : FaceChoice::ByFlow;

@@ -1,4 +1,4 @@
-#include "filters/particles/particle_trails.h"
+#include "filters/tracking/particle_trails.h"
 
 #include <algorithm>
 

@@ -1,0 +1,15 @@
+#include "core/algorithms/for_each_gpu.cuh"
+#include "particles/physics/physics_passes.h"
+#include "particles/physics/physics_sweep.h"
+
+namespace kinema::device {
+
+/// Caps the registers, whose number the rare out-of-line path would otherwise decide.
+template <bool Inertial>
+constexpr int itemBlocksPerMultiprocessor<SweepWithPhysics<GridView<float>, Inertial>> =
+    residentBlocks(4, itemBlockThreads);
+
+KINEMA_PHYSICS_ON_DEVICE(GridView<float>)
+KINEMA_PHYSICS_ON_DEVICE(GridView<double>)
+
+}  // namespace kinema::device

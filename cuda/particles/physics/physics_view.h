@@ -1,0 +1,187 @@
+// A PhysicsProblem over one interval, as plain data for kernels.
+//
+// Beside what ParticleStepper asks for, a flow has:
+//
+//   Hit cast(p&, move, slides, layers);  void leave(p&, hit);  P ahead(p, move);  int64 layerOf(p);
+//   bool isClosed(p, normal, stillSpeed);  bool isClear(p, reach, ofSolids);  bool dives(from, to);
+//   Vec3 stretched(p, vector);  Vec3 turned(p, velocity);  Vec3 alongGreatCircle(p, move);
+//
+// and beside what SteppedDomain asks for, a view has:
+//
+//   Real trueLengthOf(p, move);  Vec3 unstretchedOf(vector);  Vec3d shiftOf(p, move);  P particleAt(point);
+//   Real meanAt(p, values, onCells);  Real meanInLayer(cell, values, onCells, inSolid);
+#pragma once
+
+#include "particles/physics/drag.h"
+#include "particles/physics/physics_problem.h"
+#include "particles/physics/surfaces.h"
+#include "particles/physics/wind.h"
+
+namespace kinema {
+
+/// A particle, with its velocity in the flow's units if it has inertia.
+template <class P, class Real>
+struct Body {
+  P p;
+  Vec3<Real> velocity;
+
+  KINEMA_HOST_DEVICE bool hasBegun() const { return p.ageAtStop != 0; }
+};
+
+/// A table with a number for each seed, or one number for all.
+template <class Real>
+struct SeedTable {
+  const Real* each;
+  Real common;
+
+  KINEMA_HOST_DEVICE Real of(std::uint32_t seed) const { return each != nullptr ? each[seed] : common; }
+};
+
+/// As InertiaProblem. Vectors are as the flow's `stretched` takes them.
+template <class Real>
+struct Inertia {
+  bool isOn;
+  SeedTable<Real> diameter;
+  SeedTable<Real> density;
+  Real fluidDensity;
+  Real perMass;
+  Real reynolds;
+  Vec3<Real> gravity;
+  const Vec3<Real>* velocities;  ///< may be null
+
+  KINEMA_HOST_DEVICE Sphere<Real> sphereOf(std::uint32_t seed) const {
+    const Real size = diameter.of(seed);
+    const Real perDensity = size * size / perMass;
+    return {1 / (density.of(seed) * perDensity), (density.of(seed) - fluidDensity) * perDensity,
+            reynolds * size};
+  }
+};
+
+template <class Real>
+struct Dispersion {
+  Vec3<Real> spread;  ///< as SteppedDomain::spreads
+  std::uint64_t randomSeed;
+  const Real* factors[2];  ///< see Layers
+
+  KINEMA_HOST_DEVICE bool isOn() const { return spread.x + spread.y + spread.z > 0; }
+};
+
+/// One component of an array, at the two ends of an interval.
+template <class Real>
+struct Integrand {
+  const Real* values[2];
+  bool onCells[2];
+};
+
+/// What a sweep counts.
+struct SweepTallies {
+  std::uint32_t crossings;
+  std::uint32_t swallowed;  ///< by walls, in a random move
+  std::uint32_t hasMissedWind;
+};
+
+template <class View>
+struct PhysicsView {
+  using Real = typename View::Real;
+  using P = typename View::P;
+  using Vector = Vec3<Real>;
+
+  View view;
+  PartRule<Real> rule;
+  WallBehavior walls;
+  Real restitution;
+  bool slips;  ///< see PhysicsProblem
+  Inertia<Real> inertia;
+  Vector drift;
+  bool carriedVaries;          ///< whether the drift and the wind change within a step, in the flow's units
+  const Wind<Real>* wind;      ///< may be null
+  const double* releaseTimes;  ///< may be null
+  double maximumAge;
+  Dispersion<Real> dispersion;
+  FlowClock<Real> arrayClock;
+  const Integrand<Real>* integrands;
+  int integrandCount;
+  Surfaces surfaces;
+  bool isInDegrees;
+  SweepTallies* tallies;
+
+  struct Measure {
+    const View& view;
+    const P& p;
+    KINEMA_HOST_DEVICE Real operator()(const Vector& vector) const { return view.trueLengthOf(p, vector); }
+  };
+
+  KINEMA_HOST_DEVICE const auto& flow() const { return view.stepper.flow; }
+  KINEMA_HOST_DEVICE bool isWatched() const { return integrandCount > 0 || surfaces.facets != nullptr; }
+  KINEMA_HOST_DEVICE std::uint32_t seedOf(const P& p) const {
+    return p.id() % view.stepper.releases.seedCount;
+  }
+
+  KINEMA_HOST_DEVICE double birthOf(const P& p) const {
+    return view.stepper.releases.birthOf(p.id()) + (releaseTimes != nullptr ? releaseTimes[seedOf(p)] : 0);
+  }
+
+  // Each of these is compiled once, and not at every use.
+  KINEMA_OUT_OF_LINE Vector fluidAt(P p, Vector move, Real weight, Vector inSolid) const {
+    return flow().velocityAfter(p, move, weight, inSolid);
+  }
+  KINEMA_OUT_OF_LINE Real inCells(P p, Vector move) const { return flow().inCells(p, move); }
+  KINEMA_OUT_OF_LINE bool isSolid(P p) const { return flow().isSolid(p); }
+  KINEMA_OUT_OF_LINE P ahead(P p, Vector move) const { return flow().ahead(p, move); }
+  KINEMA_OUT_OF_LINE Vec3d shiftOf(P p, Vector move) const { return view.shiftOf(p, move); }
+
+  /// One function for every use, so that the same particle always gives the same bits.
+  KINEMA_OUT_OF_LINE Vec3d pointOf(P p, bool wraps) const {
+    std::uint32_t laps = 0;
+    return view.pointOf(p, view.hasSeedOf(p) ? view.seedOf(p) : Vec3d{}, wraps, laps);
+  }
+
+  /// The drift, and the share of the wind. If there is no wind there, returns false and leaves it out.
+  KINEMA_OUT_OF_LINE bool findCarried(const P& p, double elapsed, Vector& carried) const {
+    const Vec3d blowing = wind != nullptr ? wind->at(pointOf(p, true), elapsed) : Vec3d{};
+    const bool blows = wind != nullptr && !isNan(blowing.x);
+    carried = flow().stretched(p, blows ? drift + view.unstretchedOf(blowing) : drift);
+    return blows || wind == nullptr;
+  }
+
+  /// The velocity of a particle with no mass.
+  KINEMA_OUT_OF_LINE Vector carrierAt(P p, double elapsed) const {
+    Vector carried{};
+    if (slips) findCarried(p, elapsed, carried);
+    return fluidAt(p, {}, view.stepper.clock.weightAt(elapsed), {}) + carried;
+  }
+
+  KINEMA_HOST_DEVICE Vector firstVelocityOf(const P& p, double elapsed) const {
+    return inertia.velocities != nullptr ? flow().stretched(p, inertia.velocities[seedOf(p)])
+                                         : carrierAt(p, elapsed);
+  }
+
+  KINEMA_HOST_DEVICE Vector velocityOf(const Body<P, Real>& body, double elapsed) const {
+    if (!inertia.isOn) return carrierAt(body.p, elapsed);
+    return body.hasBegun() ? body.velocity : firstVelocityOf(body.p, elapsed);
+  }
+
+  /// As the flow's, but it also tells a closed side of a grid from an opening.
+  KINEMA_OUT_OF_LINE Hit<Real> cast(P& p, Vector move, bool slides, const Layers<Real>& layers) const {
+    Hit<Real> hit = flow().cast(p, move, slides, layers);
+    if (hit.obstacle == Obstacle::Opening && flow().isClosed(p, hit.normal, view.stepper.stillSpeed))
+      hit.obstacle = Obstacle::ClosedSide;
+    return hit;
+  }
+
+  /// Whether a particle that meets this obstacle stops there.
+  KINEMA_HOST_DEVICE bool absorbs(Obstacle obstacle) const {
+    return obstacle == Obstacle::Opening ||
+           (walls == WallBehavior::Stop && obstacle != Obstacle::None && obstacle != Obstacle::Layer);
+  }
+
+  /// The status of a particle that stops there. A tracer leaves by any side of a grid, as a plain one does.
+  KINEMA_HOST_DEVICE ParticleStatus absorb(P& p, const Hit<Real>& hit) const {
+    if (hit.obstacle != Obstacle::Opening && (hit.obstacle != Obstacle::ClosedSide || slips))
+      return ParticleStatus::StoppedAtSolid;
+    flow().leave(p, hit);
+    return ParticleStatus::LeftDomain;
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,198 @@
+// The mover that ParticleStepper follows for a particle with physics: its motion law, and its way with walls.
+#pragma once
+
+#include "particles/physics/path_watcher.h"
+
+namespace kinema {
+
+template <class View>
+class Traveller {
+public:
+  using Real = typename View::Real;
+  using P = typename View::P;
+  using Vector = Vec3<Real>;
+
+  KINEMA_HOST_DEVICE Traveller(const PhysicsView<View>& physics, PathWatcher<View>& watcher,
+                               const Body<P, Real>& body)
+      : physics_(physics), watcher_(watcher), birth_(physics.birthOf(body.p)), velocity_(body.velocity) {}
+
+  KINEMA_HOST_DEVICE const Vector& velocity() const { return velocity_; }
+  /// How much further the particle would have slipped through the fluid, but for the walls that it slid
+  /// along.
+  KINEMA_HOST_DEVICE const Vector& blocked() const { return blocked_; }
+  KINEMA_HOST_DEVICE double birthOf(const P&) const { return birth_; }
+
+  /// A thrown droplet may slow down in a tiny share of a step, which takes few substeps all the same.
+  KINEMA_HOST_DEVICE Real finestShare() const { return hasPatience() ? Real(1e-9) : Real(1) / mostSubsteps; }
+
+  KINEMA_OUT_OF_LINE Vector displacement(const P& p, double elapsed, Real step, Vector& error) {
+    const auto& stepper = physics_.view.stepper;
+    ++tries_;
+    elapsed_ = elapsed;
+    step_ = step;
+    isSmooth_ = true;
+    Vector carried{};
+    if (physics_.slips && !physics_.findCarried(p, elapsed, carried))
+      storeRelaxed(&physics_.tallies->hasMissedWind, 1U);
+    const Real weight = stepper.clock.weightAt(elapsed);
+    const auto addedWeight = Real(stepper.clock.weightRate * step);
+    const Vector fluid = physics_.fluidAt(p, {}, weight, {});
+    // The fluid's velocity, and whatever the drift and the wind have gained since the start.
+    const auto sample = [&](const Vector& move, Real node) {
+      const Vector there = physics_.fluidAt(p, move, weight + node * addedWeight, fluid);
+      return physics_.carriedVaries ? there + gainOfCarried(p, move, elapsed + node * step, carried) : there;
+    };
+    if (!physics_.inertia.isOn) {
+      velocity_ = fluid + carried;
+      slip_ = stepper.motion.direction * step * carried;
+      return stepper.motion.integrate(step, error, [&](const Vector& move, Real node, const Vector&) {
+        return node == 0 ? velocity_ : sample(move, node) + carried;
+      });
+    }
+    DragStages<Real, typename PhysicsView<View>::Measure> stages(
+        physics_.inertia.sphereOf(physics_.seedOf(p)), {physics_.view, p}, step, velocity_, fluid, carried,
+        stepper.flow.stretched(p, physics_.inertia.gravity));
+    for (int stage = 1; stage < stages.count; ++stage)
+      isSmooth_ = both(isSmooth_, stages.take(stage, sample(stages.moveTo(stage), stages.nodeOf(stage))));
+    const Vector move = stages.moveTo(stages.count);
+    end_ = stages.endVelocity();
+    slip_ = move - stages.moveOfFluid();
+    error = stages.error();
+    return move;
+  }
+
+  KINEMA_OUT_OF_LINE Arrival<Real> travel(P& p, const Vector& move, Real step) {
+    const P from = p;
+    move_ = move;
+    hasSlid_ = false;
+    Arrival<Real> arrival = travelAlongWalls(p, move, step);
+    const Real cells = physics_.inCells(from, move);
+    const bool outruns = physics_.slips && physics_.rule.perWidth * cells > Real(1.5);
+    arrival.isRough = arrival.isRough || !isSmooth_ || outruns || physics_.flow().dives(from, p);
+    if (!physics_.isWatched() || arrival.isRough) return arrival;
+    // A cubic follows a path only through a small turn.
+    if (!physics_.inertia.isOn) end_ = p.moves() ? physics_.carrierAt(p, elapsed_ + step) : velocity_;
+    const Real time = physics_.view.stepper.motion.direction * step;
+    const Real bend =
+        larger(physics_.inCells(from, time * velocity_ - move), physics_.inCells(from, time * end_ - move));
+    arrival.isRough = !hasSlid_ && arrival.fraction == 1 && bend > larger(cells / 5, Real(1e-3));
+    return arrival;
+  }
+
+  KINEMA_HOST_DEVICE void accept(const P& from, const P& to, Real fraction) {
+    const Vector arriving = velocity_ + fraction * (end_ - velocity_);
+    blocked_ += lost_;
+    if (physics_.isWatched()) {
+      const Real length = fraction * step_;
+      const Real time = physics_.view.stepper.motion.direction * length;
+      const Vector move = fraction * move_;
+      const bool isStraight = hasSlid_ || fraction < 1;
+      const typename PathWatcher<View>::Piece piece{
+          from,
+          to,
+          elapsed_,
+          length,
+          move,
+          {isStraight ? move : time * velocity_, isStraight ? move : time * end_},
+          {velocity_, arriving},
+          move_};
+      watcher_.integrate(piece);
+      watcher_.findCrossings(piece);
+    }
+    if (physics_.inertia.isOn) velocity_ = physics_.flow().turned(to, fraction < 1 ? arriving + kick_ : end_);
+  }
+
+private:
+  /// Ends a step that would otherwise take very long, such as one of endless rebounds in a corner.
+  KINEMA_HOST_DEVICE bool hasPatience() const { return physics_.inertia.isOn && tries_ < 4 * mostSubsteps; }
+
+  /// A stage that is outside the wind, as at the domain's edge, has the start's.
+  KINEMA_OUT_OF_LINE Vector gainOfCarried(const P& p, Vector move, double elapsed, Vector first) const {
+    Vector carried{};
+    return physics_.findCarried(physics_.ahead(p, move), elapsed, carried) ? carried - first : Vector{};
+  }
+
+  KINEMA_HOST_DEVICE Arrival<Real> travelAlongWalls(P& p, Vector move, Real step) {
+    constexpr int mostWalls = 8;
+    const P from = p;
+    kick_ = {};
+    lost_ = {};
+    Vector lastNormal{};
+    Real left = 1;
+    bool isRough = false;
+    for (int wall = 0; wall < mostWalls; ++wall) {
+      const Hit<Real> hit = physics_.cast(p, move, wall > 0, {});
+      if (hit.obstacle == Obstacle::None || left == 0) break;
+      const Real into = dot(move, hit.normal) / left;
+      left *= 1 - hit.fraction;
+      const bool isNegligible = into <= physics_.view.stepper.stillSpeed * step;
+      if (physics_.absorbs(hit.obstacle) && !isNegligible) {
+        // The fluid goes into a wall only by the error of interpolation, so it is the slip that must.
+        const Real slip = dot(slip_, hit.normal);
+        const bool isWall =
+            hit.obstacle == Obstacle::Wall || (hit.obstacle == Obstacle::ClosedSide && physics_.slips);
+        if (!isWall || slip > into / 2) return {physics_.absorb(p, hit), 1 - left};
+        isRough = isRough || (slip > into / 50 && physics_.inCells(from, move_) > Real(straightEnough));
+      } else if (wall == 0 && !isNegligible && rebounds(from, hit, into, isRough)) {
+        return {ParticleStatus::Moving, smaller(hit.fraction, Real(0.999999)), isRough};
+      }
+      move = slidAlong(hit, lastNormal);
+      move_ += move - hit.rest;
+      lost_ +=
+          clampTo<Real>(dot(slip_, hit.normal), 0, larger<Real>(dot(hit.rest, hit.normal), 0)) * hit.normal;
+      end_ = end_ - larger<Real>(dot(end_, hit.normal), 0) * hit.normal;
+      hasSlid_ = true;
+      lastNormal = hit.normal;
+    }
+    return {ParticleStatus::Moving, 1, isRough};
+  }
+
+  /// A sphere that lies on a wall does not rebound, nor does one whose hops are too small to see.
+  KINEMA_HOST_DEVICE bool rebounds(const P& from, const Hit<Real>& hit, Real into, bool& isRough) {
+    constexpr Real unseen = Real(1e-4);  // cells
+    if (physics_.walls != WallBehavior::Reflect || physics_.restitution == 0 || !hasPatience()) return false;
+    const Real approach = dot(velocity_, hit.normal);
+    if (std::fabs(approach) * step_ <= into / 100 &&
+        physics_.inCells(from, hit.fraction * into * hit.normal) < unseen)
+      return false;
+    // The chord tells when the sphere arrives only if the path is nearly straight and steady.
+    isRough = physics_.inCells(from, step_ / 8 * (end_ - velocity_)) > unseen;
+    const Real arrival = approach + hit.fraction * dot(end_ - velocity_, hit.normal);
+    if (!(approach > 0 && arrival > 0)) return false;
+    kick_ = -(1 + physics_.restitution) * arrival * hit.normal;
+    return true;
+  }
+
+  KINEMA_HOST_DEVICE Vector slidAlong(const Hit<Real>& hit, const Vector& lastNormal) const {
+    Vector move = hit.rest - dot(hit.rest, hit.normal) * hit.normal;
+    if (std::decay_t<decltype(physics_.flow())>::wallsFollowAxes) return move;
+    const bool isInCrease = dot(move, lastNormal) > 0 && dot(hit.normal, lastNormal) < Real(0.999);
+    if (isInCrease) {
+      const Vector crease = unitVector(cross(hit.normal, lastNormal));
+      move = dot(move, crease) * crease;
+    }
+    // Round-off would meet the same solid again at once.
+    if (hit.obstacle != Obstacle::Solid) return move;
+    return move - Real(1e-4) * lengthOf(move) * (isInCrease ? hit.normal + lastNormal : hit.normal);
+  }
+
+  const PhysicsView<View>& physics_;
+  PathWatcher<View>& watcher_;
+  const double birth_;
+  Vector velocity_;  ///< at the start of the substep
+  Vector blocked_{};
+  int tries_ = 0;
+
+  // These describe the latest try.
+  double elapsed_ = 0;
+  Real step_ = 0;
+  Vector move_{};  ///< as walls have changed it
+  Vector slip_{};  ///< the part of the move that is not the fluid's
+  Vector end_{};   ///< the velocity after all of the substep
+  Vector lost_{};  ///< the slip that walls have blocked
+  Vector kick_{};  ///< what a rebound adds to the velocity
+  bool isSmooth_ = true;
+  bool hasSlid_ = false;
+};
+
+}  // namespace kinema

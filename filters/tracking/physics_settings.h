@@ -1,0 +1,35 @@
+// Checks what the user has said of the particles' physics, and puts it in the engine's units.
+#pragma once
+
+#include "filters/tracking/tracer_run.h"
+
+namespace kinema {
+
+struct InertiaSettings {
+  double diameter;
+  double particleDensity;
+  double fluidDensity;
+  double viscosity;
+  Vec3d gravity;
+  ArraySelection diameters;
+  ArraySelection densities;
+  ArraySelection velocities;
+};
+
+struct ReleaseSettings {
+  double injectionInterval;
+  double injectionDuration;
+  double maximumAge;
+  double halfLife;
+  ArraySelection times;
+  ArraySelection weights;
+};
+
+// These are collective. They throw Error for a bad setting, and add a warning to the flow for one that has no
+// effect.
+void poseInertia(const InertiaSettings& settings, const GridOptions& units, ParticleRequest& request);
+void poseDrift(const Vec3d& drift, const GridOptions& units, ParticleRequest& request);
+void poseReleases(const ReleaseSettings& settings, double startTime, ParticleRequest& request,
+                  ParticleWeights& weights);
+
+}  // namespace kinema

@@ -1,0 +1,262 @@
+#include "filters/tracking/tracer_run.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/transfers.h"
+#include "filters/arrays/arrays.h"
+#include "filters/arrays/attributes.h"
+#include "filters/arrays/field_data.h"
+#include "filters/arrays/points.h"
+#include "filters/tracking/crossing_points.h"
+#include "filters/tracking/particle_trails.h"
+#include "filters/tracking/wind_input.h"
+#include "vtkIdTypeArray.h"
+#include "vtkPointData.h"
+#include "vtkPolyData.h"
+
+namespace kinema {
+namespace {
+
+double carriedBytes(const ParticleRequest& request) {
+  return request.seeds ? tupleBytesOf(request.seeds->arrays) : 0;
+}
+
+NamedArray integrandNamed(const std::string& name) {
+  return {{name}, "IntegratedArrays"};
+}
+
+/// So that a mean of it is the diffusivity's harmonic mean, in which 0 still insulates.
+void toResistivity(double* values, int count) {
+  for (int n = 0; n < count; ++n)
+    values[n] = values[n] >= 0 ? 1 / std::max(values[n], 1 / insulating) : notANumber<double>;
+}
+
+/// `components` are those that each array has at the start.
+ArraySeries seriesOf(Context& context, FlowInput& flow, bool usesDouble,
+                     const std::vector<NamedArray>& arrays, const std::vector<int>& components) {
+  const auto load = [&context, &flow, usesDouble, arrays, components](int step) {
+    std::vector<SampledArray> loaded;
+    for (std::size_t n = 0; n < arrays.size(); ++n) {
+      loaded.push_back(flow.upload(context, usesDouble, arrays[n], step));
+      if (int(loaded.back().planes.size()) == components[n]) continue;
+      throw Error(arrays[n].property, " names '", arrays[n].selection.name,
+                  "', whose number of components changes with time. Choose another.");
+    }
+    return loaded;
+  };
+  return {load, std::accumulate(components.begin(), components.end(), 0)};
+}
+
+template <class Real>
+class TracerRun final : public ParticleRun {
+public:
+  TracerRun(Context& context, ParticleRequest request, TrackingRequest tracking,
+            std::vector<int> integralComponents)
+      : ParticleRun(context, std::move(request)),
+        tracking_(std::move(tracking)),
+        integralComponents_(std::move(integralComponents)),
+        trails_(solver_, context.ranks(), trailBudget(context, request_.spareBytes()),
+                request_.flow->isInDegrees()) {}
+
+  State writeFrame(Frame& frame) override {
+    const int trailLength = tracking_.trailLength();
+    const double releases = request_.method.releasesBy(std::abs(frame.schedule.duration));
+    trails_.catchUp(frame, trailLength, releases * solver_.ownSeeds().count, carriedBytes(request_));
+    State state = frame.timeline.stateAt(frame.elapsed());
+    const ParticleSnapshot now = solver_.snapshot(state);
+    const ParticlePositions positions =
+        now.positions(trailLength > 0 ? PositionKind::WrappedWithLaps : PositionKind::Wrapped);
+    const ParticleMotion motion = now.motion();
+    resize(now.shownCount);
+
+    auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
+    auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
+    for (vtkDataObject* each : frame.outputs) each->Initialize();
+    setCoordinates(output, wrap(positions.points, 3, "Points"));
+    output->SetVerts(vertices_);
+    vtkPointData* arrays = output->GetPointData();
+    arrays->ShallowCopy(carried_);
+    for (const std::string& name : request_.sampledArrays) {
+      const SampledArray array = request_.flow->sampled(context_, request_.usesDouble, name, frame.elapsed());
+      arrays->AddArray(wrap(now.sample(array), int(array.planes.size()), name.c_str()));
+    }
+    std::vector<std::string> ownNames{"ParticleId", "Velocity", "Age", "Status", "ExitPatch"};
+    for (int n = 0, first = 0; n < int(integralComponents_.size()); first += integralComponents_[n++]) {
+      ownNames.push_back(tracking_.integratedArrays[n] + "_Integral");
+      arrays->AddArray(wrap(now.integrals(first, integralComponents_[n]), integralComponents_[n],
+                            ownNames.back().c_str()));
+    }
+    if (!tracking_.weights.areAllOne())
+      arrays->AddArray(weightsAt(motion.ages, ownNames.emplace_back("Weight")));
+    arrays->AddArray(ids_);
+    arrays->AddArray(wrap(motion.velocities, 3, "Velocity"));
+    arrays->AddArray(wrap(motion.ages, 1, "Age"));
+    arrays->AddArray(byteArray(motion.statuses, VTK_UNSIGNED_CHAR, "Status"));
+    arrays->AddArray(exitPatchArray(motion.exitPatches.as<std::int16_t>(), now.shownCount));
+    arrays->SetActiveVectors("Velocity");
+    setFieldText(output, "KinemaInterpolation",
+                 tracking_.asksForHardware && !request_.method.wantsHardware
+                     ? "Exact, because the particles have a size, a wind, integrals or crossings"
+                     : solver_.domain().interpolation());
+    describeFates(output, motion.statuses.as<ParticleStatus>(), now.shownCount);
+    reportLeaks(motion.exitPatches.as<std::int16_t>(), now.shownCount, frame);
+    if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
+    setFieldTexts(lines, "PatchNames", request_.flow->patchNames());
+
+    if (!request_.physics.facets.empty())
+      writeCrossings(request_, now, tracking_.weights, frame.schedule,
+                     vtkPolyData::SafeDownCast(frame.outputs[2]));
+
+    reportSeeds(motion, frame);
+    reportNameClashes(ownNames, carried_, frame);
+    reportPhysics(now, motion, frame);
+    request_.flow->series().reportWarnings(frame);
+    return state;
+  }
+
+private:
+  /// Remakes what depends on the number of particles alone.
+  void resize(std::int64_t count) {
+    if (ids_ != nullptr && ids_->GetNumberOfTuples() == count) return;
+    ids_ = nullptr;
+    vertices_ = makeStridedCells(count, 1);
+    carried_ = vtkSmartPointer<vtkPointData>::New();
+    const SeedRange own = solver_.ownSeeds();
+    vtkPointData* ofSeeds = request_.seeds ? request_.seeds->arrays.Get() : nullptr;
+    if (ofSeeds != nullptr && count == own.count) {
+      carried_->ShallowCopy(ofSeeds);
+    } else if (ofSeeds != nullptr) {
+      carried_->CopyAllOn();
+      carried_->CopyAllocate(ofSeeds, count);
+      for (std::int64_t first = 0; first < count; first += own.count)
+        carried_->CopyData(ofSeeds, first, own.count, 0);
+    }
+    // Each release repeats the seeds' ids, so the ids are not unique.
+    if (request_.method.injectionInterval > 0)
+      carried_->SetActiveAttribute(-1, vtkDataSetAttributes::GLOBALIDS);
+    ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
+    ids_->SetName("ParticleId");
+    vtkIdType* ids = ids_->WritePointer(0, count);
+    for (std::int64_t first = 0; first < count; first += own.count)
+      std::iota(ids + first, ids + first + own.count, own.idAt(first));
+  }
+
+  vtkSmartPointer<vtkDataArray> weightsAt(const Buffer& ages, const std::string& name) const {
+    const SeedRange own = solver_.ownSeeds();
+    const Buffer weights = uploadEach<double>(cpuDevice(), ids_->GetNumberOfTuples(), [&](std::int64_t n) {
+      return tracking_.weights.at(own.first + n % own.count, ages.as<Real>()[n]);
+    });
+    return wrapBuffer<double>(weights, 1, name.c_str());
+  }
+
+  void reportPhysics(const ParticleSnapshot& now, const ParticleMotion& motion, Frame& frame) const {
+    if (now.physics == nullptr) return;
+    Ranks& ranks = context_.ranks();
+    if (request_.method.diffusivity > 0 && request_.physics.walls == WallBehavior::Stop) {
+      const auto* statuses = motion.statuses.as<ParticleStatus>();
+      const auto isAbsent = [](ParticleStatus status) {
+        return status == ParticleStatus::SeededOutside || status == ParticleStatus::Unreleased;
+      };
+      const auto released =
+          double(now.shownCount - std::count_if(statuses, statuses + now.shownCount, isAbsent));
+      if (ranks.sum(2 * double(now.record.swallowed) - released) > 0) {
+        frame.warnings.emplace_back(
+            "Over half of the particles have stopped where their random walk met a wall. If walls do not "
+            "absorb "
+            "them, set WallBehavior to Reflect.");
+      }
+    }
+    if (now.record.lacksAddedMass) {
+      frame.warnings.emplace_back(
+          "The particles are under ten times as dense as the fluid, and too large to follow it closely. "
+          "Their paths lack "
+          "added mass and the fluid's pressure gradient, which then matter. For grains or bubbles in a "
+          "liquid, set "
+          "Diameter to 0 and DriftVelocity to their terminal velocity.");
+    }
+    if (!request_.wind) return;
+    for (const std::string& warning : request_.wind->series().addedWarnings())
+      frame.warnings.push_back(aboutWind(warning));
+    if (ranks.any(now.record.hasMissedWind) && tracking_.windSeemsWhole) {
+      frame.warnings.emplace_back(
+          "The wind covers only part of the run's places: some particles have been where it has no value, "
+          "and had "
+          "no wind there. Give a WindSource that has values wherever the particles go.");
+    }
+  }
+
+  void reportSeeds(const ParticleMotion& motion, Frame& frame) const {
+    const auto* statuses = motion.statuses.as<ParticleStatus>();
+    const Real* ages = motion.ages.as<Real>();
+    std::int64_t outside = 0;
+    std::int64_t inSolids = 0;
+    for (std::int64_t id = 0; id < solver_.ownSeeds().count; ++id) {
+      outside += int(statuses[id] == ParticleStatus::SeededOutside);
+      inSolids += int(statuses[id] == ParticleStatus::StoppedAtSolid && ages[id] == 0);
+    }
+    reportStuckSeeds(outside, inSolids, frame);
+  }
+
+  const TrackingRequest tracking_;
+  const std::vector<int> integralComponents_;
+  ParticleTrails<Real> trails_;
+  vtkSmartPointer<vtkCellArray> vertices_;
+  vtkSmartPointer<vtkPointData> carried_;
+  vtkSmartPointer<vtkIdTypeArray> ids_;
+};
+
+}  // namespace
+
+std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tracking) {
+  const double components = request.sampledComponents();
+  const std::int64_t ownSeeds = request.ownSeeds();
+  const double releases = request.method.releasesBy(std::abs(request.method.duration));
+  if (releases > double(Particle<float>::mostIds)) {
+    throw Error("InjectionInterval is ", request.method.injectionInterval,
+                ", so the run would have over 1,073,741,824 particles. Lengthen it, or shorten Duration.");
+  }
+  const double particles = double(ownSeeds) * releases;
+  const double sampled = components > 0 ? components * (particles + request.flow->samples()) : 0;
+  // One release shares the seeds' arrays. Several need a copy, in this frame and in the one before.
+  const double carried = particles > double(ownSeeds) ? 2 * particles * carriedBytes(request) : 0;
+
+  std::vector<NamedArray> integrands;
+  std::vector<int> integralComponents;
+  for (const std::string& name : tracking.integratedArrays)
+    integralComponents.push_back(request.flow->componentsOf(integrands.emplace_back(integrandNamed(name))));
+  std::vector<NamedArray> resistivity;
+  if (tracking.diffusivity.isSet())
+    request.flow->componentsOf(
+        resistivity.emplace_back(NamedArray{tracking.diffusivity, "DiffusivityArray", 1, toResistivity}));
+  PhysicsProblem& physics = request.physics;
+  physics.integrands.components = std::accumulate(integralComponents.begin(), integralComponents.end(), 0);
+  physics.diffusivityName = tracking.diffusivity.name;
+  if (!integrands.empty() || !resistivity.empty()) physics.arrayClock = request.flow->series().inputClock();
+  const double ends = physics.arrayClock.isSteady() ? 1 : 2;
+  const double arrays = ends * physics.integrands.components * request.flow->samples() +
+                        (resistivity.empty() ? 0 : request.flow->samples() + ends * request.flow->layers());
+  request.method.wantsHardware =
+      tracking.asksForHardware && !physics.inertia && !physics.wind && !physics.isWatched();
+  const double weights = tracking.weights.areAllOne() ? 0 : 2 * particles * sizeof(double);
+
+  Context& context = request.start(sampled + arrays, carried + weights);
+  const std::size_t spare = request.spareBytes();
+  physics.crossingBytes = double(std::min(trailBudget(context, spare), spare));
+  physics.integrands = seriesOf(context, *request.flow, request.usesDouble, integrands, integralComponents);
+  physics.resistivity =
+      seriesOf(context, *request.flow, request.usesDouble, resistivity, std::vector(resistivity.size(), 1));
+  if (physics.wind) {
+    ParticleMethod blowing;
+    blowing.crossesPoles = true;
+    physics.wind->domain = request.wind->open(context, request.usesDouble, blowing);
+  }
+  if (request.usesDouble)
+    return std::make_unique<TracerRun<double>>(context, std::move(request), std::move(tracking),
+                                               integralComponents);
+  return std::make_unique<TracerRun<float>>(context, std::move(request), std::move(tracking),
+                                            integralComponents);
+}
+
+}  // namespace kinema

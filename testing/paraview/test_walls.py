@@ -1,0 +1,217 @@
+"""What particles do at walls and coasts, and the random walk."""
+
+from math import erfc, exp, sqrt
+
+import grids
+import harness
+import meshes
+import numpy as np
+from boxes import FLAT_KINDS, KINDS, Cloud, box, cloud, released, scattered
+from harness import add_array, field_list, result
+
+MOST = "WallBehavior"
+
+
+def with_land(is_land, u=0.0, v=0.0):
+    """A uniform flow, which is NaN where `is_land(points)`."""
+    return lambda p: np.where(is_land(p)[:, None], np.nan, meshes.uniform(u, v, 0)(p))
+
+
+def shares(values, bins=10, low=0, high=1):
+    return np.histogram(values, bins, (low, high))[0] * bins / len(values)
+
+
+class ClosedBox(harness.Case):
+    def assert_even(self, case, particles, axes=(0, 1)):
+        self.assert_same(particles["Status"], 0)
+        for axis in axes:
+            self.verify(f"An even cloud in a closed box, {case}: ten bins, relative", shares(particles.points[:, axis]), 1, 0.04)
+
+    def test_a_cloud_stays_even(self):
+        for kind in KINDS:
+            with self.subTest(kind):
+                room = box(kind, 3, (0, 0, 0), (1, 1, 1))
+                spread = cloud(room, scattered(100000, 0, 1), Diffusivity=0.1, TimeStep=0.1, WallBehavior="Reflect")
+                self.assert_even("uniform", spread, (0, 1, 2))
+
+    def test_it_stays_even_where_the_diffusivity_varies(self):
+        profiles = {
+            "smooth": lambda p: 0.01 + 0.99 * np.sin(np.pi * p[:, 0]) ** 2,
+            "jump": lambda p: np.where(p[:, 0] + 0.3 * p[:, 1] < 0.6, 0.01, 1.0),
+        }
+        for kind in FLAT_KINDS:
+            for name, profile in profiles.items():
+                with self.subTest(kind=kind, profile=name):
+                    room = box(kind, (20, 5, 0), (0, 0, 0), (1, 1, 0), K=profile)
+                    walk = {"Diffusivity": 0.1, "DiffusivityArray": ["POINTS", "K"], "Anisotropy": [1, 0.2, 1]}
+                    spread = cloud(room, scattered(100000, 0, [1, 1, 0]), TimeStep=0.04, WallBehavior="Reflect", **walk)
+                    self.assert_even("diffusivity varying 100-fold", spread)
+
+    def test_it_stays_even_among_solids(self):
+        def is_land(p):
+            return (np.abs(p[:, 0] - 0.5) < 0.21) & (p[:, 1] > 0.69)
+
+        for kind in FLAT_KINDS:
+            with self.subTest(kind):
+                room = box(kind, (10, 10, 0), (0, 0, 0), (1, 1, 0), with_land(is_land))
+                walk = {"Diffusivity": 0.1, "TimeStep": 0.05, "WallBehavior": "Reflect", "NumberOfSeeds": 200000}
+                walking = harness.make("AdvectParticles", room, Duration=1, **walk)
+                before, after = Cloud(result(walking, 0)), Cloud(result(walking, 1))
+                self.assert_same(after["Status"], 0)
+                for axis in (0, 1):
+                    ratio = shares(after.points[:, axis]) / shares(before.points[:, axis])
+                    self.verify("An even cloud among solids: ten bins, relative", ratio, 1, 0.04)
+
+    def test_a_cloud_on_the_globe_stays_even(self):
+        lon, lat = np.arange(0, 360, 10), np.arange(-85, 90, 10)
+        globe = grids.rectilinear(lon, lat, [0], U=np.zeros((36, 18, 1, 3)))
+        starts = scattered(100000, [0, -1, 0], [360, 1, 0])
+        starts[:, 1] = np.degrees(np.arcsin(starts[:, 1]))
+        spread = cloud(globe, starts, Diffusivity=1e13, Coordinates="Longitude Latitude", Duration=1)
+        self.assert_same(spread["Status"], 0)
+        self.assert_close(shares(np.sin(np.radians(spread.points[:, 1])), low=-1), 1, 0.04)
+
+    def test_stop_warns_when_it_swallows_most(self):
+        for kind, status in (("image", 1), ("tetrahedra", 2)):
+            walking = released(box(kind, 3, (0, 0, 0), (1, 1, 1)), scattered(1000, 0, 1), Diffusivity=0.1)
+            self.assertGreater(field_list(result(walking), "StatusCounts")[status], 900)
+            self.assert_warned(MOST, "Reflect")
+            walking.WallBehavior = "Reflect"
+            self.assertEqual(field_list(result(walking), "StatusCounts"), [1000, 0, 0, 0])
+
+    def test_a_closed_flow_on_cells_keeps_its_tracers(self):
+        def cells(p):
+            x, y = np.pi * p[:, 0], np.pi * p[:, 1]
+            return np.column_stack([np.sin(x) * np.cos(y), -np.cos(x) * np.sin(y), 0 * x])
+
+        room = box("image", (16, 16, 0), (0, 0, 0), (1, 1, 0), cells, on_cells=True)
+        kept = cloud(room, scattered(2000, 0, [1, 1, 0]), Duration=10, WallBehavior="Slide", Velocity=["CELLS", "U"])
+        self.assert_same(kept["Status"], 0)
+
+    def test_flow_still_leaves_by_an_opening(self):
+        for kind in KINDS:
+            duct = box(kind, 3, (0, 0, 0), (1, 1, 1), meshes.uniform(1, 0, 0))
+            gone = cloud(duct, scattered(200, [0.5, 0, 0], 1), Duration=2, Diffusivity=0.01, WallBehavior="Reflect")
+            self.assert_same(gone["Status"], 1)
+            self.assert_close(gone.points[:, 0], 1, 1e-5)
+
+
+class Spreading(harness.Case):
+    def test_variance_grows_by_direction(self):
+        for kind in KINDS:
+            room = box(kind, 3, (-20, -20, -20), (20, 20, 20))
+            spread = cloud(room, np.zeros((40000, 3)), Diffusivity=0.5, Anisotropy=[1, 4, 0], TimeStep=0.25)
+            self.assert_close(spread.points.var(axis=0) / [1, 4, 1], [1, 1, 0], 0.03)
+
+    def test_a_cloud_moves_up_the_gradient(self):
+        # With D = x from x = 2, the mean is 2 + t and the variance 4t + t².
+        for kind in FLAT_KINDS:
+            with self.subTest(kind):
+                room = box(kind, (150, 2, 0), (0, -0.2, 0), (30, 0.2, 0), K=lambda p: p[:, 0])
+                walk = {"Diffusivity": 1, "DiffusivityArray": ["POINTS", "K"], "WallBehavior": "Reflect"}
+                x = cloud(room, [(2, 0, 0)] * 30000, Anisotropy=[1, 0.01, 0], TimeStep=0.02, **walk).points[:, 0]
+                self.verify("A cloud in a linear diffusivity: mean and variance, relative", [x.mean() / 3, x.var() / 5], 1, 0.04)
+
+    def test_zero_insulates(self):
+        for kind in FLAT_KINDS:
+            for on_cells in (False, True):
+                room = box(kind, (10, 4, 0), (0, 0, 0), (1, 1, 0))
+                x = (meshes.centres(room) if on_cells else meshes.points_of(room))[:, 0]
+                layer = np.abs(x - 0.53) < (0.1 if kind == "triangles" else 0.055)
+                add_array(room.GetCellData() if on_cells else room.GetPointData(), "K", np.where(layer, 0.0, 1.0))
+                walk = {"Diffusivity": 1, "DiffusivityArray": ["CELLS" if on_cells else "POINTS", "K"]}
+                x = cloud(room, [(0.1, 0.5, 0)] * 500, WallBehavior="Reflect", **walk).points[:, 0]
+                self.assertTrue(0.25 < x.max() < 0.55, (kind, on_cells, x.max()))
+
+    def test_a_bad_diffusivity_is_named(self):
+        for kind in ("image", "tetrahedra"):
+            for value in (-1, np.nan, np.inf):
+                room = box(kind, 3, (0, 0, 0), (1, 1, 1), K=lambda p, value=value: np.where(p[:, 0] == 0, value, 1.0))
+                walking = released(room, [(0.5, 0.5, 0.5)], Diffusivity=1, DiffusivityArray=["POINTS", "K"])
+                self.assert_refused(walking, "DiffusivityArray 'K'")
+        self.assert_refused(released(room, [(0, 0, 0)], Anisotropy=[1, -1, 1]), "Anisotropy")
+        cloud(room, [(0, 0, 0)], DiffusivityArray=["POINTS", "K"])
+        self.assert_warned("DiffusivityArray", "Set Diffusivity")
+
+
+class AbsorbingWall(harness.Case):
+    def stopped(self, flow, count=200000, start=(1, 0, 0), **properties):
+        return np.mean(cloud(flow, np.tile(start, (count, 1)), Diffusivity=1, **properties)["Status"] != 0)
+
+    def test_the_share_is_right_at_any_step(self):
+        for kind in KINDS:
+            for step in (0, 1):
+                with self.subTest(kind=kind, step=step):
+                    room = box(kind, 2, (0, -10, -10), (12, 10, 10))
+                    share = self.stopped(room, 200000 if step or kind == "image" else 100000, TimeStep=step)
+                    self.verify("The share that an absorbing wall takes", share, erfc(0.5), 0.005)
+
+    def test_a_solid_and_a_slanted_wall_absorb_alike(self):
+        coast = box("image", (13, 2, 0), (-0.5, -10, 0), (12.5, 10, 0), with_land(lambda p: p[:, 0] < 0))
+        self.assert_close(self.stopped(coast, TimeStep=0.5), erfc(0.5), 0.005)
+        for angle in (0.4, np.pi / 4):
+            turn = np.array([[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
+            sheet = meshes.sheet(meshes.lattice((6, 6, 0), (0, -10, 0), (12, 10, 0), 0.2)[:, :, 0] @ turn)
+            slanted = meshes.flowing(sheet, meshes.uniform(0, 0, 0))
+            self.assert_close(self.stopped(slanted, start=turn[0], TimeStep=0.5), erfc(0.5), 0.005)
+
+    def test_settling_onto_it_gives_the_inverse_gaussian(self):
+        self.allow_warnings(MOST)
+        for speed in (2, -1):
+            exact = (erfc((1 - speed) / 2) + exp(speed) * erfc((1 + speed) / 2)) / 2
+            for kind in ("image", "triangles"):
+                room = box(kind, (2, 2, 0), (0, -10, 0), (12, 10, 0))
+                self.assert_close(self.stopped(room, DriftVelocity=[-speed, 0, 0], TimeStep=1), exact, 0.005)
+
+    def test_settling_onto_a_reflecting_floor_gives_an_exponential(self):
+        room = box("image", (20, 2, 0), (0, -1, 0), (10, 1, 0))
+        walk = {"Diffusivity": 0.5, "DriftVelocity": [-1, 0, 0], "WallBehavior": "Reflect"}
+        heights = cloud(room, [(0.5, 0, 0)] * 40000, Duration=8, **walk).points[:, 0]
+        self.assert_close([heights.mean(), np.mean(heights < 0.5), heights.std()], [0.5, 1 - exp(-1), sqrt(0.25)], 0.015)
+
+
+class Coast(harness.Case):
+    def test_a_tracer_slides_along_it_or_beaches(self):
+        for kind in FLAT_KINDS:
+            with self.subTest(kind):
+                points = meshes.lattice((20, 4, 0), (0, 0, 0), (100, 4, 0))[:, :, 0]
+                flow = with_land(lambda p: p[:, 1] > 3.5, 1, 0.01)
+                sea = meshes.flowing(meshes.sheet(points), flow) if kind == "triangles" else box(kind, (20, 4, 0), (0, 0, 0), (100, 4, 0), flow)
+                beached = cloud(sea, [(1, 3.2, 0)], Duration=90)
+                self.assertEqual(beached["Status"][0], 2)
+                for walls in ("Slide", "Reflect"):
+                    sliding = cloud(sea, [(1, 3.2, 0)], Duration=90, WallBehavior=walls)
+                    self.assertEqual(sliding["Status"][0], 0)
+                    self.verify("Sliding along a coast: the distance, relative", sliding.points[0, 0] / 91, 1, 1e-3)
+                    self.assert_close(sliding.points[0, 1], beached.points[0, 1], 1e-2)
+
+    def test_a_flat_dries_and_floods_again(self):
+        for kind, data_type in (("image", "vtkImageData"), ("triangles", "vtkPolyData")):
+            with self.subTest(kind):
+
+                def tide(time, kind=kind):
+                    flow = with_land(lambda p: (p[:, 0] < 6) & (time == 2), 1, 0)
+                    return box(kind, (10, 2, 0), (0, 0, 0), (10, 2, 0), flow)
+
+                sea, _source = grids.series(range(6), tide, data_type)
+                floating = released(sea, [(1, 1, 0)], Duration=5, WallBehavior="Slide")
+                dry, wet = Cloud(result(floating, 2)), Cloud(result(floating, 5))
+                self.assertEqual((dry["Status"][0], wet["Status"][0]), (2, 0))
+                self.assert_close([dry.points[0, 0], wet.points[0, 0], wet["Age"][0]], [2, 4, 5], 1e-5)
+                self.assertEqual(cloud(sea, [(1, 1, 0)], Duration=5)["Status"][0], 2)
+        self.verified("A flat that dries for one time step floats again")
+
+    def test_a_seed_on_land_is_reported(self):
+        sea = box("image", (4, 4, 0), (0, 0, 0), (4, 4, 0), with_land(lambda p: p[:, 0] < 1.5, 0, 0.1))
+        stuck = cloud(sea, [(0, 1, 0), (3, 1, 0)], WallBehavior="Slide")
+        self.assert_same(stuck["Status"], [2, 0])
+        self.assert_warned("1 of 2 seeds are in solids")
+
+    def test_drift_deposits_on_a_no_slip_wall(self):
+        starts = np.column_stack([np.linspace(-0.6, 0.6, 7), np.zeros(7), np.full(7, 0.1)])
+        fallen = cloud(meshes.pipe(), starts, DriftVelocity=[0, -0.5, 0], Duration=4)
+        self.assert_same(fallen["Status"], 2)
+        self.assert_close(fallen["Age"], 2 * np.sqrt(1 - starts[:, 0] ** 2), 0.01)
+
+
+harness.main()

@@ -1,0 +1,9 @@
+#include "vtkSMKinemaOptionalArrayDomain.h"
+
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkSMKinemaOptionalArrayDomain);
+
+vtkPVDataInformation* vtkSMKinemaOptionalArrayDomain::GetExtraDataInformation() {
+  return this->GetInputDataInformation("ExtraInput");
+}
