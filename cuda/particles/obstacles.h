@@ -14,6 +14,7 @@ struct Arrival {
   ParticleStatus status;
   Real fraction;         ///< of the move
   bool isRough = false;  ///< whether shorter moves would end somewhere better
+  Real betterShare = 0;  ///< of a rough move, to try next; 0 if it is not known
 };
 
 enum class Obstacle : std::uint8_t {

@@ -114,7 +114,9 @@ struct ParticleStepper {
       const bool isTooLong =
           arrival.isRough || (stops && cells > Real(straightEnough)) || (flow.hasSolids() && cells > 1);
       if ((isTooLong || excess > 1) && step > shortest) {
-        wanted = step * clampTo(change, Real(0.2), isTooLong ? Real(0.5) : 1);
+        const bool isAimed = arrival.betterShare > 0 && arrival.betterShare < Real(0.95) && excess <= 1;
+        wanted =
+            step * (isAimed ? arrival.betterShare : clampTo(change, Real(0.2), isTooLong ? Real(0.5) : 1));
         continue;
       }
       if (stops) moved.stop(arrival.status, elapsed + done + arrival.fraction * step - mover.birthOf(p));
@@ -122,7 +124,7 @@ struct ParticleStepper {
       p = moved;
       done = isLast && arrival.fraction == 1 ? length : done + arrival.fraction * step;
       const bool mayGrow = !flow.hasSolids() || cells < Real(0.5);
-      wanted = step * smaller(change, mayGrow ? Real(1.5) : 1);
+      wanted = arrival.fraction < 1 ? length : step * smaller(change, mayGrow ? Real(1.5) : 1);
     }
     return p;
   }

@@ -82,6 +82,7 @@ void poseInertia(const InertiaSettings& settings, const GridOptions& units, Part
   }
   inertia.perMass = 18 * settings.viscosity * units.timeScale;
   inertia.reynolds = settings.fluidDensity / settings.viscosity / units.velocityScale();
+  inertia.radiusPerDiameter = 0.5 / units.lengthScale;
   inertia.gravity = units.timeScale * units.velocityScale() * settings.gravity;
   checkMagnitude("Gravity", largestMagnitude(inertia.gravity));
   for (Vec3d& velocity : inertia.velocities) {

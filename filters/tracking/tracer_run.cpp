@@ -30,7 +30,8 @@ NamedArray integrandNamed(const std::string& name) {
 /// So that a mean of it is the diffusivity's harmonic mean, in which 0 still insulates.
 void toResistivity(double* values, int count) {
   for (int n = 0; n < count; ++n)
-    values[n] = values[n] >= 0 ? 1 / std::max(values[n], 1 / insulating) : notANumber<double>;
+    values[n] = values[n] >= 0 && std::isfinite(values[n]) ? 1 / std::max(values[n], 1 / insulating)
+                                                           : notANumber<double>;
 }
 
 /// `components` are those that each array has at the start.

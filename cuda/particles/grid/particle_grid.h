@@ -319,6 +319,7 @@ struct ParticleGrid {
 
   /// Whether a move dives at a wall where it would be trapped, as it can on a mesh.
   KINEMA_HOST_DEVICE static bool dives(const Particle<Real>&, const Particle<Real>&) { return false; }
+  KINEMA_HOST_DEVICE static Vec3<Real> towardNoSlipWall(const Particle<Real>&) { return {}; }
   /// A velocity that has been carried to p, in p's own directions.
   KINEMA_HOST_DEVICE static Vec3<Real> turned(const Particle<Real>&, const Vec3<Real>& velocity) {
     return velocity;

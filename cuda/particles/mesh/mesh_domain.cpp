@@ -143,8 +143,8 @@ private:
   }
 
   MeshView<Real> view() const override {
-    MeshView<Real> made{
-        {}, partRule(false), this->seedPoints_.template as<Vec3<Real>>(), this->seeds_, problem_.speedUnit};
+    MeshView<Real> made{{},           partRule(false),    this->seedPoints_.template as<Vec3<Real>>(),
+                        this->seeds_, problem_.speedUnit, survey().typicalSize};
     this->describeMethod(made.stepper, velocity_.fastest());
     MeshFlow<Real>& flow = made.stepper.flow = {velocity_.field(), survey().chart};
     flow.direction = made.stepper.motion.direction;

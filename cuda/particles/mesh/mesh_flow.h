@@ -82,6 +82,18 @@ struct MeshFlow : MeshField<Real> {
     return isDive(freedomOf(from), freedomOf(to));
   }
 
+  /// 0 unless p is in the thin layer where the flow keeps clear of such a wall.
+  KINEMA_HOST_DEVICE Vec3<Real> towardNoSlipWall(const P& p) const {
+    const MeshWalk<Real> at(*this, p);
+    if (this->freedomAt(at.links, at.shape.coordinatesAt(p.offset)) >= Real(wallClearance)) return {};
+    Vec3<Real> toward{};
+    KINEMA_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      if (this->velocityAt(at.links.nodes[n], Real(0.5)).w == 0) toward += at.shape.gradient(n);
+    }
+    return unitVector(toward);
+  }
+
   KINEMA_HOST_DEVICE Arrival<Real> travel(P& p, const Vec3<Real>& move, Real /*negligible*/) const {
     MeshWalk<Real> walk(*this, p);
     const Real before = this->freedomAt(walk.links, walk.shape.coordinatesAt(p.offset));

@@ -24,9 +24,23 @@ public:
         isUnsteady_(isUnsteady),
         isUsable_(stepper.tolerance == 0 && !stepper.flow.mesh.isCurved()) {}
 
+  KINEMA_HOST_DEVICE void enter(const P& p) {
+    if (simplex_ != p.at.simplex) load(p.at.simplex);
+  }
+
+  /// Follows `enter`. Leaves the particle alone and returns false if the boundary is in the way.
+  KINEMA_HOST_DEVICE bool tryMove(P& p, const Vector& move) {
+    const Vector origin = shape_.origin;
+    Vec4<Real> coordinates{};
+    if (!find(origin, p.offset + move, coordinates)) return false;
+    p.at.simplex = simplex_;
+    p.offset = p.offset + move + (origin - shape_.origin);
+    return true;
+  }
+
   /// Begins a part. Returns the velocity.
   KINEMA_HOST_DEVICE Vector start(const P& p, Real weight) {
-    if (simplex_ != p.at.simplex) load(p.at.simplex);
+    enter(p);
     const Vec4<Real> value = velocityAt(shape_.coordinatesAt(p.offset), weight);
     isClear_ = value.w >= Real(wallClearance);
     return first_ = value.xyz();

@@ -17,6 +17,7 @@ struct MeshView {
   const Vec3<Real>* seedPoints;
   SeedRange own;
   double speedUnit;  ///< converts the input's lengths in a unit of time to its unit of speed
+  double cellWidth;  ///< the usual one
 
   /// A seed outside the mesh never leaves its own rank.
   KINEMA_HOST_DEVICE bool hasSeedOf(const P& p) const { return p.status() == ParticleStatus::SeededOutside; }

@@ -98,12 +98,10 @@ struct ExportIntegrals {
   }
 };
 
-/// For a .cu file: the kernels that a SteppedPhysics launches.
-#define KINEMA_PHYSICS_ON_DEVICE(View)                     \
-  KINEMA_FOR_EACH_ON_DEVICE(SweepWithPhysics<View, false>) \
-  KINEMA_FOR_EACH_ON_DEVICE(SweepWithPhysics<View, true>)  \
-  KINEMA_REDUCE_ITEMS_ON_DEVICE(FindLayers<View>)          \
-  KINEMA_FOR_EACH_ON_DEVICE(ExportPhysics<View>)           \
+/// For a .cu file: the kernels that a SteppedPhysics launches, its sweeps apart.
+#define KINEMA_PHYSICS_ON_DEVICE(View)            \
+  KINEMA_REDUCE_ITEMS_ON_DEVICE(FindLayers<View>) \
+  KINEMA_FOR_EACH_ON_DEVICE(ExportPhysics<View>)  \
   KINEMA_FOR_EACH_ON_DEVICE(ExportIntegrals<View::P, View::Real>)
 
 }  // namespace kinema

@@ -32,7 +32,8 @@ struct InertiaProblem {
   double fluidDensity = 0;
   double perMass =
       1;  ///< over a sphere's density times its diameter squared, is the inverse of its relaxation time
-  double reynolds = 0;  ///< of a sphere of unit diameter, at a unit of slip
+  double reynolds = 0;             ///< of a sphere of unit diameter, at a unit of slip
+  double radiusPerDiameter = 0.5;  ///< also converts from the velocity's unit of length
   Vec3d gravity{};
   std::vector<Vec3d> velocities{};  ///< for each seed; if empty they start with the fluid
 

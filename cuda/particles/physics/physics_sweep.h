@@ -18,8 +18,8 @@ struct DriftStages : RungeKuttaStages<Real> {
   }
 };
 
-/// One kernel holds every form of the short path, since each kernel has its own copy of the general step.
-template <class View, bool Inertial>
+/// `Path` is a GridPath or a MeshPath.
+template <class View, class Path, bool Inertial>
 struct SweepWithPhysics : PhysicsSweep<View> {
   using Real = typename View::Real;
   using Vector = Vec3<Real>;
@@ -31,18 +31,17 @@ struct SweepWithPhysics : PhysicsSweep<View> {
     Walker walker{{this->from[index], Inertial ? this->velocitiesFrom[index] : Vector{}}, 0, {}};
     for (std::int64_t n = index * physics.integrandCount; n < (index + 1) * physics.integrandCount; ++n)
       this->integralsTo[n] = this->integralsFrom[n];
-    if (walker.p.moves() && walker.p.id() >= this->firstId)
-      withShortPath<!Inertial>(*this, [&](auto path) { takeSteps(walker, path, index); });
+    if (walker.p.moves() && walker.p.id() >= this->firstId) takeSteps(walker, index);
     lanes.rejoin();
     this->to[index] = walker.p;
     if (Inertial) this->velocitiesTo[index] = walker.velocity;
   }
 
-  template <class Path>
-  KINEMA_HOST_DEVICE void takeSteps(Walker& walker, Path& path, std::int64_t index) const {
+  KINEMA_HOST_DEVICE void takeSteps(Walker& walker, std::int64_t index) const {
     const PhysicsView<View>& physics = this->physics;
     const Sphere<Real> sphere =
         Inertial ? physics.inertia.sphereOf(physics.seedOf(walker.p)) : Sphere<Real>{};
+    Path path(*this);
     const auto laps = Path::unwind(physics.flow(), walker.p);
     for (int n = 0; n < this->stepCount && walker.p.moves(); ++n) {
       double elapsed = this->begin + (this->firstStep + n) * this->wholeStep;
@@ -79,7 +78,6 @@ struct SweepWithPhysics : PhysicsSweep<View> {
   }
 
   /// Cuts `part` to what the particle's cell allows, whether or not the short path then takes it.
-  template <class Path>
   KINEMA_HOST_DEVICE bool tryPart(Walker& walker, Path& path, const Sphere<Real>& sphere, double elapsed,
                                   Real length, Real& part) const {
     const PhysicsView<View>& physics = this->physics;
@@ -117,23 +115,16 @@ struct SweepWithPhysics : PhysicsSweep<View> {
     return true;
   }
 
-  template <class Path>
-  KINEMA_HOST_DEVICE bool tryShift(Walker& walker, const Path& path, Real length,
-                                   std::int64_t stepNumber) const {
-    if constexpr (Path::shifts) {
-      const Dispersion<Real>& dispersion = this->physics.dispersion;
-      if (!this->hasShortPath || !walker.p.moves() || dispersion.factors[0] != nullptr || !path.mayShift())
-        return false;
-      const Vector normals = StepNoise<Real>(dispersion, walker.p.id(), stepNumber).normals;
-      const Vector spread = std::sqrt(length) * dispersion.spread;
-      return path.tryShift(walker.p, {normals.x * spread.x, normals.y * spread.y, normals.z * spread.z},
-                           Real(safeDeviations) * spread);
-    }
-    return false;
+  KINEMA_HOST_DEVICE bool tryShift(Walker& walker, Path& path, Real length, std::int64_t stepNumber) const {
+    const PhysicsView<View>& physics = this->physics;
+    const Dispersion<Real>& dispersion = physics.dispersion;
+    if (!this->hasShortPath || !walker.p.moves() || dispersion.factors[0] != nullptr || !path.mayShift())
+      return false;
+    const Vector normals = StepNoise<Real>(dispersion, walker.p.id(), stepNumber).normals;
+    const Vector spread = physics.flow().stretched(walker.p, std::sqrt(length) * dispersion.spread);
+    return path.tryShift(walker.p, {normals.x * spread.x, normals.y * spread.y, normals.z * spread.z},
+                         Real(physics.looksForWalls() ? safeDeviations : 0) * spread);
   }
 };
-
-template <class View, bool Inertial>
-inline constexpr bool usesBestSimd<SweepWithPhysics<View, Inertial>> = true;
 
 }  // namespace kinema

@@ -4,6 +4,7 @@
 //
 //   Hit cast(p&, move, slides, layers);  void leave(p&, hit);  P ahead(p, move);  int64 layerOf(p);
 //   bool isClosed(p, normal, stillSpeed);  bool isClear(p, reach, ofSolids);  bool dives(from, to);
+//   Vec3 towardNoSlipWall(p);
 //   Vec3 stretched(p, vector);  Vec3 turned(p, velocity);  Vec3 alongGreatCircle(p, move);
 //
 // and beside what SteppedDomain asks for, a view has:
@@ -15,6 +16,7 @@
 #include "particles/physics/drag.h"
 #include "particles/physics/physics_problem.h"
 #include "particles/physics/surfaces.h"
+#include "particles/physics/wall_map.h"
 #include "particles/physics/wind.h"
 
 namespace kinema {
@@ -46,6 +48,7 @@ struct Inertia {
   Real fluidDensity;
   Real perMass;
   Real reynolds;
+  Real radiusPerDiameter;
   Vec3<Real> gravity;
   const Vec3<Real>* velocities;  ///< may be null
 
@@ -98,6 +101,7 @@ struct PhysicsView {
   const double* releaseTimes;  ///< may be null
   double maximumAge;
   Dispersion<Real> dispersion;
+  WallMap<Real> wallMap;  ///< only for a random walk on a mesh
   FlowClock<Real> arrayClock;
   const Integrand<Real>* integrands;
   int integrandCount;
@@ -119,6 +123,18 @@ struct PhysicsView {
 
   KINEMA_HOST_DEVICE double birthOf(const P& p) const {
     return view.stepper.releases.birthOf(p.id()) + (releaseTimes != nullptr ? releaseTimes[seedOf(p)] : 0);
+  }
+
+  /// Whether it can matter that a random move has come near a wall.
+  KINEMA_HOST_DEVICE bool looksForWalls() const {
+    return walls == WallBehavior::Stop || slips || wallMap.levels == nullptr || wallMap.hasOpenings;
+  }
+
+  /// No wall is nearer than this along any axis.
+  KINEMA_HOST_DEVICE Real clearanceOf(const P& p) const {
+    if constexpr (std::is_same_v<View, MeshView<Real>>)
+      return wallMap.clearanceAt(view.placeOf(p).template as<Real>());
+    return 0;
   }
 
   // Each of these is compiled once, and not at every use.

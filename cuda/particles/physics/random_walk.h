@@ -85,7 +85,7 @@ public:
       if (stops) return {hit, 1 - left};
       if (hit.obstacle == Obstacle::None || !turn(hit, left, move)) break;
     }
-    if (!(scale > 0)) return {};
+    if (!(scale > 0) || !physics_.looksForWalls()) return {};
     const P end = p;
     Vector made{};
     const End touched = findTouch(p, noise_.normals + slip, made);
@@ -139,7 +139,10 @@ private:
       const Vector far = scale * (Real(safeDeviations) + std::fabs(whole[a])) * axes_[a];
       reach += Vector{std::fabs(far.x), std::fabs(far.y), std::fabs(far.z)};
     }
-    if (physics_.flow().isClear(p, reach, isPushed_ || physics_.walls == WallBehavior::Stop)) return {};
+    const Real clearance = physics_.clearanceOf(p);
+    if (clearance > largestMagnitude(reach) ||
+        physics_.flow().isClear(p, reach, isPushed_ || physics_.walls == WallBehavior::Stop))
+      return {};
     for (int way = 0; way < 6; ++way) {
       const int a = way / 2;
       const Real sign = way % 2 == 0 ? -1 : 1;
@@ -148,6 +151,7 @@ private:
       const Real least =
           sign * whole[a] - (isAligned ? 0 : std::fabs(whole[(a + 1) % 3]) + std::fabs(whole[(a + 2) % 3]));
       Real distance = (std::sqrt(least * least + (isAligned ? 2 : 6) * luck) - least) / 2;
+      if (scale * distance * largestMagnitude(axes_[a]) < clearance) continue;
       P touching = p;
       const Hit<Real> hit = probeFrom(touching, sign * scale * axes_[a], distance);
       const bool absorbs = physics_.absorbs(hit.obstacle);

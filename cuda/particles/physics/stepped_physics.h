@@ -82,6 +82,7 @@ public:
         Real(inertia.fluidDensity),
         Real(inertia.perMass),
         Real(inertia.reynolds),
+        Real(inertia.radiusPerDiameter),
         geometry.unstretchedOf(inertia.gravity),
         table<Vector>(inertia.velocities, [&](const Vec3d& v) { return geometry.unstretchedOf(v); })};
   }
@@ -92,6 +93,11 @@ public:
     if (physics_.resistivity.components > 0) enterLayers(interval);
     if (physics_.integrands.components > 0) enterIntegrands(interval);
     if (physics_.wind) enterWind(*physics_.wind, elapsed);
+    if constexpr (!isGrid) {
+      if (method_.diffusivity > 0)
+        walls_.update(context_, domain_.view().stepper.flow, domain_.view().cellWidth);
+      fixed_.wallMap = walls_.view();
+    }
   }
 
   FlowScales scales() const override {
@@ -162,9 +168,8 @@ public:
                          sweep.firstStep = some.first;
                          sweep.stepCount = some.count;
                          sweep.stepsBefore = some.before;
-                         withFlag(sweep.physics.inertia.isOn, [&](auto inertial) {
-                           forEachItem(context_, to.count, SweepWithPhysics<View, inertial>{sweep}, cost);
-                         });
+                         if (physics_.inertia) return launch<true>(sweep, to.count, cost);
+                         launch<false>(sweep, to.count, cost);
                        });
   }
 
@@ -204,6 +209,26 @@ private:
     Buffer factors;
     double largest = 0;
   };
+
+  template <bool Inertial>
+  void launch(const PhysicsSweep<View>& sweep, std::int64_t count, ItemCost cost) {
+    const auto onGpu = [&] {
+      withShortPath<true, Inertial>(sweep, [&](auto path) {
+        using Sweep = SweepWithPhysics<View, typename decltype(path)::Type, Inertial>;
+        device::forEachItem(context_, count, Sweep{sweep}, cost);
+      });
+    };
+    const auto onCpu = [&] {
+      withShortPath<false, Inertial>(sweep, [&](auto path) {
+        const SweepWithPhysics<View, typename decltype(path)::Type, Inertial> kernel{sweep};
+        // One particle fills no wide vector, so it is not compiled for them.
+        host::forEachItem(
+            context_, count, [&](std::int64_t index) { host::withBestSimd([&] { kernel(index); }, 1); },
+            cost);
+      });
+    };
+    withCuda(context_.device(), onGpu, onCpu);
+  }
 
   /// Null if there are no values.
   template <class Entry, class Value, class Convert>
@@ -295,6 +320,7 @@ private:
   Buffer allSeeds_;
   std::vector<Buffer> tables_;
   Buffer tallies_;
+  MappedWalls<Real> walls_;
   std::optional<CrossingFinder> finder_;
   IntervalEnds<LoadedLayers> layers_;
   IntervalEnds<std::vector<SampledArray>> arrays_;

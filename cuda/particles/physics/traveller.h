@@ -69,6 +69,8 @@ public:
     const Real cells = physics_.inCells(from, move);
     const bool outruns = physics_.slips && physics_.rule.perWidth * cells > Real(1.5);
     arrival.isRough = arrival.isRough || !isSmooth_ || outruns || physics_.flow().dives(from, p);
+    if (arrival.status == ParticleStatus::Moving && !arrival.isRough && isIntercepted(p))
+      arrival.status = ParticleStatus::StoppedAtSolid;
     if (!physics_.isWatched() || arrival.isRough) return arrival;
     // A cubic follows a path only through a small turn.
     if (!physics_.inertia.isOn) end_ = p.moves() ? physics_.carrierAt(p, elapsed_ + step) : velocity_;
@@ -106,6 +108,22 @@ private:
   /// Ends a step that would otherwise take very long, such as one of endless rebounds in a corner.
   KINEMA_HOST_DEVICE bool hasPatience() const { return physics_.inertia.isOn && tries_ < 4 * mostSubsteps; }
 
+  /// A point never reaches a wall with no slip, where the flow dies away, but hovers ever closer. So a sphere
+  /// that touches such a wall is put on it.
+  KINEMA_HOST_DEVICE bool isIntercepted(P& p) const {
+    if (!physics_.inertia.isOn || physics_.walls != WallBehavior::Stop ||
+        physics_.view.stepper.stillSpeed == 0)
+      return false;
+    const Vector toward = physics_.flow().towardNoSlipWall(p);
+    if (largestMagnitude(toward) == 0) return false;
+    const Real radius = physics_.inertia.radiusPerDiameter * physics_.inertia.diameter.of(physics_.seedOf(p));
+    P touching = p;
+    const Vector reach = radius / physics_.view.trueLengthOf(p, toward) * toward;
+    if (physics_.cast(touching, reach, false, {}).obstacle != Obstacle::Wall) return false;
+    p = touching;
+    return true;
+  }
+
   /// A stage that is outside the wind, as at the domain's edge, has the start's.
   KINEMA_OUT_OF_LINE Vector gainOfCarried(const P& p, Vector move, double elapsed, Vector first) const {
     Vector carried{};
@@ -119,7 +137,7 @@ private:
     lost_ = {};
     Vector lastNormal{};
     Real left = 1;
-    bool isRough = false;
+    Arrival<Real> arrival{ParticleStatus::Moving, 1};
     for (int wall = 0; wall < mostWalls; ++wall) {
       const Hit<Real> hit = physics_.cast(p, move, wall > 0, {});
       if (hit.obstacle == Obstacle::None || left == 0) break;
@@ -132,9 +150,10 @@ private:
         const bool isWall =
             hit.obstacle == Obstacle::Wall || (hit.obstacle == Obstacle::ClosedSide && physics_.slips);
         if (!isWall || slip > into / 2) return {physics_.absorb(p, hit), 1 - left};
-        isRough = isRough || (slip > into / 50 && physics_.inCells(from, move_) > Real(straightEnough));
-      } else if (wall == 0 && !isNegligible && rebounds(from, hit, into, isRough)) {
-        return {ParticleStatus::Moving, smaller(hit.fraction, Real(0.999999)), isRough};
+        arrival.isRough =
+            arrival.isRough || (slip > into / 50 && physics_.inCells(from, move_) > Real(straightEnough));
+      } else if (wall == 0 && !isNegligible && rebounds(from, hit, into, arrival)) {
+        return arrival;
       }
       move = slidAlong(hit, lastNormal);
       move_ += move - hit.rest;
@@ -144,22 +163,34 @@ private:
       hasSlid_ = true;
       lastNormal = hit.normal;
     }
-    return {ParticleStatus::Moving, 1, isRough};
+    return arrival;
   }
 
-  /// A sphere that lies on a wall does not rebound, nor does one whose hops are too small to see.
-  KINEMA_HOST_DEVICE bool rebounds(const P& from, const Hit<Real>& hit, Real into, bool& isRough) {
+  /// A sphere that lies on a wall does not rebound, nor does one whose hops are too small to see. The chord
+  /// tells where a sphere arrives only near its ends, so a parabola aims the next try at the wall, or the top
+  /// of a hop.
+  KINEMA_HOST_DEVICE bool rebounds(const P& from, const Hit<Real>& hit, Real into, Arrival<Real>& arrival) {
     constexpr Real unseen = Real(1e-4);  // cells
     if (physics_.walls != WallBehavior::Reflect || physics_.restitution == 0 || !hasPatience()) return false;
-    const Real approach = dot(velocity_, hit.normal);
-    if (std::fabs(approach) * step_ <= into / 100 &&
-        physics_.inCells(from, hit.fraction * into * hit.normal) < unseen)
-      return false;
-    // The chord tells when the sphere arrives only if the path is nearly straight and steady.
-    isRough = physics_.inCells(from, step_ / 8 * (end_ - velocity_)) > unseen;
-    const Real arrival = approach + hit.fraction * dot(end_ - velocity_, hit.normal);
-    if (!(approach > 0 && arrival > 0)) return false;
-    kick_ = -(1 + physics_.restitution) * arrival * hit.normal;
+    const Real approach = step_ * dot(velocity_, hit.normal);
+    const Real gain = step_ * dot(end_ - velocity_, hit.normal);
+    const Real gap = hit.fraction * into;
+    const Real perLength = physics_.inCells(from, hit.normal);
+    const bool isOnWall = gap * perLength < unseen;
+    if (isOnWall && std::fabs(approach) <= into / 100) return false;
+    if (approach < -into / 100) {
+      arrival.isRough = -approach * perLength > 4 * unseen;
+      if (gain > 0) arrival.betterShare = -approach / gain;
+    } else {
+      const Real bend = physics_.inCells(from, step_ / 8 * (end_ - velocity_));
+      arrival.isRough = 4 * hit.fraction * (1 - hit.fraction) * bend > unseen;
+      const Real speed = std::sqrt(larger<Real>(approach * approach + 2 * gain * gap, 0));
+      if (approach + speed > 0) arrival.betterShare = Real(2.002) * gap / (approach + speed);
+    }
+    const Real speed = (approach + hit.fraction * gain) / step_;
+    if (!(speed > 0) || (isOnWall && approach <= 0)) return false;
+    kick_ = -(1 + physics_.restitution) * speed * hit.normal;
+    arrival.fraction = smaller(hit.fraction, Real(0.999999));
     return true;
   }
 
