@@ -17,6 +17,7 @@ set(KINEMA_SUBJECTS
   "reaction=reaction|mpi.grids|fisher|fitzhugh|gray_scott|klausmeier|rietkerk|ten_species|conditions"
   "mesh=mesh"
   "particles=particles|ftle|back_ends|streaklines|streamlines|mesh|vessel"
+  "concentration=concentration"
   "gravity=nbody|bodies|galaxies|tree_collision"
   "culling=cull"
   "sources=galaxy|galaxies|abc_flow")

@@ -44,4 +44,12 @@ KINEMA_HOST_DEVICE void atomicMaximum(std::uint64_t* slot, std::uint64_t value) 
 #endif
 }
 
+KINEMA_HOST_DEVICE void atomicIncrease(std::int64_t* slot, std::int64_t by) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(slot), static_cast<unsigned long long>(by));
+#else
+  __atomic_fetch_add(slot, by, __ATOMIC_RELAXED);
+#endif
+}
+
 }  // namespace kinema

@@ -4,7 +4,10 @@
 #include "vtkCompositeDataIterator.h"
 #include "vtkCompositeDataSet.h"
 #include "vtkDataSet.h"
+#include "vtkDoubleArray.h"
 #include "vtkFieldData.h"
+#include "vtkNew.h"
+#include "vtkRectilinearGrid.h"
 
 namespace kinema {
 namespace {
@@ -34,6 +37,16 @@ std::vector<vtkDataSet*> blocksOf(vtkDataObject* data) {
 
 bool isEmpty(vtkDataObject* data) {
   return data->GetNumberOfElements(vtkDataObject::POINT) + data->GetNumberOfElements(vtkDataObject::ROW) == 0;
+}
+
+void makeEmpty(vtkDataObject* data) {
+  data->Initialize();
+  // VTK's own filters crash on a rectilinear grid that has no coordinate arrays.
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(data)) {
+    grid->SetXCoordinates(vtkNew<vtkDoubleArray>());
+    grid->SetYCoordinates(vtkNew<vtkDoubleArray>());
+    grid->SetZCoordinates(vtkNew<vtkDoubleArray>());
+  }
 }
 
 vtkSmartPointer<vtkDataObject> snapshot(vtkDataObject* data) {

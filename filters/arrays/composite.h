@@ -13,6 +13,8 @@ namespace kinema {
 /// Whether `data` has no points and no rows.
 bool isEmpty(vtkDataObject* data);
 
+void makeEmpty(vtkDataObject* data);
+
 /// A composite's blocks that have points; for a plain dataset, itself.
 std::vector<vtkDataSet*> blocksOf(vtkDataObject* data);
 

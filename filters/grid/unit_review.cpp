@@ -142,18 +142,7 @@ private:
                   ". Set LengthScale to ", metres / unit_.metres, ".");
   }
 
-  bool isInDegrees() const {
-    const auto [x, y, z] = bounds_;
-    if (x[0] < -361 || x[1] > 721 || x[1] - x[0] > 365 || std::max(-y[0], y[1]) > 365 || y[0] == y[1])
-      return false;
-    if (!clues_.axisNames[0].empty()) {
-      const std::string both = clues_.axisNames[0] + " " + clues_.axisNames[1];
-      if (nameHas(both, {"lon"}) && nameHas(both, {"lat"})) return true;
-    }
-    const bool isGlobal = x[1] - x[0] >= 350 && y[0] <= -60 && y[1] >= 60;
-    return std::max(-y[0], y[1]) <= 91 &&
-           (isGlobal || nameHas(name_, {"eastward", "northward", "zonal", "meridional"}));
-  }
+  bool isInDegrees() const { return looksLikeDegrees(bounds_, clues_.axisNames, name_); }
 
   vtkDataObject* grid_;
   const GridOptions& options_;
@@ -172,6 +161,20 @@ const char* const howToSwapAxes =
     "Exchange them with Transform (Scale 1, -1, 1 and Rotate 0, 0, 90), and then apply Resample To Image, "
     "with "
     "Sampling Dimensions of 1 along Z if the grid is flat.";
+
+bool looksLikeDegrees(const std::array<std::array<double, 2>, 3>& bounds,
+                      const std::array<std::string, 2>& axisNames, const std::string& array) {
+  const auto [x, y, z] = bounds;
+  if (x[0] < -361 || x[1] > 721 || x[1] - x[0] > 365 || std::max(-y[0], y[1]) > 365 || y[0] == y[1])
+    return false;
+  if (!axisNames[0].empty()) {
+    const std::string both = axisNames[0] + " " + axisNames[1];
+    if (nameHas(both, {"lon"}) && nameHas(both, {"lat"})) return true;
+  }
+  const bool isGlobal = x[1] - x[0] >= 350 && y[0] <= -60 && y[1] >= 60;
+  return std::max(-y[0], y[1]) <= 91 &&
+         (isGlobal || nameHas(array, {"eastward", "northward", "zonal", "meridional"}));
+}
 
 DomainExtent extentOf(const GridShape& shape, const GridOptions& options) {
   DomainExtent extent{shape.bounds(), 0};

@@ -23,6 +23,11 @@ struct DomainExtent {
   double spacing;  ///< a grid's widest, or a mesh's typical one; in metres on a sphere
 };
 
+/// Whether X and Y seem to be longitude and latitude. `axisNames` is as in UnitClues, and `array` names one
+/// that lies on them.
+bool looksLikeDegrees(const std::array<std::array<double, 2>, 3>& bounds,
+                      const std::array<std::string, 2>& axisNames, const std::string& array);
+
 DomainExtent extentOf(const GridShape& shape, const GridOptions& options);
 
 /// `grid` has the field data in which readers put units, such as `time_units`.

@@ -31,17 +31,6 @@ void requireIndices(std::int64_t count, const char* what) {
               " on one rank. Run on more ranks, or Clip the mesh.");
 }
 
-/// Null if the dataset has none.
-const unsigned char* ghostsOf(vtkDataSet* data, bool onCells) {
-  auto* ghosts = vtkUnsignedCharArray::SafeDownCast(
-      attributesOf(data, onCells)->GetAbstractArray(vtkDataSetAttributes::GhostArrayName()));
-  if (ghosts == nullptr) return nullptr;
-  const vtkIdType count = onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
-  if (ghosts->GetNumberOfValues() < count)
-    throw Error("The array vtkGhostType has too few values. Check that the file is complete.");
-  return ghosts->GetPointer(0);
-}
-
 /// Some cells of one block.
 struct Task {
   const MeshBlock* block;
@@ -66,8 +55,8 @@ bool isCovered(const MeshBlock& block, const Vec3d* points, vtkIdList* corners) 
 void readTask(Task& task, int dimension, const Vec3d* allPoints) {
   using Ghost = vtkDataSetAttributes;
   vtkDataSet* data = task.block->data;
-  const unsigned char* cellGhosts = ghostsOf(data, true);
-  const unsigned char* pointGhosts = ghostsOf(data, false);
+  const unsigned char* cellGhosts = ghostFlagsOf(data, true);
+  const unsigned char* pointGhosts = ghostFlagsOf(data, false);
   const vtkIdType pointCount = data->GetNumberOfPoints();
   const auto isHidden = [&](vtkIdType point) {
     return point >= 0 && point < pointCount && (pointGhosts[point] & Ghost::HIDDENPOINT) != 0;
@@ -154,6 +143,16 @@ ReadCells joinRuns(std::vector<Task>& tasks, CellList cells) {
 }
 
 }  // namespace
+
+const unsigned char* ghostFlagsOf(vtkDataSet* data, bool onCells) {
+  auto* ghosts = vtkUnsignedCharArray::SafeDownCast(
+      attributesOf(data, onCells)->GetAbstractArray(vtkDataSetAttributes::GhostArrayName()));
+  if (ghosts == nullptr) return nullptr;
+  const vtkIdType count = onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
+  if (ghosts->GetNumberOfValues() < count)
+    throw Error("The array vtkGhostType has too few values. Check that the file is complete.");
+  return ghosts->GetPointer(0);
+}
 
 Buffer readPoints(const std::vector<MeshBlock>& blocks) {
   std::int64_t count = 0;

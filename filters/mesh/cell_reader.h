@@ -20,6 +20,9 @@ struct CellChoice {
   bool closesSeam = false;
 };
 
+/// Null if the dataset has none. Throws Error if it has too few.
+const unsigned char* ghostFlagsOf(vtkDataSet* data, bool onCells);
+
 /// The points of all the blocks, one block after another, as Vec3d in host memory.
 Buffer readPoints(const std::vector<MeshBlock>& blocks);
 

@@ -34,6 +34,7 @@ public:
   std::int64_t ownCells() const { return std::int64_t(sources_.bytes() / sizeof(std::int32_t)); }
   /// See ReadCells::sources.
   const std::int32_t* sources() const { return sources_.as<std::int32_t>(); }
+  const Buffer& sourceList() const { return sources_; }
   /// Null on one rank.
   const std::shared_ptr<const MeshHalo>& halo() const { return halo_; }
   /// 0 along an axis that is not periodic.

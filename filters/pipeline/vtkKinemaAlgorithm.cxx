@@ -9,30 +9,20 @@
 #include "core/error.h"
 #include "core/heartbeat.h"
 #include "core/memory_pool.h"
+#include "filters/arrays/composite.h"
 #include "filters/arrays/device_array_cache.h"
 #include "filters/arrays/field_data.h"
 #include "filters/parallel/controller_ranks.h"
 #include "vtkCallbackCommand.h"
 #include "vtkDataObject.h"
-#include "vtkDoubleArray.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
-#include "vtkRectilinearGrid.h"
+#include "vtkNew.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
 
 namespace {
 
 std::atomic<int> livingAlgorithms{0};
-
-void makeEmpty(vtkDataObject* output) {
-  output->Initialize();
-  // VTK's own filters crash on a rectilinear grid that has no coordinate arrays.
-  if (auto* grid = vtkRectilinearGrid::SafeDownCast(output)) {
-    grid->SetXCoordinates(vtkNew<vtkDoubleArray>());
-    grid->SetYCoordinates(vtkNew<vtkDoubleArray>());
-    grid->SetZCoordinates(vtkNew<vtkDoubleArray>());
-  }
-}
 
 /// The warnings of all ranks, without duplicates.
 std::vector<std::string> warningsOfAll(kinema::Ranks& ranks, const std::vector<std::string>& own) {
@@ -78,7 +68,7 @@ vtkKinemaAlgorithm::vtkKinemaAlgorithm() : Internal(std::make_unique<Internals>(
   afterExecuting->SetCallback([](vtkObject* caller, unsigned long, void*, void*) {
     auto* self = static_cast<vtkKinemaAlgorithm*>(caller);
     vtkInformationVector* outputs = self->GetExecutive()->GetOutputInformation();
-    if (self->GetAbortOutput()) makeEmpty(vtkDataObject::GetData(outputs, 0));
+    if (self->GetAbortOutput()) kinema::makeEmpty(vtkDataObject::GetData(outputs, 0));
   });
   this->AddObserver(vtkCommand::EndEvent, afterExecuting);
 }
@@ -92,7 +82,7 @@ void vtkKinemaAlgorithm::SetAbortOutput(bool abort) {
   for (int port = 0; port < this->GetNumberOfOutputPorts() && abort; ++port) {
     vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(port));
     output->ReleaseData();
-    makeEmpty(output);
+    kinema::makeEmpty(output);
     this->GetOutputInformation(port)->Set(vtkDemandDrivenPipeline::DATA_NOT_GENERATED(), 1);
   }
 }
@@ -222,6 +212,12 @@ void vtkKinemaAlgorithm::Warn(const std::string& message) {
     warnings.push_back(message);
 }
 
+void vtkKinemaAlgorithm::WarnOnceOf(const std::string& cause, const std::string& message) {
+  if (message.empty()) return;
+  this->Warn(message);
+  if (!this->IsNews(cause)) this->IsNews(message);  // which marks it as printed
+}
+
 // Whether to print a message: once for each edit of the pipeline, and on rank 0 only. An empty output
 // satisfies no request, so the pipeline asks again and again with nothing changed.
 bool vtkKinemaAlgorithm::IsNews(const std::string& message) {
@@ -235,7 +231,7 @@ void vtkKinemaAlgorithm::Fail(const std::string& message, vtkInformationVector* 
   this->DropState();
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
     vtkDataObject* output = vtkDataObject::GetData(outputs, port);
-    makeEmpty(output);
+    kinema::makeEmpty(output);
     kinema::setFieldText(output, "KinemaError", message);
   }
   if (this->IsNews(message)) vtkErrorMacro(<< message);

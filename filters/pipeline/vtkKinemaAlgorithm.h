@@ -75,6 +75,8 @@ protected:
 
   /// Warns once, however many frames repeat the cause, and puts the text in the field data `KinemaWarning`.
   void Warn(const std::string& message);
+  /// For a text that changes from frame to frame, as a count does. Only the first for each cause is printed.
+  void WarnOnceOf(const std::string& cause, const std::string& message);
 
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,
                   vtkInformationVector* outputs) override;

@@ -154,7 +154,7 @@ def _property(element: Element, proxy: Element) -> Property:
         choices=choices,
         default=default,
         is_from_data=is_from_data,
-        is_required=name == "Input" or has_default_in_client,
+        is_required=(kind is Kind.INPUT and element.find("Hints/Optional") is None) or has_default_in_client,
         needs=() if kind is Kind.INPUT else tuple(_needs([element, *groups])),
     )
 

@@ -49,7 +49,8 @@ class Run:
             for keyword, value in given.items()
             if proxy.properties[keyword].kind is Kind.INPUT
         }
-        self._active_time = self._inputs["input"].active_time if "input" in self._inputs else None
+        clock = self._inputs.get("particles") or self._inputs.get("input")
+        self._active_time = clock.active_time if clock else None
         if proxy.evolves and self._active_time is not None:
             given.setdefault("start_time", self._active_time)
 
