@@ -3,7 +3,7 @@
     <KinemaProxy name="KinemaParticleConcentration" class="vtkKinemaParticleConcentration" label="Particle Concentration">
       <Documentation short_help="Count particles in cells: the concentration of a plume, or deposition on a wall.">
         Writes the cell arrays Count and Concentration, which is the particles' Weight (else 1 each) in a cell over its
-        volume or area. On a surface, each particle goes to the nearest cell. Play animates it as the particles move.
+        volume, area or length. On a surface or a line, each particle goes to the nearest cell. Play animates it as the particles move.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -14,7 +14,7 @@
           <DataType value="vtkDataSet"/>
         </DataTypeDomain>
         <Documentation>
-          The cells to count in: a grid, a mesh or a surface, in one block or many. A flat grid gives a map of all the
+          The cells to count in: a grid, a mesh, a surface or lines, in one block or many. A flat grid gives a map of all the
           particles above and below it.
         </Documentation>
       </InputProperty>

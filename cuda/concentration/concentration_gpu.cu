@@ -1,4 +1,5 @@
 #include "concentration/grid_placement.h"
+#include "concentration/line_placement.h"
 #include "concentration/mesh_placement.h"
 #include "concentration/mesh_sizes.h"
 #include "concentration/tally_passes.h"
@@ -7,6 +8,7 @@
 namespace kinema::device {
 
 KINEMA_FOR_EACH_ON_DEVICE(PlaceInGrid)
+KINEMA_FOR_EACH_ON_DEVICE(PlaceOnLines)
 KINEMA_FOR_EACH_ON_DEVICE(KeyPlaces)
 KINEMA_FOR_EACH_ON_DEVICE(WalkToPlaces)
 KINEMA_FOR_EACH_ON_DEVICE(SearchForPlaces)

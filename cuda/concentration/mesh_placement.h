@@ -4,39 +4,12 @@
 // those, every simplex nearby gets a score, so that the choice does not depend on where a search begins.
 #pragma once
 
-#include "concentration/bins.h"
+#include "concentration/nearest.h"
 #include "core/warp_lanes.h"
-#include "mesh/chart.h"
 #include "mesh/point_location.h"
 #include "spatial/morton.h"
 
 namespace kinema {
-
-/// Takes a point into a mesh's coordinates.
-struct MeshProjection {
-  MeshChart chart;
-  int flatAxis;
-  double level;  ///< of a flat mesh along that axis
-
-  /// `height` is how far the point was moved to bring it into a flat mesh's plane.
-  KINEMA_HOST_DEVICE Vec3d placeOf(const Vec3d& point, double& height) const {
-    const Vec3d place = chart.toMesh(point);
-    const Vec3d inPlane{flatAxis == 0 ? level : place.x, flatAxis == 1 ? level : place.y,
-                        flatAxis == 2 ? level : place.z};
-    height = flatAxis < 0 ? 0 : largestMagnitude(place - inPlane);
-    return inPlane;
-  }
-
-  /// How far the point may have moved when it was stored.
-  KINEMA_HOST_DEVICE double roundingOf(const Vec3d& point, double roundOff) const {
-    if (!chart.isSpherical) return chart.scale * roundOff * largestMagnitude(point);
-    const double depth = chart.depthOfCentre > 0 ? std::fabs(point.z) / chart.depthOfCentre : 0;
-    return chart.scale * roundOff * (radiansPerDegree * (std::fabs(point.x) + std::fabs(point.y)) + depth);
-  }
-};
-
-/// Bounds the distances in a search, so that their squares are finite.
-inline constexpr double farthestPlace = 1e30;
 
 struct KeyPlaces {
   static constexpr int axisBits = 13;
@@ -67,10 +40,15 @@ struct MeshSearch {
   MeshProjection projection;
   const std::int32_t* sources;  ///< the number that each of this rank's own cells counts under
   std::int32_t ownCells;
+  bool takesNearest;
   const Vec3d* points;
   const std::int32_t* order;  ///< of the points, by Morton key
   std::int64_t count;
   Placement* placements;
+
+  KINEMA_HOST_DEVICE float gapTo(const Simplex<double>& shape, double distance) const {
+    return takesNearest ? projection.gapOf(distance, shape.size()) : 0;
+  }
 
   KINEMA_HOST_DEVICE bool isWellInside(const Simplex<double>& shape, const Vec3<double>& offset) const {
     const Vec4<double> at = shape.coordinatesAt(offset);
@@ -101,28 +79,13 @@ struct WalkToPlaces : MeshSearch {
         const Simplex<double> shape = mesh.shapeOf(mesh.simplices[from]);
         const std::int32_t cell = mesh.cellOf[from];
         isInside = cell < ownCells && isWellInside(shape, found.offset);
-        if (isInside)
-          placements[item] = {insideScore, sources[cell], float(height > 0 ? height / shape.size() : 0)};
+        if (isInside) placements[item] = {insideScore, sources[cell], gapTo(shape, height)};
       }
       isPlaced[n] = isInside ? 1 : 0;
     }
     lanes.rejoin();
   }
 };
-
-KINEMA_HOST_DEVICE double squaredDistanceTo(const BoundingBox& box, const Vec3d& place) {
-  const Vec3d below = box.low.as<double>() - place;
-  const Vec3d above = place - box.high.as<double>();
-  const Vec3d beyond{larger(larger(below.x, above.x), 0.0), larger(larger(below.y, above.y), 0.0),
-                     larger(larger(below.z, above.z), 0.0)};
-  return dot(beyond, beyond);
-}
-
-/// From the point at `offset` to the segment from 0 to `edge`.
-KINEMA_HOST_DEVICE double squaredDistanceToEdge(const Vec3d& edge, const Vec3d& offset) {
-  const Vec3d apart = offset - clampTo(dot(offset, edge) / dot(edge, edge), 0.0, 1.0) * edge;
-  return dot(apart, apart);
-}
 
 KINEMA_HOST_DEVICE double distanceToTriangle(const Simplex<double>& shape, const Vec3d& offset) {
   if (shape.coordinatesAt(offset).least() >= 0) return std::fabs(dot(offset, shape.normal()));
@@ -135,7 +98,6 @@ KINEMA_HOST_DEVICE double distanceToTriangle(const Simplex<double>& shape, const
 /// Places each point that the walk did not.
 struct SearchForPlaces : MeshSearch {
   const std::uint8_t* isPlaced;  ///< null if there was no walk
-  bool takesNearest;
   double roundOff;
 
   struct Query {
@@ -155,32 +117,12 @@ struct SearchForPlaces : MeshSearch {
     Query query{};
     query.place = projection.placeOf(point, query.height);
     query.rounding = projection.roundingOf(point, roundOff);
-    if (mesh.count == 0 || !(largestMagnitude(query.place) < farthestPlace)) return {};
-    // The walk goes from left to right, so it needs a near simplex from the start to skip most of the tree.
-    if (takesNearest) tryLeaf(nearbyLeaf(query.place), query);
-    walkBvh(mesh.tree, [&](const BvhNode& node, const LeafRange& leaves) {
-      const double reach = takesNearest ? query.best.score : query.rounding;
-      if (query.best.score < 0 || squaredDistanceTo(node.box(), query.place) > reach * reach) return false;
-      if (leaves.end - leaves.first == 1) tryLeaf(node.child, query);
-      return true;
-    });
+    searchLeaves(mesh.tree, query.place, takesNearest ? infinity<double> : query.rounding,
+                 [&](std::int32_t leaf) {
+                   tryLeaf(leaf, query);
+                   return query.best.score;
+                 });
     return query.best;
-  }
-
-  KINEMA_HOST_DEVICE std::int32_t nearbyLeaf(const Vec3d& place) const {
-    // Boxes overlap, so their centres decide between those that hold the place.
-    const auto remoteness = [&](std::int32_t index) {
-      const BoundingBox box = mesh.tree.node(index).box();
-      const Vec3d apart = centreOf(box) - place;
-      return squaredDistanceTo(box, place) + 1e-3 * dot(apart, apart);
-    };
-    std::int32_t index = rootNode(mesh.tree.count);
-    while (!isLeafNode(index)) {
-      const std::int32_t left = mesh.tree.node(index).child;
-      const std::int32_t right = mesh.tree.node(left).skip;
-      index = remoteness(left) <= remoteness(right) ? left : right;
-    }
-    return mesh.tree.node(index).child;
   }
 
   KINEMA_HOST_DEVICE void tryLeaf(std::int32_t leaf, Query& query) const {
@@ -194,18 +136,11 @@ struct SearchForPlaces : MeshSearch {
       const double distance =
           takesNearest ? distanceToTriangle(shape, offset) : locateIn(mesh, s, query.place, reach).distance;
       if (!(distance < query.best.score)) continue;
-      const double score = isWellInside(shape, offset) ? insideScore : distance + tieBreakOf(shape, offset);
+      const Vec3d centre = 1.0 / (mesh.dimension + 1) * (shape.edges[0] + shape.edges[1] + shape.edges[2]);
+      const double score = isWellInside(shape, offset) ? insideScore : scoreOf(distance, offset - centre);
       if (score >= query.best.score) continue;
-      const double gap = takesNearest ? std::hypot(distance, query.height) / shape.size() : 0;
-      query.best = {score, sources[mesh.cellOf[s]], float(gap)};
+      query.best = {score, sources[mesh.cellOf[s]], gapTo(shape, std::hypot(distance, query.height))};
     }
-  }
-
-  /// Of simplices that are equally near, the one with the nearest centre wins. The point is first moved a
-  /// little, in a direction that no symmetry of a mesh has.
-  KINEMA_HOST_DEVICE double tieBreakOf(const Simplex<double>& shape, const Vec3d& offset) const {
-    const Vec3d centre = 1.0 / (mesh.dimension + 1) * (shape.edges[0] + shape.edges[1] + shape.edges[2]);
-    return 1e-9 * lengthOf(offset + Vec3d{8.1e-3, 4.7e-3, 2.9e-3} - centre);
   }
 };
 

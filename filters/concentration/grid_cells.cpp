@@ -84,7 +84,7 @@ std::array<BinAxis, 3> binAxesOf(vtkDataSet* grid, const GridShape& shape, bool 
     axes[a] = edgesAlong(grid, shape, a);
     directions.push_back(vectorOf(shape.axes[a].direction));
   }
-  if (directions.empty()) throw Error("The input has only one point, and ", needOfCells);
+  if (directions.empty()) throw Error(hasOnlyPoints);
   if (isLongitudeLatitude) {
     GridOptions options;
     options.isLongitudeLatitude = true;

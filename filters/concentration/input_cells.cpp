@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "concentration/line_bins.h"
 #include "concentration/mesh_bins.h"
+#include "core/error.h"
 #include "filters/concentration/grid_cells.h"
 #include "filters/grid/distributed_grid.h"
 #include "filters/grid/plain_grid.h"
@@ -24,10 +26,13 @@ bool isWholeOnEveryRank(Ranks& ranks, const MeshBlocks& blocks) {
 
 InputCells cellsOfMesh(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatitude,
                        const InputCells& earlier) {
-  MeshBlocks blocks = meshBlocksOf(ranks, piece, needOfCells);
+  MeshBlocks blocks = meshBlocksOf(ranks, piece, /*takesAnyDimension=*/true);
+  if (blocks.dimension == 0) throw Error(hasOnlyPoints);
+  if (blocks.dimension == 1) blocks.patches.clear();
   // A flat grid leaves out what is beyond its edges, also when it comes in blocks.
   const auto isMesh = [](const MeshBlock& block) { return vtkPointSet::SafeDownCast(block.data) != nullptr; };
   const bool takesNearest =
+      blocks.dimension == 1 ||
       ranks.any(blocks.dimension == 2 && std::any_of(blocks.domain.begin(), blocks.domain.end(), isMesh));
   InputCells cells;
   cells.isCopy = isWholeOnEveryRank(ranks, blocks) && ranks.rank() > 0;
@@ -46,10 +51,15 @@ InputCells cellsOfMesh(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatit
     cells.bins = earlier.bins;
     return cells;
   }
-  cells.bins = std::make_shared<MeshBins>(
-      BinnedMesh{mesh->survey(), mesh->sourceList(), std::int32_t(count), takesNearest, mesh->halo(),
-                 [mesh](Context& context) { return mesh->on<double>(context); },
-                 [mesh](const Device& device) { return mesh->bytesOn(device, true); }});
+  const ListedCells listed{mesh->survey(), mesh->sourceList(), std::int32_t(count), takesNearest,
+                           mesh->halo()};
+  if (blocks.dimension == 1) {
+    cells.bins = std::make_shared<LineBins>(listed, mesh->cells());
+  } else {
+    cells.bins = std::make_shared<MeshBins>(
+        listed, [mesh](Context& context) { return mesh->on<double>(context); },
+        [mesh](const Device& device) { return mesh->bytesOn(device, true); });
+  }
   return cells;
 }
 

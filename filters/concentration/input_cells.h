@@ -13,11 +13,9 @@ namespace kinema {
 
 class PreparedMesh;
 
-/// Ends the message about an input that has no cells to count in.
-inline constexpr const char* needOfCells =
-    "a concentration needs cells with an area or a volume. Make Input the grid, mesh or surface, and "
-    "Particles "
-    "the points. To give a line an area, apply Linear Extrusion.";
+inline constexpr const char* hasOnlyPoints =
+    "The input has only points, and a concentration needs cells with a volume, an area or a length. Make "
+    "Input the grid, mesh or surface, and Particles the points.";
 
 struct InputCells {
   std::shared_ptr<Bins> bins;

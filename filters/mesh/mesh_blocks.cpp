@@ -232,7 +232,7 @@ bool structuredSizeOf(vtkDataSet* data, int size[3]) {
          read(vtkStructuredGrid::SafeDownCast(data));
 }
 
-MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, const char* need) {
+MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, bool takesAnyDimension) {
   if (!isEmpty(piece) && blocksOf(piece).empty()) onlyDataSet(piece);  // throws, with advice
   std::vector<Leaf> leaves;
   int order = 0;
@@ -240,11 +240,11 @@ MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, const char* need) {
   MeshBlocks blocks;
   for (const Leaf& leaf : leaves) blocks.dimension = std::max(blocks.dimension, leaf.dimension);
   blocks.dimension = int(ranks.largest(blocks.dimension));
-  if (blocks.dimension < 2) {
-    throw Error("The input has only ", blocks.dimension == 0 ? "points" : "lines", ", and ",
-                need != nullptr ? need
-                                : "particles need cells with an area or a volume to move in. Apply Delaunay "
-                                  "2D or Delaunay 3D first.");
+  if (blocks.dimension < 2 && !takesAnyDimension) {
+    throw Error(
+        "The input has only ", blocks.dimension == 0 ? "points" : "lines",
+        ", and particles need cells with an area or a volume to move in. Apply Delaunay 2D or Delaunay 3D ",
+        "first.");
   }
   blocks.patchNames = namesOfAll(ranks, leaves, blocks.dimension - 1);
   if (const auto count = blocks.patchNames.size();

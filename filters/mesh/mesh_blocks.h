@@ -32,8 +32,8 @@ struct MeshBlocks {
   std::vector<std::string> patchNames;
 };
 
-/// Collective. Throws Error if no cell has an area or a volume. `need`, if given, ends that message.
-MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, const char* need = nullptr);
+/// Collective. Throws Error if no cell has an area or a volume, unless `takesAnyDimension`.
+MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, bool takesAnyDimension = false);
 
 /// Null unless the dataset is an unstructured grid, the only kind that lists them.
 vtkDataArray* listedCellTypesOf(vtkDataSet* data);

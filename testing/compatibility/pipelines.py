@@ -90,6 +90,12 @@ BUILDERS = {
         Openings=["XMin", "XMax"],
         WallSpeed=5,
     ),
+    "ParticleConcentration": lambda: simple.ParticleConcentration(
+        Input=rotation(3),
+        Particles=simple.Line(Point1=[-0.25, 0.5, 0], Point2=[0.95, 0.5, 0], Resolution=3),
+        Statuses=[1, 2],
+        Coordinates="Longitude Latitude",
+    ),
     # A further pipeline for a filter has a suffix.
     "ReactionDiffusion-scales": lambda: simple.ReactionDiffusion(
         Input=rotation(),

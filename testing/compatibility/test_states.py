@@ -164,6 +164,12 @@ class States(harness.Case):
             radii = np.linspace(0.2, 0.8, 4)
             self.assert_close(places(data)[firsts], radii * np.exp(-0.5j / radii), 0.002)
 
+    def test_particle_concentration_is_per_square_metre(self):
+        for source, data in self.versions("ParticleConcentration"):
+            self.assertEqual(list(source.Statuses), [1, 2])
+            area = 6371e3**2 * np.radians(1) * np.sin(np.radians(1))
+            self.assert_close(cell_values(data, "Concentration") * area, [0, 0, 1, 3], 1e-12)
+
     def test_n_body_moves_under_the_default_softening(self):
         for source, data in self.versions("NBody"):
             self.assertGreater(source.Softening, 0)

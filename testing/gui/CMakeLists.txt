@@ -30,7 +30,7 @@ set(alone "$<TARGET_FILE_DIR:Kinema>")
 set(both "${alone}:$<TARGET_FILE_DIR:KinemaGui>")
 kinema_add_gui_test(grids "${both}" AnalyticFlow AdvectField DiffuseField ReactionDiffusion FTLE presets mistakes)
 kinema_add_gui_test(conditions "${both}" SteadyState EffectiveDiffusivity RemoveDivergence examples)
-kinema_add_gui_test(points "${both}" AdvectParticles Streamlines Galaxy NBody abort)
+kinema_add_gui_test(points "${both}" AdvectParticles ParticleConcentration Streamlines Galaxy NBody abort)
 kinema_add_gui_test(without_gui_plugin "${alone}" FrustumCull line help)
 
 if(TARGET kinema_help)

@@ -18,8 +18,8 @@ NEEDED = {"FrustumCull": {"Corners": BOX}, "SteadyState": {"Conditions": "T = Dy
 
 
 def arrays_of(data):
-    attributes = data.GetPointData()
-    arrays = [attributes.GetArray(index) for index in range(attributes.GetNumberOfArrays())]
+    places = data.GetPointData(), data.GetCellData()
+    arrays = [place.GetArray(index) for place in places for index in range(place.GetNumberOfArrays())]
     found = {array.GetName(): vtk_to_numpy(array) for array in arrays}
     return found | ({"points": vtk_to_numpy(data.GetPoints().GetData())} if data.IsA("vtkPointSet") else {})
 
@@ -34,7 +34,7 @@ def cases():
     for name in "AdvectField", "DiffuseField", "ReactionDiffusion", "SteadyState", "RemoveDivergence":
         yield name, grid
     yield "EffectiveDiffusivity", image(pores=(noise((8, 8, 8)) < 0.7).astype("uint8"))
-    for name in "AdvectParticles", "Streamlines", "FTLE":
+    for name in "AdvectParticles", "Streamlines", "FTLE", "ParticleConcentration":
         yield from [(name, grid), (name, tetrahedra.GetOutput())]
 
 
@@ -55,6 +55,9 @@ class LikeParaView(harness.Case):
                 needed = NEEDED.get(name, {})
                 simple.SetProperties(proxy, **needed)
                 keywords = {label.lower(): value for label, value in needed.items()}
+                if name == "ParticleConcentration":
+                    keywords["particles"] = kinema.advect_particles(source, duration=0.1)
+                    proxy.Particles = producer(keywords["particles"])
 
                 settable = {
                     label.lower()

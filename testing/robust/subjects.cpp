@@ -12,6 +12,7 @@
 #include "vtkKinemaGalaxySource.h"
 #include "vtkKinemaNBody.h"
 #include "vtkKinemaParticleAdvection.h"
+#include "vtkKinemaParticleConcentration.h"
 #include "vtkKinemaReactionDiffusion.h"
 #include "vtkKinemaRemoveDivergence.h"
 #include "vtkKinemaSteadyState.h"
@@ -306,6 +307,16 @@ void describe(Properties& all, vtkKinemaFTLE* filter) {
   INTEGER(Refinement, 1, 2);
 }
 
+void describe(Properties& all, vtkKinemaParticleConcentration* filter) {
+  INTEGER(Coordinates, 0, 0, 1);
+  all.push_back(integer("Statuses",
+                        [=](int status) {
+                          filter->ClearStatuses();
+                          if (status != -1) filter->AddStatus(status);
+                        },
+                        {0, 2}));
+}
+
 void describe(Properties& all, vtkKinemaNBody* filter) {
   addTemporal(all, filter);
   NUMBER(GravitationalConstant, 1, 0, 30);
@@ -411,6 +422,15 @@ Subject::Subject(int index, int device) {
     case projection:
       become<vtkKinemaRemoveDivergence>(*this, Shape::Image);
       break;
+    case concentration:
+      become<vtkKinemaParticleConcentration>(*this, Shape::Image);
+      break;
+    case meshConcentration:
+      become<vtkKinemaParticleConcentration>(*this, Shape::Unstructured);
+      break;
+    case deposition:
+      become<vtkKinemaParticleConcentration>(*this, Shape::Polygons);
+      break;
     case bodies:
       become<vtkKinemaNBody>(*this, Shape::Polygons);
       break;
@@ -436,6 +456,8 @@ void Subject::makeGood() {
   for (const Property& each : properties) each.setGood();
   if (wantedShape) connect(0, goodInput(*wantedShape, {4, 4, 4}, 2));
   if (inputs.size() > 1) connect(1, {});
+  if (algorithm->IsA("vtkKinemaParticleConcentration") != 0)
+    connect(1, goodInput(Shape::Polygons, {3, 3, 3}));
 }
 
 void Subject::connect(int port, const Input& input) {

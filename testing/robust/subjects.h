@@ -40,6 +40,9 @@ struct Subject {
     steadyState,
     tortuosity,
     projection,
+    concentration,
+    meshConcentration,
+    deposition,
     count
   };
 

@@ -1,0 +1,137 @@
+// Counting weighted particles in cells, beside ten RK4 steps of the same particles. Both begin and end on the
+// device.
+#include <numeric>
+
+#include "bench.h"
+#include "concentration/grid_bins.h"
+#include "concentration/mesh_bins.h"
+#include "concentration/tally.h"
+#include "core/error.h"
+#include "field_case.h"
+#include "time/timeline.h"
+#include "unit/support/mesh_problems.h"
+#include "unit/support/particle_problems.h"
+
+namespace kinema::bench {
+namespace {
+
+constexpr int comparedSteps = 10;
+
+int particleCount(const Context& context) {
+  return sized(context, 10'000'000, 1 << 19, 1000);
+}
+
+/// In random order. A plume has nine in ten of them in a box two cells wide.
+std::vector<Vec3<float>> seedsIn(int size, int count, bool isPlume) {
+  std::vector<Vec3<float>> seeds(count);
+  for (int n = 0; n < count; ++n) {
+    CounterRandom random(0, n);
+    const bool isNear = isPlume && n % 10 != 0;
+    for (int a = 0; a < 3; ++a)
+      seeds[n][a] = float(isNear ? size / 3.0 + 2 * random.uniform() : size * random.uniform());
+  }
+  return seeds;
+}
+
+/// The steps are timed within a longer run, from a state that has been seeded already.
+double secondsOfSteps(Context& context, const std::function<ParticleSolver(const ParticleProblem&)>& solverOf,
+                      const std::vector<Vec3<float>>& seeds) {
+  const int steps = isQuick() ? comparedSteps : 5 * comparedSteps;
+  ParticleProblem problem;
+  problem.method.timeStep = 1;
+  problem.method.duration = steps;
+  problem.seedCount = std::int64_t(seeds.size());
+  problem.seedPoints = context.device().upload(seeds);
+  ParticleSolver solver = solverOf(problem);
+  const auto secondsTo = [&](double time) {
+    return bestSeconds(context, [&] { Timeline(context, solver).stateAt(time); });
+  };
+  return (secondsTo(steps) - secondsTo(0)) * comparedSteps / steps;
+}
+
+/// `sizeOf(cell)` checks the answer, whose integral must be the sum of the weights.
+void compare(Context& context, const std::string& cells, Bins& bins, int size, double stepSeconds,
+             const std::function<double(std::int32_t)>& sizeOf) {
+  Device& device = context.device();
+  const int count = particleCount(context);
+  const auto weightOf = [](std::int64_t n) { return std::exp2(-10 * CounterRandom(1, n).uniform()); };
+  double total = 0;
+  for (int n = 0; n < count; ++n) total += weightOf(n);
+  bins.moveTo(context);
+  for (const bool isPlume : {false, true}) {
+    const std::vector<Vec3<float>> seeds = seedsIn(size, count, isPlume);
+    const Cloud cloud{count,
+                      uploadEach<Vec3d>(device, count, [&](std::int64_t n) { return seeds[n].as<double>(); }),
+                      uploadEach<double>(device, count, weightOf)};
+    Tally tally{};
+    const double seconds = bestSeconds(context, [&] {
+      tally = {};
+      tally = tallyCells(context, bins, bins.place(context, cloud), cloud.weights, count);
+    });
+    const double placing = bestSeconds(context, [&] { bins.place(context, cloud); });
+    const Buffer concentrations = readableOnHost(device, tally.concentrations);
+    double integral = 0;
+    for (std::int32_t cell = 0; cell < bins.cellCount(); ++cell) {
+      if (const double value = concentrations.as<double>()[cell]; value != 0)
+        integral += value * sizeOf(cell);
+    }
+    checkAgreement("the integral of the concentration", std::abs(integral / total - 1), 1e-9);
+    report(context,
+           {concat("concentration, ", count, " particles in ", cells, isPlume ? ", a plume" : ", spread"),
+            "ms", 1e3 * seconds, "ten RK4 steps", 1e3 * stepSeconds, device.isGpu() ? "<= 1" : "",
+            concat("finding the cells takes ", 1e3 * placing, " ms")});
+  }
+}
+
+void compareOnGrid(Context& context, int size) {
+  const Grid grid = Grid::uniform({size + 1, size + 1, size + 1}, Boundary::Periodic);
+  const Velocity flow = Waves(grid, size + 1).flow<float>(context.device(), grid, 1);
+  const double stepSeconds = secondsOfSteps(
+      context,
+      [&](const ParticleProblem& seeded) {
+        GridParticles problem = particlesIn(grid, {flow, {}, {}}, 0);
+        static_cast<ParticleProblem&>(problem) = seeded;
+        return problem.solver<float>(context);
+      },
+      seedsIn(size, particleCount(context), false));
+  std::array<BinAxis, 3> axes;
+  for (int a = 0; a < 3; ++a) {
+    axes[a] = {{}, std::vector<double>(size + 1), std::vector<double>(size, 1)};
+    axes[a].toCoordinate[a] = 1;
+    std::iota(axes[a].edges.begin(), axes[a].edges.end(), 0);
+  }
+  GridBins bins(axes, {{{}, {size, size, size}}}, 0);
+  compare(context, concat(size, "^3"), bins, size, stepSeconds, [](std::int32_t) { return 1; });
+}
+
+void compareInTetrahedra(Context& context) {
+  const CubeLattice lattice{sized(context, 119, 40, 8)};
+  MeshCase<float> made(context, lattice.cells());
+  made.setSteady(made.sampled(context.device(), [&](const Vec3d& p) { return lattice.eddiesAt(p); }));
+  const double stepSeconds = secondsOfSteps(
+      context, [&](const ParticleProblem& seeded) { return made.solver(context, seeded); },
+      seedsIn(lattice.size, particleCount(context), false));
+  const auto count = std::int32_t(made.cells.cellCount);
+  const Buffer sources =
+      uploadEach<std::int32_t>(cpuDevice(), count, [](std::int64_t n) { return std::int32_t(n); });
+  MeshBins bins({made.survey, sources, count},
+                [&](Context& on) {
+                  return std::make_shared<Mesh<double>>(on, made.survey, made.cells,
+                                                        std::vector<PatchFacet>(), count);
+                },
+                {});
+  compare(context, concat(count, " tetrahedra"), bins, lattice.size, stepSeconds, [&](std::int32_t cell) {
+    const auto* corners = made.cells.entries.as<std::int32_t>() + std::int64_t(4) * cell;
+    const auto edge = [&](int n) { return lattice.point(corners[n]) - lattice.point(corners[0]); };
+    return std::abs(dot(edge(1), cross(edge(2), edge(3)))) / 6;
+  });
+}
+
+const bool added = addJob("concentration", [](Context& context) {
+  compareOnGrid(context, sized(context, 256, 128, 16));
+  if (context.device().isGpu() && !isQuick()) compareOnGrid(context, 512);
+  compareInTetrahedra(context);
+});
+
+}  // namespace
+}  // namespace kinema::bench
