@@ -21,7 +21,7 @@ struct Cloud {
 inline constexpr double faceSlack = 1e-4;
 
 /// The cell that a point counts in.
-struct alignas(16) Placement {
+struct alignas(16) CellPlacement {
   /// Of several ranks' placements, the lowest wins. It depends on the point and the cell alone, so the winner
   /// does not depend on how the cells are distributed.
   double score = infinity<double>;
@@ -42,9 +42,9 @@ struct CellSizes {
 };
 
 /// This rank's cells, numbered from 0. Ghosts and blanked cells have numbers, but take no particle.
-class Bins {
+class CellBins {
 public:
-  virtual ~Bins() = default;
+  virtual ~CellBins() = default;
 
   virtual std::int32_t cellCount() const = 0;
   /// Whether a point goes to the nearest cell at any distance.
@@ -53,13 +53,13 @@ public:
   /// Replaces `ranks` with those that have cells at or near the point, in ascending order.
   virtual void findRanksNear(const Vec3d& point, double roundOff, std::vector<int>& ranks) const = 0;
   /// Whether no other rank can better the best placement of those ranks.
-  virtual bool isFinal(const Placement& best) const = 0;
+  virtual bool isFinal(const CellPlacement& best) const = 0;
 
   /// What `moveTo` and placing this many points take, the result apart.
   virtual double bytesOn(const Device& device, double points) const = 0;
   /// Must precede the two calls below. Does nothing if the cells are on the device already.
   virtual void moveTo(Context& context) = 0;
-  /// A Placement for each point. Both are on the device.
+  /// A CellPlacement for each point. Both are on the device.
   virtual Buffer place(Context& context, const Cloud& cloud) const = 0;
   virtual CellSizes sizes() const = 0;
 };

@@ -5,7 +5,7 @@
 
 namespace kinema {
 
-Concentration::Concentration(Ranks& ranks, Bins& bins, Cloud cloud, GhostCells ghosts)
+Concentration::Concentration(Ranks& ranks, CellBins& bins, Cloud cloud, GhostCells ghosts)
     : bins_(bins),
       cloud_(std::move(cloud)),
       hasWeights_(ranks.any(bool(cloud_.weights))),
@@ -23,12 +23,12 @@ MemoryNeed Concentration::needOn(const Device& device) const {
   const auto most = double(std::max(forParticles_ ? forParticles_->mostArrivals() : cloud_.count,
                                     forGhosts_ ? forGhosts_->mostArrivals() : 0));
   const double cells = bins_.cellCount();
-  const double held = most * (sizeof(Vec3d) + sizeof(Placement) + (hasWeights_ ? sizeof(double) : 0));
+  const double held = most * (sizeof(Vec3d) + sizeof(CellPlacement) + (hasWeights_ ? sizeof(double) : 0));
   const double tallying = bins_.bytesOn(device, 0) + tallyBytes(most, cells, hasWeights_);
   return {held + std::max(bins_.bytesOn(device, most), tallying), 2 * cells * sizeof(double)};
 }
 
-Tally Concentration::tallyAlone(Context& context) const {
+CellTally Concentration::tallyAlone(Context& context) const {
   Device& device = context.device();
   const Buffer placements =
       bins_.place(context, {cloud_.count, readableOnDevice(device, cloud_.points), {}, cloud_.roundOff});
@@ -37,14 +37,14 @@ Tally Concentration::tallyAlone(Context& context) const {
                     hasWeights_ ? readableOnDevice(device, cloud_.weights) : Buffer(), cloud_.count);
 }
 
-Tally Concentration::tallyOnRanks(Context& context, const RankSearch& search) const {
+CellTally Concentration::tallyOnRanks(Context& context, const RankSearch& search) const {
   Ranks& ranks = context.ranks();
   Device& device = context.device();
   const Homes homes = search.findHomes(context);
   context.setProgress(0.6);
   Strays strays{};
   std::vector<int> destinations;
-  std::vector<Placement> placements;
+  std::vector<CellPlacement> placements;
   std::vector<double> weights;
   for (std::int64_t n = 0; n < cloud_.count; ++n) {
     if (homes.placements[n].cell < 0) {
@@ -58,22 +58,23 @@ Tally Concentration::tallyOnRanks(Context& context, const RankSearch& search) co
   const AllToAll delivery(ranks, destinations);
   placements = delivery.carry(placements.data());
   if (hasWeights_) weights = delivery.carry(weights.data());
-  Tally tally = tallyCells(context, bins_, device.upload(placements),
-                           hasWeights_ ? device.upload(weights) : Buffer(), std::int64_t(placements.size()));
+  CellTally tally =
+      tallyCells(context, bins_, device.upload(placements), hasWeights_ ? device.upload(weights) : Buffer(),
+                 std::int64_t(placements.size()));
   strays.merge(std::exchange(tally.strays, {}));
   for (const Strays& some : ranks.gather(strays)) tally.strays.merge(some);
   return tally;
 }
 
 // A ghost's original is the cell that holds its centre.
-void Concentration::fillGhosts(Context& context, const RankSearch& search, const Tally& tally) const {
+void Concentration::fillGhosts(Context& context, const RankSearch& search, const CellTally& tally) const {
   constexpr float widestGap = 0.1F;
   auto* counts = tally.counts.as<double>();
   auto* concentrations = tally.concentrations.as<double>();
   const Homes homes = search.findHomes(context);
   const AllToAll delivery(context.ranks(), homes.ranks);
   std::vector<std::array<double, 2>> values;
-  for (const Placement& original : delivery.carry(homes.placements.data())) {
+  for (const CellPlacement& original : delivery.carry(homes.placements.data())) {
     values.emplace_back();
     if (original.cell >= 0 && original.gap < widestGap)
       values.back() = {counts[original.cell], concentrations[original.cell]};
@@ -85,10 +86,10 @@ void Concentration::fillGhosts(Context& context, const RankSearch& search, const
   }
 }
 
-Tally Concentration::compute(Context& context) const {
+CellTally Concentration::compute(Context& context) const {
   bins_.moveTo(context);
   context.setProgress(0.2);
-  Tally tally = forParticles_ ? tallyOnRanks(context, *forParticles_) : tallyAlone(context);
+  CellTally tally = forParticles_ ? tallyOnRanks(context, *forParticles_) : tallyAlone(context);
   for (Buffer* values : {&tally.counts, &tally.concentrations})
     *values = readableOnHost(context.device(), *values);
   if (forGhosts_) fillGhosts(context, *forGhosts_, tally);

@@ -19,19 +19,19 @@ struct GhostCells {
 class Concentration {
 public:
   /// The cloud is on the host. It has weights on every rank that has particles, or on none.
-  Concentration(Ranks& ranks, Bins& bins, Cloud cloud, GhostCells ghosts);
+  Concentration(Ranks& ranks, CellBins& bins, Cloud cloud, GhostCells ghosts);
 
   MemoryNeed needOn(const Device& device) const;
 
   /// This rank's cells, on the host, and the strays of all ranks.
-  Tally compute(Context& context) const;
+  CellTally compute(Context& context) const;
 
 private:
-  Tally tallyAlone(Context& context) const;
-  Tally tallyOnRanks(Context& context, const RankSearch& search) const;
-  void fillGhosts(Context& context, const RankSearch& search, const Tally& tally) const;
+  CellTally tallyAlone(Context& context) const;
+  CellTally tallyOnRanks(Context& context, const RankSearch& search) const;
+  void fillGhosts(Context& context, const RankSearch& search, const CellTally& tally) const;
 
-  Bins& bins_;
+  CellBins& bins_;
   Cloud cloud_;
   bool hasWeights_;
   std::vector<std::int32_t> ghosts_;

@@ -53,7 +53,7 @@ void GridBins::moveTo(Context& context) {
 }
 
 Buffer GridBins::place(Context& context, const Cloud& cloud) const {
-  Buffer placements = context.device().allocate<Placement>(cloud.count);
+  Buffer placements = context.device().allocate<CellPlacement>(cloud.count);
   const auto along = [&](int a) { return edgesOf(a, edgesOnDevice_[a].as<double>()); };
   forEachItem(context, cloud.count,
               PlaceInGrid{{along(0), along(1), along(2)},
@@ -62,7 +62,7 @@ Buffer GridBins::place(Context& context, const Cloud& cloud) const {
                           isClosedOnDevice_.as<std::uint8_t>(),
                           cloud.points.as<Vec3d>(),
                           cloud.roundOff,
-                          placements.as<Placement>()});
+                          placements.as<CellPlacement>()});
   return placements;
 }
 

@@ -16,7 +16,7 @@ struct BinAxis {
 };
 
 /// The cells of an image or a rectilinear grid. A point outside them has no cell.
-class GridBins final : public Bins {
+class GridBins final : public CellBins {
 public:
   /// `pieces` has each rank's cells. `isClosed`, on the host, is empty or has a byte for each of this rank's.
   GridBins(std::array<BinAxis, 3> axes, std::vector<IndexBox> pieces, int rank, Buffer isClosed = {});
@@ -24,7 +24,7 @@ public:
   std::int32_t cellCount() const override { return std::int32_t(own_.count()); }
   bool takesNearest() const override { return false; }
   void findRanksNear(const Vec3d& point, double roundOff, std::vector<int>& ranks) const override;
-  bool isFinal(const Placement&) const override { return true; }
+  bool isFinal(const CellPlacement&) const override { return true; }
   double bytesOn(const Device& device, double points) const override;
   void moveTo(Context& context) override;
   Buffer place(Context& context, const Cloud& cloud) const override;

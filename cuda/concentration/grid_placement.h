@@ -58,14 +58,14 @@ struct PlaceInGrid {
   const std::uint8_t* isClosed;  ///< may be null
   const Vec3d* points;
   double roundOff;
-  Placement* placements;
+  CellPlacement* placements;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
     placements[item] = placementOf(points[item]);
   }
 
   /// A particle that stopped at a blanked cell is on its face, to round-off, and counts in the cell beside.
-  KINEMA_HOST_DEVICE Placement placementOf(const Vec3d& point) const {
+  KINEMA_HOST_DEVICE CellPlacement placementOf(const Vec3d& point) const {
     const CellsAlong x = axes[0].cellsAt(point, roundOff);
     const CellsAlong y = axes[1].cellsAt(point, roundOff);
     const CellsAlong z = axes[2].cellsAt(point, roundOff);

@@ -31,10 +31,10 @@ Buffer LineBins::prepare(Context& context) {
 }
 
 Buffer LineBins::place(Context& context, const Cloud& cloud) const {
-  Buffer placements = context.device().allocate<Placement>(cloud.count);
+  Buffer placements = context.device().allocate<CellPlacement>(cloud.count);
   forEachItem(context, cloud.count,
               PlaceOnLines{tree_.view(), segments_.as<Segment>(), sources(), projection(),
-                           cloud.points.as<Vec3d>(), placements.as<Placement>()},
+                           cloud.points.as<Vec3d>(), placements.as<CellPlacement>()},
               {256});
   return placements;
 }

@@ -16,11 +16,11 @@ struct PlaceOnLines {
   const std::int32_t* sources;
   MeshProjection projection;
   const Vec3d* points;
-  Placement* placements;
+  CellPlacement* placements;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
     const Vec3d place = projection.chart.toMesh(points[item]);
-    Placement best;
+    CellPlacement best;
     searchLeaves(tree, place, infinity<double>, [&](std::int32_t n) {
       const Segment segment = segments[n];
       const double length = lengthOf(segment.along);

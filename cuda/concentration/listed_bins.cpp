@@ -15,7 +15,7 @@ void ListedBins::findRanksNear(const Vec3d& point, double, std::vector<int>& ran
 }
 
 // The halo knows every rank that has a cell within a typical cell's width.
-bool ListedBins::isFinal(const Placement& best) const {
+bool ListedBins::isFinal(const CellPlacement& best) const {
   return !takesNearest() || best.score < survey().typicalSize / 2;
 }
 

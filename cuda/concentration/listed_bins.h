@@ -19,12 +19,12 @@ struct ListedCells {
 
 /// What the bins of a mesh and of lines share. A bin is one or more cells of a CellList, as a polyline or a
 /// cell of a higher order is.
-class ListedBins : public Bins {
+class ListedBins : public CellBins {
 public:
   std::int32_t cellCount() const final { return cells_.binCount; }
   bool takesNearest() const final { return cells_.takesNearest; }
   void findRanksNear(const Vec3d& point, double roundOff, std::vector<int>& ranks) const final;
-  bool isFinal(const Placement& best) const final;
+  bool isFinal(const CellPlacement& best) const final;
   void moveTo(Context& context) final;
   CellSizes sizes() const final { return {{sizes_.as<double>(), nullptr, nullptr}, 0, 0}; }
 

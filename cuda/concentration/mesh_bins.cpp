@@ -2,7 +2,6 @@
 
 #include "concentration/mesh_placement.h"
 #include "concentration/mesh_sizes.h"
-#include "concentration/tally.h"
 #include "core/algorithms/for_each.h"
 #include "core/algorithms/sort.h"
 #include "core/transfers.h"
@@ -38,7 +37,7 @@ Buffer MeshBins::mortonOrderOf(Context& context, const Cloud& cloud) const {
 Buffer MeshBins::place(Context& context, const Cloud& cloud) const {
   Device& device = context.device();
   const Buffer order = mortonOrderOf(context, cloud);
-  Buffer placements = device.allocate<Placement>(cloud.count);
+  Buffer placements = device.allocate<CellPlacement>(cloud.count);
   const MeshSearch search{mesh_->view(),
                           projection(),
                           sources(),
@@ -47,7 +46,7 @@ Buffer MeshBins::place(Context& context, const Cloud& cloud) const {
                           cloud.points.as<Vec3d>(),
                           order.as<std::int32_t>(),
                           cloud.count,
-                          placements.as<Placement>()};
+                          placements.as<CellPlacement>()};
   Buffer isPlaced;
   if (!search.mesh.isCurved()) {
     isPlaced = device.allocate<std::uint8_t>(cloud.count);

@@ -6,6 +6,7 @@
 
 #include "concentration/nearest.h"
 #include "core/warp_lanes.h"
+#include "mesh/cell_list.h"
 #include "mesh/point_location.h"
 #include "spatial/morton.h"
 
@@ -44,7 +45,7 @@ struct MeshSearch {
   const Vec3d* points;
   const std::int32_t* order;  ///< of the points, by Morton key
   std::int64_t count;
-  Placement* placements;
+  CellPlacement* placements;
 
   KINEMA_HOST_DEVICE float gapTo(const Simplex<double>& shape, double distance) const {
     return takesNearest ? projection.gapOf(distance, shape.size()) : 0;
@@ -104,7 +105,7 @@ struct SearchForPlaces : MeshSearch {
     Vec3d place;
     double height;
     double rounding;
-    Placement best;
+    CellPlacement best;
   };
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
@@ -113,7 +114,7 @@ struct SearchForPlaces : MeshSearch {
     lanes.rejoin();
   }
 
-  KINEMA_HOST_DEVICE Placement placementOf(const Vec3d& point) const {
+  KINEMA_HOST_DEVICE CellPlacement placementOf(const Vec3d& point) const {
     Query query{};
     query.place = projection.placeOf(point, query.height);
     query.rounding = projection.roundingOf(point, roundOff);
@@ -130,6 +131,10 @@ struct SearchForPlaces : MeshSearch {
     for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count); ++s) {
       const SimplexLinks links = mesh.simplices[s];
       if (mesh.cellOf[s] >= ownCells || !links.hasVolume()) continue;
+      Bounds box;
+      KINEMA_UNROLL
+      for (int n = 0; n < 4; ++n) box.add(mesh.nodes[links.nodes[n]].xyz());
+      if (takesNearest && squaredDistanceTo(box, query.place) > query.best.score * query.best.score) continue;
       const Simplex<double> shape = mesh.shapeOf(links);
       const Vec3d offset = offsetFrom(shape, query.place);
       const Reach<double> reach{faceSlack, mesh.rounding + mesh.sag + query.rounding, 0};

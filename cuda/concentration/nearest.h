@@ -39,9 +39,11 @@ struct MeshProjection {
 /// Bounds the distances in a search, so that their squares are finite.
 inline constexpr double farthestPlace = 1e30;
 
-KINEMA_HOST_DEVICE double squaredDistanceTo(const BoundingBox& box, const Vec3d& place) {
-  const Vec3d below = box.low.as<double>() - place;
-  const Vec3d above = place - box.high.as<double>();
+/// For a BoundingBox or Bounds.
+template <class Box>
+KINEMA_HOST_DEVICE double squaredDistanceTo(const Box& box, const Vec3d& place) {
+  const Vec3d below = box.low - place;
+  const Vec3d above = -1.0 * (box.high - place);
   const Vec3d beyond{larger(larger(below.x, above.x), 0.0), larger(larger(below.y, above.y), 0.0),
                      larger(larger(below.z, above.z), 0.0)};
   return dot(beyond, beyond);
@@ -59,36 +61,39 @@ KINEMA_HOST_DEVICE double scoreOf(double distance, const Vec3d& fromCentre) {
   return distance + 1e-9 * lengthOf(fromCentre + Vec3d{8.1e-3, 4.7e-3, 2.9e-3});
 }
 
-/// The item of a leaf that is near the place, though maybe not the nearest.
-KINEMA_HOST_DEVICE std::int32_t nearbyLeaf(const BvhView& tree, const Vec3d& place) {
-  // Boxes overlap, so their centres decide between those that hold the place.
-  const auto remoteness = [&](std::int32_t index) {
-    const BoundingBox box = tree.node(index).box();
-    const Vec3d apart = centreOf(box) - place;
-    return squaredDistanceTo(box, place) + 1e-3 * dot(apart, apart);
-  };
-  std::int32_t index = rootNode(tree.count);
-  while (!isLeafNode(index)) {
-    const std::int32_t left = tree.node(index).child;
-    const std::int32_t right = tree.node(left).skip;
-    index = remoteness(left) <= remoteness(right) ? left : right;
-  }
-  return tree.node(index).child;
-}
-
-/// Calls `tryLeaf(item)` for the leaves within `reach` of the place. It returns the best score so far, beyond
-/// which no leaf need be tried.
+/// Calls `tryLeaf(item)` for the leaves within `reach` of the place, the nearer ones first. It returns the
+/// best score so far, beyond which no leaf need be tried.
 template <class TryLeaf>
 KINEMA_HOST_DEVICE void searchLeaves(const BvhView& tree, const Vec3d& place, double reach,
                                      const TryLeaf& tryLeaf) {
   if (tree.count == 0 || !(largestMagnitude(place) < farthestPlace)) return;
-  // The walk goes from left to right, so it needs a short reach from the start to skip most of the tree.
-  if (!isFinite(reach)) reach = tryLeaf(nearbyLeaf(tree, place));
-  walkBvh(tree, [&](const BvhNode& node, const LeafRange& leaves) {
-    if (reach < 0 || squaredDistanceTo(node.box(), place) > reach * reach) return false;
-    if (leaves.end - leaves.first == 1) reach = smaller(reach, tryLeaf(node.child));
-    return true;
-  });
+  // The further child waits. Where there is no room for it, the search follows the skip links instead.
+  constexpr int mostWaiting = 32;
+  std::int32_t waiting[mostWaiting];
+  int waitingCount = 0;
+  std::int32_t index = rootNode(tree.count);
+  std::int32_t stop = tree.node(index).skip;
+  while (reach >= 0 && (index != stop || waitingCount > 0)) {
+    if (index == stop) {
+      index = waiting[--waitingCount];
+      stop = tree.node(index).skip;
+    }
+    const BvhNode node = tree.node(index);
+    const bool isNear = squaredDistanceTo(node.box(), place) <= reach * reach;
+    if (isNear && isLeafNode(index)) reach = smaller(reach, tryLeaf(node.child));
+    if (!isNear || isLeafNode(index)) {
+      index = node.skip;
+      continue;
+    }
+    index = node.child;
+    if (node.skip != stop || waitingCount == mostWaiting) continue;
+    const BvhNode left = tree.node(index);
+    const bool isLeftNearer =
+        squaredDistanceTo(left.box(), place) <= squaredDistanceTo(tree.node(left.skip).box(), place);
+    waiting[waitingCount++] = isLeftNearer ? left.skip : index;
+    index = isLeftNearer ? index : left.skip;
+    stop = isLeftNearer ? left.skip : stop;
+  }
 }
 
 }  // namespace kinema

@@ -5,7 +5,7 @@
 
 namespace kinema {
 
-RankSearch::RankSearch(Ranks& ranks, const Bins& bins, const Cloud& cloud) : bins_(bins), cloud_(cloud) {
+RankSearch::RankSearch(Ranks& ranks, const CellBins& bins, const Cloud& cloud) : bins_(bins), cloud_(cloud) {
   constexpr std::int32_t pointsPerBeat = 1 << 15;
   std::vector<int> near{0};
   for (std::int32_t point = 0; point < cloud.count; ++point) {
@@ -26,8 +26,8 @@ void RankSearch::ask(Context& context, const Questions& questions, Homes& homes)
   for (const std::int32_t point : questions.points) points.push_back(cloud_.points.as<Vec3d>()[point]);
   points = delivery.carry(points.data());
   const Cloud arrived{std::int64_t(points.size()), device.upload(points), {}, cloud_.roundOff};
-  const std::vector<Placement> answers =
-      delivery.carryBack(listOnHost<Placement>(device, bins_.place(context, arrived)));
+  const std::vector<CellPlacement> answers =
+      delivery.carryBack(listOnHost<CellPlacement>(device, bins_.place(context, arrived)));
   for (std::size_t n = 0; n < answers.size(); ++n) {
     const std::int32_t point = questions.points[n];
     if (answers[n].score >= homes.placements[point].score) continue;
@@ -38,7 +38,7 @@ void RankSearch::ask(Context& context, const Questions& questions, Homes& homes)
 
 Homes RankSearch::findHomes(Context& context) const {
   Ranks& ranks = context.ranks();
-  Homes homes{std::vector<Placement>(cloud_.count), std::vector<int>(cloud_.count, ranks.rank())};
+  Homes homes{std::vector<CellPlacement>(cloud_.count), std::vector<int>(cloud_.count, ranks.rank())};
   ask(context, near_, homes);
   if (ranks.isAlone()) return homes;
   Questions everywhere;

@@ -7,7 +7,7 @@
 namespace kinema {
 
 struct Homes {
-  std::vector<Placement> placements;
+  std::vector<CellPlacement> placements;
   std::vector<int> ranks;  ///< this one for a point that has no cell
 };
 
@@ -16,7 +16,7 @@ struct Homes {
 class RankSearch {
 public:
   /// The cloud is on the host.
-  RankSearch(Ranks& ranks, const Bins& bins, const Cloud& cloud);
+  RankSearch(Ranks& ranks, const CellBins& bins, const Cloud& cloud);
 
   /// The most points that this rank may be asked to place, or be home to.
   std::int64_t mostArrivals() const { return mostArrivals_; }
@@ -32,7 +32,7 @@ private:
 
   void ask(Context& context, const Questions& questions, Homes& homes) const;
 
-  const Bins& bins_;
+  const CellBins& bins_;
   Cloud cloud_;
   Questions near_;
   std::int64_t mostArrivals_ = 0;

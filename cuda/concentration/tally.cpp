@@ -31,15 +31,15 @@ Buffer sumRuns(Context& context, const Buffer& weights, const Buffer& order, con
 
 }  // namespace
 
-Tally tallyCells(Context& context, const Bins& bins, const Buffer& placements, const Buffer& weights,
-                 std::int64_t count) {
+CellTally tallyCells(Context& context, const CellBins& bins, const Buffer& placements, const Buffer& weights,
+                     std::int64_t count) {
   Device& device = context.device();
   const std::int32_t cells = bins.cellCount();
   Buffer keys = device.allocate<std::uint64_t>(count);
   Buffer order = device.allocate<std::int32_t>(count);
   const Strays strays = reduceItems(
       context, count,
-      KeyByCell{placements.as<Placement>(), cells, keys.as<std::uint64_t>(), order.as<std::int32_t>()});
+      KeyByCell{placements.as<CellPlacement>(), cells, keys.as<std::uint64_t>(), order.as<std::int32_t>()});
   radixSort(context, keys, order, count, bitsToCount(cells));
 
   const std::int64_t placed = count - strays.outside;
@@ -50,7 +50,7 @@ Tally tallyCells(Context& context, const Bins& bins, const Buffer& placements, c
   forEachItem(context, placed, ListRunEnds{runOf.data(), ends.as<std::int32_t>()});
   const Buffer sums = weights ? sumRuns(context, weights, order, runOf, placed, runs) : Buffer();
 
-  Tally tally{zeros(context, cells), zeros(context, cells), strays};
+  CellTally tally{zeros(context, cells), zeros(context, cells), strays};
   const Overflows overflows =
       reduceItems(context, runs,
                   WriteCells{keys.as<std::uint64_t>(), ends.as<std::int32_t>(), sums.as<FixedSum>(),

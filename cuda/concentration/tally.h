@@ -5,10 +5,7 @@
 
 namespace kinema {
 
-/// What radixSort holds for each key and its value.
-inline constexpr double sortedPairBytes = 2 * (sizeof(std::uint64_t) + sizeof(std::int32_t));
-
-struct Tally {
+struct CellTally {
   Buffer counts;          ///< a double for each cell
   Buffer concentrations;  ///< likewise
   Strays strays;
@@ -16,8 +13,8 @@ struct Tally {
 
 /// Everything is on the context's device, and `weights` may be empty. The same particles give the same bits
 /// in any order. Throws Error if a concentration is not finite.
-Tally tallyCells(Context& context, const Bins& bins, const Buffer& placements, const Buffer& weights,
-                 std::int64_t count);
+CellTally tallyCells(Context& context, const CellBins& bins, const Buffer& placements, const Buffer& weights,
+                     std::int64_t count);
 
 /// What tallyCells takes at most, its result included.
 double tallyBytes(double particles, double cells, bool hasWeights);

@@ -24,13 +24,13 @@ struct Strays {
 struct KeyByCell {
   using Result = Strays;
 
-  const Placement* placements;
+  const CellPlacement* placements;
   std::int32_t cellCount;
   std::uint64_t* keys;
   std::int32_t* order;
 
   KINEMA_HOST_DEVICE Strays operator()(std::int64_t item) const {
-    const Placement placement = placements[item];
+    const CellPlacement placement = placements[item];
     keys[item] = placement.cell < 0 ? cellCount : placement.cell;
     order[item] = std::int32_t(item);
     return {placement.cell < 0 ? 1 : 0, placement.gap > 1 ? 1 : 0};

@@ -81,7 +81,8 @@ Vec3d centreOfCell(vtkDataSet* block, vtkIdList* corners, bool isLongitudeLatitu
 
 }  // namespace
 
-InputCells cellsOf(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatitude, const InputCells& earlier) {
+InputCells inputCellsOf(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatitude,
+                        const InputCells& earlier) {
   const vtkSmartPointer<vtkDataObject> plain = plainGridOf(piece);
   return piecesMakeOneGrid(ranks, plain) ? cellsOfGrid(ranks, piece, plain, isLongitudeLatitude)
                                          : cellsOfMesh(ranks, piece, isLongitudeLatitude, earlier);

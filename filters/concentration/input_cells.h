@@ -18,7 +18,7 @@ inline constexpr const char* hasOnlyPoints =
     "Input the grid, mesh or surface, and Particles the points.";
 
 struct InputCells {
-  std::shared_ptr<Bins> bins;
+  std::shared_ptr<CellBins> bins;
   std::shared_ptr<PreparedMesh> mesh;  ///< null for a grid
   /// The blocks whose cells the bins number, one block after another. They last as long as the input.
   std::vector<vtkDataSet*> blocks;
@@ -28,7 +28,8 @@ struct InputCells {
 };
 
 /// Collective. Reuses what `earlier` has prepared if the mesh is the same.
-InputCells cellsOf(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatitude, const InputCells& earlier);
+InputCells inputCellsOf(Ranks& ranks, vtkDataObject* piece, bool isLongitudeLatitude,
+                        const InputCells& earlier);
 
 GhostCells ghostCellsOf(const std::vector<vtkDataSet*>& blocks, bool isLongitudeLatitude);
 

@@ -191,14 +191,14 @@ void vtkKinemaParticleConcentration::Execute(vtkInformationVector* outputs) {
   kinema::passBlocks(input, output);
   kinema::mendFlatAxes(output);
   kinema::InputCells& cells = this->Internal->cells;
-  cells = kinema::cellsOf(ranks, output, isInDegrees, cells);
+  cells = kinema::inputCellsOf(ranks, output, isInDegrees, cells);
   if (!isInDegrees) this->ReviewCoordinates();
   const kinema::ChosenParticles chosen = kinema::chooseParticles(ranks, particles, this->Statuses);
   this->WarnOnceOf("merged", chosen.warning);
 
   const kinema::Concentration concentration(ranks, *cells.bins, chosen.cloud,
                                             kinema::ghostCellsOf(cells.blocks, isInDegrees));
-  const kinema::Tally tally = concentration.compute(
+  const kinema::CellTally tally = concentration.compute(
       this->StartOnDevice([&](const kinema::Device& device) { return concentration.needOn(device); }));
   this->WarnOnceOf("outside", warningOfOutside(tally.strays.outside));
   this->WarnOnceOf("far", warningOfFar(tally.strays.far));

@@ -3,8 +3,9 @@
  * @brief Counts particles in the cells of a grid, a mesh or a surface.
  *
  * Input 0 has the cells, and input 1 the particles. The output is input 0 with the cell arrays `Count` and
- * `Concentration`, which is the sum of the particles' `Weight` (else 1 each) over the cell's volume or area.
- * On a surface, each particle goes to the nearest cell. The output has the particles' time steps.
+ * `Concentration`, which is the sum of the particles' `Weight` (else 1 each) over the cell's volume, area or
+ * length. On a surface or a line, each particle goes to the nearest cell. The output has the particles' time
+ * steps.
  */
 #pragma once
 

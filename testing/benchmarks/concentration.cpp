@@ -7,15 +7,11 @@
 #include "concentration/mesh_bins.h"
 #include "concentration/tally.h"
 #include "core/error.h"
-#include "field_case.h"
-#include "time/timeline.h"
+#include "tracer_steps.h"
 #include "unit/support/mesh_problems.h"
-#include "unit/support/particle_problems.h"
 
 namespace kinema::bench {
 namespace {
-
-constexpr int comparedSteps = 10;
 
 int particleCount(const Context& context) {
   return sized(context, 10'000'000, 1 << 19, 1000);
@@ -33,24 +29,8 @@ std::vector<Vec3<float>> seedsIn(int size, int count, bool isPlume) {
   return seeds;
 }
 
-/// The steps are timed within a longer run, from a state that has been seeded already.
-double secondsOfSteps(Context& context, const std::function<ParticleSolver(const ParticleProblem&)>& solverOf,
-                      const std::vector<Vec3<float>>& seeds) {
-  const int steps = isQuick() ? comparedSteps : 5 * comparedSteps;
-  ParticleProblem problem;
-  problem.method.timeStep = 1;
-  problem.method.duration = steps;
-  problem.seedCount = std::int64_t(seeds.size());
-  problem.seedPoints = context.device().upload(seeds);
-  ParticleSolver solver = solverOf(problem);
-  const auto secondsTo = [&](double time) {
-    return bestSeconds(context, [&] { Timeline(context, solver).stateAt(time); });
-  };
-  return (secondsTo(steps) - secondsTo(0)) * comparedSteps / steps;
-}
-
 /// `sizeOf(cell)` checks the answer, whose integral must be the sum of the weights.
-void compare(Context& context, const std::string& cells, Bins& bins, int size, double stepSeconds,
+void compare(Context& context, const std::string& cells, CellBins& bins, int size, double stepSeconds,
              const std::function<double(std::int32_t)>& sizeOf) {
   Device& device = context.device();
   const int count = particleCount(context);
@@ -63,7 +43,7 @@ void compare(Context& context, const std::string& cells, Bins& bins, int size, d
     const Cloud cloud{count,
                       uploadEach<Vec3d>(device, count, [&](std::int64_t n) { return seeds[n].as<double>(); }),
                       uploadEach<double>(device, count, weightOf)};
-    Tally tally{};
+    CellTally tally{};
     const double seconds = bestSeconds(context, [&] {
       tally = {};
       tally = tallyCells(context, bins, bins.place(context, cloud), cloud.weights, count);
@@ -84,16 +64,8 @@ void compare(Context& context, const std::string& cells, Bins& bins, int size, d
 }
 
 void compareOnGrid(Context& context, int size) {
-  const Grid grid = Grid::uniform({size + 1, size + 1, size + 1}, Boundary::Periodic);
-  const Velocity flow = Waves(grid, size + 1).flow<float>(context.device(), grid, 1);
-  const double stepSeconds = secondsOfSteps(
-      context,
-      [&](const ParticleProblem& seeded) {
-        GridParticles problem = particlesIn(grid, {flow, {}, {}}, 0);
-        static_cast<ParticleProblem&>(problem) = seeded;
-        return problem.solver<float>(context);
-      },
-      seedsIn(size, particleCount(context), false));
+  const double stepSeconds =
+      secondsOfTenStepsOnGrid(context, size, seedsIn(size, particleCount(context), false));
   std::array<BinAxis, 3> axes;
   for (int a = 0; a < 3; ++a) {
     axes[a] = {{}, std::vector<double>(size + 1), std::vector<double>(size, 1)};
@@ -108,7 +80,7 @@ void compareInTetrahedra(Context& context) {
   const CubeLattice lattice{sized(context, 119, 40, 8)};
   MeshCase<float> made(context, lattice.cells());
   made.setSteady(made.sampled(context.device(), [&](const Vec3d& p) { return lattice.eddiesAt(p); }));
-  const double stepSeconds = secondsOfSteps(
+  const double stepSeconds = secondsOfTenSteps(
       context, [&](const ParticleProblem& seeded) { return made.solver(context, seeded); },
       seedsIn(lattice.size, particleCount(context), false));
   const auto count = std::int32_t(made.cells.cellCount);

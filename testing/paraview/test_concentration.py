@@ -25,7 +25,7 @@ from meshes import VOLUMES, blocks, image, lattice, sheet, volume
 from paraview import simple
 from series_source import SeriesSource
 from vtkmodules.vtkCommonCore import reference, vtkStringArray
-from vtkmodules.vtkCommonDataModel import VTK_TRIQUADRATIC_HEXAHEDRON, vtkCellLocator, vtkGenericCell, vtkPolyData
+from vtkmodules.vtkCommonDataModel import VTK_LAGRANGE_HEXAHEDRON, vtkCellLocator, vtkGenericCell, vtkPolyData
 from vtkmodules.vtkFiltersSources import vtkCellTypeSource, vtkSphereSource
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 
@@ -80,8 +80,8 @@ def ball(resolution=20):
     return source.GetOutput()
 
 
-def lines(points, cells):
-    data = meshes.with_points(vtkPolyData(), points, float)
+def lines(points, cells, dtype=float):
+    data = meshes.with_points(vtkPolyData(), points, dtype)
     data.SetLines(meshes.cell_array(cells))
     return data
 
@@ -214,7 +214,7 @@ class Meshes(Counting):
 
     def test_a_cell_of_a_higher_order_is_one_cell(self):
         source = vtkCellTypeSource()
-        source.SetCellType(VTK_TRIQUADRATIC_HEXAHEDRON)
+        source.SetCellType(VTK_LAGRANGE_HEXAHEDRON)
         source.SetBlocksDimensions(3, 2, 2)
         source.Update()
         points, weights = cloud(3000, 0, (3, 2, 2))
@@ -317,6 +317,12 @@ class Lines(Counting):
         np.testing.assert_allclose(concentrations, expected, rtol=1e-12)
         whole = counted(lines(corners, [[0, *range(200)]]), points)[1]
         np.testing.assert_allclose(whole, [3000 / np.linalg.norm(along, axis=1).sum()], rtol=1e-12)
+
+    def test_lengths_that_span_many_decades(self):
+        """Their tree is as deep as there are segments."""
+        ends = 2.0 ** -np.arange(50)
+        segments = lines(np.outer(ends, (1, 1, 1)), [(n, n + 1) for n in range(49)], np.float32)
+        self.assert_same(counted(segments, np.outer(ends[1:], (1.4, 1.5, 1.6)))[0], 1)
 
     def test_a_coast_in_metres(self):
         coast = lines([(179, 0, 0), (-179, 0, 0), (-179, 1, 0)], [(0, 1), (1, 2)])

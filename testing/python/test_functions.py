@@ -187,6 +187,14 @@ class Results(Case):
         self.assertEqual(parameters["number_of_frames"].default, 101)
         self.assertIn("Conservative keeps the integral", " ".join(kinema.advect_field.__doc__.split()))
 
+    def test_the_concentration_follows_frames_of_particles(self):
+        steps = {0.0: cloud([[0.001, 0, 0]]), 1.0: cloud([[0.999, 0, 0]] * 2)}
+        frames = kinema.frames(kinema.particle_concentration, line(), particles=steps, device=DEVICE)
+        ends = [vtk_to_numpy(frame.GetCellData().GetArray("Concentration"))[[0, -1]] for _, frame in frames]
+        np.testing.assert_array_equal(ends, [[64, 0], [0, 128]])
+        with self.assertRaisesRegex(kinema.Error, "needs particles"):
+            kinema.particle_concentration(line())
+
 
 class Mistakes(Case):
     def assert_refused(self, kind, pattern, **keywords):
