@@ -34,6 +34,8 @@
       <IntVectorProperty name="Statuses" label="Statuses" command="AddStatus" clean_command="ClearStatuses"
                          repeat_command="1" number_of_elements_per_command="1" number_of_elements="1" default_values="0">
         <KinemaListDomain name="list"/>
+        <IntRangeDomain name="range" min="0"/>
+        <Hints><ShowLabel/></Hints>
         <Documentation>
           Which particles count, by their Status: 0 moving, 1 left, 2 stopped at a wall, 3 seeded outside, 4 too old, 5 not
           yet released. Particles without that array all count.

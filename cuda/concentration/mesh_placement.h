@@ -58,8 +58,8 @@ struct MeshSearch {
   }
 };
 
-/// Each item is a run of points in Morton order. It walks from each to the next, which is several times
-/// quicker than a search of the tree for each.
+/// Each item is a run of points in Morton order. It walks from each to the next, so that only the first
+/// needs a search of the tree.
 struct WalkToPlaces : MeshSearch {
   static constexpr int pointsPerRun = 16;
 

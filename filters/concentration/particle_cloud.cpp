@@ -71,10 +71,10 @@ void choose(Task& task, const Block& block, const DistinctPoints& distinct,
   Column values{};
   if (block.statuses != nullptr) readComponent(block.statuses, 0, task.first, task.count, values.data());
   task.chosen.reserve(task.count);
-  for (std::uint16_t n = 0; n < task.count; ++n) {
+  for (std::int64_t n = 0; n < task.count; ++n) {
     const bool hasStatus =
         block.statuses == nullptr || std::find(statuses.begin(), statuses.end(), values[n]) != statuses.end();
-    if (hasStatus && distinct.keeps(task.block, task.first + n)) task.chosen.push_back(n);
+    if (hasStatus && distinct.keeps(task.block, task.first + n)) task.chosen.push_back(std::uint16_t(n));
   }
 }
 

@@ -14,7 +14,9 @@ from sources import source_of
 
 RANDOM = np.random.default_rng(5)
 # Some are outside, and some are on the faces, edges and corners of cells and of pieces.
-POINTS = np.r_[RANDOM.uniform(-0.5, (12.5, 3.5, 3.5), (3000, 3)), lattice((24, 6, 6), 0, (12, 3, 3)).reshape(-1, 3)]
+POINTS = np.r_[
+    RANDOM.uniform(-0.5, (12.5, 3.5, 3.5), (3000, 3)), lattice((24, 6, 6), 0, (12, 3, 3)).reshape(-1, 3)
+]
 WEIGHTS = RANDOM.lognormal(0, 8, len(POINTS))
 NODES = lattice((12, 3, 3), 0, (12, 3, 3))
 
@@ -50,7 +52,9 @@ def table(data):
     """A row for each cell: its centre, its values, and whether it is a ghost."""
     if data.GetNumberOfCells() == 0:
         return np.empty((0, 6))
-    ghosts = cell_values(data, "vtkGhostType") if data.GetCellGhostArray() else np.zeros(data.GetNumberOfCells())
+    ghosts = (
+        cell_values(data, "vtkGhostType") if data.GetCellGhostArray() else np.zeros(data.GetNumberOfCells())
+    )
     values = [cell_values(data, name) for name in ("Count", "Concentration")]
     return np.column_stack([meshes.centres(data).round(4), *values, ghosts])
 
@@ -130,7 +134,11 @@ class Concentration(Case):
 
     def test_one_warning_for_all(self):
         self.allowed.clear()
-        succeeded(make("ParticleConcentration", in_pieces(meshes.image((13, 4, 4)))[0], Particles=particles("dealt")))
+        succeeded(
+            make(
+                "ParticleConcentration", in_pieces(meshes.image((13, 4, 4)))[0], Particles=particles("dealt")
+            )
+        )
         self.assertEqual(self.take_messages().count("Warning:"), int(RANK == 0))
 
 

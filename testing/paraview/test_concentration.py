@@ -40,7 +40,9 @@ def counter(cells, points, dtype=float, arrays=None, **properties):
 
 def counted(cells, points, weights=None, dtype=float, **properties):
     """Count and Concentration."""
-    data = result(counter(cells, points, dtype, None if weights is None else {"Weight": weights}, **properties))
+    data = result(
+        counter(cells, points, dtype, None if weights is None else {"Weight": weights}, **properties)
+    )
     return cell_values(data, "Count"), cell_values(data, "Concentration")
 
 
@@ -138,7 +140,9 @@ class Grids(Counting):
         points, weights = cloud(5000, (0, 0, -50), (4, 6, 50))
         edges = [np.arange(5), np.arange(0, 7, 2)]
         self.assert_histogram(image((5, 4, 1), (0, 0, 3), (1, 2, 9)), edges, points, weights)
-        self.assert_histogram(image((5, 1, 4), spacing=(1, 9, 2)), edges, points, weights, points[:, [0, 2, 1]])
+        self.assert_histogram(
+            image((5, 1, 4), spacing=(1, 9, 2)), edges, points, weights, points[:, [0, 2, 1]]
+        )
         self.assert_histogram(image((5, 1, 1)), edges[:1], points, weights)
 
     def test_faces_edges_and_corners_count_once(self):
@@ -159,7 +163,9 @@ class Grids(Counting):
         self.assert_warned(f"{3000 - int(expected.sum())} particles lie {OUTSIDE}")
         halves = result(counter(blocks(left=image((3, 5, 1)), right=image((3, 5, 1), (2, 0, 0))), points))
         for n in 0, 1:
-            self.assert_same(cell_values(halves.GetBlock(n), "Count"), expected.reshape(4, 4)[:, 2 * n :][:, :2].ravel())
+            self.assert_same(
+                cell_values(halves.GetBlock(n), "Count"), expected.reshape(4, 4)[:, 2 * n :][:, :2].ravel()
+            )
         self.assert_warned(OUTSIDE)
 
     def test_blanked_cells_take_nothing_but_their_faces_count_beside_them(self):
@@ -182,7 +188,7 @@ class Meshes(Counting):
         points, weights = cloud(20_000, 0, 1)
         in_box = np.histogramdd(points, edges, weights=weights)[0].ravel()
         sizes = np.linalg.det(shear) * math.prod(np.meshgrid(*map(np.diff, edges), indexing="ij")).ravel()
-        for kind, parts in zip(VOLUMES, (6, 1, 2, 6, 1)):
+        for kind, parts in zip(VOLUMES[:5], (6, 1, 2, 6, 1), strict=True):
             counts, concentrations = counted(volume(nodes, kind, float), points @ shear, weights)
             self.assert_same(counts.reshape(-1, parts).sum(1), np.histogramdd(points, edges)[0].ravel())
             np.testing.assert_allclose(concentrations.reshape(-1, parts).mean(1) * sizes, in_box, rtol=1e-11)
@@ -222,7 +228,9 @@ class Meshes(Counting):
 
     def test_blocks_patches_and_arrays_stay(self):
         left = meshes.flowing(volume(lattice(2, 0, 2), "hexahedra"), meshes.helix)
-        given = blocks(wall=sheet(lattice(2, 0, 2)[0]), left=left, none=None, right=image((3, 3, 3), (2, 0, 0)))
+        given = blocks(
+            wall=sheet(lattice(2, 0, 2)[0]), left=left, none=None, right=image((3, 3, 3), (2, 0, 0))
+        )
         points, _ = cloud(4000, 0, (4, 2, 2))
         data = result(counter(given, points))
         expected = np.histogramdd(points, [np.arange(n) for n in (5, 3, 3)])[0]
@@ -258,7 +266,9 @@ class Surfaces(Counting):
             (chosen,) = np.flatnonzero(np.rint(sums).astype(np.int64) >> n & 1)
             least, found = reference(0.0), reference(0.0)
             locator.FindClosestPoint(point, [0.0] * 3, cell, reference(0), reference(0), least)
-            surface.GetCell(chosen).EvaluatePosition(point, [0.0] * 3, reference(0), [0.0] * 3, found, [0.0] * 3)
+            surface.GetCell(chosen).EvaluatePosition(
+                point, [0.0] * 3, reference(0), [0.0] * 3, found, [0.0] * 3
+            )
             self.assertLess(math.sqrt(found), math.sqrt(least) + 1e-7)
 
     def test_the_nearest_cell_at_any_distance(self):
@@ -338,7 +348,11 @@ class Degrees(Counting):
         edges = [np.linspace(160, 200, 9), np.linspace(-30, 90, 7), np.array([-100, -10, 0])]
         points, weights = cloud(20_000, (160, -30, -100), (200, 90, 0))
         moved = points + np.outer(np.arange(len(points)) % 4 - 2, (360, 0, 0))
-        factors = [EARTH * np.diff(np.radians(edges[0])), EARTH * np.diff(np.sin(np.radians(edges[1]))), [90, 10]]
+        factors = [
+            EARTH * np.diff(np.radians(edges[0])),
+            EARTH * np.diff(np.sin(np.radians(edges[1]))),
+            [90, 10],
+        ]
         for axes, grid in (3, grids.rectilinear(*edges)), (2, grids.rectilinear(*edges[:2], [0])):
             sizes = products(*factors[:axes])
             self.assert_histogram(grid, edges[:axes], points, weights, moved, sizes, **self.SPHERE)
@@ -395,7 +409,9 @@ class Particles(Counting):
 
     def test_blocks_and_ghost_points(self):
         ghosts = np.array([0, 1, 0], np.uint8)
-        heavy = point_set([(0.5, 0.5, 0.5)] * 3, Weight=np.array([10, 100, 1000], np.int32), vtkGhostType=ghosts)
+        heavy = point_set(
+            [(0.5, 0.5, 0.5)] * 3, Weight=np.array([10, 100, 1000], np.int32), vtkGhostType=ghosts
+        )
         given = blocks(heavy=heavy, none=None, plain=point_set([(0.5, 0.5, 0.5)] * 2, float))
         data = result(make("ParticleConcentration", image((2, 2, 2)), Particles=producer(given)))
         self.assertEqual((cell_values(data, "Count"), cell_values(data, "Concentration")), (4, 1012))
@@ -404,7 +420,9 @@ class Particles(Counting):
         """One cell has most of the particles, and the cells' weights span 600 decades."""
         random = np.random.default_rng(4)
         cells = np.r_[np.zeros(200_000, int), random.integers(0, 7, 700)]
-        weights = random.lognormal(0, 5, len(cells)) * 10.0 ** np.array([0, -300, 290, -20, 20, -315, 5])[cells]
+        weights = (
+            random.lognormal(0, 5, len(cells)) * 10.0 ** np.array([0, -300, 290, -20, 20, -315, 5])[cells]
+        )
         weights[cells == 6] *= -1
         points = np.column_stack([cells + 0.5, 0 * cells, 0 * cells])
         sums = counted(image((8, 1, 1)), points, weights)[1]
@@ -486,7 +504,9 @@ class Errors(Counting):
         self.assertEqual(cell_values(data, "Concentration"), 2)
 
     def test_an_input_with_no_cells(self):
-        self.assert_refused(counter(point_set([(0, 0, 0)]), [(0, 0, 0)]), "only points", "Make Input the grid")
+        self.assert_refused(
+            counter(point_set([(0, 0, 0)]), [(0, 0, 0)]), "only points", "Make Input the grid"
+        )
         self.assert_refused(counter(vtkPolyData(), [(0, 0, 0)]), "The input is empty")
 
     def test_the_memory_limit(self):
@@ -507,7 +527,13 @@ class Errors(Counting):
 class RealData(Counting):
     def test_every_particle_of_a_run_is_counted(self):
         """Those that have left or stopped lie on the boundary, to round-off."""
-        for name in "disk_out_ref.ex2", "office.binary.vtk", "carotid.vtk", "RectGrid2.vtk", "cavity/case.foam":
+        for name in (
+            "disk_out_ref.ex2",
+            "office.binary.vtk",
+            "carotid.vtk",
+            "RectGrid2.vtk",
+            "cavity/case.foam",
+        ):
             with self.subTest(name):
                 flow = simple.OpenDataFile(external(name))
                 tracers = make("AdvectParticles", flow, NumberOfSeeds=5000, Animate=0)
