@@ -61,7 +61,8 @@
       <!-- include status -->
       <Hints>
         <!-- include hints -->
-        <KinemaDisplay array="Concentration" image="Slice"/>
+        <!-- ParaView's Slice of a flat image's cells can vanish once the camera is reset. -->
+        <KinemaDisplay array="Concentration" image="Slice" flat="Surface"/>
       </Hints>
     </KinemaProxy>
   </ProxyGroup>

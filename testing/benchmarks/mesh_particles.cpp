@@ -21,7 +21,7 @@ public:
         count_(sized(context, 1 << 22, 1 << 17, 1000)),
         steps_(isQuick() ? 10 : 100),
         made_(context, lattice_.cells()) {
-    made_.setSteady(made_.sampled(context.device(), [this](const Vec3d& p) { return lattice_.eddiesAt(p); }));
+    made_.setSteady(made_.sampled(context.device(), [this](const Vec3d& p) { return velocityAt(p); }));
     for (int n = 0; n < count_; ++n) {
       CounterRandom random(0, n);
       seeds_.push_back(
@@ -62,6 +62,14 @@ public:
   }
 
 private:
+  Vec3d velocityAt(const Vec3d& p) const {
+    const Vec3d angle = 2 * M_PI / lattice_.size * p;
+    const Vec3d s{std::sin(angle.x), std::sin(angle.y), std::sin(angle.z)};
+    const Vec3d c{std::cos(angle.x), std::cos(angle.y), std::cos(angle.z)};
+    // Its largest speed is 1.
+    return 0.5 * Vec3d{s.x * (c.y - c.z), s.y * (c.z - c.x), s.z * (c.x - c.y)};
+  }
+
   std::string mesh() const {
     return concat(made_.cells.cellCount, lattice_.shape == CellShape::Tetrahedron  ? " tetrahedra"
                                          : lattice_.shape == CellShape::Hexahedron ? " hexahedra"

@@ -86,6 +86,8 @@ void kinema::giveFirstLook(vtkSMProxy* display) {
   colour(display, data, started.empty() ? preferredArray(filter, hint) : started);
   if (!data->IsDataStructured()) return;
   if (axesOf(data) == 3) fillOutline(display, data, hint->GetAttributeOrDefault("image", "Surface"));
+  if (const char* flat = hint->GetAttribute("flat"); flat != nullptr && axesOf(data) == 2)
+    showAs(display, flat);
   if (axesOf(data) < 2) showAs(display, "Surface");  // ParaView would take Slice, which fails on a line
 }
 

@@ -15,7 +15,7 @@
   <pqevent object="&window;/SelectInputDialog/buttonBox/1QPushButton0" command="activate" arguments=""/>
   &apply;
   <pqevent object="&shell;" command="executeCommand"
-           arguments="run.shows('ParticleConcentration1', 'Slice', 'Concentration')"/>
+           arguments="run.shows('ParticleConcentration1', 'Surface', 'Concentration')"/>
   &playAndScrub;
   <pqcheck object="&panel;/Statuses/ScalarValueList" property="visible" arguments="true"/>
   <pqevent object="&panel;/Coordinates/ComboBox" command="activated" arguments="Longitude Latitude"/>

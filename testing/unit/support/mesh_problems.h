@@ -32,15 +32,6 @@ struct CubeLattice {
     return place;
   }
 
-  /// A flow that fills the box, and crosses none of its faces.
-  Vec3d eddiesAt(const Vec3d& p) const {
-    const Vec3d angle = 2 * M_PI / size * p;
-    const Vec3d s{std::sin(angle.x), std::sin(angle.y), std::sin(angle.z)};
-    const Vec3d c{std::cos(angle.x), std::cos(angle.y), std::cos(angle.z)};
-    // Its largest speed is 1.
-    return 0.5 * Vec3d{s.x * (c.y - c.z), s.y * (c.z - c.x), s.z * (c.x - c.y)};
-  }
-
   /// The entries of a cube's cells, as its corners. A polyhedron is a cube whose top and bottom are two
   /// triangles.
   std::vector<std::vector<int>> cellsOfCube() const {
