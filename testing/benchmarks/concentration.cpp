@@ -7,6 +7,7 @@
 #include "concentration/mesh_bins.h"
 #include "concentration/tally.h"
 #include "core/error.h"
+#include "swarms.h"
 #include "tracer_steps.h"
 #include "unit/support/mesh_problems.h"
 
@@ -19,12 +20,9 @@ int particleCount(const Context& context) {
 
 /// In random order. A plume has nine in ten of them in a box two cells wide.
 std::vector<Vec3<float>> seedsIn(int size, int count, bool isPlume) {
-  std::vector<Vec3<float>> seeds(count);
-  for (int n = 0; n < count; ++n) {
-    CounterRandom random(0, n);
-    const bool isNear = isPlume && n % 10 != 0;
-    for (int a = 0; a < 3; ++a)
-      seeds[n][a] = float(isNear ? size / 3.0 + 2 * random.uniform() : size * random.uniform());
+  std::vector<Vec3<float>> seeds = randomSeeds(count, size);
+  for (int n = 0; n < count && isPlume; ++n) {
+    if (n % 10 != 0) seeds[n] = float(size) / 3 * Vec3<float>{1, 1, 1} + 2 / float(size) * seeds[n];
   }
   return seeds;
 }
@@ -79,7 +77,7 @@ void compareOnGrid(Context& context, int size) {
 void compareInTetrahedra(Context& context) {
   const CubeLattice lattice{sized(context, 119, 40, 8)};
   MeshCase<float> made(context, lattice.cells());
-  made.setSteady(made.sampled(context.device(), [&](const Vec3d& p) { return lattice.eddiesAt(p); }));
+  made.setSteady(made.sampled(context.device(), [&](const Vec3d& p) { return eddiesAt(p, lattice.size); }));
   const double stepSeconds = secondsOfTenSteps(
       context, [&](const ParticleProblem& seeded) { return made.solver(context, seeded); },
       seedsIn(lattice.size, particleCount(context), false));

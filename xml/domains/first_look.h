@@ -3,6 +3,7 @@
 // - `array`, or `array_property`, a property whose first element names one: what to colour by. With neither,
 //   the active scalars. A field that Conditions starts comes before any of these.
 // - `image`: the representation for a 3D image. Any other 3D grid, and a line, is shown as a surface.
+// - `flat`: the representation for a 2D grid, in place of ParaView's choice.
 #pragma once
 
 #include <string>

@@ -44,6 +44,7 @@ TARGETS = [
             Target("CUDA", part, "*", "budget", 1, at_most=True),
         )
     ),
+    Target("CUDA", "concentration", "concentration, *", "ten RK4 steps", 1, at_most=True),
     Target("CUDA", "gravity", "direct gravity, 2^20 bodies", "textbook tiles", 1.15),
     Target("CUDA", "gravity", "direct gravity, * bodies", "torch.compile", 1),
     Target("CUDA", "tree-gravity", "tree gravity, * bodies", "budget", 1),
