@@ -232,7 +232,7 @@ bool structuredSizeOf(vtkDataSet* data, int size[3]) {
          read(vtkStructuredGrid::SafeDownCast(data));
 }
 
-MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece) {
+MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, bool takesAnyDimension) {
   if (!isEmpty(piece) && blocksOf(piece).empty()) onlyDataSet(piece);  // throws, with advice
   std::vector<Leaf> leaves;
   int order = 0;
@@ -240,7 +240,7 @@ MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece) {
   MeshBlocks blocks;
   for (const Leaf& leaf : leaves) blocks.dimension = std::max(blocks.dimension, leaf.dimension);
   blocks.dimension = int(ranks.largest(blocks.dimension));
-  if (blocks.dimension < 2) {
+  if (blocks.dimension < 2 && !takesAnyDimension) {
     throw Error(
         "The input has only ", blocks.dimension == 0 ? "points" : "lines",
         ", and particles need cells with an area or a volume to move in. Apply Delaunay 2D or Delaunay 3D ",
