@@ -25,6 +25,36 @@ def cluster():
     return simple.Galaxy(Model="Disc", NumberOfBodies=64, Seed=7)
 
 
+def droplets():
+    """Spheres in a uniform stream, which the wind doubles. Every input is connected."""
+    seeds = simple.Line(Point1=[-0.9, 0.1, 0], Point2=[-0.9, 0.2, 0], Resolution=1)
+    for name, function in ("Size", "coordsY/1000"), ("Late", "5*coordsY"), ("Kick", "iHat - jHat"):
+        seeds = simple.Calculator(Input=seeds, ResultArrayName=name, Function=function)
+    return simple.AdvectParticles(
+        Input=calculated("Stream", "0.5*iHat", 5),
+        SeedSource=seeds,
+        WindSource=calculated("Wind", "5*iHat", 3),
+        Surfaces=simple.Line(Point1=[-0.2, -1, 0], Point2=[-0.2, 1, 0]),
+        Velocity=["POINTS", "Stream"],
+        WindVelocity=["POINTS", "Wind"],
+        Windage=0.1,
+        DiameterArray=["POINTS", "Size"],
+        InitialVelocityArray=["POINTS", "Kick"],
+        ReleaseTimeArray=["POINTS", "Late"],
+        WeightArray=["POINTS", "Late"],
+        ParticleDensity=1800,
+        FluidDensity=0,
+        FluidViscosity=1e-5,
+        Gravity=[0, -0.5, 0],
+        WallBehavior="Reflect",
+        Restitution=0.5,
+        HalfLife=0.5,
+        MaximumAge=1.25,
+        IntegratedArrays=["Stream"],
+        Duration=2,
+    )
+
+
 def calculated(name, function, points, **more):
     return simple.Calculator(Input=rotation(points), ResultArrayName=name, Function=function, **more)
 
@@ -97,6 +127,7 @@ BUILDERS = {
         Coordinates="Longitude Latitude",
     ),
     # A further pipeline for a filter has a suffix.
+    "AdvectParticles-physics": droplets,
     "ReactionDiffusion-scales": lambda: simple.ReactionDiffusion(
         Input=rotation(),
         Equations="Dye' = 0",

@@ -60,7 +60,11 @@ def names_of(source):
 
 
 def of_proxies():
-    return {name: names_of(pipelines.build(name)) for name in pipelines.BUILDERS if "-" not in name}
+    owners = {name: names_of(pipelines.build(name)) for name in pipelines.BUILDERS if "-" not in name}
+    # These arrays are written only on request.
+    for kind, names in names_of(pipelines.droplets()).items():
+        owners["AdvectParticles"].setdefault(kind, set()).update(names)
+    return owners
 
 
 def of_classes(with_inherited):

@@ -148,6 +148,18 @@ class States(harness.Case):
             self.assert_close(places(data), np.linspace(0.2, 0.8, 4) * np.exp(1j * source.Duration), 1e-4)
             self.assertTrue(data.GetPointData().HasArray("Dye"))
             self.assertEqual(harness.result(source, port=1).GetNumberOfLines(), 4)
+            self.assertEqual(source.SMProxy.GetOutputPortName(2), "Crossings")
+            self.assertEqual(harness.output(source, port=2).GetNumberOfPoints(), 0)
+
+    def test_advect_particles_blows_spheres_over_a_line(self):
+        relaxation, release, age = np.array([0.1, 0.4]), np.array([0.5, 1]), np.array([1.25, 1])
+        fall = 0.5 * relaxation * age + (1 - 0.5 * relaxation) * relaxation * (1 - np.exp(-age / relaxation))
+        for source, data in self.versions("AdvectParticles-physics"):
+            self.assert_close(places(data), -0.9 + age + 1j * ([0.1, 0.2] - fall), 1e-4)
+            self.assert_same(point_array(data, "Status"), [4, 0])
+            self.assert_close(point_array(data, "Weight"), release * 4.0**-age, 1e-5)
+            self.assert_close(point_array(data, "Stream_Integral")[:, 0], 0.5 * age, 1e-5)
+            self.assert_close(point_array(harness.result(source, port=2), "Time"), release + 0.7, 1e-4)
 
     def test_ftle_of_a_rotation_is_zero(self):
         for _, data in self.versions("FTLE"):
