@@ -29,8 +29,8 @@ def is_time(value: Any) -> bool:
     return isinstance(value, numbers.Real) and math.isfinite(value)
 
 
-def _failure_to_read(failure: Exception) -> Error:
-    return Error(f"A time step of the input could not be read: {failure}")
+def _failure_to_read(keyword: str, failure: Exception) -> Error:
+    return Error(f"A time step of the {keyword} could not be read: {failure}")
 
 
 def _dataset(keyword: str, source: Any) -> Any:
@@ -48,22 +48,24 @@ def _dataset(keyword: str, source: Any) -> Any:
     return source
 
 
-def _series(times: list[float], read: Callable[[float], Any], active_time: float | None = None) -> Input:
+def _series(
+    keyword: str, times: list[float], read: Callable[[float], Any], active_time: float | None = None
+) -> Input:
     from ._series_source import SeriesSource  # its base class is slow to import
 
     try:
         source = SeriesSource(times, read)
     except OSError as failure:
-        raise _failure_to_read(failure) from failure
+        raise _failure_to_read(keyword, failure) from failure
 
     def report() -> None:
         if source.failure is not None:
-            raise _failure_to_read(source.failure) from source.failure
+            raise _failure_to_read(keyword, source.failure) from source.failure
 
     return Input(source, active_time=active_time, report=report)
 
 
-def _time_reader(reader: Any) -> Input:
+def _time_reader(keyword: str, reader: Any) -> Input:
     times = list(reader.time_values)
     active = reader.active_time_value if reader.active_time_value in times else times[0]
 
@@ -74,7 +76,7 @@ def _time_reader(reader: Any) -> Input:
         finally:
             reader.set_active_time_value(active)
 
-    return _series(times, read, active)
+    return _series(keyword, times, read, active)
 
 
 def input_from(keyword: str, source: Any) -> Input:
@@ -86,14 +88,14 @@ def input_from(keyword: str, source: Any) -> Input:
     if isinstance(source, vtkAlgorithm):
         return Input(source)
     if hasattr(source, "set_active_time_value") and len(source.time_values) > 0:
-        return _time_reader(source)
+        return _time_reader(keyword, source)
     if isinstance(source, Mapping):
         if not source or not all(map(is_time, source)):
             raise KeywordError(
                 f"The keys of a dict that is given as {keyword} must be times, as finite numbers."
             )
         steps = {float(time): step for time, step in source.items()}
-        return _series(list(steps), lambda time: _dataset(keyword, steps[time]))
+        return _series(keyword, list(steps), lambda time: _dataset(keyword, steps[time]))
     producer = vtkTrivialProducer()
     producer.SetOutput(_dataset(keyword, source))
     return Input(producer)

@@ -17,10 +17,12 @@ IN_PYVISTA = {
     "Extract Block": "blocks['name']",
     "Extract Subset": "mesh.extract_subset(extent)",
     "Extract Surface": "mesh.extract_surface()",
+    "Feature Edges": "mesh.extract_feature_edges()",
     "Merge Blocks": "blocks.combine()",
     "Remove Divergence": "mesh.kinema.remove_divergence()",
     "Resample To Image": "pyvista.ImageData(dimensions=..., spacing=..., origin=...).sample(mesh)",
     "Table To Points": "pyvista.PolyData(points)",
+    "Temporal Shift Scale": "a dict of the datasets by their new times",
     "Triangulate": "mesh.triangulate()",
 }
 

@@ -13,6 +13,12 @@ from ._errors import ChoiceError, KeywordError, advice
 from ._proxies import Condition, Kind, Property, Proxy
 
 ASSOCIATIONS = {"points": 0, "cells": 1}
+REPLACED_BY = {
+    "velocity": ("velocity_x", "velocity_y", "velocity_z"),
+    "wind_velocity": ("wind_velocity_x", "wind_velocity_y"),
+    "diameter": ("diameter_array",),
+    "particle_density": ("particle_density_array",),
+}
 
 
 def choose(keyword: str, value: object, choices: Mapping[str, int]) -> int:
@@ -118,8 +124,9 @@ def without_effect(proxy: Proxy, given: Mapping[str, Any]) -> Iterator[str]:
         values = " or ".join(repr(shown.get(value, value)) for value in condition.values)
         return f"{setting.keyword} is {'not ' if condition.inverse else ''}{values}"
 
-    if "velocity" in given and given.keys() & {"velocity_x", "velocity_y", "velocity_z"}:
-        yield "velocity has no effect when velocity_x, velocity_y or velocity_z is given."
+    for keyword, others in REPLACED_BY.items():
+        if keyword in given and (winners := [other for other in others if other in given]):
+            yield f"{keyword} has no effect when {winners[0]} is given."
     for keyword, value in given.items():
         setting = proxy.properties[keyword]
         unmet = [alternatives for alternatives in setting.needs if not any(map(holds, alternatives))]

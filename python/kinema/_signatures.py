@@ -10,7 +10,10 @@ from typing import Any
 
 from ._proxies import Kind, Property, Proxy
 
-_ABOUT_THE_WINDOW = r"Apply, then press Play\.|Choose an example under [^.]*\.|, on the Information tab"
+_ABOUT_THE_WINDOW = (
+    r"Apply, then press Play\.|Choose an example under [^.]*\.|, on the Information tab"
+    r"| To choose \w+, right-click [^.]*\."
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,8 @@ def _keywords(proxy: Proxy) -> list[Keyword]:
         if isinstance(default, str) and "\n" in default:
             default = _Abridged(default)
         note = " By default it is chosen from the data." if setting.is_from_data else ""
-        keywords.append(Keyword(setting.keyword, _annotation(setting), default, setting.documentation + note))
+        documentation = re.sub(_ABOUT_THE_WINDOW, "", setting.documentation) + note
+        keywords.append(Keyword(setting.keyword, _annotation(setting), default, documentation))
     return keywords + own_keywords(proxy)
 
 

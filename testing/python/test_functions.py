@@ -19,6 +19,7 @@ import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkPoints, vtkStringOutputWindow
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData, vtkUnstructuredGrid
+from vtkmodules.vtkFiltersSources import vtkPlaneSource
 
 DEVICE = os.environ.get("KINEMA_TEST_DEVICE", "CPU")
 X = np.linspace(0, 1, 65)
@@ -47,13 +48,22 @@ def cloud(points, kind=vtkPolyData):
     return data
 
 
-def turning_block():
-    """One hexahedron, with a rotation about z at one radian in a unit of time."""
-    corners = np.array([[x, y, z] for z in (-2, 2) for x, y in ((-2, -2), (2, -2), (2, 2), (-2, 2))], float)
+def block(velocity, reach=2.0):
+    """One hexahedron about the origin. `velocity` is a function of its corners."""
+    corners = reach * np.array([[x, y, z] for z in (-1, 1) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
     mesh = cloud(corners, vtkUnstructuredGrid)
     mesh.InsertNextCell(12, 8, range(8))
-    add(mesh.GetPointData(), U=np.cross([0, 0, 1], corners))
+    add(mesh.GetPointData(), U=velocity(corners))
     return mesh
+
+
+def turning_block():
+    """A rotation about z at one radian in a unit of time."""
+    return block(lambda corners: np.cross([0, 0, 1], corners))
+
+
+def northward(speed):
+    return block(lambda _: [[0, speed, 0]] * 8)
 
 
 def values(data, name):
@@ -194,6 +204,88 @@ class Results(Case):
         np.testing.assert_array_equal(ends, [[64, 0], [0, 128]])
         with self.assertRaisesRegex(kinema.Error, "needs particles"):
             kinema.particle_concentration(line())
+
+
+class Physics(Case):
+    drift = functools.partial(
+        kinema.advect_particles,
+        block(lambda _: [[1, 0, 0]] * 8),
+        seed_source=cloud([[-1, 0, 0]]),
+        duration=2,
+        device=DEVICE,
+    )
+
+    def test_seed_arrays(self):
+        seeds = cloud([[-1, 0, 0]] * 2)
+        add(seeds.GetPointData(), d=[1e-4, 2e-4], rho=[1800, 900], v=[[1, 3, 0]] * 2, t=[0, 1], kg=[4, 6])
+        end = self.drift(
+            seed_source=seeds,
+            diameter_array="d",
+            particle_density_array="rho",
+            initial_velocity_array=("points", "v"),
+            release_time_array="t",
+            weight_array="kg",
+            half_life=1,
+            fluid_density=0,
+            fluid_viscosity=1e-5,
+        )
+        relaxation, age = np.array([0.1, 0.2]), np.array([2, 1])
+        self.assert_close(positions(end)[:, 0], age - 1, 1e-5)
+        self.assert_close(positions(end)[:, 1], 3 * relaxation * (1 - np.exp(-age / relaxation)), 1e-5)
+        self.assert_close(values(end, "Weight"), [1, 3], 1e-6)
+
+    def test_a_wind_is_a_dataset_a_series_or_frames(self):
+        turning = kinema.frames(kinema.analytic_flow, flow="Rotation", dimensions=(3, 3, 1))
+        for wind, y in (northward(3), 0.6), ({0: northward(0), 1: northward(4), 2: northward(0)}, 0.4):
+            self.assert_close(positions(self.drift(wind_source=wind, windage=0.1)), [[1, y, 0]], 1e-5)
+        calm = block(np.zeros_like, 1)
+        end = kinema.advect_particles(
+            calm,
+            seed_source=cloud([[0.5, 0, 0]]),
+            wind_source=turning,
+            windage=0.5,
+            duration=2,
+            device=DEVICE,
+        )
+        self.assert_close(positions(end), [[0.5 * np.cos(1), 0.5 * np.sin(1), 0]], 1e-4)
+
+    def test_crossings_at_the_end_and_by_frame(self):
+        gate = vtkPlaneSource()
+        gate.SetNormal(1, 0, 0)
+        gate.SetCenter(0.25, 0, 0)
+        self.assert_close(values(self.drift(surfaces=gate, port="Crossings"), "Time"), [1.25], 1e-5)
+        keywords = {**self.drift.keywords, "surfaces": gate, "port": "Crossings", "number_of_frames": 5}
+        frames = kinema.frames(kinema.advect_particles, *self.drift.args, **keywords)
+        self.assertEqual([frame.GetNumberOfPoints() for _, frame in frames], [0, 0, 0, 1, 1])
+        with self.assertWarnsRegex(kinema.KinemaWarning, "Crossings is empty unless surfaces"):
+            self.drift(port="Crossings")
+
+    def test_mistakes_are_told_in_pythons_terms(self):
+        late = {5: northward(1), 6: northward(1)}
+        for keywords, pattern in [
+            ({"diameter_array": "d"}, "^seed_source: diameter_array names 'd'"),
+            ({"windage": 0.1}, "Give a wind_source, or set wind_velocity"),
+            ({"windage": 0.1, "wind_source": late}, "give wind_source the input's clock.*a dict"),
+            ({"windage": 0.1, "wind_source": {0: northward(1), 1: "b.vtu"}}, "time step of the wind_source"),
+            ({"surfaces": turning_block()}, r"^surfaces: .*extract_surface\(\)"),
+        ]:
+            with self.assertRaisesRegex(kinema.Error, pattern):
+                self.drift(**keywords)
+        sized = cloud([[0, 0, 0]])
+        add(sized.GetPointData(), d=[1e-5])
+        with self.assertWarnsRegex(kinema.KinemaWarning, "diameter has no effect when diameter_array"):
+            self.drift(seed_source=sized, diameter=1e-4, diameter_array="d")
+        with self.assertWarnsRegex(kinema.KinemaWarning, "unless wall_behavior is 'Reflect'"):
+            self.drift(restitution=0.5)
+
+    def test_the_further_inputs_are_optional_and_their_help_is_not_about_the_window(self):
+        parameters = inspect.signature(kinema.advect_particles).parameters
+        for keyword in "wind_source", "surfaces":
+            self.assertEqual(
+                (parameters[keyword].annotation, parameters[keyword].default), ("Input | None", None)
+            )
+        self.assertIn("'Crossings'", parameters["port"].annotation)
+        self.assertNotIn("Pipeline", kinema.advect_particles.__doc__)
 
 
 class Mistakes(Case):

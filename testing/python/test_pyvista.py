@@ -75,6 +75,20 @@ class WithPyVista(unittest.TestCase):
             )
             self.assertEqual(reader.active_time_value, 1)
 
+    def test_a_reader_as_the_wind_and_a_plane_to_cross(self):
+        wind = write_series("wind", [box([0, 10 * time, 0]) for time in range(3)], "vti")
+        found = kinema.advect_particles(
+            box([1, 0, 0]),
+            seed_source=pv.PolyData([[-1.5, 0.0, 0.0]]),
+            wind_source=wind,
+            windage=0.03,
+            surfaces=pv.Plane(direction=(1, 0, 0)),
+            duration=2,
+            port="Crossings",
+        )
+        np.testing.assert_allclose(found.points, [[0, 0.15 * 1.5**2, 0]], atol=1e-3)
+        np.testing.assert_allclose(found["Time"], [1.5], atol=1e-5)
+
     def test_a_step_that_cannot_be_read(self):
         reader = write_series("flow", [box([1, 0, 0])] * 3, "vti")
         os.remove("flow2.vti")

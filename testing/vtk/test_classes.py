@@ -94,6 +94,18 @@ class Classes(unittest.TestCase):
         assert_close(ended(tracer, grid, 1).GetPoint(0), (0.5 + 0.1 * math.e, 0, 0), 1e-5)
         assert_close(values(ended(kinema.vtkKinemaFTLE(), grid, 1), "FTLE")[50], 1, 1e-3)
 
+    def test_the_wind_carries_a_particle_through_a_surface(self) -> None:
+        gate = cloud([(0.5, -1, -1), (0.5, 1, -1), (0.5, 0, 1)])
+        gate.SetPolys(vtkCellArray())
+        gate.GetPolys().InsertNextCell(3, range(3))
+        tracer = kinema.vtkKinemaParticleAdvection()
+        tracer.SetSeedSourceData(cloud([(0.1, 0, 0)]))
+        tracer.SetWindSourceData(line(wind=[(4, 0, 0)] * len(X)))
+        tracer.SetWindage(0.1)
+        tracer.SetSurfacesData(gate)
+        assert_close(ended(tracer, line(Velocity=[(0.1, 0, 0)] * len(X)), 1).GetPoint(0), (0.6, 0, 0), 1e-5)
+        assert_close(values(tracer.GetOutputDataObject(2), "Time"), [0.8], 1e-5)
+
     def test_two_bodies_change_places_in_half_an_orbit(self) -> None:
         pair = cloud([(1, 0, 0), (-1, 0, 0)], Velocity=[(0, 0.5, 0), (0, -0.5, 0)])
         assert_close(ended(kinema.vtkKinemaNBody(), pair, 2 * np.pi).GetPoint(0), (-1, 0, 0), 1e-2)
