@@ -15,16 +15,14 @@ sized = simple.Calculator(Input=inlet, ResultArrayName="Microns", Function="1 + 
 seeds = simple.Calculator(Input=sized, ResultArrayName="Metres", Function="1e-6*Microns")
 droplets = simple.AdvectParticles(Input=pipe, SeedSource=seeds, Duration=0.2, Animate=0)
 droplets.DiameterArray = "Metres"  # the densities and the viscosity are by default those of water in air
-
-# Most that have not left have Status 2. The rest have stalled in the still air, nearly touching the wall.
-fates = simple.Calculator(Input=droplets, ResultArrayName="Deposited", Function="100*(Status != 1)")
+fates = simple.Calculator(Input=droplets, ResultArrayName="Deposited", Function="100*(Status == 2)")
 
 view = studio.new_view(0.0)
 wall = simple.Show(pipe, view)
 wall.SetRepresentationType("Surface")
 wall.ColorArrayName = ["POINTS", ""]
 wall.Opacity = 0.15
-landed = simple.Threshold(Input=fates, Scalars=["POINTS", "Deposited"], LowerThreshold=1, UpperThreshold=100)
+landed = simple.Threshold(Input=droplets, Scalars=["POINTS", "Status"], LowerThreshold=2, UpperThreshold=2)
 studio.colour_by(simple.Show(landed, view), "Microns", 0, 20, "Plasma (matplotlib)")
 studio.show_legend(view, "Microns", "Diameter (microns)", below=True)
 

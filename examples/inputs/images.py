@@ -1,5 +1,6 @@
 """Saves NumPy arrays as an image that ParaView opens."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,10 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 
-def write_image(path: Path, spacing: float, **arrays: Any) -> None:
+def write_image(path: Path, spacing: float, origin: Sequence[float] = (0, 0, 0), **arrays: Any) -> None:
     """Each array is point data, indexed by x, y, z and then by its component, if it has several."""
     image = vtkImageData()
+    image.SetOrigin(origin)
     image.SetSpacing([spacing] * 3)
     for name, values in arrays.items():
         image.SetDimensions(values.shape[:3])
