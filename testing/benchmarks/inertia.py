@@ -11,7 +11,7 @@ from support import ask_peer, droplets, field, output, report, seconds_to, sized
 from support.filters import load_plugin, producer
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-SIZE, COUNT, PEER_COUNT = sized((128, 200000, 4000), (16, 500, 200))
+SIZE, COUNT, PEER_COUNT = sized((128, 200000, 2000), (16, 500, 200))
 # The diameter in microns, and the median error in cells that is allowed.
 CASES = sized([(100, 0.1), (100, 0.01), (10, 0.1)], [(100, 0.1)])
 

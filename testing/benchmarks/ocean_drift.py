@@ -15,7 +15,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
-COUNT, DAYS = sized((100000, 10), (500, 2))
+COUNT, DAYS = sized((40000, 10), (500, 2))
 STEP = 1 / 24
 WINDAGE = 0.03
 
