@@ -96,6 +96,7 @@
         <Property name="IntegratedArrays"/>
       </PropertyGroup>
       <!-- include seeds -->
+      <!-- include time -->
       <PropertyGroup label="Particles">
         <Property name="TrailLength"/>
         <Property name="Diffusivity"/>
@@ -112,7 +113,6 @@
         <Property name="Tolerance"/>
         <Property name="Interpolation"/>
       </PropertyGroup>
-      <!-- include time -->
       <!-- include boundaries -->
       <!-- include grid -->
       <!-- include velocity_units -->

@@ -22,6 +22,7 @@ enum class Obstacle : std::uint8_t {
   Wall,
   Solid,
   Opening,
+  Inlet,       ///< an opening that is not named as one, where flow enters
   ClosedSide,  ///< a side of a grid that is not named as a wall, where no flow crosses it
   Layer        ///< a cell with another diffusivity
 };
@@ -34,6 +35,7 @@ struct Hit {
   Vec3<Real> normal;  ///< a unit vector into the obstacle
   Vec3<Real> rest;    ///< of the move
   Real beyond;        ///< a layer's factor
+  bool isNamed;       ///< whether the user has said what a wall or an opening is
 };
 
 /// A factor on the diffusivity, which is constant in each of a flow's cells.

@@ -26,7 +26,9 @@ MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSe
   // The state and its successor, and the part of a frame that is exported at once. On several ranks the sets
   // of particles have spare capacity, and migration makes a third copy.
   const double states = parts > 1 ? 3.75 : 2;
-  const double working = tables + seeds * 3 * value + particles * (states * particle + 4 * value + 4);
+  // With physics, two lists of the steps that are handed over may take a little more than that part.
+  const double scratch = 4 * value + (problem.needsPhysics() ? 8 : 4);
+  const double working = tables + seeds * 3 * value + particles * (states * particle + scratch);
   // Seven values, a status, an exit patch, an id and a vertex, in this frame and the last.
   const double frames =
       2 * shown * ((7 + physics.integrands.components) * value + 3 + 3 * sizeof(std::int64_t));

@@ -2,6 +2,7 @@
 
 #include "filters/arrays/settings.h"
 #include "filters/particles/grid_input.h"
+#include "filters/pipeline/pipeline_walk.h"
 #include "filters/tracking/physics_settings.h"
 #include "filters/tracking/surface_facets.h"
 #include "filters/tracking/wind_input.h"
@@ -155,6 +156,10 @@ void vtkKinemaParticleAdvection::PoseWind(const kinema::RunSettings& settings,
       kinema::reviewCoverage(*request.wind, input.times(), *request.flow, settings, beyondData);
   tracking.windSeemsWhole = warnings.front().empty();
   flow.addWarnings(warnings);
+  if (input.times().size() > 1 && !kinema::rescalesTime(this) &&
+      !kinema::rescalesTime(this->GetInputAlgorithm(windPort, 0)))
+    flow.addWarnings(
+        {kinema::reviewClocks(input.at(settings.startTime), this->Input().at(settings.startTime))});
 }
 
 void vtkKinemaParticleAdvection::PoseSurfaces(double time, kinema::ParticleRequest& request) {

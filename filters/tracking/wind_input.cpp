@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "filters/arrays/composite.h"
+#include "filters/arrays/field_data.h"
 #include "filters/grid/fill_review.h"
 #include "filters/grid/grid_velocity.h"
 #include "filters/mesh/mesh_defaults.h"
@@ -70,7 +72,8 @@ std::string reviewPlaces(const FlowInput& wind, const FlowInput& flow) {
                                     wind.bounds().high[w], ", and the input from ", low, " to ", high, ". ");
     if (to <= low || from >= high) {
       throw Error("The wind covers none of the input. ", both, "Give a WindSource in the input's coordinates",
-                  w == 2 ? ", or one level of it with Slice or Extract Subset." : ".");
+                  w == 2 ? ", or one level of it with Slice or Extract Subset."
+                         : ". In the NetCDF reader, turn off Spherical Coordinates.");
     }
     const double slack = (high - low) / 100;
     if (warning.empty() && (from > low + slack || to < high - slack))
@@ -81,6 +84,22 @@ std::string reviewPlaces(const FlowInput& wind, const FlowInput& flow) {
 }
 
 }  // namespace
+
+std::string reviewClocks(vtkDataObject* wind, vtkDataObject* flow) {
+  const auto unitsOf = [](vtkDataObject* data) {
+    const std::vector<vtkDataSet*> blocks = isEmpty(data) ? std::vector<vtkDataSet*>() : blocksOf(data);
+    return blocks.empty() ? "" : fieldText(blocks.front(), "time_units");
+  };
+  const std::string ofWind = unitsOf(wind);
+  const std::string ofFlow = unitsOf(flow);
+  // One may give the time of day where the other leaves it out.
+  const auto [shorter, longer] = std::minmax(ofWind, ofFlow);
+  const bool isMidnight = longer.find_first_not_of(" 0:.TZUC", shorter.size()) == std::string::npos;
+  if (shorter.empty() || (longer.rfind(shorter, 0) == 0 && isMidnight)) return "";
+  return concat(
+      "The wind's times are in '", ofWind, "', and the input's in '", ofFlow,
+      "', but they are taken as they are. Give WindSource the input's clock with Temporal Shift Scale.");
+}
 
 std::string aboutWind(const std::string& message) {
   std::string text = message;

@@ -21,6 +21,9 @@ std::vector<std::string> reviewCoverage(const FlowInput& wind, const std::vector
                                         const FlowInput& flow, const RunSettings& settings,
                                         BeyondData beyondData);
 
+/// A warning if two files count time from other dates or in other units; else empty.
+std::string reviewClocks(vtkDataObject* wind, vtkDataObject* flow);
+
 /// A message about a flow, as one about the wind.
 std::string aboutWind(const std::string& message);
 

@@ -95,6 +95,17 @@ class ClosedBox(harness.Case):
             self.assert_same(gone["Status"], 1)
             self.assert_close(gone.points[:, 0], 1, 1e-5)
 
+    def test_a_walk_does_not_leave_by_its_inlet(self):
+        # The mean residence time is the length over the speed, less D/u² for the outlet that absorbs.
+        for kind in FLAT_KINDS:
+            duct = box(kind, (10, 2, 0), (0, 0, 0), (10, 1, 0), meshes.uniform(1, 0, 0))
+            for walls in ("Stop", "Reflect"):
+                walk = {"Diffusivity": 0.5, "Anisotropy": [1, 0, 0], "Duration": 60, "TimeStep": 0.1, "WallBehavior": walls}
+                passed = cloud(duct, [(0, 0.4, 0)] * 3000, **walk)
+                self.assert_close(passed.points[:, 0], 10, 1e-5)
+                self.assert_close(passed["Age"].mean(), 9.5, 0.2)
+            self.assertGreater(np.mean(cloud(duct, [(0, 0.4, 0)] * 100, Openings=["XMin"], **walk).points[:, 0] < 1e-5), 0.3)
+
 
 class Spreading(harness.Case):
     def test_variance_grows_by_direction(self):
@@ -130,7 +141,7 @@ class Spreading(harness.Case):
                 walking = released(room, [(0.5, 0.5, 0.5)], Diffusivity=1, DiffusivityArray=["POINTS", "K"])
                 self.assert_refused(walking, "DiffusivityArray 'K'")
         self.assert_refused(released(room, [(0, 0, 0)], Anisotropy=[1, -1, 1]), "Anisotropy")
-        cloud(room, [(0, 0, 0)], DiffusivityArray=["POINTS", "K"])
+        cloud(box("image", 3, (0, 0, 0), (1, 1, 1), meshes.helix, K=lambda p: p[:, 0]), [(0, 0, 0)], DiffusivityArray=["POINTS", "K"])
         self.assert_warned("DiffusivityArray", "Set Diffusivity")
 
 

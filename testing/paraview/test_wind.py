@@ -6,8 +6,10 @@ import meshes
 import numpy as np
 from boxes import FLAT_KINDS, Cloud, box, cloud, released, scattered
 from harness import producer, result
+from paraview import simple
 from scipy.integrate import solve_ivp
 from scipy.interpolate import RegularGridInterpolator
+from vtkmodules.vtkCommonCore import vtkStringArray
 
 EARTH = 6371000
 DEGREES = {"Coordinates": "Longitude Latitude"}
@@ -93,6 +95,22 @@ class Wind(harness.Case):
         self.assertEqual(self.take_messages(), "")
         result(blown, 10)
         self.assert_warned("only part of the run's places")
+
+    def test_files_that_count_time_differently_warn(self):
+        def dated(data, units):
+            text = vtkStringArray()
+            text.SetName("time_units")
+            text.InsertNextValue(units)
+            data.GetFieldData().AddArray(text)
+            return data
+
+        current = dated(sea(), "days since 2000-01-01")
+        wind, _source = grids.series([0, 24], lambda _: dated(northward(), "hours since 2000-01-01"))
+        cloud(current, [(1, 1, 0)], WindSource=wind, Windage=0.03, Duration=1)
+        self.assert_warned("hours since", "Temporal Shift Scale")
+        cloud(current, [(1, 1, 0)], WindSource=simple.TemporalShiftScale(Input=wind, Scale=1 / 24), Windage=0.03, Duration=1)
+        alike, _source = grids.series([0, 1], lambda _: dated(northward(), "days since 2000-01-01 00:00:00"))
+        cloud(current, [(1, 1, 0)], WindSource=alike, Windage=0.03, Duration=1)
 
     def test_half_a_setting_is_reported(self):
         self.assert_refused(released(sea(), [(1, 1, 0)], Windage=0.03), "no wind")

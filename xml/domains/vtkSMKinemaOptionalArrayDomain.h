@@ -2,8 +2,8 @@
  * @class vtkSMKinemaOptionalArrayDomain
  * @brief Lists the arrays of optional inputs, and leaves the property at None.
  *
- * Its required properties have the functions Input and, if there is a second, ExtraInput. ParaView's own domain
- * crashes when it is asked for a default and its input is not connected.
+ * The optional input is the required property whose function is Seeds or Wind. The property Input is required too,
+ * since ParaView's own domain fails without one that is connected. Its arrays stand in for a wind that is not.
  */
 #pragma once
 
@@ -24,4 +24,5 @@ protected:
   ~vtkSMKinemaOptionalArrayDomain() override = default;
 
   vtkPVDataInformation* GetExtraDataInformation() override;
+  bool IsFilteredArray(vtkPVDataInformation* data, int association, const char* name) override;
 };

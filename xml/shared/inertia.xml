@@ -10,7 +10,10 @@
                       number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                       default_values="7;0;0;0;None">
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
-    <RequiredProperties><Property name="SeedSource" function="Input"/></RequiredProperties>
+    <RequiredProperties>
+      <Property name="Input" function="Input"/>
+      <Property name="SeedSource" function="Seeds"/>
+    </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
     An array of the Seed Source with each particle's diameter. It replaces Diameter.
@@ -25,7 +28,10 @@
                       number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                       default_values="8;0;0;0;None" panel_visibility="advanced">
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
-    <RequiredProperties><Property name="SeedSource" function="Input"/></RequiredProperties>
+    <RequiredProperties>
+      <Property name="Input" function="Input"/>
+      <Property name="SeedSource" function="Seeds"/>
+    </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
     An array of the Seed Source with each sphere's density. It replaces Particle Density.
@@ -51,7 +57,10 @@
                       number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                       default_values="9;0;0;0;None" panel_visibility="advanced">
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="vectors" none_string="None">
-    <RequiredProperties><Property name="SeedSource" function="Input"/></RequiredProperties>
+    <RequiredProperties>
+      <Property name="Input" function="Input"/>
+      <Property name="SeedSource" function="Seeds"/>
+    </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
     An array of the Seed Source with each sphere's velocity at its release. Without it, spheres start with the

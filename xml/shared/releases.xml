@@ -12,7 +12,10 @@
                       number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                       default_values="10;0;0;0;None" panel_visibility="advanced">
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
-    <RequiredProperties><Property name="SeedSource" function="Input"/></RequiredProperties>
+    <RequiredProperties>
+      <Property name="Input" function="Input"/>
+      <Property name="SeedSource" function="Seeds"/>
+    </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
     An array of the Seed Source with the time of each seed's first release, on the input's clock. Until then its
@@ -23,7 +26,10 @@
                       number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
                       default_values="11;0;0;0;None" panel_visibility="advanced">
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
-    <RequiredProperties><Property name="SeedSource" function="Input"/></RequiredProperties>
+    <RequiredProperties>
+      <Property name="Input" function="Input"/>
+      <Property name="SeedSource" function="Seeds"/>
+    </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
     An array of the Seed Source with how much each particle stands for, such as a mass. It is written as Weight.

@@ -5,8 +5,6 @@
     <Group name="filters"/>
   </ProxyGroupDomain>
   <DataTypeDomain name="input_type"><DataType value="vtkDataSet"/></DataTypeDomain>
-  <InputArrayDomain name="one_component" attribute_type="point" number_of_components="1" optional="1"/>
-  <InputArrayDomain name="vectors" attribute_type="point" number_of_components="2,3" optional="1"/>
   <Hints><Optional/></Hints>
   <Documentation>
     Any dataset, in one block or many: each point is a seed. To choose one, right-click the filter in the Pipeline

@@ -13,7 +13,7 @@
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="vectors" none_string="None">
     <RequiredProperties>
       <Property name="Input" function="Input"/>
-      <Property name="WindSource" function="ExtraInput"/>
+      <Property name="WindSource" function="Wind"/>
     </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
@@ -26,7 +26,7 @@
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
     <RequiredProperties>
       <Property name="Input" function="Input"/>
-      <Property name="WindSource" function="ExtraInput"/>
+      <Property name="WindSource" function="Wind"/>
     </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>
@@ -39,7 +39,7 @@
   <KinemaOptionalArrayDomain name="array_list" input_domain_name="one_component" none_string="None">
     <RequiredProperties>
       <Property name="Input" function="Input"/>
-      <Property name="WindSource" function="ExtraInput"/>
+      <Property name="WindSource" function="Wind"/>
     </RequiredProperties>
   </KinemaOptionalArrayDomain>
   <Documentation>

@@ -187,11 +187,10 @@ public:
     return isSmooth && tryMove(p, move);
   }
 
-  KINEMA_HOST_DEVICE bool mayShift() const { return grid_.links == nullptr && grid_.latitudeAxis < 0; }
-
   /// A random move, if every wall is further from both of its ends than `margin`.
   KINEMA_HOST_DEVICE bool tryShift(P& p, const Vector& move, const Vector& margin) const {
-    bool isClear = true;
+    bool isClear = grid_.links == nullptr || (largestMagnitude(move) + largestMagnitude(margin) < 1 &&
+                                              grid_.links[grid_.indexOf(p.at)] == allLinksOpen);
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (!hasAxis<Flat>(a) || grid_.axes[a].periodic || margin[a] == 0) continue;
@@ -201,9 +200,6 @@ public:
     }
     return isClear && tryMove(p, move);
   }
-
-  /// Writes every member, so that no register has to outlive a call to the stepper.
-  KINEMA_HOST_DEVICE void forget() { cell_ = {}; }
 
 private:
   KINEMA_HOST_DEVICE bool tryMove(P& p, const Vector& move) const {

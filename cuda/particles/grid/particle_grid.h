@@ -235,7 +235,7 @@ struct ParticleGrid {
       }
       p.offset += part * move;
       left -= part;
-      if (crossed < 0) return {Obstacle::None, 1, {}, {}, 0};
+      if (crossed < 0) return {Obstacle::None, 1, {}, {}, 0, false};
 
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {
@@ -243,7 +243,7 @@ struct ParticleGrid {
         const bool upward = move[a] > 0;
         Vec3<int> next = p.at;
         next[a] += upward ? 1 : -1;
-        Hit<Real> hit{Obstacle::None, 1 - left, {}, left * move, 0};
+        Hit<Real> hit{Obstacle::None, 1 - left, {}, left * move, 0, false};
         hit.normal[a] = upward ? 1 : -1;
         p.offset[a] = face(a, p.at[a], upward);
         if (!axes[a].contains(next[a]) && (upward ? axes[a].isPole[1] : axes[a].isPole[0])) {
@@ -252,8 +252,9 @@ struct ParticleGrid {
           continue;
         }
         if (!axes[a].contains(next[a])) {
-          const bool isWall = (upward ? axes[a].choices[1] : axes[a].choices[0]) == FaceChoice::Wall;
-          hit.obstacle = isWall ? Obstacle::Wall : Obstacle::Opening;
+          const FaceChoice choice = upward ? axes[a].choices[1] : axes[a].choices[0];
+          hit.obstacle = choice == FaceChoice::Wall ? Obstacle::Wall : Obstacle::Opening;
+          hit.isNamed = choice != FaceChoice::ByFlow;
         } else if (isSolid(next)) {
           hit.obstacle = Obstacle::Solid;
         } else if (layers.factors[0] != nullptr) {
@@ -294,7 +295,6 @@ struct ParticleGrid {
     const int a = normal.x != 0 ? 0 : normal.y != 0 ? 1 : 2;
     const ParticleAxis<Real>& axis = axes[a];
     const bool upward = normal[a] > 0;
-    if (axis.choices[upward ? 1 : 0] == FaceChoice::Opening) return false;
     const Real depth = std::fabs(p.offset[a]) + axis.gap[upward ? p.at[a] - 1 : p.at[a]];
     for (int end = 0; end < (texels[1] == nullptr ? 1 : 2); ++end) {
       const Vec3<Real> here = velocityAfter(p, {}, Real(end), {});
@@ -329,14 +329,15 @@ struct ParticleGrid {
 
   /// A straight move along a parallel bends toward the equator. Without that, a random walk would gather at
   /// the poles.
-  KINEMA_HOST_DEVICE Vec3<Real> alongGreatCircle(const Particle<Real>& p, Vec3<Real> move) const {
+  KINEMA_HOST_DEVICE Vec3<Real> alongGreatCircle(const Particle<Real>& p, const Vec3<Real>& move) const {
     if (latitudeAxis < 0 || move.x == 0) return move;
     const Real angle = angleFromPole(p.at, p.offset);
-    const Real radius = std::fabs(std::tan(angle));
+    const Real radius =
+        sineOf(std::fabs(angle)) / larger(sineOf(Real(M_PI / 2) - std::fabs(angle)), Real(1e-9));
     const Real east = move.x / stretchAt(p) * radiansPerColumn;
     const Real bend = east * east / (std::sqrt(radius * radius + east * east) + radius);
-    move[latitudeAxis] += std::copysign(bend, angle) / radiansPerUnit;
-    return move;
+    const Real northing = std::copysign(bend, angle) / radiansPerUnit;
+    return move + Vec3<Real>{0, latitudeAxis == 1 ? northing : 0, latitudeAxis == 2 ? northing : 0};
   }
 
   KINEMA_HOST_DEVICE Real face(int a, int at, bool high) const {

@@ -85,17 +85,23 @@ struct Seeds {
       if (position < begin - slack || position > end + slack) return false;
       position = clampTo(position, begin, end);
     }
-    int low = 0;
-    for (int high = axis.size - 1; low < high;) {
+    // On an even axis the cell is this one or the next.
+    const int guess = clampTo(int(position), 0, axis.size - 1);
+    const auto isPast = [&](int sample) {
+      return position + bias >= axis.centre[sample] + axis.above[sample];
+    };
+    const int next = smaller(guess + 1, axis.size - 1);
+    int low = guess > 0 && isPast(guess - 1) ? guess : 0;
+    for (int high = isPast(next) ? axis.size - 1 : next; low < high;) {
       const int middle = low + (high - low) / 2;
-      if (position + bias < axis.centre[middle] + axis.above[middle]) {
-        high = middle;
-      } else {
+      if (isPast(middle)) {
         low = middle + 1;
+      } else {
+        high = middle;
       }
     }
-    const bool isPastSeam = axis.periodic && position + bias >= axis.centre[low] + axis.above[low] &&
-                            axis.centre[low] + axis.above[low] < axis.length - bias;
+    const bool isPastSeam =
+        axis.periodic && isPast(low) && axis.centre[low] + axis.above[low] < axis.length - bias;
     at = int(laps) * axis.size + (isPastSeam ? axis.size : low);
     offset = Real(position - (isPastSeam ? axis.length + axis.centre[0] : axis.centre[low]));
     return true;

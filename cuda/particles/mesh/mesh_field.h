@@ -22,6 +22,12 @@ enum class FaceRole : std::uint8_t {
   Sealed  ///< a wall even if other cells touch it
 };
 
+/// `choices` are for the six sides, and then for the patches. A patch's wins.
+KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoice* choices) {
+  const FaceChoice choice = face.patch >= 0 ? choices[6 + face.patch] : FaceChoice::ByFlow;
+  return choice == FaceChoice::ByFlow && face.side >= 0 ? choices[face.side] : choice;
+}
+
 /// Linear interpolation lets a path run into a no-slip wall and stall there for ever, which no real flow
 /// does. So a particle's approach fades out between this share of the first cell's height, and half of it.
 inline constexpr double wallClearance = 0.02;
@@ -38,6 +44,7 @@ struct MeshField {
   const std::uint8_t* solidCells[2];  ///< each may be null
   bool mayBeSolid;
   const FaceRole* roles;
+  const FaceChoice* choices;
   Vec3d periods;  ///< 0 along an axis that is not periodic
   Real direction;
   /// Both null if one rank has the whole mesh. The flag is set when a walk reaches the halo's rim.

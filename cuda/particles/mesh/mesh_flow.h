@@ -53,12 +53,13 @@ struct MeshFlow : MeshField<Real> {
 
   /// From a move in the input's units of length. On a surface, only its part along that.
   KINEMA_HOST_DEVICE Vec3<Real> stretched(const P& p, const Vec3<Real>& move) const {
-    if (!chart.isSpherical && !this->mesh.isCurved()) {
-      const int flat = this->mesh.flatAxis;
-      return Real(chart.scale) *
-             Vec3<Real>{flat == 0 ? 0 : move.x, flat == 1 ? 0 : move.y, flat == 2 ? 0 : move.z};
-    }
-    return stretchedOnCurve(p, move);
+    return chart.isSpherical || this->mesh.isCurved() ? stretchedOnCurve(p, move)
+                                                      : Real(chart.scale) * inPlane(move);
+  }
+
+  KINEMA_HOST_DEVICE Vec3<Real> inPlane(const Vec3<Real>& vector) const {
+    const int flat = this->mesh.flatAxis;
+    return {flat == 0 ? 0 : vector.x, flat == 1 ? 0 : vector.y, flat == 2 ? 0 : vector.z};
   }
 
   KINEMA_OUT_OF_LINE Vec3<Real> stretchedOnCurve(P p, Vec3<Real> move) const {

@@ -24,11 +24,8 @@ public:
         isUnsteady_(isUnsteady),
         isUsable_(stepper.tolerance == 0 && !stepper.flow.mesh.isCurved()) {}
 
-  KINEMA_HOST_DEVICE void enter(const P& p) {
-    if (simplex_ != p.at.simplex) load(p.at.simplex);
-  }
-
-  /// Follows `enter`. Leaves the particle alone and returns false if the boundary is in the way.
+  /// Follows a part that was taken. Leaves the particle alone and returns false if the boundary is in the
+  /// way.
   KINEMA_HOST_DEVICE bool tryMove(P& p, const Vector& move) {
     const Vector origin = shape_.origin;
     Vec4<Real> coordinates{};
@@ -40,7 +37,7 @@ public:
 
   /// Begins a part. Returns the velocity.
   KINEMA_HOST_DEVICE Vector start(const P& p, Real weight) {
-    enter(p);
+    if (simplex_ != p.at.simplex) load(p.at.simplex);
     const Vec4<Real> value = velocityAt(shape_.coordinatesAt(p.offset), weight);
     isClear_ = value.w >= Real(wallClearance);
     return first_ = value.xyz();
@@ -109,6 +106,7 @@ public:
     }
   }
 
+private:
   /// Writes every member, so that no register has to outlive a call to the stepper.
   KINEMA_HOST_DEVICE void forget() {
     simplex_ = -1;
@@ -118,7 +116,6 @@ public:
     base_ = changes_[0] = changes_[1] = changes_[2] = {};
   }
 
-private:
   KINEMA_HOST_DEVICE void load(std::int32_t simplex) {
     const SimplexMesh<Real>& mesh = stepper_.flow.mesh;
     simplex_ = simplex;

@@ -9,6 +9,7 @@ template <class Real>
 MeshVelocity<Real>::MeshVelocity(Context& context, Mesh<Real>& mesh, const MeshProblem& problem)
     : context_(context), mesh_(mesh), problem_(problem), choices_(context.device().upload(problem.choices)) {
   field_.mesh = mesh.view();
+  field_.choices = choices_.as<FaceChoice>();
   field_.periods = problem.periods;
 }
 
@@ -78,8 +79,8 @@ void MeshVelocity<Real>::enter(const InputInterval& interval) {
 
   const Buffer roles = context_.device().template allocate<FaceRole>(mesh_.faceCount());
   forEachItem(context_, mesh_.faceCount(),
-              ChooseRoles<Real>{field_, choices_.as<FaceChoice>(), ends_[0].isFromCells,
-                                Real(velocityRoundOff * fastest_), roles.as<FaceRole>()},
+              ChooseRoles<Real>{field_, ends_[0].isFromCells, Real(velocityRoundOff * fastest_),
+                                roles.as<FaceRole>()},
               {64});
   field_.roles = roles.as<FaceRole>();
   roles_ = roles;

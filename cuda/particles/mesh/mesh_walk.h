@@ -90,6 +90,7 @@ public:
         const BoundaryFace& boundary = field_.mesh.faces[-1 - next];
         if (field_.roles[-1 - next] == FaceRole::Opening && !boundary.isSeam && isLeaving) {
           p.at.exitPatch = std::int16_t(boundary.patch);
+          if (hit_ != nullptr) hit_->isNamed = choiceFor(boundary, field_.choices) != FaceChoice::ByFlow;
           return meet(Obstacle::Opening, face, left);
         }
         if (kind == WalkKind::Cast && isLeaving) return meet(Obstacle::Wall, face, left);

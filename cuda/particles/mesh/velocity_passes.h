@@ -59,12 +59,6 @@ struct StillSolidVertices {
   }
 };
 
-/// `choices` are for the six sides, and then for the patches. A patch's wins.
-KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoice* choices) {
-  const FaceChoice choice = face.patch >= 0 ? choices[6 + face.patch] : FaceChoice::ByFlow;
-  return choice == FaceChoice::ByFlow && face.side >= 0 ? choices[face.side] : choice;
-}
-
 /// Gives no freedom to the nodes of a boundary face that are all still. On a face that the user calls a wall,
 /// flow into it would carry a particle nowhere either.
 template <class Real>
@@ -122,7 +116,6 @@ struct StoreFreedoms {
 template <class Real>
 struct ChooseRoles {
   MeshField<Real> field;
-  const FaceChoice* choices;
   bool isFromCells;
   Real stillSpeed;
   FaceRole* roles;
@@ -157,7 +150,7 @@ struct ChooseRoles {
 
   KINEMA_HOST_DEVICE FaceRole roleOf(const BoundaryFace& face) const {
     if (face.side >= 0 && field.periods[face.side / 2] > 0) return FaceRole::Periodic;
-    const FaceChoice choice = choiceFor(face, choices);
+    const FaceChoice choice = choiceFor(face, field.choices);
     if (choice != FaceChoice::ByFlow)
       return choice == FaceChoice::Wall ? FaceRole::Sealed : FaceRole::Opening;
     const bool isOpen = isCrossed(face, field.velocities[0]) ||

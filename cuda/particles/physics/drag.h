@@ -11,6 +11,16 @@
 
 namespace kinema {
 
+/// Within a few units in the last place, which on the GPU is several times quicker than exact rounding.
+template <class Real>
+KINEMA_HOST_DEVICE Real quickLengthOf(const Vec3<Real>& vector) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>)
+    return dot(vector, vector) * rsqrtf(larger(dot(vector, vector), 1e-37F));
+#endif
+  return lengthOf(vector);
+}
+
 template <class Real>
 struct Sphere {
   Real rate;      ///< the inverse of its relaxation time; may be infinite
@@ -99,7 +109,8 @@ public:
       slip_ = measure_(start_ - carrier_);
       factor_ = DragFactor<Real>::at(reynolds_ * slip_).value;
     }
-    relaxHalfway();
+    by_ = Relaxation<Real>::over(stokesTimes_ * factor_ / 2);
+    aim();
   }
 
   KINEMA_HOST_DEVICE static Real nodeOf(int stage) { return stage < 3 ? Real(0.5) : 1; }
@@ -117,8 +128,10 @@ public:
     last_ = fluid - fluid_;
     if (stage < 3) halfway_ += last_;
     if (stage == 2) by_ = Relaxation<Real>::over(stokesTimes_ * factor_);
-    return stage != 1 || reynolds_ == 0 || correctFactor();
+    if (stage == 1 && reynolds_ > 0) correctFactor();
+    return isSmooth_;
   }
+  KINEMA_HOST_DEVICE bool isSmooth() const { return isSmooth_; }
 
   // The rest follow the last stage.
   KINEMA_HOST_DEVICE Vector endVelocity() const {
@@ -139,13 +152,10 @@ private:
   KINEMA_HOST_DEVICE Vector slope() const { return Real(2) * halfway_ - last_; }
   KINEMA_HOST_DEVICE Vector curvature() const { return Real(4) * (last_ - halfway_); }
 
-  KINEMA_HOST_DEVICE void relaxHalfway() {
-    by_ = Relaxation<Real>::over(stokesTimes_ * factor_ / 2);
-    target_ = carrier_ + quotient(Real(1), factor_) * settling_;
-  }
+  KINEMA_HOST_DEVICE void aim() { target_ = carrier_ + quotient(Real(1), factor_) * settling_; }
 
   /// One step of Newton's method toward the factor that the slip has halfway, which itself depends on it.
-  KINEMA_HOST_DEVICE bool correctFactor() {
+  KINEMA_HOST_DEVICE void correctFactor() {
     constexpr Real tolerance = Real(2e-3);
     const Real slip =
         measure_(by_.kept * (start_ - carrier_) + by_.gained[0] * (target_ - carrier_) - by_.mean * last_);
@@ -153,10 +163,9 @@ private:
     const Real change = std::fabs(quotient(found.value, factor_) - 1);
     // The error that is left in the move, against the move.
     const Real error = change * (by_.mean * std::fabs(slip - slip_) + change * slip);
-    const bool isSmooth = error <= tolerance * (measure_(carrier_) + slip + by_.mean * slip_);
+    isSmooth_ = error <= tolerance * (measure_(carrier_) + slip + by_.mean * slip_);
     factor_ += quotient(found.value - factor_, 1 + found.power * by_.gained[0]);
-    relaxHalfway();
-    return isSmooth;
+    aim();
   }
 
   Measure measure_;
@@ -169,6 +178,7 @@ private:
   Vector settling_;
   Real slip_ = 0;
   Real factor_ = 1;
+  bool isSmooth_ = true;
   Relaxation<Real> by_{};  ///< over half of the step, and from the third stage on over all of it
   Vector target_{};        ///< the velocity that the sphere relaxes toward at the start
   Vector halfway_{};       ///< the sum of the two middle stages' changes in the fluid's velocity

@@ -1,44 +1,72 @@
-// The parts of a step with physics that the short path cannot take.
+// The steps with physics that the short path cannot take.
 #pragma once
 
-#include "grid/interpolation.h"
+#include "core/warp_lanes.h"
+#include "particles/physics/physics_sweep.h"
 #include "particles/physics/random_walk.h"
 #include "particles/physics/traveller.h"
 
 namespace kinema {
 
+/// Finishes each step that was handed over, or if there are none, takes all the steps of every particle.
 template <class View>
-struct PhysicsSweep {
+struct GeneralSteps : PhysicsSweep<View> {
   using Real = typename View::Real;
   using P = typename View::P;
   using Vector = Vec3<Real>;
+  using PhysicsSweep<View>::physics;
 
+  KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
+    const WarpLanes lanes;
+    const bool takesAll = this->handed == nullptr;
+    Handover<Real> at = takesAll ? Handover<Real>{std::uint32_t(item), 0, this->length} : this->handed[item];
+    Body<P, Real> body = this->load(at.index);
+    const std::int64_t firstIntegral = std::int64_t(at.index) * physics.integrandCount;
+    for (int n = 0; n < physics.integrandCount; ++n)
+      this->integralsTo[firstIntegral + n] = this->integralsFrom[firstIntegral + n];
+    const int end = body.p.id() < this->firstId ? 0 : takesAll ? this->stepCount : at.step + 1;
+    for (; at.step < end && body.p.moves(); ++at.step) body = finish(body, at);
+    lanes.rejoin();
+    this->store(at.index, body);
+  }
+
+  KINEMA_OUT_OF_LINE Body<P, Real> finish(Body<P, Real> body, Handover<Real> at) const {
+    double delay = 0;
+    const Real length = this->cutToLife(body.p, at.step, delay);
+    if (!(length > 0)) return body;
+    const double elapsed = this->startOf(at.step) + delay;
+    Walker walker{body, 0, {}};
+    for (Real left = smaller(at.left, length); left > 0 && walker.p.moves();) {
+      const Real part = nextPart(left, length, partsIn(walker, elapsed + (length - left), left));
+      walker = travel(walker, at.index, elapsed + (length - left), part);
+      left -= part;
+    }
+    const bool mayBeSaved = physics.slips && walker.p.status() == ParticleStatus::StoppedAtSolid;
+    if (physics.dispersion.isOn() && (walker.p.moves() || mayBeSaved))
+      walker = disperse(walker, at.index, elapsed, length, this->stepsBefore + at.step);
+    return walker;
+  }
+
+private:
   /// A particle in the course of a step.
   struct Walker : Body<P, Real> {
     double latestCrossing;
     Vector blocked;  ///< see Traveller
   };
 
-  PhysicsView<View> physics;
-  const P* from;
-  P* to;  ///< may be `from`, as may the next two
-  const Vector* velocitiesFrom;
-  Vector* velocitiesTo;
-  const double* integralsFrom;
-  double* integralsTo;
-  std::uint32_t firstId;  ///< particles before this one stay as they are
-  bool hasShortPath;
-  bool cutsSteps;  ///< whether a life may begin or end within a step
-  Texture textures[2];
-  double begin;   ///< of the interval
-  int firstStep;  ///< counted from there
-  int stepCount;
-  std::int64_t stepsBefore;  ///< in the whole run
-  double wholeStep;
-  Real length;  ///< of each step here: less than wholeStep for a partial one
+  /// On a mesh the run's step suits only the usual cell.
+  KINEMA_HOST_DEVICE Real partsIn(const Walker& walker, double elapsed, Real time) const {
+    if constexpr (std::is_same_v<View, MeshView<Real>>) {
+      const MeshStepper<Real>& stepper = physics.view.stepper;
+      ShortPath<Real> path(stepper, stepper.flow.mesh.isSurface(), true);
+      const Vector fluid = path.start(walker.p, stepper.clock.weightAt(elapsed));
+      return path.partsIn(fasterOf(fluid, walker.velocity), time, physics.rule, 1);
+    }
+    return 0;
+  }
 
   /// A particle in a solid stops, or else waits for the fluid to come back.
-  KINEMA_OUT_OF_LINE Walker travel(Walker walker, std::int64_t index, double elapsed, Real time) const {
+  KINEMA_HOST_DEVICE Walker travel(Walker walker, std::int64_t index, double elapsed, Real time) const {
     P& p = walker.p;
     if (physics.isSolid(p)) {
       if (physics.walls == WallBehavior::Stop)
@@ -51,12 +79,14 @@ struct PhysicsSweep {
     PathWatcher<View> watcher = watcherOf(walker, index);
     Traveller<View> traveller(physics, watcher, walker);
     p = physics.view.stepper.follow(p, elapsed, time, traveller);
-    return {{p, traveller.velocity()}, watcher.latestCrossing(), walker.blocked + traveller.blocked()};
+    return {{p, physics.inertia.isOn ? traveller.velocity() : Vector{}},
+            watcher.latestCrossing(),
+            walker.blocked + traveller.blocked()};
   }
 
   /// A particle that has just slipped into a wall takes its random move too, with the rest of its step. That
   /// may save it, and makes the share that is absorbed right at any step.
-  KINEMA_OUT_OF_LINE Walker disperse(Walker walker, std::int64_t index, double elapsed, Real time,
+  KINEMA_HOST_DEVICE Walker disperse(Walker walker, std::int64_t index, double elapsed, Real time,
                                      std::int64_t stepNumber) const {
     const auto& stepper = physics.view.stepper;
     if (physics.isSolid(walker.p)) return walker;
@@ -106,7 +136,7 @@ struct PhysicsSweep {
   }
 
   KINEMA_HOST_DEVICE PathWatcher<View> watcherOf(const Walker& walker, std::int64_t index) const {
-    return {physics, integralsTo + index * physics.integrandCount, walker.latestCrossing};
+    return {physics, this->integralsTo + index * physics.integrandCount, walker.latestCrossing};
   }
 };
 

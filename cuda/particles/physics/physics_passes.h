@@ -98,8 +98,9 @@ struct ExportIntegrals {
   }
 };
 
-/// For a .cu file: the kernels that a SteppedPhysics launches, its sweeps apart.
+/// For a .cu file: the kernels that a SteppedPhysics launches, ShortSteps apart.
 #define KINEMA_PHYSICS_ON_DEVICE(View)            \
+  KINEMA_FOR_EACH_ON_DEVICE(GeneralSteps<View>)   \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(FindLayers<View>) \
   KINEMA_FOR_EACH_ON_DEVICE(ExportPhysics<View>)  \
   KINEMA_FOR_EACH_ON_DEVICE(ExportIntegrals<View::P, View::Real>)

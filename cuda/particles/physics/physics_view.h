@@ -30,6 +30,11 @@ struct Body {
   KINEMA_HOST_DEVICE bool hasBegun() const { return p.ageAtStop != 0; }
 };
 
+template <class Real>
+KINEMA_HOST_DEVICE Vec3<Real> fasterOf(const Vec3<Real>& one, const Vec3<Real>& other) {
+  return largestMagnitude(other) > largestMagnitude(one) ? other : one;
+}
+
 /// A table with a number for each seed, or one number for all.
 template <class Real>
 struct SeedTable {
@@ -177,23 +182,32 @@ struct PhysicsView {
     return body.hasBegun() ? body.velocity : firstVelocityOf(body.p, elapsed);
   }
 
-  /// As the flow's, but it also tells a closed side of a grid from an opening.
+  /// As the flow's, but it also tells an inlet, and a closed side of a grid, from other openings.
   KINEMA_OUT_OF_LINE Hit<Real> cast(P& p, Vector move, bool slides, const Layers<Real>& layers) const {
+    const auto& stepper = view.stepper;
     Hit<Real> hit = flow().cast(p, move, slides, layers);
-    if (hit.obstacle == Obstacle::Opening && flow().isClosed(p, hit.normal, view.stepper.stillSpeed))
+    if (hit.obstacle != Obstacle::Opening || hit.isNamed) return hit;
+    if (flow().isClosed(p, hit.normal, stepper.stillSpeed)) {
       hit.obstacle = Obstacle::ClosedSide;
+    } else if (stepper.motion.direction * dot(fluidAt(p, {}, Real(0.5), {}), hit.normal) <
+               -stepper.stillSpeed) {
+      hit.obstacle = Obstacle::Inlet;
+    }
     return hit;
   }
 
-  /// Whether a particle that meets this obstacle stops there.
+  /// Whether a random move that meets this obstacle ends the particle's path. One that starts on an inlet
+  /// would leave by it at once, however fast the flow, so it rebounds there (Danckwerts's condition).
   KINEMA_HOST_DEVICE bool absorbs(Obstacle obstacle) const {
-    return obstacle == Obstacle::Opening ||
-           (walls == WallBehavior::Stop && obstacle != Obstacle::None && obstacle != Obstacle::Layer);
+    const bool isWall =
+        obstacle == Obstacle::Wall || obstacle == Obstacle::Solid || obstacle == Obstacle::ClosedSide;
+    return obstacle == Obstacle::Opening || (isWall && walls == WallBehavior::Stop);
   }
 
   /// The status of a particle that stops there. A tracer leaves by any side of a grid, as a plain one does.
   KINEMA_HOST_DEVICE ParticleStatus absorb(P& p, const Hit<Real>& hit) const {
-    if (hit.obstacle != Obstacle::Opening && (hit.obstacle != Obstacle::ClosedSide || slips))
+    if (hit.obstacle == Obstacle::Wall || hit.obstacle == Obstacle::Solid ||
+        (hit.obstacle == Obstacle::ClosedSide && slips))
       return ParticleStatus::StoppedAtSolid;
     flow().leave(p, hit);
     return ParticleStatus::LeftDomain;

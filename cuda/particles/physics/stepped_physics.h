@@ -4,7 +4,7 @@
 #include "core/with_constant.h"
 #include "particles/physics/particle_physics.h"
 #include "particles/physics/physics_passes.h"
-#include "particles/physics/physics_sweep.h"
+#include "particles/physics/sweep_launch.h"
 #include "particles/stepped_domain.h"
 #include "time/simulation.h"
 
@@ -149,16 +149,17 @@ public:
     sweep.velocitiesTo = velocitiesOf(to);
     sweep.integralsTo = integralsOf(to);
     sweep.firstId = std::uint32_t(firstRelease * seedCount_);
-    sweep.hasShortPath = domain_.hasShortPath() && !fixed_.carriedVaries && !physics_.isWatched();
+    const bool isShort = domain_.hasShortPath() && !fixed_.carriedVaries && !physics_.isWatched() &&
+                         (isGrid || !physics_.isInDegrees || !physics_.inertia);
     sweep.cutsSteps = physics_.hasLifetimes() || firstRelease > 0;
     sweep.textures[0] = domain_.texture(0);
     sweep.textures[1] = domain_.texture(1);
     sweep.begin = steps.begin;
     sweep.wholeStep = steps.whole;
     sweep.length = Real(steps.length);
-    const double stepWork = sweep.physics.view.stepper.tolerance > 0         ? adaptiveStepWork
-                            : sweep.hasShortPath && method_.diffusivity == 0 ? shortStepWork
-                                                                             : 4 * generalStepWork;
+    const double stepWork = sweep.physics.view.stepper.tolerance > 0 ? adaptiveStepWork
+                            : isShort && method_.diffusivity == 0    ? shortStepWork
+                                                                     : 4 * generalStepWork;
     domain_.inLaunches(steps, from.particles, to, stepWork,
                        [&](const StepRange& some, const P* source, ItemCost cost) {
                          const ParticleSet& held = source == sweep.to ? to : from;
@@ -168,6 +169,8 @@ public:
                          sweep.firstStep = some.first;
                          sweep.stepCount = some.count;
                          sweep.stepsBefore = some.before;
+                         if (!isShort)
+                           return forEachItem(context_, to.count, GeneralSteps<View>{sweep}, cost);
                          if (physics_.inertia) return launch<true>(sweep, to.count, cost);
                          launch<false>(sweep, to.count, cost);
                        });
@@ -212,22 +215,25 @@ private:
 
   template <bool Inertial>
   void launch(const PhysicsSweep<View>& sweep, std::int64_t count, ItemCost cost) {
-    const auto onGpu = [&] {
-      withShortPath<true, Inertial>(sweep, [&](auto path) {
-        using Sweep = SweepWithPhysics<View, typename decltype(path)::Type, Inertial>;
-        device::forEachItem(context_, count, Sweep{sweep}, cost);
-      });
+    const FlowClock<Real>& clock = sweep.physics.view.stepper.clock;
+    const auto stepsOn = [&](auto path) {
+      return ShortSteps<View, typename decltype(path)::Type, Inertial>{
+          sweep,
+          clock.weightAt(sweep.begin),
+          Real(clock.weightRate * sweep.wholeStep),
+          Real(clock.weightRate),
+          nullptr,
+          nullptr};
     };
-    const auto onCpu = [&] {
-      withShortPath<false, Inertial>(sweep, [&](auto path) {
-        const SweepWithPhysics<View, typename decltype(path)::Type, Inertial> kernel{sweep};
-        // One particle fills no wide vector, so it is not compiled for them.
-        host::forEachItem(
-            context_, count, [&](std::int64_t index) { host::withBestSimd([&] { kernel(index); }, 1); },
-            cost);
-      });
-    };
-    withCuda(context_.device(), onGpu, onCpu);
+    withCuda(
+        context_.device(),
+        [&] {
+          withShortPath<!Inertial>(sweep,
+                                   [&](auto path) { sweepInRounds(context_, stepsOn(path), count, cost); });
+        },
+        [&] {
+          withShortPath<false>(sweep, [&](auto path) { sweepInTurn(context_, stepsOn(path), count, cost); });
+        });
   }
 
   /// Null if there are no values.

@@ -144,7 +144,7 @@ private:
       const Real into = dot(move, hit.normal) / left;
       left *= 1 - hit.fraction;
       const bool isNegligible = into <= physics_.view.stepper.stillSpeed * step;
-      if (physics_.absorbs(hit.obstacle) && !isNegligible) {
+      if ((physics_.absorbs(hit.obstacle) || hit.obstacle == Obstacle::Inlet) && !isNegligible) {
         // The fluid goes into a wall only by the error of interpolation, so it is the slip that must.
         const Real slip = dot(slip_, hit.normal);
         const bool isWall =
