@@ -5,6 +5,7 @@
 #include "vtkKinemaParticleAdvection.h"
 #include "vtkKinemaSteadyState.h"
 #include "vtkPointData.h"
+#include "vtkPointSet.h"
 #include "vtkRectilinearGrid.h"
 
 namespace kinema {
@@ -79,6 +80,40 @@ TEST_P(Robust, ParticlesRefuseWhatWouldOverflow) {
   subject.makeGood();
   filter->SetInjectionInterval(5e-324);
   EXPECT_PRED2(says, update(subject), "InjectionInterval is");
+}
+
+TEST_P(Robust, ThePhysicalSubjectsCrossTheirSurfacesAndFeelTheirWind) {
+  for (const int index : {Subject::physicalParticles, Subject::physicalMeshParticles}) {
+    Subject subject = makeSubject(index);
+    const std::size_t blown = update(subject).digest;
+    EXPECT_GT(vtkDataSet::SafeDownCast(subject.algorithm->GetOutputDataObject(2))->GetNumberOfPoints(), 0);
+    subject.connect(windPort, {});
+    const Outcome calm = update(subject);
+    EXPECT_EQ(calm.error, "");
+    EXPECT_NE(calm.digest, blown);
+  }
+}
+
+TEST_P(Robust, ABrokenWindOrSurfaceIsNamed) {
+  Subject subject = makeSubject(Subject::physicalParticles);
+  const std::size_t sound = update(subject).digest;
+  Input narrowing = goodInput(Shape::Image, {5, 5, 5}, 2);
+  narrowing.steps[1] = goodInput(Shape::Image, {2, 5, 5}).steps[0];
+  const Input table = goodInput(Shape::Table, {3, 1, 1});
+  const Input torn = goodInput(Shape::Polygons, {3, 3, 3});
+  vtkPointSet::SafeDownCast(torn.steps[0])->GetPoints()->SetPoint(4, 0, notANumber, 0);
+  for (const auto& [port, input, words] : {std::tuple{windPort, narrowing, "wind"},
+                                           {windPort, plane(0, 2), "wind"},
+                                           {windPort, table, "wind"},
+                                           {surfacesPort, table, "Surfaces"},
+                                           {surfacesPort, torn, "Surfaces"},
+                                           {surfacesPort, plane(0, 2), "Surfaces"}}) {
+    subject.connect(port, input);
+    const Outcome refused = update(subject);
+    EXPECT_TRUE(says(refused, words)) << "port " << port << ": " << refused.error;
+    subject.makeGood();
+    EXPECT_EQ(update(subject).digest, sound);
+  }
 }
 
 TEST_P(Robust, TimeStepsTooCloseToDivideByAreOne) {

@@ -23,13 +23,14 @@ std::size_t heapBytes() {
 }
 
 /// After the subjects as they come, some of them again with settings that take other paths.
-constexpr int variants = Subject::count + 7;
+constexpr int variants = Subject::count + 8;
 
 Subject makeVariant(int variant, int device) {
   if (variant < Subject::count) return {variant, device};
   const int extra = variant - Subject::count;
   Subject subject(std::array{Subject::advection, Subject::advection, Subject::particles, Subject::bodies,
-                             Subject::steadyState, Subject::steadyState, Subject::diffusion}[extra],
+                             Subject::steadyState, Subject::steadyState, Subject::diffusion,
+                             Subject::physicalParticles}[extra],
                   device);
   if (auto* advection = vtkKinemaFieldAdvection::SafeDownCast(subject.algorithm)) {
     if (extra == 0) advection->SetScheme(vtkKinemaFieldAdvection::SCHEME_CONSERVATIVE);
@@ -38,6 +39,13 @@ Subject makeVariant(int variant, int device) {
     subject.connect(1, goodInput(Shape::Polygons, {2, 2, 2}));
     particles->SetInjectionInterval(0.2);
     particles->AddSampledArray("Dye");
+    if (subject.hasPhysics) {
+      subject.connect(windPort, goodInput(Shape::Structured, {2, 2, 2}, 2));
+      using Filter = vtkKinemaParticleAdvection;
+      for (const int index : {Filter::DIAMETER_ARRAY, Filter::RELEASE_TIME_ARRAY, Filter::WEIGHT_ARRAY})
+        particles->SetInputArrayToProcess(index, 0, 0, 0, "Mass");
+      particles->SetInputArrayToProcess(Filter::INITIAL_VELOCITY_ARRAY, 0, 0, 0, "Velocity");
+    }
   } else if (auto* bodies = vtkKinemaNBody::SafeDownCast(subject.algorithm)) {
     bodies->SetMethod(vtkKinemaNBody::METHOD_TREE);
   } else if (auto* steady = vtkKinemaSteadyState::SafeDownCast(subject.algorithm)) {
@@ -56,7 +64,7 @@ void expectRecoveryFrom(Call kind, int device) {
   for (int variant = 0; variant < variants; ++variant) {
     Request request;
     request.faultyCall = kind;
-    request.allowsNaN = variant == Subject::count + 2;
+    request.allowsNaN = variant == Subject::count + 2 || variant == Subject::count + 7;
     Outcome sound;
     {
       Subject subject = makeVariant(variant, device);

@@ -36,8 +36,22 @@ bool changeProperties(Dice& dice, Subject& subject, Subject& unused, int usualOn
   return allowsNaN;
 }
 
+/// With four random inputs, nearly every case would end at the first check. So each is most often sound.
+void changePhysicalInputs(Dice& dice, Subject& subject) {
+  const std::array shapes{subject.wantedShape.value_or(Shape::Image), Shape::Polygons,
+                          dice.among({Shape::Image, Shape::Unstructured, Shape::Polygons}), Shape::Polygons};
+  subject.connect(0, goodInput(shapes[0], {4, 4, 4}, 2));
+  subject.connect(1, goodInput(Shape::Polygons, {2, 2, 3}));
+  for (int port = 0; port < int(shapes.size()); ++port) {
+    if (!dice.oneIn(3)) continue;
+    subject.connect(port, port > 0 && dice.oneIn(3) ? Input() : randomInput(dice, shapes[port]));
+    say(concat(" input ", port, ": ", subject.inputs[port].description, ";"));
+  }
+}
+
 void changeInputs(Dice& dice, Subject& subject) {
-  for (int port = 0; port < int(subject.inputs.size()); ++port) {
+  if (subject.hasPhysics) return changePhysicalInputs(dice, subject);
+  for (int port = 0; port < std::min(windPort, int(subject.inputs.size())); ++port) {
     if (port == 1 && dice.oneIn(2)) continue;
     subject.connect(
         port, randomInput(dice, port == 0 ? subject.wantedShape.value_or(Shape::Image) : Shape::Polygons));
@@ -80,7 +94,7 @@ void expectSameAsFirstUpdate(Subject& unused, Request request, const Outcome& ou
 void runCase(Dice& dice, Subject& subject, Subject unused, Tally& tally) {
   changeInputs(dice, subject);
   for (int port = 0; port < int(subject.inputs.size()); ++port) unused.connect(port, subject.inputs[port]);
-  bool allowsNaN = changeProperties(dice, subject, unused, 3);
+  bool allowsNaN = changeProperties(dice, subject, unused, subject.hasPhysics ? 5 : 3);
   if (subject.algorithm->IsA("vtkKinemaFTLE") != 0) {
     for (const Input& input : subject.inputs) allowsNaN |= input.hasWildValues;
   }

@@ -294,6 +294,46 @@ void describe(Properties& all, vtkKinemaParticleAdvection* filter) {
   NUMBER(InjectionInterval, 0, 0.1);
 }
 
+/// For a vector, of which one component is given.
+#define VECTOR(Name, others, ...) \
+  all.push_back(number(#Name, [=](double v) { filter->Set##Name(others, others, v); }, {__VA_ARGS__}))
+
+void addPhysics(Properties& all, vtkKinemaParticleAdvection* filter) {
+  using Filter = vtkKinemaParticleAdvection;
+  INTEGER(WallBehavior, 1, 0, 2);
+  NUMBER(Restitution, 0.5, 0, 1);
+  NUMBER(Diameter, 3e-4, 0, 0, 1e-7, 0.01);
+  NUMBER(ParticleDensity, 1000, 1, 0);
+  NUMBER(FluidDensity, 1.2, 0, 1000);
+  NUMBER(FluidViscosity, 1.8e-5, 1e-3);
+  VECTOR(Gravity, 0, -9.81, 0, 300);
+  VECTOR(DriftVelocity, 0, 0.1, 0, -20);
+  VECTOR(Anisotropy, 1, 2, 1, 0);
+  NUMBER(Diffusivity, 0.1, 0, 0, 5);
+  NUMBER(Windage, 0.5, 0, 0.03);
+  NUMBER(InjectionDuration, 0, 0.15);
+  NUMBER(MaximumAge, 0.4, 0, 0.01);
+  NUMBER(HalfLife, 1, 0, 1e-3);
+  NAME(IntegratedArray, "Dye", "None", "CellDye", "Velocity");
+  all.push_back(selection("DiffusivityArray", filter, Filter::DIFFUSIVITY_ARRAY, {"Dye", "None", "CellDye"}));
+  const Names seldom{"None", "None", "Mass", "Dye"};
+  all.push_back(selection("DiameterArray", filter, Filter::DIAMETER_ARRAY, seldom));
+  all.push_back(selection("ParticleDensityArray", filter, Filter::PARTICLE_DENSITY_ARRAY, seldom));
+  all.push_back(selection("ReleaseTimeArray", filter, Filter::RELEASE_TIME_ARRAY, seldom));
+  all.push_back(selection("WeightArray", filter, Filter::WEIGHT_ARRAY, seldom));
+  all.push_back(
+      selection("InitialVelocityArray", filter, Filter::INITIAL_VELOCITY_ARRAY, {"None", "Velocity"}));
+  all.push_back(
+      selection("WindVelocity", filter, Filter::WIND_VELOCITY, {"Velocity", "None", "CellVelocity"}));
+  all.push_back(arrayName(
+      "WindVelocityXY",
+      [=](const char* name) {
+        filter->SetInputArrayToProcess(Filter::WIND_VELOCITY_X, 0, 0, 0, name);
+        filter->SetInputArrayToProcess(Filter::WIND_VELOCITY_Y, 0, 0, 0, name);
+      },
+      seldom));
+}
+
 void describe(Properties& all, vtkKinemaStreamlines* filter) {
   addSeeded(all, filter);
   INTEGER(Direction, 0, 1, 2);
@@ -373,6 +413,13 @@ void becomePosed(Subject& subject, const char* field, const char* goodConditions
   subject.makesFields = true;
 }
 
+/// Apart from the plain subject, for the same reason.
+void becomePhysical(Subject& subject, Shape wantedShape) {
+  become<vtkKinemaParticleAdvection>(subject, wantedShape);
+  addPhysics(subject.properties, vtkKinemaParticleAdvection::SafeDownCast(subject.algorithm));
+  subject.hasPhysics = true;
+}
+
 }  // namespace
 
 Subject::Subject(int index, int device) {
@@ -403,6 +450,12 @@ Subject::Subject(int index, int device) {
       break;
     case surfaceStreamlines:
       become<vtkKinemaStreamlines>(*this, Shape::Polygons);
+      break;
+    case physicalParticles:
+      becomePhysical(*this, Shape::Image);
+      break;
+    case physicalMeshParticles:
+      becomePhysical(*this, Shape::Structured);
       break;
     case posedDiffusion:
       becomePosed<vtkKinemaDiffusion>(*this, "Dye", "flux(Dye) = 2*(t - Dye) on boundary\nDye = 1 in x < 1");
@@ -454,7 +507,13 @@ Subject::Subject(int index, int device) {
 
 void Subject::makeGood() {
   for (const Property& each : properties) each.setGood();
-  if (wantedShape) connect(0, goodInput(*wantedShape, {4, 4, 4}, 2));
+  // A mesh of random points is tangled, and a random walk in it is slow.
+  const int side = hasPhysics && wantedShape == Shape::Structured ? 2 : 4;
+  if (wantedShape) connect(0, goodInput(*wantedShape, {side, side, 4}, 2));
+  if (hasPhysics) {
+    connect(windPort, goodInput(Shape::Image, {5, 5, 5}, 3));
+    connect(surfacesPort, goodInput(Shape::Polygons, {3, 3, 3}));
+  }
   if (inputs.size() > 1) connect(1, {});
   if (algorithm->IsA("vtkKinemaParticleConcentration") != 0)
     connect(1, goodInput(Shape::Polygons, {3, 3, 3}));

@@ -19,6 +19,9 @@ struct Property {
   bool isReal = false;
 };
 
+constexpr int windPort = 2;
+constexpr int surfacesPort = 3;
+
 struct Subject {
   enum Index {
     diffusion,
@@ -34,6 +37,8 @@ struct Subject {
     meshParticles,
     meshFtle,
     surfaceStreamlines,
+    physicalParticles,
+    physicalMeshParticles,
     posedDiffusion,
     posedAdvection,
     posedReaction,
@@ -59,6 +64,8 @@ struct Subject {
   std::vector<Input> inputs;
   /// Whether it may make a new field, which is NaN where vtkValidPointMask is 0.
   bool makesFields = false;
+  /// Whether it has a wind and surfaces, and the properties of sizes, walls and releases.
+  bool hasPhysics = false;
 };
 
 }  // namespace kinema
