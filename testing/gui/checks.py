@@ -19,9 +19,9 @@ FOLDER = Path(os.environ["KINEMA_TEST_OUTPUT"])
 
 def check(method):
     @functools.wraps(method)
-    def reported(*arguments):
+    def reported(*arguments, **keywords):
         try:
-            method(*arguments)
+            method(*arguments, **keywords)
         except Exception:
             say(traceback.format_exc())
         else:
@@ -112,6 +112,19 @@ class Run:
         widgets = [hidden.GetProxy(n) for n in range(hidden.GetNumberOfProxies())]
         shown = [widget.GetXMLName() for widget in widgets if widget.GetProperty("Visibility").GetElement(0)]
         assert len(shown) == len(names) and all(map(str.endswith, shown, names)), shown
+
+    @check
+    def offers(self, **arrays):
+        """What each of these properties lists besides None."""
+        for name, expected in arrays.items():
+            domain = self.source.SMProxy.GetProperty(name).FindDomain("vtkSMArrayListDomain")
+            listed = sorted(map(domain.GetString, range(domain.GetNumberOfStrings())))
+            assert listed == sorted(["None", *expected]), (name, listed)
+
+    @check
+    def has_crossings(self, expected):
+        count = self.source.GetClientSideObject().GetOutputDataObject(2).GetNumberOfPoints()
+        assert (count > 0) == expected, count
 
     @check
     def unchanged(self):

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 HERE = Path(__file__).resolve().parent
 PROVOKED = re.compile(
-    "vtkKinema.*([Aa]borted|'typo'|Make both faces Periodic|names no field)"
+    "vtkKinema.*([Aa]borted|'typo'|Make both faces Periodic|names no field|Windage is 0)"
     # ParaView's own, when an error empties an image that is shown as a slice.
     "|Mapper has no vtkImageData input"
 )
