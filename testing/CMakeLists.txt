@@ -16,7 +16,7 @@ set(KINEMA_SUBJECTS
   "transport=transport|advection|diffusion|streaming|mpi.grids|conditions"
   "reaction=reaction|mpi.grids|fisher|fitzhugh|gray_scott|klausmeier|rietkerk|ten_species|conditions"
   "mesh=mesh"
-  "particles=particles|ftle|back_ends|streaklines|streamlines|mesh|vessel"
+  "particles=particles|ftle|back_ends|streaklines|streamlines|mesh|vessel|inertia|walls|wind|releases|crossings|drift|pipe_bend|oil_spill"
   "concentration=concentration"
   "gravity=nbody|bodies|galaxies|tree_collision"
   "culling=cull"

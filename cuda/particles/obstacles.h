@@ -8,6 +8,11 @@ namespace kinema {
 /// What the user has said of a patch or a side.
 enum class FaceChoice : std::uint8_t { ByFlow, Wall, Opening };
 
+/// The thin layer beside a no-slip wall, as a share of the first cell's height. On a mesh, linear
+/// interpolation lets a path run into such a wall and stall there for ever, which no real flow does. So there
+/// a particle's approach fades out between this height and half of it.
+inline constexpr double wallClearance = 0.02;
+
 /// Where a move ended, walls and all.
 template <class Real>
 struct Arrival {
@@ -37,6 +42,9 @@ struct Hit {
   Real beyond;        ///< a layer's factor
   bool isNamed;       ///< whether the user has said what a wall or an opening is
 };
+
+/// One over a factor on the diffusivity that stands for 0.
+inline constexpr double insulating = 1e30;
 
 /// A factor on the diffusivity, which is constant in each of a flow's cells.
 template <class Real>

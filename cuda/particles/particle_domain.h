@@ -51,7 +51,7 @@ struct WorldScales {
 /// An array of the input, on the device: one plane for each component.
 struct SampledArray {
   std::vector<Buffer> planes;
-  bool onCells = false;  ///< matters only on a mesh
+  bool onCells = false;  ///< where it was stored; a grid's planes are at its samples all the same
 };
 
 /// A flow on a grid or on a mesh, as ParticleSolver and its outputs see it. It works in one precision, and

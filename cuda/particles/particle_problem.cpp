@@ -12,7 +12,8 @@ MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSe
   double particle = usesDouble ? sizeof(Particle<double>) : sizeof(Particle<float>);
   const PhysicsProblem& physics = problem.physics;
   for (const std::size_t bytes : physics.carriedBytes(std::size_t(value))) particle += double(bytes);
-  double tables = double(physics.releaseTimes.size() * sizeof(double));
+  double tables =
+      double(physics.releaseTimes.size() * sizeof(double)) + 3 * value * double(physics.drifts.size());
   if (const auto& inertia = physics.inertia)
     tables += value * double(inertia->diameter.each.size() + inertia->density.each.size() +
                              3 * inertia->velocities.size());

@@ -105,7 +105,8 @@ SampledArray GridInput::upload(Context& context, bool usesDouble, const NamedArr
   const FoundArray found = array.findIn(series_->atStep(step));
   const SampleReader::Prepare toNan = array.prepare(layout_.fillValues);
   return {usesDouble ? uploadSamples<double>(context, series_->shape(), layout_, found, toNan)
-                     : uploadSamples<float>(context, series_->shape(), layout_, found, toNan)};
+                     : uploadSamples<float>(context, series_->shape(), layout_, found, toNan),
+          found.onCells};
 }
 
 }  // namespace kinema

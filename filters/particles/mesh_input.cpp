@@ -21,6 +21,21 @@ MeshInput::MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& block
   });
 }
 
+int MeshInput::axisOfOneLayer() const {
+  const CellSurvey& survey = series_->mesh()->survey();
+  if (survey.dimension < 3 || isInDegrees_) return -1;
+  const CellList& cells = series_->mesh()->cells();
+  const Vec3d* points = cells.points.as<Vec3d>();
+  std::vector<int> thin;
+  for (int a = 0; a < 3; ++a) {
+    const auto isWithin = [&](const Vec3d& point) {
+      return std::abs(point[a] - survey.bounds.middle()[a]) < 0.499 * survey.bounds.extent()[a];
+    };
+    if (!series_->ranks().any(std::any_of(points, points + cells.pointCount, isWithin))) thin.push_back(a);
+  }
+  return thin.size() == 1 ? thin.front() : -1;
+}
+
 bool MeshInput::needsDouble(bool seedsAreImplicit) const {
   const CellSurvey& survey = series_->mesh()->survey();
   const double reach = std::max(largestMagnitude(bounds_.low), largestMagnitude(bounds_.high));

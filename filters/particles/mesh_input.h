@@ -12,6 +12,9 @@ public:
 
   MeshSeries& series() const override { return *series_; }
 
+  /// Collective. The world axis along which, and along no other, the mesh is one cell thick; else -1.
+  int axisOfOneLayer() const;
+
   bool mayLeak(int patch) const override;
   bool needsDouble(bool seedsAreImplicit) const override;
   SeedStar star() const override;

@@ -56,6 +56,10 @@ int vtkKinemaParticleFilter::FillInputPortInformation(int port, vtkInformation* 
 }
 
 void vtkKinemaParticleFilter::PassOptionalRequests() {
+  // If the rest fails, no input is left with another's extent.
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port) {
+    if (this->GetNumberOfInputConnections(port) > 0) this->Input(port).askForWholeExtent();
+  }
   for (int port = 1; port < this->GetNumberOfInputPorts(); ++port) {
     if (this->GetNumberOfInputConnections(port) == 0) continue;
     this->Input(port).readInformation();

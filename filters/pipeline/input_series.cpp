@@ -87,6 +87,11 @@ void InputSeries::request(double time) {
   } else {
     input->Set(Pipeline::UPDATE_TIME_STEP(), snapped(time));
   }
+  askForWholeExtent();
+}
+
+void InputSeries::askForWholeExtent() {
+  vtkInformation* input = information();
   if (input->Has(Pipeline::WHOLE_EXTENT()) != 0) {
     input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
   }

@@ -52,6 +52,8 @@ public:
   /// Notes the time that downstream has asked for, and asks the pipeline's own pass for as little as it can:
   /// the input at `needed`, or else whatever upstream already holds.
   void passRequest(std::optional<double> needed = std::nullopt);
+  /// The part of passRequest that takes no memory.
+  void askForWholeExtent();
   /// Outside a pipeline pass, notes the time that upstream was last asked for.
   void noteRequest();
   const std::optional<double>& askedTime() const { return askedTime_; }

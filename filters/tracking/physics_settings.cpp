@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "filters/arrays/settings.h"
+#include "filters/particles/mesh_input.h"
 #include "filters/tracking/seed_arrays.h"
+#include "particles/physics/drag.h"
 
 namespace kinema {
 namespace {
@@ -100,6 +102,39 @@ void poseDrift(const Vec3d& drift, const GridOptions& units, ParticleRequest& re
   reviewDirection("DriftVelocity", drift, request);
 }
 
+void settleOnGlobe(ParticleRequest& request) {
+  constexpr int iterations = 40;
+  constexpr double longestLag = 1e-2;  // of the run
+  PhysicsProblem& physics = request.physics;
+  const bool isMesh = dynamic_cast<MeshInput*>(request.flow.get()) != nullptr;
+  if (!physics.inertia || !isMesh || !request.flow->isInDegrees() || !request.flow->spans(2)) return;
+  const InertiaProblem inertia = *std::exchange(physics.inertia, std::nullopt);
+  const char* where =
+      "In a mesh with depth, in longitude and latitude, spheres move at their terminal velocity. ";
+  if (!inertia.velocities.empty()) throw Error("", where, "Set InitialVelocityArray to None.");
+  std::vector<Vec3d> drifts;
+  for (std::size_t seed = 0; seed < inertia.tableLength(); ++seed) {
+    const double size = inertia.diameter.of(seed);
+    const Vec3d stokes =
+        (inertia.density.of(seed) - inertia.fluidDensity) * size * size / inertia.perMass * inertia.gravity;
+    double factor = 1;
+    for (int n = 0; n < iterations; ++n)
+      factor = std::sqrt(factor *
+                         DragFactor<double>::at(inertia.reynolds * size * lengthOf(stokes) / factor).value);
+    if (const double lag = inertia.relaxationTime(seed) / factor;
+        lag > longestLag * request.method.duration && request.method.duration > 0)
+      throw Error(
+          "", where, "These take a time of ", lag,
+          " to reach it, which is over 1% of Duration. Lengthen it, or apply Resample To Image first.");
+    drifts.push_back(physics.drift + 1 / factor * stokes);
+  }
+  if (drifts.size() > 1) {
+    physics.drifts = std::move(drifts);
+  } else {
+    physics.drift = drifts.front();
+  }
+}
+
 void poseReleases(const ReleaseSettings& settings, double startTime, ParticleRequest& request,
                   ParticleWeights& weights) {
   checkNotNegative("InjectionInterval", settings.injectionInterval);
@@ -113,13 +148,15 @@ void poseReleases(const ReleaseSettings& settings, double startTime, ParticleReq
          "InjectionDuration has no effect, since the seeds are released once. Set InjectionInterval.");
   if (settings.maximumAge > 0) request.physics.maximumAge = settings.maximumAge;
 
-  // A decaying Weight takes the place of the seeds' own, so it starts from that.
-  const bool startsFromOwn = !settings.weights.isSet() && settings.halfLife > 0 && request.seeds &&
-                             request.seeds->arrays->HasArray("Weight") != 0;
+  // The seeds' own Weight is passed on as it is, unless it has to decay or to go with the crossings.
+  const bool hasOwn = request.seeds && request.seeds->arrays->HasArray("Weight") != 0;
+  const bool startsFromOwn =
+      hasOwn && !settings.weights.isSet() && (settings.halfLife > 0 || !request.physics.facets.empty());
   weights = {
       seedNumbers(request, startsFromOwn ? ArraySelection{"Weight"} : settings.weights, "WeightArray", true),
       settings.halfLife};
-  if (std::all_of(weights.ofSeeds.begin(), weights.ofSeeds.end(), [](double weight) { return weight == 1; }))
+  if (!hasOwn &&
+      std::all_of(weights.ofSeeds.begin(), weights.ofSeeds.end(), [](double weight) { return weight == 1; }))
     weights.ofSeeds.clear();
 
   std::vector<double> times = seedNumbers(request, settings.times, "ReleaseTimeArray", true);

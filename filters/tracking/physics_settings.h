@@ -29,6 +29,10 @@ struct ReleaseSettings {
 // effect.
 void poseInertia(const InertiaSettings& settings, const GridOptions& units, ParticleRequest& request);
 void poseDrift(const Vec3d& drift, const GridOptions& units, ParticleRequest& request);
+/// Follows those two. A mesh with depth on the globe is not to scale, so a velocity cannot be carried through
+/// it. Its cells are vast beside a sphere's lag, so there each sphere becomes a tracer that drifts at its
+/// terminal velocity.
+void settleOnGlobe(ParticleRequest& request);
 void poseReleases(const ReleaseSettings& settings, double startTime, ParticleRequest& request,
                   ParticleWeights& weights);
 

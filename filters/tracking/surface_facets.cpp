@@ -6,6 +6,8 @@
 
 #include "core/rank_lists.h"
 #include "filters/arrays/composite.h"
+#include "filters/arrays/points.h"
+#include "vtkDataArray.h"
 #include "vtkDataSet.h"
 #include "vtkGenericCell.h"
 #include "vtkIdList.h"
@@ -37,7 +39,11 @@ void addFacets(vtkDataSet* data, int surface, const Vec3d& upright, std::vector<
   const vtkNew<vtkIdList> ids;
   const vtkNew<vtkPoints> points;
   points->SetDataTypeToDouble();
+  const vtkIdType pointCount = coordinatesOf(data)->GetNumberOfTuples();
   for (vtkIdType n = 0; n < data->GetNumberOfCells(); ++n) {
+    data->GetCellPoints(n, ids);
+    if (std::any_of(ids->begin(), ids->end(), [&](vtkIdType id) { return id < 0 || id >= pointCount; }))
+      throw Error("Cell ", n, " has a point that does not exist. Check that the file is complete.");
     data->GetCell(n, cell);
     const int dimension = cell->GetCellDimension();
     if (dimension == 3) throw Error("It has cells with volume. Apply Extract Surface or Slice to it first.");

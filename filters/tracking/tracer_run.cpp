@@ -9,6 +9,7 @@
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/points.h"
+#include "filters/particles/grid_input.h"
 #include "filters/tracking/crossing_points.h"
 #include "filters/tracking/particle_trails.h"
 #include "filters/tracking/wind_input.h"
@@ -27,11 +28,13 @@ NamedArray integrandNamed(const std::string& name) {
   return {{name}, "IntegratedArrays"};
 }
 
-/// So that a mean of it is the diffusivity's harmonic mean, in which 0 still insulates.
-void toResistivity(double* values, int count) {
-  for (int n = 0; n < count; ++n)
-    values[n] = values[n] >= 0 && std::isfinite(values[n]) ? 1 / std::max(values[n], 1 / insulating)
-                                                           : notANumber<double>;
+/// See PhysicsProblem::layers.
+template <bool Inverts>
+void toLayers(double* values, int count) {
+  for (int n = 0; n < count; ++n) {
+    const double factor = values[n] >= 0 && std::isfinite(values[n]) ? values[n] : notANumber<double>;
+    values[n] = Inverts ? 1 / std::max(factor, 1 / insulating) : factor;
+  }
 }
 
 /// `components` are those that each array has at the start.
@@ -155,7 +158,7 @@ private:
   void reportPhysics(const ParticleSnapshot& now, const ParticleMotion& motion, Frame& frame) const {
     if (now.physics == nullptr) return;
     Ranks& ranks = context_.ranks();
-    if (request_.method.diffusivity > 0 && request_.physics.walls == WallBehavior::Stop) {
+    if (request_.method.diffusivity > 0) {
       const auto* statuses = motion.statuses.as<ParticleStatus>();
       const auto isAbsent = [](ParticleStatus status) {
         return status == ParticleStatus::SeededOutside || status == ParticleStatus::Unreleased;
@@ -166,7 +169,16 @@ private:
         frame.warnings.emplace_back(
             "Over half of the particles have stopped where their random walk met a wall. If walls do not "
             "absorb "
-            "them, set WallBehavior to Reflect.");
+            "them, set WallBehavior to Reflect. If they do, and are sides of a grid, add them to Walls to "
+            "get Status 2 there.");
+      }
+      if (request_.physics.walls != WallBehavior::Stop &&
+          ranks.sum(20 * double(now.record.leaked) - released) > 0) {
+        frame.warnings.emplace_back(
+            "Over 5% of the particles have walked out where a little flow crosses the boundary, so that it "
+            "counts as an "
+            "opening. Add the patches or sides (XMin to ZMax) that are closed to Walls, and the rest to "
+            "Openings.");
       }
     }
     if (now.record.lacksAddedMass) {
@@ -227,17 +239,18 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   std::vector<int> integralComponents;
   for (const std::string& name : tracking.integratedArrays)
     integralComponents.push_back(request.flow->componentsOf(integrands.emplace_back(integrandNamed(name))));
-  std::vector<NamedArray> resistivity;
+  const bool isGrid = dynamic_cast<GridInput*>(request.flow.get()) != nullptr;
+  std::vector<NamedArray> layers;
   if (tracking.diffusivity.isSet())
-    request.flow->componentsOf(
-        resistivity.emplace_back(NamedArray{tracking.diffusivity, "DiffusivityArray", 1, toResistivity}));
+    request.flow->componentsOf(layers.emplace_back(
+        NamedArray{tracking.diffusivity, "DiffusivityArray", 1, isGrid ? toLayers<true> : toLayers<false>}));
   PhysicsProblem& physics = request.physics;
   physics.integrands.components = std::accumulate(integralComponents.begin(), integralComponents.end(), 0);
   physics.diffusivityName = tracking.diffusivity.name;
-  if (!integrands.empty() || !resistivity.empty()) physics.arrayClock = request.flow->series().inputClock();
+  if (!integrands.empty() || !layers.empty()) physics.arrayClock = request.flow->series().inputClock();
   const double ends = physics.arrayClock.isSteady() ? 1 : 2;
   const double arrays = ends * physics.integrands.components * request.flow->samples() +
-                        (resistivity.empty() ? 0 : request.flow->samples() + ends * request.flow->layers());
+                        (layers.empty() ? 0 : request.flow->samples() + ends * request.flow->layers());
   request.method.wantsHardware =
       tracking.asksForHardware && !physics.inertia && !physics.wind && !physics.isWatched();
   const double weights = tracking.weights.areAllOne() ? 0 : 2 * particles * sizeof(double);
@@ -246,8 +259,8 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   const std::size_t spare = request.spareBytes();
   physics.crossingBytes = double(std::min(trailBudget(context, spare), spare));
   physics.integrands = seriesOf(context, *request.flow, request.usesDouble, integrands, integralComponents);
-  physics.resistivity =
-      seriesOf(context, *request.flow, request.usesDouble, resistivity, std::vector(resistivity.size(), 1));
+  physics.layers =
+      seriesOf(context, *request.flow, request.usesDouble, layers, std::vector(layers.size(), 1));
   if (physics.wind) {
     ParticleMethod blowing;
     blowing.crossesPoles = true;

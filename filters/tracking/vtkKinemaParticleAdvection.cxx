@@ -2,6 +2,7 @@
 
 #include "filters/arrays/settings.h"
 #include "filters/particles/grid_input.h"
+#include "filters/particles/mesh_input.h"
 #include "filters/pipeline/pipeline_walk.h"
 #include "filters/tracking/physics_settings.h"
 #include "filters/tracking/surface_facets.h"
@@ -99,7 +100,11 @@ void vtkKinemaParticleAdvection::PoseDispersion(kinema::ParticleRequest& request
   if (this->Diffusivity == 0) return;
   tracking.diffusivity = array;
   const kinema::GridShape* shape = shapeOf(request);
-  if (shape == nullptr) return;
+  if (const auto* mesh = dynamic_cast<const kinema::MeshInput*>(request.flow.get()); mesh != nullptr) {
+    // Solvers save a flat problem as one layer of cells, whose front and back are no walls.
+    if (const int axis = mesh->axisOfOneLayer(); axis >= 0) request.method.anisotropy[axis] = 0;
+    return;
+  }
   shape->requireRightAngles("the random walk");
   for (const kinema::GridShape::IndexAxis& axis : shape->axes) {
     if (axis.points > 1)
@@ -150,7 +155,7 @@ void vtkKinemaParticleAdvection::PoseWind(const kinema::RunSettings& settings,
                                         [&](const auto&) -> kinema::InputSeries& { return input; });
                                   });
   request.physics.wind = {nullptr, request.wind->series().mediumClock(), this->Windage,
-                          request.wind->middleLongitude()};
+                          request.wind->middleLongitude(), kinema::aboutWind};
   if (!hasSource) return;
   const std::vector<std::string> warnings =
       kinema::reviewCoverage(*request.wind, input.times(), *request.flow, settings, beyondData);
@@ -185,13 +190,14 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
        this->GetSelection(PARTICLE_DENSITY_ARRAY), this->GetSelection(INITIAL_VELOCITY_ARRAY)},
       units, request);
   kinema::poseDrift(checkedVector("DriftVelocity", this->DriftVelocity), units, request);
+  kinema::settleOnGlobe(request);
+  this->PoseSurfaces(settings.startTime, request);
   kinema::poseReleases({this->InjectionInterval, this->InjectionDuration, this->MaximumAge, this->HalfLife,
                         this->GetSelection(RELEASE_TIME_ARRAY), this->GetSelection(WEIGHT_ARRAY)},
                        settings.startTime, request, tracking.weights);
   this->PoseDispersion(request, tracking);
   this->PoseWind(settings, request, tracking);
   this->PoseWalls(request);
-  this->PoseSurfaces(settings.startTime, request);
   if (request.physics.slips() || this->Diffusivity > 0) request.flow->series().allowStillness();
   request.method.crossesPoles = true;
   tracking.asksForHardware =

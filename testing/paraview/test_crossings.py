@@ -100,6 +100,10 @@ class Crossings(harness.Case):
         for kind in ("image", "tetrahedra"):
             flow = box(kind, 4, (0, -1, -1), (1, 1, 1), meshes.uniform(1, 0, 0))
             ends = {"PeriodicEndsRepeat": 1, **grids.faces("Periodic", "X")}
+            for step in (0, 0.25, 5):
+                for x in (0, 0.5, 1):
+                    run = released(flow, [(0.25, 0.1, 0.2)], Surfaces=producer(wall_at(x)), Duration=5, TimeStep=step, **ends)
+                    self.assert_close(crossings(run)["Time"], np.arange(5) + (x - 0.25) % 1, 1e-4)
             found = crossings(released(flow, [(0.3, 0.1, 0.2)], Surfaces=walls, Duration=3, **ends))
             self.assert_close(found["Time"], np.add.outer(np.arange(3), [0.7, 0.75]).ravel(), 1e-4)
         speed = TURN * 6371000

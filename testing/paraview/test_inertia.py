@@ -110,6 +110,16 @@ class MovingAir(harness.Case):
                 self.assertEqual((heavy["Status"][0], light["Status"][0]), (2, 0))
                 self.verify("Impact at a stagnation point: the time of it", heavy["Age"], np.pi / 2, 2e-3)
 
+    def test_a_sphere_that_touches_a_no_slip_wall_stops(self):
+        def toward_wall(p):
+            return np.column_stack([-p[:, 0] ** 2, 0 * p[:, 0], 0 * p[:, 0]])
+
+        for kind in FLAT_KINDS:
+            flow = box(kind, (10, 4, 0), (0, -1, 0), (1, 1, 0), toward_wall)
+            spheres = cloud(flow, [(0.5, 0.1, 0)] * 2, {"DiameterArray": [0.02, 1e-9]}, Duration=80, **stokes(1e-5))
+            self.assert_same(spheres["Status"], [2, 0])
+            self.assert_close(spheres.points[0], [0, 0.1, 0], 1e-3)
+
     def test_random_spheres_in_random_flows_agree_with_scipy(self):
         random = np.random.default_rng(19)
         for trial in range(8):
@@ -180,6 +190,14 @@ class Rebounds(harness.Case):
                 for walls in ({"WallBehavior": "Slide"}, {"WallBehavior": "Reflect", "Restitution": 0.5}):
                     rolling = self.drop(kind, 5, **walls)
                     self.assert_close([*rolling.points[0], *rolling["Velocity"][0]], [5.5, 0.4, 0, 1, 0, 0], 1e-3)
+
+    def test_a_sphere_on_a_floor_has_the_drag_of_its_sliding_alone(self):
+        end, _ = reference(meshes.uniform(0, 0, 0), [0, 0, 0], [2, 0, 0], 1e-3, 5)
+        for kind in KINDS:
+            room = box(kind, 3, (0, 0, 0), (9, 1, 2))
+            throw = {"InitialVelocityArray": [(2, 0, 0)]}
+            slid = cloud(room, [(0, 0.4, 0)], throw, Diameter=1e-3, Gravity=[0, 0, -G], Duration=5, WallBehavior="Slide")
+            self.assert_close(slid.points[0] / end[0], [1, 0.4 / end[0], 0], 1e-3)
 
     def test_a_ball_keeps_its_speed_between_walls(self):
         for kind in KINDS:

@@ -60,6 +60,11 @@ class Releases(harness.Case):
         decaying = harness.make("AdvectParticles", duct(), SeedSource=seeds, Duration=4, HalfLife=2)
         self.assert_close(Cloud(result(decaying))["Weight"], 2, 1e-5)
 
+    def test_weight_array_wins_over_the_seeds_own_weight(self):
+        seeds = harness.producer(harness.point_set([(0, 0, 0)], Weight=np.array([8.0]), one=np.array([1.0])))
+        weighed = harness.make("AdvectParticles", duct(), SeedSource=seeds, WeightArray=["POINTS", "one"])
+        self.assert_same(Cloud(result(weighed))["Weight"], 1)
+
     def test_bad_settings_are_named(self):
         for name in ("InjectionDuration", "MaximumAge", "HalfLife", "Windage"):
             for value in (-1, np.nan):

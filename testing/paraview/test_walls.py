@@ -95,6 +95,14 @@ class ClosedBox(harness.Case):
             self.assert_same(gone["Status"], 1)
             self.assert_close(gone.points[:, 0], 1, 1e-5)
 
+    def test_a_walk_that_leaks_through_a_noisy_wall_warns(self):
+        room = box("image", 4, (0, 0, 0), (1, 1, 1), lambda p: (p - 0.5) * [0, 0, 0.01] + [0, 1, 0] * np.sin(np.pi * p[:, 1:2]))
+        leaking = released(room, scattered(500, 0, 1), Diffusivity=0.1, WallBehavior="Reflect")
+        result(leaking)
+        self.assert_warned("walked out", "Walls")
+        leaking.Walls = ["ZMin", "ZMax"]
+        self.assert_same(Cloud(result(leaking))["Status"], 0)
+
     def test_a_walk_does_not_leave_by_its_inlet(self):
         # The mean residence time is the length over the speed, less D/u² for the outlet that absorbs.
         for kind in FLAT_KINDS:
@@ -133,6 +141,20 @@ class Spreading(harness.Case):
                 walk = {"Diffusivity": 1, "DiffusivityArray": ["CELLS" if on_cells else "POINTS", "K"]}
                 x = cloud(room, [(0.1, 0.5, 0)] * 500, WallBehavior="Reflect", **walk).points[:, 0]
                 self.assertTrue(0.25 < x.max() < 0.55, (kind, on_cells, x.max()))
+
+    def test_zero_on_a_wall_gives_rouses_profile(self):
+        # The concentration goes as ((1 - y)/y)^P, whose mean height is (1 - P)/2.
+        for kind in FLAT_KINDS:
+            channel = box(kind, (2, 20, 0), (0, 0, 0), (0.1, 1, 0), K=lambda p: p[:, 1] * (1 - p[:, 1]))
+            walk = {"Diffusivity": 1, "DiffusivityArray": ["POINTS", "K"], "Anisotropy": [0, 1, 0], "WallBehavior": "Reflect"}
+            mixed = cloud(channel, scattered(4000, 0, [0.1, 1, 0]), DriftVelocity=[0, -0.25, 0], Duration=2, TimeStep=0.01, **walk)
+            self.verify("Settling against a parabolic diffusivity: the mean height", mixed.points[:, 1].mean(), 0.375, 0.02)
+
+    def test_one_layer_of_cells_is_flat(self):
+        layer = box("hexahedra", (4, 4, 1), (-9, -9, 0), (9, 9, 0.01))
+        spread = cloud(layer, [(0, 0, 0.004)] * 100, Diffusivity=1)
+        self.assert_same(spread["Status"], 0)
+        self.assert_close(spread.points[:, 2], 0.004, 1e-6)
 
     def test_a_bad_diffusivity_is_named(self):
         for kind in ("image", "tetrahedra"):

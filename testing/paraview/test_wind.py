@@ -137,6 +137,30 @@ class Drift(harness.Case):
             self.assert_close(sunk.points[0, :2], [1.5540, 60], 2e-3)
             self.assert_close(sunk.points[0, 2], -53.2, 0.1)
 
+    def test_ash_falls_through_a_mesh_on_the_globe_and_lies_where_it_lands(self):
+        lon, lat, z = grids.mesh(np.arange(0.0, 11), np.arange(55.0, 66), [0, 5e3, 1e4])
+        sky = grids.structured(lon + 0.01 * (lat - 60), lat, z, U=grids.vectors(lon, 10, 0, 0))
+        arrays = {"DiameterArray": [1e-5, 5e-4]}
+        ash = cloud(sky, [(2, 60, 9e3)] * 2, arrays, Gravity=[0, 0, -9.81], Duration=3000, **DEGREES)
+        self.assert_close(ash.points[:, 0], 2 + np.degrees(3e4 / (EARTH / 2)), 2e-3)
+        self.assert_close(ash["Velocity"], [(10, 0, -3.0178e-3), (10, 0, -2.0339)], 1e-2)
+        calm = grids.structured(lon + 0.01 * (lat - 60), lat, z, U=grids.vectors(lon, 0, 0, 0))
+        lying = cloud(calm, [(4.3, 60.1, 100)], DriftVelocity=[0, 0, -1], Duration=1e5, WallBehavior="Slide", **DEGREES)
+        self.assert_close(lying.points[0, :2], [4.3, 60.1], 1e-3)
+
+    def test_oil_stays_on_the_surface_of_a_mesh_on_the_globe(self):
+        lon, lat, z = grids.mesh(np.arange(0.0, 11), np.arange(55.0, 66), [-1000, -10, 0])
+        ocean = grids.structured(lon + 0.01 * (lat - 60), lat, z, U=grids.vectors(lon, 0.2, 0, 0))
+        wind = grids.rectilinear([-5, 15], [50, 70], [10], wind=np.tile([10.0, 0, 0], (2, 2, 1, 1)))
+        start, east = [(2, 60.3, 0)], np.degrees(2e5 * 0.2 / (EARTH * np.cos(np.radians(60.3))))
+        blown = cloud(ocean, start, WindSource=producer(wind), Windage=0.02, Duration=2e5, **DEGREES)
+        floating = cloud(ocean, start, DriftVelocity=[0, 0, 0.01], WallBehavior="Slide", Duration=2e5, **DEGREES)
+        self.assert_close([blown.points[0, :2], floating.points[0, :2]], [(2 + 2 * east, 60.3), (2 + east, 60.3)], 2e-3)
+        spread = cloud(ocean, start * 2000, Diffusivity=1000, Anisotropy=[1, 1, 0], Duration=2e5, **DEGREES)
+        self.assert_same(spread["Status"], 0)
+        self.assert_close(np.radians(spread.points[:, 1]).std() * EARTH / 2e4, 1, 0.06)
+        self.assertGreater(spread.points[:, 2].min(), -1)
+
 
 class Poles(harness.Case):
     def test_paths_cross_them(self):

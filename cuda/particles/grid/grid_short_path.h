@@ -136,8 +136,10 @@ public:
   using P = Particle<Real>;
   using Vector = Vec3<Real>;
 
-  KINEMA_HOST_DEVICE GridShortPath(const ParticleGrid<Real>& grid, const Texture* textures)
-      : grid_(grid), textures_(textures) {}
+  /// It takes no particle nearer to a side than `clearance`.
+  KINEMA_HOST_DEVICE GridShortPath(const ParticleGrid<Real>& grid, const Texture* textures,
+                                   Real clearance = 0)
+      : grid_(grid), textures_(textures), clearance_(clearance) {}
 
   /// Shifts a particle into the first period, where finding a sample needs no division. Returns the laps,
   /// for `rewind` to add back.
@@ -163,18 +165,11 @@ public:
   template <class Stages>
   KINEMA_HOST_DEVICE bool tryPart(P& p, Stages& stages, Real weight, Real addedWeight) {
     Vector lastStage{};
-    bool isSmooth = true;
-    const auto take = [&](int stage, Real node) {
-      lastStage = stages.moveTo(stage);
-      const Vector velocity =
-          cell_.velocity(grid_, textures_, p.at, p.offset + lastStage, weight + node * addedWeight);
-      isSmooth = both(isSmooth, stages.take(stage, velocity));
-    };
-    take(1, Real(0.5));
+    bool isSmooth = take(p, stages, 1, weight + addedWeight / 2, lastStage);
     Vector move{};
     if (stages.count == 4) {
-      take(2, Real(0.5));
-      take(3, 1);
+      isSmooth = both(isSmooth, take(p, stages, 2, weight + addedWeight / 2, lastStage));
+      isSmooth = both(isSmooth, take(p, stages, 3, weight + addedWeight, lastStage));
       move = stages.moveTo(4);
     } else {
       move = stages.moveTo(2);
@@ -184,8 +179,14 @@ public:
                                    largestMagnitude(move - lastStage) >= Real(0.5))) {
       return false;
     }
-    return isSmooth && tryMove(p, move);
+    P moved = p;
+    isBlocked_ = !tryMove(moved, move);
+    if (isSmooth && !isBlocked_) p = moved;
+    return isSmooth && !isBlocked_;
   }
+
+  /// Whether the latest part would have left the grid, however its stages went.
+  KINEMA_HOST_DEVICE bool isBlocked() const { return isBlocked_; }
 
   /// A random move, if every wall is further from both of its ends than `margin`.
   KINEMA_HOST_DEVICE bool tryShift(P& p, const Vector& move, const Vector& margin) const {
@@ -202,6 +203,12 @@ public:
   }
 
 private:
+  template <class Stages>
+  KINEMA_HOST_DEVICE bool take(const P& p, Stages& stages, int stage, Real weight, Vector& move) {
+    move = stages.moveTo(stage);
+    return stages.take(stage, cell_.velocity(grid_, textures_, p.at, p.offset + move, weight));
+  }
+
   KINEMA_HOST_DEVICE bool tryMove(P& p, const Vector& move) const {
     Particle<Real> moved = p;
     bool isInside = true;
@@ -213,9 +220,10 @@ private:
       moved.at[a] += int(whole);
       moved.offset[a] = p.offset[a] + move[a] - whole;
       if (unsigned(moved.at[a] - 1) < unsigned(larger(axis.size - 2, 0))) continue;
+      const Real clearance = axis.size > 1 ? clearance_ : 0;
       isInside = isInside && axis.contains(moved.at[a]) &&
-                 (moved.at[a] > 0 || moved.offset[a] >= -axis.overhang) &&
-                 (moved.at[a] < axis.size - 1 || moved.offset[a] <= axis.overhang);
+                 (moved.at[a] > 0 || moved.offset[a] >= clearance - axis.overhang) &&
+                 (moved.at[a] < axis.size - 1 || moved.offset[a] <= axis.overhang - clearance);
     }
     if (isInside) p = moved;
     return isInside;
@@ -223,6 +231,8 @@ private:
 
   const ParticleGrid<Real>& grid_;
   const Texture* textures_;
+  const Real clearance_;
+  bool isBlocked_ = false;
   CachedCell<Real, Flat, Unsteady, Hardware> cell_;
 };
 

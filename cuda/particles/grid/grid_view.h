@@ -73,11 +73,6 @@ struct GridView {
     return double(move.x) * basis[0] + double(move.y) * basis[1] + double(move.z) * basis[2];
   }
 
-  /// Its status says whether the point is in the domain.
-  KINEMA_HOST_DEVICE P particleAt(const Vec3d& point) const {
-    return seeds.particleAt(stepper.flow, point, 0);
-  }
-
   KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const P& p, const Vec3<Real>& velocity) const {
     return inWorld(p, seeds.placement.speedUnit * velocity.template as<double>()).template as<Real>();
   }
@@ -96,9 +91,25 @@ struct GridView {
     return sampleAt(p, values, false);
   }
 
-  /// The value in a cell that layerOf can give, or `inSolid` if no particle can be there.
-  KINEMA_HOST_DEVICE Real meanInLayer(std::int64_t cell, const Real* values, bool, Real inSolid) const {
-    return stepper.flow.links != nullptr && stepper.flow.links[cell] == 0 ? inSolid : values[cell];
+  /// The factor on the diffusivity in a cell that layerOf can give, from its inverse at the samples. A value
+  /// on a side, which is often 0, holds only there, so the cell beside it takes in some of the next.
+  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t cell, const Real* inverses, bool wereOnCells) const {
+    const ParticleGrid<Real>& grid = stepper.flow;
+    const auto isSolid = [&](std::int64_t index) { return grid.links != nullptr && grid.links[index] == 0; };
+    const auto at = [&](std::int64_t index) {
+      return inverses[index] >= Real(1e-6 * insulating) ? 0 : 1 / inverses[index];
+    };
+    if (isSolid(cell)) return 0;
+    std::int64_t inner = cell;
+    for (int a = 0; a < 3 && !wereOnCells; ++a) {
+      const ParticleAxis<Real>& axis = grid.axes[a];
+      const auto sample = int(axis.firstHeld + (a < 2 ? cell % grid.stride[a + 1] : cell) / grid.stride[a]);
+      if (!axis.periodic && axis.size > 2)
+        inner += (int(sample == 0) - int(sample == axis.size - 1)) * grid.stride[a];
+    }
+    const Real own = at(cell);
+    if (isSolid(inner) || !(at(inner) > own)) return own;
+    return grid.axes[0].hasCells ? larger(own, at(inner) / 3) : mix(own, at(inner), Real(0.25));
   }
 
   KINEMA_HOST_DEVICE Real cellWidthAt(const P& p) const { return 1 / stepper.flow.inCells(p, {1, 1, 1}); }

@@ -319,7 +319,33 @@ struct ParticleGrid {
 
   /// Whether a move dives at a wall where it would be trapped, as it can on a mesh.
   KINEMA_HOST_DEVICE static bool dives(const Particle<Real>&, const Particle<Real>&) { return false; }
-  KINEMA_HOST_DEVICE static Vec3<Real> towardNoSlipWall(const Particle<Real>&) { return {}; }
+
+  /// 0 unless p is in the thin layer beside a side, where the samples around it are all still.
+  KINEMA_HOST_DEVICE Vec3<Real> towardNoSlipWall(const Particle<Real>& p, Real stillSpeed) const {
+    for (int a = 0; a < 3; ++a) {
+      const ParticleAxis<Real>& axis = axes[a];
+      const bool isHigh = p.at[a] > 0;
+      if (axis.periodic || axis.hasCells || axis.size == 1 || (isHigh && p.at[a] < axis.size - 1) ||
+          std::fabs(p.offset[a]) > Real(wallClearance) * axis.gap[isHigh ? axis.size - 2 : 0])
+        continue;
+      const InterpolationStencil<Real> samples = around(p);
+      bool isStill = true;
+      for (int corner = 0; corner < 8; ++corner) {
+        const Texel<Real> texel = texels[0][samples.index[corner & ~(1 << a)]];
+        isStill = isStill &&
+                  largestMagnitude(Vec3<Real>{texel.along[0], texel.along[1], texel.along[2]}) <= stillSpeed;
+      }
+      Vec3<Real> toward{};
+      toward[a] = isHigh ? 1 : -1;
+      if (isStill) return toward;
+    }
+    return {};
+  }
+
+  /// 0 along an axis that is not periodic.
+  KINEMA_HOST_DEVICE Real periodAlong(int a) const { return axes[a].periodic ? Real(axes[a].length) : 0; }
+  /// A level wall on the globe is level among a grid's axes too.
+  KINEMA_HOST_DEVICE static Vec3<Real> verticalOf(const Particle<Real>&, const Vec3<Real>&) { return {}; }
   /// A velocity that has been carried to p, in p's own directions.
   KINEMA_HOST_DEVICE static Vec3<Real> turned(const Particle<Real>&, const Vec3<Real>& velocity) {
     return velocity;

@@ -46,11 +46,7 @@ struct Seeds {
 
   /// Reads only the grid's geometry, so a rank can create a particle outside its own window.
   KINEMA_HOST_DEVICE Particle<Real> createParticle(const ParticleGrid<Real>& grid, std::uint32_t id) const {
-    return particleAt(grid, point(id % own.all), id);
-  }
-
-  KINEMA_HOST_DEVICE Particle<Real> particleAt(const ParticleGrid<Real>& grid, const Vec3d& start,
-                                               std::uint32_t id) const {
+    const Vec3d start = point(id % own.all);
     Particle<Real> p{{}, id << 2U, {}, 0};
     bool isInside = true;
     KINEMA_UNROLL

@@ -28,10 +28,6 @@ KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoi
   return choice == FaceChoice::ByFlow && face.side >= 0 ? choices[face.side] : choice;
 }
 
-/// Linear interpolation lets a path run into a no-slip wall and stall there for ever, which no real flow
-/// does. So a particle's approach fades out between this share of the first cell's height, and half of it.
-inline constexpr double wallClearance = 0.02;
-
 /// A node's velocity has a fourth number, its freedom: 0 on a no-slip wall and otherwise 1. Beside a solid it
 /// is instead minus this factor times the share of solid, so that one test finds every place that needs care.
 inline constexpr double solidFactor = 1e30;

@@ -83,8 +83,19 @@ struct MeshFlow : MeshField<Real> {
     return isDive(freedomOf(from), freedomOf(to));
   }
 
+  /// For a face with this normal that is all but level on the globe, straight up or down at p, whichever goes
+  /// into it. Else 0.
+  KINEMA_HOST_DEVICE Vec3<Real> verticalOf(const P& p, const Vec3<Real>& normal) const {
+    constexpr double steepest = 1e-3;
+    if (!(chart.depthOfCentre > 0)) return {};
+    const Vec3<Real> up = unitVector(stretchedOnCurve(p, {0, 0, 1}));
+    const Real rise = dot(normal, up);
+    const double slope = lengthOf(normal - rise * up) / std::fabs(rise) * chart.depthOfCentre / earthRadius;
+    return slope < steepest && std::fabs(rise) > Real(0.1) ? std::copysign(Real(1), rise) * up : Vec3<Real>{};
+  }
+
   /// 0 unless p is in the thin layer where the flow keeps clear of such a wall.
-  KINEMA_HOST_DEVICE Vec3<Real> towardNoSlipWall(const P& p) const {
+  KINEMA_HOST_DEVICE Vec3<Real> towardNoSlipWall(const P& p, Real /*stillSpeed*/) const {
     const MeshWalk<Real> at(*this, p);
     if (this->freedomAt(at.links, at.shape.coordinatesAt(p.offset)) >= Real(wallClearance)) return {};
     Vec3<Real> toward{};
@@ -135,6 +146,8 @@ struct MeshFlow : MeshField<Real> {
     return isOpen;
   }
 
+  /// 0 along an axis that is not periodic.
+  KINEMA_HOST_DEVICE Real periodAlong(int a) const { return Real(this->periods[a]); }
   KINEMA_HOST_DEVICE static std::int64_t layerOf(const P& p) { return p.at.simplex; }
 
   // A cast knows an opening from a wall, notes its patch, and follows a curved surface.

@@ -60,15 +60,6 @@ struct MeshView {
     return shift;
   }
 
-  /// Its status says whether the point is in the domain.
-  KINEMA_HOST_DEVICE P particleAt(const Vec3d& point) const {
-    const SimplexMesh<Real>& mesh = stepper.flow.mesh;
-    const Location<Real> found = locate(mesh, stepper.flow.chart.toMesh(point), reachOfSeeds(mesh), -1);
-    P p{{larger(found.simplex, 0), {}, -1}, 0, found.offset, 0};
-    if (found.simplex < 0) p.stop(ParticleStatus::SeededOutside, 0);
-    return p;
-  }
-
   KINEMA_HOST_DEVICE Vec3<Real> inInputUnits(const Vec3d& place, const Vec3<Real>& velocity) const {
     return (speedUnit * stepper.flow.chart.vectorToInput(place, velocity.template as<double>()))
         .template as<Real>();
@@ -99,15 +90,19 @@ struct MeshView {
     return weightedMean(at.links, clampedInside(at.shape.coordinatesAt(p.offset)), values);
   }
 
-  /// The value in a cell that layerOf can give, or `inSolid` if it has none because it touches a solid.
-  KINEMA_HOST_DEVICE Real meanInLayer(std::int64_t cell, const Real* values, bool onCells,
-                                      Real inSolid) const {
+  /// The factor on the diffusivity in a simplex: the mean, or 0 if it is 0 all over a face within the mesh.
+  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t simplex, const Real* values, bool onCells) const {
     const MeshFlow<Real>& flow = stepper.flow;
-    const SimplexLinks links = flow.mesh.simplices[cell];
-    const Vec4<Real> middle = clampedInside<Real>({1, 1, 1, Real(flow.mesh.isSurface() ? 0 : 1)});
-    const Real mean = onCells ? values[flow.mesh.cellOf[cell]] : weightedMean(links, middle, values);
-    const bool touchesSolid = flow.mayBeSolid && flow.solidShareAt(std::int32_t(cell), links, middle) > 0;
-    return isNan(mean) && touchesSolid ? inSolid : mean;
+    const SimplexLinks links = flow.mesh.simplices[simplex];
+    const int dimension = flow.mesh.dimension;
+    const Vec4<Real> middle = clampedInside<Real>({1, 1, 1, Real(dimension == 2 ? 0 : 1)});
+    const Real mean = onCells ? values[flow.mesh.cellOf[simplex]] : weightedMean(links, middle, values);
+    if (isNan(mean))
+      return flow.mayBeSolid && flow.solidShareAt(std::int32_t(simplex), links, middle) > 0 ? 0 : mean;
+    for (int face = 0; face <= dimension && !onCells; ++face) {
+      if (links.neighbours[face] >= 0 && flow.mesh.meanOver(links, values, face) == 0) return 0;
+    }
+    return mean;
   }
 
   KINEMA_HOST_DEVICE Real weightedMean(const SimplexLinks& links, const Vec4<Real>& weights,

@@ -24,7 +24,7 @@ struct GeneralSteps : PhysicsSweep<View> {
     const std::int64_t firstIntegral = std::int64_t(at.index) * physics.integrandCount;
     for (int n = 0; n < physics.integrandCount; ++n)
       this->integralsTo[firstIntegral + n] = this->integralsFrom[firstIntegral + n];
-    const int end = body.p.id() < this->firstId ? 0 : takesAll ? this->stepCount : at.step + 1;
+    const int end = body.p.id() < this->firstId || at.left < 0 ? 0 : takesAll ? this->stepCount : at.step + 1;
     for (; at.step < end && body.p.moves(); ++at.step) body = finish(body, at);
     lanes.rejoin();
     this->store(at.index, body);
@@ -36,9 +36,10 @@ struct GeneralSteps : PhysicsSweep<View> {
     if (!(length > 0)) return body;
     const double elapsed = this->startOf(at.step) + delay;
     Walker walker{body, 0, {}};
+    int tries = 0;
     for (Real left = smaller(at.left, length); left > 0 && walker.p.moves();) {
       const Real part = nextPart(left, length, partsIn(walker, elapsed + (length - left), left));
-      walker = travel(walker, at.index, elapsed + (length - left), part);
+      walker = travel(walker, at.index, elapsed + (length - left), part, tries);
       left -= part;
     }
     const bool mayBeSaved = physics.slips && walker.p.status() == ParticleStatus::StoppedAtSolid;
@@ -66,7 +67,8 @@ private:
   }
 
   /// A particle in a solid stops, or else waits for the fluid to come back.
-  KINEMA_HOST_DEVICE Walker travel(Walker walker, std::int64_t index, double elapsed, Real time) const {
+  KINEMA_HOST_DEVICE Walker travel(Walker walker, std::int64_t index, double elapsed, Real time,
+                                   int& tries) const {
     P& p = walker.p;
     if (physics.isSolid(p)) {
       if (physics.walls == WallBehavior::Stop)
@@ -77,7 +79,7 @@ private:
     if (!walker.hasBegun() && physics.inertia.isOn) walker.velocity = physics.firstVelocityOf(p, elapsed);
     p.resume();
     PathWatcher<View> watcher = watcherOf(walker, index);
-    Traveller<View> traveller(physics, watcher, walker);
+    Traveller<View> traveller(physics, watcher, walker, tries);
     p = physics.view.stepper.follow(p, elapsed, time, traveller);
     return {{p, physics.inertia.isOn ? traveller.velocity() : Vector{}},
             watcher.latestCrossing(),
@@ -130,9 +132,22 @@ private:
       return {{start, walker.velocity}, walker.latestCrossing, {}};
     watcher.integrateJump(start, walker.p, elapsed + time / 2, moved, stops ? end.fraction * time : time);
     if (!stops) return walker;
-    walker.p.stop(physics.absorb(walker.p, end.hit), elapsed + end.fraction * time - birth);
+    if (end.hit.obstacle == Obstacle::Opening && !end.hit.isNamed &&
+        isHardlyCrossed(walker.p, end.hit.normal, elapsed))
+      countOne(&physics.tallies->leaked);
+    // An age of 0 would say that it was seeded in a solid.
+    walker.p.stop(physics.absorb(walker.p, end.hit),
+                  elapsed + larger(end.fraction, Real(1e-6)) * time - birth);
     if (end.hit.obstacle != Obstacle::Opening) countOne(&physics.tallies->swallowed);
     return walker;
+  }
+
+  /// Whether the flow out of an opening is so slight that it may be a wall whose values are not quite 0.
+  KINEMA_HOST_DEVICE bool isHardlyCrossed(const P& p, const Vector& normal, double elapsed) const {
+    const auto& stepper = physics.view.stepper;
+    const Vector fluid = physics.fluidAt(p, {}, stepper.clock.weightAt(elapsed), {});
+    const Real fastest = stepper.stillSpeed / Real(velocityRoundOff);
+    return std::fabs(dot(fluid, normal)) < larger(largestMagnitude(fluid) / 10, fastest / 50);
   }
 
   KINEMA_HOST_DEVICE PathWatcher<View> watcherOf(const Walker& walker, std::int64_t index) const {

@@ -9,6 +9,7 @@ namespace kinema {
 struct PhysicsRecord {
   CrossingLog crossings;
   std::int64_t swallowed = 0;  ///< by walls, in a random move
+  std::int64_t leaked = 0;     ///< see SweepTallies
   bool hasMissedWind = false;  ///< whether a particle has been where there is none
   /// Whether spheres that are nearly as light as the fluid have been in a flow that they cannot follow
   /// closely.

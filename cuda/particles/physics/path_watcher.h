@@ -57,8 +57,9 @@ public:
     const Vec3d to = physics_.pointOf(piece.to, true);
     Vec3d shift = physics_.pointOf(piece.to, false) - physics_.pointOf(piece.from, false);
     if (physics_.isInDegrees) shift.x -= 360 * std::rint(shift.x / 360);
-    const bool wraps =
-        largestMagnitude(to - from - shift) > 1e-6 * largestMagnitude(from) + largestMagnitude(shift) / 2;
+    // Round-off apart, the two differ by whole periods.
+    const double reach = larger(largestMagnitude(from), largestMagnitude(shift));
+    const bool wraps = largestMagnitude(to - from - shift) > 1e-9 * reach + 1e-3 * largestMagnitude(shift);
     // A path that ends on a surface, such as an outlet, has crossed it.
     if (const Real cells = piece.to.moves() ? 0 : physics_.inCells(piece.from, piece.heading); cells > 0) {
       const Vec3d further = physics_.shiftOf(piece.to, Real(hair) / cells * piece.heading);
@@ -69,8 +70,10 @@ public:
     // Across a periodic face, the piece is looked at from both sides.
     latest_ = larger(latest_, search(piece, from, wraps ? from + shift : to, leaving, arriving, piece.begin,
                                      piece.length));
-    if (wraps)
-      latest_ = larger(latest_, search(piece, to - shift, to, leaving, arriving, piece.begin, piece.length));
+    if (!wraps) return;
+    // A piece that begins on the face has come from just before it.
+    search(piece, to - (1 + hair) * shift, to - shift, {}, {}, piece.begin, 0);
+    latest_ = larger(latest_, search(piece, to - shift, to, leaving, arriving, piece.begin, piece.length));
   }
 
 private:
@@ -115,8 +118,9 @@ private:
     const PathPiece path{
         {{from, from + leaving, to + arriving, to}}, begin, length, earliest, piece.from.id(),
         std::int32_t(view.stepper.motion.direction)};
-    return physics_.surfaces.findCrossings(
-        path, [&](double share) { return velocityAt(piece, length > 0 ? Real(share) : 1); });
+    return physics_.surfaces.findCrossings(path, [&](double share) {
+      return velocityAt(piece, length > 0 ? Real(share) : Real(begin > piece.begin ? 1 : 0));
+    });
   }
 
   const PhysicsView<View>& physics_;

@@ -15,22 +15,20 @@ struct LayerRange {
   }
 };
 
-/// Writes each cell's factor on the diffusivity. It is the harmonic mean, so that a thin layer of 0
-/// insulates.
+/// Writes each cell's factor on the diffusivity.
 template <class View>
 struct FindLayers {
   using Real = typename View::Real;
   using Result = LayerRange;
   View view;
-  const Real* resistivities;
+  const Real* values;
   bool onCells;
   Real* factors;
 
   KINEMA_HOST_DEVICE Result operator()(std::int64_t cell) const {
-    const Real resistivity = view.meanInLayer(cell, resistivities, onCells, Real(insulating));
-    const Real factor = resistivity < Real(1e-6 * insulating) ? 1 / resistivity : 0;
+    const Real factor = view.layerFactor(cell, values, onCells);
     factors[cell] = factor;
-    const bool isFaulty = isNan(resistivity) || !isFinite(factor);
+    const bool isFaulty = !isFinite(factor);
     return {isFaulty ? 0 : factor, isFaulty};
   }
 };

@@ -45,9 +45,6 @@ struct InertiaProblem {
   }
 };
 
-/// One over a factor on the diffusivity that stands for 0.
-inline constexpr double insulating = 1e30;
-
 /// Arrays of the input. Loading a time step is collective.
 struct ArraySeries {
   std::function<std::vector<SampledArray>(int step)> load;
@@ -60,6 +57,8 @@ struct WindProblem {
   double share = 0;
   /// If set, a longitude is moved by whole turns to lie nearest to this.
   std::optional<double> middleLongitude;
+  /// Makes a message about a flow into one about the wind.
+  std::function<std::string(const std::string&)> reword;
 };
 
 /// A triangle, in the input's coordinates. A strip is the line between the first two corners, drawn out for
@@ -81,13 +80,16 @@ struct PhysicsProblem {
   double restitution = 1;
   std::optional<InertiaProblem> inertia;
   Vec3d drift{};
+  std::vector<Vec3d> drifts;  ///< if there are any, each seed's in place of `drift`
   std::optional<WindProblem> wind;
 
   std::vector<double> releaseTimes;  ///< elapsed, for each seed; may be empty
   double maximumAge = infinity<double>;
 
-  InputClock arrayClock;    ///< of the next two
-  ArraySeries resistivity;  ///< one over the factor on the diffusivity
+  InputClock arrayClock;  ///< of the next two
+  /// The factor on the diffusivity. On a grid it is the inverse, so that a layer of 0 still insulates once it
+  /// has been averaged between points and cells.
+  ArraySeries layers;
   std::string diffusivityName;
   ArraySeries integrands;
 
@@ -96,7 +98,7 @@ struct PhysicsProblem {
   double crossingBytes = 0;  ///< the most host memory that crossings may take
 
   /// Whether a particle can move relative to the fluid, other than at random.
-  bool slips() const { return inertia || wind || largestMagnitude(drift) > 0; }
+  bool slips() const { return inertia || wind || !drifts.empty() || largestMagnitude(drift) > 0; }
   bool isWatched() const { return integrands.components > 0 || !facets.empty(); }
   bool hasLifetimes() const { return !releaseTimes.empty() || maximumAge < infinity<double>; }
   /// For each column of a ParticleSet's `carried`: a sphere's velocity, and then the integrals.

@@ -13,7 +13,7 @@ template <class Real>
 struct Handover {
   std::uint32_t index;
   int step;   ///< of the sweep
-  Real left;  ///< of the step's length; 0 if only its random move is
+  Real left;  ///< of the step's length; 0 if only its random move is, and negative if nothing
 };
 
 template <class View>

@@ -4,13 +4,13 @@
 //
 //   Hit cast(p&, move, slides, layers);  void leave(p&, hit);  P ahead(p, move);  int64 layerOf(p);
 //   bool isClosed(p, normal, stillSpeed);  bool isClear(p, reach, ofSolids);  bool dives(from, to);
-//   Vec3 towardNoSlipWall(p);
+//   Vec3 towardNoSlipWall(p, stillSpeed);  Real periodAlong(axis);  Vec3 verticalOf(p, normal);
 //   Vec3 stretched(p, vector);  Vec3 turned(p, velocity);  Vec3 alongGreatCircle(p, move);
 //
 // and beside what SteppedDomain asks for, a view has:
 //
-//   Real trueLengthOf(p, move);  Vec3 unstretchedOf(vector);  Vec3d shiftOf(p, move);  P particleAt(point);
-//   Real meanAt(p, values, onCells);  Real meanInLayer(cell, values, onCells, inSolid);
+//   Real trueLengthOf(p, move);  Vec3 unstretchedOf(vector);  Vec3d shiftOf(p, move);
+//   Real meanAt(p, values, onCells);  Real layerFactor(cell, values, onCells);
 #pragma once
 
 #include "particles/physics/drag.h"
@@ -85,6 +85,7 @@ struct Integrand {
 struct SweepTallies {
   std::uint32_t crossings;
   std::uint32_t swallowed;  ///< by walls, in a random move
+  std::uint32_t leaked;     ///< in a random move, by an opening that hardly any flow crosses
   std::uint32_t hasMissedWind;
 };
 
@@ -101,6 +102,7 @@ struct PhysicsView {
   bool slips;  ///< see PhysicsProblem
   Inertia<Real> inertia;
   Vector drift;
+  const Vector* drifts;        ///< may be null
   bool carriedVaries;          ///< whether the drift and the wind change within a step, in the flow's units
   const Wind<Real>* wind;      ///< may be null
   const double* releaseTimes;  ///< may be null
@@ -135,6 +137,32 @@ struct PhysicsView {
     return walls == WallBehavior::Stop || slips || wallMap.levels == nullptr || wallMap.hasOpenings;
   }
 
+  /// Whether a sphere stops when it touches a no-slip wall. Still fluid has none.
+  KINEMA_HOST_DEVICE bool intercepts() const {
+    return inertia.isOn && walls == WallBehavior::Stop && view.stepper.stillSpeed > 0;
+  }
+
+  /// The direction that is truly at right angles to a wall, with a part of 1 along its `normal`. The two
+  /// differ in a mesh on the globe, whose depths are exaggerated: there a particle that sinks would slide far
+  /// down the slightest slope.
+  KINEMA_OUT_OF_LINE Vector trueNormalAt(P p, Vector normal) const {
+    if (!std::is_same_v<View, MeshView<Real>> || !isInDegrees || !slips) return normal;
+    Vector sum{};
+    for (int a = 0; a < 3; ++a) {
+      const Vector axis = flow().stretched(p, {Real(a == 0), Real(a == 1), Real(a == 2)});
+      sum += dot(axis, normal) * axis;
+    }
+    return dot(sum, normal) > 0 ? 1 / dot(sum, normal) * sum : normal;
+  }
+
+  /// Whether a move goes over half way along a periodic axis.
+  KINEMA_HOST_DEVICE bool spansPeriod(const Vector& move) const {
+    const auto spans = [&](int a) {
+      return flow().periodAlong(a) > 0 && 2 * std::fabs(move[a]) > flow().periodAlong(a);
+    };
+    return spans(0) || spans(1) || spans(2);
+  }
+
   /// No wall is nearer than this along any axis.
   KINEMA_HOST_DEVICE Real clearanceOf(const P& p) const {
     if constexpr (std::is_same_v<View, MeshView<Real>>)
@@ -161,7 +189,8 @@ struct PhysicsView {
   KINEMA_OUT_OF_LINE bool findCarried(const P& p, double elapsed, Vector& carried) const {
     const Vec3d blowing = wind != nullptr ? wind->at(pointOf(p, true), elapsed) : Vec3d{};
     const bool blows = wind != nullptr && !isNan(blowing.x);
-    carried = flow().stretched(p, blows ? drift + view.unstretchedOf(blowing) : drift);
+    const Vector own = drifts != nullptr ? drifts[seedOf(p)] : drift;
+    carried = flow().stretched(p, blows ? own + view.unstretchedOf(blowing) : own);
     return blows || wind == nullptr;
   }
 
@@ -182,10 +211,37 @@ struct PhysicsView {
     return body.hasBegun() ? body.velocity : firstVelocityOf(body.p, elapsed);
   }
 
-  /// As the flow's, but it also tells an inlet, and a closed side of a grid, from other openings.
-  KINEMA_OUT_OF_LINE Hit<Real> cast(P& p, Vector move, bool slides, const Layers<Real>& layers) const {
+  /// The sea's surface in a mesh on the globe is made of chords, which a level move runs into. Such a move
+  /// follows them, and any other meets a wall whose normal is vertical.
+  KINEMA_HOST_DEVICE Hit<Real> castOverLevels(P& p, Vector move, bool slides, const Layers<Real>& layers,
+                                              const P& start) const {
+    constexpr int mostChords = 64;
+    const Vector whole = move;
+    Real left = 1;
+    for (int chord = 0;; ++chord) {
+      Hit<Real> hit = flow().cast(p, move, slides, layers);
+      const bool isBoundary = hit.obstacle == Obstacle::Wall || hit.obstacle == Obstacle::Opening;
+      const Vector vertical = isInDegrees && isBoundary ? flow().verticalOf(start, hit.normal) : Vector{};
+      if (chord > 0) hit.fraction = 1 - left * (1 - hit.fraction);
+      if (largestMagnitude(vertical) == 0) return hit;
+      if (chord == mostChords) return {Obstacle::None, 1, {}, {}, 0, false};
+      if (dot(whole, vertical) > Real(1e-5) * lengthOf(whole)) {
+        hit.normal = vertical;
+        return hit;
+      }
+      left = 1 - hit.fraction;
+      move = hit.rest -
+             (dot(hit.rest, hit.normal) / dot(vertical, hit.normal) + Real(1e-6) * lengthOf(hit.rest)) *
+                 vertical;
+    }
+  }
+
+  /// As the flow's, but it also tells an inlet, and a closed side of a grid, from other openings. The move
+  /// was worked out at `start`.
+  KINEMA_OUT_OF_LINE Hit<Real> cast(P& p, Vector move, bool slides, const Layers<Real>& layers,
+                                    const P& start) const {
     const auto& stepper = view.stepper;
-    Hit<Real> hit = flow().cast(p, move, slides, layers);
+    Hit<Real> hit = castOverLevels(p, move, slides, layers, start);
     if (hit.obstacle != Obstacle::Opening || hit.isNamed) return hit;
     if (flow().isClosed(p, hit.normal, stepper.stillSpeed)) {
       hit.obstacle = Obstacle::ClosedSide;

@@ -24,7 +24,7 @@ public:
 
   KINEMA_HOST_DEVICE RandomWalk(const PhysicsView<View>& physics, const P& p, double elapsed, Real length,
                                 const StepNoise<Real>& noise)
-      : physics_(physics), noise_(noise) {
+      : physics_(physics), start_(p), noise_(noise) {
     const Dispersion<Real>& dispersion = physics.dispersion;
     const Vector spread = std::sqrt(length) * dispersion.spread;
     axes_[0] = physics.flow().stretched(p, {spread.x, 0, 0});
@@ -54,7 +54,7 @@ public:
     Real left = 1;
     for (int piece = 0; piece < mostPieces && left > 0; ++piece) {
       const P from = p;
-      const Hit<Real> hit = physics_.cast(p, move, false, layers_);
+      const Hit<Real> hit = physics_.cast(p, move, false, layers_, start_);
       const bool stops = physics_.absorbs(hit.obstacle);
       visit(from, p, move, 1 - left, left, hit.fraction, stops);
       left *= 1 - hit.fraction;
@@ -164,7 +164,7 @@ private:
     Vector move = distance * deviation;
     Real left = 1;
     for (int layer = 0; layer < mostLayers; ++layer) {
-      const Hit<Real> hit = physics_.cast(p, move, false, layers);
+      const Hit<Real> hit = physics_.cast(p, move, false, layers, start_);
       left *= 1 - hit.fraction;
       if (hit.obstacle != Obstacle::Layer || !(hit.beyond > 0)) {
         distance *= 1 - left;
@@ -177,6 +177,7 @@ private:
   }
 
   const PhysicsView<View>& physics_;
+  const P start_;
   StepNoise<Real> noise_;
   Vector axes_[3];  ///< the move for a deviation along each axis, where the factor is 1
   Layers<Real> layers_;

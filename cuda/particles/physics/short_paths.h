@@ -32,7 +32,8 @@ public:
   static constexpr bool isUnsteady = Unsteady;
 
   KINEMA_HOST_DEVICE explicit GridPath(const PhysicsSweep<GridView<Real>>& sweep)
-      : GridShortPath<Real, Flat, Unsteady, Hardware>(sweep.physics.flow(), sweep.textures),
+      : GridShortPath<Real, Flat, Unsteady, Hardware>(sweep.physics.flow(), sweep.textures,
+                                                      Real(sweep.physics.intercepts() ? wallClearance : 0)),
         view_(sweep.physics.view) {}
 
   KINEMA_HOST_DEVICE Vec3<Real> stretched(const P& p, const Vec3<Real>& vector) const {
@@ -67,6 +68,8 @@ public:
     return scale_ * physics_.flow().inPlane(vector);
   }
   KINEMA_HOST_DEVICE MeasureScaled<Real> measureAt(const P&) const { return {quotient(Real(1), scale_)}; }
+  /// A wall ends a part before its stages can.
+  KINEMA_HOST_DEVICE static bool isBlocked() { return false; }
   KINEMA_HOST_DEVICE bool mayShift() const { return !physics_.flow().chart.isSpherical; }
 
   /// As GridShortPath's.

@@ -24,6 +24,9 @@ struct ShortSteps : PhysicsSweep<View> {
   using Vector = Vec3<Real>;
   using PhysicsSweep<View>::physics;
 
+  /// A later round has few particles, and lasts as long as the slowest of them.
+  static constexpr int stepsPerRound = 4;
+
   /// The second time step's weight at the interval's beginning, and what a whole step and a unit of time add.
   Real firstWeight;
   Real weightPerStep;
@@ -36,21 +39,26 @@ struct ShortSteps : PhysicsSweep<View> {
     Handover<Real> at =
         this->handed != nullptr ? this->handed[item] : Handover<Real>{std::uint32_t(item), -1, 0};
     Body<P, Real> body = this->load(at.index);
-    const bool isDone = goOn(body, at);
+    const bool isDone = goOn(body, at, this->handed != nullptr ? stepsPerRound : this->stepCount);
     this->store(at.index, body);
     if (!isDone) handovers[countOne(handoverCount)] = at;
   }
 
-  /// Takes the steps after `at`. If it cannot take one, returns false with `at` on that.
-  KINEMA_HOST_DEVICE bool goOn(Body<P, Real>& body, Handover<Real>& at) const {
+  /// Takes at most `steps` after `at`. Unless they end the sweep, returns false with `at` on the latest.
+  KINEMA_HOST_DEVICE bool goOn(Body<P, Real>& body, Handover<Real>& at, int steps) const {
     if (!body.p.moves() || body.p.id() < this->firstId) return true;
     const Sphere<Real> sphere = Inertial ? physics.inertia.sphereOf(physics.seedOf(body.p)) : Sphere<Real>{};
     Path path(*this);
     const auto laps = Path::unwind(physics.flow(), body.p);
-    while (++at.step < this->stepCount && tryStep(body, path, sphere, at)) {
+    const int last = smaller(at.step + steps, this->stepCount - 1);
+    at.left = -1;
+    while (at.step < last) {
+      ++at.step;
+      if (!tryStep(body, path, sphere, at)) break;
+      at.left = -1;
     }
     Path::rewind(body.p, laps);
-    return at.step >= this->stepCount;
+    return at.step == this->stepCount - 1 && at.left < 0;
   }
 
 private:
@@ -83,7 +91,8 @@ private:
         const bool isShort = path.partsIn(stages.moveTo(1), 1, physics.rule, 1) <= 1;
         if (!isShort || !path.tryPart(body.p, stages, weightNow, weightRate * part)) {
           longest = part / 2;
-          if ((isShort && stages.isSmooth()) || longest < length / mostSubsteps) return false;
+          if ((isShort && (stages.isSmooth() || path.isBlocked())) || longest < length / mostSubsteps)
+            return false;
           continue;
         }
         body.velocity = stages.endVelocity();

@@ -55,7 +55,13 @@ public:
     // On the globe an eastward drift crosses more of a grid's cells near a pole, and any drift turns on a
     // mesh.
     const double turning = isGrid ? std::abs(physics_.drift.x) : largestMagnitude(physics_.drift);
-    fixed_.carriedVaries = physics_.wind || (physics_.isInDegrees && turning > 0);
+    fixed_.carriedVaries = physics_.wind || !physics_.drifts.empty() || (physics_.isInDegrees && turning > 0);
+    fixed_.drifts = table<Vector>(physics_.drifts, [&](const Vec3d& v) { return geometry.unstretchedOf(v); });
+    for (int w = 0; w < 3; ++w) {
+      fastestDrift_[w] = std::abs(physics_.drift[w]);
+      for (const Vec3d& drift : physics_.drifts)
+        fastestDrift_[w] = std::max(fastestDrift_[w], std::abs(drift[w]));
+    }
     fixed_.releaseTimes = table<double>(physics_.releaseTimes, [](double time) { return time; });
     fixed_.maximumAge = physics_.maximumAge;
     fixed_.dispersion = {domain.spreads().template as<Real>(), method_.randomSeed, {}};
@@ -90,7 +96,7 @@ public:
   void enter(double elapsed) override {
     const InputInterval interval = physics_.arrayClock.intervalAfter(elapsed);
     fixed_.arrayClock = FlowClock<Real>::over(interval);
-    if (physics_.resistivity.components > 0) enterLayers(interval);
+    if (physics_.layers.components > 0) enterLayers(interval);
     if (physics_.integrands.components > 0) enterIntegrands(interval);
     if (physics_.wind) enterWind(*physics_.wind, elapsed);
     if constexpr (!isGrid) {
@@ -105,7 +111,7 @@ public:
     const Vec3d cells = domain_.cellsPerLength();
     double added = 0;
     for (int w = 0; w < 3; ++w)
-      added = std::max(added, cells[w] * (std::abs(physics_.drift[w]) + windScales_.fastest[w]));
+      added = std::max(added, cells[w] * (fastestDrift_[w] + windScales_.fastest[w]));
     scales.speed += added;
     if (!physics_.wind) return scales;
     // A step must also suit the wind's cells, if they are the finer.
@@ -122,9 +128,8 @@ public:
     double spread = 0;
     for (int w = 0; w < 3; ++w)
       spread = std::max(spread, cells[w] * std::sqrt(2 * method_.diffusivity * method_.anisotropy[w]));
-    return spread * (physics_.resistivity.components > 0
-                         ? std::sqrt(std::max(layers_[0].largest, layers_[1].largest))
-                         : 1);
+    return spread *
+           (physics_.layers.components > 0 ? std::sqrt(std::max(layers_[0].largest, layers_[1].largest)) : 1);
   }
 
   // A particle on a flat grid is at its seed's height, on whichever rank it is.
@@ -149,8 +154,7 @@ public:
     sweep.velocitiesTo = velocitiesOf(to);
     sweep.integralsTo = integralsOf(to);
     sweep.firstId = std::uint32_t(firstRelease * seedCount_);
-    const bool isShort = domain_.hasShortPath() && !fixed_.carriedVaries && !physics_.isWatched() &&
-                         (isGrid || !physics_.isInDegrees || !physics_.inertia);
+    const bool isShort = domain_.hasShortPath() && !fixed_.carriedVaries && !physics_.isWatched();
     sweep.cutsSteps = physics_.hasLifetimes() || firstRelease > 0;
     sweep.textures[0] = domain_.texture(0);
     sweep.textures[1] = domain_.texture(1);
@@ -184,6 +188,7 @@ public:
     if (!hasTallies()) return true;
     const SweepTallies found = listOnHost<SweepTallies>(context_.device(), tallies_).front();
     record.swallowed += found.swallowed;
+    record.leaked += found.leaked;
     record.hasMissedWind = record.hasMissedWind || found.hasMissedWind != 0;
     return !finder_ || !context_.ranks().any(!finder_->collect(found.crossings, record.crossings));
   }
@@ -267,7 +272,7 @@ private:
 
   void enterLayers(const InputInterval& interval) {
     layers_.enter(interval, [&](int step) {
-      const SampledArray array = physics_.resistivity.load(step).front();
+      const SampledArray array = physics_.layers.load(step).front();
       const Buffer factors = context_.device().template allocate<Real>(domain_.layerCount());
       const LayerRange range = reduceItems(context_, domain_.layerCount(),
                                            FindLayers<View>{domain_.view(), array.planes.front().as<Real>(),
@@ -298,7 +303,11 @@ private:
 
   void enterWind(const WindProblem& problem, double elapsed) {
     ParticleDomain& domain = *problem.domain;
-    domain.enter(problem.clock.intervalAfter(elapsed));
+    try {
+      domain.enter(problem.clock.intervalAfter(elapsed));
+    } catch (const Error& error) {
+      throw Error("", problem.reword(error.what()));
+    }
     const WorldScales own = domain.worldScales();
     windScales_ = {problem.share * own.fastest, problem.share * own.shear};
     Wind<Real> wind{};
@@ -309,7 +318,7 @@ private:
     } else {
       wind.mesh = dynamic_cast<const SteppedDomain<MeshView<Real>>&>(domain).view();
     }
-    wind.share = problem.share / (wind.isOnGrid ? wind.grid.seeds.placement.speedUnit : wind.mesh.speedUnit);
+    wind.share = problem.share;
     wind.middleLongitude = problem.middleLongitude.value_or(notANumber<double>);
     wind_ = context_.device().uploadBytes(&wind, sizeof wind);
     fixed_.wind = wind_.as<Wind<Real>>();
@@ -322,6 +331,7 @@ private:
   PhysicsView<View> fixed_{};  ///< all but what `view` adds
   /// The longest relaxation time of the fluid that a light sphere displaces.
   double lightRelaxation_ = 0;
+  Vec3d fastestDrift_{};
   std::uint32_t seedCount_ = 0;
   Buffer allSeeds_;
   std::vector<Buffer> tables_;

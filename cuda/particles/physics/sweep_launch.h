@@ -37,7 +37,7 @@ void sweepInTurn(Context& context, const ShortSteps<View, Path, Inertial>& steps
   const auto sweepOne = [&](std::int64_t index) {
     Handover<typename View::Real> at{std::uint32_t(index), -1, 0};
     auto body = steps.load(index);
-    while (!steps.goOn(body, at)) body = general.finish(body, at);
+    while (!steps.goOn(body, at, steps.stepCount)) body = general.finish(body, at);
     steps.store(index, body);
   };
   // One particle fills no wide vector, so it is not compiled for them.

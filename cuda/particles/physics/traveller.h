@@ -13,8 +13,12 @@ public:
   using Vector = Vec3<Real>;
 
   KINEMA_HOST_DEVICE Traveller(const PhysicsView<View>& physics, PathWatcher<View>& watcher,
-                               const Body<P, Real>& body)
-      : physics_(physics), watcher_(watcher), birth_(physics.birthOf(body.p)), velocity_(body.velocity) {}
+                               const Body<P, Real>& body, int& tries)
+      : physics_(physics),
+        watcher_(watcher),
+        birth_(physics.birthOf(body.p)),
+        velocity_(body.velocity),
+        tries_(tries) {}
 
   KINEMA_HOST_DEVICE const Vector& velocity() const { return velocity_; }
   /// How much further the particle would have slipped through the fluid, but for the walls that it slid
@@ -23,7 +27,9 @@ public:
   KINEMA_HOST_DEVICE double birthOf(const P&) const { return birth_; }
 
   /// A thrown droplet may slow down in a tiny share of a step, which takes few substeps all the same.
-  KINEMA_HOST_DEVICE Real finestShare() const { return hasPatience() ? Real(1e-9) : Real(1) / mostSubsteps; }
+  KINEMA_HOST_DEVICE Real finestShare() const {
+    return hasPatience() ? Real(1e-9) : tries_ < 8 * mostSubsteps ? Real(1) / mostSubsteps : 1;
+  }
 
   KINEMA_OUT_OF_LINE Vector displacement(const P& p, double elapsed, Real step, Vector& error) {
     const auto& stepper = physics_.view.stepper;
@@ -49,16 +55,31 @@ public:
         return node == 0 ? velocity_ : sample(move, node) + carried;
       });
     }
-    DragStages<Real, typename PhysicsView<View>::Measure> stages(
-        physics_.inertia.sphereOf(physics_.seedOf(p)), {physics_.view, p}, step, velocity_, fluid, carried,
-        stepper.flow.stretched(p, physics_.inertia.gravity));
-    for (int stage = 1; stage < stages.count; ++stage)
-      isSmooth_ = both(isSmooth_, stages.take(stage, sample(stages.moveTo(stage), stages.nodeOf(stage))));
-    const Vector move = stages.moveTo(stages.count);
-    end_ = stages.endVelocity();
-    slip_ = move - stages.moveOfFluid();
-    error = stages.error();
-    return move;
+    const Sphere<Real> sphere = physics_.inertia.sphereOf(physics_.seedOf(p));
+    Vector gravity = stepper.flow.stretched(p, physics_.inertia.gravity);
+    Vector floor{};
+    pressed_ = {};
+    // The drag of a sphere that lies on a floor is not that of a fall. So it is taken again, held up by the
+    // floor.
+    for (bool isHeld = false;; isHeld = true) {
+      DragStages<Real, typename PhysicsView<View>::Measure> stages(sphere, {physics_.view, p}, step,
+                                                                   velocity_, fluid, carried, gravity);
+      for (int stage = 1; stage < stages.count; ++stage)
+        stages.take(stage, sample(stages.moveTo(stage), stages.nodeOf(stage)));
+      const Vector move = stages.moveTo(stages.count);
+      isSmooth_ = stages.isSmooth();
+      end_ = stages.endVelocity();
+      slip_ = move - stages.moveOfFluid();
+      error = stages.error();
+      if (isHeld) {
+        end_ = end_ - dot(end_, floor) * floor;
+        return move + (Real(unseen) * 4 / physics_.inCells(p, floor) - dot(move, floor)) * floor;
+      }
+      floor = floorUnder(p, sphere.settling * gravity, move);
+      if (largestMagnitude(floor) == 0) return move;
+      pressed_ = larger<Real>(dot(slip_, floor), 0) * floor;
+      gravity = gravity - dot(gravity, floor) * floor;
+    }
   }
 
   KINEMA_OUT_OF_LINE Arrival<Real> travel(P& p, const Vector& move, Real step) {
@@ -71,6 +92,7 @@ public:
     arrival.isRough = arrival.isRough || !isSmooth_ || outruns || physics_.flow().dives(from, p);
     if (arrival.status == ParticleStatus::Moving && !arrival.isRough && isIntercepted(p))
       arrival.status = ParticleStatus::StoppedAtSolid;
+    if (physics_.surfaces.facets != nullptr && physics_.spansPeriod(move)) arrival.isRough = true;
     if (!physics_.isWatched() || arrival.isRough) return arrival;
     // A cubic follows a path only through a small turn.
     if (!physics_.inertia.isOn) end_ = p.moves() ? physics_.carrierAt(p, elapsed_ + step) : velocity_;
@@ -83,7 +105,7 @@ public:
 
   KINEMA_HOST_DEVICE void accept(const P& from, const P& to, Real fraction) {
     const Vector arriving = velocity_ + fraction * (end_ - velocity_);
-    blocked_ += lost_;
+    blocked_ += lost_ + pressed_;
     if (physics_.isWatched()) {
       const Real length = fraction * step_;
       const Real time = physics_.view.stepper.motion.direction * length;
@@ -105,29 +127,53 @@ public:
   }
 
 private:
+  /// A gap or an error of under this many cells does not matter at a wall.
+  static constexpr double unseen = 1e-4;
+  static constexpr double lowestHop = 1e-3;
+
   /// Ends a step that would otherwise take very long, such as one of endless rebounds in a corner.
   KINEMA_HOST_DEVICE bool hasPatience() const { return physics_.inertia.isOn && tries_ < 4 * mostSubsteps; }
+
+  /// Whether a sphere on a wall, whose move goes this far `into` it, has no speed across it that could be
+  /// seen.
+  KINEMA_HOST_DEVICE bool isAtRest(const P& p, const Vector& normal, Real into) const {
+    const Real approach = step_ * dot(velocity_, normal);
+    return 100 * std::fabs(approach) < into &&
+           approach * approach * physics_.inCells(p, normal) < 4 * Real(lowestHop) * into;
+  }
+
+  /// The normal of the wall that a sphere lies on, and that its move goes into; else 0.
+  KINEMA_HOST_DEVICE Vector floorUnder(const P& p, const Vector& falling, const Vector& move) const {
+    const Real cells = physics_.walls == WallBehavior::Stop ? 0 : physics_.inCells(p, falling);
+    if (!(cells > 0)) return {};
+    P below = p;
+    const Hit<Real> hit = physics_.cast(below, Real(unseen) / cells * falling, false, {}, p);
+    const bool isWall = hit.obstacle == Obstacle::Wall || hit.obstacle == Obstacle::Solid ||
+                        hit.obstacle == Obstacle::ClosedSide;
+    return isWall && isAtRest(p, hit.normal, dot(move, hit.normal)) ? hit.normal : Vector{};
+  }
 
   /// A point never reaches a wall with no slip, where the flow dies away, but hovers ever closer. So a sphere
   /// that touches such a wall is put on it.
   KINEMA_HOST_DEVICE bool isIntercepted(P& p) const {
-    if (!physics_.inertia.isOn || physics_.walls != WallBehavior::Stop ||
-        physics_.view.stepper.stillSpeed == 0)
-      return false;
-    const Vector toward = physics_.flow().towardNoSlipWall(p);
+    if (!physics_.intercepts()) return false;
+    const Vector toward = physics_.flow().towardNoSlipWall(p, physics_.view.stepper.stillSpeed);
     if (largestMagnitude(toward) == 0) return false;
     const Real radius = physics_.inertia.radiusPerDiameter * physics_.inertia.diameter.of(physics_.seedOf(p));
     P touching = p;
     const Vector reach = radius / physics_.view.trueLengthOf(p, toward) * toward;
-    if (physics_.cast(touching, reach, false, {}).obstacle != Obstacle::Wall) return false;
+    const Obstacle touched = physics_.cast(touching, reach, false, {}, p).obstacle;
+    if (touched != Obstacle::Wall && touched != Obstacle::ClosedSide) return false;
     p = touching;
     return true;
   }
 
   /// A stage that is outside the wind, as at the domain's edge, has the start's.
-  KINEMA_OUT_OF_LINE Vector gainOfCarried(const P& p, Vector move, double elapsed, Vector first) const {
+  KINEMA_HOST_DEVICE Vector gainOfCarried(const P& p, Vector move, double elapsed, Vector first) const {
     Vector carried{};
-    return physics_.findCarried(physics_.ahead(p, move), elapsed, carried) ? carried - first : Vector{};
+    P there = p;
+    there.offset += move;
+    return physics_.findCarried(there, elapsed, carried) ? carried - first : Vector{};
   }
 
   KINEMA_HOST_DEVICE Arrival<Real> travelAlongWalls(P& p, Vector move, Real step) {
@@ -139,7 +185,7 @@ private:
     Real left = 1;
     Arrival<Real> arrival{ParticleStatus::Moving, 1};
     for (int wall = 0; wall < mostWalls; ++wall) {
-      const Hit<Real> hit = physics_.cast(p, move, wall > 0, {});
+      const Hit<Real> hit = physics_.cast(p, move, wall > 0, {}, from);
       if (hit.obstacle == Obstacle::None || left == 0) break;
       const Real into = dot(move, hit.normal) / left;
       left *= 1 - hit.fraction;
@@ -155,7 +201,7 @@ private:
       } else if (wall == 0 && !isNegligible && rebounds(from, hit, into, arrival)) {
         return arrival;
       }
-      move = slidAlong(hit, lastNormal);
+      move = slidAlong(p, hit, lastNormal);
       move_ += move - hit.rest;
       lost_ +=
           clampTo<Real>(dot(slip_, hit.normal), 0, larger<Real>(dot(hit.rest, hit.normal), 0)) * hit.normal;
@@ -170,20 +216,21 @@ private:
   /// tells where a sphere arrives only near its ends, so a parabola aims the next try at the wall, or the top
   /// of a hop.
   KINEMA_HOST_DEVICE bool rebounds(const P& from, const Hit<Real>& hit, Real into, Arrival<Real>& arrival) {
-    constexpr Real unseen = Real(1e-4);  // cells
-    if (physics_.walls != WallBehavior::Reflect || physics_.restitution == 0 || !hasPatience()) return false;
+    if (largestMagnitude(pressed_) > 0 || physics_.walls != WallBehavior::Reflect ||
+        physics_.restitution == 0 || !hasPatience())
+      return false;
     const Real approach = step_ * dot(velocity_, hit.normal);
     const Real gain = step_ * dot(end_ - velocity_, hit.normal);
     const Real gap = hit.fraction * into;
     const Real perLength = physics_.inCells(from, hit.normal);
-    const bool isOnWall = gap * perLength < unseen;
-    if (isOnWall && std::fabs(approach) <= into / 100) return false;
-    if (approach < -into / 100) {
-      arrival.isRough = -approach * perLength > 4 * unseen;
+    const bool isOnWall = gap * perLength < Real(unseen);
+    if (isOnWall && isAtRest(from, hit.normal, into)) return false;
+    if (approach < (isOnWall ? 0 : -into / 100)) {
+      arrival.isRough = approach * approach * perLength > 2 * gain * Real(lowestHop);
       if (gain > 0) arrival.betterShare = -approach / gain;
     } else {
       const Real bend = physics_.inCells(from, step_ / 8 * (end_ - velocity_));
-      arrival.isRough = 4 * hit.fraction * (1 - hit.fraction) * bend > unseen;
+      arrival.isRough = 4 * hit.fraction * (1 - hit.fraction) * bend > Real(unseen);
       const Real speed = std::sqrt(larger<Real>(approach * approach + 2 * gain * gap, 0));
       if (approach + speed > 0) arrival.betterShare = Real(2.002) * gap / (approach + speed);
     }
@@ -194,8 +241,8 @@ private:
     return true;
   }
 
-  KINEMA_HOST_DEVICE Vector slidAlong(const Hit<Real>& hit, const Vector& lastNormal) const {
-    Vector move = hit.rest - dot(hit.rest, hit.normal) * hit.normal;
+  KINEMA_HOST_DEVICE Vector slidAlong(const P& p, const Hit<Real>& hit, const Vector& lastNormal) const {
+    Vector move = hit.rest - dot(hit.rest, hit.normal) * physics_.trueNormalAt(p, hit.normal);
     if (std::decay_t<decltype(physics_.flow())>::wallsFollowAxes) return move;
     const bool isInCrease = dot(move, lastNormal) > 0 && dot(hit.normal, lastNormal) < Real(0.999);
     if (isInCrease) {
@@ -211,17 +258,18 @@ private:
   PathWatcher<View>& watcher_;
   const double birth_;
   Vector velocity_;  ///< at the start of the substep
+  int& tries_;       ///< in all the parts of the step
   Vector blocked_{};
-  int tries_ = 0;
 
   // These describe the latest try.
   double elapsed_ = 0;
   Real step_ = 0;
-  Vector move_{};  ///< as walls have changed it
-  Vector slip_{};  ///< the part of the move that is not the fluid's
-  Vector end_{};   ///< the velocity after all of the substep
-  Vector lost_{};  ///< the slip that walls have blocked
-  Vector kick_{};  ///< what a rebound adds to the velocity
+  Vector move_{};     ///< as walls have changed it
+  Vector slip_{};     ///< the part of the move that is not the fluid's
+  Vector end_{};      ///< the velocity after all of the substep
+  Vector lost_{};     ///< the slip that walls have blocked
+  Vector pressed_{};  ///< the fall that a floor has held up
+  Vector kick_{};     ///< what a rebound adds to the velocity
   bool isSmooth_ = true;
   bool hasSlid_ = false;
 };

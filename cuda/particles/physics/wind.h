@@ -11,20 +11,42 @@ struct Wind {
   bool isOnGrid;
   GridView<Real> grid;
   MeshView<Real> mesh;
-  double share;            ///< also converts from the wind's unit of speed
+  double share;
   double middleLongitude;  ///< NaN unless a longitude must be moved by whole turns to lie nearest to it
 
-  /// NaN where there is no wind.
+  /// In true lengths. NaN where there is no wind.
   KINEMA_OUT_OF_LINE Vec3d at(Vec3d point, double elapsed) const {
     if (!isNan(middleLongitude)) point.x -= 360 * std::rint((point.x - middleLongitude) / 360);
-    return isOnGrid ? in(grid, point, elapsed) : in(mesh, point, elapsed);
+    Vec3<Real> velocity{};
+    const bool blows = isOnGrid ? onGrid(point, elapsed, velocity) : onMesh(point, elapsed, velocity);
+    return blows ? share * velocity.template as<double>() : Vec3d{notANumber<double>, 0, 0};
   }
 
-  template <class View>
-  KINEMA_HOST_DEVICE Vec3d in(const View& view, const Vec3d& point, double elapsed) const {
-    const auto p = view.particleAt(point);
-    if (!p.moves() || view.stepper.flow.isSolid(p)) return {notANumber<double>, 0, 0};
-    return share * view.velocityOf(p, view.stepper.clock.weightAt(elapsed)).template as<double>();
+  KINEMA_HOST_DEVICE bool onGrid(const Vec3d& point, double elapsed, Vec3<Real>& velocity) const {
+    constexpr double slack = 1e-3;  // cells
+    const ParticleGrid<Real>& flow = grid.stepper.flow;
+    Particle<Real> p{};
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (flow.axes[a].length > 0 &&
+          !Seeds<Real>::locate(flow.axes[a], grid.seeds.placement.positionOf(point, a), slack, p.at[a],
+                               p.offset[a]))
+        return false;
+    }
+    InterpolationStencil<Real> samples = flow.around(p);
+    samples.stretch = 1;  // the spacings are those at the equator too
+    const Vec3<Real> move = flow.velocity(samples, grid.stepper.clock.weightAt(elapsed));
+    velocity = move.x * grid.spacings[0] + move.y * grid.spacings[1] + move.z * grid.spacings[2];
+    return samples.inFluid;
+  }
+
+  KINEMA_HOST_DEVICE bool onMesh(const Vec3d& point, double elapsed, Vec3<Real>& velocity) const {
+    const MeshFlow<Real>& flow = mesh.stepper.flow;
+    const Location<Real> found = locate(flow.mesh, flow.chart.toMesh(point), reachOfSeeds(flow.mesh), -1);
+    const Particle<Real, MeshCell> p{{found.simplex, {}, -1}, 0, found.offset, 0};
+    if (found.simplex < 0 || flow.isSolid(p)) return false;
+    velocity = Real(1 / mesh.speedUnit) * mesh.velocityOf(p, mesh.stepper.clock.weightAt(elapsed));
+    return true;
   }
 };
 
