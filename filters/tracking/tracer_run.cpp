@@ -158,7 +158,7 @@ private:
   void reportPhysics(const ParticleSnapshot& now, const ParticleMotion& motion, Frame& frame) const {
     if (now.physics == nullptr) return;
     Ranks& ranks = context_.ranks();
-    if (request_.method.diffusivity > 0) {
+    if (request_.method.diffusivity > 0 || request_.physics.slips()) {
       const auto* statuses = motion.statuses.as<ParticleStatus>();
       const auto isAbsent = [](ParticleStatus status) {
         return status == ParticleStatus::SeededOutside || status == ParticleStatus::Unreleased;
@@ -172,10 +172,10 @@ private:
             "them, set WallBehavior to Reflect. If they do, and are sides of a grid, add them to Walls to "
             "get Status 2 there.");
       }
-      if (request_.physics.walls != WallBehavior::Stop &&
-          ranks.sum(20 * double(now.record.leaked) - released) > 0) {
+      if (ranks.sum(20 * double(now.record.leaked) - released) > 0) {
         frame.warnings.emplace_back(
-            "Over 5% of the particles have walked out where a little flow crosses the boundary, so that it "
+            "Over 5% of the particles have walked or fallen out where a little flow crosses the boundary, so "
+            "that it "
             "counts as an "
             "opening. Add the patches or sides (XMin to ZMax) that are closed to Walls, and the rest to "
             "Openings.");

@@ -199,6 +199,33 @@ class Rebounds(harness.Case):
             slid = cloud(room, [(0, 0.4, 0)], throw, Diameter=1e-3, Gravity=[0, 0, -G], Duration=5, WallBehavior="Slide")
             self.assert_close(slid.points[0] / end[0], [1, 0.4 / end[0], 0], 1e-3)
 
+    def test_spheres_come_to_rest_in_a_groove_and_a_corner(self):
+        points = meshes.lattice((8, 4, 3), (0, 0, 0), (8, 40, 6))
+        points[..., 2] += np.abs(points[..., 0] - 4) / 2
+        starts = [(4, 1, 0), (1.3, 1, 3), (6.5, 1, 4)]
+        for walls in ({"WallBehavior": "Slide"}, {"WallBehavior": "Reflect", "Restitution": 0.5}):
+            for kind in ("tetrahedra", "hexahedra"):
+                valley = meshes.flowing(meshes.volume(points, kind), meshes.uniform(0, 0, 0))
+                rolling = cloud(valley, starts, Gravity=[0, 1, -G], Duration=20, **stokes(1), **walls)
+                self.assert_close(rolling.points, [(4, 20, 0)] * 3, 5e-3)
+                self.assert_close(rolling["Velocity"], [(0, 1, 0)] * 3, 1e-3)
+            for kind in KINDS:
+                room = box(kind, 4, (0, 0, 0), (1, 1, 1))
+                lying = cloud(room, scattered(20, 0, 1), Gravity=[3, 2, -G], Diameter=0.01, Duration=20, **walls)
+                self.assert_close(lying.points, [(1, 1, 0)] * 20, 1e-3)
+                self.assert_close(lying["Velocity"], 0, 1e-3)
+
+    def test_a_sphere_falls_off_a_ledge(self):
+        def around_table(p):
+            return np.where((p[:, :1] < 5) & (p[:, 2:] < 5), np.nan, 0 * p)
+
+        for kind in ("image", "hexahedra"):
+            room = meshes.image((11, 5, 11)) if kind == "image" else meshes.volume(meshes.lattice((10, 4, 10), (0, 0, 0), (10, 4, 10)), kind)
+            arrays = {"InitialVelocityArray": [(1, 0, 0)]}
+            setting = {"Gravity": [0, 0, -2], "WallBehavior": "Slide", "Velocity": ["CELLS", "U"], **stokes(1e6)}
+            fallen = cloud(meshes.flowing(room, around_table, True), [(1, 3.3, 5.0001)], arrays, Duration=5, **setting)
+            self.assert_close(fallen.points, [(6, 3.3, 4)], 0.01)
+
     def test_a_ball_keeps_its_speed_between_walls(self):
         for kind in KINDS:
             with self.subTest(kind):

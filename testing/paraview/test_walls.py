@@ -99,7 +99,9 @@ class ClosedBox(harness.Case):
         room = box("image", 4, (0, 0, 0), (1, 1, 1), lambda p: (p - 0.5) * [0, 0, 0.01] + [0, 1, 0] * np.sin(np.pi * p[:, 1:2]))
         leaking = released(room, scattered(500, 0, 1), Diffusivity=0.1, WallBehavior="Reflect")
         result(leaking)
-        self.assert_warned("walked out", "Walls")
+        self.assert_warned("walked or fallen out", "Walls")
+        cloud(room, scattered(500, 0, 1), DriftVelocity=[0, 0, -1])
+        self.assert_warned("walked or fallen out", "Walls")
         leaking.Walls = ["ZMin", "ZMax"]
         self.assert_same(Cloud(result(leaking))["Status"], 0)
 
@@ -150,6 +152,13 @@ class Spreading(harness.Case):
             mixed = cloud(channel, scattered(4000, 0, [0.1, 1, 0]), DriftVelocity=[0, -0.25, 0], Duration=2, TimeStep=0.01, **walk)
             self.verify("Settling against a parabolic diffusivity: the mean height", mixed.points[:, 1].mean(), 0.375, 0.02)
 
+    def test_zero_on_every_wall_traps_nothing(self):
+        for kind in KINDS:
+            room = box(kind, 4, (0, 0, 0), (1, 1, 1), K=lambda p: np.all(np.abs(p - 0.5) < 0.499, axis=1) * 1.0)
+            starts = scattered(2000, 0, 1)
+            mixed = cloud(room, starts, Diffusivity=0.1, DiffusivityArray=["POINTS", "K"], WallBehavior="Reflect", TimeStep=0.25)
+            self.assertLess(np.mean(np.abs(mixed.points - starts).max(axis=1) < 1e-5), 0.01, kind)
+
     def test_one_layer_of_cells_is_flat(self):
         layer = box("hexahedra", (4, 4, 1), (-9, -9, 0), (9, 9, 0.01))
         spread = cloud(layer, [(0, 0, 0.004)] * 100, Diffusivity=1)
@@ -187,6 +196,10 @@ class AbsorbingWall(harness.Case):
             sheet = meshes.sheet(meshes.lattice((6, 6, 0), (0, -10, 0), (12, 10, 0), 0.2)[:, :, 0] @ turn)
             slanted = meshes.flowing(sheet, meshes.uniform(0, 0, 0))
             self.assert_close(self.stopped(slanted, start=turn[0], TimeStep=0.5), erfc(0.5), 0.005)
+
+    def test_noise_in_the_flow_does_not_make_it_a_mirror(self):
+        room = box("image", (2, 2, 0), (0, -10, 0), (12, 10, 0), meshes.uniform(1e-6, 0.1, 0))
+        self.assert_close(self.stopped(room, TimeStep=1), erfc(0.5), 0.005)
 
     def test_settling_onto_it_gives_the_inverse_gaussian(self):
         self.allow_warnings(MOST)

@@ -161,6 +161,15 @@ class Drift(harness.Case):
         self.assert_close(np.radians(spread.points[:, 1]).std() * EARTH / 2e4, 1, 0.06)
         self.assertGreater(spread.points[:, 2].min(), -1)
 
+    def test_sand_goes_with_the_current_over_a_sloping_bed(self):
+        lon, lat, share = grids.mesh(np.linspace(0, 0.5, 11), np.linspace(60, 60.5, 11), np.linspace(1, 0, 6))
+        east = np.degrees(8640 / (EARTH * np.cos(np.radians(60.22))))
+        for fall in (0, 20, -20, 150):
+            shelf = grids.structured(lon + 0.01 * (lat - 60), lat, -share * (100 + fall * lon), U=grids.vectors(lon, 0.1, 0, 0))
+            sinking = {"DriftVelocity": [0, 0, -0.01], "WallBehavior": "Slide", "Walls": ["ZMin"]}
+            sand = cloud(shelf, [(0.12, 60.22, -70)], Duration=86400, **sinking, **DEGREES)
+            self.assert_close((sand.points[0, 0] - 0.12) / east, 1, 0.01)
+
 
 class Poles(harness.Case):
     def test_paths_cross_them(self):

@@ -93,7 +93,8 @@ struct GridView {
 
   /// The factor on the diffusivity in a cell that layerOf can give, from its inverse at the samples. A value
   /// on a side, which is often 0, holds only there, so the cell beside it takes in some of the next.
-  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t cell, const Real* inverses, bool wereOnCells) const {
+  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t cell, const Real* inverses, bool wereOnCells,
+                                      const std::uint32_t*) const {
     const ParticleGrid<Real>& grid = stepper.flow;
     const auto isSolid = [&](std::int64_t index) { return grid.links != nullptr && grid.links[index] == 0; };
     const auto at = [&](std::int64_t index) {

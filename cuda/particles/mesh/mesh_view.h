@@ -90,8 +90,10 @@ struct MeshView {
     return weightedMean(at.links, clampedInside(at.shape.coordinatesAt(p.offset)), values);
   }
 
-  /// The factor on the diffusivity in a simplex: the mean, or 0 if it is 0 all over a face within the mesh.
-  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t simplex, const Real* values, bool onCells) const {
+  /// The factor on the diffusivity in a simplex: the mean, or 0 if it is 0 all over a face that reaches into
+  /// the mesh. Values on the boundary, which are often 0, hold only there.
+  KINEMA_HOST_DEVICE Real layerFactor(std::int64_t simplex, const Real* values, bool onCells,
+                                      const std::uint32_t* isOnBoundary) const {
     const MeshFlow<Real>& flow = stepper.flow;
     const SimplexLinks links = flow.mesh.simplices[simplex];
     const int dimension = flow.mesh.dimension;
@@ -99,10 +101,18 @@ struct MeshView {
     const Real mean = onCells ? values[flow.mesh.cellOf[simplex]] : weightedMean(links, middle, values);
     if (isNan(mean))
       return flow.mayBeSolid && flow.solidShareAt(std::int32_t(simplex), links, middle) > 0 ? 0 : mean;
-    for (int face = 0; face <= dimension && !onCells; ++face) {
-      if (links.neighbours[face] >= 0 && flow.mesh.meanOver(links, values, face) == 0) return 0;
+    if (onCells) return mean;
+    int inner = 0;
+    for (int n = 0; n <= dimension; ++n) inner += int(isOnBoundary[links.nodes[n]] == 0);
+    Real factor = mean;
+    for (int face = 0; face <= dimension; ++face) {
+      const bool reachesIn = inner > int(isOnBoundary[links.nodes[face]] == 0);
+      if (reachesIn && flow.mesh.meanOver(links, values, face) == 0) return 0;
+      if (inner > 0 || links.neighbours[face] < 0) continue;
+      const Real beside = flow.mesh.meanOver(flow.mesh.simplices[links.neighbours[face]], values);
+      if (beside / 2 > factor) factor = beside / 2;
     }
-    return mean;
+    return factor;
   }
 
   KINEMA_HOST_DEVICE Real weightedMean(const SimplexLinks& links, const Vec4<Real>& weights,

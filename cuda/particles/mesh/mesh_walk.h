@@ -215,11 +215,14 @@ private:
   KINEMA_HOST_DEVICE bool crossSeam(int face, std::int32_t index, Real height) {
     constexpr int straightTries = 8;
     constexpr int mostDetours = 4;
+    constexpr int mostSeams = 128;
     const FaceRole role = field_.roles[index];
     const BoundaryFace& boundary = field_.mesh.faces[index];
     if (role == FaceRole::Sealed || (role != FaceRole::Periodic && boundary.side >= 0) ||
         (role == FaceRole::Wall && !boundary.isSeam))
       return false;
+    // In a tangled mesh a walk can go from seam to seam for ever.
+    if (++seams_ > mostSeams) return false;
     const Vector outward = shape.outward(face);
     const Real across = dot(move_, outward);
     if (!(across > 0)) return passOver(face);
@@ -285,6 +288,7 @@ private:
   Vector lastWall_{};
   int wallsMet_ = 0;  ///< since the walk last advanced
   int detours_ = 0;
+  int seams_ = 0;
   int ignored_ = 0;  ///< a bit for each face of this simplex that the move slides along, or passes over
 };
 

@@ -17,6 +17,11 @@ struct GeneralSteps : PhysicsSweep<View> {
   using PhysicsSweep<View>::physics;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t item) const {
+    take(item, [] {});
+  }
+
+  template <class Poll>
+  KINEMA_HOST_DEVICE void take(std::int64_t item, const Poll& poll) const {
     const WarpLanes lanes;
     const bool takesAll = this->handed == nullptr;
     Handover<Real> at = takesAll ? Handover<Real>{std::uint32_t(item), 0, this->length} : this->handed[item];
@@ -25,7 +30,10 @@ struct GeneralSteps : PhysicsSweep<View> {
     for (int n = 0; n < physics.integrandCount; ++n)
       this->integralsTo[firstIntegral + n] = this->integralsFrom[firstIntegral + n];
     const int end = body.p.id() < this->firstId || at.left < 0 ? 0 : takesAll ? this->stepCount : at.step + 1;
-    for (; at.step < end && body.p.moves(); ++at.step) body = finish(body, at);
+    for (; at.step < end && body.p.moves(); ++at.step) {
+      poll();
+      body = finish(body, at);
+    }
     lanes.rejoin();
     this->store(at.index, body);
   }
@@ -132,22 +140,14 @@ private:
       return {{start, walker.velocity}, walker.latestCrossing, {}};
     watcher.integrateJump(start, walker.p, elapsed + time / 2, moved, stops ? end.fraction * time : time);
     if (!stops) return walker;
-    if (end.hit.obstacle == Obstacle::Opening && !end.hit.isNamed &&
-        isHardlyCrossed(walker.p, end.hit.normal, elapsed))
+    if (end.hit.obstacle == Obstacle::Opening && !end.hit.isNamed && physics.walls != WallBehavior::Stop &&
+        physics.isHardlyCrossed(walker.p, end.hit.normal, elapsed))
       countOne(&physics.tallies->leaked);
     // An age of 0 would say that it was seeded in a solid.
     walker.p.stop(physics.absorb(walker.p, end.hit),
                   elapsed + larger(end.fraction, Real(1e-6)) * time - birth);
     if (end.hit.obstacle != Obstacle::Opening) countOne(&physics.tallies->swallowed);
     return walker;
-  }
-
-  /// Whether the flow out of an opening is so slight that it may be a wall whose values are not quite 0.
-  KINEMA_HOST_DEVICE bool isHardlyCrossed(const P& p, const Vector& normal, double elapsed) const {
-    const auto& stepper = physics.view.stepper;
-    const Vector fluid = physics.fluidAt(p, {}, stepper.clock.weightAt(elapsed), {});
-    const Real fastest = stepper.stillSpeed / Real(velocityRoundOff);
-    return std::fabs(dot(fluid, normal)) < larger(largestMagnitude(fluid) / 10, fastest / 50);
   }
 
   KINEMA_HOST_DEVICE PathWatcher<View> watcherOf(const Walker& walker, std::int64_t index) const {

@@ -23,10 +23,11 @@ struct FindLayers {
   View view;
   const Real* values;
   bool onCells;
+  const std::uint32_t* isOnBoundary;  ///< for each node of a mesh, if the values are on them
   Real* factors;
 
   KINEMA_HOST_DEVICE Result operator()(std::int64_t cell) const {
-    const Real factor = view.layerFactor(cell, values, onCells);
+    const Real factor = view.layerFactor(cell, values, onCells, isOnBoundary);
     factors[cell] = factor;
     const bool isFaulty = !isFinite(factor);
     return {isFaulty ? 0 : factor, isFaulty};

@@ -10,7 +10,7 @@
 // and beside what SteppedDomain asks for, a view has:
 //
 //   Real trueLengthOf(p, move);  Vec3 unstretchedOf(vector);  Vec3d shiftOf(p, move);
-//   Real meanAt(p, values, onCells);  Real layerFactor(cell, values, onCells);
+//   Real meanAt(p, values, onCells);  Real layerFactor(cell, values, onCells, isOnBoundary);
 #pragma once
 
 #include "particles/physics/drag.h"
@@ -85,7 +85,7 @@ struct Integrand {
 struct SweepTallies {
   std::uint32_t crossings;
   std::uint32_t swallowed;  ///< by walls, in a random move
-  std::uint32_t leaked;     ///< in a random move, by an opening that hardly any flow crosses
+  std::uint32_t leaked;     ///< other than with the fluid, by an opening that hardly any flow crosses
   std::uint32_t hasMissedWind;
 };
 
@@ -99,7 +99,8 @@ struct PhysicsView {
   PartRule<Real> rule;
   WallBehavior walls;
   Real restitution;
-  bool slips;  ///< see PhysicsProblem
+  bool slips;         ///< see PhysicsProblem
+  bool slipsInDepth;  ///< and does so in a mesh that has depth, on the globe
   Inertia<Real> inertia;
   Vector drift;
   const Vector* drifts;        ///< may be null
@@ -146,7 +147,7 @@ struct PhysicsView {
   /// differ in a mesh on the globe, whose depths are exaggerated: there a particle that sinks would slide far
   /// down the slightest slope.
   KINEMA_OUT_OF_LINE Vector trueNormalAt(P p, Vector normal) const {
-    if (!std::is_same_v<View, MeshView<Real>> || !isInDegrees || !slips) return normal;
+    if (!slipsInDepth) return normal;
     Vector sum{};
     for (int a = 0; a < 3; ++a) {
       const Vector axis = flow().stretched(p, {Real(a == 0), Real(a == 1), Real(a == 2)});
@@ -185,11 +186,18 @@ struct PhysicsView {
     return view.pointOf(p, view.hasSeedOf(p) ? view.seedOf(p) : Vec3d{}, wraps, laps);
   }
 
-  /// The drift, and the share of the wind. If there is no wind there, returns false and leaves it out.
-  KINEMA_OUT_OF_LINE bool findCarried(const P& p, double elapsed, Vector& carried) const {
+  KINEMA_HOST_DEVICE Vector driftOf(const P& p) const {
+    return drifts != nullptr ? drifts[seedOf(p)] : drift;
+  }
+
+  /// The drift, without its vertical part if it `isLevel`, and the share of the wind. If there is no wind
+  /// there, returns false and leaves it out.
+  KINEMA_OUT_OF_LINE bool findCarried(const P& p, double elapsed, Vector& carried,
+                                      bool isLevel = false) const {
     const Vec3d blowing = wind != nullptr ? wind->at(pointOf(p, true), elapsed) : Vec3d{};
     const bool blows = wind != nullptr && !isNan(blowing.x);
-    const Vector own = drifts != nullptr ? drifts[seedOf(p)] : drift;
+    Vector own = driftOf(p);
+    if (isLevel) own.z = 0;
     carried = flow().stretched(p, blows ? own + view.unstretchedOf(blowing) : own);
     return blows || wind == nullptr;
   }
@@ -243,13 +251,23 @@ struct PhysicsView {
     const auto& stepper = view.stepper;
     Hit<Real> hit = castOverLevels(p, move, slides, layers, start);
     if (hit.obstacle != Obstacle::Opening || hit.isNamed) return hit;
+    // Noise in the velocity must not turn a wall that absorbs into a mirror.
+    const Real leastInflow =
+        stepper.stillSpeed * Real(walls == WallBehavior::Stop ? 0.01 / velocityRoundOff : 1);
     if (flow().isClosed(p, hit.normal, stepper.stillSpeed)) {
       hit.obstacle = Obstacle::ClosedSide;
-    } else if (stepper.motion.direction * dot(fluidAt(p, {}, Real(0.5), {}), hit.normal) <
-               -stepper.stillSpeed) {
+    } else if (stepper.motion.direction * dot(fluidAt(p, {}, Real(0.5), {}), hit.normal) < -leastInflow) {
       hit.obstacle = Obstacle::Inlet;
     }
     return hit;
+  }
+
+  /// Whether the flow out of an opening is so slight that it may be a wall whose values are not quite 0.
+  KINEMA_HOST_DEVICE bool isHardlyCrossed(const P& p, const Vector& normal, double elapsed) const {
+    const auto& stepper = view.stepper;
+    const Vector fluid = fluidAt(p, {}, stepper.clock.weightAt(elapsed), {});
+    const Real fastest = stepper.stillSpeed / Real(velocityRoundOff);
+    return std::fabs(dot(fluid, normal)) < larger(largestMagnitude(fluid) / 10, fastest / 50);
   }
 
   /// Whether a random move that meets this obstacle ends the particle's path. One that starts on an inlet

@@ -51,6 +51,8 @@ public:
     fixed_.walls = physics_.walls;
     fixed_.restitution = Real(physics_.restitution);
     fixed_.slips = physics_.slips();
+    fixed_.slipsInDepth =
+        !isGrid && physics_.isInDegrees && physics_.slips() && domain.cellsPerLength().z > 0;
     fixed_.drift = geometry.unstretchedOf(physics_.drift);
     // On the globe an eastward drift crosses more of a grid's cells near a pole, and any drift turns on a
     // mesh.
@@ -174,7 +176,7 @@ public:
                          sweep.stepCount = some.count;
                          sweep.stepsBefore = some.before;
                          if (!isShort)
-                           return forEachItem(context_, to.count, GeneralSteps<View>{sweep}, cost);
+                           return sweepGenerally(context_, GeneralSteps<View>{sweep}, to.count, cost);
                          if (physics_.inertia) return launch<true>(sweep, to.count, cost);
                          launch<false>(sweep, to.count, cost);
                        });
@@ -250,7 +252,7 @@ private:
     return tables_.back().template as<Entry>();
   }
 
-  bool hasTallies() const { return method_.diffusivity > 0 || physics_.wind || finder_; }
+  bool hasTallies() const { return method_.diffusivity > 0 || physics_.slips() || finder_; }
   Vector* velocitiesOf(const ParticleSet& set) const {
     return physics_.inertia ? set.carried.front().tuples.as<Vector>() : nullptr;
   }
@@ -274,9 +276,15 @@ private:
     layers_.enter(interval, [&](int step) {
       const SampledArray array = physics_.layers.load(step).front();
       const Buffer factors = context_.device().template allocate<Real>(domain_.layerCount());
-      const LayerRange range = reduceItems(context_, domain_.layerCount(),
-                                           FindLayers<View>{domain_.view(), array.planes.front().as<Real>(),
-                                                            array.onCells, factors.as<Real>()});
+      Buffer isOnBoundary;
+      if constexpr (!isGrid) {
+        const auto nodes = std::int64_t(array.planes.front().bytes() / sizeof(Real));
+        if (!array.onCells) isOnBoundary = findBoundaryNodes(context_, domain_.view().stepper.flow, nodes);
+      }
+      const LayerRange range =
+          reduceItems(context_, domain_.layerCount(),
+                      FindLayers<View>{domain_.view(), array.planes.front().as<Real>(), array.onCells,
+                                       isOnBoundary.as<std::uint32_t>(), factors.as<Real>()});
       if (range.isFaulty) {
         throw Error("DiffusivityArray '", physics_.diffusivityName,
                     "' is negative, not finite or a fill value somewhere in the fluid. Correct it, or mask "

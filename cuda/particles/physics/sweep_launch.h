@@ -1,7 +1,10 @@
 // How each back end passes particles between ShortSteps and GeneralSteps.
 #pragma once
 
+#include <atomic>
+
 #include "core/algorithms/counts.h"
+#include "core/error.h"
 #include "particles/particle_set.h"
 #include "particles/physics/general_step.h"
 #include "particles/physics/short_steps.h"
@@ -30,14 +33,50 @@ void sweepInRounds(Context& context, ShortSteps<View, Path, Inertial> steps, std
   }
 }
 
+/// A general step in a damaged mesh can be slow, so every thread heeds an abort between steps.
+class AbortWatch {
+public:
+  explicit AbortWatch(Context& context) : context_(context) {}
+
+  void operator()() const {
+    if (isAborted_.load(std::memory_order_relaxed)) throw Aborted();
+    try {
+      context_.poll();
+    } catch (const Aborted&) {
+      isAborted_ = true;
+      throw;
+    }
+  }
+
+private:
+  Context& context_;
+  mutable std::atomic<bool> isAborted_{false};
+};
+
+/// For a sweep that has no short path.
+template <class View>
+void sweepGenerally(Context& context, const GeneralSteps<View>& steps, std::int64_t count, ItemCost cost) {
+  const AbortWatch poll(context);
+  withCuda(
+      context.device(), [&] { device::forEachItem(context, count, steps, cost); },
+      [&] {
+        host::forEachItem(
+            context, count, [&](std::int64_t item) { steps.take(item, poll); }, cost);
+      });
+}
+
 template <class View, class Path, bool Inertial>
 void sweepInTurn(Context& context, const ShortSteps<View, Path, Inertial>& steps, std::int64_t count,
                  ItemCost cost) {
   const GeneralSteps<View> general{steps};
+  const AbortWatch poll(context);
   const auto sweepOne = [&](std::int64_t index) {
     Handover<typename View::Real> at{std::uint32_t(index), -1, 0};
     auto body = steps.load(index);
-    while (!steps.goOn(body, at, steps.stepCount)) body = general.finish(body, at);
+    while (!steps.goOn(body, at, steps.stepCount)) {
+      poll();
+      body = general.finish(body, at);
+    }
     steps.store(index, body);
   };
   // One particle fills no wide vector, so it is not compiled for them.

@@ -32,6 +32,16 @@ void MappedWalls<Real>::update(Context& context, const MeshFlow<Real>& flow, dou
   view_ = map;
 }
 
+template <class Real>
+Buffer findBoundaryNodes(Context& context, const MeshFlow<Real>& flow, std::int64_t nodes) {
+  Buffer marks = context.device().allocate<std::uint32_t>(nodes);
+  forEachItem(context, nodes, FillItems<std::uint32_t>{marks.as<std::uint32_t>(), 0});
+  forEachItem(context, flow.mesh.count, MarkBoundaryNodes<Real>{flow, marks.as<std::uint32_t>()});
+  return marks;
+}
+
+template Buffer findBoundaryNodes(Context&, const MeshFlow<float>&, std::int64_t);
+template Buffer findBoundaryNodes(Context&, const MeshFlow<double>&, std::int64_t);
 template class MappedWalls<float>;
 template class MappedWalls<double>;
 

@@ -99,6 +99,27 @@ struct MarkWalls {
   }
 };
 
+/// 1 for each node that is on a wall or an opening, and 0 for the rest, as std::uint32_t.
+template <class Real>
+Buffer findBoundaryNodes(Context& context, const MeshFlow<Real>& flow, std::int64_t nodes);
+
+template <class Real>
+struct MarkBoundaryNodes {
+  MeshFlow<Real> flow;
+  std::uint32_t* marks;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t simplex) const {
+    const SimplexLinks links = flow.mesh.simplices[simplex];
+    for (int face = 0; face <= flow.mesh.dimension && links.hasVolume(); ++face) {
+      const std::int32_t index = -1 - links.neighbours[face];
+      if (index < 0 || flow.mesh.faces[index].isSeam || flow.roles[index] == FaceRole::Periodic) continue;
+      for (int n = 0; n <= flow.mesh.dimension; ++n) {
+        if (n != face) storeRelaxed(marks + links.nodes[n], 1U);
+      }
+    }
+  }
+};
+
 /// One axis of the distance transform.
 struct SpreadLevels {
   const std::uint32_t* from;
