@@ -3,9 +3,8 @@
 import grids
 import meshes
 import numpy as np
-from harness import add_array, point_array, positions, result
+from harness import add_array, make, point_array, positions, result
 from particles import seeds
-from harness import make
 
 KINDS = ["image", "rectilinear", "tetrahedra", "hexahedra"]
 FLAT_KINDS = ["image", "rectilinear", "triangles"]
@@ -16,10 +15,16 @@ def box(kind, cells, low, high, velocity=STILL, on_cells=False, **arrays):
     """No cells along Z make it flat. The velocity and the point arrays are functions of the points."""
     cells = np.broadcast_to(cells, 3)
     if kind == "image":
-        data = meshes.image([int(n) + 1 for n in cells], low, np.where(cells > 0, np.subtract(high, low) / np.maximum(cells, 1), 1))
+        data = meshes.image(
+            [int(n) + 1 for n in cells],
+            low,
+            np.where(cells > 0, np.subtract(high, low) / np.maximum(cells, 1), 1),
+        )
     elif kind == "rectilinear":
         shares = [np.linspace(0, 1, n + 1) for n in cells]
-        data = grids.rectilinear(*(a + (b - a) * s * (0.7 + 0.3 * s) for a, b, s in zip(low, high, shares, strict=True)))
+        data = grids.rectilinear(
+            *(a + (b - a) * s * (0.7 + 0.3 * s) for a, b, s in zip(low, high, shares, strict=True))
+        )
     elif kind == "triangles":
         data = meshes.sheet(meshes.lattice(cells, low, high, 0.2)[:, :, 0])
     else:
@@ -47,7 +52,12 @@ def released(flow, points, arrays=None, dtype=np.float32, **properties):
     """The filter, with a seed at each point. Each of `arrays` is named for the property that takes it."""
     arrays = {name: np.array(values, float) for name, values in (arrays or {}).items()}
     named = {name: ["POINTS", name] for name in arrays}
-    return make("AdvectParticles", flow, SeedSource=seeds(points, dtype, **arrays), **{"Velocity": ["POINTS", "U"], **named, **properties})
+    return make(
+        "AdvectParticles",
+        flow,
+        SeedSource=seeds(points, dtype, **arrays),
+        **{"Velocity": ["POINTS", "U"], **named, **properties},
+    )
 
 
 def cloud(flow, points, arrays=None, dtype=np.float32, **properties):

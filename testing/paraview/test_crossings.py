@@ -41,10 +41,17 @@ class Crossings(harness.Case):
         for kind in KINDS:
             for method in ({}, {"TimeStep": 20}, {"TimeStep": 20, "Integrator": "RK45"}, {"Diameter": 1e-7}):
                 with self.subTest(kind=kind, method=method):
-                    found = crossings(released(whirl(kind), starts, Surfaces=half_plane(), Duration=20, **method))
+                    found = crossings(
+                        released(whirl(kind), starts, Surfaces=half_plane(), Duration=20, **method)
+                    )
                     self.assert_same(found["ParticleId"], [id for _, id in expected])
                     times = np.array([time for time, _ in expected])
-                    self.verify("Crossings of a half plane in a rotation: the times, relative", found["Time"] / times, 1, 1e-3)
+                    self.verify(
+                        "Crossings of a half plane in a rotation: the times, relative",
+                        found["Time"] / times,
+                        1,
+                        1e-3,
+                    )
                     radii = np.hypot(*starts[found["ParticleId"], :2].T)
                     self.assert_close(found.points[:, :2], np.outer(radii, [1, 0]), 1e-3)
                     self.assert_close(found["Velocity"], np.outer(radii, [0, 1, 0]), 1e-3)
@@ -76,7 +83,14 @@ class Crossings(harness.Case):
         walls = producer(meshes.blocks(inlet=wall_at(0), middle=wall_at(0.5), outlet=wall_at(1)))
         for kind in KINDS:
             flow = box(kind, 3, (0, -1, -1), (1, 1, 1), meshes.uniform(1, 0, 0))
-            run = released(flow, scattered(50, [0, -1, -1], [0, 1, 1]), Surfaces=walls, StartTime=7, Duration=2, HalfLife=1)
+            run = released(
+                flow,
+                scattered(50, [0, -1, -1], [0, 1, 1]),
+                Surfaces=walls,
+                StartTime=7,
+                Duration=2,
+                HalfLife=1,
+            )
             found = crossings(run)
             self.assert_same(found["SurfaceId"], [1] * 50 + [2] * 50)
             self.assert_close(found["Time"], 7 + found["SurfaceId"] / 2, 1e-5)
@@ -102,20 +116,39 @@ class Crossings(harness.Case):
             ends = {"PeriodicEndsRepeat": 1, **grids.faces("Periodic", "X")}
             for step in (0, 0.25, 5):
                 for x in (0, 0.5, 1):
-                    run = released(flow, [(0.25, 0.1, 0.2)], Surfaces=producer(wall_at(x)), Duration=5, TimeStep=step, **ends)
+                    run = released(
+                        flow,
+                        [(0.25, 0.1, 0.2)],
+                        Surfaces=producer(wall_at(x)),
+                        Duration=5,
+                        TimeStep=step,
+                        **ends,
+                    )
                     self.assert_close(crossings(run)["Time"], np.arange(5) + (x - 0.25) % 1, 1e-4)
             found = crossings(released(flow, [(0.3, 0.1, 0.2)], Surfaces=walls, Duration=3, **ends))
             self.assert_close(found["Time"], np.add.outer(np.arange(3), [0.7, 0.75]).ravel(), 1e-4)
         speed = TURN * 6371000
-        globe = grids.rectilinear(np.arange(0, 360, 10), [-10, 0, 10], [0], U=np.tile([speed, 0, 0], (36, 3, 1, 1)))
+        globe = grids.rectilinear(
+            np.arange(0, 360, 10), [-10, 0, 10], [0], U=np.tile([speed, 0, 0], (36, 3, 1, 1))
+        )
         meridian = simple.Line(Point1=[-3, -5, 0], Point2=[-3, 5, 0])
-        found = crossings(released(globe, [(87, 0, 0)], Surfaces=meridian, Duration=2, Coordinates="Longitude Latitude"))
+        found = crossings(
+            released(globe, [(87, 0, 0)], Surfaces=meridian, Duration=2, Coordinates="Longitude Latitude")
+        )
         self.assert_close(found["Time"], [0.75, 1.75], 1e-4)
 
     def test_a_random_walks_crossings_add_up_to_where_it_is(self):
         starts = scattered(500, -1, 1)
         for kind in KINDS:
-            run = released(whirl(kind), starts, Surfaces=producer(wall_at(0.2)), Diffusivity=0.3, Duration=2, WallBehavior="Reflect", Walls=["XMin", "XMax", "YMin", "YMax"])
+            run = released(
+                whirl(kind),
+                starts,
+                Surfaces=producer(wall_at(0.2)),
+                Diffusivity=0.3,
+                Duration=2,
+                WallBehavior="Reflect",
+                Walls=["XMin", "XMax", "YMin", "YMax"],
+            )
             found, end = crossings(run), Cloud(result(run))
             net = np.bincount(found["ParticleId"], found["Direction"], len(starts))
             self.assert_same(net, (end.points[:, 0] > 0.2).astype(int) - (starts[:, 0] > 0.2))
@@ -123,13 +156,19 @@ class Crossings(harness.Case):
                 self.assertTrue(np.all(np.diff(found["Direction"][found["ParticleId"] == id]) != 0))
 
     def test_too_many_are_refused_with_the_figure(self):
-        run = released(whirl("image"), meshes.in_disc(2000, 0.9), Surfaces=half_plane(), Duration=300, MemoryLimit=8)
+        run = released(
+            whirl("image"), meshes.in_disc(2000, 0.9), Surfaces=half_plane(), Duration=300, MemoryLimit=8
+        )
         self.assert_refused(run, "crossings", "MiB")
         run.Duration = 10
         result(run)
 
     def test_what_cannot_be_crossed_is_reported(self):
-        for surface, remedy in ((simple.Line(), "polygons"), (simple.Wavelet(), "Extract Surface"), (producer(harness.point_set([(0, 0, 0)])), "polygons")):
+        for surface, remedy in (
+            (simple.Line(), "polygons"),
+            (simple.Wavelet(), "Extract Surface"),
+            (producer(harness.point_set([(0, 0, 0)])), "polygons"),
+        ):
             self.assert_refused(released(whirl("image"), [(0, 0.5, 0)], Surfaces=surface), "Surfaces", remedy)
         flat = box("image", (4, 4, 0), (-1, -1, 0), (1, 1, 0), rotation)
         self.assert_refused(released(flat, [(0, 0.5, 0)], Surfaces=simple.Disk()), "Feature Edges")
@@ -146,7 +185,9 @@ class Integrals(harness.Case):
             dosed = cloud(flow, starts, IntegratedArrays=["a", "U"], Duration=5)
             moved = meshes.helix_after(starts, 5) - starts
             exact = 2 * 5 + moved[:, 1] + 3 * (-0.5 * 5 + 0.05 * 25)
-            self.verify("The integral of a linear array along a helix, relative", dosed["a_Integral"] / exact, 1, 1e-3)
+            self.verify(
+                "The integral of a linear array along a helix, relative", dosed["a_Integral"] / exact, 1, 1e-3
+            )
             self.assert_close(dosed["U_Integral"], moved, 1e-3)
 
     def test_a_narrow_peak_counts_at_any_step(self):
@@ -160,10 +201,18 @@ class Integrals(harness.Case):
 
     def test_it_is_linear_in_time_and_ends_with_the_particle(self):
         def heated(time):
-            return box("image", 2, (0, 0, 0), (4, 1, 1), meshes.uniform(1, 0, 0), a=lambda p: time**2 + 0 * p[:, 0])
+            return box(
+                "image", 2, (0, 0, 0), (4, 1, 1), meshes.uniform(1, 0, 0), a=lambda p: time**2 + 0 * p[:, 0]
+            )
 
         flow, _source = grids.series([0, 1, 3], heated)
-        dosed = cloud(flow, [(0, 0, 0), (2, 0, 0), (0, 0, 0)], {"ReleaseTimeArray": [0, 0, 2]}, IntegratedArrays=["a"], Duration=3)
+        dosed = cloud(
+            flow,
+            [(0, 0, 0), (2, 0, 0), (0, 0, 0)],
+            {"ReleaseTimeArray": [0, 0, 2]},
+            IntegratedArrays=["a"],
+            Duration=3,
+        )
         self.assert_close(dosed["a_Integral"], [10.5, 3.5, 7], 1e-4)
 
     def test_the_integral_of_one_is_the_age_of_a_random_walk(self):
@@ -171,11 +220,19 @@ class Integrals(harness.Case):
         for kind in KINDS:
             room = box(kind, 3, (0, 0, 0), (1, 1, 1), one=lambda p: 1 + 0 * p[:, 0])
             for drift in (0, -1):
-                walked = cloud(room, scattered(300, 0, 1), IntegratedArrays=["one"], Diffusivity=0.03, DriftVelocity=[drift, 0, 0])
+                walked = cloud(
+                    room,
+                    scattered(300, 0, 1),
+                    IntegratedArrays=["one"],
+                    Diffusivity=0.03,
+                    DriftVelocity=[drift, 0, 0],
+                )
                 self.assert_close(walked["one_Integral"], walked["Age"], 1e-4)
 
     def test_a_missing_array_is_named(self):
-        self.assert_refused(released(whirl("image"), [(0, 0, 0)], IntegratedArrays=["T"]), "IntegratedArrays", "'T'")
+        self.assert_refused(
+            released(whirl("image"), [(0, 0, 0)], IntegratedArrays=["T"]), "IntegratedArrays", "'T'"
+        )
 
 
 harness.main()

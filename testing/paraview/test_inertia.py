@@ -39,7 +39,9 @@ class StillAir(harness.Case):
         for kind in KINDS:
             with self.subTest(kind):
                 air = box(kind, 4, (-1, -1, -20), (1, 1, 1))
-                drops = cloud(air, [(0.1, 0.2, 0)] * 2, {"DiameterArray": [1e-5, 5e-4]}, Gravity=[0, 0, -G], Duration=6)
+                drops = cloud(
+                    air, [(0.1, 0.2, 0)] * 2, {"DiameterArray": [1e-5, 5e-4]}, Gravity=[0, 0, -G], Duration=6
+                )
                 speeds = -drops["Velocity"][:, 2] / [3.0178e-3, 2.0339]
                 self.verify("Settling drops of 10 µm and 0.5 mm: speed, relative", speeds, 1, 1e-3)
                 for drop, size in zip(drops.points, [1e-5, 5e-4], strict=True):
@@ -112,11 +114,13 @@ class MovingAir(harness.Case):
 
     def test_a_sphere_that_touches_a_no_slip_wall_stops(self):
         def toward_wall(p):
-            return np.column_stack([-p[:, 0] ** 2, 0 * p[:, 0], 0 * p[:, 0]])
+            return np.column_stack([-(p[:, 0] ** 2), 0 * p[:, 0], 0 * p[:, 0]])
 
         for kind in FLAT_KINDS:
             flow = box(kind, (10, 4, 0), (0, -1, 0), (1, 1, 0), toward_wall)
-            spheres = cloud(flow, [(0.5, 0.1, 0)] * 2, {"DiameterArray": [0.02, 1e-9]}, Duration=80, **stokes(1e-5))
+            spheres = cloud(
+                flow, [(0.5, 0.1, 0)] * 2, {"DiameterArray": [0.02, 1e-9]}, Duration=80, **stokes(1e-5)
+            )
             self.assert_same(spheres["Status"], [2, 0])
             self.assert_close(spheres.points[0], [0, 0.1, 0], 1e-3)
 
@@ -131,14 +135,26 @@ class MovingAir(harness.Case):
             starts = scattered(6, -1, 1, trial)
             sizes, densities = 10 ** random.uniform(-6, -3, 6), random.uniform(500, 3000, 6)
             thrown, gravity = random.normal(size=(6, 3)) * 3, random.normal(size=3) * 5
-            arrays = {"DiameterArray": sizes, "ParticleDensityArray": densities, "InitialVelocityArray": thrown}
+            arrays = {
+                "DiameterArray": sizes,
+                "ParticleDensityArray": densities,
+                "InitialVelocityArray": thrown,
+            }
             flow = box(KINDS[trial % 4], 4, (-40, -40, -40), (40, 40, 40), velocity)
-            method = {"Integrator": "RK45" if trial >= 6 else "RK4", "Precision": "Double" if trial % 3 == 0 else "Single"}
+            method = {
+                "Integrator": "RK45" if trial >= 6 else "RK4",
+                "Precision": "Double" if trial % 3 == 0 else "Single",
+            }
             spheres = cloud(flow, starts, arrays, Gravity=list(gravity), Duration=1, **method)
             for n in range(6):
                 end, speed = reference(velocity, starts[n], thrown[n], sizes[n], 1, gravity, densities[n])
                 scale = np.linalg.norm(end - starts[n]) + 1
-                self.verify("Random spheres in linear flows against SciPy, relative", spheres.points[n] / scale, end / scale, 1e-3)
+                self.verify(
+                    "Random spheres in linear flows against SciPy, relative",
+                    spheres.points[n] / scale,
+                    end / scale,
+                    1e-3,
+                )
                 self.assert_close(spheres["Velocity"][n], speed, 5e-3 * (np.linalg.norm(speed) + 1))
 
     def test_a_micron_droplet_takes_a_tracers_steps_and_path(self):
@@ -157,7 +173,13 @@ class MovingAir(harness.Case):
         played = released(flow, starts, arrays, Duration=6, IntegratedArrays=["U"], NumberOfFrames=8)
         for time in (6, 1, 4.3):
             result(played, time)
-        few = cloud(flow, starts[::400], {"DiameterArray": arrays["DiameterArray"][::400]}, Duration=6, IntegratedArrays=["U"])
+        few = cloud(
+            flow,
+            starts[::400],
+            {"DiameterArray": arrays["DiameterArray"][::400]},
+            Duration=6,
+            IntegratedArrays=["U"],
+        )
         end = Cloud(result(played, 6))
         self.assert_same(end.points[::400], few.points)
         for name in ("Velocity", "U_Integral"):
@@ -165,8 +187,12 @@ class MovingAir(harness.Case):
 
     def test_a_bead_keeps_to_a_curved_surface(self):
         angle, height = np.meshgrid(np.linspace(0, 2 * np.pi, 201), np.linspace(-1, 1, 5), indexing="ij")
-        tube = meshes.flowing(meshes.sheet(np.stack([np.cos(angle), np.sin(angle), height], -1)), meshes.uniform(0, 0, 0))
-        bead = cloud(tube, [(1, 0, 0.1)], {"InitialVelocityArray": [(0, 3, 0)]}, Duration=1, TimeStep=0.01, **stokes(1))
+        tube = meshes.flowing(
+            meshes.sheet(np.stack([np.cos(angle), np.sin(angle), height], -1)), meshes.uniform(0, 0, 0)
+        )
+        bead = cloud(
+            tube, [(1, 0, 0.1)], {"InitialVelocityArray": [(0, 3, 0)]}, Duration=1, TimeStep=0.01, **stokes(1)
+        )
         turned = 3 * (1 - np.exp(-1))
         self.assert_close(bead.points[0], [np.cos(turned), np.sin(turned), 0.1], 2e-3)
 
@@ -175,7 +201,9 @@ class Rebounds(harness.Case):
     def drop(self, kind, duration, **properties):
         room = box(kind, 3, (0, 0, 0), (9, 1, 2))
         throw = {"InitialVelocityArray": [(1, 0, 0)]}
-        return cloud(room, [(0.5, 0.4, 1)], throw, Gravity=[0, 0, -2], Duration=duration, **stokes(1e6), **properties)
+        return cloud(
+            room, [(0.5, 0.4, 1)], throw, Gravity=[0, 0, -2], Duration=duration, **stokes(1e6), **properties
+        )
 
     def test_a_ball_lands_bounces_and_comes_to_rest(self):
         # It lands at time 1 with a speed of 2, and with a restitution of a half has stopped bouncing by time 3.
@@ -189,14 +217,24 @@ class Rebounds(harness.Case):
                 self.assert_close(top.points[0], [2, 0.4, 0.25], 1e-3)
                 for walls in ({"WallBehavior": "Slide"}, {"WallBehavior": "Reflect", "Restitution": 0.5}):
                     rolling = self.drop(kind, 5, **walls)
-                    self.assert_close([*rolling.points[0], *rolling["Velocity"][0]], [5.5, 0.4, 0, 1, 0, 0], 1e-3)
+                    self.assert_close(
+                        [*rolling.points[0], *rolling["Velocity"][0]], [5.5, 0.4, 0, 1, 0, 0], 1e-3
+                    )
 
     def test_a_sphere_on_a_floor_has_the_drag_of_its_sliding_alone(self):
         end, _ = reference(meshes.uniform(0, 0, 0), [0, 0, 0], [2, 0, 0], 1e-3, 5)
         for kind in KINDS:
             room = box(kind, 3, (0, 0, 0), (9, 1, 2))
             throw = {"InitialVelocityArray": [(2, 0, 0)]}
-            slid = cloud(room, [(0, 0.4, 0)], throw, Diameter=1e-3, Gravity=[0, 0, -G], Duration=5, WallBehavior="Slide")
+            slid = cloud(
+                room,
+                [(0, 0.4, 0)],
+                throw,
+                Diameter=1e-3,
+                Gravity=[0, 0, -G],
+                Duration=5,
+                WallBehavior="Slide",
+            )
             self.assert_close(slid.points[0] / end[0], [1, 0.4 / end[0], 0], 1e-3)
 
     def test_spheres_come_to_rest_in_a_groove_and_a_corner(self):
@@ -211,7 +249,9 @@ class Rebounds(harness.Case):
                 self.assert_close(rolling["Velocity"], [(0, 1, 0)] * 3, 1e-3)
             for kind in KINDS:
                 room = box(kind, 4, (0, 0, 0), (1, 1, 1))
-                lying = cloud(room, scattered(20, 0, 1), Gravity=[3, 2, -G], Diameter=0.01, Duration=20, **walls)
+                lying = cloud(
+                    room, scattered(20, 0, 1), Gravity=[3, 2, -G], Diameter=0.01, Duration=20, **walls
+                )
                 self.assert_close(lying.points, [(1, 1, 0)] * 20, 1e-3)
                 self.assert_close(lying["Velocity"], 0, 1e-3)
 
@@ -220,10 +260,21 @@ class Rebounds(harness.Case):
             return np.where((p[:, :1] < 5) & (p[:, 2:] < 5), np.nan, 0 * p)
 
         for kind in ("image", "hexahedra"):
-            room = meshes.image((11, 5, 11)) if kind == "image" else meshes.volume(meshes.lattice((10, 4, 10), (0, 0, 0), (10, 4, 10)), kind)
+            room = (
+                meshes.image((11, 5, 11))
+                if kind == "image"
+                else meshes.volume(meshes.lattice((10, 4, 10), (0, 0, 0), (10, 4, 10)), kind)
+            )
             arrays = {"InitialVelocityArray": [(1, 0, 0)]}
-            setting = {"Gravity": [0, 0, -2], "WallBehavior": "Slide", "Velocity": ["CELLS", "U"], **stokes(1e6)}
-            fallen = cloud(meshes.flowing(room, around_table, True), [(1, 3.3, 5.0001)], arrays, Duration=5, **setting)
+            setting = {
+                "Gravity": [0, 0, -2],
+                "WallBehavior": "Slide",
+                "Velocity": ["CELLS", "U"],
+                **stokes(1e6),
+            }
+            fallen = cloud(
+                meshes.flowing(room, around_table, True), [(1, 3.3, 5.0001)], arrays, Duration=5, **setting
+            )
             self.assert_close(fallen.points, [(6, 3.3, 4)], 0.01)
 
     def test_a_ball_keeps_its_speed_between_walls(self):
@@ -231,7 +282,14 @@ class Rebounds(harness.Case):
             with self.subTest(kind):
                 room = box(kind, 4, (0, 0, 0), (1, 1, 1))
                 starts, speeds = scattered(50, 0, 1), scattered(50, -3, 3, 1)
-                balls = cloud(room, starts, {"InitialVelocityArray": speeds}, Duration=3, WallBehavior="Reflect", **stokes(1e8))
+                balls = cloud(
+                    room,
+                    starts,
+                    {"InitialVelocityArray": speeds},
+                    Duration=3,
+                    WallBehavior="Reflect",
+                    **stokes(1e8),
+                )
                 self.assert_close(balls.points, 1 - np.abs((starts + 3 * speeds) % 2 - 1), 1e-3)
                 self.assert_close(np.abs(balls["Velocity"]), np.abs(speeds), 1e-3)
 
@@ -248,19 +306,29 @@ class BadInput(harness.Case):
                 self.assert_refused(drops, name)
                 setattr(drops, name, 1e-3)
                 result(drops)
-        self.assert_refused(released(self.air, [(0, 0, 0)], Diameter=1e-5, FluidViscosity=0), "FluidViscosity")
+        self.assert_refused(
+            released(self.air, [(0, 0, 0)], Diameter=1e-5, FluidViscosity=0), "FluidViscosity"
+        )
         self.assert_refused(released(self.air, [(0, 0, 0)], Gravity=[0, np.nan, 0]), "Gravity")
         self.assert_refused(released(self.air, [(0, 0, 0)], Diameter=1e200), "Diameter")
 
     def test_bad_arrays_are_named(self):
         for name in ("DiameterArray", "ParticleDensityArray"):
             for value in (-1e-6, np.nan):
-                self.assert_refused(released(self.air, [(0, 0, 0)] * 2, {name: [1e-5, value]}), name, "seed 1")
-        self.assert_refused(released(self.air, [(0, 0, 0)], DiameterArray=["POINTS", "d"]), "SeedSource", "'d'")
-        self.assert_refused(harness.make("AdvectParticles", self.air, DiameterArray=["POINTS", "d"]), "no SeedSource")
+                self.assert_refused(
+                    released(self.air, [(0, 0, 0)] * 2, {name: [1e-5, value]}), name, "seed 1"
+                )
+        self.assert_refused(
+            released(self.air, [(0, 0, 0)], DiameterArray=["POINTS", "d"]), "SeedSource", "'d'"
+        )
+        self.assert_refused(
+            harness.make("AdvectParticles", self.air, DiameterArray=["POINTS", "d"]), "no SeedSource"
+        )
 
     def test_spheres_do_not_run_backward(self):
-        self.assert_refused(released(self.air, [(0, 0, 0)], Diameter=1e-5, Duration=-1), "backward", "Duration")
+        self.assert_refused(
+            released(self.air, [(0, 0, 0)], Diameter=1e-5, Duration=-1), "backward", "Duration"
+        )
 
     def test_settings_with_no_effect_warn(self):
         cloud(self.air, [(0, 0, 0)], Gravity=[0, 0, -G])

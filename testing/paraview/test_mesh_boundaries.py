@@ -67,12 +67,12 @@ class Pipe(harness.Case):
         self.assert_close(turned, 0, 0.03)
 
     def test_a_random_walk_rebounds_and_stays_even(self):
-        self.allow_warnings("is 0 everywhere")
         run = make(
             "AdvectParticles",
             pipe(uniform(0, 0, 0), around=24, length=2, along=2),
             Duration=2,
             Diffusivity=0.2,
+            WallBehavior="Reflect",
         )
         data = result(run)
         self.assertEqual(field_list(data, "StatusCounts"), [10000, 0, 0, 0])

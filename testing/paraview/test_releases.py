@@ -15,7 +15,14 @@ class Releases(harness.Case):
     def test_each_seed_has_its_own_time_and_end(self):
         times = np.array([10, 10.37, 12.5, 14, 20])
         for kind in KINDS:
-            run = released(duct(kind), [(1, 0.1, 0.2)] * 5, {"ReleaseTimeArray": times}, StartTime=10, Duration=5, MaximumAge=3)
+            run = released(
+                duct(kind),
+                [(1, 0.1, 0.2)] * 5,
+                {"ReleaseTimeArray": times},
+                StartTime=10,
+                Duration=5,
+                MaximumAge=3,
+            )
             for time in (15, 10, 12.5, 13.1):
                 now = Cloud(result(run, time))
                 ages = np.clip(time - times, 0, 3)
@@ -24,7 +31,9 @@ class Releases(harness.Case):
                 self.assert_close(now["Age"], ages, 1e-5)
                 self.assert_close(now.points[:, 0], 1 + ages, 1e-5)
                 self.assert_close(now["Velocity"][:, 0], statuses == 0, 1e-6)
-                self.assertEqual(field_list(now.data, "StatusCounts"), list(np.bincount(statuses, minlength=6)))
+                self.assertEqual(
+                    field_list(now.data, "StatusCounts"), list(np.bincount(statuses, minlength=6))
+                )
 
     def test_a_backward_run_releases_in_reverse(self):
         back = cloud(duct(), [(9, 0, 0)] * 2, {"ReleaseTimeArray": [5, 3]}, StartTime=5, Duration=-4)
@@ -34,11 +43,15 @@ class Releases(harness.Case):
         for kind in KINDS:
             for size in (0, 1e-5):
                 injection = {"InjectionInterval": 0.3, "InjectionDuration": 0.9, "Diameter": size}
-                puff = cloud(duct(kind), [(0, 0, 0)] * 2, {"ReleaseTimeArray": [0, 1]}, Duration=4, **injection)
+                puff = cloud(
+                    duct(kind), [(0, 0, 0)] * 2, {"ReleaseTimeArray": [0, 1]}, Duration=4, **injection
+                )
                 ages = 4 - np.add.outer(0.3 * np.arange(4), [0, 1]).ravel()
                 self.assert_close(puff["Age"], ages, 1e-5)
                 self.assert_close(puff.points[:, 0], ages, 1e-5)
-        self.assertEqual(len(cloud(duct(), [(0, 0, 0)], Duration=4, InjectionInterval=0.3, InjectionDuration=1).points), 4)
+        self.assertEqual(
+            len(cloud(duct(), [(0, 0, 0)], Duration=4, InjectionInterval=0.3, InjectionDuration=1).points), 4
+        )
 
     def test_a_late_sphere_starts_with_its_own_velocity(self):
         arrays = {"ReleaseTimeArray": [0.77], "InitialVelocityArray": [(3, 0, 0)]}
@@ -53,7 +66,9 @@ class Releases(harness.Case):
         self.assert_close(spread.points.var(axis=0), 1.2, 0.04)
 
     def test_weights_decay_with_age(self):
-        self.assertFalse(cloud(duct(), [(0, 0, 0)], {"WeightArray": [1]}).data.GetPointData().HasArray("Weight"))
+        self.assertFalse(
+            cloud(duct(), [(0, 0, 0)], {"WeightArray": [1]}).data.GetPointData().HasArray("Weight")
+        )
         weighed = cloud(duct(), [(0, 0, 0), (9, 0, 0)], {"WeightArray": [3, 1e40]}, Duration=4, HalfLife=2)
         self.assert_close(weighed["Weight"] / [3 / 4, 1e40 / np.sqrt(2)], 1, 1e-5)
         seeds = harness.producer(harness.point_set([(0, 0, 0)], Weight=np.array([8.0])))

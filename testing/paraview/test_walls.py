@@ -25,13 +25,20 @@ class ClosedBox(harness.Case):
     def assert_even(self, case, particles, axes=(0, 1)):
         self.assert_same(particles["Status"], 0)
         for axis in axes:
-            self.verify(f"An even cloud in a closed box, {case}: ten bins, relative", shares(particles.points[:, axis]), 1, 0.04)
+            self.verify(
+                f"An even cloud in a closed box, {case}: ten bins, relative",
+                shares(particles.points[:, axis]),
+                1,
+                0.04,
+            )
 
     def test_a_cloud_stays_even(self):
         for kind in KINDS:
             with self.subTest(kind):
                 room = box(kind, 3, (0, 0, 0), (1, 1, 1))
-                spread = cloud(room, scattered(100000, 0, 1), Diffusivity=0.1, TimeStep=0.1, WallBehavior="Reflect")
+                spread = cloud(
+                    room, scattered(100000, 0, 1), Diffusivity=0.1, TimeStep=0.1, WallBehavior="Reflect"
+                )
                 self.assert_even("uniform", spread, (0, 1, 2))
 
     def test_it_stays_even_where_the_diffusivity_varies(self):
@@ -43,8 +50,14 @@ class ClosedBox(harness.Case):
             for name, profile in profiles.items():
                 with self.subTest(kind=kind, profile=name):
                     room = box(kind, (20, 5, 0), (0, 0, 0), (1, 1, 0), K=profile)
-                    walk = {"Diffusivity": 0.1, "DiffusivityArray": ["POINTS", "K"], "Anisotropy": [1, 0.2, 1]}
-                    spread = cloud(room, scattered(100000, 0, [1, 1, 0]), TimeStep=0.04, WallBehavior="Reflect", **walk)
+                    walk = {
+                        "Diffusivity": 0.1,
+                        "DiffusivityArray": ["POINTS", "K"],
+                        "Anisotropy": [1, 0.2, 1],
+                    }
+                    spread = cloud(
+                        room, scattered(100000, 0, [1, 1, 0]), TimeStep=0.04, WallBehavior="Reflect", **walk
+                    )
                     self.assert_even("diffusivity varying 100-fold", spread)
 
     def test_it_stays_even_among_solids(self):
@@ -54,7 +67,12 @@ class ClosedBox(harness.Case):
         for kind in FLAT_KINDS:
             with self.subTest(kind):
                 room = box(kind, (10, 10, 0), (0, 0, 0), (1, 1, 0), with_land(is_land))
-                walk = {"Diffusivity": 0.1, "TimeStep": 0.05, "WallBehavior": "Reflect", "NumberOfSeeds": 200000}
+                walk = {
+                    "Diffusivity": 0.1,
+                    "TimeStep": 0.05,
+                    "WallBehavior": "Reflect",
+                    "NumberOfSeeds": 200000,
+                }
                 walking = harness.make("AdvectParticles", room, Duration=1, **walk)
                 before, after = Cloud(result(walking, 0)), Cloud(result(walking, 1))
                 self.assert_same(after["Status"], 0)
@@ -85,18 +103,28 @@ class ClosedBox(harness.Case):
             return np.column_stack([np.sin(x) * np.cos(y), -np.cos(x) * np.sin(y), 0 * x])
 
         room = box("image", (16, 16, 0), (0, 0, 0), (1, 1, 0), cells, on_cells=True)
-        kept = cloud(room, scattered(2000, 0, [1, 1, 0]), Duration=10, WallBehavior="Slide", Velocity=["CELLS", "U"])
+        kept = cloud(
+            room, scattered(2000, 0, [1, 1, 0]), Duration=10, WallBehavior="Slide", Velocity=["CELLS", "U"]
+        )
         self.assert_same(kept["Status"], 0)
 
     def test_flow_still_leaves_by_an_opening(self):
         for kind in KINDS:
             duct = box(kind, 3, (0, 0, 0), (1, 1, 1), meshes.uniform(1, 0, 0))
-            gone = cloud(duct, scattered(200, [0.5, 0, 0], 1), Duration=2, Diffusivity=0.01, WallBehavior="Reflect")
+            gone = cloud(
+                duct, scattered(200, [0.5, 0, 0], 1), Duration=2, Diffusivity=0.01, WallBehavior="Reflect"
+            )
             self.assert_same(gone["Status"], 1)
             self.assert_close(gone.points[:, 0], 1, 1e-5)
 
     def test_a_walk_that_leaks_through_a_noisy_wall_warns(self):
-        room = box("image", 4, (0, 0, 0), (1, 1, 1), lambda p: (p - 0.5) * [0, 0, 0.01] + [0, 1, 0] * np.sin(np.pi * p[:, 1:2]))
+        room = box(
+            "image",
+            4,
+            (0, 0, 0),
+            (1, 1, 1),
+            lambda p: (p - 0.5) * [0, 0, 0.01] + [0, 1, 0] * np.sin(np.pi * p[:, 1:2]),
+        )
         leaking = released(room, scattered(500, 0, 1), Diffusivity=0.1, WallBehavior="Reflect")
         result(leaking)
         self.assert_warned("walked or fallen out", "Walls")
@@ -110,11 +138,19 @@ class ClosedBox(harness.Case):
         for kind in FLAT_KINDS:
             duct = box(kind, (10, 2, 0), (0, 0, 0), (10, 1, 0), meshes.uniform(1, 0, 0))
             for walls in ("Stop", "Reflect"):
-                walk = {"Diffusivity": 0.5, "Anisotropy": [1, 0, 0], "Duration": 60, "TimeStep": 0.1, "WallBehavior": walls}
+                walk = {
+                    "Diffusivity": 0.5,
+                    "Anisotropy": [1, 0, 0],
+                    "Duration": 60,
+                    "TimeStep": 0.1,
+                    "WallBehavior": walls,
+                }
                 passed = cloud(duct, [(0, 0.4, 0)] * 3000, **walk)
                 self.assert_close(passed.points[:, 0], 10, 1e-5)
                 self.assert_close(passed["Age"].mean(), 9.5, 0.2)
-            self.assertGreater(np.mean(cloud(duct, [(0, 0.4, 0)] * 100, Openings=["XMin"], **walk).points[:, 0] < 1e-5), 0.3)
+            self.assertGreater(
+                np.mean(cloud(duct, [(0, 0.4, 0)] * 100, Openings=["XMin"], **walk).points[:, 0] < 1e-5), 0.3
+            )
 
 
 class Spreading(harness.Case):
@@ -130,8 +166,15 @@ class Spreading(harness.Case):
             with self.subTest(kind):
                 room = box(kind, (150, 2, 0), (0, -0.2, 0), (30, 0.2, 0), K=lambda p: p[:, 0])
                 walk = {"Diffusivity": 1, "DiffusivityArray": ["POINTS", "K"], "WallBehavior": "Reflect"}
-                x = cloud(room, [(2, 0, 0)] * 30000, Anisotropy=[1, 0.01, 0], TimeStep=0.02, **walk).points[:, 0]
-                self.verify("A cloud in a linear diffusivity: mean and variance, relative", [x.mean() / 3, x.var() / 5], 1, 0.04)
+                x = cloud(room, [(2, 0, 0)] * 30000, Anisotropy=[1, 0.01, 0], TimeStep=0.02, **walk).points[
+                    :, 0
+                ]
+                self.verify(
+                    "A cloud in a linear diffusivity: mean and variance, relative",
+                    [x.mean() / 3, x.var() / 5],
+                    1,
+                    0.04,
+                )
 
     def test_zero_insulates(self):
         for kind in FLAT_KINDS:
@@ -139,7 +182,9 @@ class Spreading(harness.Case):
                 room = box(kind, (10, 4, 0), (0, 0, 0), (1, 1, 0))
                 x = (meshes.centres(room) if on_cells else meshes.points_of(room))[:, 0]
                 layer = np.abs(x - 0.53) < (0.1 if kind == "triangles" else 0.055)
-                add_array(room.GetCellData() if on_cells else room.GetPointData(), "K", np.where(layer, 0.0, 1.0))
+                add_array(
+                    room.GetCellData() if on_cells else room.GetPointData(), "K", np.where(layer, 0.0, 1.0)
+                )
                 walk = {"Diffusivity": 1, "DiffusivityArray": ["CELLS" if on_cells else "POINTS", "K"]}
                 x = cloud(room, [(0.1, 0.5, 0)] * 500, WallBehavior="Reflect", **walk).points[:, 0]
                 self.assertTrue(0.25 < x.max() < 0.55, (kind, on_cells, x.max()))
@@ -148,15 +193,41 @@ class Spreading(harness.Case):
         # The concentration goes as ((1 - y)/y)^P, whose mean height is (1 - P)/2.
         for kind in FLAT_KINDS:
             channel = box(kind, (2, 20, 0), (0, 0, 0), (0.1, 1, 0), K=lambda p: p[:, 1] * (1 - p[:, 1]))
-            walk = {"Diffusivity": 1, "DiffusivityArray": ["POINTS", "K"], "Anisotropy": [0, 1, 0], "WallBehavior": "Reflect"}
-            mixed = cloud(channel, scattered(4000, 0, [0.1, 1, 0]), DriftVelocity=[0, -0.25, 0], Duration=2, TimeStep=0.01, **walk)
-            self.verify("Settling against a parabolic diffusivity: the mean height", mixed.points[:, 1].mean(), 0.375, 0.02)
+            walk = {
+                "Diffusivity": 1,
+                "DiffusivityArray": ["POINTS", "K"],
+                "Anisotropy": [0, 1, 0],
+                "WallBehavior": "Reflect",
+            }
+            mixed = cloud(
+                channel,
+                scattered(4000, 0, [0.1, 1, 0]),
+                DriftVelocity=[0, -0.25, 0],
+                Duration=2,
+                TimeStep=0.01,
+                **walk,
+            )
+            self.verify(
+                "Settling against a parabolic diffusivity: the mean height",
+                mixed.points[:, 1].mean(),
+                0.375,
+                0.02,
+            )
 
     def test_zero_on_every_wall_traps_nothing(self):
         for kind in KINDS:
-            room = box(kind, 4, (0, 0, 0), (1, 1, 1), K=lambda p: np.all(np.abs(p - 0.5) < 0.499, axis=1) * 1.0)
+            room = box(
+                kind, 4, (0, 0, 0), (1, 1, 1), K=lambda p: np.all(np.abs(p - 0.5) < 0.499, axis=1) * 1.0
+            )
             starts = scattered(2000, 0, 1)
-            mixed = cloud(room, starts, Diffusivity=0.1, DiffusivityArray=["POINTS", "K"], WallBehavior="Reflect", TimeStep=0.25)
+            mixed = cloud(
+                room,
+                starts,
+                Diffusivity=0.1,
+                DiffusivityArray=["POINTS", "K"],
+                WallBehavior="Reflect",
+                TimeStep=0.25,
+            )
             self.assertLess(np.mean(np.abs(mixed.points - starts).max(axis=1) < 1e-5), 0.01, kind)
 
     def test_one_layer_of_cells_is_flat(self):
@@ -168,11 +239,17 @@ class Spreading(harness.Case):
     def test_a_bad_diffusivity_is_named(self):
         for kind in ("image", "tetrahedra"):
             for value in (-1, np.nan, np.inf):
-                room = box(kind, 3, (0, 0, 0), (1, 1, 1), K=lambda p, value=value: np.where(p[:, 0] == 0, value, 1.0))
+                room = box(
+                    kind, 3, (0, 0, 0), (1, 1, 1), K=lambda p, value=value: np.where(p[:, 0] == 0, value, 1.0)
+                )
                 walking = released(room, [(0.5, 0.5, 0.5)], Diffusivity=1, DiffusivityArray=["POINTS", "K"])
                 self.assert_refused(walking, "DiffusivityArray 'K'")
         self.assert_refused(released(room, [(0, 0, 0)], Anisotropy=[1, -1, 1]), "Anisotropy")
-        cloud(box("image", 3, (0, 0, 0), (1, 1, 1), meshes.helix, K=lambda p: p[:, 0]), [(0, 0, 0)], DiffusivityArray=["POINTS", "K"])
+        cloud(
+            box("image", 3, (0, 0, 0), (1, 1, 1), meshes.helix, K=lambda p: p[:, 0]),
+            [(0, 0, 0)],
+            DiffusivityArray=["POINTS", "K"],
+        )
         self.assert_warned("DiffusivityArray", "Set Diffusivity")
 
 
@@ -192,14 +269,16 @@ class AbsorbingWall(harness.Case):
         coast = box("image", (13, 2, 0), (-0.5, -10, 0), (12.5, 10, 0), with_land(lambda p: p[:, 0] < 0))
         self.assert_close(self.stopped(coast, TimeStep=0.5), erfc(0.5), 0.005)
         for angle in (0.4, np.pi / 4):
-            turn = np.array([[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
+            turn = np.array(
+                [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+            )
             sheet = meshes.sheet(meshes.lattice((6, 6, 0), (0, -10, 0), (12, 10, 0), 0.2)[:, :, 0] @ turn)
             slanted = meshes.flowing(sheet, meshes.uniform(0, 0, 0))
             self.assert_close(self.stopped(slanted, start=turn[0], TimeStep=0.5), erfc(0.5), 0.005)
 
     def test_noise_in_the_flow_does_not_make_it_a_mirror(self):
         room = box("image", (2, 2, 0), (0, -10, 0), (12, 10, 0), meshes.uniform(1e-6, 0.1, 0))
-        self.assert_close(self.stopped(room, TimeStep=1), erfc(0.5), 0.005)
+        self.assert_close(self.stopped(room, Duration=1, TimeStep=1), erfc(0.5), 0.005)
 
     def test_settling_onto_it_gives_the_inverse_gaussian(self):
         self.allow_warnings(MOST)
@@ -213,7 +292,9 @@ class AbsorbingWall(harness.Case):
         room = box("image", (20, 2, 0), (0, -1, 0), (10, 1, 0))
         walk = {"Diffusivity": 0.5, "DriftVelocity": [-1, 0, 0], "WallBehavior": "Reflect"}
         heights = cloud(room, [(0.5, 0, 0)] * 40000, Duration=8, **walk).points[:, 0]
-        self.assert_close([heights.mean(), np.mean(heights < 0.5), heights.std()], [0.5, 1 - exp(-1), sqrt(0.25)], 0.015)
+        self.assert_close(
+            [heights.mean(), np.mean(heights < 0.5), heights.std()], [0.5, 1 - exp(-1), sqrt(0.25)], 0.015
+        )
 
 
 class Coast(harness.Case):
@@ -222,13 +303,19 @@ class Coast(harness.Case):
             with self.subTest(kind):
                 points = meshes.lattice((20, 4, 0), (0, 0, 0), (100, 4, 0))[:, :, 0]
                 flow = with_land(lambda p: p[:, 1] > 3.5, 1, 0.01)
-                sea = meshes.flowing(meshes.sheet(points), flow) if kind == "triangles" else box(kind, (20, 4, 0), (0, 0, 0), (100, 4, 0), flow)
+                sea = (
+                    meshes.flowing(meshes.sheet(points), flow)
+                    if kind == "triangles"
+                    else box(kind, (20, 4, 0), (0, 0, 0), (100, 4, 0), flow)
+                )
                 beached = cloud(sea, [(1, 3.2, 0)], Duration=90)
                 self.assertEqual(beached["Status"][0], 2)
                 for walls in ("Slide", "Reflect"):
                     sliding = cloud(sea, [(1, 3.2, 0)], Duration=90, WallBehavior=walls)
                     self.assertEqual(sliding["Status"][0], 0)
-                    self.verify("Sliding along a coast: the distance, relative", sliding.points[0, 0] / 91, 1, 1e-3)
+                    self.verify(
+                        "Sliding along a coast: the distance, relative", sliding.points[0, 0] / 91, 1, 1e-3
+                    )
                     self.assert_close(sliding.points[0, 1], beached.points[0, 1], 1e-2)
 
     def test_a_flat_dries_and_floods_again(self):

@@ -39,47 +39,88 @@ class Wind(harness.Case):
 
     def test_it_may_be_arrays_of_the_input(self):
         for kind in FLAT_KINDS:
-            flow = sea(kind, wind=meshes.uniform(-2, 10, 0), u10=lambda p: -2 + 0 * p[:, 0], v10=lambda p: 10 + 0 * p[:, 0])
+            flow = sea(
+                kind,
+                wind=meshes.uniform(-2, 10, 0),
+                u10=lambda p: -2 + 0 * p[:, 0],
+                v10=lambda p: 10 + 0 * p[:, 0],
+            )
             for names in ({"WindVelocity": "wind"}, {"WindVelocityX": "u10", "WindVelocityY": "v10"}):
                 wind = {key: ["POINTS", name] for key, name in names.items()}
-                self.assert_close(cloud(flow, [(1, 1, 0)], Duration=10, Windage=0.03, **wind).points, [[1.4, 4, 0]], 1e-4)
+                self.assert_close(
+                    cloud(flow, [(1, 1, 0)], Duration=10, Windage=0.03, **wind).points, [[1.4, 4, 0]], 1e-4
+                )
 
     def test_a_fine_unsteady_wind_agrees_with_scipy(self):
         random = np.random.default_rng(5)
         times, x, y = [-1, 0.7, 2.2, 5], np.linspace(-1, 11, 25), np.linspace(11, -1, 31)
         gusts = random.normal(size=(4, 25, 31, 3)) * [8, 8, 0]
         wind, _wind = grids.series(
-            times, lambda t: grids.rectilinear(x, y, [0], wind=gusts[times.index(t), :, :, None]), "vtkRectilinearGrid"
+            times,
+            lambda t: grids.rectilinear(x, y, [0], wind=gusts[times.index(t), :, :, None]),
+            "vtkRectilinearGrid",
         )
         blowing = RegularGridInterpolator((times, x, y[::-1]), gusts[:, :, ::-1])
         starts = scattered(6, [3, 3, 0], [7, 7, 0])
         for kind, data_type in (("image", "vtkImageData"), ("triangles", "vtkPolyData")):
             current, _current = grids.series(
-                [0, 1.5, 4], lambda t, kind=kind: box(kind, (2, 2, 0), (0, 0, 0), (10, 10, 0), meshes.uniform(0.1 * t, 0, 0)), data_type
+                [0, 1.5, 4],
+                lambda t, kind=kind: box(
+                    kind, (2, 2, 0), (0, 0, 0), (10, 10, 0), meshes.uniform(0.1 * t, 0, 0)
+                ),
+                data_type,
             )
             for start, duration in ((0, 4), (4, -4)):
-                oil = cloud(current, starts, WindSource=wind, Windage=0.03, StartTime=start, Duration=duration, TimeStep=0.05)
+                oil = cloud(
+                    current,
+                    starts,
+                    WindSource=wind,
+                    Windage=0.03,
+                    StartTime=start,
+                    Duration=duration,
+                    TimeStep=0.05,
+                )
                 for seed, end in zip(starts, oil.points, strict=True):
                     path = solve_ivp(
-                        lambda t, p: 0.03 * blowing([t, *p[:2]])[0] + [0.1 * t, 0, 0], (start, start + duration), seed, rtol=1e-7, atol=1e-7
+                        lambda t, p: 0.03 * blowing([t, *p[:2]])[0] + [0.1 * t, 0, 0],
+                        (start, start + duration),
+                        seed,
+                        rtol=1e-7,
+                        atol=1e-7,
                     )
-                    self.verify("A gusty wind with its own grid and times, against SciPy", end, path.y[:, -1], 2e-3)
+                    self.verify(
+                        "A gusty wind with its own grid and times, against SciPy", end, path.y[:, -1], 2e-3
+                    )
 
     def test_longitudes_and_units_are_the_inputs(self):
         current = grids.rectilinear(np.arange(-40, -10), np.arange(50, 70), [0], U=np.zeros((30, 20, 1, 3)))
         for lon in (np.arange(0, 360, 5), np.arange(300, 356, 5)):
-            wind = grids.rectilinear(lon, np.arange(90, -91, -5), [0], wind=np.tile([10.0, 0, 0], (len(lon), 37, 1, 1)))
-            oil = cloud(current, [(-30, 60, 0)], WindSource=producer(wind), Windage=0.1, TimeScale=86400, Duration=1, **DEGREES)
+            wind = grids.rectilinear(
+                lon, np.arange(90, -91, -5), [0], wind=np.tile([10.0, 0, 0], (len(lon), 37, 1, 1))
+            )
+            oil = cloud(
+                current,
+                [(-30, 60, 0)],
+                WindSource=producer(wind),
+                Windage=0.1,
+                TimeScale=86400,
+                Duration=1,
+                **DEGREES,
+            )
             self.assert_close(oil.points, [[-30 + np.degrees(86400 / (EARTH / 2)), 60, 0]], 1e-3)
             self.assert_close(oil["Velocity"], [[1, 0, 0]], 1e-5)
 
     def test_a_wind_that_covers_nothing_is_refused(self):
-        far = released(sea(), [(1, 1, 0)], WindSource=producer(northward(low=(20, 0, 0), high=(30, 10, 0))), Windage=0.03)
+        far = released(
+            sea(), [(1, 1, 0)], WindSource=producer(northward(low=(20, 0, 0), high=(30, 10, 0))), Windage=0.03
+        )
         self.assert_refused(far, "covers none", "WindSource")
         far.WindSource = producer(northward())
         result(far)
         late, _source = grids.series([5, 6], lambda _: northward())
-        self.assert_refused(released(sea(), [(1, 1, 0)], WindSource=late, Windage=0.03, Duration=1), "none of the run's times")
+        self.assert_refused(
+            released(sea(), [(1, 1, 0)], WindSource=late, Windage=0.03, Duration=1), "none of the run's times"
+        )
 
     def test_a_wind_that_covers_part_warns(self):
         half = producer(northward(high=(5, 13, 10)))
@@ -108,13 +149,21 @@ class Wind(harness.Case):
         wind, _source = grids.series([0, 24], lambda _: dated(northward(), "hours since 2000-01-01"))
         cloud(current, [(1, 1, 0)], WindSource=wind, Windage=0.03, Duration=1)
         self.assert_warned("hours since", "Temporal Shift Scale")
-        cloud(current, [(1, 1, 0)], WindSource=simple.TemporalShiftScale(Input=wind, Scale=1 / 24), Windage=0.03, Duration=1)
+        cloud(
+            current,
+            [(1, 1, 0)],
+            WindSource=simple.TemporalShiftScale(Input=wind, Scale=1 / 24),
+            Windage=0.03,
+            Duration=1,
+        )
         alike, _source = grids.series([0, 1], lambda _: dated(northward(), "days since 2000-01-01 00:00:00"))
         cloud(current, [(1, 1, 0)], WindSource=alike, Windage=0.03, Duration=1)
 
     def test_half_a_setting_is_reported(self):
         self.assert_refused(released(sea(), [(1, 1, 0)], Windage=0.03), "no wind")
-        self.assert_refused(released(sea(), [(1, 1, 0)], Windage=0.03, WindVelocity=["POINTS", "w"]), "WindVelocity", "'w'")
+        self.assert_refused(
+            released(sea(), [(1, 1, 0)], Windage=0.03, WindVelocity=["POINTS", "w"]), "WindVelocity", "'w'"
+        )
         cloud(sea(), [(1, 1, 0)], WindSource=producer(northward()))
         self.assert_warned("Windage is 0")
 
@@ -126,13 +175,18 @@ class Drift(harness.Case):
             for duration in (2, -2):
                 starts = meshes.in_disc(10, 0.8)
                 moved = cloud(flow, starts, DriftVelocity=[0, 0, -0.3], Duration=duration)
-                self.assert_close(moved.points, meshes.helix_after(starts, duration) - [0, 0, 0.3 * duration], 5e-4)
+                self.assert_close(
+                    moved.points, meshes.helix_after(starts, duration) - [0, 0, 0.3 * duration], 5e-4
+                )
                 self.assert_close(moved["Velocity"][:, 2], -0.2, 1e-6)
 
     def test_it_is_in_metres_on_the_globe(self):
         lon, lat, z = grids.mesh(np.arange(-5.0, 6), np.arange(55.0, 66), [-100, -50, 0])
         regular = grids.rectilinear(lon[:, 0, 0], lat[0, :, 0], z[0, 0], U=np.zeros((*lon.shape, 3)))
-        for ocean in (regular, grids.structured(lon + 0.01 * (lat - 60), lat, z, U=np.zeros((*lon.shape, 3)))):
+        for ocean in (
+            regular,
+            grids.structured(lon + 0.01 * (lat - 60), lat, z, U=np.zeros((*lon.shape, 3))),
+        ):
             sunk = cloud(ocean, [(0, 60, -10)], DriftVelocity=[1, 0, -5e-4], Duration=86400, **DEGREES)
             self.assert_close(sunk.points[0, :2], [1.5540, 60], 2e-3)
             self.assert_close(sunk.points[0, 2], -53.2, 0.1)
@@ -145,7 +199,9 @@ class Drift(harness.Case):
         self.assert_close(ash.points[:, 0], 2 + np.degrees(3e4 / (EARTH / 2)), 2e-3)
         self.assert_close(ash["Velocity"], [(10, 0, -3.0178e-3), (10, 0, -2.0339)], 1e-2)
         calm = grids.structured(lon + 0.01 * (lat - 60), lat, z, U=grids.vectors(lon, 0, 0, 0))
-        lying = cloud(calm, [(4.3, 60.1, 100)], DriftVelocity=[0, 0, -1], Duration=1e5, WallBehavior="Slide", **DEGREES)
+        lying = cloud(
+            calm, [(4.3, 60.1, 100)], DriftVelocity=[0, 0, -1], Duration=1e5, WallBehavior="Slide", **DEGREES
+        )
         self.assert_close(lying.points[0, :2], [4.3, 60.1], 1e-3)
 
     def test_oil_stays_on_the_surface_of_a_mesh_on_the_globe(self):
@@ -154,8 +210,12 @@ class Drift(harness.Case):
         wind = grids.rectilinear([-5, 15], [50, 70], [10], wind=np.tile([10.0, 0, 0], (2, 2, 1, 1)))
         start, east = [(2, 60.3, 0)], np.degrees(2e5 * 0.2 / (EARTH * np.cos(np.radians(60.3))))
         blown = cloud(ocean, start, WindSource=producer(wind), Windage=0.02, Duration=2e5, **DEGREES)
-        floating = cloud(ocean, start, DriftVelocity=[0, 0, 0.01], WallBehavior="Slide", Duration=2e5, **DEGREES)
-        self.assert_close([blown.points[0, :2], floating.points[0, :2]], [(2 + 2 * east, 60.3), (2 + east, 60.3)], 2e-3)
+        floating = cloud(
+            ocean, start, DriftVelocity=[0, 0, 0.01], WallBehavior="Slide", Duration=2e5, **DEGREES
+        )
+        self.assert_close(
+            [blown.points[0, :2], floating.points[0, :2]], [(2 + 2 * east, 60.3), (2 + east, 60.3)], 2e-3
+        )
         spread = cloud(ocean, start * 2000, Diffusivity=1000, Anisotropy=[1, 1, 0], Duration=2e5, **DEGREES)
         self.assert_same(spread["Status"], 0)
         self.assert_close(np.radians(spread.points[:, 1]).std() * EARTH / 2e4, 1, 0.06)
@@ -165,8 +225,10 @@ class Drift(harness.Case):
         lon, lat, share = grids.mesh(np.linspace(0, 0.5, 11), np.linspace(60, 60.5, 11), np.linspace(1, 0, 6))
         east = np.degrees(8640 / (EARTH * np.cos(np.radians(60.22))))
         for fall in (0, 20, -20, 150):
-            shelf = grids.structured(lon + 0.01 * (lat - 60), lat, -share * (100 + fall * lon), U=grids.vectors(lon, 0.1, 0, 0))
-            sinking = {"DriftVelocity": [0, 0, -0.01], "WallBehavior": "Slide", "Walls": ["ZMin"]}
+            shelf = grids.structured(
+                lon + 0.01 * (lat - 60), lat, -share * (100 + fall * lon), U=grids.vectors(lon, 0.1, 0, 0)
+            )
+            sinking = {"DriftVelocity": [0, 0, -0.01], "WallBehavior": "Slide"}
             sand = cloud(shelf, [(0.12, 60.22, -70)], Duration=86400, **sinking, **DEGREES)
             self.assert_close((sand.points[0, 0] - 0.12) / east, 1, 0.01)
 
@@ -178,7 +240,9 @@ class Poles(harness.Case):
         for lat in (np.arange(-90, 91, 3.0), np.arange(88.5, -90, -3)):
             lon = np.arange(0, 360, 3.0)
             x, y, _ = np.radians(grids.mesh(lon, lat, [0]))
-            globe = grids.rectilinear(lon, lat, [0], U=grids.vectors(x, speed * np.sin(y) * np.cos(x), -speed * np.sin(x), 0))
+            globe = grids.rectilinear(
+                lon, lat, [0], U=grids.vectors(x, speed * np.sin(y) * np.cos(x), -speed * np.sin(x), 0)
+            )
             starts = np.array([(270, 0, 0), (270.2, 0, 0), (272, 0, 0), (90, 89.5, 0)])
             turning = released(globe, starts, Duration=1, **DEGREES)
             for time in (0.5, 1):
@@ -186,7 +250,9 @@ class Poles(harness.Case):
                 self.assert_same(now["Status"], 0)
                 exact = on_sphere(starts) * ([1, -1, -1] if time == 0.5 else 1)
                 apart = np.linalg.norm(on_sphere(now.points) - exact, axis=1) / (2 * np.pi)
-                self.verify("Paths over the poles of a 3° grid: the error, as a share of a turn", apart, 0, 2e-3)
+                self.verify(
+                    "Paths over the poles of a 3° grid: the error, as a share of a turn", apart, 0, 2e-3
+                )
 
     def test_a_grid_that_ends_short_of_a_pole_is_left(self):
         lat = np.arange(60, 81, 2.0)

@@ -9,8 +9,10 @@ vtkPVDataInformation* vtkSMKinemaOptionalArrayDomain::GetExtraDataInformation() 
   return this->GetInputDataInformation(this->GetRequiredProperty("Seeds") != nullptr ? "Seeds" : "Wind");
 }
 
-bool vtkSMKinemaOptionalArrayDomain::IsFilteredArray(vtkPVDataInformation* data, int association, const char*) {
+bool vtkSMKinemaOptionalArrayDomain::IsFilteredArray(vtkPVDataInformation* data, int association,
+                                                     const char*) {
   const vtkPVDataInformation* optional = this->GetExtraDataInformation();
-  if (this->GetRequiredProperty("Seeds") != nullptr) return data != optional || association != vtkDataObject::POINT;
+  if (this->GetRequiredProperty("Seeds") != nullptr)
+    return data != optional || association != vtkDataObject::POINT;
   return optional != nullptr && data != optional;
 }

@@ -2,8 +2,9 @@
  * @class vtkSMKinemaOptionalArrayDomain
  * @brief Lists the arrays of optional inputs, and leaves the property at None.
  *
- * The optional input is the required property whose function is Seeds or Wind. The property Input is required too,
- * since ParaView's own domain fails without one that is connected. Its arrays stand in for a wind that is not.
+ * The optional input is the required property whose function is Seeds or Wind. The property Input is required
+ * too, since ParaView's own domain fails without one that is connected. Its arrays stand in for a wind that
+ * is not.
  */
 #pragma once
 

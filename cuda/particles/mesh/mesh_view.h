@@ -108,11 +108,25 @@ struct MeshView {
     for (int face = 0; face <= dimension; ++face) {
       const bool reachesIn = inner > int(isOnBoundary[links.nodes[face]] == 0);
       if (reachesIn && flow.mesh.meanOver(links, values, face) == 0) return 0;
-      if (inner > 0 || links.neighbours[face] < 0) continue;
-      const Real beside = flow.mesh.meanOver(flow.mesh.simplices[links.neighbours[face]], values);
-      if (beside / 2 > factor) factor = beside / 2;
+      if (inner == 0) factor = larger(factor, largestMeanNear<2>(links.neighbours[face], values) / 2);
     }
     return factor;
+  }
+
+  /// Over a simplex, if it is one, and those within `Hops` of it.
+  template <int Hops>
+  KINEMA_HOST_DEVICE Real largestMeanNear(std::int32_t simplex, const Real* values) const {
+    if (simplex < 0) return 0;
+    const SimplexMesh<Real>& mesh = stepper.flow.mesh;
+    const SimplexLinks links = mesh.simplices[simplex];
+    const Real mean = mesh.meanOver(links, values);
+    if (mean > 0) return mean;
+    Real largest = 0;
+    if constexpr (Hops > 0) {
+      for (int face = 0; face <= mesh.dimension; ++face)
+        largest = larger(largest, largestMeanNear<Hops - 1>(links.neighbours[face], values));
+    }
+    return largest;
   }
 
   KINEMA_HOST_DEVICE Real weightedMean(const SimplexLinks& links, const Vec4<Real>& weights,

@@ -99,8 +99,8 @@ struct PhysicsView {
   PartRule<Real> rule;
   WallBehavior walls;
   Real restitution;
-  bool slips;         ///< see PhysicsProblem
-  bool slipsInDepth;  ///< and does so in a mesh that has depth, on the globe
+  bool slips;        ///< see PhysicsProblem
+  bool isDeepGlobe;  ///< whether the flow is on a mesh that has depth, on the globe
   Inertia<Real> inertia;
   Vector drift;
   const Vector* drifts;        ///< may be null
@@ -147,7 +147,7 @@ struct PhysicsView {
   /// differ in a mesh on the globe, whose depths are exaggerated: there a particle that sinks would slide far
   /// down the slightest slope.
   KINEMA_OUT_OF_LINE Vector trueNormalAt(P p, Vector normal) const {
-    if (!slipsInDepth) return normal;
+    if (!isDeepGlobe) return normal;
     Vector sum{};
     for (int a = 0; a < 3; ++a) {
       const Vector axis = flow().stretched(p, {Real(a == 0), Real(a == 1), Real(a == 2)});
@@ -238,10 +238,18 @@ struct PhysicsView {
         return hit;
       }
       left = 1 - hit.fraction;
-      move = hit.rest -
-             (dot(hit.rest, hit.normal) / dot(vertical, hit.normal) + Real(1e-6) * lengthOf(hit.rest)) *
-                 vertical;
+      // A little more, so that round-off does not meet the same face again.
+      move = hit.rest - (dot(hit.rest, hit.normal) + Real(1e-4) * lengthOf(hit.rest)) /
+                            dot(vertical, hit.normal) * vertical;
     }
+  }
+
+  /// Whether the flow truly crosses a face at under 1% of its speed. With depths exaggerated, a level current
+  /// seems to run straight into the gentlest slope.
+  KINEMA_HOST_DEVICE bool grazes(const P& p, const Vector& normal) const {
+    const Vector fluid = fluidAt(p, {}, Real(0.5), {});
+    return 100 * view.trueLengthOf(p, dot(fluid, normal) * trueNormalAt(p, normal)) <
+           view.trueLengthOf(p, fluid);
   }
 
   /// As the flow's, but it also tells an inlet, and a closed side of a grid, from other openings. The move
@@ -256,6 +264,8 @@ struct PhysicsView {
         stepper.stillSpeed * Real(walls == WallBehavior::Stop ? 0.01 / velocityRoundOff : 1);
     if (flow().isClosed(p, hit.normal, stepper.stillSpeed)) {
       hit.obstacle = Obstacle::ClosedSide;
+    } else if (isDeepGlobe && grazes(p, hit.normal)) {
+      hit.obstacle = Obstacle::Wall;
     } else if (stepper.motion.direction * dot(fluidAt(p, {}, Real(0.5), {}), hit.normal) < -leastInflow) {
       hit.obstacle = Obstacle::Inlet;
     }

@@ -51,8 +51,7 @@ public:
     fixed_.walls = physics_.walls;
     fixed_.restitution = Real(physics_.restitution);
     fixed_.slips = physics_.slips();
-    fixed_.slipsInDepth =
-        !isGrid && physics_.isInDegrees && physics_.slips() && domain.cellsPerLength().z > 0;
+    fixed_.isDeepGlobe = !isGrid && physics_.isInDegrees && domain.cellsPerLength().z > 0;
     fixed_.drift = geometry.unstretchedOf(physics_.drift);
     // On the globe an eastward drift crosses more of a grid's cells near a pole, and any drift turns on a
     // mesh.

@@ -50,7 +50,7 @@ public:
       return physics_.carriedVaries ? there + gainOfCarried(p, move, elapsed + node * step, carried) : there;
     };
     pressed_ = {};
-    if (physics_.slipsInDepth && physics_.walls != WallBehavior::Stop) {
+    if (physics_.isDeepGlobe && physics_.walls != WallBehavior::Stop) {
       // A fall that the bed blocks would tilt as the particle moves on, and add to its move.
       const Vector sinking =
           stepper.motion.direction * stepper.flow.stretched(p, {0, 0, physics_.driftOf(p).z});
@@ -220,7 +220,7 @@ private:
     Arrival<Real> arrival{ParticleStatus::Moving, 1};
     for (int wall = 0; wall < mostWalls; ++wall) {
       const Hit<Real> hit = physics_.cast(
-          p, move, wall == mostWalls - 1 || (wall > 0 && !meetsEach && !physics_.slipsInDepth), {}, from);
+          p, move, wall == mostWalls - 1 || (wall > 0 && !meetsEach && !physics_.isDeepGlobe), {}, from);
       if (hit.obstacle == Obstacle::None || left == 0) break;
       const Real into = dot(move, hit.normal) / left;
       left *= 1 - hit.fraction;
@@ -242,7 +242,7 @@ private:
         return arrival;
       }
       const Vector across = physics_.trueNormalAt(p, hit.normal);
-      move = slidAlong(hit, across, lastNormal, meetsEach || physics_.slipsInDepth);
+      move = slidAlong(hit, across, lastNormal, meetsEach || physics_.isDeepGlobe);
       end_ = end_ - larger<Real>(dot(end_, hit.normal), 0) * hit.normal;
       // One projection after another would send a sphere in a groove up its far side.
       if (meetsEach && !isNegligible && dot(hit.normal, contact.first) < Real(0.9999)) {
