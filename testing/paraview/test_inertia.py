@@ -206,7 +206,7 @@ class Rebounds(harness.Case):
         )
 
     def test_a_ball_lands_bounces_and_comes_to_rest(self):
-        # It lands at time 1 with a speed of 2, and with a restitution of a half has stopped bouncing by time 3.
+        # It lands at time 1 with a speed of 2. With a restitution of a half it stops bouncing by time 3.
         for kind in KINDS:
             with self.subTest(kind):
                 landed = self.drop(kind, 2)

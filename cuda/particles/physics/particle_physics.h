@@ -1,7 +1,7 @@
 #pragma once
 
+#include "particles/crossings/crossing_finder.h"
 #include "particles/particle_domain.h"
-#include "particles/physics/crossing_finder.h"
 
 namespace kinema {
 

@@ -13,9 +13,9 @@
 //   Real meanAt(p, values, onCells);  Real layerFactor(cell, values, onCells, isOnBoundary);
 #pragma once
 
+#include "particles/crossings/surfaces.h"
 #include "particles/physics/drag.h"
 #include "particles/physics/physics_problem.h"
-#include "particles/physics/surfaces.h"
 #include "particles/physics/wall_map.h"
 #include "particles/physics/wind.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/atomics.h"
-#include "particles/physics/crossing.h"
+#include "particles/crossings/crossing.h"
 #include "spatial/bvh_nodes.h"
 
 namespace kinema {

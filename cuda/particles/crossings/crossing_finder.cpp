@@ -1,4 +1,4 @@
-#include "particles/physics/crossing_finder.h"
+#include "particles/crossings/crossing_finder.h"
 
 #include <algorithm>
 #include <tuple>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "particles/crossings/surfaces.h"
 #include "particles/physics/physics_problem.h"
-#include "particles/physics/surfaces.h"
 #include "spatial/bvh.h"
 
 namespace kinema {
