@@ -41,6 +41,8 @@ public:
   template <class Visit>
   KINEMA_HOST_DEVICE End go(P& p, const Vector& added, const Vector& slipped, const Visit& visit) {
     constexpr int mostPieces = 1 << 12;
+    // Folded cells can wedge a walk at one point, where a card would spend minutes on its rebounds.
+    constexpr int mostStalls = 32;
     constexpr Real slight = Real(0.05);  // deviations
     const Real scale = std::sqrt(layers_.here);
     const auto inDeviations = [&](int a) {
@@ -52,12 +54,13 @@ public:
     Vector move = physics_.flow().alongGreatCircle(p, scale * alongAxes(noise_.normals));
     if (isPushed_ || physics_.walls == WallBehavior::Stop) move += added;
     Real left = 1;
-    for (int piece = 0; piece < mostPieces && left > 0; ++piece) {
+    for (int piece = 0, stalls = 0; piece < mostPieces && stalls < mostStalls && left > 0; ++piece) {
       const P from = p;
       const Hit<Real> hit = physics_.cast(p, move, false, layers_, start_);
       const bool stops = physics_.absorbs(hit.obstacle);
       visit(from, p, move, 1 - left, left, hit.fraction, stops);
       left *= 1 - hit.fraction;
+      stalls = hit.fraction > Real(1e-6) ? 0 : stalls + 1;
       if (stops) return {hit, 1 - left};
       if (hit.obstacle == Obstacle::None || !turn(hit, left, move)) break;
     }
