@@ -47,7 +47,7 @@ class Crossings(harness.Case):
                     self.assert_same(found["ParticleId"], [id for _, id in expected])
                     times = np.array([time for time, _ in expected])
                     self.verify(
-                        "Crossings of a half plane in a rotation: the times, relative",
+                        "crossings of a plane",
                         found["Time"] / times,
                         1,
                         1e-3,
@@ -185,9 +185,7 @@ class Integrals(harness.Case):
             dosed = cloud(flow, starts, IntegratedArrays=["a", "U"], Duration=5)
             moved = meshes.helix_after(starts, 5) - starts
             exact = 2 * 5 + moved[:, 1] + 3 * (-0.5 * 5 + 0.05 * 25)
-            self.verify(
-                "The integral of a linear array along a helix, relative", dosed["a_Integral"] / exact, 1, 1e-3
-            )
+            self.verify("integral along a path", dosed["a_Integral"] / exact, 1, 1e-3)
             self.assert_close(dosed["U_Integral"], moved, 1e-3)
 
     def test_a_narrow_peak_counts_at_any_step(self):

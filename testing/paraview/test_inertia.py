@@ -43,7 +43,7 @@ class StillAir(harness.Case):
                     air, [(0.1, 0.2, 0)] * 2, {"DiameterArray": [1e-5, 5e-4]}, Gravity=[0, 0, -G], Duration=6
                 )
                 speeds = -drops["Velocity"][:, 2] / [3.0178e-3, 2.0339]
-                self.verify("Settling drops of 10 µm and 0.5 mm: speed, relative", speeds, 1, 1e-3)
+                self.verify("settling", speeds, 1, 1e-3)
                 for drop, size in zip(drops.points, [1e-5, 5e-4], strict=True):
                     end, _ = reference(meshes.uniform(0, 0, 0), [0, 0, 0], [0, 0, 0], size, 6, (0, 0, -G))
                     self.assert_close(drop[2] / end[2], 1, 1e-3)
@@ -76,7 +76,7 @@ class StillAir(harness.Case):
                 arrays = {"DiameterArray": sizes, "InitialVelocityArray": [(20, 0, 0)] * 3}
                 thrown = cloud(air, [(0, 0.1, 0.2)] * 3, arrays, np.float64, FluidDensity=0, Duration=1)
                 travelled = thrown.points[:, 0] / (20 * 1000 * sizes**2 / (18 * 1.8e-5))
-                self.verify("A thrown sphere's stopping distance, relative", travelled, 1, 1e-3)
+                self.verify("stopping", travelled, 1, 1e-3)
 
     def test_stopping_under_schiller_and_naumanns_drag(self):
         air = box("image", 2, (0, -1, -1), (100, 1, 1))
@@ -110,7 +110,7 @@ class MovingAir(harness.Case):
                 heavy = cloud(flow, [(1, 0, 0)], Duration=8, **stokes(0.5))
                 light = cloud(flow, [(1, 0, 0)], Duration=8, **stokes(0.2))
                 self.assertEqual((heavy["Status"][0], light["Status"][0]), (2, 0))
-                self.verify("Impact at a stagnation point: the time of it", heavy["Age"], np.pi / 2, 2e-3)
+                self.verify("impact", heavy["Age"], np.pi / 2, 2e-3)
 
     def test_a_sphere_that_touches_a_no_slip_wall_stops(self):
         def toward_wall(p):
@@ -150,7 +150,7 @@ class MovingAir(harness.Case):
                 end, speed = reference(velocity, starts[n], thrown[n], sizes[n], 1, gravity, densities[n])
                 scale = np.linalg.norm(end - starts[n]) + 1
                 self.verify(
-                    "Random spheres in linear flows against SciPy, relative",
+                    "random spheres",
                     spheres.points[n] / scale,
                     end / scale,
                     1e-3,

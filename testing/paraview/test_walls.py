@@ -22,11 +22,11 @@ def shares(values, bins=10, low=0, high=1):
 
 
 class ClosedBox(harness.Case):
-    def assert_even(self, case, particles, axes=(0, 1)):
+    def assert_even(self, particles, axes=(0, 1)):
         self.assert_same(particles["Status"], 0)
         for axis in axes:
             self.verify(
-                f"An even cloud in a closed box, {case}: ten bins, relative",
+                "closed box",
                 shares(particles.points[:, axis]),
                 1,
                 0.04,
@@ -39,7 +39,7 @@ class ClosedBox(harness.Case):
                 spread = cloud(
                     room, scattered(100000, 0, 1), Diffusivity=0.1, TimeStep=0.1, WallBehavior="Reflect"
                 )
-                self.assert_even("uniform", spread, (0, 1, 2))
+                self.assert_even(spread, (0, 1, 2))
 
     def test_it_stays_even_where_the_diffusivity_varies(self):
         profiles = {
@@ -58,7 +58,7 @@ class ClosedBox(harness.Case):
                     spread = cloud(
                         room, scattered(100000, 0, [1, 1, 0]), TimeStep=0.04, WallBehavior="Reflect", **walk
                     )
-                    self.assert_even("diffusivity varying 100-fold", spread)
+                    self.assert_even(spread)
 
     def test_it_stays_even_among_solids(self):
         def is_land(p):
@@ -78,7 +78,7 @@ class ClosedBox(harness.Case):
                 self.assert_same(after["Status"], 0)
                 for axis in (0, 1):
                     ratio = shares(after.points[:, axis]) / shares(before.points[:, axis])
-                    self.verify("An even cloud among solids: ten bins, relative", ratio, 1, 0.04)
+                    self.verify("closed box, solids", ratio, 1, 0.04)
 
     def test_a_cloud_on_the_globe_stays_even(self):
         lon, lat = np.arange(0, 360, 10), np.arange(-85, 90, 10)
@@ -170,7 +170,7 @@ class Spreading(harness.Case):
                     :, 0
                 ]
                 self.verify(
-                    "A cloud in a linear diffusivity: mean and variance, relative",
+                    "linear diffusivity",
                     [x.mean() / 3, x.var() / 5],
                     1,
                     0.04,
@@ -208,7 +208,7 @@ class Spreading(harness.Case):
                 **walk,
             )
             self.verify(
-                "Settling against a parabolic diffusivity: the mean height",
+                "Rouse profile",
                 mixed.points[:, 1].mean(),
                 0.375,
                 0.02,
@@ -263,7 +263,7 @@ class AbsorbingWall(harness.Case):
                 with self.subTest(kind=kind, step=step):
                     room = box(kind, 2, (0, -10, -10), (12, 10, 10))
                     share = self.stopped(room, 200000 if step or kind == "image" else 100000, TimeStep=step)
-                    self.verify("The share that an absorbing wall takes", share, erfc(0.5), 0.005)
+                    self.verify("absorbing wall", share, erfc(0.5), 0.005)
 
     def test_a_solid_and_a_slanted_wall_absorb_alike(self):
         coast = box("image", (13, 2, 0), (-0.5, -10, 0), (12.5, 10, 0), with_land(lambda p: p[:, 0] < 0))
@@ -313,9 +313,7 @@ class Coast(harness.Case):
                 for walls in ("Slide", "Reflect"):
                     sliding = cloud(sea, [(1, 3.2, 0)], Duration=90, WallBehavior=walls)
                     self.assertEqual(sliding["Status"][0], 0)
-                    self.verify(
-                        "Sliding along a coast: the distance, relative", sliding.points[0, 0] / 91, 1, 1e-3
-                    )
+                    self.verify("coast", sliding.points[0, 0] / 91, 1, 1e-3)
                     self.assert_close(sliding.points[0, 1], beached.points[0, 1], 1e-2)
 
     def test_a_flat_dries_and_floods_again(self):
@@ -332,7 +330,7 @@ class Coast(harness.Case):
                 self.assertEqual((dry["Status"][0], wet["Status"][0]), (2, 0))
                 self.assert_close([dry.points[0, 0], wet.points[0, 0], wet["Age"][0]], [2, 4, 5], 1e-5)
                 self.assertEqual(cloud(sea, [(1, 1, 0)], Duration=5)["Status"][0], 2)
-        self.verified("A flat that dries for one time step floats again")
+        self.verified("tidal flat")
 
     def test_a_seed_on_land_is_reported(self):
         sea = box("image", (4, 4, 0), (0, 0, 0), (4, 4, 0), with_land(lambda p: p[:, 0] < 1.5, 0, 0.1))

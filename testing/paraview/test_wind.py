@@ -33,7 +33,7 @@ class Wind(harness.Case):
                 with self.subTest(kind=kind, wind=wind_kind):
                     wind = {"WindSource": producer(northward(wind_kind)), "Windage": 0.03}
                     oil = cloud(sea(kind, current), [(1, 1, 0), (1, 6, 0)], Duration=10, **wind)
-                    self.verify("Wind on another grid: the velocity", oil["Velocity"][0], [0.1, 0.3, 0], 1e-6)
+                    self.verify("wind", oil["Velocity"][0], [0.1, 0.3, 0], 1e-6)
                     self.assert_close(oil.points[0], [2, 4, 0], 1e-4)
                     self.assert_same(oil["Status"], [0, 2])
 
@@ -88,9 +88,7 @@ class Wind(harness.Case):
                         rtol=1e-7,
                         atol=1e-7,
                     )
-                    self.verify(
-                        "A gusty wind with its own grid and times, against SciPy", end, path.y[:, -1], 2e-3
-                    )
+                    self.verify("gusts", end, path.y[:, -1], 2e-3)
 
     def test_longitudes_and_units_are_the_inputs(self):
         current = grids.rectilinear(np.arange(-40, -10), np.arange(50, 70), [0], U=np.zeros((30, 20, 1, 3)))
@@ -250,9 +248,7 @@ class Poles(harness.Case):
                 self.assert_same(now["Status"], 0)
                 exact = on_sphere(starts) * ([1, -1, -1] if time == 0.5 else 1)
                 apart = np.linalg.norm(on_sphere(now.points) - exact, axis=1) / (2 * np.pi)
-                self.verify(
-                    "Paths over the poles of a 3° grid: the error, as a share of a turn", apart, 0, 2e-3
-                )
+                self.verify("poles", apart, 0, 2e-3)
 
     def test_a_grid_that_ends_short_of_a_pole_is_left(self):
         lat = np.arange(60, 81, 2.0)
