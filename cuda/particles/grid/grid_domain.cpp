@@ -217,7 +217,7 @@ void GridParticleDomain<Real>::sweep(const StepRange& steps, const Buffer& from,
 
 template <class Real>
 Buffer GridParticleDomain<Real>::sort(const ParticleSet& from, const Buffer& to) {
-  const Buffer order =
+  Buffer order =
       from.carried.empty() ? Buffer() : context().device().template allocate<std::int32_t>(from.count);
   sortParticles(context(), view().stepper.flow, from.particles.as<Particle<Real>>(), from.count,
                 to.as<Particle<Real>>(), order.as<std::int32_t>());

@@ -37,7 +37,8 @@ public:
     const Real cells = physics_.inCells(piece.from, piece.move);
     const int spans = 1 + int(smaller<Real>(2 * cells, mostSubsteps));
     for (int n = 0; n < 2 * spans; ++n) {
-      const Real s = (Real(n / 2) + Real(0.5) + (n % 2 == 0 ? -fromMiddle : fromMiddle)) / Real(spans);
+      const int span = n / 2;
+      const Real s = (Real(span) + Real(0.5) + (n % 2 == 0 ? -fromMiddle : fromMiddle)) / Real(spans);
       const P p = physics_.ahead(piece.from, offsetAt(piece, s));
       add(physics_.isSolid(p) ? piece.from : p, piece.begin + s * piece.length, piece.length / (2.0 * spans));
     }
