@@ -22,15 +22,9 @@ def shares(values, bins=10, low=0, high=1):
 
 
 class ClosedBox(harness.Case):
-    def assert_even(self, particles, axes=(0, 1)):
+    def bins_of(self, particles, axes=(0, 1)):
         self.assert_same(particles["Status"], 0)
-        for axis in axes:
-            self.verify(
-                "closed box",
-                shares(particles.points[:, axis]),
-                1,
-                0.04,
-            )
+        return np.array([shares(particles.points[:, axis]) for axis in axes])
 
     def test_a_cloud_stays_even(self):
         for kind in KINDS:
@@ -39,7 +33,7 @@ class ClosedBox(harness.Case):
                 spread = cloud(
                     room, scattered(100000, 0, 1), Diffusivity=0.1, TimeStep=0.1, WallBehavior="Reflect"
                 )
-                self.assert_even(spread, (0, 1, 2))
+                self.verify("closed box", self.bins_of(spread, (0, 1, 2)), 1, 0.04)
 
     def test_it_stays_even_where_the_diffusivity_varies(self):
         profiles = {
@@ -58,7 +52,7 @@ class ClosedBox(harness.Case):
                     spread = cloud(
                         room, scattered(100000, 0, [1, 1, 0]), TimeStep=0.04, WallBehavior="Reflect", **walk
                     )
-                    self.assert_even(spread)
+                    self.verify("closed box", self.bins_of(spread), 1, 0.04)
 
     def test_it_stays_even_among_solids(self):
         def is_land(p):
