@@ -15,21 +15,17 @@
 namespace kinema {
 namespace {
 
-Vec3d vectorOf(const std::array<double, 3>& values) {
-  return {values[0], values[1], values[2]};
-}
-
 /// A rectilinear grid's coordinates are taken as stored, since GridShape evens out those that nearly are
 /// even.
 BinAxis edgesAlong(vtkDataSet* grid, const GridShape& shape, int a) {
   const GridShape::IndexAxis& source = shape.axes[a];
-  BinAxis axis{vectorOf(shape.toAxes[a]), std::vector<double>(source.points), {}};
+  BinAxis axis{toVector(shape.toAxes[a]), std::vector<double>(source.points), {}};
   if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid)) {
     const std::array coordinates{rectilinear->GetXCoordinates(), rectilinear->GetYCoordinates(),
                                  rectilinear->GetZCoordinates()};
     readComponent(coordinates[a], 0, 0, source.points, axis.edges.data());
   } else {
-    const double first = dot(axis.toCoordinate, vectorOf(shape.firstPoint));
+    const double first = dot(axis.toCoordinate, toVector(shape.firstPoint));
     for (int i = 0; i < source.points; ++i) axis.edges[i] = first + i * source.spacing;
   }
   if (source.spacing < 0) {
@@ -82,7 +78,7 @@ std::array<BinAxis, 3> binAxesOf(vtkDataSet* grid, const GridShape& shape, bool 
   for (int a = 0; a < 3; ++a) {
     if (shape.axes[a].points == 1) continue;
     axes[a] = edgesAlong(grid, shape, a);
-    directions.push_back(vectorOf(shape.axes[a].direction));
+    directions.push_back(toVector(shape.axes[a].direction));
   }
   if (directions.empty()) throw Error(hasOnlyPoints);
   if (isLongitudeLatitude) {

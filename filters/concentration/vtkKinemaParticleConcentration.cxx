@@ -61,8 +61,7 @@ std::string warningOfFar(std::int64_t count) {
   return particlesLie(count) +
          " over a cell's width from the surface, and each counts in its nearest cell. For deposition, set "
          "Statuses to 2, and give all the walls as Input. To leave out what is beyond a map's edges, give a "
-         "flat "
-         "image as Input, or Clip the particles.";
+         "flat image as Input, or Clip the particles.";
 }
 
 /// Whether the nearest filter upstream that has Coordinates takes them for degrees.
@@ -148,10 +147,9 @@ vtkDataObject* vtkKinemaParticleConcentration::CheckedInput(int port) {
   vtkDataObject* data =
       this->GetNumberOfInputConnections(port) > 0 ? this->GetInputDataObject(port, 0) : nullptr;
   if (data == nullptr) {
-    throw kinema::Error(
-        port == particlesPort ? "Particles" : "Input",
-        " is not set. Give the cells as Input, and the output of Advect Particles, or any points, "
-        "as Particles. In the window, right-click the filter and take Change Input.");
+    throw kinema::Error(port == particlesPort ? "Particles" : "Input",
+                        " is not set. Give the cells as Input, and the output of Advect Particles, or any "
+                        "points, as Particles. In the window, right-click the filter and take Change Input.");
   }
   kinema::requireNoUpstreamError(data);
   return data;

@@ -4,12 +4,17 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/vec3.h"
 #include "grid/index_box.h"
 
 class vtkDataObject;
 class vtkDataSet;
 
 namespace kinema {
+
+inline Vec3d toVector(const std::array<double, 3>& v) {
+  return {v[0], v[1], v[2]};
+}
 
 /// The image or rectilinear grid that `input` is or wraps. Throws an Error that says how to get one.
 vtkDataSet* gridIn(vtkDataObject* input);

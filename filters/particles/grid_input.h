@@ -9,10 +9,6 @@ namespace kinema {
 /// The largest duration and coordinate allowed. It leaves Single room for many laps of a periodic grid.
 constexpr double largestTraced = 1e30;
 
-inline Vec3d toVector(const std::array<double, 3>& v) {
-  return {v[0], v[1], v[2]};
-}
-
 Bounds boundsOf(const GridShape& shape);
 
 class GridInput final : public FlowInput {

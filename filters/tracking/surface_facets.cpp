@@ -63,12 +63,17 @@ void addFacets(vtkDataSet* data, int surface, const Vec3d& upright, std::vector<
   }
 }
 
+Bounds boundsOf(const SurfaceFacet& facet) {
+  Bounds box;
+  for (int n = 0; n < facet.cornerCount(); ++n) box.add(facet.corners[n]);
+  return box;
+}
+
 /// Where the flow's longitudes are. A facet that lies across their seam is needed on both sides of it.
 std::vector<SurfaceFacet> turnedToward(double middle, const std::vector<SurfaceFacet>& facets) {
   std::vector<SurfaceFacet> turned;
   for (const SurfaceFacet& facet : facets) {
-    Bounds box;
-    for (int n = 0; n < facet.cornerCount(); ++n) box.add(facet.corners[n]);
+    const Bounds box = boundsOf(facet);
     if (box.extent().x > 720)
       throw Error("Its X spans ", box.extent().x, ". Give it in degrees, as the input is.");
     constexpr double reach = 182;  // a grid that goes all the way round may end a little past half a turn
@@ -91,15 +96,14 @@ void removeRepeats(std::vector<SurfaceFacet>& facets) {
   facets.erase(std::unique(facets.begin(), facets.end(), areSame), facets.end());
 }
 
-bool liesOutside(const std::vector<SurfaceFacet>& facets, int surface, const FlowInput& flow) {
-  const Bounds& domain = flow.bounds();
+bool liesOutside(const std::vector<SurfaceFacet>& facets, int surface, const Bounds& domain, int flatAxis) {
   return std::none_of(facets.begin(), facets.end(), [&](const SurfaceFacet& facet) {
-    Bounds box;
-    for (int n = 0; n < facet.cornerCount(); ++n) box.add(facet.corners[n]);
-    bool meets = facet.surface == surface;
+    if (facet.surface != surface) return false;
+    const Bounds box = boundsOf(facet);
+    bool meets = true;
     for (int w = 0; w < 3; ++w) {
       const double slack = domain.extent()[w] / 50;
-      if (w == flow.flatAxis() || (facet.isStrip && facet.corners[2][w] != 0)) continue;
+      if (w == flatAxis || (facet.isStrip && facet.corners[2][w] != 0)) continue;
       meets = meets && box.low[w] <= domain.high[w] + slack && box.high[w] >= domain.low[w] - slack;
     }
     return meets;
@@ -109,8 +113,9 @@ bool liesOutside(const std::vector<SurfaceFacet>& facets, int surface, const Flo
 }  // namespace
 
 std::vector<SurfaceFacet> surfaceFacetsOf(vtkDataObject* piece, const FlowInput& flow) {
+  const int flatAxis = flow.flatAxis();
   Vec3d upright{};
-  if (flow.isInDegrees() || flow.flatAxis() >= 0) upright[flow.isInDegrees() ? 2 : flow.flatAxis()] = 1;
+  if (flow.isInDegrees() || flatAxis >= 0) upright[flow.isInDegrees() ? 2 : flatAxis] = 1;
   std::vector<Surface> surfaces;
   listSurfaces(piece, surfaces);
   std::vector<SurfaceFacet> facets;
@@ -123,7 +128,7 @@ std::vector<SurfaceFacet> surfaceFacetsOf(vtkDataObject* piece, const FlowInput&
 
   const auto cannotBeCrossed = [&](const SurfaceFacet& facet) {
     Vec3d normal = unitVector(facet.normal());
-    if (flow.flatAxis() >= 0) normal[flow.flatAxis()] = 0;
+    if (flatAxis >= 0) normal[flatAxis] = 0;
     return !(lengthOf(normal) > 1e-6);
   };
   facets.erase(std::remove_if(facets.begin(), facets.end(), cannotBeCrossed), facets.end());
@@ -132,15 +137,15 @@ std::vector<SurfaceFacet> surfaceFacetsOf(vtkDataObject* piece, const FlowInput&
   for (const auto& [surface, count] : crossable) {
     if (count > 0) continue;
     throw Error("No path can cross ", crossable.size() > 1 ? concat("surface ", surface) : "it", ". ",
-                flow.flatAxis() >= 0 ? "The flow is flat, so give a Line in its plane, or a surface that "
-                                       "cuts through it. Feature Edges gives a shape's outline."
-                                     : "Give it polygons with an area, such as a Plane or a Slice has. Lines "
-                                       "count only in a flat flow.");
+                flatAxis >= 0 ? "The flow is flat, so give a Line in its plane, or a surface that "
+                                "cuts through it. Feature Edges gives a shape's outline."
+                              : "Give it polygons with an area, such as a Plane or a Slice has. Lines "
+                                "count only in a flat flow.");
   }
   if (flow.isInDegrees()) facets = turnedToward(flow.bounds().middle().x, facets);
   removeRepeats(facets);
   for (const auto& [surface, count] : crossable) {
-    if (!liesOutside(facets, surface, flow)) continue;
+    if (!liesOutside(facets, surface, flow.bounds(), flatAxis)) continue;
     flow.series().addWarnings(
         {concat(crossable.size() > 1 ? concat("Surface ", surface, " of Surfaces") : "Surfaces",
                 " lies outside the input, so no path crosses it. Move it into the flow.")});

@@ -168,26 +168,21 @@ private:
       if (ranks.sum(2 * double(now.record.swallowed) - released) > 0) {
         frame.warnings.emplace_back(
             "Over half of the particles have stopped where their random walk met a wall. If walls do not "
-            "absorb "
-            "them, set WallBehavior to Reflect. If they do, and are sides of a grid, add them to Walls to "
-            "get Status 2 there.");
+            "absorb them, set WallBehavior to Reflect. If they do, and are sides of a grid, add them to "
+            "Walls to get Status 2 there.");
       }
       if (ranks.sum(20 * double(now.record.leaked) - released) > 0) {
         frame.warnings.emplace_back(
             "Over 5% of the particles have walked or fallen out where a little flow crosses the boundary, so "
-            "that it "
-            "counts as an "
-            "opening. Add the patches or sides (XMin to ZMax) that are closed to Walls, and the rest to "
-            "Openings.");
+            "that it counts as an opening. Add the patches or sides (XMin to ZMax) that are closed to Walls, "
+            "and the rest to Openings.");
       }
     }
     if (now.record.lacksAddedMass) {
       frame.warnings.emplace_back(
           "The particles are under ten times as dense as the fluid, and too large to follow it closely. "
-          "Their paths lack "
-          "added mass and the fluid's pressure gradient, which then matter. For grains or bubbles in a "
-          "liquid, set "
-          "Diameter to 0 and DriftVelocity to their terminal velocity.");
+          "Their paths lack added mass and the fluid's pressure gradient, which then matter. For grains or "
+          "bubbles in a liquid, set Diameter to 0 and DriftVelocity to their terminal velocity.");
     }
     if (!request_.wind) return;
     for (const std::string& warning : request_.wind->series().addedWarnings())
@@ -195,8 +190,7 @@ private:
     if (ranks.any(now.record.hasMissedWind) && tracking_.windSeemsWhole) {
       frame.warnings.emplace_back(
           "The wind covers only part of the run's places: some particles have been where it has no value, "
-          "and had "
-          "no wind there. Give a WindSource that has values wherever the particles go.");
+          "and had no wind there. Give a WindSource that has values wherever the particles go.");
     }
   }
 
