@@ -30,6 +30,11 @@ inline Scheme schemeForPlumes(Scheme asked) {
 /// A Conservative sweep reads two samples each way, which the sweeps along the other axes must have moved.
 inline constexpr int sweepsReach = 3;
 
+/// In samples per step. Each interpolation blurs, so long steps are the accurate ones in tracing.
+inline constexpr double preferredTracingCourant = 2;
+/// Up to this, offsets stay precise, and a step stays cheap to trace.
+inline constexpr double largestTracingCourant = 64;
+
 /// How long a step may be in a flow. Infinite if nothing moves.
 struct StepBounds {
   double preferred = infinity<double>;
@@ -54,12 +59,17 @@ public:
   /// An advector for a slab of the grid, which inherits what findStepBounds found for the whole.
   virtual std::unique_ptr<Advector> forSlab(Context& context, const Grid& slab) const = 0;
 
+  /// Call before `beginStep`, with the weight of the later time step in its velocity.
+  virtual void freezeAt(double /*weight*/) {}
   /// Prepares a step of signed length through this velocity. Only a whole step's paths are cached.
   virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
                          std::int64_t stepNumber) = 0;
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
                        const ValueBounds<Real>& inflowRange) = 0;
+  /// For a scheme that brings in the values of inlets itself: a list of Inlet for the next `carry`. Returns
+  /// false if the caller must admit them afterwards.
+  virtual bool takeInlets(const Buffer& /*inlets*/) { return false; }
   virtual void endStep() = 0;
 
   /// "Hardware", or "Exact" and, if hardware was asked for, why it is not used.
@@ -83,8 +93,13 @@ std::unique_ptr<Advector<Real>> makeConservativeAdvector(Context& context, const
                                                          bool wantsHardware);
 
 template <class Real>
+std::unique_ptr<Advector<Real>> makeMeshAdvector(Scheme scheme, Context& context, const Grid& grid,
+                                                 const Medium<Real>& medium, bool wantsHardware);
+
+template <class Real>
 std::unique_ptr<Advector<Real>> makeAdvector(Scheme scheme, Context& context, const Grid& grid,
                                              const Medium<Real>& medium, bool wantsHardware) {
+  if (grid.mesh) return makeMeshAdvector(scheme, context, grid, medium, wantsHardware);
   if (usesSweeps(scheme))
     return makeConservativeAdvector(context, grid, medium, scheme == Scheme::Conservative, wantsHardware);
   return makeTracingAdvector(context, grid, medium, scheme == Scheme::MacCormack, wantsHardware);

@@ -2,24 +2,10 @@
 #pragma once
 
 #include "advection/face_flow.h"
+#include "advection/flow_review.h"
 #include "core/counter_random.h"
 
 namespace kinema {
-
-/// Sums over the samples, each weighted by its volume times its speed, so that still fluid does not count.
-struct FlowBalance {
-  double weight;
-  double divergence;  ///< its magnitude
-  double crossings;   ///< of the whole grid, in a unit of time
-  double blocked;     ///< the fraction of the velocity that points through the faces of solids
-
-  KINEMA_HOST_DEVICE void merge(const FlowBalance& other) {
-    weight += other.weight;
-    divergence += other.divergence;
-    crossings += other.crossings;
-    blocked += other.blocked;
-  }
-};
 
 template <class Real>
 struct SampleFlowBalance : GridFlow<Real> {

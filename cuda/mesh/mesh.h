@@ -30,6 +30,8 @@ public:
   const Buffer& simplices() const { return simplices_; }
   const Buffer& cellOf() const { return cellOf_; }
   ///@}
+  /// std::int32_t: for each vertex, one of the CellList's points that lie there.
+  const Buffer& pointOfVertex() const { return pointOfVertex_; }
 
   /// From a value for each of the CellList's points, one for each node. Value is Real or Vec4<Real>.
   template <class Value>

@@ -35,13 +35,23 @@ std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, doubl
   return std::make_unique<SparseLevel<Real>>(context, std::move(matrix));
 }
 
-/// A pole is a face with no area, which only round-off crosses.
+}  // namespace
+
+// A pole is a face with no area, which only round-off crosses.
 FlowState stateOf(const FlowSums& sums) {
   return {std::sqrt(sums.squares / sums.volume), std::sqrt(sums.energy / sums.volume), sums.entering,
           sums.crossing > 1e-12 * sums.passing ? sums.seeping / sums.crossing : 0};
 }
 
-}  // namespace
+SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
+                             const LinearSolver::FindResidual& findResidual, double tolerance) {
+  const SolveReport report =
+      LinearSolver(context, std::move(matrix))
+          .solve(pressure, findResidual,
+                 {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
+  requireConvergence(report, "the velocity", tolerance, "Raise Tolerance.");
+  return report;
+}
 
 template <class Real>
 Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>& world, double velocityScale,
@@ -73,11 +83,10 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
     // Fluid passes through about `longest` samples as it crosses the grid.
     return Residual{outflows, before.passing / longest, 0, 1};
   };
-  result.report = LinearSolver(context, {[&] { return projectionLevel<float>(geometry, unit); },
-                                         [&] { return projectionLevel<double>(geometry, unit); }, unit})
-                      .solve(pressure.as<double>(), findResidual,
-                             {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
-  requireConvergence(result.report, "the velocity", tolerance, "Raise Tolerance.");
+  result.report = solveForPressure(context,
+                                   {[&] { return projectionLevel<float>(geometry, unit); },
+                                    [&] { return projectionLevel<double>(geometry, unit); }, unit},
+                                   pressure.as<double>(), findResidual, tolerance);
 
   MediumView after = given;
   ProjectVelocity<Real> project{{geometry.volumes()}, pressure.as<double>(), {}, velocityScale, {}, {}};
@@ -101,6 +110,10 @@ template Projection removeDivergence<double>(GridGeometry&, const std::array<Buf
 
 double projectionBytesPerSample(const Grid& grid) {
   const double couplings = (grid.isFlat() ? 4 : 6) * (grid.isUneven() || grid.startsWithLongitude ? 2 : 1);
+  return projectionBytesPerRow(couplings);
+}
+
+double projectionBytesPerRow(double couplings) {
   // Coarsening holds the matrix three times over, at its peak.
   return 3 * couplings * sizeof(Coupling<float>) + 72;
 }

@@ -2,6 +2,7 @@
 
 #include "balance/grid_geometry.h"
 #include "linear/linear_solver.h"
+#include "steady/flow_sums.h"
 
 namespace kinema {
 
@@ -31,5 +32,13 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
 /// The halo that it needs, and the most bytes a sample that it holds beside the velocity.
 inline constexpr int projectionHalo = 3;
 double projectionBytesPerSample(const Grid& grid);
+
+// These serve meshes too.
+
+FlowState stateOf(const FlowSums& sums);
+/// Collective. Throws Error unless the divergence falls to the tolerance.
+SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
+                             const LinearSolver::FindResidual& findResidual, double tolerance);
+double projectionBytesPerRow(double couplings);
 
 }  // namespace kinema

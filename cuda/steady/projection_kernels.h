@@ -2,8 +2,9 @@
 // without any is u − M⁻¹Dᵀp, where D M⁻¹Dᵀp = D u and M holds the samples' volumes.
 #pragma once
 
-#include "balance/grid_volumes.h"
 #include "balance/implicit/block_kernels.h"
+#include "balance/volume_view.h"
+#include "steady/flow_sums.h"
 
 namespace kinema {
 
@@ -17,11 +18,11 @@ struct VelocityColumn {
 };
 
 struct Divergence {
-  GridVolumes volumes;
+  VolumeView volumes;
 
   KINEMA_HOST_DEVICE VelocityColumn columnOf(const Sample& s, int axis) const {
     VelocityColumn column{{}, {s.index, s.index, s.index}, 0, 0};
-    const GridVolumes::AxisGeometry& geometry = volumes.axes[axis];
+    const VolumeView::AxisGeometry& geometry = volumes.axes[axis];
     if (!geometry.exists) return column;
     const double section = volumes.unitVolume * volumes.section(s, axis);
     bool isFree = false;
@@ -106,31 +107,10 @@ struct AssembleProjection : Divergence {
   }
 };
 
-struct FlowSums {
-  double volume;
-  double squares;   ///< of the divergence, integrated
-  double passing;   ///< the magnitudes of the flows into every sample
-  double energy;    ///< the squared speed, integrated
-  double entering;  ///< through the openings
-  /// The magnitudes through the openings, and through those that the flow alone makes and only just crosses.
-  double crossing;
-  double seeping;
-
-  KINEMA_HOST_DEVICE void merge(const FlowSums& other) {
-    volume += other.volume;
-    squares += other.squares;
-    passing += other.passing;
-    energy += other.energy;
-    entering += other.entering;
-    crossing += other.crossing;
-    seeping += other.seeping;
-  }
-};
-
 /// Of the velocity as it is, through every face of the grid.
 struct MeasureDivergence : Divergence {
   using Result = FlowSums;
-  GridVolumes given;  ///< with the input's velocity, which says where the openings are
+  VolumeView given;  ///< with the input's velocity, which says where the openings are
   double seepingSpeed;
 
   KINEMA_HOST_DEVICE FlowSums operator()(std::int64_t index) const {

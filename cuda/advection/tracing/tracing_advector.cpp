@@ -16,11 +16,6 @@
 namespace kinema {
 namespace {
 
-/// In samples per step. Each interpolation blurs, so long steps are the accurate ones here.
-constexpr double preferredCourant = 2;
-/// Up to this, offsets stay precise, and a step stays cheap to trace.
-constexpr double largestCourant = 64;
-
 /// An interpolation reads one sample past the end of a path, and one more allows for an uneven axis.
 /// MacCormack's correction reads what the plain step has carried.
 int reachOfPaths(double courant, bool corrected) {
@@ -45,7 +40,8 @@ public:
   StepBounds findStepBounds(double) override {
     whole_ = {};
     scales_ = findFlowScales(context_, grid_, axes_, medium_);
-    return {preferredCourant / scales_.speed, largestCourant / scales_.speed, 1 / scales_.speed};
+    return {preferredTracingCourant / scales_.speed, largestTracingCourant / scales_.speed,
+            1 / scales_.speed};
   }
 
   int reachOf(double step) const override { return reachOfPaths(scales_.speed * std::abs(step), corrected_); }
@@ -219,11 +215,13 @@ private:
 }  // namespace
 
 int usualReach(Scheme scheme) {
-  return usesSweeps(scheme) ? sweepsReach : reachOfPaths(preferredCourant, scheme == Scheme::MacCormack);
+  return usesSweeps(scheme) ? sweepsReach
+                            : reachOfPaths(preferredTracingCourant, scheme == Scheme::MacCormack);
 }
 
 bool needsLinks(Scheme scheme, const Grid& grid) {
-  return !usesSweeps(scheme) && (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());
+  return !usesSweeps(scheme) && !grid.mesh &&
+         (grid.isUneven() || grid.hasGhosts() || grid.needsWideIndices());
 }
 
 template <class Real>

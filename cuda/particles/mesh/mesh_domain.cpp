@@ -1,7 +1,7 @@
-#include "core/with_constant.h"
 #include "particles/mesh/mesh_seeds.h"
 #include "particles/mesh/mesh_velocity.h"
 #include "particles/mesh/mesh_view.h"
+#include "particles/mesh/sweep_launch.h"
 #include "particles/stepped_domain.h"
 
 namespace kinema {
@@ -99,12 +99,7 @@ public:
     this->inLaunches(steps, from, to, stepWork, [&](const StepRange& some, const P* source, ItemCost cost) {
       const MeshSweep<Real> sweep{stepper,    now.rule,   source,     to.particles.as<P>(),
                                   some.first, some.count, some.whole, Real(some.length)};
-      withFlag(mesh_->view().isSurface(), [&](auto surface) {
-        withFlag(stepper.flow.velocities[1] != nullptr, [&](auto unsteady) {
-          forEachItem(this->context_, to.count,
-                      SweepMeshParticles<Real, decltype(surface)::value, unsteady>{sweep}, cost);
-        });
-      });
+      sweepMeshParticles(this->context_, sweep, to.count, cost);
     });
   }
 

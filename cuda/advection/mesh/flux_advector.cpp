@@ -1,0 +1,206 @@
+// The Conservative and Advective schemes on a mesh.
+#include <utility>
+
+#include "advection/mesh/flow_network.h"
+#include "advection/mesh/mesh_advectors.h"
+#include "advection/mesh/stiff_samples.h"
+#include "core/transfers.h"
+#include "volumes/least_squares.h"
+#include "volumes/mesh_medium.h"
+
+namespace kinema {
+namespace {
+
+/// More explicit substeps than these would cost more than solving for the stiff samples.
+constexpr double mostSubsteps = 8;
+
+template <class Real>
+class FluxAdvector final : public MeshAdvector<Real> {
+public:
+  FluxAdvector(Context& context, const Grid& grid, const Medium<Real>& medium, bool compresses,
+               bool wantsHardware)
+      : MeshAdvector<Real>(wantsHardware),
+        context_(context),
+        volumes_(volumesOf(grid)),
+        medium_(medium),
+        compresses_(compresses),
+        network_(context, volumes_, medium),
+        faceCount_(volumes_.links().entryCount() + volumes_.faces().entryCount()) {
+    const Rows<VolumeLink>& links = volumes_.links();
+    twins_ = uploadEach<std::uint32_t>(context.device(), links.entryCount(),
+                                       [&](std::int64_t n) { return links.entry(n).twin; });
+    toFaces_ = uploadEach<Vec3<float>>(context.device(), faceCount_, [&](std::int64_t n) {
+      if (n < links.entryCount()) return links.entry(n).toFace;
+      if (!volumes_.onCells()) return Vec3<float>{};
+      const VolumeFace& face = volumes_.faces().entry(n - links.entryCount());
+      return volumes_.cells().between(volumes_.place(face.sample), face.middle).template as<float>();
+    });
+  }
+
+  StepBounds findStepBounds(double direction) override {
+    whole_.reset();
+    if (network_.enter()) slopes_ = {};
+    if (context_.ranks().any(!slopes_)) findSlopes();
+    const TurnoverRates rates = network_.ratesOf(direction);
+    highestRate_ = rates.highest;
+    const double substeps = rates.highest > 0 ? std::floor(rates.highest / rates.usual) : 1;
+    const double crossing = substeps <= mostSubsteps ? substeps / rates.highest : 1 / rates.usual;
+    return {0.9 * crossing, crossing, crossing};
+  }
+
+  void reviewFlow(double elapsed, double duration) const override {
+    if (medium_.source().warn)
+      warnOfFlow(medium_.source(), network_.balanceOf(slopes_.as<Vec3<float>>()), compresses_, elapsed,
+                 duration);
+  }
+
+  void beginStep(const Velocity& velocity, const Buffer&, double step, bool isWhole, std::int64_t) override {
+    velocity_ = velocity;
+    partial_.reset();
+    current_ = isWhole ? &whole_ : &partial_;
+    if (*current_ && (*current_)->step == step && isSteady()) return;
+    current_->reset();
+    *current_ = planFor(step);
+  }
+
+  bool takeInlets(const Buffer& inlets) override {
+    inlets_ = inlets;
+    return true;
+  }
+
+  Buffer carry(const Buffer& values, const FaceValues<Real>&, const ValueBounds<Real>& inflowRange) override {
+    const Buffer inlets = std::exchange(inlets_, {});
+    Buffer result = substep(values, inlets, inflowRange);
+    for (int done = 1; done < (*current_)->substeps; ++done) {
+      volumes_.refreshGhosts(context_, result);
+      result = substep(result, inlets, inflowRange);
+    }
+    return result;
+  }
+
+  void endStep() override {
+    velocity_ = {};
+    partial_.reset();
+    if (!isSteady()) whole_.reset();
+  }
+
+private:
+  /// What a step of one length through one flow needs, whatever it carries.
+  struct Plan {
+    double step;
+    int substeps;
+    Buffer flows;
+    Buffer passed;
+    Buffer shares{};
+    std::unique_ptr<StiffSamples<Real>> stiff{};
+  };
+
+  bool isSteady() const { return medium_.interval().first == medium_.interval().second; }
+
+  void findSlopes() {
+    Context onHost = hostContextOf(context_);
+    const Buffer weights = gradientWeights(onHost, volumes_, network_.fluid(), false);
+    const std::int64_t count = volumes_.links().entryCount();
+    slopes_ = uploadEach<Vec3<float>>(context_.device(), count, [&](std::int64_t n) {
+      return weights.as<Vec3d>()[n].template as<float>();
+    });
+  }
+
+  std::unique_ptr<Plan> planFor(double step) {
+    Device& device = context_.device();
+    const std::int64_t count = volumes_.count();
+    const double needed = std::max(1.0, std::ceil(std::abs(step) * highestRate_ * (1 - 1e-9)));
+    const bool isStiff = needed > mostSubsteps;
+    auto plan = std::make_unique<Plan>(Plan{step, isStiff ? 1 : int(needed), medium_.flowsAt(this->weight()),
+                                            device.allocate<Real>(faceCount_)});
+    const auto length = Real(step / plan->substeps);
+    const Real* flows = plan->flows.template as<Real>();
+    const Buffer densities = device.allocate<Real>(count);
+    if (isStiff) plan->shares = device.allocate<Real>(count);
+    forEachItem(context_, count,
+                PlanSamples<Real>{network_.view(), flows, length, isStiff, densities.as<Real>(),
+                                  plan->shares.template as<Real>()},
+                {32});
+    volumes_.refreshGhosts(context_, densities);
+    if (isStiff) volumes_.refreshGhosts(context_, plan->shares);
+    forEachItem(context_, count,
+                PlanFaces<Real>{network_.view(), flows, length, densities.as<Real>(),
+                                plan->passed.template as<Real>()},
+                {32});
+    if (isStiff) {
+      plan->stiff = std::make_unique<StiffSamples<Real>>(context_, volumes_.ghostsOn(device), viewOf(*plan),
+                                                         volumes_.ownCount(), count, compresses_);
+    }
+    return plan;
+  }
+
+  FluxStep<Real> viewOf(const Plan& plan, const Buffer& carried = {}, const Buffer& stays = {}) const {
+    return {network_.view(), plan.passed.template as<Real>(), plan.shares.template as<Real>(),
+            carried.as<Real>(), stays.as<Real>()};
+  }
+
+  Buffer substep(const Buffer& values, const Buffer& inlets, const ValueBounds<Real>& inflowRange) {
+    Device& device = context_.device();
+    const Plan& plan = **current_;
+    const std::int64_t count = volumes_.count();
+    const Buffer carried = device.allocate<Real>(faceCount_);
+    const Buffer stays = device.allocate<Real>(count);
+    const FluxStep<Real> step = viewOf(plan, carried, stays);
+    forEachItem(context_, count,
+                SendValues<Real>{step, slopes_.as<Vec3<float>>(), toFaces_.as<Vec3<float>>(),
+                                 twins_.as<std::uint32_t>(), plan.flows.template as<Real>(),
+                                 FlowNetwork<Real>::viewOf(velocity_), Real(plan.step / plan.substeps),
+                                 listIn<Inlet>(inlets), inflowRange, compresses_, volumes_.onCells(),
+                                 values.as<Real>()},
+                {32});
+    const Buffer solved =
+        plan.stiff ? plan.stiff->solve(step, twins_.as<std::uint32_t>(), values.as<Real>()) : Buffer();
+    Buffer result = device.allocate<Real>(count);
+    forEachItem(context_, count,
+                MixValues<Real>{step, compresses_, volumes_.ownCount(), values.as<Real>(), result.as<Real>()},
+                {16});
+    if (plan.stiff) plan.stiff->write(solved, result.as<Real>());
+    return result;
+  }
+
+  Context& context_;
+  const ControlVolumes& volumes_;
+  const Medium<Real>& medium_;
+  const bool compresses_;
+  FlowNetwork<Real> network_;
+  const std::int64_t faceCount_;
+  Buffer twins_;
+  Buffer toFaces_;
+  Buffer slopes_;
+  double highestRate_ = 0;
+  Velocity velocity_;
+  Buffer inlets_;
+  std::unique_ptr<Plan> whole_;
+  std::unique_ptr<Plan> partial_;
+  std::unique_ptr<Plan>* current_ = &whole_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeFluxAdvector(Context& context, const Grid& grid,
+                                                 const Medium<Real>& medium, bool compresses,
+                                                 bool wantsHardware) {
+  return std::make_unique<FluxAdvector<Real>>(context, grid, medium, compresses, wantsHardware);
+}
+
+template <class Real>
+std::unique_ptr<Advector<Real>> makeMeshAdvector(Scheme scheme, Context& context, const Grid& grid,
+                                                 const Medium<Real>& medium, bool wantsHardware) {
+  // A path has no one way to go where lines meet, so there the flows solve the same equation.
+  if (usesSweeps(scheme) || volumesOf(grid).cells().dimension() == 1)
+    return makeFluxAdvector(context, grid, medium, scheme == Scheme::Conservative, wantsHardware);
+  return makePathAdvector(context, grid, medium, scheme == Scheme::MacCormack, wantsHardware);
+}
+
+template std::unique_ptr<Advector<float>> makeMeshAdvector(Scheme, Context&, const Grid&,
+                                                           const Medium<float>&, bool);
+template std::unique_ptr<Advector<double>> makeMeshAdvector(Scheme, Context&, const Grid&,
+                                                            const Medium<double>&, bool);
+
+}  // namespace kinema

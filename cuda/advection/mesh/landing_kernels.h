@@ -1,0 +1,208 @@
+// Where each sample's path ends, as a row of weights, and the steps that read those rows.
+#pragma once
+
+#include "linear/sparse_matrix.h"
+#include "particles/mesh/mesh_field.h"
+#include "particles/particle.h"
+
+namespace kinema {
+
+/// Columns from the count of samples on are vertices, whose values come from the cells round them.
+template <class Real>
+struct LandingRows {
+  const std::uint32_t* starts;
+  const Coupling<Real>* entries;  ///< a row is empty if its path goes nowhere, or gives no value
+};
+
+/// Counts each row's entries, or with `entries` writes them.
+template <class Real>
+struct FlattenLandings {
+  using P = Particle<Real, MeshCell>;
+  static constexpr int mostHeld = 24;
+
+  SimplexMesh<Real> mesh;
+  const std::int32_t* columnOfVertex;  ///< -1 for one that has no value
+  std::int32_t vertexCount;
+  const std::int32_t* sampleOfCell;  ///< null if the samples are points, and -1 for a solid
+  const P* from;
+  const P* to;
+  bool mustStayInside;
+  std::uint32_t* starts;
+  Coupling<Real>* entries;
+
+  /// Joins the weights of each column, as far as a small list can hold them.
+  struct Row {
+    Coupling<Real>* out;
+    std::uint32_t length = 0;
+    int held = 0;
+    Real total = 0;
+    Coupling<Real> list[mostHeld];
+
+    KINEMA_HOST_DEVICE void add(std::int32_t column, Real weight) {
+      if (column < 0) return;
+      total += weight;
+      addCoupling(list, held, column, weight);
+      if (held == mostHeld) flush();
+    }
+
+    KINEMA_HOST_DEVICE void flush() {
+      for (int n = 0; n < held && out != nullptr; ++n) out[length + n] = list[n];
+      length += held;
+      held = 0;
+    }
+  };
+
+  /// A centre has the mean of the vertices round it, as in FillCentres.
+  KINEMA_HOST_DEVICE void addCentre(std::int32_t simplex, std::int32_t centre, Real weight, Row& row) const {
+    const bool isOfCell = centre != mesh.simplices[simplex].nodes.z;
+    const auto belongs = [&](std::int32_t other) {
+      return other >= 0 && other < mesh.count && mesh.simplices[other].nodes[isOfCell ? 3 : 2] == centre;
+    };
+    std::int32_t first = simplex;
+    std::int32_t end = simplex + 1;
+    while (belongs(first - 1)) --first;
+    while (belongs(end)) ++end;
+    const Real share = weight / Real(end - first);
+    for (std::int32_t s = first; s < end; ++s) {
+      const Vec4<std::int32_t> nodes = mesh.simplices[s].nodes;
+      const int corners = nodes.z < vertexCount ? 3 : 1;
+      for (int n = 0; n < corners; ++n) row.add(columnOfVertex[nodes[n]], share / Real(corners));
+    }
+  }
+
+  KINEMA_HOST_DEVICE void addLanding(const P& p, Row& row) const {
+    const SimplexLinks links = mesh.simplices[p.at.simplex];
+    const Vec4<Real> weights = clampedInside(mesh.shapeOf(links).coordinatesAt(p.offset));
+    const std::int32_t own = sampleOfCell != nullptr ? sampleOfCell[mesh.cellOf[p.at.simplex]] : -1;
+    // A cell that is one simplex is split at its centre, as the others are already.
+    Real least = 0;
+    if (sampleOfCell != nullptr && links.nodes[mesh.dimension] < vertexCount) {
+      least = mesh.isSurface() ? smaller(smaller(weights.x, weights.y), weights.z) : weights.least();
+      row.add(own, Real(mesh.dimension + 1) * least);
+    }
+    for (int n = 0; n <= mesh.dimension; ++n) {
+      const std::int32_t node = links.nodes[n];
+      if (node < vertexCount) {
+        row.add(columnOfVertex[node], weights[n] - least);
+      } else if (sampleOfCell != nullptr && n == mesh.dimension) {
+        row.add(own, weights[n]);
+      } else {
+        addCentre(p.at.simplex, node, weights[n], row);
+      }
+    }
+  }
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
+    if (entries != nullptr && starts[sample] == starts[sample + 1]) return;
+    const P start = from[sample];
+    const P end = to[sample];
+    const bool hasMoved =
+        end.at.simplex != start.at.simplex || largestMagnitude(end.offset - start.offset) > 0;
+    Row row;
+    row.out = entries != nullptr ? entries + starts[sample] : nullptr;
+    if (hasMoved && (end.moves() || !mustStayInside)) addLanding(end, row);
+    row.flush();
+    if (entries == nullptr) starts[sample] = row.total > Real(1e-3) ? row.length : 0;
+    for (std::uint32_t n = 0; n < row.length && entries != nullptr; ++n) row.out[n].weight /= row.total;
+  }
+};
+
+/// A weighted mean, within the range of what it is made of.
+template <class Real>
+struct Interpolated {
+  Real value;
+  Real low;
+  Real high;
+};
+
+/// The row must not be empty.
+template <class Real, class ValueAt>
+KINEMA_HOST_DEVICE Interpolated<Real> interpolateRow(const LandingRows<Real>& rows, std::int64_t row,
+                                                     const ValueAt& valueAt) {
+  const Coupling<Real>* next = rows.entries + rows.starts[row];
+  const Coupling<Real>* end = rows.entries + rows.starts[row + 1];
+  const Real base = valueAt(next->column);
+  Interpolated<Real> found{0, base, base};
+  for (++next; next != end; ++next) {
+    const Real value = valueAt(next->column);
+    found = {found.value + next->weight * (value - base), smaller(found.low, value),
+             larger(found.high, value)};
+  }
+  found.value = clampTo(base + found.value, found.low, found.high);
+  return found;
+}
+
+template <class Real>
+struct FindVertexValues {
+  LandingRows<Real> cells;
+  const Real* values;
+  Real* atVertices;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t vertex) const {
+    if (cells.starts[vertex] == cells.starts[vertex + 1]) return;
+    atVertices[vertex] =
+        interpolateRow(cells, vertex, [&](std::int32_t sample) { return values[sample]; }).value;
+  }
+};
+
+/// A field that can be read where the samples' paths end.
+template <class Real>
+struct LandedField {
+  LandingRows<Real> rows;
+  const Real* values;
+  const Real* atVertices;
+  std::int32_t count;
+
+  KINEMA_HOST_DEVICE bool lands(std::int64_t sample) const {
+    return rows.starts[sample] != rows.starts[sample + 1];
+  }
+  KINEMA_HOST_DEVICE Interpolated<Real> at(std::int64_t sample) const {
+    if (!lands(sample)) return {values[sample], values[sample], values[sample]};
+    return interpolateRow(rows, sample, [&](std::int32_t column) {
+      return *(column < count ? values + column : atVertices + (column - count));
+    });
+  }
+};
+
+/// The semi-Lagrangian step: each sample takes the value at its departure point.
+template <class Real>
+struct CarryAlongPaths {
+  LandedField<Real> before;
+  Real* results;
+  Real* lows;  ///< these two may be null
+  Real* highs;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
+    const Interpolated<Real> found = before.at(sample);
+    results[sample] = found.value;
+    if (lows == nullptr) return;
+    lows[sample] = found.low;
+    highs[sample] = found.high;
+  }
+};
+
+/// MacCormack's correction, as in CorrectCarry.
+template <class Real>
+struct CorrectAlongPaths {
+  LandedField<Real> carried;
+  const Real* before;
+  const Real* lows;
+  const Real* highs;
+  Real* results;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
+    const Real plain = carried.values[sample];
+    results[sample] = carried.lands(sample) ? clampTo(plain + (before[sample] - carried.at(sample).value) / 2,
+                                                      lows[sample], highs[sample])
+                                            : plain;
+  }
+};
+
+template <class Real>
+inline constexpr bool usesBestSimd<FindVertexValues<Real>> = true;
+template <class Real>
+inline constexpr bool usesBestSimd<CarryAlongPaths<Real>> = true;
+template <class Real>
+inline constexpr bool usesBestSimd<CorrectAlongPaths<Real>> = true;
+
+}  // namespace kinema

@@ -1,0 +1,101 @@
+#include "volumes/face_flows.h"
+
+#include "volumes/openings.h"
+
+namespace kinema {
+namespace {
+
+/// Each function writes the flows of one sample, whose boundary faces are all taken as open.
+struct FlowFinder {
+  const ControlVolumes& volumes;
+  const MeshVectors& velocity;
+  double* throughLinks;
+  double* throughFaces;
+
+  const Vec3d& at(std::int64_t item) const { return velocityOf(volumes.cells(), velocity, item); }
+  double& flowOf(const VolumeLink& link) const { return throughLinks[&link - &volumes.links().entry(0)]; }
+  double& flowOf(const VolumeFace& face) const { return throughFaces[&face - &volumes.faces().entry(0)]; }
+  const Vec3d& areaBack(const VolumeLink& link) const { return volumes.links().entry(link.twin).area; }
+
+  void fromSamples(std::int64_t sample) const {
+    const Vec3d& own = at(volumes.itemOf(sample));
+    for (const VolumeLink& link : volumes.links()[sample])
+      flowOf(link) = dot(link.area, own) - dot(areaBack(link), at(volumes.itemOf(link.other)));
+    for (const VolumeFace& face : volumes.faces()[sample]) flowOf(face) = dot(face.area, own);
+  }
+
+  void fromVertices(std::int64_t sample, CellGeometry& cell) const {
+    volumes.cells().list(volumes.itemOf(sample), cell);
+    const auto meanOver = [&](const CellGeometry::Face& face) {
+      Vec3d sum{};
+      for (int n = 0; n < face.size; ++n) sum += at(cell.vertices[cell.cornerOf(face, n)]);
+      return 1.0 / face.size * sum;
+    };
+    for (const VolumeLink& link : volumes.links()[sample])
+      flowOf(link) = dot(link.area - areaBack(link), meanOver(cell.faces[link.face]));
+    for (const VolumeFace& face : volumes.faces()[sample])
+      flowOf(face) = dot(face.area, meanOver(cell.faces[volumes.cells().boundary()[face.outer].face]));
+  }
+
+  void fromCells(std::int64_t sample, CellGeometry& cell) const {
+    const std::int32_t vertex = volumes.itemOf(sample);
+    const auto links = volumes.links()[sample];
+    for (const VolumeLink& link : links) flowOf(link) = 0;
+    for (const std::int32_t index : volumes.cells().cellsAt(vertex)) {
+      if (volumes.cells().volumeOf(index) == 0) continue;
+      volumes.cells().measure(index, cell);
+      cell.forEachDualPiece([&](int a, int b, const Vec3d& area, double) {
+        const bool leaves = cell.vertices[a] == vertex;
+        if (leaves == (cell.vertices[b] == vertex)) return;
+        const std::int32_t other = volumes.sampleOf(cell.vertices[leaves ? b : a]);
+        for (const VolumeLink& link : links) {
+          if (link.other == other) flowOf(link) += (leaves ? 1 : -1) * dot(area, at(index));
+        }
+      });
+    }
+    for (const VolumeFace& face : volumes.faces()[sample])
+      flowOf(face) = dot(face.area, at(volumes.cells().boundary()[face.outer].cell));
+  }
+};
+
+}  // namespace
+
+Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
+                    const Openings& openings) {
+  const std::int64_t linkCount = volumes.links().entryCount();
+  const std::int64_t total = linkCount + volumes.faces().entryCount();
+  Buffer flows = cpuDevice().allocate<double>(std::max<std::int64_t>(total, 1));
+  flows.as<double>()[0] = 0;
+  const FlowFinder finder{volumes, velocity, flows.as<double>(), flows.as<double>() + linkCount};
+  const double scale = 1 / volumes.unitVolume();
+  forEachWith<CellGeometry>(context, volumes.count(), [&](std::int64_t sample, CellGeometry& cell) {
+    const std::int32_t item = volumes.itemOf(sample);
+    if (item < 0) return;
+    const bool isGivenHere = velocity.onCells == volumes.onCells();
+    if (isGivenHere) {
+      finder.fromSamples(sample);
+    } else if (volumes.onCells()) {
+      finder.fromVertices(sample, cell);
+    } else {
+      finder.fromCells(sample, cell);
+    }
+    for (const VolumeFace& face : volumes.faces()[sample]) {
+      const bool isOpen =
+          isGivenHere ? openings.gateAt(face.outer, item).isOpen : openings.isOpenAnywhere(face.outer);
+      finder.flowOf(face) = isOpen ? scale * finder.flowOf(face) : 0;
+    }
+  });
+  // Own samples come first, so a ghost's incomplete links decide nothing.
+  forEachWith<char>(context, linkCount, [&](std::int64_t n, char) {
+    const std::uint32_t twin = volumes.links().entry(n).twin;
+    if (n < twin) finder.throughLinks[twin] = -(finder.throughLinks[n] *= scale);
+  });
+  return flows;
+}
+
+Buffer faceFlowsOf(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
+                   const OpeningRules& openings) {
+  return flowsThrough(context, volumes, velocity, openingsOf(context, volumes, velocity, openings));
+}
+
+}  // namespace kinema
