@@ -1,12 +1,14 @@
-"""Particles, streamlines and FTLE in a mesh on several ranks give what one rank would compute."""
+"""Particles, streamlines, FTLE and fields in a mesh on several ranks give what one rank would compute."""
 
 import meshes
 import numpy as np
-from grids import faces
+from domains import PLACE, places, samples
+from grids import ROUGH_FLOW, SCHEMES, faces
 from harness import add_array, cell_values, field, field_list, make, point_array, positions
 from meshes import flowing, lattice, volume
 from paraview import simple
 from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
+from scipy.spatial import KDTree
 from sources import source_of
 
 POINTS = lattice((24, 5, 5), (0, -1, -1), (8, 1, 1), jitter=0.2)
@@ -19,19 +21,19 @@ def corkscrew(p):
     )
 
 
-def slab(first, end, kind, cells):
-    mesh = flowing(volume(POINTS[first : end + 1], kind, float), corkscrew, cells)
-    return flowing(mesh, lambda p: p[:, 0] ** 2, name="c")
+def slab(points, kind, cells):
+    mesh = flowing(volume(points, kind, float), corkscrew, cells)
+    return flowing(mesh, lambda p: p[:, 0] ** 2, cells, name="c")
 
 
-def duct(spread="parts", kind="tetrahedra", cells=False, edit=lambda mesh, piece: mesh):
+def duct(spread="parts", kind="tetrahedra", cells=False, edit=lambda mesh, piece: mesh, points=POINTS):
     def piece_of(piece, pieces):
-        first, end = 24 * piece // pieces, 24 * (piece + 1) // pieces
+        first, end = ((len(points) - 1) * n // pieces for n in (piece, piece + 1))
         if spread in ("copies", "last rank"):
-            return slab(0, 24, kind, cells) if spread == "copies" or piece == pieces - 1 else None
+            return slab(points, kind, cells) if spread == "copies" or piece == pieces - 1 else None
         if spread == "parts" or piece == 0:
-            return edit(slab(first, end, kind, cells), piece)
-        mesh = slab(first - 1, end, kind, cells)
+            return edit(slab(points[first : end + 1], kind, cells), piece)
+        mesh = slab(points[first - 1 : end + 1], kind, cells)
         is_ghost = np.arange(mesh.GetNumberOfCells()) < mesh.GetNumberOfCells() // (end - first + 1)
         add_array(mesh.GetCellData(), "vtkGhostType", is_ghost.astype(np.uint8))
         return mesh
@@ -155,6 +157,109 @@ class Meshes(Case):
         run = make("AdvectParticles", duct(edit=without_velocity), Velocity=["POINTS", "U"], Duration=1)
         self.assert_all_refuse(run, "no such array")
         self.assertEqual(updated(run).GetNumberOfPoints(), 0)
+
+
+SHORT = lattice((12, 3, 3), (0, -1, -1), (8, 1, 1), jitter=0.2)
+HEATED = """
+c = 1 + y on XMin
+flux(c) = 0.3*(2 - c) on ZMax
+c = 3 in (x - 4)^2 + (y - 1)^2 < 0.5
+source(c) = 0.1*x - 0.2*c
+source(c) = 5 at (4, -0.4, 0.1)
+"""
+IN_TIME = {"Duration": 2, "Animate": 0}
+FIELD_RUNS = [
+    *(("AdvectField", {"Scalars": ["c"], "Scheme": scheme, **IN_TIME}) for scheme in SCHEMES),
+    ("DiffuseField", {"Conditions": HEATED, "Anisotropy": [3, 1, 1], **IN_TIME}),
+    ("ReactionDiffusion", {"Equations": "c' = 0.2*laplacian(c) - ddx(c)/9 - c^2/50", **IN_TIME}),
+    ("SteadyState", {"Conditions": HEATED, "Tolerance": 1e-8}),
+    ("RemoveDivergence", {"Walls": ["YMin", "YMax"], "Tolerance": 1e-8}),
+]
+
+
+class Fields(Case):
+    def setUp(self):
+        super().setUp()
+        if SIZE == 1:
+            self.skipTest("one rank's piece is the whole mesh")
+        self.allow_warnings(*ROUGH_FLOW, "differs by", "false diffusion", "leaking")
+
+    def assert_same_field(self, source_for, name, cells, part=lambda data: [data], **settings):
+        if name in ("AdvectField", "SteadyState", "RemoveDivergence"):
+            settings["Velocity"] = [PLACE[cells], "U"]
+        whole = succeeded(make(name, source_for(), **settings), alone=True)
+        piece = succeeded(make(name, source_for(), **settings))
+        self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
+        array, numbers = (
+            ("U", ["DivergenceBefore"])
+            if name == "RemoveDivergence"
+            else ("c", ["c_Total", "c_BoundaryFlux"])
+        )
+        for number in numbers:
+            expected = field_list(whole, number)
+            self.assert_close(field_list(piece, number), expected, 1e-4 * np.abs(expected).max())
+        expected = np.concatenate([samples(each, array, cells) for each in part(whole)])
+        finder = KDTree(np.concatenate([places(each, cells) for each in part(whole)]))
+        filled = [each for each in part(piece) if each is not None and each.GetNumberOfCells()]
+        for each in filled:
+            self.assert_close(
+                samples(each, array, cells),
+                expected[finder.query(places(each, cells))[1]],
+                1e-4 * np.ptp(expected),
+            )
+        self.assertGreaterEqual(
+            gathered([each.GetNumberOfCells() for each in filled]).sum(),
+            sum(each.GetNumberOfCells() for each in part(whole)),
+        )
+        return piece
+
+    def test_however_the_mesh_is_spread(self):
+        # The runs on 2, 3 and 4 ranks share out the spreads.
+        for name, settings in FIELD_RUNS:
+            for cells in False, True:
+                for spread in {2: ["copies", "last rank"], 3: ["ghosts"]}.get(SIZE, ["parts"]):
+                    with self.subTest(name=name, cells=cells, spread=spread, **settings):
+                        self.assert_same_field(
+                            lambda s=spread, c=cells: duct(s, "wedges", c, points=SHORT),
+                            name,
+                            cells,
+                            **settings,
+                        )
+
+    def test_periodic_faces_on_different_ranks(self):
+        points = SHORT.copy()
+        points[-1, ..., 1:] = points[0, ..., 1:]
+        name, settings = FIELD_RUNS[0]
+        self.assert_same_field(
+            lambda: duct(points=points), name, False, Diffusivity=0.1, **settings, **faces("Periodic", "X")
+        )
+
+    def test_blocks_with_a_patch_on_one_rank(self):
+        def piece_of(piece, pieces):
+            parts = {f"part{n}": slab(SHORT[4 * n : 4 * n + 5], "hexahedra", True) for n in range(3)}
+            parts["outlet"] = meshes.sheet(SHORT[-1], False, float)
+            return meshes.blocks(
+                **{
+                    name: part if n % pieces == piece else None
+                    for n, (name, part) in enumerate(parts.items())
+                }
+            )
+
+        piece = self.assert_same_field(
+            lambda: source_of(piece_of, "vtkMultiBlockDataSet"),
+            "SteadyState",
+            True,
+            lambda data: [data.GetBlock(n) for n in range(3)],
+            Conditions=HEATED + 'c = 0 on "outlet"',
+        )
+        self.assertEqual(field_list(piece, "PatchNames"), ["outlet"])
+
+    def test_pieces_that_do_not_match_are_an_error_on_all(self):
+        def piece_of(piece, pieces):
+            return volume(lattice((2, 2 + piece, 3), (2 * piece, 0, 0), (2 * piece + 2, 1, 1)), "hexahedra")
+
+        run = make("SteadyState", source_of(piece_of, "vtkUnstructuredGrid"), Conditions="T = x on XMin")
+        self.assert_all_refuse(run, "touch")
 
 
 main()

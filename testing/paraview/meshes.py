@@ -16,6 +16,7 @@ from vtkmodules.vtkCommonDataModel import (
     vtkUnstructuredGrid,
 )
 from vtkmodules.vtkFiltersCore import vtkCellCenters
+from vtkmodules.vtkFiltersSources import vtkCellTypeSource
 
 TRIANGLE, QUAD, TETRA, HEXAHEDRON, WEDGE, PYRAMID, POLYHEDRON = 5, 9, 10, 12, 13, 14, 42
 CORNERS = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)]
@@ -106,6 +107,20 @@ def volume(points, kind, dtype=np.float32):
         else:
             cells.append((HEXAHEDRON, corners))
     return unstructured(flat, cells, dtype)
+
+
+def curved_cells(cell_type, order=2):
+    """A box of one of VTK's higher-order cells, whose nodes a smooth map has moved."""
+    source = vtkCellTypeSource()
+    source.SetCellType(cell_type)
+    source.SetCellOrder(order)
+    source.SetBlocksDimensions(4, 4, 4)
+    source.Update()
+    points = positions(source.GetOutput()) / 2.0 - 1
+    points += 0.06 * np.sin(np.pi * points) * np.cos(5 * np.roll(points, 1, 1) + 3 * np.roll(points, 2, 1))
+    if source.GetCellDimension() == 2:
+        points[:, 2] = 0
+    return with_points(source.GetOutput(), points)
 
 
 def quads(ids):

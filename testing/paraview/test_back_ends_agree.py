@@ -1,5 +1,8 @@
 """Odd sizes: the device under test against the CPU, and against NumPy where it has the answer."""
 
+import itertools
+
+import domains
 import meshes
 import numpy as np
 from grids import NO_FLOW, ROUGH_FLOW, SCHEMES, advected, diffused, faces, image, noise, vectors
@@ -67,6 +70,41 @@ class OddSizes(Case):
                 apart = np.subtract(*(meshes.points_of(result(run, 0.5)) for run in runs))
                 # Round-off may change how a step is divided, or which side of an edge a particle meets.
                 self.assertLess(np.quantile(abs(apart), 0.999), 1e-4)
+
+    def test_fields_on_meshes_against_the_cpu(self):
+        if DEVICE == "CPU":
+            self.skipTest("needs a GPU")
+        self.allow_warnings("differs by", "false diffusion", "leaking", "amounts that Conditions gives")
+        text = "c = 1 + y on XMin; flux(c) = 2*(1 - c) on YMax; source(c) = x - c"
+        timed = {"Duration": 0.4, "Animate": 0}
+        runs = [("AdvectField", {"Scheme": scheme, **timed}) for scheme in SCHEMES]
+        runs += [
+            ("AdvectField", {"Conditions": text, "Diffusivity": 0.01, **timed}),
+            ("DiffuseField", {"Conditions": text, "DiffusivityArray": "k", "Anisotropy": [1, 3, 1], **timed}),
+            ("ReactionDiffusion", {"Equations": "c' = diffuse(k/9, c) + ddx(c) - c^2", **timed}),
+            ("SteadyState", {"Conditions": text, "Velocity": "v", "Tolerance": 1e-8}),
+            ("RemoveDivergence", {"Walls": ["YMin"], "Tolerance": 1e-8}),
+        ]
+        arrays = {
+            "c": lambda x, y, z: np.float32(x * x + y * z),
+            "k": lambda x, y, z: np.float32(1 + x * x),
+            "v": lambda x, y, z: vectors(x, 1 + np.sin(3 * y), np.cos(2 * x + z), x * z),
+        }
+        for kind, on_cells in itertools.product(["triangles", "tetrahedra", "mixture"], [False, True]):
+            mesh = producer(
+                domains.skewed(kind, 40 if kind == "triangles" else 9, on_cells=on_cells, **arrays)
+            )
+            for name, settings in runs:
+                with self.subTest(kind=kind, on_cells=on_cells, filter=name, settings=settings):
+                    array = "v" if name == "RemoveDivergence" else "c"
+                    chosen = {"Scalars": ["c"]} if name.endswith("Field") else {}
+                    ours, on_cpu = (
+                        domains.samples(
+                            result(make(name, mesh, Device=device, **chosen, **settings)), array, on_cells
+                        )
+                        for device in (DEVICE, "CPU")
+                    )
+                    self.assert_close(ours, on_cpu, 1e-4 * np.ptp(on_cpu))
 
     def test_tracers_and_reactions_against_the_cpu(self):
         if DEVICE == "CPU":

@@ -128,12 +128,12 @@ class BadData(Case):
             make("DiffuseField", image(c=c), **sphere, **faces("Periodic")), "Latitude cannot be Periodic"
         )
 
-    def test_other_meshes_are_sent_to_resample_to_image(self):
+    def test_what_needs_voxels_sends_a_mesh_to_resample_to_image(self):
         two_blocks = simple.GroupDatasets(Input=[simple.Wavelet(), simple.Wavelet()])
-        self.assertIn("2 blocks", field(output(make("DiffuseField", two_blocks)), "KinemaError"))
+        self.assertIn("2 blocks", field(output(make("EffectiveDiffusivity", two_blocks)), "KinemaError"))
         self.take_messages()
         mesh = simple.Tetrahedralize(Input=simple.Wavelet())
-        self.assert_refused(make("DiffuseField", mesh), "vtkUnstructuredGrid", "Resample To Image")
+        self.assert_refused(make("EffectiveDiffusivity", mesh), "vtkUnstructuredGrid", "Resample To Image")
 
     def test_a_failed_rectilinear_output_can_be_fetched(self):
         heat = make("DiffuseField", rectilinear([0, 1, 3], [0, 1], [0, 1], c=noise((3, 2, 2))), Scalars=["q"])

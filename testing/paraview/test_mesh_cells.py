@@ -4,28 +4,25 @@ import harness
 import meshes
 import numpy as np
 from harness import add_array, make, point_array, positions, result
-from meshes import VOLUMES, blocks, flowing, helix, helix_after, in_disc, lattice, uniform, volume
+from meshes import (
+    VOLUMES,
+    blocks,
+    curved_cells,
+    flowing,
+    helix,
+    helix_after,
+    in_disc,
+    lattice,
+    uniform,
+    volume,
+)
 from paraview import simple
 from particles import INTEGRATORS, ends, fates, tracer
 from vtkmodules.vtkCommonDataModel import vtkOverlappingAMR, vtkUniformGrid
-from vtkmodules.vtkFiltersSources import vtkCellTypeSource, vtkSphereSource
+from vtkmodules.vtkFiltersSources import vtkSphereSource
 
 SEEDS = in_disc(300, 0.9, np.linspace(-0.9, 0.3, 300))
 TURN = 2 * np.pi
-
-
-def curved_cells(cell_type, order=2):
-    """A box of one of VTK's higher-order cells, whose nodes a smooth map has moved."""
-    source = vtkCellTypeSource()
-    source.SetCellType(cell_type)
-    source.SetCellOrder(order)
-    source.SetBlocksDimensions(4, 4, 4)
-    source.Update()
-    points = positions(source.GetOutput()) / 2.0 - 1
-    points += 0.06 * np.sin(np.pi * points) * np.cos(5 * np.roll(points, 1, 1) + 3 * np.roll(points, 2, 1))
-    if source.GetCellDimension() == 2:
-        points[:, 2] = 0
-    return meshes.with_points(source.GetOutput(), points)
 
 
 class LinearFlow(harness.Case):

@@ -76,11 +76,11 @@ class Shapes(Case):
             stored = np.lexsort((points[:, 0], -points[:, 1], points[:, 2]))
             self.assert_alike({k: v if k == "FTLE" else v[stored] for k, v in found.items()}, expected)
 
-    def test_one_that_bends_is_refused_with_a_remedy_that_works(self):
+    def test_one_that_bends_is_no_grid_and_the_remedy_works(self):
         x, y, z = mesh(range(9), range(7), [0])
         source = producer(structured(x + 0.2 * (x == 4) * (y == 3), y, z, **swirl(x, y)))
         self.assert_refused(
-            make("AdvectField", source), "lines along the axes", "Sampling Dimensions of 1 along Z"
+            make("EffectiveDiffusivity", source), "lines along the axes", "Sampling Dimensions of 1 along Z"
         )
         resampled = simple.ResampleToImage(source)
         self.assert_refused(

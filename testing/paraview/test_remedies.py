@@ -45,15 +45,22 @@ class Remedies(Case):
 
 class Geometry(Remedies):
     def test_meshes_and_blocks(self):
-        flat_mesh = simple.Tetrahedralize(producer(plane()))
+        labelled = producer(plane(pores=np.ones(X.shape, np.uint8)))
+        flat_mesh, pores = simple.Tetrahedralize(labelled), {"Labels": ["POINTS", "pores"], "Axis": "X"}
         self.follow(
-            "AdvectField",
+            "EffectiveDiffusivity",
             flat_mesh,
-            {"Velocity": ["POINTS", "v"]},
+            pores,
             ("Dimensions of 1 along Z", {"Input": resampled(flat_mesh)}),
         )
-        blocks = simple.GroupDatasets(Input=[producer(plane()), producer(plane(origin=(11, 0, 0)))])
-        self.follow("DiffuseField", blocks, {}, ("2 blocks.*Resample To Image", {"Input": resampled(blocks)}))
+        beside = producer(plane(origin=(11, 0, 0), pores=np.ones(X.shape, np.uint8)))
+        blocks = simple.GroupDatasets(Input=[labelled, beside])
+        self.follow(
+            "EffectiveDiffusivity",
+            blocks,
+            pores,
+            ("2 blocks.*Resample To Image", {"Input": resampled(blocks)}),
+        )
 
     def test_axes_that_are_sheared_or_turned(self):
         sheared = plane()

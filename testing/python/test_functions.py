@@ -327,7 +327,7 @@ class Mistakes(Case):
         upstream = kinema.frames(kinema.analytic_flow, dimensions=(0, 0, 0))
         self.assert_refused(RuntimeError, "^dimensions", input=upstream)
         with self.assertRaisesRegex(kinema.Error, "In PyVista, Resample To Image is"):
-            kinema.diffuse_field(turning_block(), device=DEVICE)
+            kinema.effective_diffusivity(turning_block(), device=DEVICE)
 
     def test_a_mistake_in_conditions_gives_its_place(self):
         with self.assertRaisesRegex(kinema.Error, "^conditions, line 2, column 11: .*not linear"):
