@@ -50,6 +50,8 @@ unsigned patchesOfLines(const Conditions& conditions, std::optional<int> field) 
       if (leaf.op != Op::Input || conditions.inputs[leaf.index].kind != Input::Kind::Place)
         return graph.leaf(Op::Time);
       const int place = conditions.inputs[leaf.index].index;
+      if (place >= firstPatch + gridPatchCount)
+        return patch < gridPatchCount ? graph.leaf(Op::Time) : graph.number(0);
       return graph.number(place == wholeBoundary || place == walls || place == firstPatch + patch ? 1 : 0);
     });
     for (const Condition& line : conditions.lines) {
@@ -103,6 +105,10 @@ MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& se
   for (int a = 0; a < 3; ++a)
     view.fastestSpeed = std::max(view.fastestSpeed, medium.fastest(a) * grid.axes[a].unitLength);
   view.weight = weight;
+  if (grid.mesh) {
+    view.flows = medium.flowsAt(weight);
+    view.givenDiffusivities = {medium.stepAt(0).givenDiffusivity, medium.stepAt(1).givenDiffusivity};
+  }
   view.resistivity = medium.resistivityAt(weight);
   view.largestDiffusivity = medium.largestDiffusivity();
   if (setup.capacityMap >= 0) view.capacity = medium.mapAt(setup.capacityMap, weight);

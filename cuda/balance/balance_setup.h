@@ -16,6 +16,7 @@ struct BalanceSetup {
   /// Among the medium's maps: the first of the arrays that the conditions read, and the capacity's or -1.
   int firstMap = 0;
   int capacityMap = -1;
+  bool keepsFacesApart = false;  ///< on a mesh: see MeshMaterial
 
   /// Gives a field the values of Fixed Value faces, from XMin to ZMax, as lines before any that were typed.
   /// `field` is -1 for one that the text does not name. Returns its index.

@@ -20,7 +20,7 @@ struct Share {
 /// Of the solids' faces that carry a flux, the steps to a face.
 struct MeasureSteps {
   using Result = Share;
-  GridVolumes volumes;
+  VolumeView volumes;
   RuledFaces rules;
 
   /// Whether the wall on this side of `s` ends one sample from a corner, as a step's riser does. A box's
@@ -33,7 +33,7 @@ struct MeasureSteps {
   }
 
   KINEMA_HOST_DEVICE Share operator()(std::int64_t n) const {
-    const GridFace& face = rules.faces.entries[n];
+    const OuterFace& face = rules.faces.entries[n];
     if (!face.isOwned || face.patch != gridPatchCount || !(rules.line[n] < 0)) return {};
     if (rules.gain[n] == 0 && rules.loss[n] == 0) return {};
     const Sample s = volumes.sampleAt(face.sample);
@@ -49,11 +49,11 @@ struct MeasureSteps {
 /// Of the openings' area, where the flow only just crosses.
 struct MeasureSeeping {
   using Result = Share;
-  const GridFace* faces;
+  const OuterFace* faces;
   double speed;
 
   KINEMA_HOST_DEVICE Share operator()(std::int64_t n) const {
-    const GridFace& face = faces[n];
+    const OuterFace& face = faces[n];
     if (!face.isOwned || face.inflow == 0) return {};
     return {std::fabs(face.inflow) < speed * face.area ? face.area : 0, face.area};
   }
@@ -62,7 +62,7 @@ struct MeasureSeeping {
 /// Of the capacity that the flow passes from sample to sample, the amount by which it changes.
 struct MeasureCapacityChange {
   using Result = Share;
-  GridVolumes volumes;
+  VolumeView volumes;
 
   KINEMA_HOST_DEVICE Share operator()(std::int64_t index) const {
     const Sample s = volumes.sampleAt(index);
@@ -73,6 +73,11 @@ struct MeasureCapacityChange {
       const double own = volumes.capacity(index);
       share.merge({flow * std::fabs(volumes.capacity(volumes.neighbour(s, axis, 1)) - own), flow * own});
     }
+    if (!volumes.isFluid(s) || !volumes.isOwned(s)) return share;
+    volumes.visitMeshLinks(index, [&](std::int64_t other, double, double inflow) {
+      const double own = volumes.capacity(index);
+      if (inflow > 0) share.merge({inflow * std::fabs(volumes.capacity(other) - own), inflow * own});
+    });
     return share;
   }
 };

@@ -12,9 +12,9 @@ constexpr double tolerableHeldSources = 0.1;
 
 }  // namespace
 
-std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::Solution& solution) {
+std::vector<std::string> doubtsAbout(Balance& balance, const Balance::Solution& solution) {
   using equations::Condition;
-  const GridGeometry& geometry = balance.geometry();
+  const Geometry& geometry = balance.geometry();
   const auto measure = [&](std::int64_t count, const auto& operation) {
     return geometry.overRanks(reduceItems(geometry.context(), count, operation)).fraction();
   };
@@ -24,8 +24,8 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
 
   if (has([](const Condition& line) { return line.kind == equations::Statement::Kind::Flux; })) {
     const RuledFaces rules = balance.ruledFaces(solution.field, *solution.terms);
-    const double steps =
-        measure(geometry.medium().links ? rules.faces.count : 0, MeasureSteps{geometry.volumes(), rules});
+    const double steps = measure(geometry.medium().links && !geometry.grid().mesh ? rules.faces.count : 0,
+                                 MeasureSteps{geometry.volumes(), rules});
     // The smooth area over the faces'. It is exact for diagonal planes, and within 2% for a circle or a
     // sphere.
     if (const double area = 1 / std::sqrt(1 + 2 * std::min(steps, 1.0)); area < leastTolerableArea) {
@@ -40,7 +40,7 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
     return balance.setup().conditions.readBy({line.place}).followsFlow();
   };
   if (geometry.volumes().hasFlow && has(followsFlow)) {
-    const EntryList<GridFace> faces = balance.ruledFaces(solution.field, *solution.terms).faces;
+    const EntryList<OuterFace> faces = balance.ruledFaces(solution.field, *solution.terms).faces;
     if (measure(faces.count, MeasureSeeping{faces.entries, 0.02 * geometry.medium().fastestSpeed}) >
         tolerableSeeping) {
       doubts.push_back(
@@ -50,10 +50,9 @@ std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::So
                  "Or name faces such as XMin in place of inflow, outflow and walls."));
     }
   }
-  if (geometry.volumes().hasFlow && geometry.medium().capacity && balance.use() == GridBalance::Use::InTime) {
-    double longest = 1;
-    for (const Axis& axis : geometry.grid().axes) longest = std::max<double>(longest, axis.whole().size);
-    if (longest * measure(geometry.grid().count(), MeasureCapacityChange{geometry.volumes()}) >
+  if (geometry.volumes().hasFlow && geometry.medium().capacity && balance.use() == Balance::Use::InTime) {
+    if (geometry.samplesAcross() *
+            measure(geometry.grid().count(), MeasureCapacityChange{geometry.volumes()}) >
         tolerableCapacityChange) {
       doubts.emplace_back(
           "The flow passes between places of different capacity. A field keeps its value there, so its total "

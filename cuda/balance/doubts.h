@@ -1,10 +1,10 @@
 #pragma once
 
-#include "balance/grid_balance.h"
+#include "balance/balance.h"
 
 namespace kinema {
 
 /// Collective. Warnings of the ways in which the grid changes what a field's conditions do.
-std::vector<std::string> doubtsAbout(GridBalance& balance, const GridBalance::Solution& solution);
+std::vector<std::string> doubtsAbout(Balance& balance, const Balance::Solution& solution);
 
 }  // namespace kinema

@@ -1,4 +1,4 @@
-// What passes through the faces of a grid, for a given field.
+// What passes through the faces of a grid or a mesh, for a given field.
 #pragma once
 
 #include <cfloat>
@@ -9,7 +9,7 @@ namespace kinema {
 
 /// A field with its terms.
 struct FieldBalance {
-  GridVolumes volumes;
+  VolumeView volumes;
   RuledFaces rules;
   RealArray values;
   RealArray gain;
@@ -38,15 +38,25 @@ struct FieldBalance {
     const double value = values[s.index];
     const double content = volumes.volume(s) * volumes.capacity(s.index);
     const bool isTyped = ownRate.values != nullptr;
+    const double diffusivity = diffusivityAt(s.index);
     double arriving =
         isTyped ? content * ownRate[s.index] : volumes.volume(s) * (gain[s.index] - loss[s.index] * value);
     KINEMA_UNROLL
     for (int face = 0; face < 6; ++face) {
       if (!volumes.hasNeighbour(s, face / 2, face % 2)) continue;
       const double difference = values[volumes.neighbour(s, face / 2, face % 2)] - value;
-      const double diffusivity = diffusivityAt(s.index);
       arriving += difference * (volumes.weight(s, face / 2, face % 2, diffusivity) -
                                 (isTyped ? diffusivity * volumes.conductance(s, face / 2, face % 2) : 0));
+    }
+    volumes.visitMeshWeights(s.index, diffusivity, [&](std::int64_t other, double weight, bool) {
+      arriving += weight * (values[other] - value);
+    });
+    if (isTyped) {
+      volumes.visitMeshLinks(s.index, [&](std::int64_t other, double conductance, double) {
+        arriving -= diffusivity * conductance * (values[other] - value);
+      });
+    } else {
+      arriving += diffusivity * volumes.mesh.correction(s.index, values);
     }
     for (const Feed* feed : {pointFeeds.find(s.index), faceFeeds.find(s.index)}) {
       if (feed != nullptr && !isTyped) arriving += feed->gain - feed->loss * value;
@@ -73,7 +83,7 @@ struct FieldBalance {
       supplyPerArea = supplyTo(faceHolds.entries[first], earlierFaceHolds[first]) / larger(area, DBL_MIN);
     }
     for (std::int64_t n = first; n < end; ++n) {
-      const GridFace& face = rules.faces.entries[n];
+      const OuterFace& face = rules.faces.entries[n];
       const double flow = capacity * face.inflow;
       const RuledFaces::Exchange exchange = rules.exchangeAt(n, capacity, diffusivityAt(sample));
       const bool isHeld = rules.holdsSample(n);
@@ -99,29 +109,32 @@ struct FieldBalance {
   }
 };
 
-/// What enters through each patch, and then by every other way but the sources.
-struct PatchFluxes {
-  double entering[gridPatchCount + 1];
-  double magnitude;  ///< the sum of all the parts' magnitudes
+/// What enters through each of a few patches.
+struct PatchSums {
+  static constexpr int most = gridPatchCount + 1;
 
-  KINEMA_HOST_DEVICE void merge(const PatchFluxes& other) {
+  double entering[most];
+  double magnitude;  ///< the sum of the magnitudes of all the parts, in any patch
+
+  KINEMA_HOST_DEVICE void merge(const PatchSums& other) {
     KINEMA_UNROLL
-    for (int patch = 0; patch <= gridPatchCount; ++patch) entering[patch] += other.entering[patch];
+    for (int n = 0; n < most; ++n) entering[n] += other.entering[n];
     magnitude += other.magnitude;
   }
 };
 
-/// Takes the faces, and then the inner holds.
+/// Takes the faces, and then the inner holds, which count in the patch `rest`.
 struct SumPatchFluxes {
-  using Result = PatchFluxes;
+  using Result = PatchSums;
   FieldBalance field;
+  int firstPatch;
+  int rest;
 
-  KINEMA_HOST_DEVICE PatchFluxes operator()(std::int64_t item) const {
-    PatchFluxes sums{};
-    const auto add = [&](int into, double entering) {
+  KINEMA_HOST_DEVICE PatchSums operator()(std::int64_t item) const {
+    PatchSums sums{};
+    const auto add = [&](int patch, double entering) {
       KINEMA_UNROLL
-      for (int patch = 0; patch <= gridPatchCount; ++patch)
-        sums.entering[patch] += patch == into ? entering : 0;
+      for (int n = 0; n < PatchSums::most; ++n) sums.entering[n] += firstPatch + n == patch ? entering : 0;
       sums.magnitude += std::fabs(entering);
     };
     if (const std::int64_t n = item - field.rules.faces.count; n >= 0) {
@@ -129,12 +142,25 @@ struct SumPatchFluxes {
       const Hold* onFace = field.faceHolds.find(hold.sample);
       if (field.volumes.isOwned(field.volumes.sampleAt(hold.sample)) &&
           (onFace == nullptr || isNan(onFace->value)))
-        add(gridPatchCount, field.supplyTo(hold, field.earlierInnerHolds[n]));
+        add(rest, field.supplyTo(hold, field.earlierInnerHolds[n]));
     } else if (field.rules.faces.entries[item].isOwned && field.rules.beginsSample(item)) {
       field.visitFaces(item,
-                       [&](const GridFace& face, double, double total, int) { add(face.patch, total); });
+                       [&](const OuterFace& face, double, double total, int) { add(face.patch, total); });
     }
     return sums;
+  }
+};
+
+/// What diffuses in through each face.
+struct FindFaceFluxes {
+  FieldBalance field;
+  double* entering;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t first) const {
+    if (!field.rules.beginsSample(first)) return;
+    field.visitFaces(first, [&](const OuterFace& face, double diffusive, double, int) {
+      entering[&face - field.rules.faces.entries] = diffusive;
+    });
   }
 };
 
@@ -152,7 +178,7 @@ struct FindInnerFlux {
   }
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const GridVolumes& grid = field.volumes;
+    const VolumeView& grid = field.volumes;
     const auto* values = static_cast<const double*>(field.values.values);
     Vec3d flux{};
     if (grid.links == nullptr || grid.links[index] != 0) {
@@ -179,7 +205,7 @@ struct AddBoundaryFlux : FindInnerFlux<Real> {
     const FieldBalance& balance = this->field;
     if (!balance.rules.beginsSample(first)) return;
     const Sample s = balance.volumes.sampleAt(balance.rules.faces.entries[first].sample);
-    balance.visitFaces(first, [&](const GridFace& face, double diffusive, double, int sharers) {
+    balance.visitFaces(first, [&](const OuterFace& face, double diffusive, double, int sharers) {
       if (face.area == 0) return;
       // On an edge, how the flux is shared among the faces is not known.
       const double flux = sharers > 1 ? balance.fluxThrough(s, face.axis, 1 - face.side)

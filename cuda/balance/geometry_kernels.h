@@ -1,6 +1,6 @@
 #pragma once
 
-#include "balance/grid_volumes.h"
+#include "balance/volume_view.h"
 #include "core/algorithms/sums.h"
 #include "equations/conditions.h"
 
@@ -10,10 +10,10 @@ namespace kinema {
 struct ListFaces {
   static constexpr int stretch = 32;
 
-  GridVolumes volumes;
+  VolumeView volumes;
   unsigned patches;
   std::uint32_t* counts;
-  GridFace* faces;
+  OuterFace* faces;
   std::int64_t* samples;
   std::uint32_t* places;
 
@@ -36,7 +36,7 @@ struct ListFaces {
         const int patch = volumes.patchBeside(s, n / 2, n % 2);
         if (patch < 0 || (patches >> patch & 1U) == 0) continue;
         if (faces != nullptr) {
-          const GridFace face = faces[place] = volumes.boundaryFace(s, n / 2, n % 2);
+          const OuterFace face = faces[place] = volumes.boundaryFace(s, n / 2, n % 2);
           const int kind = face.inflow > 0 ? inflow : face.inflow < 0 ? outflow : walls;
           samples[place] = s.index;
           places[place] =
@@ -55,8 +55,8 @@ struct ListFaces {
 
 /// Of the faces' centres, or without `faces` of the samples.
 struct FindCoordinates {
-  GridVolumes volumes;
-  const GridFace* faces;
+  VolumeView volumes;
+  const OuterFace* faces;
   int worldAxis;
   /// A point on an edge of the grid is at the rim of its faces. Their centres lie further in.
   bool isAtCentre;
@@ -67,7 +67,7 @@ struct FindCoordinates {
       coordinates[site] = volumes.coordinate(volumes.sampleAt(site), worldAxis);
       return;
     }
-    const GridFace& face = faces[site];
+    const OuterFace& face = faces[site];
     const Sample s = volumes.sampleAt(face.sample);
     const double shift = (2 * face.side - 1) * volumes.distanceToFace(s, face.axis, face.side);
     double coordinate = volumes.coordinate(s, worldAxis, face.axis, shift);
@@ -87,7 +87,7 @@ struct IntegrateRows {
   using Result = Total;
   static constexpr int stretch = 2048;
 
-  GridVolumes volumes;
+  VolumeView volumes;
   const Real* values;
   int lanes;
 

@@ -44,16 +44,13 @@ std::vector<std::pair<int, double>> samplesAround(const Axis& axis, double posit
 
 GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlacement& placement,
                            double capacity, const OpeningRules& openings)
-    : context_(context), grid_(grid), wallSpeed_(openings.wallSpeed), tables_(context.device()) {
-  volumes_.lattice = grid.lattice();
+    : Geometry(context, grid, capacity), wallSpeed_(openings.wallSpeed) {
   volumes_.placement = placement;
   volumes_.unitVolume =
       placement.depth * grid.axes[0].unitLength * grid.axes[1].unitLength * grid.axes[2].unitLength;
-  volumes_.capacityScale = capacity;
-  volumes_.isOnCells = grid.axes[0].cellCentred;
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = grid.axes[a];
-    GridVolumes::AxisGeometry& geometry = volumes_.axes[a];
+    VolumeView::AxisGeometry& geometry = volumes_.axes[a];
     geometry.centre = tables_.add(axis, [&](int i) { return centreOf(axis, i); });
     geometry.width = tables_.add(axis, [&](int i) { return axis.volume(i); });
     geometry.gap = tables_.add(axis, [&](int i) { return axis.gap(i); });
@@ -76,8 +73,6 @@ GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlaceme
       geometry.distance[side] = tables_.add(axis, [&](int i) { return distanceToFace(axis, i, side); });
     }
     geometry.unitLength = axis.unitLength;
-    geometry.ownedBegin = axis.halo[0];
-    geometry.ownedEnd = axis.size - axis.halo[1];
     geometry.exists = axis.whole().size > 1;
     for (int side = 0; side < 2; ++side) {
       geometry.endsHere[side] = axis.faces[side] != Boundary::Cut;
@@ -85,20 +80,16 @@ GridGeometry::GridGeometry(Context& context, const Grid& grid, const GridPlaceme
       geometry.isAllOpening[side] = openings.kinds[placement.patch[a][side]] == PatchKind::Opening;
     }
   }
-  setMedium({});
+  GridGeometry::setMedium({});
 }
 
 void GridGeometry::setMedium(MediumView medium) {
-  medium_ = std::move(medium);
+  Geometry::setMedium(std::move(medium));
   const auto view = [&](const Buffer& values, double absent) {
     return RealArray{values.as<void>(), medium_.isDouble, absent};
   };
-  volumes_.links = medium_.links.as<Links>();
-  volumes_.hasFlow = medium_.velocity[0] || medium_.velocity[2];
   volumes_.leastSpeed = std::max(wallSpeed_, stillFraction * medium_.fastestSpeed);
   volumes_.resistivityIsOnFaces = medium_.resistivity.isOnFaces();
-  volumes_.largestDiffusivity = medium_.largestDiffusivity;
-  volumes_.capacityFactor = view(medium_.capacity, 1);
   for (int a = 0; a < 3; ++a) {
     volumes_.velocity[a] = view(medium_.velocity[a], 0);
     volumes_.resistivity[a] = view(medium_.resistivity.planes[volumes_.resistivityIsOnFaces ? a : 0], 1);
@@ -110,20 +101,13 @@ double GridGeometry::evenConductance(int axis) const {
   return along.anisotropy * volumes_.unitVolume / (along.unitLength * along.unitLength);
 }
 
-int GridGeometry::parts() const {
-  return grid_.halo ? grid_.halo->partition().parts() : 1;
+double GridGeometry::samplesAcross() const {
+  double longest = 1;
+  for (const Axis& axis : grid_.axes) longest = std::max<double>(longest, axis.whole().size);
+  return longest;
 }
 
-Sites GridGeometry::samples() const {
-  return {grid_.count(), {}, {}, medium_.links, [this](int coordinate) {
-            Buffer values = context_.device().allocate<double>(grid_.count());
-            forEachItem(context_, grid_.count(),
-                        FindCoordinates{volumes_, nullptr, coordinate % 3, false, values.as<double>()});
-            return values;
-          }};
-}
-
-GridFaces GridGeometry::faces(unsigned patches) const {
+OuterFaces GridGeometry::faces(unsigned patches) const {
   if (patches == 0) return {};
   Device& device = context_.device();
   const int* size = volumes_.lattice.size;
@@ -133,16 +117,16 @@ GridFaces GridGeometry::faces(unsigned patches) const {
   forEachItem(context_, items, list, {2 * ListFaces::stretch});
   const std::int64_t count = counts.scan();
 
-  GridFaces found{device.allocate<GridFace>(count),
-                  {count, device.allocate<std::int64_t>(count), device.allocate<std::uint32_t>(count)}};
-  list.faces = found.faces.as<GridFace>();
+  OuterFaces found{device.allocate<OuterFace>(count),
+                   {count, device.allocate<std::int64_t>(count), device.allocate<std::uint32_t>(count)}};
+  list.faces = found.faces.as<OuterFace>();
   list.samples = found.sites.samples.as<std::int64_t>();
   list.places = found.sites.places.as<std::uint32_t>();
   forEachItem(context_, items, list, {2 * ListFaces::stretch});
   found.sites.coordinate = [this, faces = found.faces, count](int coordinate) {
     Buffer values = context_.device().allocate<double>(count);
     forEachItem(context_, count,
-                FindCoordinates{volumes_, faces.as<GridFace>(), coordinate % 3, coordinate >= 3,
+                FindCoordinates{volumes_, faces.as<OuterFace>(), coordinate % 3, coordinate >= 3,
                                 values.as<double>()});
     return values;
   };
@@ -189,18 +173,6 @@ std::optional<std::vector<PointShare>> GridGeometry::sharesOf(const Vec3d& point
   return shares;
 }
 
-template <class Real>
-double GridGeometry::totalOf(const Real* values, const Buffer& links) const {
-  IntegrateRows<Real> integrate{volumes_, values, context_.device().isGpu() ? 32 : 1};
-  integrate.volumes.links = links.as<Links>();
-  const Total own = reduceItems(context_, integrate.items(), integrate,
-                                {double(std::min(integrate.owned(0), integrate.stretch))});
-  return overRanks(own).value * volumes_.unitVolume * volumes_.capacityScale;
-}
-
-template double GridGeometry::totalOf(const float*, const Buffer&) const;
-template double GridGeometry::totalOf(const double*, const Buffer&) const;
-
 GhostExchange GridGeometry::ghostExchange(int width) const {
   if (!grid_.halo) return {};
   const Ranks& ranks = context_.ranks();
@@ -226,12 +198,13 @@ GhostExchange GridGeometry::ghostExchange(int width) const {
   return {context_.device(), partition.parts(), std::move(sent), std::move(received)};
 }
 
-std::array<std::array<double, 2>, 3> boundsOf(const Grid& grid, const GridPlacement& placement) {
-  std::array<std::array<double, 2>, 3> bounds{};
+Geometry::Extent GridGeometry::extent() const {
+  const GridPlacement& placement = volumes_.placement;
+  Extent bounds{};
   for (int w = 0; w < 3; ++w) {
     bounds[w].fill(placement.origin[w]);
     for (int a = 0; a < 3; ++a) {
-      const auto [first, last] = endsOf(grid.axes[a]);
+      const auto [first, last] = endsOf(grid_.axes[a]);
       bounds[w][0] += std::min(first * placement.step[a][w], last * placement.step[a][w]);
       bounds[w][1] += std::max(first * placement.step[a][w], last * placement.step[a][w]);
     }
@@ -240,6 +213,7 @@ std::array<std::array<double, 2>, 3> boundsOf(const Grid& grid, const GridPlacem
 }
 
 double outerFaceCount(const Grid& grid) {
+  if (grid.mesh) return double(volumesOf(grid).faces().entryCount());
   double count = 0;
   for (const Axis& axis : grid.axes) {
     for (const Boundary face : axis.faces) {

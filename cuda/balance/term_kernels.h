@@ -1,14 +1,14 @@
 // The passes that turn the values of conditions into terms, and that apply terms to a field.
 #pragma once
 
-#include "balance/grid_volumes.h"
 #include "balance/terms.h"
+#include "balance/volume_view.h"
 
 namespace kinema {
 
 struct SurveySources {
   using Result = TermSummary;
-  GridVolumes volumes;
+  VolumeView volumes;
   RealArray gain;
   RealArray loss;
   bool isUniform;  ///< and so one item stands for all
@@ -23,7 +23,7 @@ struct SurveySources {
 
 /// Marks the samples that a line holds, or with `holds` lists them.
 struct ListInnerHolds {
-  GridVolumes volumes;
+  VolumeView volumes;
   RealArray line;
   RealArray value;
   std::uint32_t* counts;
@@ -55,7 +55,7 @@ struct SurveyHolds {
 /// Fills in each feed's `perContent`.
 struct SurveyFeeds {
   using Result = TermSummary;
-  GridVolumes volumes;
+  VolumeView volumes;
   Feed* feeds;
 
   KINEMA_HOST_DEVICE TermSummary operator()(std::int64_t n) const {
@@ -75,7 +75,7 @@ struct RuledFaces {
     double loss;
   };
 
-  EntryList<GridFace> faces;
+  EntryList<OuterFace> faces;
   RealArray line;
   RealArray gain;
   RealArray loss;
@@ -99,7 +99,7 @@ struct RuledFaces {
   }
 
   KINEMA_HOST_DEVICE Exchange exchangeAt(std::int64_t n, double capacity, double ownDiffusivity) const {
-    const GridFace& face = faces.entries[n];
+    const OuterFace& face = faces.entries[n];
     if (line[n] == 0 || holdsSample(n)) return {0, 0};
     const double conductance = ownDiffusivity > 0 ? ownDiffusivity * face.conductance : 0;
     if (line[n] > 0) {
@@ -115,7 +115,7 @@ struct RuledFaces {
 
 struct CollectFaceTerms {
   using Result = TermSummary;
-  GridVolumes volumes;
+  VolumeView volumes;
   RuledFaces rules;
   EntryList<Hold> innerLines;
   Feed* feeds;
@@ -222,7 +222,7 @@ struct ConductanceRange {
 /// With a flow, the weights take the conductances' place.
 struct SurveyConductances {
   using Result = ConductanceRange;
-  GridVolumes volumes;
+  VolumeView volumes;
   double diffusivity;
 
   KINEMA_HOST_DEVICE ConductanceRange operator()(std::int64_t index) const {
@@ -238,6 +238,16 @@ struct SurveyConductances {
       sum += weight;
       largest = larger(largest, weight);
       if (weight > 0) least = smaller(least, weight);
+    }
+    volumes.visitMeshWeights(index, diffusivity, [&](std::int64_t, double weight, bool) {
+      sum += larger(weight, 0.0);
+      largest = larger(largest, weight);
+    });
+    if (volumes.mesh.exists()) {
+      if (!volumes.isOwned(s)) return {};
+      sum += diffusivity * volumes.mesh.correctionSize(index);
+      // Any mesh has weights that are all but 0, so a sample is judged by its largest.
+      if (largest > 0) least = largest;
     }
     // A weight against the flow is rightly tiny, and says nothing of the materials.
     return {largest, volumes.hasFlow ? 0 : 1 / least, sum / (volumes.volume(s) * volumes.capacity(index))};

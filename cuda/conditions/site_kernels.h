@@ -6,6 +6,10 @@
 
 namespace kinema {
 
+/// A face's word of places has a bit for each of this many. The rest of it is 0, or the number from 1 of the
+/// face's patch among the places that follow.
+inline constexpr int placesWithBits = 10;
+
 /// What the leaves of an expression read.
 struct SiteInputs {
   const std::int64_t* samples;
@@ -15,7 +19,9 @@ struct SiteInputs {
 
   KINEMA_HOST_DEVICE double read(equations::Op op, int index, std::int64_t site) const {
     if (op == equations::Op::Load) return arrays[index][samples != nullptr ? samples[site] : site];
-    return op == equations::Op::Table ? coordinates[index][site] : places[site] >> index & 1U;
+    if (op == equations::Op::Table) return coordinates[index][site];
+    if (index < placesWithBits) return places[site] >> index & 1U;
+    return int(places[site] >> placesWithBits) == index - placesWithBits + 1 ? 1 : 0;
   }
 };
 

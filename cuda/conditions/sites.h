@@ -13,7 +13,7 @@ namespace kinema {
 struct Sites {
   std::int64_t count = 0;
   Buffer samples{};  ///< 64-bit: the sample whose arrays each site reads; empty if site n is sample n
-  Buffer places{};   ///< for faces: 32 bits each, one for each equations::NamedPlace
+  Buffer places{};   ///< for faces: 32 bits each, as placesWithBits says
   Buffer isFluid{};  ///< 32 bits for each sample, all 0 in a solid; empty if nothing is solid
   /// Doubles. 0 to 2 are x, y and z where a value is found, and 3 to 5 where a place is tested.
   std::function<Buffer(int coordinate)> coordinate{};

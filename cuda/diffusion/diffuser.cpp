@@ -1,7 +1,8 @@
 #include "diffusion/diffuser.h"
 
+#include "balance/mesh/mesh_geometry.h"
 #include "core/algorithms/for_each.h"
-#include "diffusion/implicit_step.h"
+#include "grid/windows/halo.h"
 
 #include <cmath>
 
@@ -10,6 +11,10 @@ namespace {
 
 /// Round-off grows with the square of the number of stages.
 constexpr int mostStages = 501;
+/// A mesh's implicit steps reuse their matrix, and so cost fewer passes. The corrections of skewed cells make
+/// eigenvalues slightly complex, which many stages would not be stable for.
+constexpr int mostStagesOnMesh = 121;
+constexpr int mostStagesWithCorrections = 41;
 /// In plain steps. Any grid has settled within a step this long, and a longer one would lose the integral.
 constexpr double longestImplicitStep = 1e18;
 /// After an implicit step that changes the field by less than this part of its range, the next is far longer.
@@ -127,7 +132,16 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
 
   // A long super-step overshoots on sharp data, so none is longer than half the time already diffused. An
   // implicit step costs about as much as the longest super-step.
-  const double longestExplicit = stableStepsCoveredBy(mostStages);
+  const Geometry* mesh = job.source != nullptr && job.source->balance.geometry().grid().mesh
+                             ? &job.source->balance.geometry()
+                             : nullptr;
+  const double longestExplicit =
+      stableStepsCoveredBy(mesh == nullptr                  ? mostStages
+                           : asMesh(*mesh).hasCorrections() ? mostStagesWithCorrections
+                                                            : mostStagesOnMesh);
+  Job unbounded = job;
+  unbounded.low = -infinity<double>;
+  unbounded.high = infinity<double>;
   double done = 0;
   double leap = 0;
   for (bool finished = false; !finished;) {
@@ -136,24 +150,38 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
     const double pieces = std::ceil((total - done) / longest - 1e-6);
     finished = pieces <= 1;
     const Piece piece{stable, done, (total - done) / std::max(pieces, 1.0)};
-    // A plain step is first order, which shows only until the shortest waves have died away.
-    const double longestPlain = job.elapsed / stable + done < 16 ? 0.03 : 0.5;
-    if (job.rangeIfImplicit && piece.length > longestExplicit) {
-      const double length = std::min(piece.length, longestImplicitStep) * stable;
-      double change = 0;
-      values = stepImplicitly<Real>(
-          *job.source, values, {piece.timeAt(1) - length, length, *job.rangeIfImplicit, job.low, job.high},
-          change);
-      leap = change <= settledFraction ? 32 * piece.length : 0;
-    } else if (piece.length > longestPlain) {
-      values = superStep(values, job, piece);
-    } else {
-      values = job.stiffnessWithTerms ? plainStepWithTerms(values, job, piece)
-                                      : plainSteps(values, job, piece.length, 1);
+    const Buffer before =
+        std::exchange(values, take(values, mesh != nullptr ? unbounded : job, piece, longestExplicit, leap));
+    if (mesh != nullptr) {
+      keepWithinBounds<Real>(*mesh, before, values, job.low, job.high);
+      job.source->balance.hold(*job.source->at(piece.timeAt(1)), values.as<Real>());
     }
     done += piece.length;
   }
+  if (mesh != nullptr) refreshHalos(mesh->context(), mesh->grid(), {values});
   return values;
+}
+
+template <class Real>
+Buffer Diffuser<Real>::take(const Buffer& values, const Job& job, const Piece& piece, double longestExplicit,
+                            double& leap) {
+  if (job.rangeIfImplicit && piece.length > longestExplicit) {
+    const double length = std::min(piece.length, longestImplicitStep) * piece.stableStep;
+    KeptSystem passing;
+    KeptSystem& system =
+        job.source->balance.geometry().grid().mesh ? systems_[job.source->field.index] : passing;
+    double change = 0;
+    Buffer result = stepImplicitly<Real>(
+        *job.source, values, {piece.timeAt(1) - length, length, *job.rangeIfImplicit, job.low, job.high},
+        system, change);
+    leap = change <= settledFraction ? 32 * piece.length : 0;
+    return result;
+  }
+  // A plain step is first order, which shows only until the shortest waves have died away.
+  const double longestPlain = job.elapsed / piece.stableStep + piece.begin < 16 ? 0.03 : 0.5;
+  if (piece.length > longestPlain) return superStep(values, job, piece);
+  return job.stiffnessWithTerms ? plainStepWithTerms(values, job, piece)
+                                : plainSteps(values, job, piece.length, 1);
 }
 
 template <class Real>
@@ -189,7 +217,7 @@ Buffer Diffuser<Real>::plainStepWithTerms(const Buffer& values, const Job& job, 
   const std::shared_ptr<const Terms> middle = job.source->at(piece.timeAt(0.5));
   const std::shared_ptr<const Terms> end =
       middle->summary.hasHolds ? job.source->at(piece.timeAt(1)) : middle;
-  GridBalance& balance = job.source->balance;
+  Balance& balance = job.source->balance;
   return apply(1, {values}, job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
     const Buffer next = passes.plainStep(arrays[0], conductor, piece.length,
                                          {balance.geometry(), *middle, piece.stableStep, job.diffusivity});

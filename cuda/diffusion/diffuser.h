@@ -2,11 +2,12 @@
 
 #include "diffusion/diffusion_passes.h"
 #include "diffusion/diffusion_terms.h"
+#include "diffusion/implicit_step.h"
 #include "grid/windows/pass_executor.h"
 
 namespace kinema {
 
-/// Diffuses fields on one grid: by plain steps while they are stable, and else by second-order
+/// Diffuses fields on one grid or mesh: by plain steps while they are stable, and else by second-order
 /// Runge-Kutta-Legendre super-steps (Meyer, Balsara and Aslam 2014), whose s passes cover s²/4 plain steps.
 /// Steps that are longer still are implicit.
 template <class Real>
@@ -65,6 +66,7 @@ private:
   };
 
   double stableStep(double diffusivity) const { return 1 / (diffusivity * stiffness_); }
+  Buffer take(const Buffer& values, const Job& job, const Piece& piece, double longestExplicit, double& leap);
   Buffers apply(int reach, Buffers inputs, const Job& job, const Work& work);
   Buffer plainSteps(Buffer values, const Job& job, double stableSteps, int count);
   Buffer plainStepWithTerms(const Buffer& values, const Job& job, const Piece& piece);
@@ -73,6 +75,8 @@ private:
   const PassExecutor& executor_;
   const double stiffness_;
   Passes passes_;
+  /// On a mesh, where most steps may be implicit: the latest system of each field.
+  std::map<int, KeptSystem> systems_;
 };
 
 }  // namespace kinema

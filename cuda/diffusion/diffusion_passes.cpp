@@ -2,11 +2,14 @@
 
 #include <cmath>
 
+#include "balance/mesh/mesh_geometry.h"
 #include "core/algorithms/for_each.h"
 #include "diffusion/diffusion_terms.h"
 #include "diffusion/fused_diffusion_cpu.h"
 #include "diffusion/fused_diffusion_gpu.h"
+#include "diffusion/mesh_diffusion.h"
 #include "grid/kernels/launch.h"
+#include "grid/windows/halo.h"
 
 namespace kinema {
 namespace {
@@ -25,7 +28,7 @@ double across(const Grid& grid, const Axis& axis, int i) {
 
 /// Planned from the whole grid, so that every window rounds as the whole grid would.
 Fusion fusionOn(const Device& where, const Grid& grid) {
-  if (grid.startsWithLongitude) return {};
+  if (grid.startsWithLongitude || grid.mesh) return {};
   return withCuda(
       where, [&] { return device::planFusion(grid.wholeBox()); },
       [&] { return host::planFusion(grid.wholeBox()); });
@@ -72,7 +75,7 @@ PassSources<Real> sourcesOf(const PassTerms& pass, double rate, const Real* stan
 template <class Real>
 void applyFeeds(Context& context, const PassTerms& pass, double rate, bool isPlain, const Real* in,
                 Real* out) {
-  const GridVolumes& volumes = pass.geometry.volumes();
+  const VolumeView& volumes = pass.geometry.volumes();
   const double length = rate * pass.stableStep;
   for (int list = 0; list < 2; ++list) {
     const Buffer feeds = pass.terms.feeds()[list];
@@ -89,6 +92,32 @@ void applyFeeds(Context& context, const PassTerms& pass, double rate, bool isPla
 
 }  // namespace
 
+template <class Real>
+void keepWithinBounds(const Geometry& geometry, const Buffer& before, const Buffer& after, double low,
+                      double high) {
+  if (!std::isfinite(low) && !std::isfinite(high)) return;
+  Context& context = geometry.context();
+  const VolumeView& volumes = geometry.volumes();
+  const MeasureOvershoot<Real> measure{volumes.axes[0].width,
+                                       volumes.capacityFactor,
+                                       volumes.links,
+                                       before.as<Real>(),
+                                       after.as<Real>(),
+                                       Real(low),
+                                       Real(high)};
+  const Overshoot found = geometry.overRanks(reduceItems(context, volumes.axes[0].ownedEnd, measure));
+  if (found.count == 0) return;
+  const auto shareOf = [](double amount, double whole) {
+    return Real(amount > 0 ? std::min(amount / whole, 1.0) : 0);
+  };
+  forEachItem(
+      context, geometry.grid().count(),
+      RemoveOvershoot<Real>{measure, shareOf(found.added, found.gains), shareOf(-found.added, found.losses)});
+}
+
+template void keepWithinBounds<float>(const Geometry&, const Buffer&, const Buffer&, double, double);
+template void keepWithinBounds<double>(const Geometry&, const Buffer&, const Buffer&, double, double);
+
 double exchangeRate(const Axis& axis, int i, int side) {
   if (axis.cutFrom) return exchangeRate(axis.whole(), axis.first + i, side);
   const int face = i + side - 1;
@@ -101,6 +130,7 @@ double exchangeRate(const Axis& axis, int i, int side) {
 }
 
 double diffusionStiffness(const Grid& grid) {
+  if (grid.mesh) return 0;
   double mostAcross = 1;
   for (int a = 1; a < 3; ++a) {
     const Axis& axis = grid.axes[a].whole();
@@ -125,7 +155,7 @@ DiffusionPasses<Real>::DiffusionPasses(Context& context, const Grid& grid, doubl
       fusion_(fusionOn(context.device(), grid)),
       owned_(ownedAlong(grid, fusion_.axes)),
       tables_(context.device()) {
-  for (int a = 0; a < 3; ++a) {
+  for (int a = 0; a < 3 && !grid.mesh; ++a) {
     const Axis& axis = grid.axes[a];
     if (a > 0) weights_.across[a] = tables_.add(axis, [&](int i) { return across(grid, axis, i); });
     weights_.fraction[a] = tables_.add(axis, [&](int i) { return axis.fraction(i); });
@@ -195,6 +225,18 @@ void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, 
                                                   : Material::Uniform;
   const auto* input = in.values.template as<Real>();
   const PassSources<Real> sources = terms != nullptr ? sourcesOf(*terms, rate, input) : PassSources<Real>{};
+  if (terms != nullptr && terms->geometry.grid().mesh) {
+    const MeshOperator<Real>& diffusion = asMesh(terms->geometry).template diffusionOperator<Real>();
+    const double scale =
+        terms->diffusivity > 0 ? terms->diffusivity / terms->geometry.medium().largestDiffusivity : 0;
+    refreshHalos(context_, terms->geometry.grid(), {in.values});
+    diffusion.apply(input, DiffuseOnMesh<Real, IsStage>{
+                               sources, (conductor.links ? conductor.links : in.values).template as<Links>(),
+                               Real(rate * terms->stableStep * scale * diffusion.unit()), Real(in.weight),
+                               older.values.template as<Real>(), Real(older.weight),
+                               first.values.template as<Real>(), Real(first.weight), out.as<Real>()});
+    return applyFeeds(context_, *terms, rate, !IsStage, input, out.as<Real>());
+  }
   // A stage can take an even loss as part of its input's weight, unless a sample may be insulated all round.
   const bool foldsLoss = IsStage && material != Material::Varying;
   const bool needsSources = sources.gain.weight != 0 || sources.gain.base != 0 || sources.loss.weight != 0 ||

@@ -7,7 +7,15 @@
 
 namespace kinema {
 
+class Geometry;
 struct PassTerms;
+
+/// Collective. No linear scheme is both consistent and monotone on every mesh, so a step may overshoot. This
+/// holds `after` within the bounds, in place, and keeps its integral by taking back a share of the step's
+/// changes.
+template <class Real>
+void keepWithinBounds(const Geometry& geometry, const Buffer& before, const Buffer& after, double low,
+                      double high);
 
 /// The rate at which sample i exchanges with its neighbour on one side, for a diffusivity of 1.
 double exchangeRate(const Axis& axis, int i, int side);
@@ -15,8 +23,8 @@ double exchangeRate(const Axis& axis, int i, int side);
 /// The inverse of the longest plain step that makes no new extreme, for a diffusivity of 1.
 double diffusionStiffness(const Grid& grid);
 
-/// The passes that diffusion is made of, over one grid on one device. A `rate` is a step's length in units of
-/// the longest stable plain step.
+/// The passes that diffusion is made of, over one grid or mesh on one device. A mesh's always have terms. A
+/// `rate` is a step's length in units of the longest stable plain step.
 template <class Real>
 class DiffusionPasses {
 public:

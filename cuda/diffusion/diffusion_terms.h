@@ -1,15 +1,15 @@
 // How a field's conditions enter the passes of diffusion.
 #pragma once
 
-#include "balance/grid_balance.h"
+#include "balance/balance.h"
 #include "diffusion/diffusion_stencil.h"
 
 namespace kinema {
 
 /// A field's terms over one job of diffusion.
 struct TermSource {
-  GridBalance& balance;
-  GridBalance::Field field;
+  Balance& balance;
+  Balance::Field field;
   /// The terms this long after the job begins. The same object comes back while they do not change.
   std::function<std::shared_ptr<const Terms>(double elapsed)> at;
 };
@@ -17,7 +17,7 @@ struct TermSource {
 /// What one pass adds to diffusion. It is the pass's length times the terms' gain, less their loss times the
 /// pass's input; a stage that works on increments has a change in the terms in place of their gain.
 struct PassTerms {
-  const GridGeometry& geometry;
+  const Geometry& geometry;
   const Terms& terms;
   double stableStep;  ///< the time that a rate of 1 stands for
   double diffusivity;

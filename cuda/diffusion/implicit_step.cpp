@@ -1,21 +1,29 @@
 #include "diffusion/implicit_step.h"
 
-#include "balance/implicit/grid_system.h"
+#include "balance/implicit/balance_system.h"
 #include "grid/windows/halo.h"
 
 namespace kinema {
 
 template <class Real>
 Buffer stepImplicitly(const TermSource& source, const Buffer& values, const ImplicitStep& step,
-                      double& change) {
+                      KeptSystem& kept, double& change) {
   constexpr double firstStage = 1 - M_SQRT1_2;
   constexpr double tolerance = sizeof(Real) == 4 ? 1e-5 : 1e-8;
-  std::shared_ptr<const Terms> terms = source.at(step.begin + firstStage * step.length);
-  const GridGeometry& geometry = source.balance.geometry();
+  const Geometry& geometry = source.balance.geometry();
   Context& context = geometry.context();
   const std::int64_t count = geometry.grid().count();
-  std::optional<GridSystem> system(std::in_place, source.balance, source.field, terms,
-                                   1 / (firstStage * step.length));
+  const std::shared_ptr<BalanceSystem>& system = kept.system;
+  const auto poseAt = [&](double fraction) {
+    const std::shared_ptr<const Terms> terms = source.at(step.begin + fraction * step.length);
+    if (kept.terms == terms && kept.length == step.length) return false;
+    kept = {};
+    kept = {
+        std::make_shared<BalanceSystem>(source.balance, source.field, terms, 1 / (firstStage * step.length)),
+        terms, step.length};
+    return true;
+  };
+  poseAt(firstStage);
   const auto solve = [&](const Buffer& solution, const RealArray& start) {
     requireConvergence(
         system->solve(solution, {true, {}, start}, {tolerance, step.range}),
@@ -32,10 +40,7 @@ Buffer stepImplicitly(const TermSource& source, const Buffer& values, const Impl
       MixSolutions<double>{system->rows().roles, start, (1 - firstStage) / firstStage, solution.as<double>(),
                            -infinity<double>, infinity<double>, extrapolated.as<double>()});
 
-  if (std::shared_ptr<const Terms> later = source.at(step.begin + step.length); later != terms) {
-    system.emplace(source.balance, source.field, later, 1 / (firstStage * step.length));
-    source.balance.hold(*later, solution.as<double>());
-  }
+  if (poseAt(1)) source.balance.hold(*kept.terms, solution.as<double>());
   solve(solution, realArrayOf<double>(extrapolated));
   Buffer result = context.device().allocate<Real>(count);
   const MixSolutions<Real> finish{system->rows().roles, start, 1, solution.as<double>(), step.low, step.high,
@@ -46,7 +51,9 @@ Buffer stepImplicitly(const TermSource& source, const Buffer& values, const Impl
   return result;
 }
 
-template Buffer stepImplicitly<float>(const TermSource&, const Buffer&, const ImplicitStep&, double&);
-template Buffer stepImplicitly<double>(const TermSource&, const Buffer&, const ImplicitStep&, double&);
+template Buffer stepImplicitly<float>(const TermSource&, const Buffer&, const ImplicitStep&, KeptSystem&,
+                                      double&);
+template Buffer stepImplicitly<double>(const TermSource&, const Buffer&, const ImplicitStep&, KeptSystem&,
+                                       double&);
 
 }  // namespace kinema

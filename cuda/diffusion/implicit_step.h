@@ -16,12 +16,21 @@ struct ImplicitStep {
   double high;
 };
 
+class BalanceSystem;
+
+/// A system, with what it was made for.
+struct KeptSystem {
+  std::shared_ptr<BalanceSystem> system;
+  std::shared_ptr<const Terms> terms;
+  double length = 0;
+};
+
 /// Collective. One step of a two-stage, second-order, L-stable Runge-Kutta method (Alexander 1977), whose
 /// cost does not depend on its length. Also gives the largest change, over the field's range. Throws Error if
 /// a solve does not converge.
 template <class Real>
 Buffer stepImplicitly(const TermSource& source, const Buffer& values, const ImplicitStep& step,
-                      double& change);
+                      KeptSystem& kept, double& change);
 
 /// Moves `x` toward `y`, and holds it between bounds. A solid sample keeps its value.
 template <class Real>

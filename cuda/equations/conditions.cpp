@@ -279,7 +279,7 @@ Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
     const Input& input = inputs[graph[id].index];
     reads.position |= input.kind == Input::Kind::Coordinate;
     reads.arrays |= input.kind == Input::Kind::Array;
-    if (input.kind == Input::Kind::Place) reads.places |= std::uint64_t(1) << input.index;
+    if (input.kind == Input::Kind::Place) reads.places |= std::uint64_t(1) << std::min(input.index, 63);
   }
   return reads;
 }

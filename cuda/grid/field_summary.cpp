@@ -28,8 +28,9 @@ FieldSummary summarize(Ranks& ranks, const Grid& grid, const Real* values, const
     owned.end[a] = axis.size - axis.halo[1];
   }
   const Lattice lattice = grid.lattice();
-  const std::int64_t rows = owned.count() / owned.size(0);
-  const std::int64_t grain = (1 << 15) / owned.size(0) + 1;
+  const int length = std::max(owned.size(0), 1);  // a rank may own none of a mesh
+  const std::int64_t rows = owned.count() / length;
+  const std::int64_t grain = (1 << 15) / length + 1;
   std::vector<FieldSummary> parts(divideRoundingUp(rows, grain));
   parallelForRanges(rows, grain, [&](std::int64_t begin, std::int64_t end) {
     FieldSummary part;

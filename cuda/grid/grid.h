@@ -11,6 +11,7 @@
 namespace kinema {
 
 class Halo;
+class MeshSamples;
 
 /// Cut is where a window ends within the whole grid; see windows/grid_window.h.
 enum class Boundary { ZeroGradient, FixedValue, Periodic, Cut };
@@ -84,6 +85,9 @@ struct Grid {
   bool startsWithLongitude = false;
   /// Null unless the grid is distributed over ranks and this is one rank's window.
   std::shared_ptr<const Halo> halo{};
+  /// Null unless the samples are a mesh's. They then lie along axis 0, with other ranks' in its last halo,
+  /// and the three axes hold the anisotropy along X, Y and Z.
+  std::shared_ptr<const MeshSamples> mesh{};
 
   /// Evenly spaced points.
   static Grid uniform(const std::array<int, 3>& sizes, Boundary boundary);

@@ -45,6 +45,7 @@ ValueRange Medium<Real>::addSolids(Buffer values, const FillValues& fills) {
 
 template <class Real>
 bool Medium<Real>::enter(const InputInterval& interval) {
+  interval_ = interval;
   if (isReady_ && ends_[0].step == interval.first && ends_[1].step == interval.second) return false;
   isReady_ = false;
   steadyResistivity_ = {};
@@ -166,10 +167,15 @@ void Medium<Real>::refuse(const Buffer& values, const std::string& subject, bool
     }
   });
   const std::vector<Fault> faults = context_.ranks().gather(own);
-  const auto [index, value] =
-      *std::min_element(faults.begin(), faults.end(),
-                        [](const Fault& one, const Fault& other) { return one.index < other.index; });
-  const std::string where = concat(grid_.axes[0].cellCentred ? " at cell " : " at point ", index);
+  const auto first = std::min_element(faults.begin(), faults.end(), [](const Fault& one, const Fault& other) {
+    return one.index < other.index;
+  });
+  const auto [index, value] = *first;
+  std::string where = concat(grid_.axes[0].cellCentred ? " at cell " : " at point ", index);
+  if (grid_.mesh) {
+    const std::string place = own.index < grid_.count() ? grid_.mesh->placeOf(own.index) : "";
+    where = " at " + context_.ranks().gatherBytes(place)[first - faults.begin()];
+  }
   if (isFinite(value)) throw Error("", subject, " is negative (", value, ")", where, ". Make it 0 or more.");
   throw Error("", subject, negativeToo ? " is negative or not finite" : " is not finite", where,
               ". Correct it or mask that sample",
@@ -205,9 +211,17 @@ std::vector<Velocity> Medium<Real>::velocities() const {
 template <class Real>
 Buffer Medium<Real>::blend(const Buffer& from, const Buffer& to, double weight) const {
   if (from == to) return from;
-  Buffer mixed = context_.device().template allocate<Real>(grid_.count());
-  run(context_, Blend<Real>{{lattice_, mixed.as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
+  const auto count = std::int64_t(from.bytes() / sizeof(Real));
+  Buffer mixed = context_.device().template allocate<Real>(count);
+  Lattice lattice = lattice_;
+  if (grid_.mesh) lattice.size[0] = int(count);
+  run(context_, Blend<Real>{{lattice, mixed.as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
   return mixed;
+}
+
+template <class Real>
+Buffer Medium<Real>::flowsAt(double weight) const {
+  return blend(ends_[0].data.flows, ends_[1].data.flows, weight);
 }
 
 template <class Real>

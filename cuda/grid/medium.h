@@ -8,11 +8,15 @@
 #include "grid/conduction.h"
 #include "grid/grid.h"
 #include "grid/links.h"
+#include "grid/mesh_samples.h"
 #include "time/input_clock.h"
 
 namespace kinema {
 
-/// One buffer for each axis, in mean spacings per unit of time. A flat grid has none for axis 1.
+struct MeshTracing;
+
+/// One buffer for each axis, in mean spacings per unit of time. A flat grid has none for axis 1. On a mesh
+/// they are along the axes of its metric, in true lengths.
 using Velocity = std::array<Buffer, 3>;
 
 /// The most bytes for each sample that a medium spends on solids: the links, and the masks that they are
@@ -26,6 +30,9 @@ struct MediumStep {
   Conduction diffusivity;  ///< a factor on each field's own diffusivity
   /// Arrays that the user's equations read.
   std::vector<Buffer> maps{};
+  /// On a mesh: the flows through its faces (see volumes/face_flows.h), and the diffusivity as it was given.
+  Buffer flows{};
+  MeshValues givenDiffusivity{};
 };
 
 /// What marks a solid in an evolved array, beside NaN.
@@ -49,6 +56,8 @@ struct MediumSource {
   std::function<void()> noteMotion{};
   /// If not empty, the error for when no sample is fluid.
   std::string whenAllIsSolid{};
+  /// On a mesh with a velocity, for the schemes that trace paths.
+  std::shared_ptr<const MeshTracing> tracing{};
 };
 
 /// The range of an array's usable values, and what else it holds.
@@ -83,6 +92,10 @@ public:
   /// At the interval's two ends; only one if they are the same.
   std::vector<Velocity> velocities() const;
   Velocity velocityAt(double weight) const;
+  Buffer flowsAt(double weight) const;
+  /// The interval that was last entered, and its time step at the beginning (0) or the end (1).
+  const InputInterval& interval() const { return interval_; }
+  const MediumStep& stepAt(int end) const { return ends_[end].data; }
   /// The largest magnitude of a component, at either end.
   double fastest(int axis) const { return std::max(ends_[0].fastest[axis], ends_[1].fastest[axis]); }
 
@@ -127,6 +140,7 @@ private:
   const bool alwaysLinked_;
   Buffer fixedSolids_;
   std::array<Loaded, 2> ends_;
+  InputInterval interval_;
   bool isReady_ = false;
   bool hasSolids_ = false;
   Buffer links_;

@@ -20,12 +20,12 @@ struct AxialSolve {
   std::string doubt{};
 };
 
-AxialSolve conductAlong(GridBalance& balance, GridBalance::Solution& solution, int axis,
+AxialSolve conductAlong(Balance& balance, Balance::Solution& solution, int axis,
                         const LinearSolver::Goal& goal) {
-  const GridGeometry& geometry = balance.geometry();
+  const Geometry& geometry = balance.geometry();
   Context& context = geometry.context();
   const std::int64_t count = geometry.grid().count();
-  GridSystem system(balance, solution.field, solution.terms);
+  BalanceSystem system(balance, solution.field, solution.terms);
   const auto reaching = [&](bool isInlet) {
     Buffer marks = zeroedVector<float>(context, count);
     const EntryList<Feed> feeds = listIn<Feed>(solution.terms->faceFeeds);
@@ -84,8 +84,8 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
     std::array<std::optional<double>, gridPatchCount> ends;
     ends[2 * w] = 1;
     ends[2 * w + 1] = 0;
-    const GridBalance::Field field{setup.addField(-1, "Concentration", ends), diffusivity};
-    GridBalance balance(context, grid, std::move(setup), GridBalance::Use::Steady);
+    const Balance::Field field{setup.addField(-1, "Concentration", ends), diffusivity};
+    Balance balance(context, grid, std::move(setup), Balance::Use::Steady);
     balance.setMedium(medium);
     if (n == 0) {
       const Moments found = balance.geometry().overRanks(
@@ -96,7 +96,7 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
 
     const auto isAlong = [&](const Axis& axis) { return axis.worldAxis == w; };
     const auto axis = int(std::find_if(grid.axes.begin(), grid.axes.end(), isAlong) - grid.axes.begin());
-    GridBalance::Solution solution{field, {}, balance.termsAt(field, {})};
+    Balance::Solution solution{field, {}, balance.termsAt(field, {})};
     const auto onProgress = [&](double done) {
       context.setProgress((double(n) + done) / double(worldAxes.size()));
     };

@@ -50,7 +50,7 @@ struct FindFloating {
     const Sample s = rows.volumes.sampleAt(index);
     if (!rows.volumes.isOwned(s)) return {};
     if (anchored != nullptr && anchored[index] > 0) return {0, 1, 0, 0, 0, {}};
-    const GridVolumes& grid = rows.volumes;
+    const VolumeView& grid = rows.volumes;
     return {1,
             0,
             gains[index],
@@ -97,7 +97,7 @@ struct FindFalseDiffusion {
   double* gains;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
-    const GridVolumes& grid = rows.volumes;
+    const VolumeView& grid = rows.volumes;
     const Sample s = grid.sampleAt(index);
     double gain = 0;
     for (int face = 0; face < 6 && rows.isOwnUnknown(s); ++face) {
@@ -110,13 +110,43 @@ struct FindFalseDiffusion {
       if (!grid.hasNeighbour(upstream, axis, behind)) continue;
       const double ahead = values[flow > 0 ? index : other.index] - values[upstream.index];
       const double before = values[upstream.index] - values[grid.neighbour(upstream, axis, behind)];
-      const double limited = ahead * before > 0 ? ahead * before / (ahead + before) : 0;  // van Leer's
-      const double conductance = rows.diffusivity * grid.conductance(s, axis, face % 2);
-      // The part of the upwind scheme's diffusion that the exponential one keeps.
-      const double kept = exponentialFit(conductance, -std::fabs(flow)) + std::fabs(flow) / 2 - conductance;
-      gain += (flow > 0 ? 2 : -2) * kept * limited;
+      gain += gainOf(flow, rows.diffusivity * grid.conductance(s, axis, face % 2), ahead, before);
+    }
+    if (rows.isOwnUnknown(s)) {
+      grid.visitMeshLinks(index, [&](std::int64_t other, double conductance, double inflow) {
+        const std::int64_t up = inflow > 0 ? other : index;
+        const std::int64_t down = inflow > 0 ? index : other;
+        if (inflow != 0) {
+          gain += gainOf(grid.capacity(index) * inflow, rows.diffusivity * larger(conductance, 0.0),
+                         values[down] - values[up], riseBehind(up, down));
+        }
+      });
     }
     gains[index] = gain;
+  }
+
+  KINEMA_HOST_DEVICE static double gainOf(double flow, double conductance, double ahead, double before) {
+    const double limited = ahead * before > 0 ? ahead * before / (ahead + before) : 0;  // van Leer's
+    // The part of the upwind scheme's diffusion that the exponential one keeps.
+    const double kept = exponentialFit(conductance, -std::fabs(flow)) + std::fabs(flow) / 2 - conductance;
+    return (flow > 0 ? 2 : -2) * kept * limited;
+  }
+
+  /// On a mesh: how much the field rises over the same way before `up`, by the neighbour that is most in
+  /// line.
+  KINEMA_HOST_DEVICE double riseBehind(std::int64_t up, std::int64_t down) const {
+    const MeshNeighbours& mesh = rows.volumes.mesh;
+    const Vec3d way = mesh.points[down] - mesh.points[up];
+    double straightest = 0.3;
+    double rise = 0;
+    for (std::uint32_t n = mesh.linkStarts[up]; n < mesh.linkStarts[up + 1]; ++n) {
+      const Vec3d earlier = mesh.points[up] - mesh.points[mesh.others[n]];
+      const double cosine = dot(unitVector(way), unitVector(earlier));
+      if (cosine <= straightest || rows.roles[mesh.others[n]] == solidSample) continue;
+      straightest = cosine;
+      rise = (values[up] - values[mesh.others[n]]) * lengthOf(way) / lengthOf(earlier);
+    }
+    return rise;
   }
 };
 
@@ -153,7 +183,7 @@ struct FindMoments {
 /// The volume that conducts, and the integral of the diffusivity.
 struct IntegrateDiffusivity {
   using Result = Moments;
-  GridVolumes volumes;
+  VolumeView volumes;
 
   KINEMA_HOST_DEVICE Moments operator()(std::int64_t index) const {
     if (volumes.links != nullptr && volumes.links[index] == 0) return {};

@@ -3,6 +3,7 @@
 #include <iomanip>
 
 #include "balance/doubts.h"
+#include "balance/mesh/mesh_geometry.h"
 #include "equations/advice.h"
 #include "grid/windows/halo.h"
 #include "steady/steady_kernels.h"
@@ -23,7 +24,7 @@ std::string percent(double fraction) {
 /// A solve, with the checks that come before and after it.
 class SteadySolve {
 public:
-  SteadySolve(GridBalance& balance, const GridBalance::Field& field, std::shared_ptr<const Terms> terms)
+  SteadySolve(Balance& balance, const Balance::Field& field, std::shared_ptr<const Terms> terms)
       : geometry_(balance.geometry()),
         context_(geometry_.context()),
         count_(geometry_.grid().count()),
@@ -40,8 +41,8 @@ public:
     const bool hasAnchor = summary_.hasValues || summary_.fastestGrowth > 0;
     const auto& axes = geometry_.grid().axes;
     const bool isOnePiece =
-        !geometry_.medium().links && !geometry_.medium().resistivity && !geometry_.volumes().hasFlow &&
-        system_.rows().diffusivity > 0 &&
+        !geometry_.grid().mesh && !geometry_.medium().links && !geometry_.medium().resistivity &&
+        !geometry_.volumes().hasFlow && system_.rows().diffusivity > 0 &&
         std::all_of(axes.begin(), axes.end(), [](const Axis& a) { return a.anisotropy > 0; });
     if (isOnePiece && (summary_.hasHolds || summary_.fastestLoss > 0)) return {};
 
@@ -66,7 +67,7 @@ public:
   /// A source that grows with the field has a stable steady state only if a gain raises the field everywhere.
   void requireStability() {
     if (summary_.fastestGrowth == 0) return;
-    const GridSystem::Load load{false, {nullptr, true, 1}};
+    const BalanceSystem::Load load{false, {nullptr, true, 1}};
     const Buffer response = system_.guess({}, load);
     if (system_.solve(response, load, {roughTolerance}).hasConverged) {
       const Moments found = reduce(FindMoments{system_.rows(), response.as<double>(), 0});
@@ -116,15 +117,16 @@ public:
     const Buffer gains = context_.device().allocate<double>(count_);
     forEachItem(context_, count_, FindFalseDiffusion{system_.rows(), values.as<double>(), gains.as<double>()},
                 {64});
-    const GridSystem::Load load{false, realArrayOf<double>(gains)};
+    const BalanceSystem::Load load{false, realArrayOf<double>(gains)};
     const Buffer error = system_.guess({}, load);
     system_.solve(error, load, {roughTolerance, std::sqrt(variation / field.volume)});
     const double share =
         std::sqrt(reduce(FindMoments{system_.rows(), error.as<double>(), 0}).sumOfSquares / variation);
     if (!(share > tolerableFalseDiffusion)) return;
     warnings.push_back(
-        concat("The grid is too coarse for so little diffusion: false diffusion smears '", name_,
-               "' by about ", percent(share), " of how much it varies. Resample to a finer grid, ",
+        concat(geometry_.grid().mesh ? "The mesh" : "The grid",
+               " is too coarse for so little diffusion: false diffusion smears '", name_, "' by about ",
+               percent(share), " of how much it varies. Resample to a finer grid, ",
                "raise Diffusivity to include turbulence, or run Advect Field until it settles."));
   }
 
@@ -134,7 +136,7 @@ private:
     return geometry_.overRanks(reduceItems(context_, count_, operation));
   }
 
-  Buffer residualOf(double level, const GridSystem::Load& load) const {
+  Buffer residualOf(double level, const BalanceSystem::Load& load) const {
     return system_.residual(system_.guess({nullptr, true, level}, load).as<double>(), load).values;
   }
 
@@ -150,8 +152,9 @@ private:
                      "' has many steady states, which differ by a constant: nothing sets its level");
     if (floating.anchoredCount == 0) {
       throw Error("", verdict, ". Hold a value somewhere, as in ", field, " = 0 on ",
-                  geometry_.volumes().hasFlow ? "inflow" : "XMin", ", or add a loss, as in source(", field,
-                  ") = -0.1*", field, ".",
+                  geometry_.volumes().hasFlow ? "inflow" : "XMin",
+                  geometry_.grid().mesh ? " (or in a region, as in 'in x < 0.1')" : "",
+                  ", or add a loss, as in source(", field, ") = -0.1*", field, ".",
                   system_.rows().diffusivity > 0 ? "" : " Diffusivity is 0, so check that too.");
     }
     const std::string where =
@@ -168,21 +171,20 @@ private:
                ". It is NaN there. Leave such samples out with Mask, or hold a value in them."));
   }
 
-  const GridGeometry& geometry_;
+  const Geometry& geometry_;
   Context& context_;
   const std::int64_t count_;
   const std::string name_;
   const TermSummary summary_;
-  GridSystem system_;
+  BalanceSystem system_;
 };
 
 }  // namespace
 
 template <class Real>
-SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& field,
-                             const LinearSolver::Goal& goal) {
+SteadyField solveSteadyState(Balance& balance, const Balance::Field& field, const LinearSolver::Goal& goal) {
   const Moment::Instant now{balance.setup().startTime, balance.geometry().medium().weight};
-  GridBalance::Solution solution{field, {}, balance.termsAt(field, {now, now})};
+  Balance::Solution solution{field, {}, balance.termsAt(field, {now, now})};
   SteadyField result;
   Buffer values;
   Buffer anchored;
@@ -208,9 +210,9 @@ SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& fie
 }
 
 template <class Real>
-void completeSteadyField(GridBalance& balance, const GridBalance::Solution& solution, const Buffer& anchored,
+void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& anchored,
                          SteadyField& result) {
-  const GridGeometry& geometry = balance.geometry();
+  const Geometry& geometry = balance.geometry();
   Context& context = geometry.context();
   const Grid& grid = geometry.grid();
   result.values = context.device().allocate<Real>(grid.count());
@@ -226,14 +228,10 @@ void completeSteadyField(GridBalance& balance, const GridBalance::Solution& solu
     repeatEnds(context, grid, plane);
 }
 
-template SteadyField solveSteadyState<float>(GridBalance&, const GridBalance::Field&,
-                                             const LinearSolver::Goal&);
-template SteadyField solveSteadyState<double>(GridBalance&, const GridBalance::Field&,
-                                              const LinearSolver::Goal&);
-template void completeSteadyField<float>(GridBalance&, const GridBalance::Solution&, const Buffer&,
-                                         SteadyField&);
-template void completeSteadyField<double>(GridBalance&, const GridBalance::Solution&, const Buffer&,
-                                          SteadyField&);
+template SteadyField solveSteadyState<float>(Balance&, const Balance::Field&, const LinearSolver::Goal&);
+template SteadyField solveSteadyState<double>(Balance&, const Balance::Field&, const LinearSolver::Goal&);
+template void completeSteadyField<float>(Balance&, const Balance::Solution&, const Buffer&, SteadyField&);
+template void completeSteadyField<double>(Balance&, const Balance::Solution&, const Buffer&, SteadyField&);
 
 MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
                             bool hasFlow) {
@@ -243,7 +241,8 @@ MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double pla
   const double solving =
       systemBytesPerSample(grid, variesInSpace, hasFlow) + (hasFlow ? 2 * sizeof(double) : 0);
   return {count * (std::max(solving, output) + planes * double(valueBytes) + solidBytes) +
-              outerFaceCount(grid) * (bytesPerFace + termBytesPerFace),
+              outerFaceCount(grid) * (bytesPerFace + termBytesPerFace) +
+              (grid.mesh ? meshGeometryBytes(grid, valueBytes) : 0),
           count * 4 * double(valueBytes)};
 }
 

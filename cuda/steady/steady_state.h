@@ -1,6 +1,6 @@
 #pragma once
 
-#include "balance/implicit/grid_system.h"
+#include "balance/implicit/balance_system.h"
 #include "core/devices/device_choice.h"
 
 namespace kinema {
@@ -18,13 +18,12 @@ struct SteadyField {
 
 /// Collective. Throws Error if there is no steady state, or many, or the solve does not converge.
 template <class Real>
-SteadyField solveSteadyState(GridBalance& balance, const GridBalance::Field& field,
-                             const LinearSolver::Goal& goal);
+SteadyField solveSteadyState(Balance& balance, const Balance::Field& field, const LinearSolver::Goal& goal);
 
 /// Collective. Fills in all that follows from a solution in Double, in which the samples that are not
 /// `anchored` have no value. With no marks, all have.
 template <class Real>
-void completeSteadyField(GridBalance& balance, const GridBalance::Solution& solution, const Buffer& anchored,
+void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& anchored,
                          SteadyField& result);
 
 /// What a solve for one field needs, with `planes` further arrays of `valueBytes` beside it.

@@ -14,7 +14,7 @@ FieldConditions<Real>::FieldConditions(Context& context, const FieldGroup& group
       group_(group),
       medium_(medium),
       forcing_(forcing),
-      balance_(context, group.grid, setupOfAllFields(), GridBalance::Use::InTime) {}
+      balance_(context, group.grid, setupOfAllFields(), Balance::Use::InTime) {}
 
 // Implicit steps and the boundary's fluxes find the Fixed Value faces among the conditions.
 template <class Real>
@@ -31,6 +31,11 @@ BalanceSetup FieldConditions<Real>::setupOfAllFields() {
 
 template <class Real>
 bool FieldConditions<Real>::hasTerms(const Field& field) const {
+  return group_.grid.mesh || hasLines(field);
+}
+
+template <class Real>
+bool FieldConditions<Real>::hasLines(const Field& field) const {
   return group_.balance.capacityMap >= 0 ||
          group_.balance.hasLine(field.conditioned, [](const auto&) { return true; });
 }
@@ -85,6 +90,7 @@ void FieldConditions<Real>::release() {
   if (interval_.first == interval_.second) return;
   MediumView kept = balance_.geometry().medium();
   kept.velocity = {};
+  kept.flows = {};
   kept.resistivity = {};
   balance_.setMedium(std::move(kept));
 }
@@ -131,13 +137,13 @@ double FieldConditions<Real>::scaleOf(int n, const ValueRange& initial) {
 template <class Real>
 FieldReport FieldConditions<Real>::report(int n, const Buffer& values, const Buffer& restored,
                                           double elapsed) {
-  GridBalance::Solution solution{fields_[n], realArrayOf<Real>(values), termsAt(n, elapsed)};
+  Balance::Solution solution{fields_[n], realArrayOf<Real>(values), termsAt(n, elapsed)};
   const double earlier = std::max(interval_.begin, stretch_.begin);
   if (changes() && solution.terms->summary.hasHolds && elapsed > earlier) {
     solution.lapse = (elapsed - earlier) / 16;
     solution.earlier = termsAt(n, elapsed - solution.lapse);
   }
-  const GridGeometry& geometry = balance_.geometry();
+  const Geometry& geometry = balance_.geometry();
   return {geometry.totalOf(restored.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution),
           doubtsAbout(balance_, solution)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "balance/grid_balance.h"
+#include "balance/balance.h"
 #include "transport/field_problem.h"
 
 namespace kinema {
@@ -14,13 +14,15 @@ public:
   FieldConditions(Context& context, const FieldGroup& group, Medium<Real>& medium,
                   const ForcingTimes& forcing);
 
-  GridBalance& balance() { return balance_; }
-  const GridBalance& balance() const { return balance_; }
-  const GridBalance::Field& fieldOf(int n) const { return fields_[n]; }
+  Balance& balance() { return balance_; }
+  const Balance& balance() const { return balance_; }
+  const Balance::Field& fieldOf(int n) const { return fields_[n]; }
   void setOffset(int n, double offset) { fields_[n].offset = offset; }
 
-  /// Whether the passes need terms. Fixed Value faces alone do not.
+  /// Whether the passes need terms. A grid's Fixed Value faces alone do not.
   bool hasTerms(const Field& field) const;
+  /// Whether it has conditions, or a capacity that varies.
+  bool hasLines(const Field& field) const;
   /// Whether the field has a source or a flux.
   bool feeds(const Field& field) const;
   /// Whether it has a source that depends on it.
@@ -56,8 +58,8 @@ private:
   const FieldGroup& group_;
   Medium<Real>& medium_;
   const ForcingTimes& forcing_;
-  std::vector<GridBalance::Field> fields_;
-  GridBalance balance_;
+  std::vector<Balance::Field> fields_;
+  Balance balance_;
   InputInterval interval_;
   ForcingTimes::Stretch stretch_{};
   double frozenAt_ = 0;

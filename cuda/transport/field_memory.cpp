@@ -1,5 +1,6 @@
 #include "transport/field_memory.h"
 
+#include "balance/mesh/mesh_geometry.h"
 #include "diffusion/fused_diffusion_cpu.h"
 #include "grid/windows/pass_executor.h"
 
@@ -52,6 +53,17 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
   const auto valueBytes = double(footprint.valueBytes);
   const double tables = tablesPerAxis * (double(grid.axes[0].size) + grid.axes[1].size + grid.axes[2].size);
   MemoryNeed need;
+  need.frame = 2 * count * footprint.fields * valueBytes;
+  if (grid.mesh) {
+    // A scheme keeps a few numbers for each link, or the weights of two sets of paths.
+    const auto links = double(volumesOf(grid).links().entryCount());
+    need.working = count * (arrays * valueBytes + solidBytes) +
+                   meshGeometryBytes(grid, footprint.valueBytes) +
+                   (method.scheme ? links * (10 + versions) * valueBytes : 0) +
+                   termBytes(grid, footprint.balance != nullptr ? *footprint.balance : BalanceSetup(),
+                             footprint.valueBytes, versions);
+    return need;
+  }
   need.besideSlabs = count * (arrays * valueBytes + solidBytes) + tables * valueBytes;
   if (footprint.balance != nullptr) {
     need.besideSlabs += termBytes(grid, *footprint.balance, footprint.valueBytes, versions);
@@ -60,7 +72,6 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
                         (bytesPerFace + (grid.hasFixedValues() ? footprint.fields * termBytesPerFace : 0));
   }
   need.working = need.besideSlabs + count * forPaths * valueBytes;
-  need.frame = 2 * count * footprint.fields * valueBytes;
   if (footprint.balance != nullptr) return need;  // terms do not stream
   const int reach = method.scheme ? usualReach(*method.scheme) : 1;
   need.thinnestSlab = std::max(fewestPlanesPerSlab, 2 * reach + fewestOwnedPlanes) *

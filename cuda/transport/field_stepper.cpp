@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "balance/mesh/mesh_geometry.h"
 #include "core/error.h"
 #include "grid/field_faces.h"
 #include "grid/kernels/launch.h"
@@ -83,8 +84,9 @@ double FieldStepper<Real>::longestSplitStep(double crossing) const {
     const Axis& axis = window.whole();
     const bool isFixed = axis.faces[0] == Boundary::FixedValue || axis.faces[1] == Boundary::FixedValue;
     for (const Field& field : group_.fields) {
-      if (!isFixed && !(axis.size > 1 && conditions_.sharpens(field))) continue;
-      const double rate = axis.anisotropy * largestDiffusivityOf(field) / std::pow(axis.unitLength, 2);
+      if (!isFixed && !((axis.size > 1 || group_.grid.mesh) && conditions_.sharpens(field))) continue;
+      const double spacing = group_.grid.mesh ? volumesOf(group_.grid).cells().spacing() : axis.unitLength;
+      const double rate = axis.anisotropy * largestDiffusivityOf(field) / std::pow(spacing, 2);
       if (rate > 0) longest = std::min(longest, std::max(1 / rate, 0.005 * rate * crossing * crossing));
     }
   }
@@ -100,7 +102,7 @@ template <class Real>
 double FieldStepper<Real>::stiffnessOf(int n, const Terms& terms) {
   const Field& field = group_.fields[n];
   if (field.diffusivity == 0) return terms.stiffness;
-  if (group_.balance.capacityMap < 0)
+  if (group_.balance.capacityMap < 0 && !group_.grid.mesh)
     return terms.stiffness + diffuser_->stiffnessOf(largestDiffusivityOf(field));
   return terms.stiffness + field.diffusivity * conditions_.balance().conductances().fastestExchange;
 }
@@ -125,7 +127,7 @@ void FieldStepper<Real>::limitForTerms(StepBounds& bounds) {
     // Fluid must not jump past a sample that feeds it.
     if (conditions_.feeds(field) || terms->innerHolds)
       bounds.preferred = std::min(bounds.preferred, bounds.crossing);
-    if (conditions_.sharpens(field) && group_.grid.axes[0].cellCentred) {
+    if (conditions_.sharpens(field) && group_.grid.axes[0].cellCentred && !group_.grid.mesh) {
       bounds.longest = std::min(bounds.longest, bounds.crossing);
       bounds.preferred = std::min(bounds.preferred, bounds.crossing);
     }
@@ -253,21 +255,26 @@ void FieldStepper<Real>::advect(const Step& step, const Velocity& velocity,
   const auto carry = [&](const PassRegion& region, PassExecutor::Buffers in) {
     const auto onSlab = region.isSlab ? advector_->forSlab(region.context, region.grid) : nullptr;
     Advector<Real>& advector = onSlab ? *onSlab : *advector_;
+    advector.freezeAt(conditions_.balance().geometry().medium().weight);
     advector.beginStep({in[0], in[1], in[2]}, in[3], std::copysign(step.length, method_.duration),
                        step.isWhole, step.from.steps);
     PassExecutor::Buffers carried;
     for (std::size_t n = 0; n < group_.fields.size(); ++n) {
       const Field& field = group_.fields[n];
       const Buffer old = std::exchange(in[firstField + n], {});
-      carried.push_back(
-          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
-      if (!conditions_.hasTerms(field)) continue;
-      const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
       const auto termsAt = [&](double fraction) {
         return conditions_.termsAt(int(n), step.from.elapsed + fraction * step.length);
       };
-      conditions_.balance().admitInflow(*termsAt(0.5), step.length, old.as<Real>(),
-                                        carried.back().as<Real>());
+      const bool hasTerms = conditions_.hasTerms(field);
+      const bool hasAdmitted = hasTerms && advector.takeInlets(termsAt(0.5)->inlets);
+      carried.push_back(
+          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
+      if (!hasTerms) continue;
+      const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
+      if (!hasAdmitted) {
+        conditions_.balance().admitInflow(*termsAt(0.5), step.length, old.as<Real>(),
+                                          carried.back().as<Real>());
+      }
       conditions_.balance().hold(*termsAt(isLastPass ? 1 : 0.5), carried.back().as<Real>());
     }
     advector.endStep();
@@ -303,6 +310,13 @@ void FieldStepper<Real>::diffuse(int n, const Step& step, double from, double le
   const bool followsAdvection = from > step.from.elapsed;
   const bool isSharp = followsAdvection && (group_.grid.hasFixedValues() || conditions_.sharpens(field));
   job.elapsed = isSharp ? 0 : std::max(0.0, from - std::max(interval_.begin, stretch_.lastJump));
+  // Only a real beginning is followed down to a mesh's smallest cells, or they would set the cost of every
+  // step.
+  if (group_.grid.mesh) {
+    const bool mayExpose = medium_.hasSolids() && interval_.begin > 0;
+    job.elapsed = std::max(0.0, from - stretch_.lastJump);
+    if (mayExpose) job.elapsed = std::min(job.elapsed, std::max(from - interval_.begin, length / 2));
+  }
   job.duration = length;
   job.userChoseStep = method_.timeStep > 0;
   job.repeats = step.repeats;
@@ -335,7 +349,7 @@ void FieldStepper<Real>::checkFinite(const Buffer* values) const {
     if (reduceMax(context_,
                   FindOverflow<Real>{group_.grid.lattice(), field.initial.as<Real>(), values[n].as<Real>()})
             .hasOverflowed > 0) {
-      if (conditions_.hasTerms(field)) {
+      if (conditions_.hasLines(field)) {
         throw Error("The array ", field.name,
                     " grew too large to represent. Check the signs and units in Conditions",
                     sizeof(Real) == 4 ? ", set Precision to Double," : ",", " or shorten Duration.");

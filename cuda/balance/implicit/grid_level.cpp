@@ -23,7 +23,7 @@ GridLevel<Real>::GridLevel(const GridGeometry& geometry, const SystemRows& syste
   rows_.lowIsApart = isSymmetric_ ? 1 : 0;
   rows_.blocks.lattice = system.volumes.lattice;
   for (int a = 0; a < 3; ++a) {
-    const GridVolumes::AxisGeometry& axis = system.volumes.axes[a];
+    const VolumeView::AxisGeometry& axis = system.volumes.axes[a];
     rows_.blocks.begin[a] = axis.ownedBegin;
     rows_.blocks.counts[a] = divideRoundingUp(axis.ownedEnd - axis.ownedBegin, 2);
     if (isStored) {

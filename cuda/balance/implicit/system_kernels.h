@@ -20,7 +20,7 @@ struct SampleRoles {
 struct FindRoles {
   static constexpr int itemsPerThread = 4;
 
-  GridVolumes volumes;
+  VolumeView volumes;
   SampleRole* roles;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
@@ -39,7 +39,7 @@ struct MarkHeld {
 
 /// Each unknown's balance, but for its feeds.
 struct SystemRows {
-  GridVolumes volumes;
+  VolumeView volumes;
   SampleRoles roles;
   double diffusivity;
   RealArray loss;
@@ -147,13 +147,20 @@ struct FindImbalances : SystemRows {
     double sum = source - stored;
     double throughput = std::fabs(source) + std::fabs(stored);
     double size = volume * std::fabs(loss[index]) + storage;
-    volumes.visitNeighbours<false>(s, [&](int axis, int side, std::int64_t other) {
-      const double weight = volumes.weight<IsPlain>(s, axis, side, diffusivity);
+    const auto exchange = [&](std::int64_t other, double weight, bool /*isTied*/) {
       const double arriving = weight * (values[other] - value);
       sum += arriving;
       if (roles[other] == heldSample) throughput += std::fabs(arriving);
-      if (roles[other] == heldSample || (!IsPlain && volumes.hasFlow)) size += weight;
+      if (roles[other] == heldSample || (!IsPlain && volumes.hasFlow)) size += std::fabs(weight);
+    };
+    volumes.visitNeighbours<false>(s, [&](int axis, int side, std::int64_t other) {
+      exchange(other, volumes.weight<IsPlain>(s, axis, side, diffusivity), true);
     });
+    if constexpr (!IsPlain) {
+      volumes.visitMeshWeights(index, diffusivity, exchange);
+      sum += diffusivity * volumes.mesh.correction(index, values);
+      size += diffusivity * volumes.mesh.correctionSize(index);
+    }
     imbalance = sum;
     return {throughput, size * std::fabs(value), source};
   }

@@ -5,6 +5,7 @@
 #include "core/transfers.h"
 #include "grid/kernels/box_copy.h"
 #include "grid/kernels/launch.h"
+#include "grid/mesh_samples.h"
 #include "grid/windows/grid_window.h"
 
 namespace kinema {
@@ -119,6 +120,9 @@ Grid windowOfRank(const Grid& whole, const Ranks& ranks, int haloWidth) {
 }
 
 void refreshHalos(Context& context, const Grid& grid, const std::vector<Buffer>& buffers) {
+  for (const Buffer& values : buffers) {
+    if (grid.mesh && values) grid.mesh->refreshGhosts(context, values);
+  }
   if (grid.halo) grid.halo->refresh(context, buffers);
 }
 

@@ -1,6 +1,7 @@
 #include "core/devices/nvrtc.h"
 #include "core/error.h"
 #include "equations/compiled_module.h"
+#include "reaction/grid/grid_domain.h"
 #include "reaction/grid/grid_kernel_source.h"
 #include "unit/support/each_device.h"
 #include "unit/support/reaction_problems.h"

@@ -30,7 +30,7 @@ inline SteadyField settled(Context& context, const Grid& grid, const std::string
                            double tolerance, const MediumStep& step = {}, double diffusivity = 1) {
   Medium<float> medium(context, grid, {[&](int) { return step; }, "", ""}, false);
   medium.enter({});
-  GridBalance balance(context, grid, setupOf(conditions, grid), GridBalance::Use::Steady);
+  Balance balance(context, grid, setupOf(conditions, grid), Balance::Use::Steady);
   balance.setMedium(viewOf(medium, grid, balance.setup(), 0));
   balance.checkPlaces({}, false);
   return solveSteadyState<float>(balance, {0, diffusivity}, {tolerance});
@@ -44,7 +44,9 @@ inline FieldProblem conditionedProblem(const Grid& grid, Field field, const Medi
   const BalanceSetup& setup = problem.groups[0].balance = setupOf(conditions, grid);
   if (method.scheme && setup.conditions.makesPlumes())
     problem.method.scheme = schemeForPlumes(*method.scheme);
-  problem.forcing = {setup.conditions, boundsOf(grid, setup.placement), 0, method.duration};
+  Context host(cpuDevice());
+  problem.forcing = {setup.conditions, GridGeometry(host, grid, setup.placement).extent(), 0,
+                     method.duration};
   return problem;
 }
 

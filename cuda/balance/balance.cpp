@@ -1,6 +1,9 @@
-#include "balance/grid_balance.h"
+#include "balance/balance.h"
 
+#include "balance/mesh/mesh_geometry.h"
 #include "core/algorithms/counts.h"
+#include "core/transfers.h"
+#include "volumes/mesh_medium.h"
 
 namespace kinema {
 namespace {
@@ -10,40 +13,56 @@ using namespace equations;
 constexpr unsigned allPatches = (1U << gridPatchCount) - 1;
 constexpr unsigned solidFaces = 1U << gridPatchCount;
 
-std::string adviceOnPlace(const Conditions& conditions, const Condition& line, const GridGeometry& geometry) {
-  const auto bounds = boundsOf(geometry.grid(), geometry.volumes().placement);
-  std::string extent = "The grid spans";
+std::string adviceOnPlace(const Conditions& conditions, const Condition& line, const Geometry& geometry) {
+  const Geometry::Extent bounds = geometry.extent();
+  const std::string domain = geometry.grid().mesh ? "mesh" : "grid";
+  std::string extent = "The " + domain + " spans";
   for (int w = 0; w < 3; ++w)
     extent += concat(w == 0   ? " "
                      : w == 1 ? ", "
                               : " and ",
                      "xyz"[w], " from ", bounds[w][0], " to ", bounds[w][1]);
-  if (line.extent == Extent::At) return "The point is outside the grid, or in a solid. " + extent + ".";
+  if (line.extent == Extent::At)
+    return "The point is outside the " + domain + ", or in a solid. " + extent + ".";
   if (line.extent == Extent::In)
     return concat("It is true at no fluid sample. ", extent, "; a region must hold a ",
                   geometry.volumes().isOnCells ? "cell's centre." : "point.");
   const Conditions::Reads reads = conditions.readBy({line.place});
   if ((reads.places & (1U << inflow | 1U << outflow)) != 0 && !reads.position) {
     return geometry.volumes().hasFlow
-               ? "No flow crosses the grid's faces that way. Name a face, such as XMin."
+               ? "No flow crosses the " + domain + "'s faces that way. Name a face, such as XMin."
                : "There is no velocity. Choose a Velocity, or name a face, such as XMin.";
   }
   if ((reads.places & 1U << walls) != 0 && !reads.position && geometry.volumes().hasFlow)
     return "Flow crosses every face that could be a wall. Name a face, such as YMin, or apply Remove "
            "Divergence with Walls first.";
   if (reads.position)
-    return concat("It is true at the centre of no boundary face. ", extent, "; test with <, not ==.");
+    return concat("It is true at the centre of no boundary face. ", extent,
+                  geometry.grid().mesh
+                      ? "; test with <, not ==. A closed surface has no boundary, so write 'in' there."
+                      : "; test with <, not ==.");
+  if (geometry.grid().mesh) {
+    return concat(
+        "No boundary face of the mesh lies there: XMin and its kin are the faces in that plane of the ",
+        "bounds, and a closed surface has none. Test the coordinates, as in 'on x < 0.1', or hold a ",
+        "region, as in 'in x < 0.1'. ", extent, ".");
+  }
   return concat("A grid has no faces along an axis that is periodic or one sample thick, nor behind solids. ",
                 "For the sides of a thin plate, divide the flux by its thickness and give that as a source.");
 }
 
+std::unique_ptr<Geometry> geometryOf(Context& context, const Grid& grid, const BalanceSetup& setup) {
+  if (grid.mesh) return std::make_unique<MeshGeometry>(context, grid, setup.capacity, setup.keepsFacesApart);
+  return std::make_unique<GridGeometry>(context, grid, setup.placement, setup.capacity);
+}
+
 }  // namespace
 
-GridBalance::GridBalance(Context& context, const Grid& grid, BalanceSetup setup, Use use)
+Balance::Balance(Context& context, const Grid& grid, BalanceSetup setup, Use use)
     : context_(context),
       setup_(std::move(setup)),
       use_(use),
-      geometry_(context, grid, setup_.placement, setup_.capacity),
+      geometry_(geometryOf(context, grid, setup_)),
       patchesOfLines_(patchesOfLines(setup_.conditions)),
       innerTerms_(setup_.conditions.fields.size()),
       allTerms_(innerTerms_) {
@@ -62,8 +81,8 @@ GridBalance::GridBalance(Context& context, const Grid& grid, BalanceSetup setup,
   }
 }
 
-void GridBalance::setMedium(MediumView medium) {
-  const MediumView& old = geometry_.medium();
+void Balance::setMedium(MediumView medium) {
+  const MediumView& old = geometry_->medium();
   const bool solidsChange = medium.links != old.links;
   const bool contentChanges = solidsChange || medium.capacity != old.capacity;
   const bool conductionChanges = solidsChange || medium.resistivity.planes != old.resistivity.planes;
@@ -76,18 +95,18 @@ void GridBalance::setMedium(MediumView medium) {
     if (contentChanges || (mapsChange && innerReads_[field].arrays)) innerTerms_[field] = {};
     if (contentChanges || facesChange || mapsChange) allTerms_[field] = {};
   }
-  geometry_.setMedium(std::move(medium));
+  geometry_->setMedium(std::move(medium));
 }
 
-const GridFaces& GridBalance::faces() {
+const OuterFaces& Balance::faces() {
   if (faces_) return *faces_;
-  const GridVolumes& volumes = geometry_.volumes();
+  const VolumeView& volumes = geometry_->volumes();
   const unsigned patches = patchesOfLines_ | (volumes.hasFlow ? allPatches : 0);
-  return faces_.emplace(geometry_.faces(volumes.links != nullptr ? patches : patches & ~solidFaces));
+  return faces_.emplace(geometry_->faces(volumes.links != nullptr ? patches : patches & ~solidFaces));
 }
 
-ConditionValues GridBalance::valuesAt(const Moment& moment, double offset) const {
-  const MediumView& medium = geometry_.medium();
+ConditionValues Balance::valuesAt(const Moment& moment, double offset) const {
+  const MediumView& medium = geometry_->medium();
   std::vector<RealArray> arrays;
   std::size_t map = 0;
   for (const Input& input : setup_.conditions.inputs) {
@@ -99,15 +118,15 @@ ConditionValues GridBalance::valuesAt(const Moment& moment, double offset) const
   return {context_, setup_.conditions, std::move(arrays), moment, offset};
 }
 
-const std::optional<std::vector<PointShare>>& GridBalance::sharesOf(const Condition& line) {
+const std::optional<std::vector<PointShare>>& Balance::sharesOf(const Condition& line) {
   if (shares_.count(&line) == 0)
-    shares_[&line] = geometry_.sharesOf({line.point[0], line.point[1], line.point[2]});
+    shares_[&line] = geometry_->sharesOf({line.point[0], line.point[1], line.point[2]});
   return shares_[&line];
 }
 
-Sites GridBalance::sitesOf(const Condition& line) {
+Sites Balance::sitesOf(const Condition& line) {
   if (line.extent == Extent::On) return faces().sites;
-  if (line.extent != Extent::At) return geometry_.samples();
+  if (line.extent != Extent::At) return geometry_->samples();
   std::vector<std::int64_t> samples;
   for (const PointShare& share : sharesOf(line).value_or(std::vector<PointShare>()))
     samples.push_back(share.sample);
@@ -121,7 +140,7 @@ Sites GridBalance::sitesOf(const Condition& line) {
           }};
 }
 
-void GridBalance::checkPlaces(const Moment& moment, bool mediumChanges) {
+void Balance::checkPlaces(const Moment& moment, bool mediumChanges) {
   std::vector<const Condition*> left;
   for (const Condition* line : unmatched_) {
     if (line->extent == Extent::At ? sharesOf(*line).has_value()
@@ -131,28 +150,29 @@ void GridBalance::checkPlaces(const Moment& moment, bool mediumChanges) {
     const bool followsMedium = reads.arrays || reads.followsFlow();
     if (use_ == Use::Steady || (!reads.time && !(mediumChanges && followsMedium)))
       throw errorAt(line->placeBegins, "this place matches nothing. ",
-                    adviceOnPlace(setup_.conditions, *line, geometry_));
+                    adviceOnPlace(setup_.conditions, *line, *geometry_));
     left.push_back(line);
   }
   unmatched_ = std::move(left);
 }
 
-std::string GridBalance::unmatchedPlace() const {
+std::string Balance::unmatchedPlace() const {
   if (unmatched_.empty()) return "";
   return messageAt(unmatched_.front()->placeBegins, "this place matched nothing at any time in the run. ",
                    "Check it, and the run's times.");
 }
 
-bool GridBalance::serves(const Cached& cached, const Conditions::Reads& reads, const Field& field,
-                         const Moment& moment) const {
+bool Balance::serves(const Cached& cached, const Conditions::Reads& reads, const Field& field,
+                     const Moment& moment) const {
   const auto isSame = [&](const Moment::Instant& one, const Moment::Instant& other) {
     return (!reads.time || one.time == other.time) && (!reads.arrays || one.weight == other.weight);
   };
-  return cached.terms && cached.offset == field.offset && isSame(cached.moment.values, moment.values) &&
+  return cached.terms && cached.field.offset == field.offset &&
+         cached.field.diffusivity == field.diffusivity && isSame(cached.moment.values, moment.values) &&
          isSame(cached.moment.places, moment.places);
 }
 
-std::shared_ptr<const Terms> GridBalance::termsAt(const Field& field, const Moment& moment) {
+std::shared_ptr<const Terms> Balance::termsAt(const Field& field, const Moment& moment) {
   Cached& all = allTerms_[field.index];
   if (serves(all, allReads_[field.index], field, moment)) return all.terms;
   all = {};
@@ -164,38 +184,38 @@ std::shared_ptr<const Terms> GridBalance::termsAt(const Field& field, const Mome
     addSources(values, field.index, terms);
     addPointSources(values, field.index, terms);
     addInnerHolds(values, field.index, terms);
-    inner = {std::make_shared<const Terms>(std::move(terms)), moment, field.offset};
+    inner = {std::make_shared<const Terms>(std::move(terms)), moment, field};
   }
   Terms terms = *inner.terms;
   addFaces(values, field, terms);
-  const bool isSingle = use_ == Use::InTime && !geometry_.medium().isDouble;
+  const bool isSingle = use_ == Use::InTime && !geometry_->medium().isDouble;
   if (terms.summary.isFaulty || (isSingle && std::max(-terms.summary.low, terms.summary.high) > FLT_MAX))
     refuseFaultyLine(values, field.index);
-  all = {std::make_shared<const Terms>(std::move(terms)), moment, field.offset};
+  all = {std::make_shared<const Terms>(std::move(terms)), moment, field};
   return all.terms;
 }
 
-void GridBalance::addSources(ConditionValues& values, int field, Terms& terms) {
-  const std::int64_t count = geometry_.grid().count();
-  ConditionValues::Exchange sources = values.sources(field, geometry_.samples());
+void Balance::addSources(ConditionValues& values, int field, Terms& terms) {
+  const std::int64_t count = geometry_->grid().count();
+  ConditionValues::Exchange sources = values.sources(field, geometry_->samples());
   if (sources.gain.isZero() && sources.loss.isZero()) return;
   for (Coefficient* part : {&sources.gain, &sources.loss}) {
-    if (!part->values || use_ == Use::Steady || geometry_.medium().isDouble) continue;
+    if (!part->values || use_ == Use::Steady || geometry_->medium().isDouble) continue;
     const Buffer narrow = context_.device().allocate<float>(count);
     forEachItem(context_, count, StoreCoefficient<float>{part->view(), narrow.as<float>()});
     *part = {0, narrow, false};
   }
   terms.gain = sources.gain;
   terms.loss = sources.loss;
-  const bool isUniform = !terms.gain.values && !terms.loss.values && !geometry_.medium().capacity;
-  terms.sources = geometry_.overRanks(
+  const bool isUniform = !terms.gain.values && !terms.loss.values && !geometry_->medium().capacity;
+  terms.sources = geometry_->overRanks(
       reduceItems(context_, isUniform ? 1 : count,
-                  SurveySources{geometry_.volumes(), terms.gain.view(), terms.loss.view(), isUniform}));
+                  SurveySources{geometry_->volumes(), terms.gain.view(), terms.loss.view(), isUniform}));
   terms.summary = terms.sources;
   terms.stiffness = std::max(terms.sources.fastestLoss, terms.sources.fastestGrowth);
 }
 
-void GridBalance::addPointSources(ConditionValues& values, int field, Terms& terms) {
+void Balance::addPointSources(ConditionValues& values, int field, Terms& terms) {
   std::map<std::int64_t, Feed> bySample;
   bool hasAny = false;
   for (const Condition& line : setup_.conditions.lines) {
@@ -217,19 +237,19 @@ void GridBalance::addPointSources(ConditionValues& values, int field, Terms& ter
   feeds.reserve(bySample.size());
   for (const auto& entry : bySample) feeds.push_back(entry.second);
   terms.pointFeeds = context_.device().upload(feeds);
-  const TermSummary found = geometry_.overRanks(reduceItems(
-      context_, std::int64_t(feeds.size()), SurveyFeeds{geometry_.volumes(), terms.pointFeeds.as<Feed>()}));
+  const TermSummary found = geometry_->overRanks(reduceItems(
+      context_, std::int64_t(feeds.size()), SurveyFeeds{geometry_->volumes(), terms.pointFeeds.as<Feed>()}));
   terms.summary.merge(found);
   terms.stiffness += std::max(found.fastestLoss, found.fastestGrowth);
 }
 
-void GridBalance::addInnerHolds(ConditionValues& values, int field, Terms& terms) {
-  const ConditionValues::Rules rules = values.rules(field, Extent::In, geometry_.samples());
+void Balance::addInnerHolds(ConditionValues& values, int field, Terms& terms) {
+  const ConditionValues::Rules rules = values.rules(field, Extent::In, geometry_->samples());
   if (rules.line.isZero()) return;
-  const std::int64_t samples = geometry_.grid().count();
+  const std::int64_t samples = geometry_->grid().count();
   Counts counts(context_, samples);
-  ListInnerHolds list{geometry_.volumes(), rules.line.view(), rules.gain.view(),
-                      counts.data(),       nullptr,           nullptr};
+  ListInnerHolds list{geometry_->volumes(), rules.line.view(), rules.gain.view(),
+                      counts.data(),        nullptr,           nullptr};
   forEachItem(context_, samples, list);
   const std::int64_t count = counts.scan();
   terms.innerHolds = context_.device().allocate<Hold>(count);
@@ -237,11 +257,11 @@ void GridBalance::addInnerHolds(ConditionValues& values, int field, Terms& terms
   list.holds = terms.innerHolds.as<Hold>();
   list.lines = terms.innerLines.as<Hold>();
   forEachItem(context_, samples, list);
-  terms.summary.merge(geometry_.overRanks(reduceItems(context_, count, SurveyHolds{list.holds})));
+  terms.summary.merge(geometry_->overRanks(reduceItems(context_, count, SurveyHolds{list.holds})));
   terms.summary.hasHolds = true;
 }
 
-void GridBalance::addFaces(ConditionValues& values, const Field& field, Terms& terms) {
+void Balance::addFaces(ConditionValues& values, const Field& field, Terms& terms) {
   if (!setup_.hasLine(field.index, [](const Condition& line) { return line.extent == Extent::On; })) return;
   Device& device = context_.device();
   const std::int64_t count = faces().sites.count;
@@ -249,9 +269,9 @@ void GridBalance::addFaces(ConditionValues& values, const Field& field, Terms& t
   const Buffer feeds = device.allocate<Feed>(count);
   const Buffer holds = device.allocate<Hold>(count);
   const Buffer inlets = device.allocate<Inlet>(count);
-  const TermSummary found = geometry_.overRanks(reduceItems(
+  const TermSummary found = geometry_->overRanks(reduceItems(
       context_, count,
-      CollectFaceTerms{geometry_.volumes(), ruledFaces(field, terms), listIn<Hold>(terms.innerLines),
+      CollectFaceTerms{geometry_->volumes(), ruledFaces(field, terms), listIn<Hold>(terms.innerLines),
                        feeds.as<Feed>(), holds.as<Hold>(), inlets.as<Inlet>()}));
   if (found.hasFeeds) terms.faceFeeds = feeds;
   if (found.hasHolds) terms.faceHolds = holds;
@@ -260,8 +280,8 @@ void GridBalance::addFaces(ConditionValues& values, const Field& field, Terms& t
   terms.stiffness += std::max(found.fastestLoss, found.fastestGrowth);
 }
 
-void GridBalance::refuseFaultyLine(ConditionValues& values, int field) {
-  const bool isSingle = use_ == Use::InTime && !geometry_.medium().isDouble;
+void Balance::refuseFaultyLine(ConditionValues& values, int field) {
+  const bool isSingle = use_ == Use::InTime && !geometry_->medium().isDouble;
   for (const Condition& line : setup_.conditions.lines) {
     if (line.field == field) values.requireFinite(line, sitesOf(line), isSingle ? FLT_MAX : DBL_MAX);
   }
@@ -270,9 +290,9 @@ void GridBalance::refuseFaultyLine(ConditionValues& values, int field) {
               isSingle ? "Set Precision to Double, or check their units." : "Check their units.");
 }
 
-RuledFaces GridBalance::ruledFaces(const Field& field, const Terms& terms) {
+RuledFaces Balance::ruledFaces(const Field& field, const Terms& terms) {
   const ConditionValues::Rules& rules = terms.faceRules;
-  return {listIn<GridFace>(faces().faces),
+  return {listIn<OuterFace>(faces().faces),
           rules.line.view(),
           rules.gain.view(),
           rules.loss.view(),
@@ -281,33 +301,34 @@ RuledFaces GridBalance::ruledFaces(const Field& field, const Terms& terms) {
 }
 
 template <class Real>
-Buffer GridBalance::initialValues(int field, const std::vector<Buffer>& arrays) {
+Buffer Balance::initialValues(int field, const std::vector<Buffer>& arrays) {
   std::vector<RealArray> views;
   for (const Buffer& array : arrays) views.insert(views.end(), 2, realArrayOf<Real>(array));
   const Moment start{{setup_.startTime, 0}, {setup_.startTime, 0}};
   const Coefficient found =
-      ConditionValues(context_, setup_.conditions, views, start).initialValue(field, geometry_.samples());
-  Buffer values = context_.device().allocate<Real>(geometry_.grid().count());
-  forEachItem(context_, geometry_.grid().count(), StoreCoefficient<Real>{found.view(), values.as<Real>()});
+      ConditionValues(context_, setup_.conditions, views, start).initialValue(field, geometry_->samples());
+  Buffer values = context_.device().allocate<Real>(geometry_->grid().count());
+  forEachItem(context_, geometry_->grid().count(), StoreCoefficient<Real>{found.view(), values.as<Real>()});
   return values;
 }
 
 template <class Real>
-void GridBalance::hold(const Terms& terms, Real* values) const {
+void Balance::hold(const Terms& terms, Real* values) const {
   for (const Buffer& holds : terms.holds())
     forEachItem(context_, listIn<Hold>(holds).count, WriteHolds<Real>{holds.as<Hold>(), values});
 }
 
-const ConductanceRange& GridBalance::conductances() {
+const ConductanceRange& Balance::conductances() {
   if (conductances_) return *conductances_;
-  SurveyConductances survey{geometry_.volumes(), 1};
+  SurveyConductances survey{geometry_->volumes(), 1};
   survey.volumes.hasFlow = false;
-  return conductances_.emplace(geometry_.overRanks(reduceItems(context_, geometry_.grid().count(), survey)));
+  return conductances_.emplace(
+      geometry_->overRanks(reduceItems(context_, geometry_->grid().count(), survey)));
 }
 
-FieldBalance GridBalance::balanceOf(const Solution& solution) {
+FieldBalance Balance::balanceOf(const Solution& solution) {
   const Terms& terms = *solution.terms;
-  return {geometry_.volumes(),
+  return {geometry_->volumes(),
           ruledFaces(solution.field, terms),
           solution.values,
           terms.gain.view(),
@@ -324,26 +345,63 @@ FieldBalance GridBalance::balanceOf(const Solution& solution) {
           solution.ownRate};
 }
 
-PatchFluxes GridBalance::patchFluxes(const Solution& solution) {
-  const SumPatchFluxes sum{balanceOf(solution)};
-  return geometry_.overRanks(
-      reduceItems(context_, sum.field.rules.faces.count + sum.field.innerHolds.count, sum));
+PatchFluxes Balance::patchFluxes(const Solution& solution) {
+  SumPatchFluxes sum{balanceOf(solution), 0, geometry_->patchCount()};
+  PatchFluxes fluxes;
+  for (; sum.firstPatch <= sum.rest; sum.firstPatch += PatchSums::most) {
+    const PatchSums sums = geometry_->overRanks(
+        reduceItems(context_, sum.field.rules.faces.count + sum.field.innerHolds.count, sum));
+    fluxes.entering.insert(fluxes.entering.end(), sums.entering, sums.entering + PatchSums::most);
+    fluxes.magnitude = sums.magnitude;
+  }
+  fluxes.entering.resize(sum.rest + 1);
+  return fluxes;
 }
 
 template <class Real>
-std::array<Buffer, 3> GridBalance::diffusiveFlux(const Solution& solution) {
-  const std::int64_t count = geometry_.grid().count();
-  std::array<Buffer, 3> components;
-  const Buffer overflows = context_.device().upload(std::vector<std::uint32_t>(1));
-  AddBoundaryFlux<Real> flux{{balanceOf(solution), {}, {}, overflows.as<std::uint32_t>()}};
-  for (int a = 0; a < 3; ++a) {
-    components[a] = context_.device().allocate<Real>(count);
-    flux.components[a] = components[a].as<Real>();
-    flux.directions[a] = unitVector(setup_.placement.step[a]);
+std::array<Buffer, 3> Balance::diffusiveFluxOnMesh(const Solution& solution, bool& overflows) {
+  Device& device = context_.device();
+  const MeshGeometry& mesh = asMesh(*geometry_);
+  const std::int64_t count = mesh.grid().count();
+  const FieldBalance field = balanceOf(solution);
+  const Buffer entering = device.allocate<double>(field.rules.faces.count + 1);
+  forEachItem(context_, 1, FillItems<double>{entering.as<double>() + field.rules.faces.count, 0});
+  forEachItem(context_, field.rules.faces.count, FindFaceFluxes{field, entering.as<double>()}, {32});
+  const Buffer values = device.allocate<double>(count);
+  forEachItem(context_, count, StoreCoefficient<double>{solution.values, values.as<double>()});
+  Context host = hostContextOf(context_);
+  std::array<Buffer, 3> components = diffusiveFluxOf(
+      host, volumesOf(mesh.grid()), mesh.material(), mesh.conductances(), solution.field.diffusivity,
+      readableOnHost(device, values).as<double>(), readableOnHost(device, entering).as<double>());
+  for (Buffer& component : components) {
+    const double* wide = component.as<double>();
+    overflows =
+        overflows || std::any_of(wide, wide + count, [](double value) { return !isFinite(Real(value)); });
+    component = uploadEach<Real>(device, count, [&](std::int64_t n) { return Real(wide[n]); });
   }
-  forEachItem(context_, count, static_cast<const FindInnerFlux<Real>&>(flux), {32});
-  forEachItem(context_, flux.field.rules.faces.count, flux, {32});
-  if (context_.ranks().sum(double(readCount(context_, flux.overflows))) > 0) {
+  return components;
+}
+
+template <class Real>
+std::array<Buffer, 3> Balance::diffusiveFlux(const Solution& solution) {
+  const std::int64_t count = geometry_->grid().count();
+  std::array<Buffer, 3> components;
+  bool overflows = false;
+  if (geometry_->grid().mesh) {
+    components = diffusiveFluxOnMesh<Real>(solution, overflows);
+  } else {
+    const Buffer flag = context_.device().upload(std::vector<std::uint32_t>(1));
+    AddBoundaryFlux<Real> flux{{balanceOf(solution), {}, {}, flag.as<std::uint32_t>()}};
+    for (int a = 0; a < 3; ++a) {
+      components[a] = context_.device().allocate<Real>(count);
+      flux.components[a] = components[a].as<Real>();
+      flux.directions[a] = unitVector(setup_.placement.step[a]);
+    }
+    forEachItem(context_, count, static_cast<const FindInnerFlux<Real>&>(flux), {32});
+    forEachItem(context_, flux.field.rules.faces.count, flux, {32});
+    overflows = readCount(context_, flux.overflows) != 0;
+  }
+  if (context_.ranks().any(overflows)) {
     throw Error(
         "The flux of '", setup_.conditions.fields[solution.field.index], "' is too large to represent. ",
         sizeof(Real) == 4 ? "Set Precision to Double, or check" : "Check", " the units of the diffusivity.");
@@ -351,11 +409,11 @@ std::array<Buffer, 3> GridBalance::diffusiveFlux(const Solution& solution) {
   return components;
 }
 
-template Buffer GridBalance::initialValues<float>(int, const std::vector<Buffer>&);
-template Buffer GridBalance::initialValues<double>(int, const std::vector<Buffer>&);
-template void GridBalance::hold(const Terms&, float*) const;
-template void GridBalance::hold(const Terms&, double*) const;
-template std::array<Buffer, 3> GridBalance::diffusiveFlux<float>(const Solution&);
-template std::array<Buffer, 3> GridBalance::diffusiveFlux<double>(const Solution&);
+template Buffer Balance::initialValues<float>(int, const std::vector<Buffer>&);
+template Buffer Balance::initialValues<double>(int, const std::vector<Buffer>&);
+template void Balance::hold(const Terms&, float*) const;
+template void Balance::hold(const Terms&, double*) const;
+template std::array<Buffer, 3> Balance::diffusiveFlux<float>(const Solution&);
+template std::array<Buffer, 3> Balance::diffusiveFlux<double>(const Solution&);
 
 }  // namespace kinema

@@ -9,6 +9,11 @@
 
 namespace kinema {
 
+struct PatchFluxes {
+  std::vector<double> entering;  ///< through each patch, and then by every other way but the sources
+  double magnitude = 0;          ///< the sum of all the parts' magnitudes
+};
+
 /// What an output says of a field, beside its values.
 struct FieldReport {
   double total;  ///< the integral of the capacity times the field
@@ -16,9 +21,10 @@ struct FieldReport {
   std::vector<std::string> warnings{};
 };
 
-/// The balance of a grid's fields: C (∂c/∂t + u·∇c) = ∇·(D∇c) + source, under their conditions. It finds the
-/// terms that conditions add, and keeps those that have not changed. All methods that compute are collective.
-class GridBalance {
+/// The balance of the fields on a grid or a mesh: C (∂c/∂t + u·∇c) = ∇·(D∇c) + source, under their
+/// conditions. It finds the terms that conditions add, and keeps those that have not changed. All methods
+/// that compute are collective.
+class Balance {
 public:
   enum class Use {
     Steady,  ///< terms are in Double, and include what flows in
@@ -45,11 +51,11 @@ public:
   };
 
   /// `grid` must outlive this.
-  GridBalance(Context& context, const Grid& grid, BalanceSetup setup, Use use);
+  Balance(Context& context, const Grid& grid, BalanceSetup setup, Use use);
 
   const BalanceSetup& setup() const { return setup_; }
   Use use() const { return use_; }
-  const GridGeometry& geometry() const { return geometry_; }
+  const Geometry& geometry() const { return *geometry_; }
   void setMedium(MediumView medium);
 
   /// Throws Error if a line's place matches nothing. A place that may yet match, since it depends on the time
@@ -91,10 +97,12 @@ private:
   struct Cached {
     std::shared_ptr<const Terms> terms;
     Moment moment;
-    double offset = 0;
+    Field field{};
   };
 
-  const GridFaces& faces();
+  const OuterFaces& faces();
+  template <class Real>
+  std::array<Buffer, 3> diffusiveFluxOnMesh(const Solution& solution, bool& overflows);
   ConditionValues valuesAt(const Moment& moment, double offset) const;
   bool serves(const Cached& cached, const equations::Conditions::Reads& reads, const Field& field,
               const Moment& moment) const;
@@ -109,14 +117,14 @@ private:
   Context& context_;
   const BalanceSetup setup_;
   const Use use_;
-  GridGeometry geometry_;
+  const std::unique_ptr<Geometry> geometry_;
   /// For each field, what its lines read: those off the boundary, and all of them.
   std::vector<equations::Conditions::Reads> innerReads_;
   std::vector<equations::Conditions::Reads> allReads_;
   std::vector<const equations::Condition*> unmatched_;
   const unsigned patchesOfLines_;
 
-  std::optional<GridFaces> faces_;
+  std::optional<OuterFaces> faces_;
   std::optional<ConductanceRange> conductances_;
   std::map<const equations::Condition*, std::optional<std::vector<PointShare>>> shares_;
   std::vector<Cached> innerTerms_;

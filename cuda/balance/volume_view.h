@@ -1,6 +1,7 @@
-// A grid as control volumes joined by faces, in the world's units and in Double.
+// A grid or a mesh as control volumes joined by faces, in the world's units and in Double.
 #pragma once
 
+#include "balance/mesh/mesh_neighbours.h"
 #include "core/real_array.h"
 #include "core/vec3.h"
 #include "grid/links.h"
@@ -18,15 +19,15 @@ struct GridPlacement {
 inline constexpr int gridPatchCount = 6;
 
 /// A face through which a fluid sample meets the outside or a solid.
-struct GridFace {
+struct OuterFace {
   std::int64_t sample;
   double area;
   /// From the sample to the face, for a diffusivity of 1. Infinite if the sample lies on the face.
   double conductance;
-  double inflow;  ///< the volume that enters in a unit of time; 0 at a wall
-  std::int8_t axis;
+  double inflow;     ///< the volume that enters in a unit of time; 0 at a wall
+  std::int8_t axis;  ///< this and `side` are a grid's
   std::int8_t side;
-  std::int8_t patch;  ///< gridPatchCount on a solid
+  std::int16_t patch;  ///< Geometry::patchCount if it is in none, as on a solid
   bool isOwned;
 };
 
@@ -38,7 +39,9 @@ KINEMA_HOST_DEVICE double exponentialFit(double conductance, double inflow) {
   return -inflow / std::expm1(-inflow / conductance);
 }
 
-struct GridVolumes {
+/// A mesh's samples lie along axis 0, whose widths are their volumes. None of its axes `exists`, so it has
+/// only the neighbours in `mesh`.
+struct VolumeView {
   /// Tables along an axis. Lengths are in mean spacings, and face i lies between samples i and i + 1.
   struct AxisGeometry {
     const double* centre;
@@ -77,9 +80,32 @@ struct GridVolumes {
   double capacityScale;
   bool hasFlow;
   bool isOnCells;
+  MeshNeighbours mesh;
 
-  /// Whether there is one material, and no flow.
-  KINEMA_HOST_DEVICE bool isPlain() const { return resistivity[0].values == nullptr && !hasFlow; }
+  /// Whether it is a grid of one material, with no flow.
+  KINEMA_HOST_DEVICE bool isPlain() const {
+    return resistivity[0].values == nullptr && !hasFlow && !mesh.exists();
+  }
+
+  /// Calls `use(other, conductance, inflow)` for each fluid neighbour of a mesh's sample. On a grid it does
+  /// nothing.
+  template <class Use>
+  KINEMA_HOST_DEVICE void visitMeshLinks(std::int64_t index, const Use& use) const {
+    if (!mesh.exists()) return;
+    mesh.visit(index, hasFlow, links, [&](std::int64_t other, double conductance, double inflow) {
+      use(other, conductance, unitVolume * inflow);
+    });
+  }
+
+  /// The same with `use(other, weight, isTied)`. Two samples are tied if either gives the other a weight.
+  template <class Use>
+  KINEMA_HOST_DEVICE void visitMeshWeights(std::int64_t index, double diffusivity, const Use& use) const {
+    visitMeshLinks(index, [&](std::int64_t other, double conductance, double inflow) {
+      const double diffusive = diffusivity * conductance;
+      use(other, exponentialFit(larger(diffusive, 0.0), capacity(index) * inflow) + smaller(diffusive, 0.0),
+          diffusive != 0 || inflow != 0);
+    });
+  }
 
   /// A repeated end is past the lattice's size.
   KINEMA_HOST_DEVICE Sample sampleAt(std::int64_t index) const {
@@ -241,7 +267,7 @@ struct GridVolumes {
     return hasNeighbour(s, axis, side) ? -1 : gridPatchCount;
   }
 
-  KINEMA_HOST_DEVICE GridFace boundaryFace(const Sample& s, int axis, int side) const {
+  KINEMA_HOST_DEVICE OuterFace boundaryFace(const Sample& s, int axis, int side) const {
     const int patch = patchBeside(s, axis, side);
     const int face = s.at[axis] + side - 1;
     const double distance = distanceToFace(s, axis, side) / axes[axis].gap[face];
@@ -254,12 +280,19 @@ struct GridVolumes {
             patch < gridPatchCount && isOpening(s, axis, side) ? inflow(s, axis, side) : 0,
             std::int8_t(axis),
             std::int8_t(side),
-            std::int8_t(patch),
+            std::int16_t(patch),
             isOwned(s)};
+  }
+
+  /// Of the nth face in the list of the boundary's, in the world.
+  KINEMA_HOST_DEVICE Vec3d outwardOf(const OuterFace& face, std::int64_t n) const {
+    return mesh.exists() ? mesh.faceNormals[n]
+                         : (2.0 * face.side - 1) * unitVector(placement.step[face.axis]);
   }
 
   /// A world coordinate of a sample that is moved by `shift` along an axis.
   KINEMA_HOST_DEVICE double coordinate(const Sample& s, int worldAxis, int axis = 0, double shift = 0) const {
+    if (mesh.exists()) return mesh.points[s.index][worldAxis];
     double sum = placement.origin[worldAxis];
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a)

@@ -1,6 +1,7 @@
-#include "balance/implicit/grid_system.h"
+#include "balance/implicit/balance_system.h"
 
 #include "balance/implicit/grid_level.h"
+#include "balance/mesh/mesh_level.h"
 #include "linear/krylov.h"
 
 namespace kinema {
@@ -14,8 +15,8 @@ constexpr double longestStepInSingle = 1e8;
 
 }  // namespace
 
-GridSystem::GridSystem(GridBalance& balance, const GridBalance::Field& field,
-                       std::shared_ptr<const Terms> terms, double inertia)
+BalanceSystem::BalanceSystem(Balance& balance, const Balance::Field& field,
+                             std::shared_ptr<const Terms> terms, double inertia)
     : balance_(balance),
       context_(balance.geometry().context()),
       count_(balance.geometry().grid().count()),
@@ -35,16 +36,17 @@ GridSystem::GridSystem(GridBalance& balance, const GridBalance::Field& field,
   solver_ = std::make_unique<LinearSolver>(context_, matrix(inertia));
 }
 
-LinearOperator GridSystem::matrix(double inertia) {
-  const GridGeometry& geometry = balance_.geometry();
-  const GridVolumes& volumes = rows_.volumes;
+LinearOperator BalanceSystem::matrix(double inertia) {
+  const Geometry& geometry = balance_.geometry();
+  const auto* grid = dynamic_cast<const GridGeometry*>(&geometry);
+  const VolumeView& volumes = rows_.volumes;
   const bool isStored = volumes.hasFlow || geometry.medium().resistivity;
   ConductanceRange range{};
-  if (isStored || geometry.grid().isUneven()) {
+  if (grid == nullptr || isStored || geometry.grid().isUneven()) {
     range = geometry.overRanks(reduceItems(context_, count_, SurveyConductances{volumes, rows_.diffusivity}));
   } else {
     for (int a = 0; a < 3; ++a) {
-      const double conductance = rows_.diffusivity * geometry.evenConductance(a);
+      const double conductance = rows_.diffusivity * grid->evenConductance(a);
       if (volumes.axes[a].exists && conductance > 0) range.merge({conductance, 1 / conductance, 0});
     }
   }
@@ -55,30 +57,32 @@ LinearOperator GridSystem::matrix(double inertia) {
   contrast_ = range.largest * range.inverseLeast;
   matrix.needsDouble = contrast_ > highestContrastInSingle ||
                        (inertia > 0 && range.largest > longestStepInSingle * inertia * content);
-  matrix.inSingle = [this, &geometry, unit = matrix.unit, isStored] {
-    return std::make_unique<GridLevel<float>>(geometry, rows_, *terms_, unit, isStored);
+  const auto levelIn = [this, &geometry, grid, unit = matrix.unit,
+                        isStored](auto real) -> std::unique_ptr<Level<decltype(real)>> {
+    using Real = decltype(real);
+    if (grid == nullptr) return makeMeshLevel<Real>(asMesh(geometry), rows_, *terms_, unit);
+    return std::make_unique<GridLevel<Real>>(*grid, rows_, *terms_, unit, isStored);
   };
-  matrix.inDouble = [this, &geometry, unit = matrix.unit, isStored] {
-    return std::make_unique<GridLevel<double>>(geometry, rows_, *terms_, unit, isStored);
-  };
+  matrix.inSingle = [levelIn] { return levelIn(0.F); };
+  matrix.inDouble = [levelIn] { return levelIn(0.); };
   return matrix;
 }
 
-std::string GridSystem::doubt() const {
+std::string BalanceSystem::doubt() const {
   if (!(contrast_ > highestContrastInDouble)) return "";
   return "The diffusivities differ by a factor of over 1e14, so rounding may make the result wrong. Bring "
          "them within "
          "1e12 of each other, which gives nearly the same answer, or set the smallest to 0.";
 }
 
-Buffer GridSystem::guess(const RealArray& unknowns, const Load& load) const {
+Buffer BalanceSystem::guess(const RealArray& unknowns, const Load& load) const {
   Buffer values = context_.device().allocate<double>(count_);
   forEachItem(context_, count_, FillUnknowns{rows_.roles, unknowns, values.as<double>()});
   if (load.hasGains) balance_.hold(*terms_, values.as<double>());
   return values;
 }
 
-Residual GridSystem::residual(const double* values, const Load& load, double* sources) const {
+Residual BalanceSystem::residual(const double* values, const Load& load, double* sources) const {
   const Buffer imbalances = context_.device().allocate<double>(count_);
   BalanceSums sums = reduceItems(context_, count_,
                                  FindImbalances{rows_, load.hasGains ? terms_->gain.view() : RealArray(),
@@ -94,12 +98,21 @@ Residual GridSystem::residual(const double* values, const Load& load, double* so
   return {imbalances, sums.throughput, sums.magnitude, rows_.volumes.hasFlow ? 0.1 : 0};
 }
 
-SolveReport GridSystem::solve(const Buffer& values, const Load& load, const LinearSolver::Goal& goal) {
+SolveReport BalanceSystem::solve(const Buffer& values, const Load& load, const LinearSolver::Goal& goal) {
   return solver_->solve(
       values.as<double>(), [&](const double* solution) { return residual(solution, load); }, goal);
 }
 
 double systemBytesPerSample(const Grid& grid, bool variesInSpace, bool hasFlow) {
+  if (grid.mesh) {
+    // The matrix is held three times over while it is coarsened, and its iterations may keep their
+    // directions.
+    const double perRow =
+        couplingBound(volumesOf(grid)) / double(grid.count()) / (grid.axes[0].cellCentred ? 3 : 1);
+    const bool keepsDirections = hasFlow || grid.axes[0].cellCentred;
+    return 3 * perRow * sizeof(Coupling<double>) +
+           (12 + (keepsDirections ? 2 * KrylovSpace<float>::mostDirections : 0)) * sizeof(double);
+  }
   constexpr double solution = sizeof(double) + sizeof(SampleRole) + sizeof(StencilCode);
   // Where conductances vary, corrections may be in Double, and a block may split into several aggregates.
   const bool isPlain = !variesInSpace && !grid.isUneven();

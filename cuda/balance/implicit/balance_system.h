@@ -1,13 +1,13 @@
 #pragma once
 
-#include "balance/grid_balance.h"
+#include "balance/balance.h"
 #include "balance/implicit/system_kernels.h"
 #include "linear/linear_solver.h"
 
 namespace kinema {
 
 /// One field's balance as a linear system: for its steady state, or for an implicit step. All is collective.
-class GridSystem {
+class BalanceSystem {
 public:
   /// What drives the system.
   struct Load {
@@ -18,8 +18,8 @@ public:
   };
 
   /// `inertia` is 1 over the length of a step, in which nothing flows; or 0 for the steady state.
-  GridSystem(GridBalance& balance, const GridBalance::Field& field, std::shared_ptr<const Terms> terms,
-             double inertia = 0);
+  BalanceSystem(Balance& balance, const Balance::Field& field, std::shared_ptr<const Terms> terms,
+                double inertia = 0);
 
   const SystemRows& rows() const { return rows_; }
   LinearSolver& solver() { return *solver_; }
@@ -36,7 +36,7 @@ public:
 private:
   LinearOperator matrix(double inertia);
 
-  GridBalance& balance_;
+  Balance& balance_;
   Context& context_;
   const std::int64_t count_;
   const std::shared_ptr<const Terms> terms_;

@@ -1,0 +1,153 @@
+// A mesh's diffusion operator in the form that explicit steps apply.
+#pragma once
+
+#include "core/algorithms/for_each.h"
+#include "volumes/conductances.h"
+
+namespace kinema {
+
+/// Rows in slices, each stored column by column and padded to its longest row (sliced ELLPACK). So a warp, or
+/// a CPU's vector, reads whole lines, and needs no sum across lanes.
+template <class Real>
+struct SlicedRows {
+  static constexpr int lanes = 32;
+
+  const std::uint32_t* starts;  ///< of the slices, in whole columns; null if there are no rows
+  const std::int32_t* columns;
+  const Real* weights;
+
+  KINEMA_HOST_DEVICE std::int64_t begin(std::int64_t slice) const {
+    return std::int64_t(starts[slice]) * lanes;
+  }
+
+  /// Σ weight·(x[column] − level)
+  KINEMA_HOST_DEVICE Real sum(std::int64_t row, const Real* x, Real level) const {
+    constexpr int ahead = 4;  // loads in flight
+    const std::int64_t end = begin(row / lanes + 1);
+    std::int64_t n = begin(row / lanes) + row % lanes;
+    Real total = 0;
+    for (; n + (ahead - 1) * lanes < end; n += ahead * lanes) {
+      std::int32_t places[ahead];
+      Real factors[ahead];
+      KINEMA_UNROLL
+      for (int k = 0; k < ahead; ++k) places[k] = columns[n + k * lanes], factors[k] = weights[n + k * lanes];
+      KINEMA_UNROLL
+      for (int k = 0; k < ahead; ++k) total += factors[k] * (x[places[k]] - level);
+    }
+    for (; n < end; n += lanes) total += weights[n] * (x[columns[n]] - level);
+    return total;
+  }
+
+  /// Adds the same for all the rows of a slice.
+  void addSums(std::int64_t slice, const Real* x, const Real* levels, Real* totals) const {
+    for (std::int64_t n = begin(slice), end = begin(slice + 1); n < end; n += lanes) {
+      KINEMA_INDEPENDENT_ITERATIONS
+      for (int lane = 0; lane < lanes; ++lane)
+        totals[lane] += weights[n + lane] * (x[columns[n + lane]] - levels[lane]);
+    }
+  }
+};
+
+template <class Real>
+struct InterpolateVertices {
+  SlicedRows<Real> vertices;
+  const Real* x;
+  Real* z;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t vertex) const {
+    const Real level = x[vertices.columns[vertices.begin(vertex / vertices.lanes) + vertex % vertices.lanes]];
+    z[vertex] = level + vertices.sum(vertex, x, level);
+  }
+};
+
+template <class Real, class Finish>
+struct ApplyOperator {
+  SlicedRows<Real> couplings;
+  SlicedRows<Real> corrections;
+  const Real* x;
+  const Real* z;
+  Finish finish;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t row) const {
+    const Real own = x[row];
+    const Real sum = couplings.sum(row, x, own);
+    finish(row, own, corrections.starts != nullptr ? sum + corrections.sum(row, z, own) : sum);
+  }
+};
+
+template <class Real>
+class MeshOperator {
+public:
+  MeshOperator(Context& context, const ControlVolumes& volumes, const Conductances& conductances);
+
+  /// What `apply` gives, times this, is ∇·(D∇x) for the material's D. It keeps the weights in Single's range.
+  double unit() const { return unit_; }
+
+  /// Calls `finish(sample, x[sample], result)` for every sample, on the device. The result means nothing in a
+  /// ghost or a solid. The ghosts of `x` must be up to date. Instantiate ApplyOperator<Real, Finish> for the
+  /// card.
+  template <class Finish>
+  void apply(const Real* x, const Finish& finish) const {
+    const Buffer z = atVertices(x);
+    const ApplyOperator<Real, Finish> pass{couplings_.view(), corrections_.view(), x, z.as<Real>(), finish};
+    withCuda(
+        context_.device(), [&] { device::forEachItem(context_, count_, pass, {}); },
+        [&] { applyOnHost(pass); });
+  }
+
+private:
+  struct Sliced {
+    Buffer starts;
+    Buffer columns;
+    Buffer weights;
+
+    SlicedRows<Real> view() const {
+      return {starts.as<std::uint32_t>(), columns.as<std::int32_t>(), weights.as<Real>()};
+    }
+  };
+
+  Sliced slice(const Rows<Coupling<double>>& rows, const std::function<double(std::int64_t)>& scaleOf) const;
+  Buffer atVertices(const Real* x) const;
+
+  template <class Finish>
+  void applyOnHost(const ApplyOperator<Real, Finish>& pass) const {
+    constexpr int lanes = SlicedRows<Real>::lanes;
+    parallelForRanges(count_, 256 * lanes, [&](std::int64_t begin, std::int64_t end) {
+      context_.poll();
+      host::withBestSimd([&, pass] {
+        for (std::int64_t first = begin; first < end; first += lanes) {
+          const int length = int(std::min<std::int64_t>(lanes, end - first));
+          Real levels[lanes] = {};
+          Real totals[lanes] = {};
+          length == lanes ? std::copy_n(pass.x + first, lanes, levels)
+                          : std::copy_n(pass.x + first, length, levels);
+          pass.couplings.addSums(first / lanes, pass.x, levels, totals);
+          if (pass.z != nullptr) pass.corrections.addSums(first / lanes, pass.z, levels, totals);
+          KINEMA_INDEPENDENT_ITERATIONS
+          for (int lane = 0; lane < length; ++lane) pass.finish(first + lane, levels[lane], totals[lane]);
+        }
+      });
+    });
+  }
+
+  Context& context_;
+  const std::int64_t count_;
+  const std::int64_t vertexCount_;
+  double unit_ = 0;
+  Sliced couplings_;
+  Sliced corrections_;
+  Sliced vertices_;
+};
+
+/// A Finish that only stores the result.
+template <class Real>
+struct StoreScaled {
+  Real factor;
+  Real* out;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t sample, Real /*own*/, Real result) const {
+    out[sample] = factor * result;
+  }
+};
+
+}  // namespace kinema

@@ -1,0 +1,200 @@
+// The diamond scheme: a flux is the difference between two centres, less the part of it that lies along the
+// face, which the face's vertices give.
+#include "volumes/least_squares.h"
+#include "volumes/material.h"
+
+namespace kinema {
+namespace {
+
+/// From a cell's centre to one of its faces.
+struct HalfLink {
+  double conductance;
+  /// From the face's middle to the place on it that the flux from the centre reaches.
+  Vec3<float> foot;
+};
+
+HalfLink halfLinkOf(const CellGeometry& geometry, int index, bool isFlat, double diffusivity,
+                    const MaterialView& material) {
+  const CellGeometry::Face& face = geometry.faces[index];
+  const Vec3d toFace = face.middle - geometry.centre;
+  const Vec3d edge =
+      geometry.places[geometry.cornerOf(face, 1)] - geometry.places[geometry.cornerOf(face, 0)];
+  const Vec3d normal = unitVector(face.area);
+  const Vec3d conormal = material.stretched(face.middle, normal);
+  const double across = largestMagnitude(normal) > 0 ? dot(conormal, normal) : 1;
+  if (!(across > 1e-12 * lengthOf(conormal))) return {};
+  // The centre of a concave cell may lie behind a face.
+  double depth = dot(toFace, normal);
+  if (isFlat || !(depth > 1e-7 * lengthOf(toFace)))
+    depth = 0.01 * std::max(lengthOf(toFace), 0.1 * lengthOf(edge));
+  Vec3d foot = depth / across * conormal - toFace;
+  foot = geometry.dimension() == 3 ? foot - dot(foot, normal) * normal
+                                   : dot(foot, unitVector(edge)) * unitVector(edge);
+  const double area = geometry.dimension() == 2 ? lengthOf(edge) : lengthOf(face.area);
+  return {depth > 0 ? area * diffusivity * across / depth : 0, foot.as<float>()};
+}
+
+/// What the value at a face's nth corner adds to the gradient along the face.
+Vec3d slopeOfCorner(const CellGeometry& geometry, const CellGeometry::Face& face, int n) {
+  const auto corner = [&](int k) { return geometry.places[geometry.cornerOf(face, k)]; };
+  if (face.size == 2)
+    return 1 / dot(corner(1) - corner(0), corner(1) - corner(0)) * (corner(n) - corner(n + 1));
+  return 0.5 / dot(face.area, face.area) * cross(corner(n + 1) - corner(n + face.size - 1), face.area);
+}
+
+struct Correction {
+  std::int32_t vertex;
+  std::int32_t beyond;
+  double weight;
+};
+
+class CellConductances {
+public:
+  CellConductances(Context& context, const ControlVolumes& volumes, const MaterialView& material)
+      : context_(context),
+        volumes_(volumes),
+        cells_(volumes.cells()),
+        links_(volumes.links()),
+        material_(material),
+        halves_(links_.entryCount()),
+        weights_(links_.entryCount()) {}
+
+  /// Also finds the halves of the links.
+  std::vector<FaceConductance> findFaces() {
+    const auto fill = [&](std::int64_t index, std::vector<FaceConductance>& row, CellGeometry& geometry) {
+      const auto sample = std::int32_t(index);
+      const std::int32_t cell = volumes_.itemOf(sample);
+      if (cell < 0 || !material_.isFluid(sample)) return;
+      cells_.measure(cell, geometry);
+      const auto halfOf = [&](int face) {
+        return halfLinkOf(geometry, face, cells_.volumeOf(cell) == 0, material_.at(sample), material_);
+      };
+      const auto addFace = [&](std::int32_t outer, std::int64_t place, int number) {
+        const CellGeometry::Face& face = geometry.faces[number];
+        const HalfLink half = halfOf(number);
+        row.push_back({sample, outer, place, lengthOf(face.area), unitVector(face.area), half.conductance,
+                       face.middle, face.middle + half.foot.as<double>()});
+      };
+      for (const VolumeFace& face : volumes_.faces()[sample])
+        addFace(face.outer, &face - &volumes_.faces().entry(0), cells_.boundary()[face.outer].face);
+      for (const VolumeLink& link : links_[sample]) {
+        halves_[numberOf(link)] = halfOf(link.face);
+        if (!material_.isFluid(link.other)) addFace(-1, numberOf(link), link.face);
+      }
+    };
+    const auto faces = collectRows<FaceConductance, CellGeometry>(context_, volumes_.count(), fill);
+    return {&faces.entry(0), &faces.entry(0) + faces.entryCount()};
+  }
+
+  /// Also finds the links' weights.
+  Rows<Correction> findCorrections(bool keepsFacesApart) {
+    const auto fill = [&](std::int64_t sample, std::vector<Correction>& row, CellGeometry& geometry) {
+      bool isMeasured = false;
+      for (std::uint32_t n = links_.startOf(sample);
+           n < links_.startOf(sample + 1) && sample < volumes_.ownCount(); ++n) {
+        const VolumeLink& link = links_.entry(n);
+        weights_[n] = seriesWeight(sample, link);
+        const Vec3d apart = halves_[link.twin].foot.as<double>() - halves_[n].foot.as<double>();
+        const double straight = std::max(1e-6 * lengthOf(volumes_.offsetOf(link)), 2 * cells_.rounding());
+        if (weights_[n] == 0 || !(lengthOf(apart) > straight)) continue;
+        if (!std::exchange(isMeasured, true)) cells_.measure(volumes_.itemOf(sample), geometry);
+        const CellGeometry::Face& face = geometry.faces[link.face];
+        weights_[n] *= warpFactor(geometry, face, apart, volumes_.offsetOf(link));
+        for (int k = 0; k < face.size; ++k) {
+          const Correction fresh{geometry.vertices[geometry.cornerOf(face, k)],
+                                 keepsFacesApart ? link.other : 0, 0};
+          const auto isIt = [&](const Correction& known) {
+            return known.vertex == fresh.vertex && known.beyond == fresh.beyond;
+          };
+          findOrAdd(row, isIt, fresh).weight -= weights_[n] * dot(slopeOfCorner(geometry, face, k), apart);
+        }
+      }
+    };
+    return collectRows<Correction, CellGeometry>(context_, volumes_.count(), fill);
+  }
+
+  Rows<Coupling<double>> couplings() const {
+    return collectRows<Coupling<double>>(context_, volumes_.count(),
+                                         [&](std::int64_t sample, auto& row, char) {
+                                           for (const VolumeLink& link : links_[sample]) {
+                                             if (weights_[numberOf(link)] > 0)
+                                               addWeight(row, link.other, weights_[numberOf(link)]);
+                                           }
+                                         });
+  }
+
+private:
+  std::int64_t numberOf(const VolumeLink& link) const { return &link - &links_.entry(0); }
+
+  /// The halves are resistors in series. Where more than two meet at a face, they are a star.
+  double seriesWeight(std::int64_t sample, const VolumeLink& link) const {
+    const double own = halves_[numberOf(link)].conductance;
+    const double other = halves_[link.twin].conductance;
+    if (own == 0 || other == 0) return 0;
+    double sum = own;
+    for (const VolumeLink& each : links_[sample])
+      sum += each.face == link.face ? halves_[each.twin].conductance : 0;
+    return std::min(own, other) * (std::max(own, other) / sum);
+  }
+
+  /// The corners of a warped face also see some of the gradient across it. A quadrilateral's cancel.
+  static double warpFactor(const CellGeometry& geometry, const CellGeometry::Face& face, const Vec3d& apart,
+                           const Vec3d& offset) {
+    if (face.size <= 4) return 1;
+    double seen = 0;
+    for (int k = 0; k < face.size; ++k)
+      seen += dot(slopeOfCorner(geometry, face, k), apart) *
+              dot(geometry.places[geometry.cornerOf(face, k)] - face.middle, face.area);
+    const double across = dot(offset, face.area);
+    return across > 0 ? 1 / std::clamp(1 - seen / across, 0.5, 2.0) : 1;
+  }
+
+  Context& context_;
+  const ControlVolumes& volumes_;
+  const JoinedCells& cells_;
+  const Rows<VolumeLink>& links_;
+  const MaterialView& material_;
+  std::vector<HalfLink> halves_;
+  std::vector<double> weights_;
+};
+
+}  // namespace
+
+Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes,
+                                 const MaterialView& material, bool keepsFacesApart) {
+  CellConductances found(context, volumes, material);
+  std::vector<FaceConductance> faces = found.findFaces();
+  const Rows<Correction> corrections = found.findCorrections(keepsFacesApart);
+  Conductances result{found.couplings()};
+  result.faces = std::move(faces);
+  const std::int64_t count = corrections.entryCount();
+  if (count == 0) return result;
+
+  // Vertices are numbered as the samples meet them, which keeps neighbours close in memory.
+  std::vector<std::int32_t> numbers(volumes.cells().vertexCount(), -1);
+  std::vector<std::int32_t> used;
+  result.corrections = {corrections.starts, cpuDevice().allocate<Coupling<double>>(count)};
+  if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count);
+  for (std::int64_t n = 0; n < count; ++n) {
+    const Correction& correction = corrections.entry(n);
+    std::int32_t& number = numbers[correction.vertex];
+    if (number < 0) {
+      number = std::int32_t(used.size());
+      used.push_back(correction.vertex);
+    }
+    result.corrections.entry(n) = {number, correction.weight};
+    if (keepsFacesApart) result.beyond.as<std::int32_t>()[n] = correction.beyond;
+  }
+  std::vector<double> conductivity(material.isUniform() ? 0 : volumes.count());
+  for (std::size_t sample = 0; sample < conductivity.size(); ++sample)
+    conductivity[sample] = material.at(std::int64_t(sample));
+  const Rows<Coupling<double>> weights =
+      vertexWeights(context, volumes, conductivity.empty() ? nullptr : conductivity.data(),
+                    [&](std::int64_t vertex) { return numbers[vertex] >= 0; });
+  result.vertices = collectRows<Coupling<double>>(
+      context, std::int64_t(used.size()),
+      [&](std::int64_t n, auto& row, char) { row.assign(weights[used[n]].begin(), weights[used[n]].end()); });
+  return result;
+}
+
+}  // namespace kinema

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "volumes/control_volumes.h"
+
+namespace kinema {
+
+/// The normal equations of a fit of a gradient to differences along some directions.
+class GradientFit {
+public:
+  void add(const Vec3d& direction, double weight);
+
+  /// Call after the last `add`. Returns how many independent directions there are, up to `most`.
+  int factor(int most);
+  /// The same for directions of like weight, among which a weak one is only noise.
+  int factorDirections(int most);
+  /// The pseudo-inverse times a vector, within the `rank` strongest directions.
+  Vec3d solve(const Vec3d& vector, int rank) const;
+
+private:
+  Vec3d rows_[3] = {};
+  Vec3d axes_[3] = {};
+  double strengths_[3] = {};
+};
+
+/// For each link, what the difference to its neighbour adds to the sample's gradient, which is exact for a
+/// linear field. On a surface or a line it lies along that. `isFluid` is in host memory, and may be null.
+/// With `closesBoundary`, the derivative across a cell's boundary faces is fitted to 0.
+Buffer gradientWeights(Context& context, const ControlVolumes& volumes, const std::uint32_t* isFluid,
+                       bool closesBoundary);
+
+/// For each vertex that is `wanted`, the weights of the cells' samples in its value. They add up to 1, and
+/// fit a linear field exactly if the cells nearby allow that. Only cells whose `conductivity` is at least
+/// half of the vertex's largest are used, since a field bends where materials meet. That may be null.
+Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& volumes,
+                                     const double* conductivity,
+                                     const std::function<bool(std::int64_t vertex)>& wanted);
+
+}  // namespace kinema
