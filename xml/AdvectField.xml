@@ -2,11 +2,11 @@
   <ProxyGroup name="filters">
     <KinemaProxy name="KinemaAdvectField" class="vtkKinemaFieldAdvection" label="Advect Field">
       <Documentation short_help="Carry arrays along a flow."
-                     long_help="Carry a grid's arrays along its velocity, and play the result in time.">
-        Carries dye, heat or any other array of an image or a rectilinear grid along a steady or unsteady
+                     long_help="Carry the arrays of a grid or a mesh along its velocity, and play the result in time.">
+        Carries dye, heat or any other array of a grid or a mesh along a steady or unsteady
         velocity, forward or backward, with optional diffusion. Apply, then press Play.
       </Documentation>
-      <!-- include grid_input -->
+      <!-- include field_input -->
       <!-- include scalars -->
       <!-- include velocity -->
       <IntVectorProperty name="Scheme" label="Scheme" command="SetScheme" number_of_elements="1"

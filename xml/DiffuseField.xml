@@ -2,11 +2,11 @@
   <ProxyGroup name="filters">
     <KinemaProxy name="KinemaDiffuseField" class="vtkKinemaDiffusion" label="Diffuse Field">
       <Documentation short_help="Spread arrays by diffusion."
-                     long_help="Solve the heat equation for a grid's arrays, and play the result in time.">
-        Spreads heat, a concentration or any other array of an image or a rectilinear grid, in one, two or
+                     long_help="Solve the heat equation for the arrays of a grid or a mesh, and play the result in time.">
+        Spreads heat, a concentration or any other array of a grid or a mesh, in one, two or
         three dimensions. Long durations are cheap. Apply, then press Play.
       </Documentation>
-      <!-- include grid_input -->
+      <!-- include field_input -->
       <!-- include scalars -->
       <DoubleVectorProperty name="Diffusivity" label="Diffusivity" command="AddDiffusivity"
                             clean_command="ClearDiffusivity" repeat_command="1"

@@ -3,10 +3,10 @@
     <KinemaProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion" label="Reaction Diffusion">
       <Documentation short_help="Run typed reaction-diffusion equations."
                      long_help="Evolve up to 32 coupled fields by equations that you type, and play the result.">
-        Runs a preset, or your own equations, on an image or a rectilinear grid in one, two or three
+        Runs a preset, or your own equations, on a grid, a mesh or a curved surface, in one, two or three
         dimensions. Input arrays serve as initial values and as maps of coefficients. Apply, then press Play.
       </Documentation>
-      <!-- include grid_input -->
+      <!-- include field_input -->
       <IntVectorProperty name="Preset" label="Preset" command="SetPreset" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">

@@ -6,14 +6,14 @@
         data DivergenceBefore and DivergenceAfter are root mean squares. Use it for an incompressible flow, before Steady State or
         the Conservative scheme.
       </Documentation>
-      <!-- include grid_input -->
+      <!-- include field_input -->
       <!-- include velocity -->
       <StringVectorProperty name="Walls" label="Walls" command="AddWall" clean_command="ClearWalls"
                             repeat_command="1" number_of_elements_per_command="1" number_of_elements="0">
         <KinemaListDomain name="list"/>
         <Hints><ShowLabel/></Hints>
         <Documentation>
-          Faces, from XMin to ZMax, that no flow may cross. On any other face, flow may cross wherever the input's does.
+          Patches, or faces from XMin to ZMax, that no flow may cross. On any other face, flow may cross wherever the input's does.
         </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Openings" label="Openings" command="AddOpening" clean_command="ClearOpenings"
@@ -21,7 +21,7 @@
         <KinemaListDomain name="list"/>
         <Hints><ShowLabel/></Hints>
         <Documentation>
-          Faces, from XMin to ZMax, that flow may cross even where the input's does not.
+          Patches, or faces from XMin to ZMax, that flow may cross even where the input's does not.
         </Documentation>
       </StringVectorProperty>
       <DoubleVectorProperty name="WallSpeed" label="Wall Speed" command="SetWallSpeed" number_of_elements="1"
@@ -36,7 +36,7 @@
                             default_values="1e-6" panel_visibility="advanced">
         <DoubleRangeDomain name="range" min="0"/>
         <Documentation>
-          The divergence allowed, summed over the grid, as a fraction of the flow through it.
+          The divergence allowed, summed over the input, as a fraction of the flow through it.
         </Documentation>
       </DoubleVectorProperty>
       <!-- include precision -->

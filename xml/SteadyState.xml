@@ -3,10 +3,10 @@
     <KinemaProxy name="KinemaSteadyState" class="vtkKinemaSteadyState" label="Steady State">
       <Documentation short_help="Solve for where heat or a concentration settles.">
         Solves steady diffusion, with or without flow and decay, for each field that Conditions names. Beside a field T it
-        writes its diffusive flux T_Flux, and the field data T_BoundaryFlux: what enters through each face. Choose an example
+        writes its diffusive flux T_Flux, and the field data T_BoundaryFlux: what enters through each patch. Choose an example
         under Conditions to start from.
       </Documentation>
-      <!-- include grid_input -->
+      <!-- include field_input -->
       <!-- include conditions -->
       <DoubleVectorProperty name="Diffusivity" label="Diffusivity" command="AddDiffusivity"
                             clean_command="ClearDiffusivity" repeat_command="1"

@@ -1,8 +1,6 @@
 #include "filters/fields/field_run.h"
 
-#include <list>
-
-#include "balance/implicit/grid_system.h"
+#include "balance/implicit/balance_system.h"
 #include "core/error.h"
 #include "filters/arrays/field_data.h"
 #include "transport/field_solver.h"
@@ -12,8 +10,9 @@ namespace {
 
 /// The requested arrays that lie on the points, or those on the cells.
 struct Group {
-  GridLayout layout;
+  std::shared_ptr<FieldSamples> samples;
   std::vector<FieldRequest::Array> arrays;
+  bool hasTerms = false;
   BalanceSetup balance{};
   /// For each array, the index in `balance` of each component, or -1.
   std::vector<std::vector<int>> conditioned{};
@@ -27,49 +26,54 @@ std::string nameOf(const FieldRequest::Array& array, const equations::Conditions
   return array.found ? array.found.name() : conditions.fields[array.conditioned];
 }
 
-void poseConditions(const GridShape& shape, const ConditionsRequest& posed, Group& group) {
+void poseConditions(const ConditionsRequest& posed, Group& group) {
   std::vector<int> named;
   for (const FieldRequest::Array& array : group.arrays) named.push_back(array.conditioned);
-  group.balance = posed.setupFor(shape, group.layout, named);
+  group.hasTerms = posed.hasTerms() || group.samples->needsTerms();
+  group.balance = posed.setupFor(*group.samples, named);
   for (const FieldRequest::Array& array : group.arrays) {
     for (int& index : group.conditioned.emplace_back(componentsOf(array), array.conditioned)) {
-      if (!posed.hasTerms()) continue;
-      index = group.balance.addField(index, nameOf(array, posed.conditions), group.layout.grid,
-                                     group.layout.toEngineFaces(array.boundaryValues));
+      if (group.hasTerms)
+        index = group.samples->addField(group.balance, index, nameOf(array, posed.conditions),
+                                        array.boundaryValues);
     }
   }
-  if (posed.hasTerms()) closeFixedFaces(group.layout.grid);
 }
 
-std::list<Group> groupsOf(const GridSeries& series, const FieldRequest& request) {
-  std::list<Group> groups;
+/// Also settles the request's scheme.
+std::vector<Group> groupsOf(FieldInput& input, FieldRequest& request) {
+  std::vector<Group> groups;
+  std::optional<Scheme>& scheme = request.method.scheme;
   for (const bool onCells : {false, true}) {
     std::vector<FieldRequest::Array> arrays;
     std::copy_if(request.arrays.begin(), request.arrays.end(), std::back_inserter(arrays),
                  [&](const FieldRequest::Array& array) { return array.found.onCells == onCells; });
     if (arrays.empty()) continue;
-    groups.push_back({GridLayout(series.shape(), onCells, request.options), arrays});
-    poseConditions(series.shape(), request.posed, groups.back());
-    groups.back().layout.distribute(series.ranks(), std::max(request.leastHalo, usualHalo(request.method)));
+    Group& group = groups.emplace_back(Group{input.samples(onCells), arrays});
+    poseConditions(request.posed, group);
+    if (scheme) scheme = group.samples->schemeFor(*scheme, group.balance);
+    group.samples->settle(group.hasTerms, std::max(request.leastHalo, usualHalo(request.method)));
   }
   return groups;
 }
 
-MemoryNeed needOf(const std::list<Group>& groups, const FieldRequest& request, bool isUnsteady, bool onGpu) {
+MemoryNeed needOf(const FieldInput& input, const std::vector<Group>& groups, const FieldRequest& request,
+                  const Device& device) {
   MemoryNeed total;
   total.usesDouble = request.usesDouble;
+  total.working = input.bytesOn(device, request.usesDouble, request.method.scheme);
   for (const Group& group : groups) {
     FieldFootprint footprint;
     footprint.valueBytes = request.usesDouble ? sizeof(double) : sizeof(float);
     if (request.diffusivityFactor)
-      footprint.diffusivityPlanes = request.diffusivityFactor.onCells == group.layout.onCells ? 1 : 3;
-    footprint.isUnsteady = isUnsteady;
-    if (request.posed.hasTerms()) footprint.balance = &group.balance;
+      footprint.diffusivityPlanes = request.diffusivityFactor.onCells == group.samples->onCells() ? 1 : 3;
+    footprint.isUnsteady = !input.series().mediumClock().isSteady();
+    if (group.hasTerms) footprint.balance = &group.balance;
     for (const FieldRequest::Array& array : group.arrays) {
       footprint.fields += componentsOf(array);
       footprint.diffuses |= array.diffusivity > 0 || array.conditioned >= 0;
     }
-    const MemoryNeed need = fieldMemoryNeed(group.layout.grid, request.method, footprint, onGpu);
+    const MemoryNeed need = fieldMemoryNeed(group.samples->grid(), request.method, footprint, device.isGpu());
     total.working += need.working;
     total.frame += need.frame;
     total.besideSlabs += need.besideSlabs;
@@ -79,11 +83,12 @@ MemoryNeed needOf(const std::list<Group>& groups, const FieldRequest& request, b
 }
 
 /// Collective. Implicit steps only save time, so a run that has no room for them goes without.
-bool hasRoomForImplicitSteps(Context& context, const std::list<Group>& groups, const FieldRequest& request) {
+bool hasRoomForImplicitSteps(Context& context, const std::vector<Group>& groups,
+                             const FieldRequest& request) {
   double count = 0;
   double bytes = 0;
   for (const Group& group : groups) {
-    const Grid& grid = group.layout.grid;
+    const Grid& grid = group.samples->grid();
     count = std::max(count, double(grid.count()));
     bytes = std::max(
         bytes, double(grid.count()) *
@@ -98,13 +103,13 @@ bool hasRoomForImplicitSteps(Context& context, const std::list<Group>& groups, c
 template <class Real>
 class FieldRun final : public Run {
 public:
-  FieldRun(Context& context, vtkDataSet* start, std::unique_ptr<GridSeries> series, std::list<Group> groups,
+  FieldRun(Context& context, std::unique_ptr<FieldInput> input, std::vector<Group> groups,
            const FieldRequest& request)
       : context_(context),
-        series_(std::move(series)),
+        input_(std::move(input)),
         groups_(std::move(groups)),
         advects_(request.method.scheme.has_value()),
-        solver_(context, problem(start, request)) {}
+        solver_(context, problem(request)) {}
 
   Simulation& simulation() override { return solver_; }
   bool stepsDependOnDuration() const override { return solver_.stepsDependOnDuration(); }
@@ -121,42 +126,43 @@ public:
     if (const std::string warning = solver_.unmatchedPlace(); frame.isLast() && !warning.empty())
       frame.warnings.push_back(warning);
     const std::vector<FieldReport> reports = solver_.reportsOf(state, fields);
-    const ShownGrid output = series_->passInput(frame, frame.elapsed());
+    const ShownInput output = input_->passInput(frame, frame.elapsed());
     const Buffer* planes = fields.data();
     for (const EvolvedArray& array : evolved_) {
       const Group& group = array.onCells() ? groups_.back() : groups_.front();
-      array.writeToOutput<Real>(context_, group.layout, planes, output);
+      group.samples->write(context_, usesDouble, array, planes, output);
       const auto report = reports.begin() + (planes - fields.data());
-      writeBalance(frame, array.name(), {report, report + array.components()});
+      writeBalance(frame, *input_, array.name(), {report, report + array.components()});
       planes += array.components();
     }
     if (shown_) makeActiveScalars(output, shown_->name(), shown_->onCells());
     const std::vector<Buffer> links = solver_.linksAt(frame.elapsed());
-    writeValidMask(context_, groups_.front().layout, links.front(), output);
-    if (links.size() > 1) writeValidMask(context_, groups_.back().layout, links.back(), output);
+    groups_.front().samples->writeValidMask(context_, links.front(), output);
+    if (links.size() > 1) groups_.back().samples->writeValidMask(context_, links.back(), output);
     if (advects_) setFieldText(frame.outputs[0], "KinemaInterpolation", solver_.interpolation());
-    series_->reportWarnings(frame);
+    input_->series().reportWarnings(frame);
     return state;
   }
 
 private:
-  FieldProblem problem(vtkDataSet* start, const FieldRequest& request) {
+  static constexpr bool usesDouble = std::is_same_v<Real, double>;
+
+  FieldProblem problem(const FieldRequest& request) {
     const equations::Conditions& conditions = request.posed.conditions;
-    FieldProblem result{
-        {},
-        request.method,
-        series_->mediumClock(),
-        {conditions, series_->shape().bounds(), request.posed.startTime, request.method.duration}};
+    FieldProblem result{{},
+                        request.method,
+                        input_->series().mediumClock(),
+                        {conditions, input_->bounds(), request.posed.startTime, request.method.duration}};
     result.method.mayStepImplicitly = hasRoomForImplicitSteps(context_, groups_, request);
     for (Group& group : groups_) {
-      FieldGroup& made = result.groups.emplace_back(FieldGroup{
-          group.layout.grid,
-          {},
-          series_->mediumSource<Real>(context_, group.layout),
-          group.balance,
-          uploadStartingArrays<Real>(context_, start, series_->shape(), group.layout, conditions)});
+      FieldGroup& made = result.groups.emplace_back(
+          FieldGroup{group.samples->grid(),
+                     {},
+                     group.samples->mediumSource(context_, usesDouble),
+                     group.balance,
+                     uploadStartingArrays(context_, usesDouble, *input_, *group.samples, conditions)});
       for (std::size_t n = 0; n < group.arrays.size(); ++n)
-        addFields(group.arrays[n], group.conditioned[n], group.layout, conditions, made.fields);
+        addFields(group.arrays[n], group.conditioned[n], *group.samples, conditions, made.fields);
       group.arrays.clear();
     }
     if (const FieldRequest::Array& first = request.arrays.front(); first.conditioned >= 0)
@@ -165,25 +171,23 @@ private:
   }
 
   void addFields(const FieldRequest::Array& array, const std::vector<int>& conditioned,
-                 const GridLayout& layout, const equations::Conditions& conditions,
+                 const FieldSamples& samples, const equations::Conditions& conditions,
                  std::vector<Field>& fields) {
     evolved_.push_back(array.found ? EvolvedArray(array.found)
-                                   : EvolvedArray(nameOf(array, conditions), layout.onCells));
+                                   : EvolvedArray(nameOf(array, conditions), samples.onCells()));
     const std::vector<Buffer> planes =
-        array.found
-            ? EvolvedArray::upload<Real>(context_, series_->shape(), layout, array.found, series_->editTime())
-            : std::vector<Buffer>(1);
+        array.found ? samples.uploadEvolved(context_, usesDouble, array.found) : std::vector<Buffer>(1);
     const bool isStarted =
         array.conditioned >= 0 && conditions.initialValues[array.conditioned] != equations::none;
     for (std::size_t n = 0; n < planes.size(); ++n) {
       fields.push_back({concat("'", evolved_.back().name(), "'"), planes[n], array.diffusivity,
-                        layout.toEngineFaces(array.boundaryValues), conditioned[n], isStarted});
+                        samples.toEngineFaces(array.boundaryValues), conditioned[n], isStarted});
     }
   }
 
   Context& context_;
-  std::unique_ptr<GridSeries> series_;
-  std::list<Group> groups_;  // a list, since the medium sources hold references to the layouts
+  std::unique_ptr<FieldInput> input_;
+  std::vector<Group> groups_;
   std::vector<EvolvedArray> evolved_;
   std::optional<EvolvedArray> shown_;  ///< becomes the active scalars
   const bool advects_;
@@ -192,16 +196,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Run> startFieldRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
-                                   const FieldRequest& request, const StartOnDevice& startOnDevice) {
-  std::list<Group> groups = groupsOf(*series, request);
-  const bool isUnsteady = !series->mediumClock().isSteady();
-  Context& context = startOnDevice(
-      [&](const Device& device) { return needOf(groups, request, isUnsteady, device.isGpu()); });
-  if (request.usesDouble) {
-    return std::make_unique<FieldRun<double>>(context, start, std::move(series), std::move(groups), request);
-  }
-  return std::make_unique<FieldRun<float>>(context, start, std::move(series), std::move(groups), request);
+std::unique_ptr<Run> startFieldRun(std::unique_ptr<FieldInput> input, FieldRequest request,
+                                   const StartOnDevice& startOnDevice) {
+  std::vector<Group> groups = groupsOf(*input, request);
+  Context& context =
+      startOnDevice([&](const Device& device) { return needOf(*input, groups, request, device); });
+  if (request.usesDouble)
+    return std::make_unique<FieldRun<double>>(context, std::move(input), std::move(groups), request);
+  return std::make_unique<FieldRun<float>>(context, std::move(input), std::move(groups), request);
 }
 
 }  // namespace kinema

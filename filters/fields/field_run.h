@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "filters/fields/posed_conditions.h"
-#include "filters/pipeline/grid_series.h"
 #include "transport/field_problem.h"
 
 namespace kinema {
@@ -19,7 +18,6 @@ struct FieldRequest {
 
   std::vector<Array> arrays;
   ConditionsRequest posed;
-  GridOptions options;
   FieldMethod method;
   FoundArray diffusivityFactor;
   bool usesDouble = false;
@@ -27,8 +25,8 @@ struct FieldRequest {
   std::function<std::size_t()> spareBytes;  ///< on the device, once it is chosen
 };
 
-/// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.
-std::unique_ptr<Run> startFieldRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
-                                   const FieldRequest& request, const StartOnDevice& startOnDevice);
+/// `input` is open. Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startFieldRun(std::unique_ptr<FieldInput> input, FieldRequest request,
+                                   const StartOnDevice& startOnDevice);
 
 }  // namespace kinema

@@ -8,7 +8,9 @@
 
 namespace kinema {
 
-equations::Surroundings surroundingsOf(vtkDataSet* grid, const GridShape& shape, const GridOptions& options);
+std::vector<std::string> arrayNamesIn(vtkDataSet* data);
+/// Collective.
+equations::Surroundings surroundingsOf(FieldInput& input, const GridOptions& options);
 
 struct ModelArrays {
   /// The fields are on points or cells as their initial arrays are. With no initial array, they are on cells
@@ -21,11 +23,10 @@ struct ModelArrays {
 };
 
 /// Throws Error if an array has the wrong form.
-ModelArrays findModelArrays(vtkDataSet* grid, const equations::Model& model, const ConditionsRequest& posed);
+ModelArrays findModelArrays(vtkDataSet* data, const equations::Model& model, const ConditionsRequest& posed);
 
-/// The values of one of a model's inputs at the layout's samples.
-template <class Real>
-Buffer uploadModelInput(Context& context, vtkDataSet* grid, const GridShape& shape, const GridLayout& layout,
+/// Collective. The values of one of a model's inputs at the samples. `data` is FieldInput::arrays.
+Buffer uploadModelInput(Context& context, bool usesDouble, vtkDataSet* data, const FieldSamples& samples,
                         const equations::Input& input, int seed);
 
 }  // namespace kinema

@@ -20,20 +20,20 @@ std::vector<MapSelection> ConditionsRequest::maps() const {
   return selections;
 }
 
-std::vector<FoundArray> ConditionsRequest::arraysIn(vtkDataSet* grid) const {
+std::vector<FoundArray> ConditionsRequest::arraysIn(vtkDataSet* data) const {
   std::vector<FoundArray> arrays;
   for (const Input& input : conditions.inputs) {
     if (input.kind == Input::Kind::Array && (input.inRates || input.inInitialValues))
-      arrays.push_back(findArray(grid, {input.name}, "Conditions", 1, 1));
+      arrays.push_back(findArray(data, {input.name}, "Conditions", 1, 1));
   }
-  if (capacityArray.isSet()) arrays.push_back(findArray(grid, capacityArray, "CapacityArray", 1, 1));
+  if (capacityArray.isSet()) arrays.push_back(findArray(data, capacityArray, "CapacityArray", 1, 1));
   return arrays;
 }
 
-FoundArray ConditionsRequest::arrayOfField(vtkDataSet* grid, int field) const {
+FoundArray ConditionsRequest::arrayOfField(vtkDataSet* data, int field) const {
   const char* name = conditions.fields[field].c_str();
-  if (grid->GetPointData()->HasArray(name) == 0 && grid->GetCellData()->HasArray(name) == 0) return {};
-  return findArray(grid, {name}, "Conditions", 1, 1);
+  if (data->GetPointData()->HasArray(name) == 0 && data->GetCellData()->HasArray(name) == 0) return {};
+  return findArray(data, {name}, "Conditions", 1, 1);
 }
 
 void ConditionsRequest::openPeriodicAxes(GridOptions& options, std::size_t fieldCount) const {
@@ -59,9 +59,9 @@ void ConditionsRequest::openPeriodicAxes(GridOptions& options, std::size_t field
   }
 }
 
-BalanceSetup ConditionsRequest::setupFor(const GridShape& shape, const GridLayout& layout,
-                                         const std::vector<int>& fields, int firstMap) const {
-  BalanceSetup setup{conditions, placementIn(shape, layout), capacity, startTime, firstMap};
+BalanceSetup ConditionsRequest::setupFor(const FieldSamples& samples, const std::vector<int>& fields,
+                                         int firstMap) const {
+  BalanceSetup setup{conditions, samples.placement(), capacity, startTime, firstMap};
   if (capacityArray.isSet()) setup.capacityMap = firstMap + int(conditions.arraysOfLines().size());
   std::vector<Condition>& lines = setup.conditions.lines;
   const auto isAnothers = [&](const Condition& line) {
@@ -71,30 +71,10 @@ BalanceSetup ConditionsRequest::setupFor(const GridShape& shape, const GridLayou
   return setup;
 }
 
-GridPlacement placementIn(const GridShape& shape, const GridLayout& layout) {
-  GridPlacement placement{{shape.firstPoint[0], shape.firstPoint[1], shape.firstPoint[2]}};
-  placement.depth = layout.depth;
-  for (const GridShape::IndexAxis& source : shape.axes) {
-    const Vec3d step = source.spacing * Vec3d{source.direction[0], source.direction[1], source.direction[2]};
-    if (source.samples(layout.onCells) == 1 && source.points > 1) placement.origin += 0.5 * step;
-    for (int a = 0; a < 3; ++a) {
-      if (layout.grid.axes[a].worldAxis != source.worldAxis) continue;
-      placement.step[a] = step;
-      for (int side = 0; side < 2; ++side) placement.patch[a][side] = layout.userFace[a][side];
-    }
-  }
-  return placement;
-}
-
-void closeFixedFaces(Grid& grid) {
-  for (Axis& axis : grid.axes)
-    std::replace(axis.faces.begin(), axis.faces.end(), Boundary::FixedValue, Boundary::ZeroGradient);
-}
-
-bool belongsOnCells(vtkDataSet* grid, const std::vector<FoundArray>& read) {
+bool belongsOnCells(vtkDataSet* data, const std::vector<FoundArray>& read) {
   if (read.empty())
-    return grid->GetPointData()->GetNumberOfArrays() == 0 &&
-           firstArray(grid, [](const auto&) { return true; });
+    return data->GetPointData()->GetNumberOfArrays() == 0 &&
+           firstArray(data, [](const auto&) { return true; });
   return std::all_of(read.begin(), read.end(), [](const FoundArray& found) { return found.onCells; });
 }
 
@@ -104,26 +84,22 @@ bool anyIsDouble(const std::vector<FoundArray>& arrays) {
   });
 }
 
-template <class Real>
-std::vector<Buffer> uploadStartingArrays(Context& context, vtkDataSet* grid, const GridShape& shape,
-                                         const GridLayout& layout, const equations::Conditions& conditions) {
+std::vector<Buffer> uploadStartingArrays(Context& context, bool usesDouble, const FieldInput& input,
+                                         const FieldSamples& samples,
+                                         const equations::Conditions& conditions) {
   std::vector<Buffer> arrays(conditions.inputs.size());
   for (std::size_t n = 0; n < arrays.size(); ++n) {
-    const Input& input = conditions.inputs[n];
-    if (input.kind == Input::Kind::Array && input.inInitialValues)
+    const Input& read = conditions.inputs[n];
+    if (read.kind == Input::Kind::Array && read.inInitialValues)
       arrays[n] =
-          uploadSamples<Real>(context, shape, layout, findArray(grid, {input.name}, "Conditions", 1, 1))
+          samples.upload(context, usesDouble, findArray(input.arrays(), {read.name}, "Conditions", 1, 1))
               .front();
   }
   return arrays;
 }
 
-template std::vector<Buffer> uploadStartingArrays<float>(Context&, vtkDataSet*, const GridShape&,
-                                                         const GridLayout&, const equations::Conditions&);
-template std::vector<Buffer> uploadStartingArrays<double>(Context&, vtkDataSet*, const GridShape&,
-                                                          const GridLayout&, const equations::Conditions&);
-
-void writeBalance(Frame& frame, const std::string& name, const std::vector<FieldReport>& components) {
+void writeBalance(Frame& frame, const FieldInput& input, const std::string& name,
+                  const std::vector<FieldReport>& components) {
   for (const FieldReport& report : components)
     frame.warnings.insert(frame.warnings.end(), report.warnings.begin(), report.warnings.end());
   if (name.empty()) return;
@@ -132,19 +108,22 @@ void writeBalance(Frame& frame, const std::string& name, const std::vector<Field
   std::vector<double> fluxes;
   totals.reserve(components.size());
   for (const FieldReport& report : components) totals.push_back(report.total);
-  for (int patch = 0; patch <= gridPatchCount; ++patch) {
+  std::vector<std::string> patches = input.patchNames();
+  if (patches.empty()) patches.assign(sideNames.begin(), sideNames.end());
+  for (std::size_t patch = 0; patch <= patches.size(); ++patch) {
     for (const FieldReport& report : components) fluxes.push_back(report.fluxes.entering[patch]);
   }
   setFieldNumbers(output, (name + "_Total").c_str(), totals);
-  setFieldNumbers(output, (name + "_BoundaryFlux").c_str(), fluxes, gridPatchCount + 1);
-  setFieldTexts(output, "PatchNames", {sideNames.begin(), sideNames.end()});
+  setFieldNumbers(output, (name + "_BoundaryFlux").c_str(), fluxes, int(patches.size()) + 1);
+  setFieldTexts(output, "PatchNames", patches);
 }
 
-void makeActiveScalars(const ShownGrid& output, const std::string& name, bool onCells) {
-  if (output.piece == nullptr) return;
-  attributesOf(output.piece, onCells)->SetActiveScalars(name.c_str());
-  // ParaView would show the points' scalars first.
-  if (onCells) output.piece->GetPointData()->SetActiveScalars(nullptr);
+void makeActiveScalars(const ShownInput& output, const std::string& name, bool onCells) {
+  for (vtkDataSet* block : output.blocks) {
+    attributesOf(block, onCells)->SetActiveScalars(name.c_str());
+    // ParaView would show the points' scalars first.
+    if (onCells) block->GetPointData()->SetActiveScalars(nullptr);
+  }
 }
 
 }  // namespace kinema

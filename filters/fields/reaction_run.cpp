@@ -14,27 +14,28 @@
 namespace kinema {
 namespace {
 
-/// The problem without its buffers and its medium, which need a device. Makes `layout` this rank's window.
-ReactionProblem bareProblem(const GridSeries& series, GridLayout& layout, const ReactionRequest& request) {
+/// The problem without its buffers and its medium, which need a device. Settles the samples.
+ReactionProblem bareProblem(const FieldInput& input, FieldSamples& samples, const ReactionRequest& request) {
   ReactionProblem problem;
   problem.model = request.model;
   for (const std::string& field : problem.model.fields)
     problem.conditioned.push_back(request.posed.conditions.indexOf(field));
-  problem.balance = request.posed.setupFor(series.shape(), layout, problem.conditioned, request.mapsOfModel);
-  const bool hasLines = !problem.balance.conditions.lines.empty();
+  problem.balance = request.posed.setupFor(samples, problem.conditioned, request.mapsOfModel);
+  const bool hasLines = !problem.balance.conditions.lines.empty() || samples.needsTerms();
   for (std::size_t f = 0; f < problem.model.fields.size(); ++f) {
-    problem.faces.push_back(layout.toEngineFaces(request.boundaryValues[f]));
+    problem.faces.push_back(samples.toEngineFaces(request.boundaryValues[f]));
     if (hasLines)
-      problem.conditioned[f] = problem.balance.addField(problem.conditioned[f], problem.model.fields[f],
-                                                        layout.grid, problem.faces[f]);
+      problem.conditioned[f] = samples.addField(problem.balance, problem.conditioned[f],
+                                                problem.model.fields[f], request.boundaryValues[f]);
   }
-  if (hasLines) closeFixedFaces(layout.grid);
-  layout.distribute(series.ranks(), reactionHalo(layout.grid, request.method));
-  problem.grid = layout.grid;
-  problem.toGrid = layout.toGrid;
-  problem.clock = series.mediumClock();
   problem.method = request.method;
-  problem.forcing = {problem.balance.conditions, series.shape().bounds(), request.posed.startTime,
+  if (request.method.scheme)
+    problem.method.scheme = samples.schemeFor(*request.method.scheme, problem.balance);
+  samples.settle(hasLines, reactionHalo(samples.grid(), problem.method));
+  problem.grid = samples.grid();
+  problem.toGrid = samples.toGrid();
+  problem.clock = input.series().mediumClock();
+  problem.forcing = {problem.balance.conditions, input.bounds(), request.posed.startTime,
                      request.method.duration};
   addConditions(problem.model, problem.balance, problem.conditioned, problem.grid, !problem.clock.isSteady());
   return problem;
@@ -48,18 +49,17 @@ struct PrecisionPlan {
 
 class ReactionRun final : public Run {
 public:
-  ReactionRun(Context& context, vtkDataSet* start, std::unique_ptr<GridSeries> series, GridLayout layout,
-              ReactionRequest request, ReactionProblem bare, const PrecisionPlan& plan)
+  ReactionRun(Context& context, std::unique_ptr<FieldInput> input,
+              std::shared_ptr<const FieldSamples> samples, ReactionRequest request, ReactionProblem bare,
+              const PrecisionPlan& plan)
       : context_(context),
-        start_(start),
-        series_(std::move(series)),
-        layout_(std::move(layout)),
+        input_(std::move(input)),
+        samples_(std::move(samples)),
         request_(std::move(request)),
         bare_(std::move(bare)),
         extraBytesForDouble_(plan.extraBytesForDouble),
         simulation_(
-            context, [this](bool usesDouble) { return usesDouble ? problem<double>() : problem<float>(); },
-            plan.options) {}
+            context, [this](bool usesDouble) { return problem(usesDouble); }, plan.options) {}
 
   Simulation& simulation() override { return simulation_; }
   bool stepsDependOnDuration() const override { return true; }
@@ -70,17 +70,17 @@ public:
     const ReactionProgress& progress = progressOf(state);
     const ReactionSimulation::Report report = simulation_.reportOn(state);
     const Buffer& links = report.links;
-    const ShownGrid output = series_->passInput(frame, elapsed);
+    const ShownInput output = input_->passInput(frame, elapsed);
     progress.usesDouble ? writeToOutput<double>(state, links, output, frame)
                         : writeToOutput<float>(state, links, output, frame);
-    writeValidMask(context_, layout_, links, output);
+    samples_->writeValidMask(context_, links, output);
     for (std::size_t f = 0; f < report.fields.size(); ++f)
-      writeBalance(frame, request_.model.fields[f], {report.fields[f]});
+      writeBalance(frame, *input_, request_.model.fields[f], {report.fields[f]});
     // So that the first Apply shows a field.
-    if (output.piece != nullptr)
-      attributesOf(output.piece, layout_.onCells)->SetActiveScalars(request_.model.fields.front().c_str());
+    for (vtkDataSet* block : output.blocks)
+      attributesOf(block, samples_->onCells())->SetActiveScalars(request_.model.fields.front().c_str());
 
-    series_->reportWarnings(frame);
+    input_->series().reportWarnings(frame);
     reportPrecision(progress, frame);
     for (const std::string& warning :
          {request_.warning, progress.warning, frame.isLast() ? report.unmatchedPlace : ""}) {
@@ -91,14 +91,14 @@ public:
 
 private:
   template <class Real>
-  void writeToOutput(const State& state, const Buffer& links, const ShownGrid& output, Frame& frame) {
+  void writeToOutput(const State& state, const Buffer& links, const ShownInput& output, Frame& frame) {
     const Buffer linksOnHost = links ? context_.device().download(links) : Buffer();
     const std::vector<std::string>& names = request_.model.fields;
     for (std::size_t f = 0; f < names.size(); ++f) {
-      const Buffer values = EvolvedArray(names[f], layout_.onCells)
-                                .writeToOutput<Real>(context_, layout_, &state.buffers[f], output);
+      const Buffer values = samples_->write(context_, std::is_same_v<Real, double>,
+                                            {names[f], samples_->onCells()}, &state.buffers[f], output);
       const FieldSummary summary =
-          summarize(context_.ranks(), layout_.grid, values.as<Real>(), linksOnHost.as<Links>());
+          summarize(context_.ranks(), samples_->grid(), values.as<Real>(), linksOnHost.as<Links>());
       setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
       setFieldNumbers(frame.outputs[0], (names[f] + "_Max").c_str(), {summary.high});
     }
@@ -121,38 +121,36 @@ private:
     }
   }
 
-  template <class Real>
-  ReactionProblem problem() {
+  ReactionProblem problem(bool usesDouble) {
     // Checkpoints may take the other half of the spare memory.
-    if (sizeof(Real) == 8 && extraBytesForDouble_ > double(request_.spareBytes()) / 2) {
+    if (usesDouble && extraBytesForDouble_ > double(request_.spareBytes()) / 2) {
       throw Error("Not enough memory: the run must go on in Double, which needs ",
                   toMebibytes(std::size_t(extraBytesForDouble_)),
                   " MiB more. Set Precision to Double, and raise MemoryLimit if it is set.");
     }
     ReactionProblem result = bare_;
     const ConditionsRequest& posed = request_.posed;
-    result.startingArrays =
-        uploadStartingArrays<Real>(context_, start_, series_->shape(), layout_, posed.conditions);
-    result.medium = series_->mediumSource<Real>(context_, layout_);
+    result.startingArrays = uploadStartingArrays(context_, usesDouble, *input_, *samples_, posed.conditions);
+    result.medium = samples_->mediumSource(context_, usesDouble);
     for (equations::Input input : bare_.model.inputs) {
       using Kind = equations::Input::Kind;
       // The array that Conditions replaces may still mark solids.
-      if (input.kind == Kind::Start && posed.arrayOfField(start_, posed.conditions.indexOf(input.name)))
+      if (input.kind == Kind::Start &&
+          posed.arrayOfField(input_->arrays(), posed.conditions.indexOf(input.name)))
         input.kind = Kind::Array;
       const bool isNeeded = input.kind == Kind::Array
                                 ? input.inInitialValues
                                 : input.kind <= Kind::Random && (input.inInitialValues || input.inRates);
       result.inputs.push_back(
-          isNeeded ? uploadModelInput<Real>(context_, start_, series_->shape(), layout_, input, request_.seed)
+          isNeeded ? uploadModelInput(context_, usesDouble, input_->arrays(), *samples_, input, request_.seed)
                    : Buffer());
     }
     return result;
   }
 
   Context& context_;
-  const vtkSmartPointer<vtkDataSet> start_;
-  std::unique_ptr<GridSeries> series_;
-  const GridLayout layout_;
+  const std::unique_ptr<FieldInput> input_;
+  const std::shared_ptr<const FieldSamples> samples_;
   const ReactionRequest request_;
   const ReactionProblem bare_;
   const double extraBytesForDouble_;
@@ -160,12 +158,12 @@ private:
 };
 
 ReactionSimulation::Options precisionOf(const ReactionRequest& request, const ReactionProblem& problem,
-                                        const GridShape& shape) {
+                                        const FieldInput& input) {
   const bool isAuto = request.precision == Precision::Auto;
   if (request.precision == Precision::Double || (isAuto && request.readsDouble)) return {""};
   std::array<double, 3> reach{};
   for (int w = 0; w < 3; ++w) {
-    const auto [low, high] = shape.bounds()[w];
+    const auto [low, high] = input.bounds()[w];
     reach[w] = high > low ? std::max(-low, high) : 0;
   }
   if (const std::string reason = whyProblemNeedsDouble(problem, reach); !reason.empty()) return {reason};
@@ -174,19 +172,21 @@ ReactionSimulation::Options precisionOf(const ReactionRequest& request, const Re
 
 }  // namespace
 
-std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
-                                      const ReactionRequest& request, const StartOnDevice& startOnDevice) {
-  GridLayout layout(series->shape(), request.onCells, request.options);
-  const ReactionProblem problem = bareProblem(*series, layout, request);
-  PrecisionPlan plan{precisionOf(request, problem, series->shape())};
-  const std::size_t valueBytes = plan.options.reasonForDouble ? sizeof(double) : sizeof(float);
-  Context& context =
-      startOnDevice([&](const Device& device) { return reactionMemoryNeed(problem, valueBytes, device); });
-  const auto bytesWith = [&](std::size_t bytes) {
-    return reactionMemoryNeed(problem, bytes, cpuDevice()).working;
+std::unique_ptr<Run> startReactionRun(std::unique_ptr<FieldInput> input, const ReactionRequest& request,
+                                      const StartOnDevice& startOnDevice) {
+  const std::shared_ptr<FieldSamples> samples = input->samples(request.onCells);
+  const ReactionProblem problem = bareProblem(*input, *samples, request);
+  PrecisionPlan plan{precisionOf(request, problem, *input)};
+  const auto needOn = [&](const Device& device, bool usesDouble) {
+    MemoryNeed need = reactionMemoryNeed(problem, usesDouble ? sizeof(double) : sizeof(float), device);
+    need.working += input->bytesOn(device, usesDouble, problem.method.scheme);
+    return need;
   };
-  plan.extraBytesForDouble = context.ranks().largest(bytesWith(sizeof(double)) - bytesWith(valueBytes));
-  return std::make_unique<ReactionRun>(context, start, std::move(series), layout, request, problem, plan);
+  const bool startsInDouble = plan.options.reasonForDouble.has_value();
+  Context& context = startOnDevice([&](const Device& device) { return needOn(device, startsInDouble); });
+  plan.extraBytesForDouble = context.ranks().largest(needOn(cpuDevice(), true).working -
+                                                     needOn(cpuDevice(), startsInDouble).working);
+  return std::make_unique<ReactionRun>(context, std::move(input), samples, request, problem, plan);
 }
 
 }  // namespace kinema

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "filters/fields/posed_conditions.h"
-#include "filters/pipeline/grid_series.h"
 #include "reaction/reaction_problem.h"
 
 namespace kinema {
@@ -11,7 +10,6 @@ struct ReactionRequest {
   equations::Model model;
   ConditionsRequest posed;
   int mapsOfModel = 0;  ///< those of the conditions follow
-  GridOptions options;
   ReactionMethod method;
   std::vector<std::array<double, 6>> boundaryValues;
   int seed = 0;
@@ -22,8 +20,8 @@ struct ReactionRequest {
   std::string warning;                      ///< for every frame, if not empty
 };
 
-/// `start` is the grid at the start time. Chooses the device for the job's size, and only then uploads.
-std::unique_ptr<Run> startReactionRun(vtkDataSet* start, std::unique_ptr<GridSeries> series,
-                                      const ReactionRequest& request, const StartOnDevice& startOnDevice);
+/// `input` is open. Chooses the device for the job's size, and only then uploads.
+std::unique_ptr<Run> startReactionRun(std::unique_ptr<FieldInput> input, const ReactionRequest& request,
+                                      const StartOnDevice& startOnDevice);
 
 }  // namespace kinema

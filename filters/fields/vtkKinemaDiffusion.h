@@ -1,6 +1,6 @@
 /**
  * @class vtkKinemaDiffusion
- * @brief Solves dc/dt = div(D grad c) for a grid's arrays.
+ * @brief Solves dc/dt = div(D grad c) for the arrays of a grid or a mesh.
  *
  * D is Diffusivity, 1 by default, times the optional array DIFFUSIVITY_ARRAY.
  */
@@ -19,6 +19,6 @@ protected:
 
   bool UsesVelocity() const override { return false; }
   void CompleteMethod(kinema::FieldMethod&) const override {}
-  /// The time in which a point source spreads over a twentieth of the grid.
+  /// The time in which a point source spreads over a twentieth of the input.
   double SuggestDuration(vtkDataObject* input) override;
 };

@@ -4,10 +4,12 @@
 
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
+#include "filters/fields/grid_fields.h"
+#include "filters/fields/mesh_fields.h"
 #include "filters/fields/model_inputs.h"
 #include "filters/fields/posed_conditions.h"
 #include "filters/pipeline/run.h"
-#include "vtkDataObject.h"
+#include "vtkDataSet.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
 #include "vtkSmartPointer.h"
@@ -29,6 +31,41 @@ void vtkKinemaEvolutionFilter::SetConditions(const char* text) {
   if (std::exchange(this->Conditions, typed) != typed) this->Modified();
 }
 
+std::unique_ptr<kinema::FieldInput> vtkKinemaEvolutionFilter::Inspect(vtkDataObject* input,
+                                                                      const kinema::RunSettings* settings) {
+  if (this->IsMeshAt(settings != nullptr ? settings->startTime : this->GetStartTime()))
+    return this->InspectMesh(input, settings);
+  return this->InspectGrid(input);
+}
+
+std::unique_ptr<kinema::GridFields> vtkKinemaEvolutionFilter::InspectGrid(vtkDataObject* input) {
+  this->HoldMesh(nullptr);
+  const vtkSmartPointer<vtkDataObject> start = input;
+  kinema::GridFields::Owner owner;
+  owner.openSeries = [this, start](const auto& selection, const auto& settings) {
+    return this->OpenSeries(start, settings, selection);
+  };
+  owner.review = [this, start](auto& series, const auto& evolved, bool masksLargeValues) {
+    this->ReviewInput(series, start, evolved, masksLargeValues);
+  };
+  return std::make_unique<kinema::GridFields>(this->Input().ranks(), input, owner);
+}
+
+std::unique_ptr<kinema::MeshFields> vtkKinemaEvolutionFilter::InspectMesh(
+    vtkDataObject* input, const kinema::RunSettings* settings) {
+  kinema::MeshFields::Owner owner;
+  owner.select = [this](vtkDataSet* prototype, kinema::MediumSelection selection) {
+    this->InheritSolids(prototype, selection);
+    return this->GetMeshSelection(selection);
+  };
+  owner.openSeries = [this](const auto&... arguments) { return this->OpenSeries(arguments...); };
+  owner.review = [this](auto& series, const auto&... arguments) { this->ReviewInput(series, arguments...); };
+  owner.hold = [this](auto mesh) { this->HoldMesh(std::move(mesh)); };
+  if (settings != nullptr) owner.observer = [this](double fraction) { return this->KeepGoing(fraction); };
+  return std::make_unique<kinema::MeshFields>(this->Input().ranks(), input,
+                                              settings != nullptr ? settings->leastHalo : 0, owner);
+}
+
 kinema::GridOptions vtkKinemaEvolutionFilter::GetOptionsOfFields() const {
   kinema::GridOptions options = this->GetGridOptions();
   for (int w = 0; w < 3; ++w)
@@ -37,11 +74,11 @@ kinema::GridOptions vtkKinemaEvolutionFilter::GetOptionsOfFields() const {
 }
 
 kinema::ConditionsRequest vtkKinemaEvolutionFilter::PoseConditions(
-    vtkDataSet* grid, const std::vector<std::string>& evolved, const kinema::RunSettings& settings) const {
+    kinema::FieldInput& input, const std::vector<std::string>& evolved,
+    const kinema::RunSettings& settings) const {
   if (!(this->Capacity > 0 && std::isnormal(this->Capacity)))
     throw kinema::Error("Capacity is ", this->Capacity, ". Set it to a number above 0; the default is 1.");
-  kinema::equations::Surroundings surroundings =
-      kinema::surroundingsOf(grid, kinema::GridShape(grid), this->GetGridOptions());
+  kinema::equations::Surroundings surroundings = kinema::surroundingsOf(input, this->GetGridOptions());
   surroundings.evolved = evolved;
   kinema::ConditionsRequest posed{kinema::equations::parseConditions(this->Conditions, surroundings),
                                   this->Capacity, this->GetSelection(CAPACITY_ARRAY), settings.startTime};

@@ -1,9 +1,9 @@
 /**
  * @class vtkKinemaEvolutionFilter
- * @brief What the filters that evolve arrays on the input's own grid share.
+ * @brief What the filters that evolve arrays on the input's own grid or mesh share.
  *
- * The output has the input's type and geometry. Evolved arrays keep their names and their association,
- * and the others pass through without a copy.
+ * The output has the input's type, blocks and geometry. Evolved arrays keep their names and their
+ * association, and the others pass through without a copy.
  */
 #pragma once
 
@@ -14,8 +14,11 @@
 #include "vtkKinemaGridFilter.h"
 
 namespace kinema {
+class FieldInput;
+class GridFields;
+class MeshFields;
 struct ConditionsRequest;
-}
+}  // namespace kinema
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaEvolutionFilter : public vtkKinemaGridFilter {
 public:
@@ -60,10 +63,17 @@ protected:
   /// them.
   std::vector<std::array<double, 6>> ShareBoundaryValues(size_t arrays, bool usesDouble) const;
 
+  ///@{
+  /// Collective. `input` is what InputAt gives at the start time of the settings or, with none, for defaults.
+  std::unique_ptr<kinema::FieldInput> Inspect(vtkDataObject* input, const kinema::RunSettings* settings);
+  std::unique_ptr<kinema::GridFields> InspectGrid(vtkDataObject* input);
+  std::unique_ptr<kinema::MeshFields> InspectMesh(vtkDataObject* input, const kinema::RunSettings* settings);
+  ///@}
+
   /// With the anisotropy.
   kinema::GridOptions GetOptionsOfFields() const;
   /// Checks Conditions and Capacity. `evolved` are the fields that evolve whether or not the text names them.
-  kinema::ConditionsRequest PoseConditions(vtkDataSet* grid, const std::vector<std::string>& evolved,
+  kinema::ConditionsRequest PoseConditions(kinema::FieldInput& input, const std::vector<std::string>& evolved,
                                            const kinema::RunSettings& settings) const;
 
   bool PassesOn(const std::string& name) const override;

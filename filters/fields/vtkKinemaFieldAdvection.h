@@ -1,6 +1,6 @@
 /**
  * @class vtkKinemaFieldAdvection
- * @brief Carries a grid's arrays along its velocity.
+ * @brief Carries the arrays of a grid or a mesh along its velocity.
  *
  * The MacCormack and semi-Lagrangian schemes carry values, and make no new extremes. The conservative one
  * solves dc/dt + div(uc) = 0, and keeps the integral.

@@ -7,7 +7,7 @@
 #include "filters/arrays/settings.h"
 #include "filters/fields/field_run.h"
 #include "filters/fields/model_inputs.h"
-#include "filters/grid/evolved_arrays.h"
+#include "filters/mesh/mesh_prototype.h"
 #include "vtkDataSet.h"
 #include "vtkDataSetAttributes.h"
 
@@ -17,29 +17,28 @@ using kinema::Error;
 using kinema::FoundArray;
 using Arrays = std::vector<kinema::FieldRequest::Array>;
 
-FoundArray defaultScalars(vtkDataSet* grid, const kinema::MediumSelection& selection) {
-  const kinema::GridShape shape(grid);
-  const std::vector<FoundArray> taken = kinema::GridMedium(grid, shape, selection).arrays();
-  return kinema::defaultScalars(grid, [&](const vtkDataArray* array) {
-    return std::any_of(taken.begin(), taken.end(),
-                       [&](const FoundArray& found) { return found.array == array; });
+FoundArray defaultScalars(const kinema::FieldInput& input, const kinema::MediumSelection& selection) {
+  const std::vector<FoundArray> taken = input.arraysOf(selection);
+  return kinema::defaultScalars(input.arrays(), [&](const vtkDataArray* array) {
+    return input.isNoField(array) || std::any_of(taken.begin(), taken.end(), [&](const FoundArray& found) {
+             return found.array == array;
+           });
   });
 }
 
-Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
+Arrays findScalars(const kinema::FieldInput& input, const std::vector<std::string>& names,
                    const kinema::MediumSelection& medium, bool wantsDefault) {
   Arrays arrays;
   for (const std::string& name : names) {
     kinema::ArraySelection selection{name};
     if (selection.isAutomatic()) {
-      const FoundArray found = wantsDefault ? defaultScalars(grid, medium) : FoundArray();
+      const FoundArray found = wantsDefault ? defaultScalars(input, medium) : FoundArray();
       if (!found) continue;
-      selection = {found.name(), found.onCells ? 1 : 0,
-                   found.name().empty() ? vtkDataSetAttributes::SCALARS : -1};
+      selection = kinema::selectionOf(found);
     } else if (!selection.isSet()) {
       continue;
     }
-    const FoundArray found = kinema::findArray(grid, selection, "Scalars", 1, VTK_INT_MAX);
+    const FoundArray found = kinema::findArray(input.arrays(), selection, "Scalars", 1, VTK_INT_MAX);
     if (std::any_of(arrays.begin(), arrays.end(), [&](const auto& other) {
           return other.found.array == found.array && other.found.onCells == found.onCells;
         })) {
@@ -51,22 +50,21 @@ Arrays findScalars(vtkDataSet* grid, const std::vector<std::string>& names,
 }
 
 /// Adds the fields that the conditions name and Scalars does not. `read` is every array that the run reads.
-void addNamedFields(vtkDataSet* grid, const kinema::ConditionsRequest& posed,
+void addNamedFields(vtkDataSet* data, const kinema::ConditionsRequest& posed,
                     const std::vector<FoundArray>& read, Arrays& arrays) {
   using namespace kinema::equations;
   const Conditions& conditions = posed.conditions;
   for (int field = 0; field < int(conditions.fields.size()); ++field) {
     const std::string& name = conditions.fields[field];
-    FoundArray found = posed.arrayOfField(grid, field);
+    FoundArray found = posed.arrayOfField(data, field);
     if (!found && conditions.initialValues[field] == none) {
-      const std::string nearest =
-          nearestName(name, kinema::surroundingsOf(grid, kinema::GridShape(grid), {}).arrays);
+      const std::string nearest = nearestName(name, kinema::arrayNamesIn(data));
       throw errorAt(conditions.firstMentions[field], "the field '", name,
                     "' has no initial value. Add a line such as ", spelled(name), "(0) = 0",
                     nearest.empty() ? "." : "; the nearest input array is '" + nearest + "'.");
     }
     if (!found)
-      found.onCells = arrays.empty() ? kinema::belongsOnCells(grid, read) : arrays.front().found.onCells;
+      found.onCells = arrays.empty() ? kinema::belongsOnCells(data, read) : arrays.front().found.onCells;
     const auto listed = std::find_if(arrays.begin(), arrays.end(), [&](const auto& array) {
       return found && array.found.array == found.array;
     });
@@ -125,8 +123,8 @@ double vtkKinemaFieldFilter::GetLargestDiffusivity() const {
                                    : *std::max_element(this->Diffusivity.begin(), this->Diffusivity.end());
 }
 
-bool vtkKinemaFieldFilter::NamesFields(vtkDataSet* grid) const {
-  return !this->PoseConditions(grid, {}, {}).conditions.fields.empty();
+bool vtkKinemaFieldFilter::NamesFields(kinema::FieldInput& input) const {
+  return *this->GetConditions() != 0 && !this->PoseConditions(input, {}, {}).conditions.fields.empty();
 }
 
 kinema::MediumSelection vtkKinemaFieldFilter::GetMediumWithCapacity() const {
@@ -137,8 +135,9 @@ kinema::MediumSelection vtkKinemaFieldFilter::GetMediumWithCapacity() const {
 
 std::string vtkKinemaFieldFilter::Suggest(const std::string& property, vtkDataObject* input) {
   if (property != "Scalars") return this->Superclass::Suggest(property, input);
-  const FoundArray found = input != nullptr && !this->NamesFields(kinema::gridIn(input))
-                               ? defaultScalars(kinema::gridIn(input), this->GetMediumWithCapacity())
+  const auto fields = input != nullptr ? this->Inspect(input, nullptr) : nullptr;
+  const FoundArray found = fields && !this->NamesFields(*fields)
+                               ? defaultScalars(*fields, this->GetMediumWithCapacity())
                                : FoundArray();
   return found && !found.name().empty() ? found.suggestion()
                                         : kinema::concat("0 ", kinema::ArraySelection::automatic);
@@ -146,30 +145,34 @@ std::string vtkKinemaFieldFilter::Suggest(const std::string& property, vtkDataOb
 
 std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input,
                                                             const kinema::RunSettings& settings) {
-  vtkDataSet* grid = kinema::gridIn(input);
+  std::unique_ptr<kinema::FieldInput> fields = this->Inspect(input, &settings);
+  vtkDataSet* data = fields->arrays();
   kinema::FieldRequest request;
-  request.arrays = findScalars(grid, this->Scalars, this->GetMediumWithCapacity(), !this->NamesFields(grid));
+  request.arrays =
+      findScalars(*fields, this->Scalars, this->GetMediumWithCapacity(), !this->NamesFields(*fields));
   this->EvolvedNames.clear();
   for (const auto& array : request.arrays) this->EvolvedNames.push_back(array.found.name());
-  request.posed = this->PoseConditions(grid, this->EvolvedNames, settings);
+  request.posed = this->PoseConditions(*fields, this->EvolvedNames, settings);
   const std::vector<std::string>& named = request.posed.conditions.fields;
   this->EvolvedNames.insert(this->EvolvedNames.end(), named.begin(), named.end());
-  auto series = this->OpenSeries(input, settings, request.posed.maps());
-  series->addWarnings({request.posed.conditions.warning});
 
-  std::vector<FoundArray> read = kinema::GridMedium(grid, series->shape(), series->selection()).arrays();
-  for (const FoundArray& found : request.posed.arraysIn(grid)) read.push_back(found);
-  addNamedFields(grid, request.posed, read, request.arrays);
+  kinema::MediumSelection medium = this->GetMediumSelection();
+  medium.maps = request.posed.maps();
+  std::vector<FoundArray> read = fields->arraysOf(medium);
+  for (const FoundArray& found : request.posed.arraysIn(data)) read.push_back(found);
+  addNamedFields(data, request.posed, read, request.arrays);
   if (request.arrays.empty())
-    throw Error("Scalars is empty, so there is nothing to evolve. ", kinema::listArrays(grid));
+    throw Error("Scalars is empty, so there is nothing to evolve. ", kinema::listArrays(data));
   std::vector<FoundArray> evolved;
   for (const auto& array : request.arrays) {
     if (array.found) evolved.push_back(array.found);
   }
-  request.options = this->GetOptionsOfFields();
-  request.posed.openPeriodicAxes(request.options, request.arrays.size());
+  kinema::GridOptions options = this->GetOptionsOfFields();
+  request.posed.openPeriodicAxes(options, request.arrays.size());
+  fields->open(medium, options, settings);
+  fields->series().addWarnings({request.posed.conditions.warning});
   if (const kinema::ArraySelection& factor = this->GetSelection(DIFFUSIVITY_ARRAY); factor.isSet()) {
-    request.diffusivityFactor = kinema::findArray(grid, factor, "DiffusivityArray", 1, 1);
+    request.diffusivityFactor = kinema::findArray(data, factor, "DiffusivityArray", 1, 1);
   }
   const bool makesFields = evolved.size() < request.arrays.size();
   request.usesDouble =
@@ -184,7 +187,7 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
   }
   request.spareBytes = [this] { return this->GetSpareBytes(); };
   request.leastHalo = settings.leastHalo;
-  request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
+  request.method.fillValues = {this->GetMaskFillValues() != 0, options.fillValues};
   request.method.timeStep = settings.timeStep;
   request.method.duration = settings.duration;
   this->CompleteMethod(request.method);
@@ -195,10 +198,10 @@ std::unique_ptr<kinema::Run> vtkKinemaFieldFilter::StartRun(vtkDataObject* input
     throw Error("Duration is negative, and diffusion cannot run backward. Make Duration positive",
                 this->UsesVelocity() ? ", or set Diffusivity to 0." : ".");
   }
-  if (this->GetLargestDiffusivity() > 0) series->shape().requireRightAngles("diffusion");
-  if (request.posed.hasTerms()) series->shape().requireRightAngles("Conditions");
-  this->ReviewInput(*series, input, evolved, this->GetMaskFillValues() != 0);
+  if (this->GetLargestDiffusivity() > 0) fields->requireRightAngles("diffusion");
+  if (request.posed.hasTerms()) fields->requireRightAngles("Conditions");
+  fields->review(evolved, this->GetMaskFillValues() != 0);
   return kinema::startFieldRun(
-      grid, std::move(series), request,
+      std::move(fields), std::move(request),
       [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
 }

@@ -48,7 +48,7 @@ protected:
 
 private:
   /// Whether Conditions names any.
-  bool NamesFields(vtkDataSet* grid) const;
+  bool NamesFields(kinema::FieldInput& input) const;
   kinema::MediumSelection GetMediumWithCapacity() const;
 
   std::vector<std::string> Scalars;

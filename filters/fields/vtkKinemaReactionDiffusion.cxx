@@ -119,29 +119,28 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   if (!(this->Tolerance > 0 && this->Tolerance < 1)) {
     throw kinema::Error("Tolerance is ", this->Tolerance, ". Set it between 0 and 1; the default is 1e-5.");
   }
-  vtkDataSet* grid = kinema::gridIn(input);
-  const kinema::GridShape shape(grid);
-  shape.requireRightAngles("diffusion");
+  std::unique_ptr<kinema::FieldInput> fields = this->Inspect(input, &settings);
+  fields->requireRightAngles("diffusion");
 
   kinema::ReactionRequest request;
-  request.options = this->GetOptionsOfFields();
+  kinema::GridOptions options = this->GetOptionsOfFields();
   const std::string& text = this->GetChosenText();
   if (text != this->Equations && this->Equations != defaultEquations()) {
     request.warning =
         "Equations is ignored, because a Preset is chosen, which has an editor of its own. Set Preset to "
         "Custom to run Equations, or restore the default of Equations.";
   }
-  kinema::equations::Surroundings surroundings = kinema::surroundingsOf(grid, shape, request.options);
+  kinema::equations::Surroundings surroundings = kinema::surroundingsOf(*fields, options);
   surroundings.started = kinema::equations::fieldsStartedBy(this->GetConditions(), surroundings);
   request.model = kinema::equations::parseModel(text, surroundings);
-  request.posed = this->PoseConditions(grid, request.model.fields, settings);
+  request.posed = this->PoseConditions(*fields, request.model.fields, settings);
   requireEquations(request.posed.conditions, request.model);
-  request.posed.openPeriodicAxes(request.options, request.model.fields.size());
+  request.posed.openPeriodicAxes(options, request.model.fields.size());
   for (const std::string& warning : {request.model.warning, request.posed.conditions.warning}) {
     if (!warning.empty()) request.warning += (request.warning.empty() ? "" : "\n") + warning;
   }
   this->EvolvedNames = request.model.fields;
-  const kinema::ModelArrays arrays = kinema::findModelArrays(grid, request.model, request.posed);
+  const kinema::ModelArrays arrays = kinema::findModelArrays(fields->arrays(), request.model, request.posed);
   request.onCells = arrays.onCells;
   request.precision = settings.precision;
   request.readsDouble = arrays.readsDouble;
@@ -155,17 +154,18 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   request.method.startTime = settings.startTime;
   request.method.duration = settings.duration;
   request.method.absoluteTolerances = this->AbsoluteToleranceOfEach(request.model.fields.size());
-  request.method.fillValues = {this->GetMaskFillValues() != 0, request.options.fillValues};
+  request.method.fillValues = {this->GetMaskFillValues() != 0, options.fillValues};
   const auto scheme = kinema::checkedChoice<kinema::Scheme>("Scheme", this->Scheme, SCHEME_CONSERVATIVE);
   if (this->UsesVelocity())
     request.method.scheme = request.posed.conditions.makesPlumes() ? kinema::schemeForPlumes(scheme) : scheme;
 
-  std::vector<kinema::MapSelection> maps = arrays.maps;
-  request.mapsOfModel = int(maps.size());
-  for (const kinema::MapSelection& map : request.posed.maps()) maps.push_back(map);
-  auto series = this->OpenSeries(input, settings, maps);
-  this->ReviewInput(*series, input, arrays.starts, this->GetMaskFillValues() != 0);
-  return kinema::startReactionRun(
-      grid, std::move(series), request,
-      [this](const auto& needOn) -> kinema::Context& { return this->StartOnDevice(needOn); });
+  kinema::MediumSelection medium = this->GetMediumSelection();
+  medium.maps = arrays.maps;
+  request.mapsOfModel = int(medium.maps.size());
+  for (const kinema::MapSelection& map : request.posed.maps()) medium.maps.push_back(map);
+  fields->open(medium, options, settings);
+  fields->review(arrays.starts, this->GetMaskFillValues() != 0);
+  return kinema::startReactionRun(std::move(fields), request, [this](const auto& needOn) -> kinema::Context& {
+    return this->StartOnDevice(needOn);
+  });
 }

@@ -51,15 +51,18 @@ FoundArray defaultScalars(vtkDataSet* grid, const std::function<bool(const vtkDa
   });
 }
 
+Buffer fluidMarksOf(Context& context, const Grid& grid, const Buffer& links) {
+  const Buffer marks = context.device().allocate<std::uint8_t>(grid.count());
+  run(context,
+      MarkFluid{{grid.storedLattice(), marks.as<std::uint8_t>()}, grid.lattice(), links.as<Links>()});
+  return readableOnHost(context.device(), marks);
+}
+
 void writeValidMask(Context& context, const GridLayout& layout, const Buffer& links,
                     const ShownGrid& output) {
   if (!links) return;
   const Grid& grid = layout.grid;
-  Device& device = context.device();
-  const Buffer marks = device.allocate<std::uint8_t>(grid.count());
-  run(context,
-      MarkFluid{{grid.storedLattice(), marks.as<std::uint8_t>()}, grid.lattice(), links.as<Links>()});
-  const Buffer onHost = readableOnHost(device, marks);
+  const Buffer onHost = fluidMarksOf(context, grid, links);
   const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
   if (output.piece != nullptr)
     attributesOf(output.piece, layout.onCells)->AddArray(byteArray(shown, VTK_CHAR, validMaskName));
@@ -68,6 +71,19 @@ void writeValidMask(Context& context, const GridLayout& layout, const Buffer& li
 EvolvedArray::EvolvedArray(const FoundArray& found) : name_(found.name()), onCells_(found.onCells) {
   for (int component = 0; component < found.array->GetNumberOfComponents(); ++component) {
     componentNames_.push_back(textOf(found.array->GetComponentName(component)));
+  }
+}
+
+void EvolvedArray::attach(vtkDataArray* array, vtkDataSet* data) const {
+  for (int n = 0; n < components(); ++n) {
+    if (!componentNames_[n].empty()) array->SetComponentName(n, componentNames_[n].c_str());
+  }
+  // An array of the same name is replaced where it stands, so it stays the active scalars if it was.
+  vtkDataSetAttributes* attributes = attributesOf(data, onCells_);
+  if (name_.empty()) {
+    attributes->SetScalars(array);
+  } else {
+    attributes->AddArray(array);
   }
 }
 
@@ -105,17 +121,8 @@ Buffer EvolvedArray::writeToOutput(Context& context, const GridLayout& layout, c
   Buffer onHost = grid.halo ? readableOnHost(device, tuples) : device.download(tuples);
   const Buffer shown = grid.halo ? fetchPiece(context.ranks(), layout, onHost, output.whole) : onHost;
   if (output.piece == nullptr) return onHost;
-  const auto array = wrapBuffer<Real>(shown, components(), name_.empty() ? nullptr : name_.c_str(), range);
-  for (int n = 0; n < components(); ++n) {
-    if (!componentNames_[n].empty()) array->SetComponentName(n, componentNames_[n].c_str());
-  }
-  // An array of the same name is replaced where it stands, so it stays the active scalars if it was.
-  vtkDataSetAttributes* attributes = attributesOf(output.piece, onCells_);
-  if (name_.empty()) {
-    attributes->SetScalars(array);
-  } else {
-    attributes->AddArray(array);
-  }
+  const auto array = wrapBuffer<Real>(shown, components(), nameOrNull(), range);
+  attach(array, output.piece);
   if (device.isGpu() && !grid.halo)
     DeviceArrayCache::instance().insert(keyOf<Real>(device, array), {planes, planes + components()});
   return onHost;

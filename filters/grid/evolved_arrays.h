@@ -19,6 +19,9 @@ struct ShownGrid {
   vtkDataSet* whole;  ///< the input; on several ranks, the distributed grid
 };
 
+/// A byte for each sample in host memory: 1 where it is fluid, and else 0.
+Buffer fluidMarksOf(Context& context, const Grid& grid, const Buffer& links);
+
 /// Writes `vtkValidPointMask` at the layout's samples, unless `links` is empty. Collective.
 void writeValidMask(Context& context, const GridLayout& layout, const Buffer& links, const ShownGrid& output);
 
@@ -30,8 +33,12 @@ public:
       : name_(std::move(name)), onCells_(onCells), componentNames_(components) {}
 
   const std::string& name() const { return name_; }
+  const char* nameOrNull() const { return name_.empty() ? nullptr : name_.c_str(); }
   bool onCells() const { return onCells_; }
   int components() const { return int(componentNames_.size()); }
+
+  /// Names the components of `array`, and puts it in the place of the dataset's own.
+  void attach(vtkDataArray* array, vtkDataSet* data) const;
 
   /// Uploads one buffer for each component, or returns the cached device copies.
   template <class Real>

@@ -13,11 +13,6 @@
 namespace kinema {
 namespace {
 
-void zeroToNan(double* values, int count) {
-  for (int i = 0; i < count; ++i)
-    values[i] = choose(values[i] == 0, notANumber<double>, choose(isNan(values[i]), values[i], 1.0));
-}
-
 template <int HiddenFlag>
 void hiddenToNan(double* values, int count) {
   for (int i = 0; i < count; ++i)
@@ -39,6 +34,23 @@ Conduction uploadOnFaces(Context& context, const GridShape& shape, const GridLay
 }
 
 }  // namespace
+
+void zeroToNan(double* values, int count) {
+  for (int i = 0; i < count; ++i)
+    values[i] = choose(values[i] == 0, notANumber<double>, choose(isNan(values[i]), values[i], 1.0));
+}
+
+void addFillMarkers(const std::vector<FoundArray>& evolved, const std::optional<VectorSource>& velocity,
+                    const FillValues& fills, std::vector<SolidMarker>& markers) {
+  const auto add = [&](const FoundArray& found, const FillValues& own) {
+    if (found) markers.push_back({found.name(), found.onCells, fillValuesToNan(own)});
+  };
+  for (const FoundArray& found : evolved) add(found, fills);
+  for (int w = 0; w < 3 && velocity; ++w) {
+    if (velocity->components[w].index == 0)
+      add(velocity->components[w].found, {true, withoutZero(fills.typed)});
+  }
+}
 
 GridMedium::GridMedium(vtkDataSet* grid, const GridShape& shape, const MediumSelection& selection)
     : shape_(shape), toDiffusivity_(selection.toDiffusivity) {
@@ -85,17 +97,10 @@ std::vector<FoundArray> GridMedium::arrays() const {
 std::vector<SolidMarker> GridMedium::markers(const std::vector<FoundArray>& evolved,
                                              const FillValues& fills) const {
   std::vector<SolidMarker> all;
-  const auto add = [&](const FoundArray& found, const SampleReader::Prepare& solidToNan) {
-    if (found) all.push_back({found.name(), found.onCells, solidToNan});
-  };
   for (const SolidMarks& marks : solids_) {
-    if (!marks.hidesCells) add(marks.found, marks.solidToNan);
+    if (!marks.hidesCells) all.push_back({marks.found.name(), marks.found.onCells, marks.solidToNan});
   }
-  for (const FoundArray& found : evolved) add(found, fillValuesToNan(fills));
-  for (int w = 0; w < 3 && velocity_; ++w) {
-    if (velocity_->components[w].index == 0)
-      add(velocity_->components[w].found, fillValuesToNan({true, withoutZero(fills.typed)}));
-  }
+  addFillMarkers(evolved, velocity_, fills, all);
   return all;
 }
 

@@ -18,6 +18,13 @@ struct SolidMarker {
   SampleReader::Prepare solidToNan;
 };
 
+/// How a mask marks solids.
+void zeroToNan(double* values, int count);
+
+/// Adds the arrays whose fill values mark solids.
+void addFillMarkers(const std::vector<FoundArray>& evolved, const std::optional<VectorSource>& velocity,
+                    const FillValues& fills, std::vector<SolidMarker>& markers);
+
 /// An array that typed text reads, and the property to name if it cannot be found.
 struct MapSelection {
   ArraySelection array;

@@ -98,7 +98,8 @@ bool isSameAxis(const IndexAxis& one, const IndexAxis& other) {
   return vtkMath::Dot(one.direction.data(), other.direction.data()) > 1 - 1e-10;
 }
 
-/// Advice for flat data, which Resample To Image would by default give a hundred coincident layers.
+}  // namespace
+
 std::string samplingAdvice(const std::vector<vtkDataSet*>& blocks) {
   vtkBoundingBox box;
   for (vtkDataSet* block : blocks) box.AddBounds(block->GetBounds());
@@ -108,8 +109,6 @@ std::string samplingAdvice(const std::vector<vtkDataSet*>& blocks) {
   }
   return flat.empty() ? "" : ", with Sampling Dimensions of 1 along " + flat;
 }
-
-}  // namespace
 
 vtkDataSet* gridIn(vtkDataObject* input) {
   const std::vector<vtkDataSet*> blocks = blocksOf(input);

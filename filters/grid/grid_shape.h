@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "core/vec3.h"
@@ -59,5 +60,8 @@ struct GridShape {
   /// Row a, dotted with a vector in the world, gives its part along axis a.
   std::array<std::array<double, 3>, 3> toAxes{};
 };
+
+/// Advice for flat data, which Resample To Image would by default give a hundred coincident layers.
+std::string samplingAdvice(const std::vector<vtkDataSet*>& blocks);
 
 }  // namespace kinema

@@ -142,6 +142,15 @@ ReadCells joinRuns(std::vector<Task>& tasks, CellList cells) {
   return {cells, sources};
 }
 
+/// The patches of a network of lines are points, with or without vertex cells.
+void addEnds(const MeshBlock& block, std::vector<PatchFacet>& facets) {
+  const Buffer points = readPoints({block});
+  for (vtkIdType point = 0; point < block.data->GetNumberOfPoints(); ++point) {
+    const Vec3d& place = points.as<Vec3d>()[point];
+    if (std::isfinite(place.x + place.y + place.z)) facets.push_back({{place, place, place}, block.patch});
+  }
+}
+
 }  // namespace
 
 const unsigned char* ghostFlagsOf(vtkDataSet* data, bool onCells) {
@@ -224,6 +233,10 @@ ReadCells readCells(const std::vector<MeshBlock>& blocks, const CellChoice& choi
 std::vector<PatchFacet> readPatches(const MeshBlocks& blocks) {
   std::vector<PatchFacet> facets;
   for (const MeshBlock& block : blocks.patches) {
+    if (blocks.dimension == 1) {
+      addEnds(block, facets);
+      continue;
+    }
     const CellList cells = readCells({block}, {blocks.dimension - 1}).cells;
     std::vector<Vec3d> ring;
     for (std::int64_t cell = 0; cell < cells.cellCount; ++cell) {

@@ -9,6 +9,8 @@
 #include "filters/arrays/attributes.h"
 #include "filters/grid/grid_velocity.h"
 #include "filters/mesh/grid_axes.h"
+#include "filters/mesh/mesh_prototype.h"
+#include "volumes/mesh_medium.h"
 #include "vtkDataSet.h"
 #include "vtkDataSetAttributes.h"
 
@@ -16,10 +18,6 @@ namespace kinema {
 namespace {
 
 constexpr int run = SampleReader::block;
-
-std::int64_t countOf(vtkDataSet* data, bool onCells) {
-  return onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
-}
 
 /// Calls `take(block, first, count, place)` on all threads, for runs of each block's points or cells. `place`
 /// counts through all the blocks.
@@ -74,15 +72,6 @@ bool agreeOnCells(Ranks& ranks, const std::vector<FoundArray>& arrays, const std
   return onCells;
 }
 
-FoundArray densityFor(vtkDataSet* data, const FoundArray& momentum) {
-  if (!momentum || !isMomentum(momentum.name())) return {};
-  return firstArray(data, [&](const FoundArray& found) {
-    return (hasName(found, "density") || hasName(found, "rho")) && found.onCells == momentum.onCells &&
-           found.array->GetNumberOfComponents() == 1 &&
-           found.array->GetNumberOfTuples() == countOf(data, found.onCells);
-  });
-}
-
 /// `valueOf(item, source)` gives the value for one of this rank's own points or cells of the CellList, from
 /// its index among those of the blocks. Returns all the list's, on the device.
 template <class Value, class ValueOf>
@@ -105,7 +94,63 @@ std::vector<FoundArray> findSampled(const MeshBlocks& blocks, const NamedArray& 
   return arrays;
 }
 
+/// One buffer for each component, for the points or the cells of the CellList. `prepare` may be empty.
+template <class Real>
+SampledArray uploadComponentsForList(Context& context, const MeshBlocks& blocks, const PreparedMesh& mesh,
+                                     const NamedArray& array, const SampleReader::Prepare& prepare) {
+  const int components = componentsOnMesh(context.ranks(), blocks, array);
+  const std::vector<FoundArray> arrays = findSampled(blocks, array);
+  SampledArray sampled{{}, agreeOnCells(context.ranks(), arrays, "The array '" + array.selection.name + "'")};
+  std::vector<double> values(totalOf(blocks, sampled.onCells));
+  for (int c = 0; c < components; ++c) {
+    forEachRun(blocks, sampled.onCells,
+               [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
+                 readComponent(arrays[block].array, c, first, count, &values[place]);
+                 if (prepare) prepare(&values[place], count);
+               });
+    sampled.planes.push_back(uploadForList<Real>(
+        context, mesh, sampled.onCells, [&](std::int64_t, std::int64_t n) { return Real(values[n]); }));
+  }
+  return sampled;
+}
+
+/// Collective. `read(block, index, place)` at points or cells from all over the mesh, the same on every rank.
+template <class Read>
+auto readSpread(Ranks& ranks, const MeshBlocks& blocks, bool onCells, const Read& read) {
+  constexpr std::int64_t mostSamples = 1 << 14;
+  const auto stride = std::int64_t(ranks.sum(double(totalOf(blocks, onCells)))) / mostSamples | 1;
+  std::vector<decltype(read(0, 0, 0))> samples;
+  std::int64_t before = 0;
+  std::int64_t place = 0;
+  for (std::size_t block = 0; block < blocks.domain.size(); ++block) {
+    const std::int64_t end = before + countOf(blocks.domain[block].data, onCells);
+    for (; place < end; place += stride) samples.push_back(read(block, place - before, place));
+    before = end;
+  }
+  return joinLists(ranks, samples);
+}
+
+/// A dataset's own masks, and then the one that the user has named.
+std::vector<FoundArray> masksIn(vtkDataSet* data, const ArraySelection& mask) {
+  std::vector<FoundArray> masks;
+  for (const bool onCells : {false, true}) {
+    if (attributesOf(data, onCells)->HasArray(validMaskName) != 0)
+      masks.push_back(findArray(data, {validMaskName, onCells ? 1 : 0}, "The input", 1, 1));
+  }
+  if (mask.isSet()) masks.push_back(findArray(data, mask, "Mask", 1, 1));
+  return masks;
+}
+
 }  // namespace
+
+FoundArray densityFor(vtkDataSet* data, const FoundArray& momentum) {
+  if (!momentum || !isMomentum(momentum.name())) return {};
+  return firstArray(data, [&](const FoundArray& found) {
+    return (hasName(found, "density") || hasName(found, "rho")) && found.onCells == momentum.onCells &&
+           found.array->GetNumberOfComponents() == 1 &&
+           found.array->GetNumberOfTuples() == countOf(data, found.onCells);
+  });
+}
 
 ArraySelection defaultMeshVelocity(Ranks& ranks, const MeshBlocks& blocks) {
   for (const bool takesMomentum : {false, true}) {
@@ -125,6 +170,7 @@ ArraySelection defaultMeshVelocity(Ranks& ranks, const MeshBlocks& blocks) {
 
 MeshMedium::MeshMedium(Ranks& ranks, const MeshBlocks& blocks, MeshSelection selection)
     : ranks_(ranks), blocks_(blocks), selection_(std::move(selection)) {
+  if (!selection_.hasVelocity) return;
   if (selection_.velocity.whole.isAutomatic()) selection_.velocity.whole = defaultMeshVelocity(ranks, blocks);
   std::vector<FoundArray> arrays;
   for (const MeshBlock& block : blocks.domain) {
@@ -148,6 +194,34 @@ std::string MeshMedium::warning() const {
   if (sources_.empty()) return "";
   return concat("Velocity is ", label_, ", which looks like a momentum, so it is divided by '",
                 sources_.front().density.name(), "'.");
+}
+
+std::optional<VectorSource> MeshMedium::velocityIn(vtkDataSet* prototype) const {
+  if (!selection_.hasVelocity) return std::nullopt;
+  return findVelocity(prototype, selection_.velocity);
+}
+
+std::vector<FoundArray> MeshMedium::arraysIn(vtkDataSet* prototype) const {
+  std::vector<FoundArray> used;
+  const VectorSource velocity = velocityIn(prototype).value_or(VectorSource());
+  for (const VectorSource::Component& component : velocity.components) {
+    if (component.found) used.push_back(component.found);
+  }
+  if (selection_.diffusivity.isSet())
+    used.push_back(findArray(prototype, selection_.diffusivity, "DiffusivityArray", 1, 1));
+  for (const MapSelection& map : selection_.maps)
+    used.push_back(findArray(prototype, map.array, map.property, 1, 1));
+  for (const FoundArray& mask : masksIn(prototype, selection_.mask)) used.push_back(mask);
+  return used;
+}
+
+std::vector<SolidMarker> MeshMedium::markers(vtkDataSet* prototype, const std::vector<FoundArray>& evolved,
+                                             const FillValues& fills) const {
+  std::vector<SolidMarker> all = selection_.inherited;
+  for (const FoundArray& mask : masksIn(prototype, selection_.mask))
+    all.push_back({mask.name(), mask.onCells, zeroToNan});
+  addFillMarkers(evolved, velocityIn(prototype), fills, all);
+  return all;
 }
 
 void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flatAxis, bool asStored,
@@ -186,19 +260,32 @@ void MeshMedium::read(std::size_t block, std::int64_t first, int count, int flat
 }
 
 std::vector<Vec3d> MeshMedium::samples(bool asStored) const {
-  constexpr std::int64_t mostSamples = 1 << 14;
-  const auto stride = std::int64_t(ranks_.sum(double(totalOf(blocks_, onCells_)))) / mostSamples | 1;
-  std::vector<Vec3d> samples;
-  std::int64_t next = 0;
-  for (std::size_t block = 0; block < sources_.size(); ++block) {
-    const std::int64_t count = countOf(blocks_.domain[block].data, onCells_);
-    for (; next < count; next += stride) read(block, next, 1, -1, asStored, &samples.emplace_back());
-    next -= count;
-  }
-  return joinLists(ranks_, samples);
+  if (!selection_.hasVelocity) return {};
+  return readSpread(ranks_, blocks_, onCells_, [&](std::size_t block, std::int64_t index, std::int64_t) {
+    Vec3d velocity{};
+    read(block, index, 1, -1, asStored, &velocity);
+    return velocity;
+  });
 }
 
-std::vector<SubsampledComponent> MeshMedium::subsample() const {
+std::vector<double> MeshMedium::subsampleOf(const FoundArray& evolved) const {
+  const std::vector<FoundArray> arrays = findSampled(blocks_, {selectionOf(evolved), "Scalars"});
+  agreeOnCells(ranks_, arrays, "The array '" + evolved.name() + "'");
+  const std::vector<std::uint8_t> isSolid = masked(evolved.onCells, evolved.onCells);
+  const SampleReader::Prepare toNan = fillValuesToNan({false, selection_.options.fillValues});
+  return readSpread(ranks_, blocks_, evolved.onCells,
+                    [&](std::size_t block, std::int64_t index, std::int64_t place) {
+                      Vec3d velocity{};
+                      if (selection_.hasVelocity && onCells_ == evolved.onCells)
+                        read(block, index, 1, -1, true, &velocity);
+                      double value = 0;
+                      readComponent(arrays[block].array, 0, index, 1, &value);
+                      toNan(&value, 1);
+                      return isSolid[place] != 0 || isNan(velocity.x) ? notANumber<double> : value;
+                    });
+}
+
+std::vector<SubsampledComponent> MeshMedium::subsample(const std::vector<FoundArray>& evolved) const {
   const std::vector<Vec3d> all = samples(true);
   std::vector<SubsampledComponent> columns;
   for (int c = 0; c < 3 && !sources_.empty(); ++c) {
@@ -207,67 +294,80 @@ std::vector<SubsampledComponent> MeshMedium::subsample() const {
     columns.push_back({components[c], true});
     for (const Vec3d& sample : all) columns.back().values.push_back(sample[c]);
   }
+  for (const FoundArray& found : evolved) columns.push_back({{found, 0}, false, subsampleOf(found)});
+  if (blocks_.domain.empty()) columns.clear();
   return columns;
 }
 
-std::vector<std::uint8_t> MeshMedium::masked(bool onCells) const {
-  std::vector<std::vector<vtkDataArray*>> masks;
+std::vector<std::uint8_t> MeshMedium::masked(bool onCells, std::optional<bool> samplesAreCells) const {
+  std::vector<std::vector<std::pair<vtkDataArray*, SampleReader::Prepare>>> marks;
   for (const MeshBlock& block : blocks_.domain) {
-    std::vector<vtkDataArray*>& own = masks.emplace_back();
-    const auto add = [&](const ArraySelection& selection, const char* property) {
-      const FoundArray found = findIn(
-          blocks_, block, [&](vtkDataSet* data) { return findArray(data, selection, property, 1, 1); });
-      if (found.onCells == onCells) own.push_back(found.array);
+    auto& own = marks.emplace_back();
+    // Spreading a second valid mask between points and cells would make a layer of valid samples solid.
+    const bool hasOwnMask =
+        samplesAreCells == !onCells && attributesOf(block.data, !onCells)->HasArray(validMaskName) != 0;
+    const auto add = [&](const FoundArray& found, const SampleReader::Prepare& solidToNan) {
+      if (found.onCells == onCells && !(hasOwnMask && found.name() == validMaskName))
+        own.emplace_back(found.array, solidToNan);
     };
-    if (attributesOf(block.data, onCells)->HasArray(validMaskName) != 0)
-      add({validMaskName, onCells ? 1 : 0}, "The input");
-    if (selection_.mask.isSet()) add(selection_.mask, "Mask");
+    for (const FoundArray& mask :
+         findIn(blocks_, block, [&](vtkDataSet* data) { return masksIn(data, selection_.mask); }))
+      add(mask, zeroToNan);
+    for (const SolidMarker& marker : selection_.inherited) {
+      if (attributesOf(block.data, marker.onCells)->HasArray(marker.name.c_str()) != 0)
+        add(findArray(block.data, {marker.name, marker.onCells ? 1 : 0}, "The input", 1, VTK_INT_MAX),
+            marker.solidToNan);
+    }
   }
   std::vector<std::uint8_t> isSolid(totalOf(blocks_, onCells));
   forEachRun(blocks_, onCells, [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
-    for (vtkDataArray* mask : masks[block]) {
+    for (const auto& [array, solidToNan] : marks[block]) {
       std::array<double, run> values{};
-      readComponent(mask, 0, first, count, values.data());
-      for (int n = 0; n < count; ++n) isSolid[place + n] |= std::uint8_t(!(std::abs(values[n]) > 0));
+      readComponent(array, 0, first, count, values.data());
+      solidToNan(values.data(), count);
+      for (int n = 0; n < count; ++n) isSolid[place + n] |= std::uint8_t(isNan(values[n]));
     }
   });
   return isSolid;
 }
 
 template <class Real>
-MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh) const {
-  std::array isSolid{masked(false), masked(true)};
-  std::vector<std::uint8_t>& solidSamples = isSolid[onCells_ ? 1 : 0];
+Buffer MeshMedium::uploadVelocities(Context& context, const PreparedMesh& mesh,
+                                    std::vector<std::uint8_t>& isSolid) const {
   const CellSurvey& survey = mesh.survey();
   const Buffer given = cpuDevice().allocate<Vec3d>(totalOf(blocks_, onCells_));
   forEachRun(blocks_, onCells_, [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
     context.poll();
     Vec3d* velocities = given.as<Vec3d>() + place;
     read(block, first, count, survey.flatAxis, false, velocities);
-    for (int n = 0; n < count; ++n) solidSamples[place + n] |= std::uint8_t(isNan(velocities[n].x));
+    for (int n = 0; n < count; ++n) isSolid[place + n] |= std::uint8_t(isNan(velocities[n].x));
   });
 
   const CellList& cells = mesh.cells();
   const double scale = selection_.options.velocityScale();
-  MeshStep step{uploadForList<Vec4<Real>>(
-                    context, mesh, onCells_,
-                    [&](std::int64_t item, std::int64_t source) {
-                      if (solidSamples[source] != 0) return Vec4<Real>{};
-                      Vec3d place{};
-                      if (survey.chart.isSpherical && onCells_) {
-                        Bounds box;
-                        cells.forEachPointOf(
-                            item, [&](std::int32_t point) { box.add(cells.points.as<Vec3d>()[point]); });
-                        place = box.middle();
-                      } else if (survey.chart.isSpherical) {
-                        place = cells.points.as<Vec3d>()[item];
-                      }
-                      Vec3d velocity = survey.chart.vectorToMesh(place, scale * given.as<Vec3d>()[source]);
-                      if (survey.flatAxis >= 0 && std::isfinite(velocity[survey.flatAxis]))
-                        velocity[survey.flatAxis] = 0;
-                      return Vec4<Real>{Real(velocity.x), Real(velocity.y), Real(velocity.z), 0};
-                    }),
-                onCells_};
+  return uploadForList<Vec4<Real>>(context, mesh, onCells_, [&](std::int64_t item, std::int64_t source) {
+    if (isSolid[source] != 0) return Vec4<Real>{};
+    Vec3d place{};
+    if (survey.chart.isSpherical && onCells_) {
+      Bounds box;
+      cells.forEachPointOf(item, [&](std::int32_t point) { box.add(cells.points.as<Vec3d>()[point]); });
+      place = box.middle();
+    } else if (survey.chart.isSpherical) {
+      place = cells.points.as<Vec3d>()[item];
+    }
+    Vec3d velocity = survey.chart.vectorToMesh(place, scale * given.as<Vec3d>()[source]);
+    if (survey.flatAxis >= 0 && std::isfinite(velocity[survey.flatAxis])) velocity[survey.flatAxis] = 0;
+    return Vec4<Real>{Real(velocity.x), Real(velocity.y), Real(velocity.z), 0};
+  });
+}
+
+template <class Real>
+MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh,
+                            std::optional<bool> samplesAreCells) const {
+  std::array isSolid{masked(false, samplesAreCells), masked(true, samplesAreCells)};
+  MeshStep step{{}, onCells_};
+  if (selection_.hasVelocity)
+    step.velocities = uploadVelocities<Real>(context, mesh, isSolid[onCells_ ? 1 : 0]);
   const auto hasAny = [&](const std::vector<std::uint8_t>& flags) {
     return ranks_.any(std::find(flags.begin(), flags.end(), 1) != flags.end());
   };
@@ -279,6 +379,24 @@ MeshStep MeshMedium::upload(Context& context, const PreparedMesh& mesh) const {
         context, mesh, true, [&](std::int64_t, std::int64_t n) { return isSolid[1][n]; });
   }
   return step;
+}
+
+MeshArrays MeshMedium::readAll(Context& context, const PreparedMesh& mesh, bool samplesAreCells) const {
+  const MeshStep step = upload<double>(context, mesh, samplesAreCells);
+  MeshArrays arrays{step.velocities, step.onCells};
+  // A rank with no cells has empty buffers, and must list the same arrays as the rest.
+  if (ranks_.any(bool(step.solidPoints))) arrays.solids.push_back({step.solidPoints, false});
+  if (ranks_.any(bool(step.solidCells))) {
+    const auto isSolid = [&](std::int64_t cell) { return double(step.solidCells.as<std::uint8_t>()[cell]); };
+    arrays.solids.push_back({uploadEach<double>(cpuDevice(), mesh.cells().cellCount, isSolid), true});
+  }
+  const auto readOne = [&](const ArraySelection& selection, const char* property) {
+    return readMeshArray(context, blocks_, mesh, {selection, property, 1}).front();
+  };
+  if (selection_.diffusivity.isSet())
+    arrays.diffusivity = readOne(selection_.diffusivity, "DiffusivityArray");
+  for (const MapSelection& map : selection_.maps) arrays.maps.push_back(readOne(map.array, map.property));
+  return arrays;
 }
 
 SampleReader::Prepare NamedArray::prepare(const std::vector<double>& fillValues) const {
@@ -301,30 +419,28 @@ int componentsOnMesh(Ranks& ranks, const MeshBlocks& blocks, const NamedArray& a
   return components;
 }
 
+std::vector<MeshValues> readMeshArray(Context& context, const MeshBlocks& blocks, const PreparedMesh& mesh,
+                                      const NamedArray& array) {
+  const SampledArray read = uploadComponentsForList<double>(context, blocks, mesh, array, {});
+  std::vector<MeshValues> components;
+  components.reserve(read.planes.size());
+  for (const Buffer& plane : read.planes) components.push_back({plane, read.onCells});
+  return components;
+}
+
 template <class Real>
 SampledArray uploadMeshArray(Context& context, const MeshBlocks& blocks, PreparedMesh& mesh,
                              const NamedArray& array, const std::vector<double>& fillValues) {
-  const int components = componentsOnMesh(context.ranks(), blocks, array);
-  const std::vector<FoundArray> arrays = findSampled(blocks, array);
-  SampledArray sampled{{}, agreeOnCells(context.ranks(), arrays, "The array '" + array.selection.name + "'")};
-  const SampleReader::Prepare toNan = array.prepare(fillValues);
-  std::vector<double> values(totalOf(blocks, sampled.onCells));
-  for (int c = 0; c < components; ++c) {
-    forEachRun(blocks, sampled.onCells,
-               [&](std::size_t block, std::int64_t first, int count, std::int64_t place) {
-                 readComponent(arrays[block].array, c, first, count, &values[place]);
-                 toNan(&values[place], count);
-               });
-    const Buffer plane = uploadForList<Real>(context, mesh, sampled.onCells,
-                                             [&](std::int64_t, std::int64_t n) { return Real(values[n]); });
-    sampled.planes.push_back(
-        sampled.onCells ? plane : mesh.on<Real>(context)->template nodesFromPoints<Real>(context, plane));
+  SampledArray sampled =
+      uploadComponentsForList<Real>(context, blocks, mesh, array, array.prepare(fillValues));
+  for (Buffer& plane : sampled.planes) {
+    if (!sampled.onCells) plane = mesh.on<Real>(context)->template nodesFromPoints<Real>(context, plane);
   }
   return sampled;
 }
 
-template MeshStep MeshMedium::upload<float>(Context&, const PreparedMesh&) const;
-template MeshStep MeshMedium::upload<double>(Context&, const PreparedMesh&) const;
+template MeshStep MeshMedium::upload<float>(Context&, const PreparedMesh&, std::optional<bool>) const;
+template MeshStep MeshMedium::upload<double>(Context&, const PreparedMesh&, std::optional<bool>) const;
 template SampledArray uploadMeshArray<float>(Context&, const MeshBlocks&, PreparedMesh&, const NamedArray&,
                                              const std::vector<double>&);
 template SampledArray uploadMeshArray<double>(Context&, const MeshBlocks&, PreparedMesh&, const NamedArray&,

@@ -170,6 +170,10 @@ std::string MeshBlock::subject() const {
   return name.empty() ? "The mesh" : "The block '" + name + "'";
 }
 
+std::int64_t countOf(vtkDataSet* data, bool onCells) {
+  return onCells ? data->GetNumberOfCells() : data->GetNumberOfPoints();
+}
+
 vtkDataArray* listedCellTypesOf(vtkDataSet* data) {
   auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
   if (grid == nullptr) return nullptr;

@@ -35,6 +35,9 @@ struct MeshBlocks {
 /// Collective. Throws Error if no cell has an area or a volume, unless `takesAnyDimension`.
 MeshBlocks meshBlocksOf(Ranks& ranks, vtkDataObject* piece, bool takesAnyDimension = false);
 
+/// Its cells, or its points.
+std::int64_t countOf(vtkDataSet* data, bool onCells);
+
 /// Null unless the dataset is an unstructured grid, the only kind that lists them.
 vtkDataArray* listedCellTypesOf(vtkDataSet* data);
 

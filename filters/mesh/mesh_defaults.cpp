@@ -37,6 +37,13 @@ Bounds boundsOfMesh(Ranks& ranks, const MeshBlocks& blocks) {
   return all;
 }
 
+Vec3d trueExtentOf(const Bounds& bounds, bool isLongitudeLatitude) {
+  const Vec3d extent = bounds.extent();
+  if (!isLongitudeLatitude) return extent;
+  constexpr double metres = earthRadius * radiansPerDegree;
+  return {metres * extent.x * std::cos(bounds.middle().y * radiansPerDegree), metres * extent.y, extent.z};
+}
+
 MeshOptions meshOptionsOf(const GridOptions& options, int haloWidth) {
   options.checkPeriodicPairs();
   MeshOptions made{options.isLongitudeLatitude, {}, haloWidth};
@@ -73,13 +80,7 @@ std::vector<std::string> reviewMeshUnits(const MeshBlocks& blocks, const CellSur
 double crossingTime(Ranks& ranks, const MeshBlocks& blocks, const MeshMedium& medium) {
   constexpr double mostCrossings = 10;  // by the fastest flow, so that the first Apply is quick
   const GridOptions& options = medium.selection().options;
-  const Bounds bounds = boundsOfMesh(ranks, blocks);
-  Vec3d extent = bounds.extent();
-  if (options.isLongitudeLatitude) {
-    constexpr double metres = earthRadius * radiansPerDegree;
-    extent = {metres * extent.x * std::cos(bounds.middle().y * radiansPerDegree), metres * extent.y,
-              extent.z};
-  }
+  const Vec3d extent = trueExtentOf(boundsOfMesh(ranks, blocks), options.isLongitudeLatitude);
   // A thin axis would make any round-off across it look fast.
   const double least = options.isLongitudeLatitude ? 1 : 0.05 * largestMagnitude(extent);
   double sumOfSquares = 0;

@@ -9,6 +9,9 @@ namespace kinema {
 /// Of the blocks that make the domain, in the input's coordinates.
 Bounds boundsOfMesh(Ranks& ranks, const MeshBlocks& blocks);
 
+/// The lengths of the sides of such bounds; in metres, if they are in longitude and latitude.
+Vec3d trueExtentOf(const Bounds& bounds, bool isLongitudeLatitude);
+
 /// Throws Error if the options do not suit a mesh.
 MeshOptions meshOptionsOf(const GridOptions& options, int haloWidth);
 

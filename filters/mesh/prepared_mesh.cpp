@@ -7,6 +7,7 @@
 #include "core/algorithms/for_each_cpu.h"
 #include "core/error.h"
 #include "filters/arrays/points.h"
+#include "volumes/control_volumes.h"
 #include "vtkPointSet.h"
 
 namespace kinema {
@@ -83,18 +84,22 @@ std::shared_ptr<PreparedMesh> PreparedMesh::of(Ranks& ranks, const MeshBlocks& b
 
 PreparedMesh::PreparedMesh(Ranks& ranks, const MeshBlocks& blocks, const MeshOptions& options,
                            const MeshDigest& digest)
-    : ranks_(&ranks), options_(options), digest_(digest) {
+    : ranks_(&ranks),
+      options_(options),
+      digest_(digest),
+      patchCount_(int(blocks.patchNames.size())),
+      hasBlocks_(ranks.any(blocks.domain.size() > 1)) {
   const std::vector<MeshDigest> digests = ranks.gather(digest);
-  const bool isWholeOnEveryRank = std::count(digests.begin(), digests.end(), digest) == ranks.size();
+  isWholeOnEveryRank_ = std::count(digests.begin(), digests.end(), digest) == ranks.size();
   CellChoice choice{blocks.dimension, 0, 1, options.isLongitudeLatitude};
-  if (isWholeOnEveryRank) choice = {choice.dimension, ranks.rank(), ranks.size(), choice.closesSeam};
+  if (isWholeOnEveryRank_) choice = {choice.dimension, ranks.rank(), ranks.size(), choice.closesSeam};
   ReadCells read = readCells(blocks.domain, choice);
   cells_ = std::move(read.cells);
   sources_ = read.sources;
   ownPoints_ = cells_.pointCount;
   if (!ranks.any(cells_.cellCount > 0))
     throw Error("Every cell of the mesh is a ghost, or is blanked. Remove the array vtkGhostType.");
-  patches_ = isWholeOnEveryRank ? readPatches(blocks) : joinLists(ranks, readPatches(blocks));
+  patches_ = isWholeOnEveryRank_ ? readPatches(blocks) : joinLists(ranks, readPatches(blocks));
   survey_ = surveyCells(ranks, cells_, patches_, options.isLongitudeLatitude,
                         ranks.any(std::any_of(blocks.domain.begin(), blocks.domain.end(), hasFloatPoints)) ||
                             wereFloats(ranks, cells_));
@@ -103,6 +108,23 @@ PreparedMesh::PreparedMesh(Ranks& ranks, const MeshBlocks& blocks, const MeshOpt
   if (!ranks.isAlone())
     halo_ = std::make_shared<MeshHalo>(ranks, survey_, periods_, options.haloWidth, cells_);
   size_ = sizeOf(cells_);
+}
+
+// An abort may leave only some ranks with a result, so all are asked.
+const std::shared_ptr<const JoinedCells>& PreparedMesh::joinedCells(Context& context) {
+  if (!context.ranks().any(!joined_)) return joined_;
+  volumes_ = {};
+  joined_ =
+      std::make_shared<JoinedCells>(context, MeshSource{survey_, cells_, ownPoints_, ownCells(), patches_,
+                                                        patchCount_, periods_, halo_, hasBlocks_});
+  return joined_;
+}
+
+const std::shared_ptr<const ControlVolumes>& PreparedMesh::volumes(Context& context, bool onCells) {
+  const std::shared_ptr<const JoinedCells>& joined = joinedCells(context);
+  std::shared_ptr<const ControlVolumes>& volumes = volumes_[onCells ? 1 : 0];
+  if (context.ranks().any(!volumes)) volumes = std::make_shared<ControlVolumes>(context, joined, onCells);
+  return volumes;
 }
 
 std::shared_ptr<void> PreparedMesh::findBuilt(const Device& device, bool usesDouble) const {

@@ -11,6 +11,9 @@
 
 namespace kinema {
 
+class ControlVolumes;
+class JoinedCells;
+
 struct MeshOptions {
   bool isLongitudeLatitude = false;
   std::array<bool, 3> isPeriodic{};
@@ -40,6 +43,15 @@ public:
   /// 0 along an axis that is not periodic.
   const Vec3d& periods() const { return periods_; }
 
+  /// If so, each rank has read all the points and an even part of the cells.
+  bool isWholeOnEveryRank() const { return isWholeOnEveryRank_; }
+
+  ///@{
+  /// For fields. Each is built once, and `context` is on the CPU.
+  const std::shared_ptr<const JoinedCells>& joinedCells(Context& context);
+  const std::shared_ptr<const ControlVolumes>& volumes(Context& context, bool onCells);
+  ///@}
+
   /// What having the mesh on a device takes from now on.
   double bytesOn(const Device& device, bool usesDouble) const;
   template <class Real>
@@ -67,11 +79,16 @@ private:
   Buffer sources_;
   std::int64_t ownPoints_ = 0;
   std::vector<PatchFacet> patches_;
+  int patchCount_;
+  bool hasBlocks_;
+  bool isWholeOnEveryRank_ = false;
   Vec3d periods_{};
   std::shared_ptr<const MeshHalo> halo_;
   MeshSize size_;
   std::vector<Built> built_;
   std::shared_ptr<void> latest_;
+  std::shared_ptr<const JoinedCells> joined_;
+  std::array<std::shared_ptr<const ControlVolumes>, 2> volumes_;  ///< of the points, and of the cells
 };
 
 }  // namespace kinema

@@ -6,11 +6,8 @@
 
 namespace kinema {
 
-MeshInput::MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, bool isOnCells,
-                     const BoundaryNames& names)
-    : series_(std::move(series)),
-      isOnCells_(isOnCells),
-      choices_(sideNames.size() + blocks.patchNames.size()) {
+MeshInput::MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, const BoundaryNames& names)
+    : series_(std::move(series)), choices_(sideNames.size() + blocks.patchNames.size()) {
   const CellSurvey& survey = series_->mesh()->survey();
   bounds_ = survey.inputBounds;
   isInDegrees_ = survey.chart.isSpherical;
@@ -61,11 +58,7 @@ SeedStar MeshInput::star() const {
 }
 
 double MeshInput::bytesOn(const Device& device, bool usesDouble, const ParticleMethod&) const {
-  const PreparedMesh& mesh = *series_->mesh();
-  // Preparing the mesh is over before the flow is read.
-  const double flow =
-      meshFlowBytes(mesh.size(), series_->mediumClock().isSteady(), isOnCells_, usesDouble, parts() > 1);
-  return std::max(mesh.bytesOn(device, usesDouble), mesh.size().keptBytes(usesDouble) + flow);
+  return series_->bytesToTraceOn(device, usesDouble);
 }
 
 bool MeshInput::mayLeak(int patch) const {

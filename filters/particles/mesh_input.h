@@ -7,8 +7,7 @@ namespace kinema {
 
 class MeshInput final : public FlowInput {
 public:
-  MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, bool isOnCells,
-            const BoundaryNames& names);
+  MeshInput(std::unique_ptr<MeshSeries> series, const MeshBlocks& blocks, const BoundaryNames& names);
 
   MeshSeries& series() const override { return *series_; }
 
@@ -35,7 +34,6 @@ private:
   void reviewBoundary(const std::vector<BoundaryFace>& faces);
 
   const std::unique_ptr<MeshSeries> series_;
-  const bool isOnCells_;
   std::vector<FaceChoice> choices_;
 };
 

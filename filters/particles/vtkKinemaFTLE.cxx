@@ -24,9 +24,8 @@ int vtkKinemaFTLE::FillOutputPortInformation(int, vtkInformation* info) {
 
 // Half of an unsteady input's time range, so that runs that start in the first half stay within the data.
 double vtkKinemaFTLE::SuggestDuration(vtkDataObject* input) {
-  const std::vector<double>& times = this->Input().times().empty() && !this->IsMeshAt(this->GetStartTime())
-                                         ? this->GetTimesOfMedium(kinema::gridIn(input))
-                                         : this->Input().times();
+  const std::vector<double>& times =
+      this->Input().times().empty() ? this->GetTimesOfMedium(this->GetStartTime()) : this->Input().times();
   return times.size() > 1 ? (times.back() - times.front()) / 2 : this->Superclass::SuggestDuration(input);
 }
 

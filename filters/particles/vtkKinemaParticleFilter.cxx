@@ -2,14 +2,12 @@
 
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
-#include "filters/grid/fill_review.h"
 #include "filters/grid/grid_velocity.h"
-#include "filters/grid/unit_review.h"
 #include "filters/mesh/mesh_defaults.h"
+#include "filters/mesh/mesh_prototype.h"
 #include "filters/particles/grid_input.h"
 #include "filters/particles/mesh_input.h"
 #include "filters/particles/particle_run.h"
-#include "filters/pipeline/pipeline_walk.h"
 #include "particles/particle_steps.h"
 #include "vtkDataSet.h"
 #include "vtkInformation.h"
@@ -78,17 +76,8 @@ int vtkKinemaParticleFilter::RequestUpdateExtent(vtkInformation* request, vtkInf
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-void vtkKinemaParticleFilter::DropState() {
-  this->Superclass::DropState();
-  this->Mesh.reset();
-}
-
 bool vtkKinemaParticleFilter::IsMeshAt(double time) {
-  return this->VelocityFrame == VELOCITY_FRAME_GRID || !this->Input().isGridAt(time);
-}
-
-vtkDataObject* vtkKinemaParticleFilter::InputAt(double time) {
-  return this->IsMeshAt(time) ? this->Input().at(time) : this->Superclass::InputAt(time);
+  return this->VelocityFrame == VELOCITY_FRAME_GRID || this->Superclass::IsMeshAt(time);
 }
 
 kinema::Bounds vtkKinemaParticleFilter::GetBoundsOf(vtkDataObject* input) {
@@ -102,35 +91,21 @@ vtkDataObject* vtkKinemaParticleFilter::SeedSourceAt(double time) {
   return this->Input(1).at(time);
 }
 
-kinema::MeshSelection vtkKinemaParticleFilter::GetMeshSelection() const {
-  return {this->GetVelocitySelection(), this->GetSelection(MASK),
-          kinema::checkedChoice<bool>("VelocityFrame", this->VelocityFrame, VELOCITY_FRAME_GRID),
-          this->GetGridOptions()};
-}
-
-std::string vtkKinemaParticleFilter::Suggest(const std::string& property, vtkDataObject* input) {
-  if (property != "Velocity" || input == nullptr || !this->IsMeshAt(this->GetStartTime()))
-    return this->Superclass::Suggest(property, input);
-  kinema::Ranks& ranks = this->Input().ranks();
-  const kinema::ArraySelection found = kinema::defaultMeshVelocity(ranks, kinema::meshBlocksOf(ranks, input));
-  return kinema::concat(found.association, " ", found.isSet() ? found.name : "None");
-}
-
-double vtkKinemaParticleFilter::SuggestDuration(vtkDataObject* input) {
-  if (this->Input().times().size() > 1 || !this->IsMeshAt(this->GetStartTime()))
-    return this->Superclass::SuggestDuration(input);
-  kinema::Ranks& ranks = this->Input().ranks();
-  const kinema::MeshBlocks blocks = kinema::meshBlocksOf(ranks, input);
-  return kinema::roundedEstimate(
-      kinema::crossingTime(ranks, blocks, {ranks, blocks, this->GetMeshSelection()}));
+kinema::MeshSelection vtkKinemaParticleFilter::GetMeshSelection(
+    const kinema::MediumSelection& selection) const {
+  const bool isAlongGrid =
+      kinema::checkedChoice<bool>("VelocityFrame", this->VelocityFrame, VELOCITY_FRAME_GRID);
+  kinema::MeshSelection onMesh = this->Superclass::GetMeshSelection(selection);
+  onMesh.isAlongGrid = isAlongGrid;
+  return onMesh;
 }
 
 std::unique_ptr<kinema::FlowInput> vtkKinemaParticleFilter::OpenGrid(vtkDataObject* input,
                                                                      const kinema::RunSettings& settings,
                                                                      int haloWidth) {
-  this->Mesh.reset();
+  this->HoldMesh(nullptr);
   auto series = this->OpenSeries(input, settings);
-  const kinema::GridOptions options = this->GetMeshSelection().options;
+  const kinema::GridOptions options = this->GetMeshSelection({}).options;
   const bool onCells =
       kinema::findGridVelocity(kinema::gridIn(input), series->shape(), this->GetVelocitySelection())
           .isOnCells();
@@ -146,23 +121,12 @@ std::unique_ptr<kinema::FlowInput> vtkKinemaParticleFilter::OpenMesh(vtkDataObje
                                                                      int haloWidth) {
   kinema::Ranks& ranks = this->Input().ranks();
   const kinema::MeshBlocks blocks = kinema::meshBlocksOf(ranks, input);
-  const kinema::MeshMedium medium(ranks, blocks, this->GetMeshSelection());
-  const kinema::GridOptions& options = medium.selection().options;
-  auto series = std::make_unique<kinema::MeshSeries>(this->Input(), blocks, medium,
-                                                     kinema::meshOptionsOf(options, haloWidth), settings,
-                                                     this->GetBeyondDataChoice());
-  this->Mesh = series->mesh();
-
-  const std::vector<kinema::SubsampledComponent> columns = medium.subsample();
-  this->WarnAtEveryFrame(*series, {medium.warning()});
-  // The first rank that has cells speaks for all.
-  if (ranks.smallest(columns.empty() ? ranks.size() : ranks.rank()) == ranks.rank()) {
-    this->WarnAtEveryFrame(*series, kinema::reviewFillValues(columns, false));
-    this->WarnAtEveryFrame(
-        *series, kinema::reviewMeshUnits(blocks, this->Mesh->survey(), options, columns,
-                                         {{}, series->usualTimeStep(), !kinema::rescalesTime(this)}));
-  }
-  return std::make_unique<kinema::MeshInput>(std::move(series), blocks, medium.isOnCells(),
+  kinema::MediumSelection selection = this->GetMediumSelection();
+  this->InheritSolids(kinema::prototypeOf(ranks, blocks), selection);
+  const kinema::MeshMedium medium(ranks, blocks, this->GetMeshSelection(selection));
+  auto series = this->OpenSeries(blocks, medium, settings, haloWidth);
+  this->ReviewInput(*series, blocks, {}, false);
+  return std::make_unique<kinema::MeshInput>(std::move(series), blocks,
                                              kinema::BoundaryNames{this->Walls, this->Openings});
 }
 

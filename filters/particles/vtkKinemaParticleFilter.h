@@ -16,10 +16,7 @@
 
 namespace kinema {
 class FlowInput;
-class PreparedMesh;
 struct Bounds;
-struct MeshSelection;
-
 struct ParticleRequest;
 }  // namespace kinema
 
@@ -80,16 +77,11 @@ protected:
   /// Passes the request on to every input.
   void PassRequests();
 
-  /// A mesh as its reader gives it; a grid as the superclass does.
-  vtkDataObject* InputAt(double time) override;
-  std::string Suggest(const std::string& property, vtkDataObject* input) override;
-  double SuggestDuration(vtkDataObject* input) override;
-  void DropState() override;
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
 
-  kinema::MeshSelection GetMeshSelection() const;
+  kinema::MeshSelection GetMeshSelection(const kinema::MediumSelection& selection) const override;
 
 private:
   std::unique_ptr<kinema::FlowInput> OpenGrid(vtkDataObject* input, const kinema::RunSettings& settings,
@@ -103,6 +95,4 @@ private:
   int VelocityFrame = VELOCITY_FRAME_WORLD;
   std::vector<std::string> Walls;
   std::vector<std::string> Openings;
-  /// Held between runs, so that a changed setting or another time does not prepare it again.
-  std::shared_ptr<kinema::PreparedMesh> Mesh;
 };

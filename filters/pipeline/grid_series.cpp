@@ -40,21 +40,11 @@ MediumSource GridSeries::mediumSource(Context& context, const GridLayout& layout
       return GridMedium(grid, shape_, selection_).upload<Real>(context, layout, mediumInput_->editTime());
     });
   };
-  source.warn = [this](FlowFault fault, double elapsed, const std::string& warning) {
-    const auto [known, isNew] = flowFaults_.try_emplace(fault, elapsed, warning);
-    if (elapsed < known->second.first) known->second = {elapsed, warning};
-  };
-  source.noteMotion = [this] { hasSeenMotion_ = true; };
+  listenTo(source);
   return source;
 }
 
 template MediumSource GridSeries::mediumSource<float>(Context&, const GridLayout&);
 template MediumSource GridSeries::mediumSource<double>(Context&, const GridLayout&);
-
-void GridSeries::reportFlowFaults(Frame& frame) const {
-  for (const auto& [fault, found] : flowFaults_) {
-    if (found.first <= mediumClock().justBefore(frame.elapsed())) frame.warnings.push_back(found.second);
-  }
-}
 
 }  // namespace kinema

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "filters/grid/evolved_arrays.h"
 #include "filters/grid/grid_medium.h"
 #include "filters/pipeline/medium_series.h"
@@ -11,9 +9,6 @@ namespace kinema {
 /// A grid over time: one shape, and for each time step a medium (velocity, solids and coefficients).
 class GridSeries final : public MediumSeries {
 public:
-  /// Finds the series that supplies these arrays: the filter's input, or one further upstream.
-  using OriginOf = std::function<InputSeries&(const std::vector<FoundArray>&)>;
-
   /// `start` is the input at the start time. Throws Error if it is no grid, or lacks an array.
   GridSeries(InputSeries& input, vtkDataObject* start, const MediumSelection& selection,
              const RunSettings& settings, BeyondData beyondData, const OriginOf& originOf);
@@ -32,14 +27,11 @@ public:
   ShownGrid passInput(Frame& frame, double elapsed);
 
 private:
-  void reportFlowFaults(Frame& frame) const override;
   vtkDataSet* checkedStep(InputSeries& series, int step) const;
 
   const GridShape shape_;
   const MediumSelection selection_;
   MediumSource names_;
-  /// The earliest warning for each kind of fault, with the elapsed time from which it applies.
-  std::map<FlowFault, std::pair<double, std::string>> flowFaults_;
 };
 
 }  // namespace kinema

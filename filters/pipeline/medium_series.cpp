@@ -20,6 +20,14 @@ void MediumSeries::setMediumInput(InputSeries& series, std::string stillWarning)
   stillWarning_ = std::move(stillWarning);
 }
 
+void MediumSeries::listenTo(MediumSource& source) {
+  source.warn = [this](FlowFault fault, double elapsed, const std::string& warning) {
+    const auto [known, isNew] = flowFaults_.try_emplace(fault, elapsed, warning);
+    if (elapsed < known->second.first) known->second = {elapsed, warning};
+  };
+  source.noteMotion = [this] { noteMotion(); };
+}
+
 double MediumSeries::usualTimeStep() const {
   if (mediumClock_.isSteady()) return 0;
   std::vector<double> gaps(mediumInput_->times().size());
@@ -35,7 +43,9 @@ void MediumSeries::addWarnings(const std::vector<std::string>& warnings) {
 
 void MediumSeries::reportWarnings(Frame& frame) const {
   frame.warnings.insert(frame.warnings.end(), warnings_.begin(), warnings_.end());
-  reportFlowFaults(frame);
+  for (const auto& [fault, found] : flowFaults_) {
+    if (found.first <= mediumClock_.justBefore(frame.elapsed())) frame.warnings.push_back(found.second);
+  }
   // An unsteady flow may yet start.
   const bool isAllSeen = mediumClock_.isSteady() || frame.isLast();
   if (!stillWarning_.empty() && !hasSeenMotion_ && isAllSeen)

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <map>
+
+#include "filters/arrays/array_selection.h"
 #include "filters/pipeline/input_series.h"
 #include "filters/pipeline/run.h"
+#include "grid/medium.h"
 #include "time/input_clock.h"
 
 namespace kinema {
@@ -12,6 +16,9 @@ enum class BeyondData { Warn, Hold, Loop };
 /// What a grid and a mesh over time have in common: their clocks, and the warnings that every frame repeats.
 class MediumSeries {
 public:
+  /// Finds the series that supplies these arrays: the filter's input, or one further upstream.
+  using OriginOf = std::function<InputSeries&(const std::vector<FoundArray>&)>;
+
   virtual ~MediumSeries() = default;
 
   Ranks& ranks() const { return input_.ranks(); }
@@ -27,6 +34,8 @@ public:
   void addWarnings(const std::vector<std::string>& warnings);
   /// For a run in which other things move the particles, so that a velocity of 0 is no mistake.
   void allowStillness() { stillWarning_.clear(); }
+  /// Call when a velocity is read that is not 0 everywhere.
+  void noteMotion() { hasSeenMotion_ = true; }
   const std::vector<std::string>& addedWarnings() const { return warnings_; }
   /// Gives the frame the added warnings, and those about the flow up to the frame's time.
   void reportWarnings(Frame& frame) const;
@@ -37,7 +46,8 @@ protected:
   /// Says where the medium's arrays are read from. `stillWarning` is for a velocity that never moves
   /// anything, without its last words; empty if there is no velocity.
   void setMediumInput(InputSeries& series, std::string stillWarning);
-  virtual void reportFlowFaults(Frame&) const {}
+  /// Has `source` tell this series of motion and of faults.
+  void listenTo(MediumSource& source);
 
   /// Runs `load`, and adds the time to any Error.
   template <class Load>
@@ -53,7 +63,6 @@ protected:
   InputSeries& input_;
   InputSeries* mediumInput_ = nullptr;  ///< null if the medium is made from no array
   InputClock inputClock_;
-  bool hasSeenMotion_ = false;
 
 private:
   InputClock clockOf(const InputSeries& series) const;
@@ -63,7 +72,10 @@ private:
   const BeyondData beyondData_;
   InputClock mediumClock_;
   std::string stillWarning_;
+  bool hasSeenMotion_ = false;
   std::vector<std::string> warnings_;
+  /// The earliest warning for each kind of fault, with the elapsed time from which it applies.
+  std::map<FlowFault, std::pair<double, std::string>> flowFaults_;
 };
 
 }  // namespace kinema

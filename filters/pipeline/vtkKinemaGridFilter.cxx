@@ -7,8 +7,11 @@
 #include "filters/grid/fill_review.h"
 #include "filters/grid/grid_velocity.h"
 #include "filters/grid/unit_review.h"
+#include "filters/mesh/mesh_defaults.h"
+#include "filters/mesh/mesh_prototype.h"
 #include "filters/parallel/controller_ranks.h"
 #include "filters/pipeline/grid_series.h"
+#include "filters/pipeline/mesh_series.h"
 #include "filters/pipeline/pipeline_walk.h"
 #include "vtkCellData.h"
 #include "vtkDataSet.h"
@@ -74,14 +77,6 @@ kinema::MediumSelection vtkKinemaGridFilter::GetMediumSelection() const {
           this->GetSelection(MASK), this->GetSelection(DIFFUSIVITY_ARRAY)};
 }
 
-std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(
-    vtkDataObject* input, const kinema::RunSettings& settings,
-    const std::vector<kinema::MapSelection>& maps) {
-  kinema::MediumSelection selection = this->GetMediumSelection();
-  selection.maps = maps;
-  return this->OpenSeries(input, settings, std::move(selection));
-}
-
 std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObject* input,
                                                                     const kinema::RunSettings& settings) {
   return this->OpenSeries(input, settings, this->GetMediumSelection());
@@ -91,16 +86,42 @@ std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObjec
                                                                     const kinema::RunSettings& settings,
                                                                     kinema::MediumSelection selection) {
   const kinema::BeyondData beyondData = this->GetBeyondDataChoice();
-  vtkDataSet* grid = kinema::gridIn(input);
-  const bool isMasked = grid->GetPointData()->HasArray(kinema::validMaskName) +
-                            grid->GetCellData()->HasArray(kinema::validMaskName) >
+  this->InheritSolids(kinema::gridIn(input), selection);
+  return std::make_unique<kinema::GridSeries>(
+      this->Input(), input, selection, settings, beyondData,
+      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
+}
+
+kinema::MeshSelection vtkKinemaGridFilter::GetMeshSelection(const kinema::MediumSelection& selection) const {
+  return {selection.velocity.value_or(kinema::VectorSelection()),
+          selection.mask,
+          false,
+          this->GetGridOptions(),
+          selection.velocity.has_value(),
+          selection.diffusivity,
+          selection.maps,
+          selection.inherited};
+}
+
+std::unique_ptr<kinema::MeshSeries> vtkKinemaGridFilter::OpenSeries(const kinema::MeshBlocks& blocks,
+                                                                    const kinema::MeshMedium& medium,
+                                                                    const kinema::RunSettings& settings,
+                                                                    int haloWidth) {
+  auto series = std::make_unique<kinema::MeshSeries>(
+      this->Input(), blocks, medium, kinema::meshOptionsOf(medium.selection().options, haloWidth), settings,
+      this->GetBeyondDataChoice(),
+      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
+  this->Mesh = series->mesh();
+  return series;
+}
+
+void vtkKinemaGridFilter::InheritSolids(vtkDataSet* arrays, kinema::MediumSelection& selection) const {
+  const bool isMasked = arrays->GetPointData()->HasArray(kinema::validMaskName) +
+                            arrays->GetCellData()->HasArray(kinema::validMaskName) >
                         0;
   if (const vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
       isMasked && upstream != nullptr && upstream->SolidMarkers)
     selection.inherited = *upstream->SolidMarkers;
-  return std::make_unique<kinema::GridSeries>(
-      this->Input(), input, selection, settings, beyondData,
-      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); });
 }
 
 kinema::BeyondData vtkKinemaGridFilter::GetBeyondDataChoice() const {
@@ -135,6 +156,24 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
   warn(kinema::reviewUnits(grid, kinema::extentOf(series.shape(), options), options, columns, clues));
 }
 
+void vtkKinemaGridFilter::ReviewInput(kinema::MeshSeries& series, const kinema::MeshBlocks& blocks,
+                                      const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues) {
+  kinema::Ranks& ranks = series.ranks();
+  const kinema::MeshMedium medium(ranks, blocks, series.selection());
+  const kinema::GridOptions& options = series.selection().options;
+  this->SolidMarkers = std::make_shared<std::vector<kinema::SolidMarker>>(
+      medium.markers(kinema::prototypeOf(ranks, blocks), evolved, {masksLargeValues, options.fillValues}));
+  const std::vector<kinema::SubsampledComponent> columns = medium.subsample(evolved);
+  this->WarnAtEveryFrame(series, {medium.warning()});
+  // The first rank that has cells speaks for all.
+  if (ranks.smallest(columns.empty() ? ranks.size() : ranks.rank()) != ranks.rank()) return;
+  this->WarnAtEveryFrame(series, kinema::reviewFillValues(columns, masksLargeValues));
+  if (!series.selection().hasVelocity) return;
+  this->WarnAtEveryFrame(series,
+                         kinema::reviewMeshUnits(blocks, series.mesh()->survey(), options, columns,
+                                                 {{}, series.usualTimeStep(), !kinema::rescalesTime(this)}));
+}
+
 vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {
   auto* self = const_cast<vtkKinemaGridFilter*>(this);  // VTK's getters are not const
   return self->GetNumberOfInputConnections(0) > 0
@@ -142,7 +181,14 @@ vtkKinemaGridFilter* vtkKinemaGridFilter::GetUpstreamGridFilter() const {
              : nullptr;
 }
 
-const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(vtkDataSet* grid) {
+const std::vector<double>& vtkKinemaGridFilter::GetTimesOfMedium(double time) {
+  if (this->IsMeshAt(time)) {
+    kinema::Ranks& ranks = this->Input().ranks();
+    const kinema::MeshBlocks blocks = kinema::meshBlocksOf(ranks, this->InputAt(time), true);
+    const kinema::MeshMedium medium(ranks, blocks, this->GetMeshSelection(this->GetMediumSelection()));
+    return this->OriginOf(medium.arraysIn(kinema::prototypeOf(ranks, blocks))).times();
+  }
+  vtkDataSet* grid = kinema::gridIn(this->InputAt(time));
   const kinema::GridShape shape(grid);
   return this->OriginOf(kinema::GridMedium(grid, shape, this->GetMediumSelection()).arrays()).times();
 }
@@ -171,13 +217,28 @@ kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::Fou
   return upstream->OriginOf(arrays);
 }
 
+void vtkKinemaGridFilter::DropState() {
+  this->Superclass::DropState();
+  this->Mesh.reset();
+}
+
+bool vtkKinemaGridFilter::IsMeshAt(double time) {
+  return !this->Input().isGridAt(time);
+}
+
 vtkDataObject* vtkKinemaGridFilter::InputAt(double time) {
-  return this->Input().wholeGridAt(time);
+  return this->IsMeshAt(time) ? this->Input().at(time) : this->Input().wholeGridAt(time);
 }
 
 std::string vtkKinemaGridFilter::Suggest(const std::string& property, vtkDataObject* input) {
   if (property != "Velocity") return this->Superclass::Suggest(property, input);
-  return input != nullptr ? kinema::defaultGridVelocity(kinema::gridIn(input)).suggestion() : "";
+  if (input == nullptr) return "";
+  if (!this->IsMeshAt(this->GetStartTime()))
+    return kinema::defaultGridVelocity(kinema::gridIn(input)).suggestion();
+  kinema::Ranks& ranks = this->Input().ranks();
+  const kinema::ArraySelection found =
+      kinema::defaultMeshVelocity(ranks, kinema::meshBlocksOf(ranks, input, true));
+  return kinema::concat(found.association, " ", found.isSet() ? found.name : "None");
 }
 
 double vtkKinemaGridFilter::SuggestDuration(vtkDataObject* input) {
@@ -185,6 +246,12 @@ double vtkKinemaGridFilter::SuggestDuration(vtkDataObject* input) {
   const double start = this->GetStartTime();
   if (times.size() > 1) return (start < times.back() ? times.back() : times.front()) - start;
 
+  if (this->IsMeshAt(start)) {
+    kinema::Ranks& ranks = this->Input().ranks();
+    const kinema::MeshBlocks blocks = kinema::meshBlocksOf(ranks, input, true);
+    return kinema::roundedEstimate(kinema::crossingTime(
+        ranks, blocks, {ranks, blocks, this->GetMeshSelection(this->GetMediumSelection())}));
+  }
   vtkDataSet* grid = kinema::gridIn(input);
   const kinema::GridShape shape(grid);
   const kinema::VectorSource velocity = kinema::findGridVelocity(grid, shape, this->GetVelocitySelection());
@@ -224,7 +291,7 @@ bool vtkKinemaGridFilter::PublishInputTimes(vtkInformation* output,
     const double time = kinema::requestedTimeAmong(this->Times, output);
     vtkDataObject* input = this->InputAt(time);
     if (readAlso) readAlso(input);
-    if (mayHideTimes && !this->IsMeshAt(time)) this->Times = this->GetTimesOfMedium(kinema::gridIn(input));
+    if (mayHideTimes) this->Times = this->GetTimesOfMedium(time);
   });
   kinema::publishTimes(output, this->Times);
   return hasWorked;

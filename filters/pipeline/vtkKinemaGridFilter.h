@@ -1,10 +1,11 @@
 /**
  * @class vtkKinemaGridFilter
- * @brief What every filter that runs on a grid has: boundaries, coordinates, a mask and unsteady input.
+ * @brief What every filter that runs on a grid or a mesh has: boundaries, coordinates, a mask and unsteady
+ * input.
  *
- * The input is a vtkImageData, a vtkRectilinearGrid or a vtkStructuredGrid along the axes, or a composite
- * dataset that wraps one. Faces are named for the world's axes, whatever the order and direction of the
- * grid's own.
+ * A grid is a vtkImageData, a vtkRectilinearGrid or a vtkStructuredGrid along the axes, or a composite
+ * dataset that wraps one. Any other input is a mesh. Faces are named for the world's axes, whatever the order
+ * and direction of a grid's own.
  */
 #pragma once
 
@@ -18,11 +19,15 @@ class vtkDataSet;
 namespace kinema {
 class GridSeries;
 class MediumSeries;
+class MeshMedium;
+class MeshSeries;
+class PreparedMesh;
 enum class BeyondData;
 struct FoundArray;
 struct GridOptions;
-struct MapSelection;
 struct MediumSelection;
+struct MeshBlocks;
+struct MeshSelection;
 struct SolidMarker;
 }  // namespace kinema
 
@@ -87,25 +92,39 @@ protected:
   /// Whether the filter has a velocity. If so, its defaults come from the flow.
   virtual bool UsesVelocity() const = 0;
 
-  /// Whether the output is the input's grid, and passes the input's array of this name through unchanged.
+  /// Whether the output has the input's geometry, and passes the input's array of this name through
+  /// unchanged.
   virtual bool PassesOn(const std::string& vtkNotUsed(name)) const { return false; }
 
   kinema::GridOptions GetGridOptions() const;
   kinema::MediumSelection GetMediumSelection() const;
-  /// `maps` names further arrays that the medium is to hold.
-  std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
-                                                 const std::vector<kinema::MapSelection>& maps);
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings);
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  kinema::MediumSelection selection);
+
+  /// What `selection` means on a mesh.
+  virtual kinema::MeshSelection GetMeshSelection(const kinema::MediumSelection& selection) const;
+  /// `medium` is of these blocks.
+  std::unique_ptr<kinema::MeshSeries> OpenSeries(const kinema::MeshBlocks& blocks,
+                                                 const kinema::MeshMedium& medium,
+                                                 const kinema::RunSettings& settings, int haloWidth);
+  /// Adds the solid markers of a grid filter upstream, if `arrays` has the mask that it wrote.
+  void InheritSolids(vtkDataSet* arrays, kinema::MediumSelection& selection) const;
+  /// The series that supplies these arrays: the input, or one further upstream.
+  kinema::InputSeries& OriginOf(const std::vector<kinema::FoundArray>& arrays);
+  /// Keeps a mesh between runs, so that a changed setting or another time does not prepare it again.
+  void HoldMesh(std::shared_ptr<kinema::PreparedMesh> mesh) { this->Mesh = std::move(mesh); }
 
   kinema::BeyondData GetBeyondDataChoice() const;
   void WarnAtEveryFrame(kinema::MediumSeries& series, const std::vector<std::string>& warnings);
   /// Warns at every frame of signs in the data that a setting, such as a fill value or a unit, is wrong.
   void ReviewInput(kinema::GridSeries& series, vtkDataObject* input,
                    const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);
-  /// The time steps of the velocity and the mask, which may come from further upstream than `grid` does.
-  const std::vector<double>& GetTimesOfMedium(vtkDataSet* grid);
+  /// On a mesh, the `evolved` arrays are those of its prototype.
+  void ReviewInput(kinema::MeshSeries& series, const kinema::MeshBlocks& blocks,
+                   const std::vector<kinema::FoundArray>& evolved, bool masksLargeValues);
+  /// The time steps of the velocity and the mask, which may come from further upstream than the input does.
+  const std::vector<double>& GetTimesOfMedium(double time);
   ///@{
   /// For a filter that has no frames, and starts from whichever of the input's times is requested.
   /// `readAlso` is called, on all ranks, with the input at that time. It returns false if anything fails.
@@ -117,20 +136,20 @@ protected:
   /// false if it fails, which is reported when the data is asked for.
   bool TryReading(const std::function<void()>& read);
   /// Collective. Whether the input at this time is taken as a mesh, and not as a grid.
-  virtual bool IsMeshAt(double vtkNotUsed(time)) { return false; }
+  virtual bool IsMeshAt(double time);
 
   void RestoreInputs() override;
+  void DropState() override;
 
-  /// The whole grid; on several ranks, the distributed grid.
+  /// A mesh as its reader gives it, or the whole grid; on several ranks, the distributed grid.
   vtkDataObject* InputAt(double time) override;
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
-  /// The time left in the input's time steps, or else the time that the flow takes to cross half the grid.
+  /// The time left in the input's time steps, or else the time that the flow takes to cross half the input.
   double SuggestDuration(vtkDataObject* input) override;
 
 private:
   /// Null unless another grid filter feeds this one directly.
   vtkKinemaGridFilter* GetUpstreamGridFilter() const;
-  kinema::InputSeries& OriginOf(const std::vector<kinema::FoundArray>& arrays);
 
   int XMinBoundary = BOUNDARY_ZERO_GRADIENT;
   int XMaxBoundary = BOUNDARY_ZERO_GRADIENT;
@@ -147,4 +166,5 @@ private:
   std::vector<double> Times;  ///< that PublishInputTimes published
   /// The arrays that marked solids in the latest run, for a grid filter downstream to inherit.
   std::shared_ptr<std::vector<kinema::SolidMarker>> SolidMarkers;
+  std::shared_ptr<kinema::PreparedMesh> Mesh;
 };

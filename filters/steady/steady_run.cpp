@@ -5,24 +5,24 @@
 namespace kinema {
 
 State SteadyRun::writeFrame(Frame& frame) {
-  const ShownGrid output = series_->passInput(frame, 0);
-  const SolveReport report = solve_(*series_, frame, output);
+  const ShownInput output = input_->passInput(frame, 0);
+  const SolveReport report = solve_(*input_, frame, output);
   setFieldCount(frame.outputs[0], "KinemaIterations", report.iterations);
   setFieldNumbers(frame.outputs[0], "KinemaResidual", {report.residual});
-  series_->reportWarnings(frame);
+  input_->series().reportWarnings(frame);
   return {};
 }
 
-template <class Real>
-void writeField(Context& context, const GridLayout& layout, const SteadyField& field, const std::string& name,
-                const std::string& fluxName, const ShownGrid& output) {
-  EvolvedArray(name, layout.onCells).writeToOutput<Real>(context, layout, &field.values, output);
-  EvolvedArray(fluxName, layout.onCells, 3).writeToOutput<Real>(context, layout, field.flux.data(), output);
+InputInterval intervalOfStart(const MediumSeries& series) {
+  InputInterval interval = series.mediumClock().intervalAfter(0);
+  if (interval.weightAt(0) == 0) interval.second = interval.first;
+  return interval;
 }
 
-template void writeField<float>(Context&, const GridLayout&, const SteadyField&, const std::string&,
-                                const std::string&, const ShownGrid&);
-template void writeField<double>(Context&, const GridLayout&, const SteadyField&, const std::string&,
-                                 const std::string&, const ShownGrid&);
+void writeField(Context& context, bool usesDouble, const FieldSamples& samples, const SteadyField& field,
+                const std::string& name, const std::string& fluxName, const ShownInput& output) {
+  samples.write(context, usesDouble, {name, samples.onCells()}, &field.values, output);
+  samples.write(context, usesDouble, {fluxName, samples.onCells(), 3}, field.flux.data(), output);
+}
 
 }  // namespace kinema

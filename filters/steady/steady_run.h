@@ -1,7 +1,6 @@
 #pragma once
 
 #include "filters/fields/posed_conditions.h"
-#include "filters/pipeline/grid_series.h"
 #include "steady/steady_state.h"
 
 namespace kinema {
@@ -9,11 +8,11 @@ namespace kinema {
 /// A run that takes no steps: it solves for the input at the run's start time.
 class SteadyRun final : public Run, Simulation {
 public:
-  /// Adds arrays to the input's grid in `output`, and returns how the solves went.
-  using Solve = std::function<SolveReport(GridSeries& series, Frame& frame, const ShownGrid& output)>;
+  /// Adds arrays to the input's in `output`, and returns how the solves went.
+  using Solve = std::function<SolveReport(FieldInput& input, Frame& frame, const ShownInput& output)>;
 
-  SteadyRun(std::unique_ptr<GridSeries> series, Solve solve)
-      : series_(std::move(series)), solve_(std::move(solve)) {}
+  SteadyRun(std::unique_ptr<FieldInput> input, Solve solve)
+      : input_(std::move(input)), solve_(std::move(solve)) {}
 
   Simulation& simulation() override { return *this; }
   bool stepsDependOnDuration() const override { return false; }
@@ -26,23 +25,24 @@ private:
   State advance(const State& state, double) override { return state; }
   State partialStep(const State& state, double) override { return state; }
 
-  const std::unique_ptr<GridSeries> series_;
+  const std::unique_ptr<FieldInput> input_;
   const Solve solve_;
 };
 
+/// The medium's time steps on either side of the run's start; the same one twice, if the start is at it.
+InputInterval intervalOfStart(const MediumSeries& series);
+
 /// Collective. Loads the medium at the run's start time, and returns a view of it.
 template <class Real>
-MediumView enterStart(Medium<Real>& medium, const GridSeries& series, const Grid& grid,
+MediumView enterStart(Medium<Real>& medium, const MediumSeries& series, const Grid& grid,
                       const BalanceSetup& setup) {
-  InputInterval interval = series.mediumClock().intervalAfter(0);
-  if (interval.weightAt(0) == 0) interval.second = interval.first;
+  const InputInterval interval = intervalOfStart(series);
   medium.enter(interval);
   return viewOf(medium, grid, setup, interval.weightAt(0));
 }
 
 /// Writes a field and its flux.
-template <class Real>
-void writeField(Context& context, const GridLayout& layout, const SteadyField& field, const std::string& name,
-                const std::string& fluxName, const ShownGrid& output);
+void writeField(Context& context, bool usesDouble, const FieldSamples& samples, const SteadyField& field,
+                const std::string& name, const std::string& fluxName, const ShownInput& output);
 
 }  // namespace kinema

@@ -4,6 +4,7 @@
 
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/settings.h"
+#include "filters/fields/grid_fields.h"
 #include "filters/steady/steady_run.h"
 #include "filters/steady/voxel_image.h"
 #include "steady/effective_diffusivity.h"
@@ -16,7 +17,7 @@ namespace kinema {
 namespace {
 
 struct VoxelProblem {
-  GridLayout layout;
+  std::shared_ptr<SamplesOfGrid> voxels;
   std::vector<int> worldAxes;
   double diffusivity = 1;
   double tolerance = 0;
@@ -63,18 +64,19 @@ std::vector<int> axesToSolve(const Grid& grid, int asked) {
 }
 
 template <class Real>
-SolveReport solveAxes(Context& context, const VoxelProblem& problem, GridSeries& series, Frame& frame,
-                      const ShownGrid& output) {
-  const GridLayout& layout = problem.layout;
-  MediumSource source = series.mediumSource<Real>(context, layout);
+SolveReport solveAxes(Context& context, const VoxelProblem& problem, FieldInput& input, Frame& frame,
+                      const ShownInput& output) {
+  constexpr bool usesDouble = std::is_same_v<Real, double>;
+  const SamplesOfGrid& voxels = *problem.voxels;
+  MediumSource source = voxels.mediumSource(context, usesDouble);
   source.whenAllIsSolid = problem.whenNoneConducts;
-  Medium<Real> medium(context, layout.grid, source, false);
+  Medium<Real> medium(context, voxels.grid(), source, false);
   const EffectiveDiffusivity found = findEffectiveDiffusivity<Real>(
-      context, layout.grid, placementIn(series.shape(), layout), enterStart(medium, series, layout.grid, {}),
+      context, voxels.grid(), voxels.placement(), enterStart(medium, input.series(), voxels.grid(), {}),
       problem.diffusivity, problem.worldAxes, problem.tolerance);
-  writeField<Real>(context, layout, found.lastAxis, "Concentration", "Flux", output);
-  writeValidMask(context, layout, found.lastAxis.links, output);
-  makeActiveScalars(output, "Concentration", layout.onCells);
+  writeField(context, usesDouble, voxels, found.lastAxis, "Concentration", "Flux", output);
+  voxels.writeValidMask(context, found.lastAxis.links, output);
+  makeActiveScalars(output, "Concentration", voxels.onCells());
   setFieldNumbers(frame.outputs[0], "VolumeFraction", {found.volumeFraction});
   setFieldNumbers(frame.outputs[0], "EffectiveDiffusivity",
                   {found.diffusivity.begin(), found.diffusivity.end()});
@@ -130,8 +132,9 @@ std::string vtkKinemaEffectiveDiffusivity::Suggest(const std::string& property, 
 std::unique_ptr<kinema::Run> vtkKinemaEffectiveDiffusivity::StartRun(vtkDataObject* input,
                                                                      const kinema::RunSettings& settings) {
   using namespace kinema;
-  vtkDataSet* grid = gridIn(input);
-  const GridShape shape(grid);
+  std::unique_ptr<GridFields> image = this->InspectGrid(input);
+  vtkDataSet* grid = image->arrays();
+  const GridShape& shape = image->shape();
   shape.requireRightAngles("diffusion");
   MediumSelection selection = this->GetMediumSelection();
   const bool isLabelled = !selection.diffusivity.isSet();
@@ -139,8 +142,9 @@ std::unique_ptr<kinema::Run> vtkKinemaEffectiveDiffusivity::StartRun(vtkDataObje
       isLabelled ? chosenLabels(grid, this->GetSelection(LABELS)) : selection.diffusivity;
   const FoundArray voxels = findVoxels(grid, chosen, isLabelled ? "Labels" : "DiffusivityArray");
 
-  VoxelProblem problem{voxelLayout(shape, voxels.onCells), {}, 1, this->GetTolerance()};
-  problem.worldAxes = axesToSolve(problem.layout.grid, checkedChoice<int>("Axis", this->Axis, AXIS_Z) - 1);
+  const GridLayout layout = voxelLayout(shape, voxels.onCells);
+  VoxelProblem problem{{}, {}, 1, this->GetTolerance()};
+  problem.worldAxes = axesToSolve(layout.grid, checkedChoice<int>("Axis", this->Axis, AXIS_Z) - 1);
   Ranks& ranks = this->Input().ranks();
   if (isLabelled) {
     const Phases phases(this->LabelValues, this->LabelDiffusivities);
@@ -148,16 +152,17 @@ std::unique_ptr<kinema::Run> vtkKinemaEffectiveDiffusivity::StartRun(vtkDataObje
     const std::string warning = phases.review(ranks, grid, shape, voxels, problem.whenNoneConducts);
     if (!warning.empty()) this->Warn(warning);
   }
-  auto series = this->OpenSeries(input, settings, selection);
-  this->ReviewInput(*series, input, {}, false);
-  problem.layout.distribute(ranks, 1);
+  image->open(selection, {}, settings);
+  image->review({}, false);
+  problem.voxels = std::make_shared<SamplesOfGrid>(image->series(), layout);
+  problem.voxels->settle(false, 1);
 
   const bool usesDouble = settings.usesDouble(!isLabelled && anyIsDouble({voxels}));
   const bool varies = !isLabelled || selection.toDiffusivity;
-  MemoryNeed need = steadyMemoryNeed(problem.layout.grid, usesDouble ? sizeof(double) : sizeof(float),
+  MemoryNeed need = steadyMemoryNeed(problem.voxels->grid(), usesDouble ? sizeof(double) : sizeof(float),
                                      varies ? 3 : 1, varies, false);
   Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
-  return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
+  return std::make_unique<SteadyRun>(std::move(image), [&context, problem, usesDouble](auto&... arguments) {
     return (usesDouble ? solveAxes<double> : solveAxes<float>)(context, problem, arguments...);
   });
 }

@@ -41,6 +41,7 @@ protected:
   vtkKinemaEffectiveDiffusivity();
   ~vtkKinemaEffectiveDiffusivity() override = default;
 
+  bool IsMeshAt(double) override { return false; }
   bool UsesVelocity() const override { return false; }
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;

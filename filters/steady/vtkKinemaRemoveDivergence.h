@@ -1,6 +1,7 @@
 /**
  * @class vtkKinemaRemoveDivergence
- * @brief Replaces a grid's velocity with the nearest one that has no divergence and crosses no wall.
+ * @brief Replaces a grid's or a mesh's velocity with the nearest one that has no divergence and crosses no
+ * wall.
  *
  * The divergence is the one that the Conservative scheme and vtkKinemaSteadyState see. The output has the
  * field data `DivergenceBefore` and `DivergenceAfter`. Conditions are not used.
@@ -16,8 +17,8 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   ///@{
-  /// Faces, from XMin to ZMax, that are all wall or all opening. On any other, a sample is an opening if the
-  /// input's flow crosses the face there.
+  /// Patches, or faces from XMin to ZMax, that are all wall or all opening. On any other, a sample is an
+  /// opening if the input's flow crosses the face there.
   void AddWall(const char* patch);
   void ClearWalls();
   const std::vector<std::string>& GetWalls() const { return this->Walls; }

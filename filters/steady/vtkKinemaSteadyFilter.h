@@ -1,6 +1,6 @@
 /**
  * @class vtkKinemaSteadyFilter
- * @brief What the filters that solve one linear problem on a grid share.
+ * @brief What the filters that solve one linear problem share.
  *
  * They publish the input's times, and each update solves for the input at the requested time. So they have no
  * use for Duration, StartTime, Animate, frames or checkpoints. The output has the field data

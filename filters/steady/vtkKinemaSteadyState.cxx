@@ -12,7 +12,7 @@ namespace kinema {
 namespace {
 
 struct SteadyProblem {
-  GridLayout layout;
+  std::shared_ptr<FieldSamples> samples;
   BalanceSetup setup;
   std::vector<double> diffusivities;
   /// The input's arrays of the fields' names, whose missing values mark solids.
@@ -22,14 +22,15 @@ struct SteadyProblem {
 };
 
 template <class Real>
-SolveReport solveFields(Context& context, const SteadyProblem& problem, GridSeries& series, Frame& frame,
-                        const ShownGrid& output) {
-  const GridLayout& layout = problem.layout;
-  Medium<Real> medium(context, layout.grid, series.mediumSource<Real>(context, layout), false);
+SolveReport solveFields(Context& context, const SteadyProblem& problem, FieldInput& input, Frame& frame,
+                        const ShownInput& output) {
+  constexpr bool usesDouble = std::is_same_v<Real, double>;
+  const FieldSamples& samples = *problem.samples;
+  Medium<Real> medium(context, samples.grid(), samples.mediumSource(context, usesDouble), false);
   for (const FoundArray& own : problem.ownArrays)
-    medium.addSolids(uploadSamples<Real>(context, series.shape(), layout, own).front(), problem.fillValues);
-  GridBalance balance(context, layout.grid, problem.setup, GridBalance::Use::Steady);
-  balance.setMedium(enterStart(medium, series, layout.grid, problem.setup));
+    medium.addSolids(samples.upload(context, usesDouble, own).front(), problem.fillValues);
+  Balance balance(context, samples.grid(), problem.setup, Balance::Use::Steady);
+  balance.setMedium(enterStart(medium, input.series(), samples.grid(), problem.setup));
   checkMaps(medium, problem.setup, problem.fillValues);
   const Moment::Instant now{problem.setup.startTime, balance.geometry().medium().weight};
   balance.checkPlaces({now, now}, false);
@@ -40,12 +41,12 @@ SolveReport solveFields(Context& context, const SteadyProblem& problem, GridSeri
     const auto onProgress = [&](double done) { context.setProgress((n + done) / double(names.size())); };
     const SteadyField field =
         solveSteadyState<Real>(balance, {n, problem.diffusivities[n]}, {problem.tolerance, 0, onProgress});
-    writeField<Real>(context, layout, field, names[n], names[n] + "_Flux", output);
-    writeBalance(frame, names[n], {{field.total, field.fluxes, field.warnings}});
-    if (n == 0) writeValidMask(context, layout, field.links, output);
+    writeField(context, usesDouble, samples, field, names[n], names[n] + "_Flux", output);
+    writeBalance(frame, input, names[n], {{field.total, field.fluxes, field.warnings}});
+    if (n == 0) samples.writeValidMask(context, field.links, output);
     all = {all.iterations + field.report.iterations, std::max(all.residual, field.report.residual)};
   }
-  makeActiveScalars(output, names.front(), layout.onCells);
+  makeActiveScalars(output, names.front(), samples.onCells());
   return all;
 }
 
@@ -88,17 +89,18 @@ bool vtkKinemaSteadyState::UsesVelocity() const {
 std::unique_ptr<kinema::Run> vtkKinemaSteadyState::StartRun(vtkDataObject* input,
                                                             const kinema::RunSettings& settings) {
   using namespace kinema;
-  vtkDataSet* grid = gridIn(input);
-  const GridShape shape(grid);
-  shape.requireRightAngles("diffusion");
-  const ConditionsRequest posed = this->PoseConditions(grid, {}, settings);
+  std::unique_ptr<FieldInput> source = this->Inspect(input, &settings);
+  source->requireRightAngles("diffusion");
+  const ConditionsRequest posed = this->PoseConditions(*source, {}, settings);
   const std::vector<std::string>& names = posed.conditions.fields;
   if (names.empty()) {
     throw Error(
         "Conditions names no field, so there is nothing to solve for. Type lines such as T = 100 on XMin ",
         "and T = 20 on XMax.");
   }
-  auto series = this->OpenSeries(input, settings, posed.maps());
+  MediumSelection medium = this->GetMediumSelection();
+  medium.maps = posed.maps();
+  const std::vector<FoundArray> read = source->arraysOf(medium);
   if (!posed.conditions.warning.empty()) this->Warn(posed.conditions.warning);
 
   std::vector<int> fields(names.size());
@@ -106,41 +108,38 @@ std::unique_ptr<kinema::Run> vtkKinemaSteadyState::StartRun(vtkDataObject* input
   std::vector<FoundArray> own;
   this->EvolvedNames.clear();
   for (const int field : fields) {
-    if (const FoundArray found = posed.arrayOfField(grid, field)) own.push_back(found);
+    if (const FoundArray found = posed.arrayOfField(source->arrays(), field)) own.push_back(found);
     this->EvolvedNames.insert(this->EvolvedNames.end(), {names[field], names[field] + "_Flux"});
   }
-  const GridMedium medium(grid, shape, series->selection());
   const auto association = checkedChoice<Associations>("Association", this->Association, ASSOCIATION_CELLS);
   const bool onCells = association != ASSOCIATION_AUTO ? association == ASSOCIATION_CELLS
-                       : own.empty()                   ? belongsOnCells(grid, medium.arrays())
+                       : own.empty()                   ? belongsOnCells(source->arrays(), read)
                                                        : own.front().onCells;
-  const bool usesDouble = settings.usesDouble(anyIsDouble(own) || anyIsDouble(medium.arrays()));
+  const bool usesDouble = settings.usesDouble(anyIsDouble(own) || anyIsDouble(read));
 
   GridOptions options = this->GetOptionsOfFields();
   posed.openPeriodicAxes(options, names.size());
-  const GridLayout layout(shape, onCells, options);
+  source->open(medium, options, settings);
+  const std::shared_ptr<FieldSamples> samples = source->samples(onCells);
   const std::vector<double> diffusivities =
       diffusivityOfEach(this->Diffusivity, names.size(), "fields in Conditions");
   const kinema::FillValues fills{this->GetMaskFillValues() != 0, options.fillValues};
   SteadyProblem problem{
-      layout, posed.setupFor(shape, layout, fields), diffusivities, own, fills, this->GetTolerance()};
+      samples, posed.setupFor(*samples, fields), diffusivities, own, fills, this->GetTolerance()};
   const auto faceValues = this->ShareBoundaryValues(names.size(), usesDouble);
-  for (const int field : fields)
-    problem.setup.addField(field, names[field], problem.layout.grid,
-                           problem.layout.toEngineFaces(faceValues[field]));
-  closeFixedFaces(problem.layout.grid);
-  problem.layout.distribute(series->ranks(), steadyHalo);
-  this->ReviewInput(*series, input, own, problem.fillValues.areLarge);
+  for (const int field : fields) samples->addField(problem.setup, field, names[field], faceValues[field]);
+  samples->settle(true, steadyHalo);
+  source->review(own, problem.fillValues.areLarge);
 
   const std::size_t valueBytes = usesDouble ? sizeof(double) : sizeof(float);
   const bool varies = this->GetSelection(DIFFUSIVITY_ARRAY).isSet();
   // The arrays of earlier fields stay on the device, for a filter downstream.
   const double planes = (varies ? 6 : 0) + (this->UsesVelocity() ? 3 : 0) + 4.0 * double(names.size() - 1);
-  MemoryNeed need = steadyMemoryNeed(problem.layout.grid, valueBytes, planes, varies, this->UsesVelocity());
-  need.working += termBytes(problem.layout.grid, problem.setup, sizeof(double), 1);
+  MemoryNeed need = steadyMemoryNeed(samples->grid(), valueBytes, planes, varies, this->UsesVelocity());
+  need.working += termBytes(samples->grid(), problem.setup, sizeof(double), 1);
   need.frame *= double(names.size());
   Context& context = this->StartOnDevice([&](const kinema::Device&) { return need; });
-  return std::make_unique<SteadyRun>(std::move(series), [&context, problem, usesDouble](auto&... arguments) {
+  return std::make_unique<SteadyRun>(std::move(source), [&context, problem, usesDouble](auto&... arguments) {
     return (usesDouble ? solveFields<double> : solveFields<float>)(context, problem, arguments...);
   });
 }

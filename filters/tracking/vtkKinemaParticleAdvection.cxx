@@ -117,8 +117,8 @@ void vtkKinemaParticleAdvection::PoseWind(const kinema::RunSettings& settings,
                                           kinema::TrackingRequest& tracking) {
   kinema::checkNotNegative("Windage", this->Windage);
   const bool hasSource = this->GetNumberOfInputConnections(windPort) > 0;
-  kinema::MeshSelection selection = this->GetMeshSelection();
-  selection.mask = {};
+  kinema::MeshSelection selection = this->GetMeshSelection({});
+  selection.hasVelocity = true;
   selection.velocity = {this->GetSelection(WIND_VELOCITY),
                         {this->GetSelection(WIND_VELOCITY_X), this->GetSelection(WIND_VELOCITY_Y)}};
   const bool isNamed = selection.velocity.isSeparate() || selection.velocity.whole.isSet();
@@ -147,12 +147,14 @@ void vtkKinemaParticleAdvection::PoseWind(const kinema::RunSettings& settings,
 
   const kinema::BeyondData beyondData = this->GetBeyondDataChoice();
   kinema::InputSeries& input = this->Input(hasSource ? windPort : 0);
-  request.wind = kinema::openWind(input, selection, settings, beyondData,
+  const auto originOf = [&](const auto& arrays) -> kinema::InputSeries& {
+    return hasSource ? input : this->OriginOf(arrays);
+  };
+  request.wind = kinema::openWind(input, selection, settings, beyondData, originOf,
                                   [&](vtkDataObject* grid, const kinema::MediumSelection& medium) {
                                     if (!hasSource) return this->OpenSeries(grid, settings, medium);
-                                    return std::make_unique<kinema::GridSeries>(
-                                        input, grid, medium, settings, beyondData,
-                                        [&](const auto&) -> kinema::InputSeries& { return input; });
+                                    return std::make_unique<kinema::GridSeries>(input, grid, medium, settings,
+                                                                                beyondData, originOf);
                                   });
   request.physics.wind = {nullptr, request.wind->series().mediumClock(), this->Windage,
                           request.wind->middleLongitude(), kinema::aboutWind};

@@ -28,14 +28,16 @@ std::unique_ptr<FlowInput> windOnGrid(InputSeries& input, const MeshSelection& s
 }
 
 std::unique_ptr<FlowInput> windOnMesh(InputSeries& input, const MeshSelection& selection,
-                                      const RunSettings& settings, BeyondData beyondData) {
+                                      const RunSettings& settings, BeyondData beyondData,
+                                      const MediumSeries::OriginOf& originOf) {
   const MeshBlocks blocks = meshBlocksOf(input.ranks(), input.at(settings.startTime));
   const MeshMedium medium(input.ranks(), blocks, selection);
-  auto series = std::make_unique<MeshSeries>(
-      input, blocks, medium, meshOptionsOf(selection.options, MeshHalo::whole), settings, beyondData);
+  auto series =
+      std::make_unique<MeshSeries>(input, blocks, medium, meshOptionsOf(selection.options, MeshHalo::whole),
+                                   settings, beyondData, originOf);
   if (const std::vector<SubsampledComponent> columns = medium.subsample(); !columns.empty())
     series->addWarnings(reviewFillValues(columns, false));
-  return std::make_unique<MeshInput>(std::move(series), blocks, medium.isOnCells(), BoundaryNames());
+  return std::make_unique<MeshInput>(std::move(series), blocks, BoundaryNames());
 }
 
 std::string reviewTimes(const std::vector<double>& times, const RunSettings& settings) {
@@ -111,11 +113,11 @@ std::string aboutWind(const std::string& message) {
 
 std::unique_ptr<FlowInput> openWind(InputSeries& input, const MeshSelection& selection,
                                     const RunSettings& settings, BeyondData beyondData,
-                                    const OpenGridSeries& openGrid) {
+                                    const MediumSeries::OriginOf& originOf, const OpenGridSeries& openGrid) {
   try {
     std::unique_ptr<FlowInput> wind = !selection.isAlongGrid && input.isGridAt(settings.startTime)
                                           ? windOnGrid(input, selection, settings.startTime, openGrid)
-                                          : windOnMesh(input, selection, settings, beyondData);
+                                          : windOnMesh(input, selection, settings, beyondData, originOf);
     wind->series().allowStillness();
     return wind;
   } catch (const Error& error) {

@@ -13,7 +13,7 @@ using OpenGridSeries = std::function<std::unique_ptr<GridSeries>(vtkDataObject*,
 /// Collective. Its messages name WindVelocity where the flow's would name Velocity.
 std::unique_ptr<FlowInput> openWind(InputSeries& input, const MeshSelection& selection,
                                     const RunSettings& settings, BeyondData beyondData,
-                                    const OpenGridSeries& openGrid);
+                                    const MediumSeries::OriginOf& originOf, const OpenGridSeries& openGrid);
 
 /// Throws Error if a wind has none of the run's places or times. Returns a warning for each that it has only
 /// some of. `times` are the wind's.

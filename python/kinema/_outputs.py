@@ -44,8 +44,13 @@ def _arrays(data: Any) -> Iterator[tuple[Any, Any]]:
             yield from [(attributes, array) for array in arrays if array is not None]
 
 
+def _coordinates(block: Any) -> Any:
+    points = block.GetPoints() if block.IsA("vtkPolyData") else None
+    return None if points is None else points.GetData()
+
+
 def copy_own_arrays(data: Any, source: Any) -> None:
-    """Gives `data` copies of its points, and of the arrays that it did not get from `source`."""
+    """Gives `data` copies of the points and the arrays that it did not get from `source`."""
     passed = [array for _, array in _arrays(source)]
     for attributes, array in _arrays(data):
         if array.GetName() and not any(array is other for other in passed):
@@ -53,8 +58,10 @@ def copy_own_arrays(data: Any, source: Any) -> None:
             copy.DeepCopy(array)
             copy.SetName(array.GetName())
             attributes.AddArray(copy)
+    passed = [_coordinates(block) for block in _blocks(source)]
     for block in _blocks(data):
-        if block.IsA("vtkPolyData") and block.GetPoints() is not None:
+        own = _coordinates(block)
+        if own is not None and not any(own is other for other in passed):
             points = vtkPoints()
             points.SetDataType(block.GetPoints().GetDataType())
             points.DeepCopy(block.GetPoints())

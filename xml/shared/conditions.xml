@@ -20,7 +20,8 @@
     One statement a line. T(0) = 20 makes a field. T = 100 on XMin holds a value on the boundary, and
     T = 350 in x^2 + y^2 &lt; 0.01 holds it in a region. flux(T) = (20 - T)/2 on walls is what enters through each unit of area.
     source(T) = 5 - T/10 is for each unit of volume, and source(T) = 5 at (1, 2, 0.5) is all at one point. After on come XMin to
-    ZMax, inflow, outflow, walls, boundary or a test, joined by and, or and not. Values may use x, y, z, t and input arrays.
+    ZMax, inflow, outflow, walls, boundary, a patch's name in quotes or a test, joined by and, or and not. Values may use x, y, z, t
+    and input arrays.
   </Documentation>
 </StringVectorProperty>
 <DoubleVectorProperty name="Capacity" label="Capacity" command="SetCapacity" number_of_elements="1"
