@@ -35,6 +35,8 @@ TARGETS = [
     Target("CUDA", "meshes", "RK4, * tetrahedra, random seeds", "textbook walk, sorted seeds", 1.2),
     Target("CUDA", "meshes", "* tetrahedra", "budget", 1, at_most=True),
     Target("CUDA", "meshes.py", "preparing *", "budget", 1, at_most=True),
+    Target("CUDA", "mesh-fields", "diffusion operator, * on points", "cuSPARSE CSR", 1.2),
+    Target("CUDA", "mesh-fields", "diffusion operator, * on cells", "cuSPARSE CSR", 1.2),
     *(
         target
         for part in ("physics-grid", "physics-mesh")
