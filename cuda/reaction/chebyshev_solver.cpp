@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "equations/analysis/structure.h"
 #include "reaction/gershgorin.h"
+#include "reaction/mesh/rosenbrock.h"
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"
 
@@ -27,6 +28,12 @@ constexpr double widestForcedGap = 1.0 / 2000;
 constexpr double longestSwitchedStep = 0.01;
 /// The limit on the passes of the whole run, projected from its stiffness.
 constexpr double mostPasses = 1e8;
+/// A linearly implicit step costs about as much as this many stages.
+constexpr double stagesPerImplicitStep = 128;
+/// It takes the reactions explicitly, and is stable while its length times their stiffness is under this.
+constexpr double mostStiffnessOfReactions = 1.9;
+/// The most that one step is longer than the last.
+constexpr double mostStepGrowth = 5;
 /// A lap is the steps between two projections of how many steps the run will take.
 constexpr int stepsPerLap = 4096;
 
@@ -95,7 +102,9 @@ public:
   explicit ChebyshevSolver(ReactionSystem<Real>& system)
       : system_(system),
         method_(system.problem().method),
-        ratesSwitch_(equations::ratesSwitch(system.problem().model)) {}
+        ratesSwitch_(equations::ratesSwitch(system.problem().model)) {
+    if (system.problem().grid.mesh) rosenbrock_.emplace(system);
+  }
 
   State initialState() override {
     State state;
@@ -103,11 +112,12 @@ public:
     ReactionProgress progress;
     progress.bases.resize(system_.fieldCount());
     progress.step = method_.duration * (system_.problem().model.ratesUseTime ? firstForcedStep : 0.01);
-    system_.review(state, system_.beginStep(state), acceptableStiffness(10 * progress.step), progress);
+    const Fields start = system_.beginStep(state);
+    system_.review(state, start, acceptableStiffness(10 * progress.step), progress);
     progress.step = std::min(progress.step, 1 / progress.stiffness);
     state.details = progress;
     if (method_.duration == 0) return state;
-    checkStiffness(0, progress.stiffness);
+    checkStiffness(0, progress.stiffness, splitOf(0, start, progress.stiffness, method_.duration, progress));
     if (method_.timeStep > 0) {
       checkStepCount(method_.duration / method_.timeStep, concat("TimeStep is only ", method_.timeStep));
     }
@@ -149,10 +159,20 @@ private:
   static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 10000;
   static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredPerStiffness;
 
+  /// What a linearly implicit step solves for, and the stiffness that is left. `longestStep` is 0 if there is
+  /// no call for such a step.
+  struct Split {
+    std::vector<double> diffusivities{};
+    double stiffnessLeft = infinity<double>;
+
+    double longestStep = 0;
+  };
+
   struct Trial {
     Fields values;
     double stiffness = 0;
-    int stages = 0;
+    Split split{};
+    double stages = 0;  ///< for an implicit step, as many as would bring the same round-off
     double growthRate = 0;
     double error = 0;  ///< the worst field's, as a fraction of what is allowed
     int worstField = 0;
@@ -198,9 +218,45 @@ private:
                     method_.timeStep > 0 ? method_.timeStep : method_.duration * fraction);
   }
 
+  static double stagesFor(double length, double stiffness) {
+    return std::ceil(std::sqrt(1 + stagesSquaredPerStiffness * length * stiffness));
+  }
+
+  static double longestExplicitStep(double stiffness) { return 0.95 * mostStiffness / stiffness; }
+
+  /// In Single, an implicit step also stands in for any step that has too many stages.
+  static constexpr double implicitCost = std::min(stagesPerImplicitStep, 0.95 * mostStages);
+
+  /// For steps of up to this length.
+  Split splitOf(double elapsed, const Fields& values, double stiffness, double length,
+                const ReactionProgress& progress) {
+    if (!rosenbrock_ || !(stagesFor(length, stiffness) > implicitCost)) return {};
+    Split split{rosenbrock_->diffusivities(elapsed, values)};
+    if (!(rosenbrock_->stiffnessOf(split.diffusivities, elapsed) > stiffness / 8)) return {};
+    split.stiffnessLeft =
+        system_.stiffnessOfReactions(elapsed, values, mostStiffnessOfReactions / length, progress);
+    split.longestStep = mostStiffnessOfReactions / split.stiffnessLeft;
+    // Such a step samples a forcing only at its ends.
+    if (looksForForcing())
+      split.longestStep = std::min(split.longestStep, method_.duration * widestForcedGap * M_SQRT1_2);
+    return split;
+  }
+
+  /// Whether implicit steps would cover the time at less cost, if accuracy allowed steps of this length.
+  static bool isBetterImplicit(double length, const Trial& trial) {
+    const double explicitStep = std::min(length, longestExplicitStep(trial.stiffness));
+    return implicitCost * explicitStep <
+           stagesFor(explicitStep, trial.stiffness) * std::min(length, trial.split.longestStep);
+  }
+
   /// Refuses a run that would not end if it stayed this stiff.
-  void checkStiffness(double elapsed, double stiffness) const {
-    const double passes = (method_.duration - elapsed) * stiffness / mostStiffness * mostStages;
+  void checkStiffness(double elapsed, double stiffness, const Split& split) const {
+    double passes = (method_.duration - elapsed) * stiffness / mostStiffness * mostStages;
+    if (const double implicit = (method_.duration - elapsed) / split.longestStep * stagesPerImplicitStep;
+        implicit < passes) {
+      passes = implicit;
+      stiffness = split.stiffnessLeft;
+    }
     if (sizeof(Real) == 4 && passes > mostPasses / 100)
       throw NeedsDouble{"the equations are too stiff for Single"};
     if (!(passes > mostPasses)) return;
@@ -239,16 +295,18 @@ private:
     checkStepCount(double(state.steps), "the fields change too quickly for this Tolerance");
 
     const Fields start = system_.beginStep(state);
-    double mostGrowth = 5;
+    double mostGrowth = mostStepGrowth;
     for (double wanted = std::min(progress.step, longestStep());; mostGrowth = 1) {
       const double end = state.elapsed + wanted * (1 + 1e-6) >= horizon ? horizon : state.elapsed + wanted;
       const double length = end - state.elapsed;
       const Trial trial = attempt(state, start, end, progress);
       const double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
-      const double stable = 0.95 * mostStiffness / trial.stiffness;
+      const double stable = isBetterImplicit(std::min(accurate, longestStep()), trial)
+                                ? trial.split.longestStep
+                                : longestExplicitStep(trial.stiffness);
       allowForChatter(trial, progress);
       if (trial.error <= 1 && length > 0) {
-        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
+        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness, trial.split);
         progress.step = std::min({std::max(accurate, end == horizon ? wanted : 0), stable, longestStep()});
         progress.stages = trial.stages;
         for (std::size_t f = 0; f < trial.sizes.size(); ++f) progress.bases[f].size = trial.sizes[f];
@@ -321,19 +379,26 @@ private:
       system_.balance(state.elapsed, start, acceptableStiffness(length), progress);
       trial.stiffness = progress.stiffness;
     }
-    double stages = std::ceil(std::sqrt(1 + stagesSquaredPerStiffness * length * trial.stiffness));
-    // The widest gap between s stages is under 2/s of the step.
-    if (looksForForcing())
-      stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
-    trial.stages = int(std::clamp(stages, 2.0, 2 * mostStages));
-    trial.values = runStages(state.elapsed, length, start, before.rates, trial.stages);
-    system_.hold(end, trial.values);
-
+    trial.split = splitOf(state.elapsed, start, trial.stiffness, mostStepGrowth * length, progress);
     typename ReactionPasses<Real>::Step step{start, before.rates, length};
     step.lookAhead = std::min(lookAhead * method_.duration, 1 / trial.stiffness);
     step.relativeTolerance = method_.tolerance + 4 * epsilon;
     step.absoluteTolerances = method_.absoluteTolerances;
-    Assessment after = system_.passes().assess(end, trial.values, step, {progress.balance});
+    Assessment after;
+    if (rosenbrock_ && isBetterImplicit(length, trial)) {
+      std::tie(trial.values, after) =
+          rosenbrock_->take(state.elapsed, end, step, trial.split.diffusivities, progress);
+      trial.stages = 8 / (length * trial.stiffness);
+    } else {
+      double stages = stagesFor(length, trial.stiffness);
+      // The widest gap between s stages is under 2/s of the step.
+      if (looksForForcing())
+        stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
+      trial.stages = int(std::clamp(stages, 2.0, 2 * mostStages));
+      trial.values = runStages(state.elapsed, length, start, before.rates, int(trial.stages));
+      system_.hold(end, trial.values);
+      after = system_.passes().assess(end, trial.values, step, {progress.balance});
+    }
     judge(progress, length, after, trial);
     // A field whose own rate is not finite is the cause; it may have spread to others within the step.
     if (!std::isfinite(trial.error)) {
@@ -400,6 +465,7 @@ private:
   ReactionSystem<Real>& system_;
   const ReactionMethod method_;
   const bool ratesSwitch_;
+  std::optional<Rosenbrock<Real>> rosenbrock_;  ///< on a mesh
   State from_;
   std::optional<State> next_;
   std::optional<Known> atStart_;

@@ -5,6 +5,7 @@
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"
 #include "time/step_lengths.h"
+#include "volumes/control_volumes.h"
 
 namespace kinema {
 namespace {
@@ -98,7 +99,7 @@ private:
 
   // The stiffness bound of the spatial derivatives is sharp. The bound of the reactions is not, and would
   // shorten the steps of published runs, so it is applied only where a trial step confirms it.
-  double chooseStep(const Fields& values, const Fields& rates, const ReactionProgress& progress) {
+  double chooseStep(const Fields& values, const Fields& rates, ReactionProgress& progress) {
     double step = progress.step;
     const double stiffness = progress.stiffness;
     const double ofDerivatives = gershgorinBound(
@@ -112,9 +113,24 @@ private:
       step /= piecesOf(step, 1 / stiffness);
     }
     if (step == method_.timeStep) checkStepCount(method_.duration / step, concat("TimeStep is only ", step));
+    if (step < progress.step / 10 && 2 * ofDerivatives > stiffness && hasTinyCells()) {
+      const std::string cause = concat("Euler's steps must follow the mesh's smallest cells, and are only ",
+                                       step, " long. Set Stepping to Adaptive, whose steps need not");
+      checkStepCount(method_.duration / step, cause);
+      progress.warning = cause + ".";
+    }
     checkStepCount(method_.duration / step,
                    concat("Euler is stable only with steps of ", step, ". Set Stepping to Adaptive"));
     return step;
+  }
+
+  /// Whether a mesh has cells that diffusion crosses far sooner than its usual ones.
+  bool hasTinyCells() const {
+    const Grid& grid = system_.problem().grid;
+    if (!grid.mesh) return false;
+    const JoinedCells& cells = volumesOf(grid).cells();
+    const double usual = 2 * cells.dimension() / (cells.spacing() * cells.spacing());
+    return system_.conditions().fastestExchange(0) * system_.problem().balance.capacity > 30 * usual;
   }
 
   bool isAtEnd(const State& state) const {

@@ -1,6 +1,7 @@
 #include "reaction/reaction_conditions.h"
 
 #include "balance/doubts.h"
+#include "balance/mesh/mesh_geometry.h"
 #include "reaction/term_planes.h"
 
 namespace kinema {
@@ -14,11 +15,14 @@ ReactionConditions<Real>::ReactionConditions(Context& context, const ReactionPro
       problem_(problem),
       medium_(medium),
       reads_(problem.balance.conditions.readByLines()),
-      balance_(context, problem.grid, setupOfAllFields(), GridBalance::Use::InTime) {
+      balance_(context, problem.grid, setupOfAllFields(), Balance::Use::InTime) {
+  std::vector<Id> losses;
   for (const Condition& line : problem.balance.conditions.lines) {
+    losses.insert(losses.end(), {line.slope, line.place});
     needsDiffusivities_ |= line.kind == Statement::Kind::Flux && line.slope != none &&
                            facesLieApart(problem.balance, line.field, problem.grid);
   }
+  lossReads_ = problem.balance.conditions.readBy(losses);
   const Graph& graph = problem.model.graph;
   const std::vector<bool> needed = graph.neededBy(problem.model.diffusivities);
   for (Id id = 0; id < graph.size() && needsDiffusivities_; ++id) {
@@ -36,6 +40,9 @@ BalanceSetup ReactionConditions<Real>::setupOfAllFields() {
     const int index = problem_.conditioned.empty() ? -1 : problem_.conditioned[f];
     fields_.push_back({setup.addField(index, problem_.model.fields[f], problem_.grid, problem_.faces[f]), 0});
   }
+  const Graph& graph = problem_.model.graph;
+  for (Id id = 0; id < graph.size(); ++id)
+    setup.keepsFacesApart |= graph[id].op == Op::Diffuse && graph[graph[id].operands[0]].op != Op::Number;
   return setup;
 }
 
@@ -64,15 +71,47 @@ Moment::Instant ReactionConditions<Real>::instantAt(double elapsed) const {
 }
 
 template <class Real>
-std::shared_ptr<const Terms> ReactionConditions<Real>::termsAt(int field, double elapsed, bool needsFlow) {
+Moment ReactionConditions<Real>::moveTo(double elapsed, bool needsFlow) {
   const Moment::Instant now = instantAt(needsFlow || change() ? elapsed : interval_.begin);
   if (mediumWeight_ != now.weight) {
     mediumWeight_.reset();
     balance_.setMedium(viewOf(medium_, problem_.grid, problem_.balance, now.weight));
     mediumWeight_ = now.weight;
   }
-  if (field == 0) balance_.checkPlaces({now, now}, !problem_.clock.isSteady());
-  return balance_.termsAt(fields_[field], {now, now});
+  return {now, now};
+}
+
+template <class Real>
+std::shared_ptr<const Terms> ReactionConditions<Real>::termsAt(int field, double elapsed, bool needsFlow) {
+  const Moment moment = moveTo(elapsed, needsFlow);
+  if (field == 0) balance_.checkPlaces(moment, !problem_.clock.isSteady());
+  return balance_.termsAt(fields_[field], moment);
+}
+
+template <class Real>
+const MeshGeometry& ReactionConditions<Real>::mesh() {
+  if (!mediumWeight_) moveTo(interval_.begin, false);
+  return asMesh(balance_.geometry());
+}
+
+template <class Real>
+double ReactionConditions<Real>::fastestExchange(double elapsed) {
+  moveTo(elapsed, false);
+  return balance_.conductances().fastestExchange;
+}
+
+template <class Real>
+std::pair<Balance::Field, std::shared_ptr<const Terms>> ReactionConditions<Real>::diffusionOf(
+    int field, double diffusivity, double elapsed) {
+  const Balance::Field diffusing{fields_[field].index, diffusivity};
+  return {diffusing, balance_.termsAt(diffusing, moveTo(elapsed, false))};
+}
+
+template <class Real>
+double ReactionConditions<Real>::lossesSteadySince(double elapsed) const {
+  const bool followInput = lossReads_.arrays || lossReads_.followsFlow() || problem_.balance.capacityMap >= 0;
+  if (lossReads_.time || (followInput && interval_.first != interval_.second)) return elapsed;
+  return std::max(interval_.begin, stretch_.begin);
 }
 
 template <class Real>
@@ -105,7 +144,7 @@ const std::vector<Buffer>& ReactionConditions<Real>::planesAt(
                                                       : Coefficient();
       forEachItem(context_, count, StoreCoefficient<Real>{start.view(), made.planes[plane]});
     }
-    const GridVolumes& volumes = balance_.geometry().volumes();
+    const VolumeView& volumes = balance_.geometry().volumes();
     const EntryList<Feed> feeds = listIn<Feed>(terms->pointFeeds);
     forEachItem(context_, feeds.count, SpreadFeeds<Real>{made, volumes, feeds.entries});
     for (const Buffer& holds : terms->holds())
@@ -126,10 +165,16 @@ void ReactionConditions<Real>::hold(double elapsed, const std::vector<Buffer>& f
 }
 
 template <class Real>
+Buffer ReactionConditions<Real>::inletsOf(int field, double elapsed, double length) {
+  if (!hasLines() || !problem_.grid.axes[0].cellCentred) return {};
+  return termsAt(field, elapsed + length / 2, true)->inlets;
+}
+
+template <class Real>
 void ReactionConditions<Real>::admit(int field, double elapsed, double length, const Buffer& before,
                                      const Buffer& after) {
   if (!hasLines()) return;
-  if (problem_.grid.axes[0].cellCentred)
+  if (problem_.grid.axes[0].cellCentred && before)
     balance_.admitInflow(*termsAt(field, elapsed + length / 2, true), length, before.as<Real>(),
                          after.as<Real>());
   balance_.hold(*termsAt(field, elapsed + length, false), after.as<Real>());
@@ -138,7 +183,7 @@ void ReactionConditions<Real>::admit(int field, double elapsed, double length, c
 template <class Real>
 FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Buffer& values,
                                              const Buffer& rates, const Buffer& diffusivities) {
-  GridBalance::Solution solution{fields_[field], realArrayOf<Real>(values), termsAt(field, elapsed, true)};
+  Balance::Solution solution{fields_[field], realArrayOf<Real>(values), termsAt(field, elapsed, true)};
   solution.ownRate = realArrayOf<Real>(rates);
   solution.ownDiffusivity = realArrayOf<Real>(diffusivities);
   if (const double earlier = std::max(interval_.begin, stretch_.begin); change() && elapsed > earlier) {
@@ -146,7 +191,7 @@ FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Bu
     solution.earlier =
         balance_.termsAt(fields_[field], {instantAt(elapsed - solution.lapse), instantAt(elapsed)});
   }
-  const GridGeometry& geometry = balance_.geometry();
+  const Geometry& geometry = balance_.geometry();
   return {geometry.totalOf(values.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution),
           doubtsAbout(balance_, solution)};
 }

@@ -1,26 +1,17 @@
 #include "reaction/reaction_passes.h"
 
-#include "core/with_cuda.h"
 #include "equations/analysis/growth.h"
 #include "equations/analysis/sensitivity.h"
 #include "grid/windows/halo.h"
-#include "reaction/grid/grid_program_cpu.h"
-#include "reaction/grid/grid_program_gpu.h"
+#include "reaction/grid/grid_domain.h"
+#include "reaction/grid/grid_program.h"
+#include "reaction/mesh/mesh_pass.h"
 
 namespace kinema {
 
 using namespace equations;
 
 namespace {
-
-template <class Real>
-std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattice, Program program,
-                                         bool feedsBack) {
-  return withCuda(
-      context.device(),
-      [&] { return device::makeKernel<Real>(context, lattice, std::move(program), feedsBack); },
-      [&] { return host::makeKernel<Real>(context, lattice, std::move(program)); });
-}
 
 /// A field's value in solids: the array of the field's own name, if the initial values read it; or else the
 /// field's initial value.
@@ -42,7 +33,12 @@ ReactionPasses<Real>::ReactionPasses(Context& context, const ReactionProblem& pr
       problem_(problem),
       medium_(medium),
       conditions_(conditions),
-      fieldCount_(int(problem.model.fields.size())) {}
+      fieldCount_(int(problem.model.fields.size())) {
+  if (problem.grid.mesh) derivatives_ = std::make_unique<MeshDerivatives<Real>>(context);
+}
+
+template <class Real>
+ReactionPasses<Real>::~ReactionPasses() = default;
 
 template <class Real>
 void ReactionPasses<Real>::enter(const InputInterval& interval) {
@@ -50,7 +46,8 @@ void ReactionPasses<Real>::enter(const InputInterval& interval) {
 }
 
 template <class Real>
-Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
+typename ReactionPasses<Real>::Results ReactionPasses<Real>::resultsOf(Kind kind,
+                                                                       ReactionDomain& domain) const {
   const Model& model = problem_.model;
   Graph& graph = domain.graph();
   if (kind == Initial) {
@@ -61,14 +58,11 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
       if (roots[f] != roots[fieldCount_ + f]) starts[f] = domain.ifFluid(starts[f], starts[fieldCount_ + f]);
     }
     starts.resize(fieldCount_);
-    return {graph, starts, {}, slot::count};
+    return {starts};
   }
 
-  if (kind == FreeRates || kind == Diffusivities) {
-    const std::vector<Id> stores =
-        domain.lower(model.graph, kind == FreeRates ? model.freeRates : model.diffusivities);
-    return {graph, stores, {}, slot::count};
-  }
+  if (kind == FreeRates || kind == Diffusivities)
+    return {domain.lower(model.graph, kind == FreeRates ? model.freeRates : model.diffusivities)};
 
   const std::vector<Id> rates = domain.lower(model.graph, model.rates);
   const std::vector<Id> moves = sensitivities(graph, rates, [&](const Node& leaf) {
@@ -79,6 +73,11 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
   });
   const auto weight = [&](int n) { return graph.leaf(Op::Uniform, slot::weights + n); };
   const Id zero = graph.number(0);
+  // A slope that is not finite gives no usable bound, so it is ignored. The error estimate still limits the
+  // step.
+  const auto usable = [&](Id slope) {
+    return graph.apply(Op::If, graph.apply(Op::Less, slope, graph.number(infinity<double>)), slope, zero);
+  };
   std::vector<Id> stores;
   std::vector<Id> maxima;
   for (int f = 0; f < fieldCount_; ++f) {
@@ -105,17 +104,19 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
                                        magnitude, graph.leaf(Op::Uniform, slot::absoluteTolerances + f));
         error = graph.apply(Op::Divide, error, allowed);
       }
+      if (kind == AssessImplicit) {
+        const Id stiffness = graph.apply(Op::Divide, moves[f], graph.leaf(Op::Uniform, slot::ownScales + f));
+        error = graph.apply(Op::Divide, error,
+                            graph.apply(Op::MultiplyAdd, weight(4), usable(stiffness), graph.number(1)));
+      }
       const Id rate = domain.ifEvolving(rates[f], zero);
       const Id size = graph.apply(Op::MultiplyAdd, weight(3), graph.apply(Op::Abs, rate), magnitude);
-      // A slope that is not finite gives no usable bound, so it is ignored. The error estimate still limits
-      // the step.
-      const Id isFinite = graph.apply(Op::Less, moves[f], graph.number(infinity<double>));
       stores.push_back(rate);
       maxima.insert(maxima.end(), {domain.ifFluid(size, zero), domain.ifEvolving(error, zero),
-                                   domain.ifEvolving(graph.apply(Op::If, isFinite, moves[f], zero), zero)});
+                                   domain.ifEvolving(usable(moves[f]), zero)});
     }
   }
-  if (kind == Assess) {
+  if (kind != Euler && kind != Stage) {
     std::vector<Id> bounds;
     bounds.reserve(fieldCount_);
     for (int f = 0; f < fieldCount_; ++f)
@@ -123,7 +124,7 @@ Program ReactionPasses<Real>::programOf(Kind kind, GridDomain& domain) const {
     const double tiny = 1e8 * std::numeric_limits<Real>::min();
     maxima.push_back(domain.ifEvolving(growthRate(graph, rates, bounds, tiny), zero));
   }
-  return {graph, stores, maxima, slot::count};
+  return {stores, maxima};
 }
 
 template <class Real>
@@ -134,10 +135,21 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(Kind kind) {
   // On a GPU a pass compiles in the background until it is first run. Stages soon follow an assessment, so
   // their compilation starts here too.
   if (kind == Assess && problem_.method.stepping == Stepping::Adaptive) pass(Stage);
-  GridDomain domain(problem_, medium_.hasSolids(),
-                    {kind == Stage || kind == Diffusivities, kind != Initial && !problem_.clock.isSteady()});
-  Pass made{makeKernel<Real>(context_, problem_.grid.lattice(), programOf(kind, domain), kind == Euler),
-            GridTables<Real>(context_.device())};
+  const ReactionDomain::Planes planes{kind == Stage || kind == Diffusivities,
+                                      kind != Initial && !problem_.clock.isSteady()};
+  Pass made{nullptr, GridTables<Real>(context_.device())};
+  if (problem_.grid.mesh) {
+    MeshDomain domain(problem_, medium_.hasSolids(), planes, kind != AssessReactions);
+    const Results results = resultsOf(kind, domain);
+    made.onMesh =
+        std::make_unique<MeshPass<Real>>(context_, problem_.grid, domain, results.stores, results.maxima);
+    return *(known = std::make_unique<Pass>(std::move(made)));
+  }
+  GridDomain domain(problem_, medium_.hasSolids(), planes);
+  const Results results = resultsOf(kind, domain);
+  made.kernel =
+      makeKernel<Real>(context_, problem_.grid.lattice(),
+                       {domain.graph(), results.stores, results.maxima, slot::count}, kind == Euler);
   for (const GridDomain::Table& table : domain.tables()) {
     const Axis& axis = problem_.grid.axes[table.axis];
     made.tables.push_back(
@@ -164,7 +176,11 @@ Fields ReactionPasses<Real>::run(Kind kind, double elapsed, const Fields& values
   Pass& chosen = pass(kind);
   Bindings<Real> bindings{{},   {}, chosen.tables, medium_.links().template as<Links>(), std::move(uniforms),
                           steps};
-  const auto bind = [&](const Buffer& plane) { bindings.planes.push_back(plane.as<Real>()); };
+  std::vector<Buffer> planes;
+  const auto bind = [&](const Buffer& plane) {
+    bindings.planes.push_back(plane.as<Real>());
+    if (chosen.onMesh) planes.push_back(plane);
+  };
   std::for_each(values.begin(), values.end(), bind);
   // The first of the others is a stage's increment, which any other pass gives no weight.
   const auto findDiffusivities = [&] {
@@ -191,7 +207,9 @@ Fields ReactionPasses<Real>::run(Kind kind, double elapsed, const Fields& values
     output = context_.device().template allocate<Real>(problem_.grid.count());
     bindings.outputs.push_back(output.as<Real>());
   }
-  std::vector<double> found = chosen.kernel->run(bindings);
+  if (chosen.onMesh) derivatives_->use(conditions_.mesh());
+  std::vector<double> found = chosen.onMesh ? chosen.onMesh->run(*derivatives_, std::move(planes), bindings)
+                                            : chosen.kernel->run(bindings);
   refreshHalos(context_, problem_.grid, outputs);
   if (maxima != nullptr) {
     context_.ranks().keepLargest(found.data(), int(found.size()));
@@ -216,18 +234,21 @@ template <class Real>
 typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
                                                                        const Step& step,
                                                                        const Disturbance& disturbance) {
-  return assess(elapsed, {0.8, 0.4 * step.length, 0.4 * step.length, step.lookAhead}, values, step,
-                disturbance);
+  return assess(step.implicitTime > 0 ? AssessImplicit : Assess, elapsed,
+                {errorWeight, errorWeight / 2 * step.length, errorWeight / 2 * step.length, step.lookAhead,
+                 step.implicitTime},
+                values, step, disturbance);
 }
 
 template <class Real>
 typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed, const Fields& values,
                                                                        const Disturbance& disturbance) {
-  return assess(elapsed, {0, 0, 1, 0}, values, {values, values, 0}, disturbance);
+  return assess(disturbance.isLocal ? AssessReactions : Assess, elapsed, {0, 0, 1, 0}, values,
+                {values, values, 0}, disturbance);
 }
 
 template <class Real>
-typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double elapsed,
+typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(Kind kind, double elapsed,
                                                                        const std::array<double, 6>& weights,
                                                                        const Fields& values, const Step& step,
                                                                        const Disturbance& disturbance) {
@@ -242,8 +263,7 @@ typename ReactionPasses<Real>::Assessment ReactionPasses<Real>::assess(double el
   }
   std::vector<double> maxima;
   Assessment found;
-  found.rates =
-      run(Assess, elapsed, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
+  found.rates = run(kind, elapsed, values, {&step.start, &step.startRates}, std::move(uniforms), 1, &maxima);
   for (int f = 0; f < fieldCount_; ++f) {
     found.sizes.push_back(maxima[3 * f]);
     found.errors.push_back(maxima[3 * f + 1]);
@@ -273,7 +293,7 @@ Fields ReactionPasses<Real>::diffusivities(double elapsed, const Fields& values)
 
 template <class Real>
 int ReactionPasses<Real>::eulerStepsPerPass() {
-  if (conditions_.change()) return 1;
+  if (conditions_.change() || problem_.grid.mesh) return 1;
   const int own = pass(Euler).kernel->stepsPerPass();
   Ranks& ranks = context_.ranks();
   return ranks.smallest(own) == ranks.largest(own) ? own : 1;

@@ -3,16 +3,24 @@
 #include <memory>
 
 #include "grid/grid_tables.h"
-#include "reaction/grid/grid_domain.h"
 #include "reaction/reaction_conditions.h"
+#include "reaction/reaction_domain.h"
 
 namespace kinema {
+
+template <class Real>
+class MeshDerivatives;
+template <class Real>
+class MeshPass;
 
 /// One buffer for each field.
 using Fields = std::vector<Buffer>;
 
-/// The passes over the grid that steps are made of, each compiled when it is first needed. Below, f is the
-/// model's rates. Solid samples, and those that a boundary condition pins, keep their values.
+/// A step's error is estimated as this times its difference from the trapezoidal rule.
+inline constexpr double errorWeight = 0.8;
+
+/// The passes over the grid or the mesh that steps are made of, each compiled when it is first needed. Below,
+/// f is the model's rates. Solid samples, and those that a boundary condition pins, keep their values.
 template <class Real>
 class ReactionPasses {
 public:
@@ -34,6 +42,8 @@ public:
     double own = 1;
     double neighbours = 1;
     double time = 0;
+    /// On a mesh: whether derivatives, and the losses that conditions bring, are left out of the rates.
+    bool isLocal = false;
   };
 
   /// A second-order step that has just been taken.
@@ -47,10 +57,13 @@ public:
     /// the field's magnitude at the sample.
     std::vector<double> absoluteTolerances{};
     double relativeTolerance = 0;
+    /// Errors are divided by 1 plus this times the stiffness at the sample.
+    double implicitTime = 0;
   };
 
   ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium,
                  ReactionConditions<Real>& conditions);
+  ~ReactionPasses();
 
   /// Call after the medium has entered the interval.
   void enter(const InputInterval& interval);
@@ -75,17 +88,33 @@ public:
   Fields diffusivities(double elapsed, const Fields& values);
 
 private:
-  enum Kind { Initial, Stage, Assess, Euler, FreeRates, Diffusivities, KindCount };
+  enum Kind {
+    Initial,
+    Stage,
+    Assess,
+    Euler,
+    FreeRates,
+    Diffusivities,
+    AssessImplicit,
+    AssessReactions,
+    KindCount
+  };
 
   struct Pass {
     std::unique_ptr<equations::Kernel<Real>> kernel;
     GridTables<Real> storage;
     std::vector<const Real*> tables{};
+    std::unique_ptr<MeshPass<Real>> onMesh{};  ///< takes the place of the rest
+  };
+
+  struct Results {
+    std::vector<equations::Id> stores;
+    std::vector<equations::Id> maxima{};
   };
 
   Pass& pass(Kind kind);
-  equations::Program programOf(Kind kind, GridDomain& domain) const;
-  Assessment assess(double elapsed, const std::array<double, 6>& weights, const Fields& values,
+  Results resultsOf(Kind kind, ReactionDomain& domain) const;
+  Assessment assess(Kind kind, double elapsed, const std::array<double, 6>& weights, const Fields& values,
                     const Step& step, const Disturbance& disturbance);
   std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;
   Fields run(Kind kind, double elapsed, const Fields& values, std::initializer_list<const Fields*> others,
@@ -97,6 +126,7 @@ private:
   ReactionConditions<Real>& conditions_;
   const int fieldCount_;
   InputInterval interval_;
+  std::unique_ptr<MeshDerivatives<Real>> derivatives_;
   std::unique_ptr<Pass> passes_[2][KindCount];  ///< without solids, and with
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/with_cuda.h"
 #include "equations/compiled_module.h"
+#include "reaction/mesh/mesh_memory.h"
 
 namespace kinema {
 
@@ -30,9 +31,10 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   const BalanceSetup& balance = problem.balance;
   if (!balance.conditions.lines.empty() || balance.capacityMap >= 0) {
     need.working += termBytes(problem.grid, balance, valueBytes, int(versions));
-  } else if (problem.method.scheme || problem.grid.hasFixedValues()) {
+  } else if (!problem.grid.mesh && (problem.method.scheme || problem.grid.hasFixedValues())) {
     need.working += outerFaceCount(problem.grid) * (bytesPerFace + fields * termBytesPerFace);
   }
+  if (problem.grid.mesh) need.working += meshReactionBytes(problem, valueBytes);
   need.usesDouble = valueBytes == sizeof(double);
   need.obstacle = withCuda(where, [] { return device::whyNoCompiler(); });
   return need;

@@ -12,12 +12,37 @@
 namespace kinema {
 namespace {
 
+template <class Real>
+constexpr double widestScale = sizeof(Real) == 4 ? 1e25 : 1e200;
+
+std::vector<double> sizesOf(const ReactionProgress& progress, double widest) {
+  std::vector<double> sizes;
+  for (const FieldScale& field : progress.fields)
+    sizes.push_back(field.size() > 0 ? std::clamp(field.size(), 1 / widest, widest) : 1 / std::sqrt(widest));
+  return sizes;
+}
+
 /// Diffusion and decay make no new extreme, so such a field's inflow can be clamped to its initial range.
 bool keepsItsRange(const ReactionProblem& problem, int field) {
   const bool hasConditions =
       !problem.conditioned.empty() &&
       problem.balance.hasLine(problem.conditioned[field], [](const auto&) { return true; });
   return !hasConditions && equations::linearRateOf(problem.model, field).value_or(1) <= 0;
+}
+
+/// A preset seeds a small share of the samples, which on a coarse mesh may be none. Empty if any field is
+/// seeded.
+std::string warningOnSeeds(const equations::Model& model, const std::vector<FieldScale>& fields) {
+  std::string unseeded;
+  for (std::size_t f = 0; f < fields.size(); ++f) {
+    if (!equations::startsAtRandom(model, int(f))) continue;
+    if (fields[f].low != fields[f].high) return "";
+    if (unseeded.empty()) unseeded = model.fields[f];
+  }
+  if (unseeded.empty()) return "";
+  return "The field '" + unseeded +
+         "' starts the same everywhere, since random() picked none of the mesh's samples. " +
+         "Refine the mesh, as Subdivide does, or seed a larger share in its initial value.";
 }
 
 /// Adds advice to the warning about divergence. Where the flow converges behind a Zero Gradient inlet, what
@@ -190,15 +215,18 @@ template <class Real>
 Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length, Turn turn,
                                    std::int64_t number) {
   if (!advector_) return values;
-  const Velocity velocity = medium_.velocityAt(interval_.weightAt(elapsed + length / 2));
+  const double weight = interval_.weightAt(elapsed + length / 2);
+  const Velocity velocity = medium_.velocityAt(weight);
   const Buffer& links = medium_.links();
+  advector_->freezeAt(weight);
   advector_->beginStep(velocity, links, length, true, number);
   for (int f = 0; f < fieldCount(); ++f) {
     const bool leads = inlets_ && turn == Turn::AfterReaction;
     if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);
+    const bool tookInlets = advector_->takeInlets(conditions_.inletsOf(f, elapsed, length));
     const Buffer before = std::exchange(
         values[f], advector_->carry(values[f], facesIn<Real>(problem_.faces[f]), inflowRanges_[f]));
-    conditions_.admit(f, elapsed, length, before, values[f]);
+    conditions_.admit(f, elapsed, length, tookInlets ? Buffer() : before, values[f]);
     if (leads)
       values[f] = withPinnedFaces<Real>(context_, problem_.grid, values[f], links, problem_.faces[f]);
   }
@@ -233,6 +261,7 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
     fields[f].roundOff = found.sensitivities[f];
   }
   progress.fields = fields;
+  if (problem_.grid.mesh && state.steps == 0) progress.warning = warningOnSeeds(problem_.model, fields);
   // The fields' sizes are a first guess at the balanced scales, and make the bound independent of the units.
   if (acceptableStiffness && std::count(sizes.begin(), sizes.end(), 0) == 0 &&
       gershgorinBound(found.sensitivities, sizes) <= *acceptableStiffness) {
@@ -250,22 +279,44 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
 }
 
 template <class Real>
-void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double acceptableStiffness,
-                                   ReactionProgress& progress) {
-  constexpr double widest = sizeof(Real) == 4 ? 1e25 : 1e200;
-  std::vector<double> sizes;
-  for (const FieldScale& field : progress.fields)
-    sizes.push_back(field.size() > 0 ? std::clamp(field.size(), 1 / widest, widest) : 1 / std::sqrt(widest));
+double ReactionSystem<Real>::boundUnder(double elapsed, const Fields& values,
+                                        const Disturbance& disturbance) {
+  return gershgorinBound(passes_.assess(elapsed, values, disturbance).sensitivities, disturbance.scales);
+}
+
+template <class Real>
+void ReactionSystem<Real>::rescale(double elapsed, const Fields& values, double acceptableStiffness,
+                                   Disturbance& disturbance) {
+  const std::vector<double> sizes = disturbance.scales;
   std::vector<std::vector<double>> slopes(fieldCount(), std::vector<double>(fieldCount()));
   for (int g = 0; g < fieldCount() && fieldCount() > 1; ++g) {
-    std::vector<double> disturbance(fieldCount());
-    disturbance[g] = sizes[g];
-    const std::vector<double> moves = passes_.assess(elapsed, values, {disturbance}).sensitivities;
+    disturbance.scales.assign(fieldCount(), 0);
+    disturbance.scales[g] = sizes[g];
+    const std::vector<double> moves = passes_.assess(elapsed, values, disturbance).sensitivities;
     for (int f = 0; f < fieldCount(); ++f) slopes[f][g] = moves[f] / sizes[g];
   }
-  progress.balance = balancedScales(slopes, sizes, acceptableStiffness, widest);
-  progress.stiffness =
-      gershgorinBound(passes_.assess(elapsed, values, {progress.balance}).sensitivities, progress.balance);
+  disturbance.scales = balancedScales(slopes, sizes, acceptableStiffness, widestScale<Real>);
+}
+
+template <class Real>
+void ReactionSystem<Real>::balance(double elapsed, const Fields& values, double acceptableStiffness,
+                                   ReactionProgress& progress) {
+  Disturbance disturbance{sizesOf(progress, widestScale<Real>)};
+  rescale(elapsed, values, acceptableStiffness, disturbance);
+  progress.balance = disturbance.scales;
+  progress.stiffness = boundUnder(elapsed, values, disturbance);
+}
+
+template <class Real>
+double ReactionSystem<Real>::stiffnessOfReactions(double elapsed, const Fields& values,
+                                                  double acceptableStiffness,
+                                                  const ReactionProgress& progress) {
+  Disturbance disturbance{sizesOf(progress, widestScale<Real>)};
+  disturbance.isLocal = true;
+  const double bound = boundUnder(elapsed, values, disturbance);
+  if (bound <= acceptableStiffness || fieldCount() == 1) return bound;
+  rescale(elapsed, values, acceptableStiffness, disturbance);
+  return std::min(bound, boundUnder(elapsed, values, disturbance));
 }
 
 template <class Real>

@@ -21,6 +21,9 @@ public:
   ReactionSystem(Context& context, ReactionProblem problem);
 
   const ReactionProblem& problem() const { return problem_; }
+  Context& context() const { return context_; }
+  const Medium<Real>& medium() const { return medium_; }
+  ReactionConditions<Real>& conditions() { return conditions_; }
   ReactionPasses<Real>& passes() { return passes_; }
   int fieldCount() const { return int(problem_.model.fields.size()); }
 
@@ -54,6 +57,10 @@ public:
 
   /// Finds the tightest bound on the stiffness, at the cost of a pass for each field.
   void balance(double elapsed, const Fields& values, double acceptableStiffness, ReactionProgress& progress);
+  /// On a mesh, a bound on the stiffness of the reactions alone. It is tightened if it is over the
+  /// acceptable.
+  double stiffnessOfReactions(double elapsed, const Fields& values, double acceptableStiffness,
+                              const ReactionProgress& progress);
 
   /// Collective. For a state in the interval that was last entered.
   std::vector<FieldReport> reports(const State& state);
@@ -63,7 +70,12 @@ public:
   int firstNotFinite(const Fields& values) const;
 
 private:
+  using Disturbance = typename ReactionPasses<Real>::Disturbance;
+
   void startFromConditions();
+  double boundUnder(double elapsed, const Fields& values, const Disturbance& disturbance);
+  /// Gives `disturbance`, whose scales are the fields' sizes, the scales that make the bound tightest.
+  void rescale(double elapsed, const Fields& values, double acceptableStiffness, Disturbance& disturbance);
 
   Context& context_;
   ReactionProblem problem_;

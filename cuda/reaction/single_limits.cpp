@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "equations/analysis/float_range.h"
+#include "volumes/control_volumes.h"
 
 namespace kinema {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using namespace equations;
 
 double finestSpacing(const Grid& grid) {
+  if (grid.mesh) return grid.mesh->finestSpacing();
   double finest = infinity<double>;
   for (const Axis& axis : grid.axes) {
     if (axis.whole().size > 1) finest = std::min(finest, axis.unitLength);
@@ -71,9 +73,13 @@ std::string whyProblemNeedsDouble(const ReactionProblem& problem, const std::arr
     return "Single cannot tell the run's times apart so far from 0";
   }
   const double spacing = finestSpacing(problem.grid);
+  // A few slivers need only be told apart.
+  const double resolution = problem.grid.mesh
+                                ? std::min(1e-3 * volumesOf(problem.grid).cells().spacing(), spacing / 4)
+                                : 1e-3 * spacing;
   for (const Input& input : problem.model.inputs) {
     if (input.kind == Input::Kind::Coordinate && (input.inRates || input.inInitialValues) &&
-        FLT_EPSILON * reach[input.index] > 1e-3 * spacing) {
+        FLT_EPSILON * reach[input.index] > resolution) {
       return "Single cannot tell the samples' coordinates apart so far from 0";
     }
   }

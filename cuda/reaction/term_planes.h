@@ -17,7 +17,7 @@ struct TermPlanes {
 
 template <class Real>
 struct SpreadFeeds : TermPlanes<Real> {
-  GridVolumes volumes;
+  VolumeView volumes;
   const Feed* feeds;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
@@ -41,7 +41,7 @@ struct SpreadHolds : TermPlanes<Real> {
 
 template <class Real>
 struct SpreadFaces : TermPlanes<Real> {
-  GridVolumes volumes;
+  VolumeView volumes;
   RuledFaces rules;
   RealArray diffusivities;
 
@@ -52,7 +52,7 @@ struct SpreadFaces : TermPlanes<Real> {
     double weight = 0;
     double value = 0;
     for (std::int64_t n = first, end = rules.endOfSample(first); n < end; ++n) {
-      const GridFace& face = rules.faces.entries[n];
+      const OuterFace& face = rules.faces.entries[n];
       if (rules.line[n] < 0) {
         const RuledFaces::Exchange exchange = rules.exchangeAt(n, 1, diffusivities[sample]);
         this->add(term::gain, sample, perVolume * exchange.gain);
@@ -60,7 +60,7 @@ struct SpreadFaces : TermPlanes<Real> {
       } else if (rules.line[n] > 0 && !rules.holdsSample(n) && face.conductance > 0) {
         weight += face.conductance;
         value = mix(value, rules.gain[n], face.conductance / weight);
-        const Vec3d outward = (2.0 * face.side - 1) * unitVector(volumes.placement.step[face.axis]);
+        const Vec3d outward = volumes.outwardOf(face, n);
         for (int w = 0; w < 3; ++w) this->add(term::slopeX + w, sample, outward[w] * face.area * perVolume);
       }
     }

@@ -24,6 +24,7 @@ public:
   /// derivatives of the fields.
   Id withoutTransport(Id root, int fieldCount) {
     return rewritten(root, [&](Id id, const Node& load) {
+      if (load.place == transported) return zero_;
       return load.index < fieldCount ? graph_.leaf(Op::Load, load.index, centre) : id;
     });
   }

@@ -22,6 +22,16 @@ bool ratesSwitch(const Model& model) {
   return false;
 }
 
+bool startsAtRandom(const Model& model, int field) {
+  const std::vector<bool> needed = model.graph.neededBy({model.initialValues[field]});
+  for (Id id = 0; id < model.graph.size(); ++id) {
+    const Node& node = model.graph[id];
+    if (needed[id] && node.op == Op::Input && model.inputs[node.index].kind == Input::Kind::Random)
+      return true;
+  }
+  return false;
+}
+
 std::optional<double> linearRateOf(const Model& model, int field) {
   const Graph& graph = model.graph;
   // For each node, k if it is k times the field plus diffusion of the field, or else NaN.

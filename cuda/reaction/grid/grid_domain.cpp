@@ -28,14 +28,10 @@ double slopeWeight(const Axis& axis, int i, int side, bool obeysFaces) {
 }  // namespace
 
 GridDomain::GridDomain(const ReactionProblem& problem, bool hasSolids, Planes planes)
-    : problem_(problem), hasSolids_(hasSolids), planes_(planes) {
+    : ReactionDomain(problem, hasSolids, planes) {
   for (int a = 0; a < 3; ++a) {
     if (problem.grid.axes[a].size > 1) axes_.push_back(a);
   }
-}
-
-int GridDomain::otherPlane(int n, int field) const {
-  return (1 + n) * int(problem_.model.fields.size()) + 2 * int(problem_.model.inputs.size()) + field;
 }
 
 std::vector<int> GridDomain::neighbours() const {
@@ -45,25 +41,12 @@ std::vector<int> GridDomain::neighbours() const {
 }
 
 Id GridDomain::leafAt(const Node& leaf, int place) {
-  const Model& model = problem_.model;
-  if (leaf.op == Op::Time) return graph_.leaf(Op::Uniform, slot::time);
-  if (leaf.op == Op::Field) {
-    Id value = loadAt(leaf.index, place);
-    if (planes_.isIncremented) {
-      value = graph_.apply(Op::MultiplyAdd, graph_.leaf(Op::Uniform, slot::incrementWeight),
-                           loadAt(otherPlane(0, leaf.index), place), value);
-    }
-    if (place == centre) return value;
-    const int axis = place / 2;
-    const int side = place % 2;
-    if (!problem_.grid.axes[axis].hasGhost(side)) return value;
-    return onFace(axis, side, graph_.number(problem_.faces[leaf.index].value[axis][side]), value);
-  }
-  const int plane = int(model.fields.size()) + leaf.index;
-  const Id from = loadAt(plane, place);
-  if (!planes_.blendsInputs || model.inputs[leaf.index].kind != Input::Kind::Array) return from;
-  const Id to = loadAt(plane + int(model.inputs.size()), place);
-  return addDifference(graph_.leaf(Op::Uniform, slot::mapWeight), to, from, from);
+  const Id value = ReactionDomain::leafAt(leaf, place);
+  if (leaf.op != Op::Field || place == centre) return value;
+  const int axis = place / 2;
+  const int side = place % 2;
+  if (!problem_.grid.axes[axis].hasGhost(side)) return value;
+  return onFace(axis, side, graph_.number(problem_.faces[leaf.index].value[axis][side]), value);
 }
 
 // A solid neighbour looks like the sample itself, so nothing flows to it.
@@ -129,10 +112,6 @@ Id GridDomain::derivative(const Values& values, int worldAxis, bool evolves) {
   return sum;
 }
 
-Id GridDomain::addDifference(Id weight, Id to, Id from, Id sum) {
-  return graph_.apply(Op::AddDifference, weight, to, from, sum);
-}
-
 Id GridDomain::scaleByLatitude(Id value, double power) {
   for (const int a : axes_) {
     const Axis& axis = problem_.grid.axes[a];
@@ -159,10 +138,6 @@ Id GridDomain::onFace(int axis, int side, Id then, Id otherwise) {
   const int outermost = side * (problem_.grid.axes[axis].size - 1);
   const Id isOutermost = table(concat("face ", side), axis, [&](int i) { return i == outermost ? 1 : 0; });
   return graph_.apply(Op::If, isOutermost, then, otherwise);
-}
-
-Id GridDomain::ifFluid(Id yes, Id no) {
-  return hasSolids_ ? graph_.apply(Op::If, graph_.leaf(Op::Link, ownLink), yes, no) : yes;
 }
 
 Id GridDomain::ifEvolving(Id yes, Id no) {
