@@ -45,8 +45,7 @@ bool FlowNetwork<Real>::enter() {
 }
 
 template <class Real>
-TurnoverRates FlowNetwork<Real>::ratesOf(double direction) const {
-  constexpr double shareOverUsual = 0.02;
+TurnoverRates FlowNetwork<Real>::ratesOf(double direction, double shareOverUsual, bool byWidths) const {
   const std::int64_t count = volumes_.ownCount();
   const Buffer turnovers = context_.device().template allocate<Turnover>(count);
   const MediumStep& first = medium_.stepAt(0);
@@ -56,6 +55,7 @@ TurnoverRates FlowNetwork<Real>::ratesOf(double direction) const {
                                   {first.flows.as<Real>(), second.flows.as<Real>()},
                                   {viewOf(first.velocity), viewOf(second.velocity)},
                                   Real(direction),
+                                  byWidths && volumes_.onCells() ? volumes_.cells().dimension() : 1,
                                   turnovers.as<Turnover>()},
               {32});
   const auto over = [&](double limit) {

@@ -9,7 +9,7 @@ namespace kinema {
 /// How often fluid passes through a sample in a unit of time, on any rank.
 struct TurnoverRates {
   double highest = 0;
-  double usual = 0;  ///< only a small share of the flow is in samples that pass this
+  double usual = 0;  ///< only a given share of the flow is in samples that pass this
 };
 
 /// The faces between a mesh's fluid samples, on the context's device.
@@ -27,8 +27,9 @@ public:
   const std::uint32_t* fluid() const { return fluid_.as<std::uint32_t>(); }
   bool isFluid(std::int64_t sample) const { return sample >= 0 && (!fluid_ || fluid()[sample] != 0); }
 
-  /// Collective, over the medium's interval. `direction` is -1 in a backward run.
-  TurnoverRates ratesOf(double direction) const;
+  /// Collective, over the medium's interval. `direction` is -1 in a backward run. With `byWidths`, a rate is
+  /// how often a sample is crossed at its widest.
+  TurnoverRates ratesOf(double direction, double shareOverUsual, bool byWidths) const;
   /// Collective. `slopes` are the links' gradientWeights.
   FlowBalance balanceOf(const Vec3<float>* slopes) const;
 

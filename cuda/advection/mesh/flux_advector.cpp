@@ -4,6 +4,7 @@
 #include "advection/mesh/flow_network.h"
 #include "advection/mesh/mesh_advectors.h"
 #include "advection/mesh/stiff_samples.h"
+#include "advection/mesh/vertex_values.h"
 #include "core/transfers.h"
 #include "volumes/least_squares.h"
 #include "volumes/mesh_medium.h"
@@ -13,6 +14,8 @@ namespace {
 
 /// More explicit substeps than these would cost more than solving for the stiff samples.
 constexpr double mostSubsteps = 8;
+/// Of the flow. Stiff samples blur it.
+constexpr double mostStiffShare = 0.05;
 
 template <class Real>
 class FluxAdvector final : public MeshAdvector<Real> {
@@ -39,9 +42,10 @@ public:
 
   StepBounds findStepBounds(double direction) override {
     whole_.reset();
-    if (network_.enter()) slopes_ = {};
-    if (context_.ranks().any(!slopes_)) findSlopes();
-    const TurnoverRates rates = network_.ratesOf(direction);
+    if (network_.enter()) hasSlopes_ = false;
+    if (!hasSlopes_) findSlopes();
+    hasSlopes_ = true;
+    const TurnoverRates rates = network_.ratesOf(direction, mostStiffShare, false);
     highestRate_ = rates.highest;
     const double substeps = rates.highest > 0 ? std::floor(rates.highest / rates.usual) : 1;
     const double crossing = substeps <= mostSubsteps ? substeps / rates.highest : 1 / rates.usual;
@@ -58,7 +62,7 @@ public:
     velocity_ = velocity;
     partial_.reset();
     current_ = isWhole ? &whole_ : &partial_;
-    if (*current_ && (*current_)->step == step && isSteady()) return;
+    if (isSteady() && !context_.ranks().any(!*current_ || (*current_)->step != step)) return;
     current_->reset();
     *current_ = planFor(step);
   }
@@ -97,8 +101,51 @@ private:
 
   bool isSteady() const { return medium_.interval().first == medium_.interval().second; }
 
+  void findCorners(Context& onHost) {
+    const JoinedCells& cells = volumes_.cells();
+    const int dimension = cells.dimension();
+    const std::int64_t count = volumes_.count();
+    const auto mayBeSimplex = [&](std::int64_t sample) {
+      const std::int32_t cell = volumes_.itemOf(sample);
+      return cell >= 0 && cells.volumeOf(cell) > 0 && int(cells.across(cell).size()) == dimension + 1;
+    };
+    corners_ = {};
+    atVertices_ = {};
+    std::int64_t first = 0;
+    while (first < count && !mayBeSimplex(first)) ++first;
+    if (first == count) return;
+
+    const Buffer list = cpuDevice().allocate<SimplexCorner>(4 * count);
+    auto* corners = list.as<SimplexCorner>();
+    forEachWith<CellGeometry>(onHost, count, [&](std::int64_t sample, CellGeometry& cell) {
+      std::fill_n(corners + 4 * sample, 4, SimplexCorner{-1, {}});
+      if (!mayBeSimplex(sample) || !network_.isFluid(sample)) return;
+      cells.list(volumes_.itemOf(sample), cell);
+      if (!cell.isSimplex()) return;
+      const std::vector<Vec3d>& at = cell.places;
+      const auto shape = Simplex<double>::of(at[0], at[1], at[2], at[dimension], dimension == 2);
+      for (int n = 0; n <= dimension; ++n)
+        corners[4 * sample + n] = {cell.vertices[n], shape.gradient(n).as<float>()};
+    });
+    // Vertices are numbered as the samples meet them, which keeps neighbours close in memory.
+    std::vector<std::int32_t> numbers(cells.vertexCount(), -1);
+    std::vector<std::int32_t> used;
+    for (std::int64_t n = 0; n < 4 * count; ++n) {
+      std::int32_t& vertex = corners[n].vertex;
+      if (vertex < 0) continue;
+      if (numbers[vertex] < 0) {
+        numbers[vertex] = std::int32_t(used.size());
+        used.push_back(vertex);
+      }
+      vertex = numbers[vertex];
+    }
+    atVertices_ = {context_, volumes_, network_, used};
+    corners_ = readableOnDevice(context_.device(), list);
+  }
+
   void findSlopes() {
     Context onHost = hostContextOf(context_);
+    if (volumes_.onCells() && volumes_.cells().dimension() > 1) findCorners(onHost);
     const Buffer weights = gradientWeights(onHost, volumes_, network_.fluid(), false);
     const std::int64_t count = volumes_.links().entryCount();
     slopes_ = uploadEach<Vec3<float>>(context_.device(), count, [&](std::int64_t n) {
@@ -146,12 +193,14 @@ private:
     const Buffer carried = device.allocate<Real>(faceCount_);
     const Buffer stays = device.allocate<Real>(count);
     const FluxStep<Real> step = viewOf(plan, carried, stays);
+    const Buffer atVertices = atVertices_.of(context_, values);
     forEachItem(context_, count,
                 SendValues<Real>{step, slopes_.as<Vec3<float>>(), toFaces_.as<Vec3<float>>(),
                                  twins_.as<std::uint32_t>(), plan.flows.template as<Real>(),
                                  FlowNetwork<Real>::viewOf(velocity_), Real(plan.step / plan.substeps),
                                  listIn<Inlet>(inlets), inflowRange, compresses_, volumes_.onCells(),
-                                 values.as<Real>()},
+                                 values.as<Real>(), corners_.as<SimplexCorner>(),
+                                 atVertices.as<Interpolated<Real>>()},
                 {32});
     const Buffer solved =
         plan.stiff ? plan.stiff->solve(step, twins_.as<std::uint32_t>(), values.as<Real>()) : Buffer();
@@ -171,7 +220,10 @@ private:
   const std::int64_t faceCount_;
   Buffer twins_;
   Buffer toFaces_;
+  bool hasSlopes_ = false;
   Buffer slopes_;
+  Buffer corners_;
+  VertexValues<Real> atVertices_;
   double highestRate_ = 0;
   Velocity velocity_;
   Buffer inlets_;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "advection/mesh/network_kernels.h"
+#include "advection/mesh/weight_rows.h"
 #include "balance/terms.h"
 #include "core/algorithms/items.h"
 #include "grid/interpolation.h"
@@ -74,6 +75,13 @@ struct FluxStep {
   }
 };
 
+/// A triangle or a tetrahedron has too few neighbours for a stable gradient, and even a linear field leaves
+/// their range. So it takes both from its vertices.
+struct alignas(16) SimplexCorner {
+  std::int32_t vertex;  ///< -1 past the last, and in any other cell
+  Vec3<float> slope;
+};
+
 template <class Real>
 struct SendValues : FluxStep<Real> {
   const Vec3<float>* slopes;
@@ -87,6 +95,8 @@ struct SendValues : FluxStep<Real> {
   bool compresses;
   bool onCells;
   const Real* values;
+  const SimplexCorner* corners;  ///< four for each sample; null if no sample is a simplex
+  const Interpolated<Real>* atVertices;
 
   struct Inflow {
     Real volume;
@@ -121,11 +131,18 @@ struct SendValues : FluxStep<Real> {
     Real low = smaller(own, inflow.value);
     Real high = larger(own, inflow.value);
     Vec3<Real> gradient{};
-    for (std::uint32_t n = first; n < end; ++n) {
-      const Real other = values[network.others[n]];
-      gradient += (other - own) * slopes[n].template as<Real>();
-      low = smaller(low, other);
-      high = larger(high, other);
+    const auto add = [&](const Interpolated<Real>& other, const Vec3<float>& slope) {
+      gradient += (other.value - own) * slope.as<Real>();
+      low = smaller(low, other.low);
+      high = larger(high, other.high);
+    };
+    if (corners != nullptr && corners[4 * sample].vertex >= 0) {
+      for (int n = 0; n < 4; ++n) {
+        if (const SimplexCorner corner = corners[4 * sample + n]; corner.vertex >= 0)
+          add(atVertices[corner.vertex], corner.slope);
+      }
+    } else {
+      for (std::uint32_t n = first; n < end; ++n) add(exactly(values[network.others[n]]), slopes[n]);
     }
 
     const Real share = this->shareOf(sample);

@@ -1,18 +1,11 @@
 // Where each sample's path ends, as a row of weights, and the steps that read those rows.
 #pragma once
 
-#include "linear/sparse_matrix.h"
+#include "advection/mesh/weight_rows.h"
 #include "particles/mesh/mesh_field.h"
 #include "particles/particle.h"
 
 namespace kinema {
-
-/// Columns from the count of samples on are vertices, whose values come from the cells round them.
-template <class Real>
-struct LandingRows {
-  const std::uint32_t* starts;
-  const Coupling<Real>* entries;  ///< a row is empty if its path goes nowhere, or gives no value
-};
 
 /// Counts each row's entries, or with `entries` writes them.
 template <class Real>
@@ -107,60 +100,24 @@ struct FlattenLandings {
   }
 };
 
-/// A weighted mean, within the range of what it is made of.
-template <class Real>
-struct Interpolated {
-  Real value;
-  Real low;
-  Real high;
-};
-
-/// The row must not be empty.
-template <class Real, class ValueAt>
-KINEMA_HOST_DEVICE Interpolated<Real> interpolateRow(const LandingRows<Real>& rows, std::int64_t row,
-                                                     const ValueAt& valueAt) {
-  const Coupling<Real>* next = rows.entries + rows.starts[row];
-  const Coupling<Real>* end = rows.entries + rows.starts[row + 1];
-  const Real base = valueAt(next->column);
-  Interpolated<Real> found{0, base, base};
-  for (++next; next != end; ++next) {
-    const Real value = valueAt(next->column);
-    found = {found.value + next->weight * (value - base), smaller(found.low, value),
-             larger(found.high, value)};
-  }
-  found.value = clampTo(base + found.value, found.low, found.high);
-  return found;
-}
-
-template <class Real>
-struct FindVertexValues {
-  LandingRows<Real> cells;
-  const Real* values;
-  Real* atVertices;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t vertex) const {
-    if (cells.starts[vertex] == cells.starts[vertex + 1]) return;
-    atVertices[vertex] =
-        interpolateRow(cells, vertex, [&](std::int32_t sample) { return values[sample]; }).value;
-  }
-};
-
-/// A field that can be read where the samples' paths end.
+/// A field that can be read where the samples' paths end. A row is empty if its path goes nowhere, or gives
+/// no value. Columns from `count` on are vertices.
 template <class Real>
 struct LandedField {
-  LandingRows<Real> rows;
+  WeightRows<Real> rows;
   const Real* values;
-  const Real* atVertices;
+  const Interpolated<Real>* atVertices;
   std::int32_t count;
 
   KINEMA_HOST_DEVICE bool lands(std::int64_t sample) const {
     return rows.starts[sample] != rows.starts[sample + 1];
   }
   KINEMA_HOST_DEVICE Interpolated<Real> at(std::int64_t sample) const {
-    if (!lands(sample)) return {values[sample], values[sample], values[sample]};
-    return interpolateRow(rows, sample, [&](std::int32_t column) {
-      return *(column < count ? values + column : atVertices + (column - count));
-    });
+    if (!lands(sample)) return exactly(values[sample]);
+    return interpolateRow(rows, sample, [&](std::int32_t column) { return valueOf(column); });
+  }
+  KINEMA_HOST_DEVICE Interpolated<Real> valueOf(std::int32_t column) const {
+    return column < count ? exactly(values[column]) : atVertices[column - count];
   }
 };
 
@@ -181,25 +138,42 @@ struct CarryAlongPaths {
   }
 };
 
-/// MacCormack's correction, as in CorrectCarry.
+/// Carrying the result of a step back again should restore the field, so half of what is missing is the
+/// step's own error, as in CorrectCarry.
 template <class Real>
-struct CorrectAlongPaths {
+struct FindPathErrors {
   LandedField<Real> carried;
   const Real* before;
+  Real* errors;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
+    errors[sample] = carried.lands(sample) ? (before[sample] - carried.at(sample).value) / 2 : 0;
+  }
+};
+
+/// A sample's own error would undo all damping, and on uneven cells short waves would then grow. So it takes
+/// the plain mean of the errors round its departure point, which along a line is Fromm's scheme.
+template <class Real>
+struct CorrectAlongPaths {
+  LandedField<Real> errors;
+  const Real* carried;
   const Real* lows;
   const Real* highs;
   Real* results;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
-    const Real plain = carried.values[sample];
-    results[sample] = carried.lands(sample) ? clampTo(plain + (before[sample] - carried.at(sample).value) / 2,
-                                                      lows[sample], highs[sample])
-                                            : plain;
+    const std::uint32_t first = errors.rows.starts[sample];
+    const std::uint32_t end = errors.rows.starts[sample + 1];
+    Real sum = 0;
+    for (std::uint32_t n = first; n < end; ++n) sum += errors.valueOf(errors.rows.entries[n].column).value;
+    results[sample] = first < end
+                          ? clampTo(carried[sample] + sum / Real(end - first), lows[sample], highs[sample])
+                          : carried[sample];
   }
 };
 
 template <class Real>
-inline constexpr bool usesBestSimd<FindVertexValues<Real>> = true;
+inline constexpr bool usesBestSimd<FindPathErrors<Real>> = true;
 template <class Real>
 inline constexpr bool usesBestSimd<CarryAlongPaths<Real>> = true;
 template <class Real>

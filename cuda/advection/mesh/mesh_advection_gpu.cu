@@ -13,7 +13,8 @@ KINEMA_FOR_EACH_ON_DEVICE(ListStiff)
   RUN(FindTurnovers<Real>) REDUCE(WeighFlow<Real>) RUN(PlanSamples<Real>) RUN(PlanFaces<Real>) \
   RUN(SendValues<Real>) RUN(MixValues<Real>) RUN(MarkStiff<Real>) RUN(AssembleStiff<Real, float>) \
   RUN(AssembleStiff<Real, double>) REDUCE(MixStiff<Real>) RUN(FindStiffResiduals<Real>) RUN(SendNewValues<Real>) \
-  RUN(FlattenLandings<Real>) RUN(FindVertexValues<Real>) RUN(CarryAlongPaths<Real>) RUN(CorrectAlongPaths<Real>)
+  RUN(FlattenLandings<Real>) RUN(InterpolateToVertices<Real>) RUN(CarryAlongPaths<Real>) \
+  RUN(FindPathErrors<Real>) RUN(CorrectAlongPaths<Real>)
 // clang-format on
 
 KINEMA_MESH_ADVECTION(KINEMA_FOR_EACH_ON_DEVICE, KINEMA_REDUCE_ITEMS_ON_DEVICE, float)

@@ -47,16 +47,21 @@ struct FindTurnovers {
   const Real* flows[2];
   SampleVelocities<Real> velocities[2];
   Real direction;
+  /// A simplex empties this many times while it is crossed at its widest. 1 leaves that out.
+  int dimension;
   Turnover* turnovers;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t sample) const {
     const double volume = network.volumes[sample];
+    const std::uint32_t faces = network.linkStarts[sample + 1] - network.linkStarts[sample] +
+                                network.faceStarts[sample + 1] - network.faceStarts[sample];
+    const int taper = int(faces) == dimension + 1 ? dimension : 1;
     Turnover found{};
     for (int end = 0; end < 2 && volume > 0; ++end) {
       double leaving = 0;
       network.forEachFace(sample,
                           [&](std::uint32_t n) { leaving += larger<Real>(direction * flows[end][n], 0); });
-      found.rate = larger(found.rate, leaving / volume);
+      found.rate = larger(found.rate, leaving / (taper * volume));
       found.weight += volume * lengthOf(velocities[end][sample].template as<double>());
     }
     turnovers[sample] = found;

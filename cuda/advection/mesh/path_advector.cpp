@@ -2,9 +2,8 @@
 #include "advection/mesh/landing_kernels.h"
 #include "advection/mesh/mesh_advectors.h"
 #include "advection/mesh/sample_paths.h"
+#include "advection/mesh/vertex_values.h"
 #include "core/transfers.h"
-#include "volumes/least_squares.h"
-#include "volumes/mesh_medium.h"
 
 namespace kinema {
 namespace {
@@ -30,14 +29,15 @@ public:
       findColumns();
     }
     paths_.enter(medium_.interval());
-    const double crossing = 1 / network_.ratesOf(direction).usual;
+    // Paths may be of any length, so most samples set the step.
+    const double crossing = 1 / network_.ratesOf(direction, 0.25, true).usual;
     return {preferredTracingCourant * crossing, largestTracingCourant * crossing, crossing};
   }
 
   void beginStep(const Velocity&, const Buffer&, double step, bool isWhole, std::int64_t) override {
     partial_ = {};
     current_ = isWhole ? &whole_ : &partial_;
-    if (current_->departures.starts && current_->step == step && isSteady()) return;
+    if (isSteady() && !context_.ranks().any(!current_->departures.starts || current_->step != step)) return;
     *current_ = {};
     Landings landings{step, trace(-step, false)};
     if (corrected_) landings.arrivals = trace(step, true);
@@ -47,7 +47,7 @@ public:
   Buffer carry(const Buffer& values, const FaceValues<Real>&, const ValueBounds<Real>&) override {
     const std::int64_t count = volumes_.count();
     const auto allocate = [&] { return context_.device().template allocate<Real>(count); };
-    const Buffer atVertices = context_.device().template allocate<Real>(cellsAtVertices_.count());
+    Buffer atVertices;
     const Buffer lows = corrected_ ? allocate() : Buffer();
     const Buffer highs = corrected_ ? allocate() : Buffer();
     Buffer carried = allocate();
@@ -56,9 +56,14 @@ public:
                                       lows.as<Real>(), highs.as<Real>()});
     if (!corrected_) return carried;
     volumes_.refreshGhosts(context_, carried);
+    const Buffer errors = allocate();
+    forEachItem(context_, count,
+                FindPathErrors<Real>{fieldOf(current_->arrivals, carried, atVertices), values.as<Real>(),
+                                     errors.as<Real>()});
+    volumes_.refreshGhosts(context_, errors);
     Buffer result = allocate();
     forEachItem(context_, count,
-                CorrectAlongPaths<Real>{fieldOf(current_->arrivals, carried, atVertices), values.as<Real>(),
+                CorrectAlongPaths<Real>{fieldOf(current_->departures, errors, atVertices), carried.as<Real>(),
                                         lows.as<Real>(), highs.as<Real>(), result.as<Real>()});
     return result;
   }
@@ -80,15 +85,12 @@ private:
 
   bool isSteady() const { return medium_.interval().first == medium_.interval().second; }
 
-  static LandingRows<Real> viewOf(const Weights& rows) {
-    return {rows.starts.template as<std::uint32_t>(), rows.entries.template as<Coupling<Real>>()};
-  }
-
-  /// Fills in `atVertices`.
-  LandedField<Real> fieldOf(const Weights& rows, const Buffer& values, const Buffer& atVertices) const {
-    forEachItem(context_, cellsAtVertices_.count(),
-                FindVertexValues<Real>{viewOf(cellsAtVertices_), values.as<Real>(), atVertices.as<Real>()});
-    return {viewOf(rows), values.as<Real>(), atVertices.as<Real>(), std::int32_t(volumes_.count())};
+  /// Puts the values at the vertices in `kept`.
+  LandedField<Real> fieldOf(const Weights& rows, const Buffer& values, Buffer& kept) const {
+    kept = {};
+    kept = atVertices_.of(context_, values);
+    return {weightsIn(rows), values.as<Real>(), kept.as<Interpolated<Real>>(),
+            std::int32_t(volumes_.count())};
   }
 
   std::int32_t fluidSampleOf(std::int64_t item) const {
@@ -96,41 +98,20 @@ private:
   }
 
   void findColumns() {
-    const std::vector<std::int32_t>& vertices = paths_.vertices();
-    if (volumes_.onCells()) {
-      weighCells();
-    } else {
-      columnOfVertex_ = uploadEach<std::int32_t>(context_.device(), std::int64_t(vertices.size()),
-                                                 [&](std::int64_t n) { return fluidSampleOf(vertices[n]); });
-    }
-    hasColumns_ = true;
-  }
-
-  // The rows are in the order of the walk's vertices, which is Morton's.
-  void weighCells() {
     Device& device = context_.device();
-    Context onHost = hostContextOf(context_);
     const std::vector<std::int32_t>& vertices = paths_.vertices();
     const auto vertexCount = std::int64_t(vertices.size());
-    checkRowCount(volumes_.count() + vertexCount);
-    std::vector<double> isFluid(network_.fluid() != nullptr ? volumes_.count() : 0);
-    for (std::size_t sample = 0; sample < isFluid.size(); ++sample)
-      isFluid[sample] = network_.isFluid(sample);
-    const Rows<Coupling<double>> weights = vertexWeights(
-        onHost, volumes_, isFluid.empty() ? nullptr : isFluid.data(), [](std::int64_t) { return true; });
-    const Weights rows =
-        collectRows<Coupling<Real>>(onHost, vertexCount, [&](std::int64_t n, auto& row, char) {
-          if (vertices[n] < 0) return;
-          for (const Coupling<double>& cell : weights[vertices[n]]) {
-            if (network_.isFluid(cell.column)) row.push_back({cell.column, Real(cell.weight)});
-          }
-        });
-    cellsAtVertices_ = {readableOnDevice(device, rows.starts), readableOnDevice(device, rows.entries)};
+    if (volumes_.onCells()) {
+      checkRowCount(volumes_.count() + vertexCount);
+      atVertices_ = {context_, volumes_, network_, vertices};
+      sampleOfCell_ = uploadEach<std::int32_t>(device, volumes_.cells().cellCount(),
+                                               [&](std::int64_t cell) { return fluidSampleOf(cell); });
+    }
     columnOfVertex_ = uploadEach<std::int32_t>(device, vertexCount, [&](std::int64_t n) {
-      return std::int32_t(rows[n].size() > 0 ? volumes_.count() + n : -1);
+      if (!volumes_.onCells()) return fluidSampleOf(vertices[n]);
+      return std::int32_t(atVertices_.hasValue(n) ? volumes_.count() + n : -1);
     });
-    sampleOfCell_ = uploadEach<std::int32_t>(device, volumes_.cells().cellCount(),
-                                             [&](std::int64_t cell) { return fluidSampleOf(cell); });
+    hasColumns_ = true;
   }
 
   Weights trace(double time, bool mustStayInside) const {
@@ -165,7 +146,7 @@ private:
   bool hasColumns_ = false;
   Buffer columnOfVertex_;
   Buffer sampleOfCell_;
-  Weights cellsAtVertices_;
+  VertexValues<Real> atVertices_;
   Landings whole_;
   Landings partial_;
   Landings* current_ = &whole_;

@@ -3,9 +3,9 @@
 #include "steady/mesh/mesh_projection.h"
 
 #include "core/transfers.h"
-#include "linear/sparse_level.h"
 #include "linear/vectors.h"
-#include "volumes/openings.h"
+#include "steady/mesh/gradient_part.h"
+#include "steady/mesh/host_system.h"
 
 namespace kinema {
 namespace {
@@ -47,9 +47,10 @@ public:
   }
 
   const std::vector<Vec3d>& given() const { return given_; }
+  const Openings& openings() const { return openings_; }
 
   /// Whole for this rank's samples and their neighbours.
-  std::vector<Vec3d> projected(const double* pressure) const {
+  std::vector<Vec3d> projected(const std::vector<Vec3d>& start, const double* pressure) const {
     std::vector<Vec3d> velocity(volumes_.count());
     forEachWith<char>(context_, volumes_.count(), [&](std::int64_t sample, char) {
       if (!isFluid(sample)) return;
@@ -58,7 +59,7 @@ public:
       for (const VolumeLink& link : volumes_.links()[sample]) {
         if (isFluid(link.other)) push += (pressure[sample] - pressure[link.other]) * link.area;
       }
-      velocity[sample] = column.alongWalls(given_[sample] - 1 / volumes_.volume(sample) * push);
+      velocity[sample] = column.alongWalls(start[sample] - 1 / volumes_.volume(sample) * push);
     });
     return velocity;
   }
@@ -83,23 +84,32 @@ public:
     return mergedOverParts(context_.ranks(), context_.ranks().size(), own);
   }
 
-  template <class Real>
-  SparseMatrix<Real> matrixOn(Device& device, double unit) const {
-    const std::int64_t count = volumes_.count();
-    const Buffer leaks = cpuDevice().allocate<Real>(count);
-    const Rows<Coupling<Real>> rows = collectRows<Coupling<Real>, std::vector<Coupling<double>>>(
-        context_, count, [&](std::int64_t sample, auto& row, std::vector<Coupling<double>>& sums) {
-          sums.clear();
-          leaks.as<Real>()[sample] = Real(hasRow(sample) ? addRow(sample, sums) / unit : 0);
-          for (const Coupling<double>& sum : sums) row.push_back({sum.column, Real(sum.weight / unit)});
-        });
-    return {
-        count,
-        readableOnDevice(device, rows.starts),
-        readableOnDevice(device, rows.entries),
-        readableOnDevice(device, leaks),
-        uploadEach<std::uint32_t>(device, count, [](std::int64_t sample) { return std::uint32_t(sample); }),
-        volumes_.ghostsOn(device)};
+  /// Returns the leak. Each term is found alike from both of its rows, so that both keep it or drop it.
+  double addRow(std::int64_t sample, std::vector<Coupling<double>>& row) const {
+    if (!hasRow(sample)) return 0;
+    double leak = 0;
+    const auto addColumn = [&](std::int32_t middle, const Vec3d& own, const Vec3d& weight) {
+      const SampleColumn& column = columns_[columnOf_[middle]];
+      const double inverseMass = 1 / volumes_.volume(middle);
+      const Vec3d free = column.alongWalls(weight);
+      const auto add = [&](std::int32_t other, const Vec3d& theirs) {
+        const double product = dot(free, columnOf_[middle] == 0 ? theirs : column.alongWalls(theirs));
+        if (other != sample &&
+            std::abs(product) > negligible * (largestMagnitude(weight) * largestMagnitude(theirs)))
+          addWeight(row, other, -inverseMass * product);
+      };
+      add(middle, own);
+      for (const VolumeLink& link : volumes_.links()[middle]) {
+        if (isFluid(link.other)) add(link.other, -1.0 * link.area);
+      }
+      leak += inverseMass * dot(free, column.openArea);
+    };
+    const Vec3d own = ownWeightOf(sample);
+    addColumn(std::int32_t(sample), own, own);
+    for (const VolumeLink& link : volumes_.links()[sample]) {
+      if (isFluid(link.other)) addColumn(link.other, ownWeightOf(link.other), -1.0 * areaBack(link));
+    }
+    return leak;
   }
 
 private:
@@ -178,33 +188,6 @@ private:
     return largestMagnitude(sum) > negligible * size ? sum : Vec3d{};
   }
 
-  /// Returns the leak. Each term is found alike from both of its rows, so that both keep it or drop it.
-  double addRow(std::int64_t sample, std::vector<Coupling<double>>& row) const {
-    double leak = 0;
-    const auto addColumn = [&](std::int32_t middle, const Vec3d& own, const Vec3d& weight) {
-      const SampleColumn& column = columns_[columnOf_[middle]];
-      const double inverseMass = 1 / volumes_.volume(middle);
-      const Vec3d free = column.alongWalls(weight);
-      const auto add = [&](std::int32_t other, const Vec3d& theirs) {
-        const double product = dot(free, columnOf_[middle] == 0 ? theirs : column.alongWalls(theirs));
-        if (other != sample &&
-            std::abs(product) > negligible * (largestMagnitude(weight) * largestMagnitude(theirs)))
-          addWeight(row, other, -inverseMass * product);
-      };
-      add(middle, own);
-      for (const VolumeLink& link : volumes_.links()[middle]) {
-        if (isFluid(link.other)) add(link.other, -1.0 * link.area);
-      }
-      leak += inverseMass * dot(free, column.openArea);
-    };
-    const Vec3d own = ownWeightOf(sample);
-    addColumn(std::int32_t(sample), own, own);
-    for (const VolumeLink& link : volumes_.links()[sample]) {
-      if (isFluid(link.other)) addColumn(link.other, ownWeightOf(link.other), -1.0 * areaBack(link));
-    }
-    return leak;
-  }
-
   FlowSums sumsAt(std::int64_t sample, const std::vector<Vec3d>& velocity) const {
     if (!hasRow(sample)) return {};
     const Vec3d& own = velocity[sample];
@@ -243,34 +226,37 @@ private:
 
 }  // namespace
 
-MeshProjection removeMeshDivergence(Context& context, const ControlVolumes& volumes, const MeshArrays& arrays,
-                                    const OpeningRules& openings, double velocityScale, double tolerance) {
+ProjectedVelocity removeMeshDivergence(Context& context, const ControlVolumes& volumes,
+                                       const MeshArrays& arrays, const OpeningRules& openings,
+                                       double velocityScale, double tolerance) {
   Context onHost = hostContextOf(context);
-  Device& device = context.device();
   const JoinedCells& cells = volumes.cells();
   const std::int64_t count = volumes.count();
-  MeshProjection result{{}, {}, solidSamplesOf(onHost, volumes, arrays)};
-  const MeshDivergence divergence(onHost, volumes, trueVelocityOf(cells, arrays), result.solids, openings);
+  ProjectedVelocity result{{}, {}, solidSamplesOf(onHost, volumes, arrays)};
+  const MeshVectors given = trueVelocityOf(cells, arrays);
+  const MeshDivergence divergence(onHost, volumes, given, result.solids, openings);
   const FlowSums before = divergence.measure(divergence.given());
-
-  // The solver asks for the true residual only a few times, so the host finds it.
-  const Buffer pressure = zeroedVector<double>(context, count);
-  const auto projected = [&] { return divergence.projected(readableOnHost(device, pressure).as<double>()); };
+  // Fluid passes through about this many samples as it crosses the mesh.
   const double across = std::pow(context.ranks().sum(double(volumes.ownCount())), 1.0 / cells.dimension());
-  const auto findResidual = [&](const double*) {
-    return Residual{readableOnDevice(device, divergence.outflows(projected())), before.passing / across, 0,
-                    1};
-  };
-  const double unit = volumes.unitVolume() / (cells.spacing() * cells.spacing());
-  const auto level = [&](auto real) {
-    using Real = decltype(real);
-    return std::make_unique<SparseLevel<Real>>(context, divergence.matrixOn<Real>(device, unit));
-  };
-  const SolveReport report =
-      solveForPressure(context, {[&] { return level(0.0F); }, [&] { return level(0.0); }, unit},
-                       pressure.as<double>(), findResidual, tolerance);
+  const double throughput = before.passing / across;
 
-  const std::vector<Vec3d> velocity = projected();
+  // A velocity that balances already, such as an earlier result, must stay as it is.
+  constexpr double balanced = 1e-3;
+  std::vector<Vec3d> velocity = divergence.given();
+  if (std::sqrt(before.squares * before.volume) > balanced * throughput &&
+      distortsGradients(onHost, volumes)) {
+    const std::vector<Vec3d> gradients = gradientPartOf(context, volumes, given, divergence.openings(),
+                                                        result.solids.as<std::uint8_t>(), throughput);
+    for (std::int64_t sample = 0; sample < count; ++sample)
+      velocity[sample] = velocity[sample] - gradients[sample];
+  }
+  const auto [pressure, report] = solveFromHost(
+      context, volumes,
+      {[&](std::int64_t sample, auto& row) { return divergence.addRow(sample, row); },
+       [&](const double* guess) { return divergence.outflows(divergence.projected(velocity, guess)); },
+       throughput},
+      tolerance);
+  velocity = divergence.projected(velocity, pressure.as<double>());
   result.projection = {stateOf(before), stateOf(divergence.measure(velocity)), report};
   result.velocity = uploadEach<Vec3d>(cpuDevice(), count, [&](std::int64_t sample) {
     return 1 / velocityScale * cells.metric().vectorToInput(volumes.place(sample), velocity[sample]);
