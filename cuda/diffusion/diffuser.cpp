@@ -144,8 +144,12 @@ Buffer Diffuser<Real>::advance(Buffer values, const Job& job) {
   unbounded.high = infinity<double>;
   double done = 0;
   double leap = 0;
+  // An implicit step damps whatever it cannot follow, so the first need not be as short as the smallest
+  // cell's.
+  const double shortest =
+      mesh != nullptr && job.rangeIfImplicit && total > 32 * longestExplicit ? total / 32 : 0.5;
   for (bool finished = false; !finished;) {
-    double longest = std::max({(job.elapsed / stable + done) / 2, 0.5, leap});
+    double longest = std::max({(job.elapsed / stable + done) / 2, shortest, leap});
     if (!job.rangeIfImplicit) longest = std::min(longest, longestExplicit);
     const double pieces = std::ceil((total - done) / longest - 1e-6);
     finished = pieces <= 1;

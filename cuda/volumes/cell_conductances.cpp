@@ -42,8 +42,13 @@ Vec3d slopeOfCorner(const CellGeometry& geometry, const CellGeometry::Face& face
   return 0.5 / dot(face.area, face.area) * cross(corner(n + 1) - corner(n + face.size - 1), face.area);
 }
 
+/// Past this sum of the weights of a face's vertices, over that of its cells, the diamond scheme can be
+/// unstable.
+constexpr double mostLeverage = 3;
+constexpr double mostLeverageBesideSimplex = 1.25;
+
 struct Correction {
-  std::int32_t vertex;
+  std::int32_t vertex;  ///< or the complement of a link, for a fitted slope
   std::int32_t beyond;
   double weight;
 };
@@ -94,12 +99,21 @@ public:
            n < links_.startOf(sample + 1) && sample < volumes_.ownCount(); ++n) {
         const VolumeLink& link = links_.entry(n);
         weights_[n] = seriesWeight(sample, link);
-        const Vec3d apart = halves_[link.twin].foot.as<double>() - halves_[n].foot.as<double>();
+        const Vec3d apart = apartAt(link);
         const double straight = std::max(1e-6 * lengthOf(volumes_.offsetOf(link)), 2 * cells_.rounding());
         if (weights_[n] == 0 || !(lengthOf(apart) > straight)) continue;
         if (!std::exchange(isMeasured, true)) cells_.measure(volumes_.itemOf(sample), geometry);
         const CellGeometry::Face& face = geometry.faces[link.face];
         weights_[n] *= warpFactor(geometry, face, apart, volumes_.offsetOf(link));
+        double leverage = 0;
+        for (int k = 0; k < face.size; ++k)
+          leverage += std::abs(dot(slopeOfCorner(geometry, face, k), apart));
+        if (leverage > (touchesSimplex(sample, link) ? mostLeverageBesideSimplex : mostLeverage)) {
+          const Vec3d offset = volumes_.offsetOf(link);
+          row.push_back({~std::int32_t(n), link.other,
+                         weights_[n] *= std::min(1.0, lengthOf(offset - apart) / lengthOf(offset))});
+          continue;
+        }
         for (int k = 0; k < face.size; ++k) {
           const Correction fresh{geometry.vertices[geometry.cornerOf(face, k)],
                                  keepsFacesApart ? link.other : 0, 0};
@@ -111,6 +125,26 @@ public:
       }
     };
     return collectRows<Correction, CellGeometry>(context_, volumes_.count(), fill);
+  }
+
+  /// Between slivers the flux comes from a gradient that is fitted to many cells, and the two cells'
+  /// difference only damps what that misses (Nishikawa 2010). This gives the sample's value plus what the fit
+  /// adds.
+  std::vector<Coupling<double>> fittedValue(const VolumeLink& link, const double* conductivity,
+                                            CellGeometry& geometry) const {
+    const std::int32_t sample = links_.entry(link.twin).other;
+    cells_.list(volumes_.itemOf(sample), geometry);
+    std::vector<std::int32_t> vertices(geometry.faces[link.face].size);
+    for (int k = 0; k < int(vertices.size()); ++k)
+      vertices[k] = geometry.vertices[geometry.cornerOf(geometry.faces[link.face], k)];
+    const Vec3d offset = volumes_.offsetOf(link);
+    const Vec3d across = offset - apartAt(link);
+    const double factor =
+        std::max(1.0, lengthOf(offset) / std::max(lengthOf(across), 1e-12 * lengthOf(offset)));
+    std::vector<Coupling<double>> row =
+        derivativeWeights(volumes_, conductivity, vertices, factor * across - offset);
+    addWeight(row, sample, 1);
+    return row;
   }
 
   Rows<Coupling<double>> couplings() const {
@@ -125,6 +159,17 @@ public:
 
 private:
   std::int64_t numberOf(const VolumeLink& link) const { return &link - &links_.entry(0); }
+
+  bool touchesSimplex(std::int64_t sample, const VolumeLink& link) const {
+    const auto isSimplex = [&](std::int64_t each) {
+      return int(cells_.across(volumes_.itemOf(each)).size()) == cells_.dimension() + 1;
+    };
+    return isSimplex(sample) || isSimplex(link.other);
+  }
+
+  Vec3d apartAt(const VolumeLink& link) const {
+    return halves_[link.twin].foot.as<double>() - halves_[numberOf(link)].foot.as<double>();
+  }
 
   /// The halves are resistors in series. Where more than two meet at a face, they are a star.
   double seriesWeight(std::int64_t sample, const VolumeLink& link) const {
@@ -177,7 +222,8 @@ Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes
   if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count);
   for (std::int64_t n = 0; n < count; ++n) {
     const Correction& correction = corrections.entry(n);
-    std::int32_t& number = numbers[correction.vertex];
+    std::int32_t fitted = -1;
+    std::int32_t& number = correction.vertex >= 0 ? numbers[correction.vertex] : fitted;
     if (number < 0) {
       number = std::int32_t(used.size());
       used.push_back(correction.vertex);
@@ -188,12 +234,14 @@ Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes
   std::vector<double> conductivity(material.isUniform() ? 0 : volumes.count());
   for (std::size_t sample = 0; sample < conductivity.size(); ++sample)
     conductivity[sample] = material.at(std::int64_t(sample));
+  const double* strengths = conductivity.empty() ? nullptr : conductivity.data();
   const Rows<Coupling<double>> weights =
-      vertexWeights(context, volumes, conductivity.empty() ? nullptr : conductivity.data(),
-                    [&](std::int64_t vertex) { return numbers[vertex] >= 0; });
-  result.vertices = collectRows<Coupling<double>>(
-      context, std::int64_t(used.size()),
-      [&](std::int64_t n, auto& row, char) { row.assign(weights[used[n]].begin(), weights[used[n]].end()); });
+      vertexWeights(context, volumes, strengths, [&](std::int64_t vertex) { return numbers[vertex] >= 0; });
+  result.vertices = collectRows<Coupling<double>, CellGeometry>(
+      context, std::int64_t(used.size()), [&](std::int64_t n, auto& row, CellGeometry& geometry) {
+        if (used[n] >= 0) return row.assign(weights[used[n]].begin(), weights[used[n]].end());
+        row = found.fittedValue(volumes.links().entry(~used[n]), strengths, geometry);
+      });
   return result;
 }
 

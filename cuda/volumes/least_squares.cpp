@@ -3,28 +3,90 @@
 namespace kinema {
 namespace {
 
-/// Cells round a vertex, with their offsets from it.
-struct Neighbourhood {
+/// The cells of one material round some vertices, with their offsets from the first.
+class Neighbourhood {
+public:
   std::vector<Coupling<double>> cells;
-  std::vector<Vec3d> offsets;
-};
 
-/// Weighs the cells for a fit in as many directions as keep the weights' magnitudes under `mostLeverage`.
-/// Returns that number.
-int fit(Neighbourhood& around, int dimension, double mostLeverage) {
-  const double share = 1 / double(around.cells.size());
-  Vec3d mean{};
-  for (const Vec3d& offset : around.offsets) mean += share * offset;
-  GradientFit spread;
-  for (const Vec3d& offset : around.offsets) spread.add(offset - mean, share);
-  for (int rank = spread.factor(std::min(dimension, int(around.cells.size()) - 1));; --rank) {
-    const Vec3d slope = spread.solve(mean, rank);
-    double leverage = 0;
-    for (std::size_t n = 0; n < around.cells.size(); ++n)
-      leverage += std::abs(around.cells[n].weight = share * (1 - dot(slope, around.offsets[n] - mean)));
-    if (leverage <= mostLeverage || rank == 0) return rank;
+  template <class Vertices>
+  void gather(const ControlVolumes& volumes, const double* conductivity, const Vertices& vertices) {
+    const JoinedCells& mesh = volumes.cells();
+    volumes_ = &volumes;
+    conductivity_ = conductivity;
+    origin_ = mesh.placeOfPoint(mesh.pointOf(*vertices.begin()));
+    cells.clear();
+    offsets_.clear();
+    strongest_ = 0;
+    widened_ = 0;
+    for (const std::int32_t vertex : vertices) {
+      for (const std::int32_t cell : mesh.cellsAt(vertex))
+        strongest_ = std::max(strongest_, strengthOf(volumes.sampleOf(cell)));
+    }
+    for (const std::int32_t vertex : vertices) {
+      for (const std::int32_t cell : mesh.cellsAt(vertex)) add(volumes.sampleOf(cell), vertices.size() > 1);
+    }
   }
-}
+
+  /// Adds the cells' neighbours. Returns whether there were any.
+  bool widen() {
+    const std::size_t known = cells.size();
+    for (; widened_ < known; ++widened_) {
+      for (const VolumeLink& link : volumes_->links()[cells[widened_].column]) add(link.other, true);
+    }
+    return cells.size() > known;
+  }
+
+  /// Weighs the cells for the value at the origin, fitting in as many directions as keep the sum of the
+  /// weights' magnitudes under `mostLeverage`. Returns that number.
+  int fitValue(double mostLeverage) {
+    for (int rank = factor();; --rank) {
+      if (weigh(1, -1.0 * mean_, rank) <= mostLeverage || rank == 0) return rank;
+    }
+  }
+
+  void fitDerivative(const Vec3d& direction) { weigh(0, direction, factor()); }
+
+private:
+  double strengthOf(std::int32_t sample) const {
+    return conductivity_ != nullptr ? conductivity_[sample] : 1;
+  }
+
+  void add(std::int32_t sample, bool mayBeKnown) {
+    const auto isIt = [&](const Coupling<double>& cell) { return cell.column == sample; };
+    if (!(strengthOf(sample) >= strongest_ / 2 && strengthOf(sample) > 0)) return;
+    if (mayBeKnown && std::any_of(cells.begin(), cells.end(), isIt)) return;
+    cells.push_back({sample, 0});
+    offsets_.push_back(volumes_->cells().between(origin_, volumes_->place(sample)));
+  }
+
+  int factor() {
+    const double share = 1 / double(cells.size());
+    mean_ = {};
+    for (const Vec3d& offset : offsets_) mean_ += share * offset;
+    spread_ = {};
+    for (const Vec3d& offset : offsets_) spread_.add(offset - mean_, share);
+    return spread_.factor(std::min(volumes_->cells().dimension(), int(cells.size()) - 1));
+  }
+
+  /// For `ofMean` times the mean, plus the change along `move`. Returns the sum of the weights' magnitudes.
+  double weigh(double ofMean, const Vec3d& move, int rank) {
+    const Vec3d slope = spread_.solve(move, rank);
+    double leverage = 0;
+    for (std::size_t n = 0; n < cells.size(); ++n)
+      leverage +=
+          std::abs(cells[n].weight = (ofMean + dot(slope, offsets_[n] - mean_)) / double(cells.size()));
+    return leverage;
+  }
+
+  const ControlVolumes* volumes_ = nullptr;
+  const double* conductivity_ = nullptr;
+  Vec3d origin_{};
+  double strongest_ = 0;
+  std::size_t widened_ = 0;
+  std::vector<Vec3d> offsets_;
+  Vec3d mean_{};
+  GradientFit spread_;
+};
 
 }  // namespace
 
@@ -115,41 +177,28 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
   const int dimension = cells.dimension();
   const auto fill = [&](std::int64_t vertex, std::vector<Coupling<double>>& row, Neighbourhood& around) {
     if (!wanted(vertex)) return;
-    const auto strengthOf = [&](std::int32_t sample) {
-      return conductivity != nullptr ? conductivity[sample] : 1;
-    };
-    double strongest = 0;
-    for (const std::int32_t cell : cells.cellsAt(vertex))
-      strongest = std::max(strongest, strengthOf(volumes.sampleOf(cell)));
-    const auto add = [&](std::int32_t sample) {
-      if (!(strengthOf(sample) >= strongest / 2 && strengthOf(sample) > 0)) return;
-      around.cells.push_back({sample, 0});
-      around.offsets.push_back(
-          cells.between(cells.placeOfPoint(cells.pointOf(vertex)), volumes.place(sample)));
-    };
-    around.cells.clear();
-    around.offsets.clear();
-    for (const std::int32_t cell : cells.cellsAt(vertex)) add(volumes.sampleOf(cell));
-    int best = -1;
-    std::size_t expanded = 0;
-    for (int ring = 0; ring < 4 && around.cells.size() > expanded; ++ring) {
-      const int rank = fit(around, dimension, 3 << std::min(ring, 2));
+    around.gather(volumes, conductivity, std::array{std::int32_t(vertex)});
+    for (int ring = 0, best = -1; !around.cells.empty(); ++ring) {
+      const int rank = around.fitValue(3 << std::min(ring, 2));
       // A mesh that is one cell thick never gains the last direction.
       if (rank <= best && rank >= dimension - 1 && (ring > 1 || around.cells.size() > 8)) return;
       if (rank > best) row = around.cells;
       best = std::max(best, rank);
-      if (rank == dimension) return;
-      const std::size_t known = around.cells.size();
-      for (std::size_t n = expanded; n < known; ++n) {
-        for (const VolumeLink& link : volumes.links()[around.cells[n].column]) {
-          const auto isIt = [&](const Coupling<double>& cell) { return cell.column == link.other; };
-          if (std::none_of(around.cells.begin(), around.cells.end(), isIt)) add(link.other);
-        }
-      }
-      expanded = known;
+      if (rank == dimension || ring == 3 || !around.widen()) return;
     }
   };
   return collectRows<Coupling<double>, Neighbourhood>(context, cells.vertexCount(), fill);
+}
+
+std::vector<Coupling<double>> derivativeWeights(const ControlVolumes& volumes, const double* conductivity,
+                                                const std::vector<std::int32_t>& vertices,
+                                                const Vec3d& direction) {
+  constexpr std::size_t fewestCells = 12;
+  Neighbourhood around;
+  around.gather(volumes, conductivity, vertices);
+  if (around.cells.size() < fewestCells) around.widen();
+  around.fitDerivative(direction);
+  return std::move(around.cells);
 }
 
 }  // namespace kinema

@@ -35,4 +35,9 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
                                      const double* conductivity,
                                      const std::function<bool(std::int64_t vertex)>& wanted);
 
+/// The weights of the cells round some vertices in the derivative along `direction`, of a linear fit to them.
+std::vector<Coupling<double>> derivativeWeights(const ControlVolumes& volumes, const double* conductivity,
+                                                const std::vector<std::int32_t>& vertices,
+                                                const Vec3d& direction);
+
 }  // namespace kinema

@@ -84,16 +84,19 @@ Buffer BalanceSystem::guess(const RealArray& unknowns, const Load& load) const {
 
 Residual BalanceSystem::residual(const double* values, const Load& load, double* sources) const {
   const Buffer imbalances = context_.device().allocate<double>(count_);
-  BalanceSums sums = reduceItems(context_, count_,
-                                 FindImbalances{rows_, load.hasGains ? terms_->gain.view() : RealArray(),
-                                                load.extraGain, load.start, values, imbalances.as<double>()});
+  const Geometry& geometry = balance_.geometry();
+  const Buffer atVertices = geometry.grid().mesh ? asMesh(geometry).atVertices(values) : Buffer();
+  BalanceSums sums =
+      reduceItems(context_, count_,
+                  FindImbalances{rows_, load.hasGains ? terms_->gain.view() : RealArray(), load.extraGain,
+                                 load.start, values, imbalances.as<double>(), atVertices.as<double>()});
   for (const Buffer& feeds : terms_->feeds()) {
     sums.merge(reduceItems(
         context_, listIn<Feed>(feeds).count,
         AddFeedImbalances{rows_, feeds.as<Feed>(), load.hasGains ? 1.0 : 0.0,
                           feeds == terms_->pointFeeds ? 1.0 : 0.0, values, imbalances.as<double>()}));
   }
-  sums = balance_.geometry().overRanks(sums);
+  sums = geometry.overRanks(sums);
   if (sources != nullptr) *sources = sums.sources;
   return {imbalances, sums.throughput, sums.magnitude, rows_.volumes.hasFlow ? 0.1 : 0};
 }

@@ -125,6 +125,7 @@ struct FindImbalances : SystemRows {
   RealArray start;      ///< the values that an implicit step starts from
   const double* values;
   double* imbalances;
+  const double* atVertices;  ///< of a mesh with corrections
 
   KINEMA_HOST_DEVICE BalanceSums operator()(std::int64_t index) const {
     double imbalance = 0;
@@ -158,7 +159,7 @@ struct FindImbalances : SystemRows {
     });
     if constexpr (!IsPlain) {
       volumes.visitMeshWeights(index, diffusivity, exchange);
-      sum += diffusivity * volumes.mesh.correction(index, values);
+      sum += diffusivity * volumes.mesh.correction(index, value, atVertices);
       size += diffusivity * volumes.mesh.correctionSize(index);
     }
     imbalance = sum;

@@ -24,6 +24,14 @@ public:
   bool hasCorrections() const { return hasCorrections_; }
   const MeshMaterial& material() const { return material_; }
   const Conductances& conductances() const { return conductances_; }
+  /// A field at the vertices that corrections read; empty if there are none.
+  template <class Real>
+  Buffer atVertices(const Real* values) const {
+    const std::int64_t count = conductances_.vertices.count();
+    Buffer z = count > 0 ? context_.device().allocate<Real>(count) : Buffer();
+    forEachItem(context_, count, FindVertexValues<Real>{volumes_.mesh, values, z.as<Real>()}, {32});
+    return z;
+  }
   /// Made at the first call, and again once the conductances have changed.
   template <class Real>
   const MeshOperator<Real>& diffusionOperator() const;

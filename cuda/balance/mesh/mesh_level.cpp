@@ -40,12 +40,12 @@ template <class Real>
 class CorrectedLevel final : public Level<Real> {
 public:
   CorrectedLevel(const MeshGeometry& geometry, const SystemRows& rows, SparseMatrix<Real> matrix, double unit)
-      : context_(geometry.context()),
+      : geometry_(geometry),
+        context_(geometry.context()),
         plain_(context_, std::move(matrix)),
         mesh_(rows.volumes.mesh),
         roles_(rows.roles),
         ownCount_(volumesOf(geometry.grid()).ownCount()),
-        vertexCount_(geometry.conductances().vertices.count()),
         factor_(rows.diffusivity / unit) {}
 
   std::int64_t size() const override { return plain_.size(); }
@@ -54,11 +54,9 @@ public:
 
   void apply(MatrixPass pass, Real* x, const Real* b, Real weight, Real* out) const override {
     plain_.apply(pass, x, b, weight, out);
-    if (pass != MatrixPass::Product || vertexCount_ == 0) return;
-    const Buffer z = context_.device().template allocate<Real>(vertexCount_);
-    forEachItem(context_, vertexCount_, FindVertexValues<Real>{mesh_, x, z.as<Real>()}, {16});
-    forEachItem(context_, ownCount_,
-                SubtractCorrections<Real>{mesh_.corrections, roles_, factor_, x, z.as<Real>(), out});
+    if (pass != MatrixPass::Product) return;
+    const Buffer z = geometry_.atVertices(x);
+    forEachItem(context_, ownCount_, SubtractCorrections<Real>{mesh_, roles_, factor_, x, z.as<Real>(), out});
   }
 
   SparseMatrix<Real> coarsen() override { return plain_.coarsen(); }
@@ -68,12 +66,12 @@ public:
   }
 
 private:
+  const MeshGeometry& geometry_;
   Context& context_;
   SparseLevel<Real> plain_;
   const MeshNeighbours mesh_;
   const SampleRoles roles_;
   const std::int64_t ownCount_;
-  const std::int64_t vertexCount_;
   const double factor_;
 };
 

@@ -57,19 +57,8 @@ struct AddMeshFeedLeaks : SystemRows {
 };
 
 template <class Real>
-struct FindVertexValues {
-  MeshNeighbours mesh;
-  const Real* x;
-  Real* z;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t vertex) const {
-    z[vertex] = Real(mesh.aboveAtVertex(std::int32_t(vertex), x, 0));
-  }
-};
-
-template <class Real>
 struct SubtractCorrections {
-  SparseRows<double> corrections;
+  MeshNeighbours mesh;
   SampleRoles roles;
   double factor;
   const Real* x;
@@ -77,11 +66,7 @@ struct SubtractCorrections {
   Real* products;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t row) const {
-    if (roles[row] != unknownSample) return;
-    double sum = 0;
-    for (const auto* part = corrections.begin(row); part != corrections.end(row); ++part)
-      sum += part->weight * (z[part->column] - x[row]);
-    products[row] -= Real(factor * sum);
+    if (roles[row] == unknownSample) products[row] -= Real(factor * mesh.correction(row, x[row], z));
   }
 };
 

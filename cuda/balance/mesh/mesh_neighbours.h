@@ -40,6 +40,16 @@ struct MeshNeighbours {
     return sum;
   }
 
+  /// The same, given the field at the vertices.
+  template <class Real>
+  KINEMA_HOST_DEVICE double correction(std::int64_t sample, Real own, const Real* atVertices) const {
+    double sum = 0;
+    if (corrections.starts == nullptr) return sum;
+    for (const auto* part = corrections.begin(sample); part != corrections.end(sample); ++part)
+      sum += part->weight * (atVertices[part->column] - own);
+    return sum;
+  }
+
   /// What the corrections add to a bound on half of the row's eigenvalues.
   KINEMA_HOST_DEVICE double correctionSize(std::int64_t sample) const {
     double sum = 0;
@@ -66,6 +76,18 @@ struct MeshNeighbours {
         isDone = isDone || coupling->column == others[n];
       if (!isDone) use(std::int64_t(others[n]), 0.0, -flows[n]);
     }
+  }
+};
+
+template <class Real>
+struct FindVertexValues {
+  MeshNeighbours mesh;
+  const Real* x;
+  Real* z;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t vertex) const {
+    const double level = x[mesh.vertices.begin(vertex)->column];
+    z[vertex] = Real(level + mesh.aboveAtVertex(std::int32_t(vertex), x, level));
   }
 };
 
