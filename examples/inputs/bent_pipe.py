@@ -8,10 +8,9 @@ solves no equation of motion.
 from pathlib import Path
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk
-from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkStructuredGrid
-from vtkmodules.vtkIOXML import vtkXMLStructuredGridWriter
+
+from inputs.files import add_array, set_points, write_data
 
 RADIUS = 2.5e-3
 MEAN_SPEED = 3.0
@@ -40,16 +39,9 @@ def write(path: Path) -> None:
     parts = [(axial, forward), (strength * (core - 4 * z**2), outward), (strength * 4 * out * z, up)]
     velocity = MEAN_SPEED * np.sum([speed[..., None] * way for speed, way in parts], axis=0)
 
-    points = vtkPoints()
-    points.SetData(numpy_to_vtk((RADIUS * places).reshape(-1, 3).astype(np.float32), deep=True))
-    array = numpy_to_vtk(velocity.reshape(-1, 3).astype(np.float32), deep=True)
-    array.SetName("Velocity")
     pipe = vtkStructuredGrid()
     pipe.SetDimensions(POINTS)
-    pipe.SetPoints(points)
-    pipe.GetPointData().SetVectors(array)
-    writer = vtkXMLStructuredGridWriter()
-    writer.SetFileName(str(path))
-    writer.SetDataModeToBinary()
-    writer.SetInputData(pipe)
-    writer.Write()
+    set_points(pipe, RADIUS * places)
+    add_array(pipe, "Velocity", velocity.reshape(-1, 3).astype(np.float32))
+    pipe.GetPointData().SetActiveVectors("Velocity")
+    write_data(path, pipe)

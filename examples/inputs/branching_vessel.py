@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkImageData, vtkMultiBlockDataSet, vtkPlane
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPlane
 from vtkmodules.vtkFiltersCore import vtkCutter
 from vtkmodules.vtkFiltersGeneral import vtkTableBasedClipDataSet
-from vtkmodules.vtkIOXML import vtkXMLMultiBlockDataWriter
+
+from inputs.files import add_array, write_blocks
 
 SPACING = 0.125
 ORIGIN = np.array([0, -4.5, -1.25])
@@ -58,12 +59,6 @@ def pressure(k: Any) -> Any:
     return p
 
 
-def add(data: Any, name: str, values: Any) -> None:
-    array = numpy_to_vtk(np.ascontiguousarray(values), deep=True)
-    array.SetName(name)
-    data.GetPointData().AddArray(array)
-
-
 def through(algorithm: Any, data: Any) -> Any:
     algorithm.SetInputData(data)
     algorithm.Update()
@@ -93,8 +88,8 @@ def write(path: Path) -> None:
     box.SetDimensions(POINTS)
     box.SetOrigin(ORIGIN)
     box.SetSpacing([SPACING] * 3)
-    add(box, "k", k.T.ravel())
-    add(box, "push", push.transpose(2, 1, 0, 3).reshape(-1, 3))
+    add_array(box, "k", k.T.ravel())
+    add_array(box, "push", push.transpose(2, 1, 0, 3).reshape(-1, 3))
     box.GetPointData().SetActiveScalars("k")
     clip = vtkTableBasedClipDataSet()
     clip.SetValue(0.01)
@@ -102,16 +97,8 @@ def write(path: Path) -> None:
     arrays = fluid.GetPointData()
     velocity = (vtk_to_numpy(arrays.GetArray("k"))[:, None] - 0.01) * vtk_to_numpy(arrays.GetArray("push"))
     arrays.Initialize()
-    add(fluid, "Velocity", (velocity / np.abs(velocity).max()).astype(np.float32))
+    add_array(fluid, "Velocity", (velocity / np.abs(velocity).max()).astype(np.float32))
 
     blocks = {"fluid": fluid, "inlet": cap(fluid, 1e-4, 0)}
     blocks |= {"wide outlet": cap(fluid, LENGTH - 1e-4, 1), "narrow outlet": cap(fluid, LENGTH - 1e-4, -1)}
-    whole = vtkMultiBlockDataSet()
-    for index, (name, block) in enumerate(blocks.items()):
-        whole.SetBlock(index, block)
-        whole.GetMetaData(index).Set(vtkCompositeDataSet.NAME(), name)
-    writer = vtkXMLMultiBlockDataWriter()
-    writer.SetFileName(str(path))
-    writer.SetDataModeToBinary()
-    writer.SetInputData(whole)
-    writer.Write()
+    write_blocks(path, blocks)

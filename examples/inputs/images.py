@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
-from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
+
+from inputs.files import add_array, write_data
 
 
 def write_image(path: Path, spacing: float, origin: Sequence[float] = (0, 0, 0), **arrays: Any) -> None:
@@ -16,11 +16,5 @@ def write_image(path: Path, spacing: float, origin: Sequence[float] = (0, 0, 0),
     image.SetSpacing([spacing] * 3)
     for name, values in arrays.items():
         image.SetDimensions(values.shape[:3])
-        array = numpy_to_vtk(values.swapaxes(0, 2).reshape(image.GetNumberOfPoints(), -1), deep=True)
-        array.SetName(name)
-        image.GetPointData().AddArray(array)
-    writer = vtkXMLImageDataWriter()
-    writer.SetFileName(str(path))
-    writer.SetDataModeToBinary()
-    writer.SetInputData(image)
-    writer.Write()
+        add_array(image, name, values.swapaxes(0, 2).reshape(image.GetNumberOfPoints(), -1))
+    write_data(path, image)

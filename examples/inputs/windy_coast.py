@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from inputs.files import write_collection
 from inputs.images import write_image
 
 HOURS = 96
@@ -22,12 +23,10 @@ def lattice(origin: tuple[float, float], spacing: float, columns: int, rows: int
 
 def write_series(path: Path, origin: tuple[float, float], spacing: float, steps: dict[int, Any]) -> None:
     """`steps` has the arrays of each hour, by name."""
-    listed = ""
+    files = {hour: path.with_name(f"{path.stem}_{hour}.vti") for hour in steps}
     for hour, arrays in steps.items():
-        file = path.with_name(f"{path.stem}_{hour}.vti")
-        write_image(file, spacing, (*origin, 0), **arrays)
-        listed += f'<DataSet timestep="{hour}" file="{file.name}"/>'
-    path.write_text(f'<VTKFile type="Collection"><Collection>{listed}</Collection></VTKFile>\n')
+        write_image(files[hour], spacing, (*origin, 0), **arrays)
+    write_collection(path, files)
 
 
 def write_currents(path: Path) -> None:
