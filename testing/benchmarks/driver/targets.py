@@ -67,6 +67,7 @@ TARGETS = [
     Target("CPU", "tracers.py", "RK4, *", "vtkStreamTracer", 100),
     Target("CPU", "meshes.py", "* streamlines in *", "vtkStreamTracer", 20),
     Target("CPU", "meshes.py", "* particles in *", "vtkStreamTracer", 20),
+    Target("CPU", "mesh_transport.py", "a scalar on *", "scalarTransportFoam", 5),
     Target("CPU", "inertia.py", "* droplets in *", "vtkLagrangianParticleTracker", 50),
     Target("CPU", "reaction_peers.py", "typed Gray-Scott, *", "py-pde", 3),
     Target("CPU", "gravity_peers.py", "direct gravity, *, Single", "REBOUND", 8),
