@@ -16,7 +16,7 @@ from paraview import simple
 from reactions import blank, reaction
 
 sys.path.append(str(pages.ROOT / "examples"))
-from inputs import flake_electrode, ventilated_room  # noqa: E402
+from inputs import bent_bracket, flake_electrode, ventilated_room  # noqa: E402
 
 # Before any page uses the plugin's objects, as docs/python.md asks.
 try:
@@ -35,6 +35,7 @@ STAND_INS = {
     "ocean.nc": lambda path: write_ocean(path, 1e20),
     "days.nc": lambda path: write_ocean(path, 1e20, "days"),
     "room.vti": ventilated_room.write,
+    "bracket.vtm": lambda path: bent_bracket.write(Path(path)),
     "electrode.vti": flake_electrode.write,
 }
 
