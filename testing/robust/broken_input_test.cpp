@@ -159,10 +159,11 @@ TEST_P(Robust, AnIllPosedSteadyStateIsRefused) {
 }
 
 TEST_P(Robust, ASolveSurvivesAnAbort) {
-  for (const int index : {Subject::steadyState, Subject::tortuosity, Subject::projection}) {
+  for (const int index : {Subject::steadyState, Subject::tortuosity, Subject::projection,
+                          Subject::meshSteadyState, Subject::meshProjection}) {
     Subject subject = makeSubject(index);
     SCOPED_TRACE(subject.algorithm->GetClassName());
-    subject.connect(0, goodInput(Shape::Image, multigridSize));
+    subject.connect(0, goodInput(subject.wantedShape.value_or(Shape::Image), multigridSize));
     const Outcome whole = update(subject);
     ASSERT_EQ(whole.error, "");
     subject.algorithm->Modified();

@@ -63,6 +63,38 @@ void addArrays(Dice& dice, vtkDataSet* data, int type) {
   data->GetCellData()->AddArray(makeArray(dice, "CellDye", type, 1, cells, 0, high));
 }
 
+/// Moves points that lie between 0 and 4 near to those of a lattice. The sides stay flat.
+void gatherAtLattice(vtkPoints* points, std::array<int, 3> size) {
+  for (int n = 0; n < points->GetNumberOfPoints(); ++n) {
+    const int index[] = {n % size[0], n / size[0] % size[1], n / size[0] / size[1]};
+    double place[3];
+    points->GetPoint(n, place);
+    for (int axis = 0; axis < 3; ++axis)
+      place[axis] =
+          index[axis] + (index[axis] == 0 || index[axis] == size[axis] - 1 ? 0 : 0.1 * place[axis] - 0.2);
+    points->SetPoint(n, place);
+  }
+}
+
+/// Six tetrahedra in each of a lattice's cells, or two triangles on each of its squares across X. Those make
+/// separate sheets.
+vtkSmartPointer<vtkCellArray> simplicesOf(std::array<int, 3> size, bool isSurface) {
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  const vtkIdType row = size[0];
+  const vtkIdType layer = row * size[1];
+  for (vtkIdType n = 0; n < layer * (size[2] - 1); ++n) {
+    if (n / row % size[1] == size[1] - 1) continue;
+    if (isSurface) {
+      for (const vtkIdType step : {row, layer}) cells->InsertNextCell({n, n + step, n + row + layer});
+    } else if (n % row < row - 1) {
+      std::array<vtkIdType, 3> steps{1, row, layer};
+      for (int order = 0; order < 6; ++order, std::next_permutation(steps.begin(), steps.end()))
+        cells->InsertNextCell({n, n + steps[0], n + steps[0] + steps[1], n + 1 + row + layer});
+    }
+  }
+  return cells;
+}
+
 vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& conversion) {
   int extent[6];
   for (int n = 0; n < 6; ++n) extent[n] = conversion.firstIndex + n % 2 * (conversion.size[n / 2] - 1);
@@ -89,16 +121,21 @@ vtkSmartPointer<vtkDataSet> makeGeometry(Dice& dice, const Recipe& conversion) {
   points->SetData(
       makeArray(conversion.pointSeed > 0 ? fixed : dice, "Points", conversion.pointType, 3, count, 0, 4));
   std::array<vtkNew<vtkCellArray>, 4> cells;
-  for (vtkIdType n = 0; n + 3 < count; ++n) {
+  if (isTidy(conversion.shape)) {
+    gatherAtLattice(points, conversion.size);
+    const bool isSurface = conversion.shape == Shape::Surface;
+    cells[isSurface ? 2 : 3]->DeepCopy(simplicesOf(conversion.size, isSurface));
+  }
+  for (vtkIdType n = 0; n + 3 < count && !isTidy(conversion.shape); ++n) {
     const vtkIdType ids[] = {n, n + 1, n + 2, n + 3};
     cells[n % 4]->InsertNextCell(n % 4 + 1, ids);
   }
   vtkSmartPointer<vtkPointSet> set;
-  if (conversion.shape == Shape::Structured) {
+  if (conversion.shape == Shape::Structured || conversion.shape == Shape::Curvilinear) {
     auto grid = vtkSmartPointer<vtkStructuredGrid>::New();
     grid->SetExtent(extent);
     set = grid;
-  } else if (conversion.shape == Shape::Unstructured) {
+  } else if (conversion.shape == Shape::Unstructured || conversion.shape == Shape::Tetrahedra) {
     auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
     grid->SetCells(VTK_TETRA, cells[3]);
     set = grid;
@@ -273,7 +310,14 @@ Input randomInput(Dice& dice, Shape wanted) {
   Recipe conversion;
   conversion.shape = wanted == Shape::Image && dice.oneIn(3) ? Shape::Rectilinear : wanted;
   if (dice.oneIn(12)) conversion.shape = Shape(dice.below(int(Shape::Table) + 1));
-  for (int& size : conversion.size) size = dice.oneIn(90) ? 0 : dice.among({1, 2, 3, 4, 5, 9});
+  if (isTidy(wanted) && dice.oneIn(2))
+    conversion.shape = dice.among({Shape::Polygons, Shape::Structured, Shape::Unstructured,
+                                   Shape::Curvilinear, Shape::Tetrahedra, Shape::Surface});
+  for (int& size : conversion.size) {
+    size = dice.oneIn(90) ? 0 : dice.among({1, 2, 3, 4, 5, 9});
+    // A large mesh is slow to prepare, and a thin lattice has no tetrahedra.
+    if (isTidy(wanted) && !dice.oneIn(8)) size = std::clamp(size, 2, 5);
+  }
   const bool isLarge = wanted == Shape::Image && dice.oneIn(30);
   if (isLarge) conversion.size = largeGrid;
   conversion.firstIndex = dice.among({0, 0, -3, 1000});

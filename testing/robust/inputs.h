@@ -12,7 +12,22 @@
 
 namespace kinema {
 
-enum class Shape { Image, Rectilinear, Polygons, Structured, Unstructured, Table };
+enum class Shape {
+  Image,
+  Rectilinear,
+  Polygons,
+  Structured,
+  Unstructured,
+  Table,
+  Curvilinear,
+  Tetrahedra,
+  Surface
+};
+
+/// Whether it is a shaken lattice. The other meshes join random points, and are tangled.
+inline bool isTidy(Shape shape) {
+  return shape > Shape::Table;
+}
 
 /// Has the point arrays Velocity, Dye, Mass and Mask, and the cell arrays CellVelocity and CellDye.
 struct Input {

@@ -407,8 +407,9 @@ void become(Subject& subject, std::optional<Shape> wantedShape) {
 
 /// Apart from the plain subject, which would otherwise seldom take the paths that have no conditions.
 template <class Algorithm>
-void becomePosed(Subject& subject, const char* field, const char* goodConditions) {
-  become<Algorithm>(subject, Shape::Image);
+void becomePosed(Subject& subject, const char* field, const char* goodConditions,
+                 Shape wantedShape = Shape::Image) {
+  become<Algorithm>(subject, wantedShape);
   addConditions(subject.properties, Algorithm::SafeDownCast(subject.algorithm), field, goodConditions);
   subject.makesFields = true;
 }
@@ -484,6 +485,21 @@ Subject::Subject(int index, int device) {
     case deposition:
       become<vtkKinemaParticleConcentration>(*this, Shape::Polygons);
       break;
+    case meshDiffusion:
+      becomePosed<vtkKinemaDiffusion>(*this, "Dye", "flux(Dye) = 2*(t - Dye) on boundary", Shape::Tetrahedra);
+      break;
+    case meshAdvection:
+      becomePosed<vtkKinemaFieldAdvection>(*this, "Dye", "Dye = 1 on inflow", Shape::Curvilinear);
+      break;
+    case surfaceReaction:
+      becomePosed<vtkKinemaReactionDiffusion>(*this, "u", "u = 1 in x < 1", Shape::Surface);
+      break;
+    case meshSteadyState:
+      become<vtkKinemaSteadyState>(*this, Shape::Curvilinear);
+      break;
+    case meshProjection:
+      become<vtkKinemaRemoveDivergence>(*this, Shape::Tetrahedra);
+      break;
     case bodies:
       become<vtkKinemaNBody>(*this, Shape::Polygons);
       break;
@@ -508,7 +524,9 @@ Subject::Subject(int index, int device) {
 void Subject::makeGood() {
   for (const Property& each : properties) each.setGood();
   // A mesh of random points is tangled, and a random walk in it is slow.
-  const int side = hasPhysics && wantedShape == Shape::Structured ? 2 : 4;
+  const int side = hasPhysics && wantedShape == Shape::Structured ? 2
+                   : wantedShape && isTidy(*wantedShape)          ? 3
+                                                                  : 4;
   if (wantedShape) connect(0, goodInput(*wantedShape, {side, side, 4}, 2));
   if (hasPhysics) {
     connect(windPort, goodInput(Shape::Image, {5, 5, 5}, 3));

@@ -48,6 +48,11 @@ struct Subject {
     concentration,
     meshConcentration,
     deposition,
+    meshDiffusion,
+    meshAdvection,
+    surfaceReaction,
+    meshSteadyState,
+    meshProjection,
     count
   };
 
