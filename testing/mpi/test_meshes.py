@@ -177,62 +177,55 @@ FIELD_RUNS = [
 ]
 
 
+def leaves(data):
+    """The blocks that hold a part of the volume."""
+    parts = map(data.GetBlock, range(3)) if data.IsA("vtkMultiBlockDataSet") else [data]
+    return [part for part in parts if part is not None and part.GetNumberOfCells()]
+
+
 class Fields(Case):
     def setUp(self):
         super().setUp()
-        if SIZE == 1:
-            self.skipTest("one rank's piece is the whole mesh")
+        if SIZE not in (2, 3):
+            self.skipTest("two ranks and three share these cases")
         self.allow_warnings(*ROUGH_FLOW, "differs by", "false diffusion", "leaking")
 
-    def assert_same_field(self, source_for, name, cells, part=lambda data: [data], **settings):
+    def assert_same_field(self, name, cells, one, *spread, **settings):
+        """The source `one` is read whole, and each of `spread` in pieces."""
         if name in ("AdvectField", "SteadyState", "RemoveDivergence"):
             settings["Velocity"] = [PLACE[cells], "U"]
-        whole = succeeded(make(name, source_for(), **settings), alone=True)
-        piece = succeeded(make(name, source_for(), **settings))
-        self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
-        array, numbers = (
-            ("U", ["DivergenceBefore"])
-            if name == "RemoveDivergence"
-            else ("c", ["c_Total", "c_BoundaryFlux"])
+        array, *numbers = (
+            ("U", "DivergenceBefore") if name == "RemoveDivergence" else ("c", "c_Total", "c_BoundaryFlux")
         )
-        for number in numbers:
-            expected = field_list(whole, number)
-            self.assert_close(field_list(piece, number), expected, 1e-4 * np.abs(expected).max())
-        expected = np.concatenate([samples(each, array, cells) for each in part(whole)])
-        finder = KDTree(np.concatenate([places(each, cells) for each in part(whole)]))
-        filled = [each for each in part(piece) if each is not None and each.GetNumberOfCells()]
-        for each in filled:
-            self.assert_close(
-                samples(each, array, cells),
-                expected[finder.query(places(each, cells))[1]],
-                1e-4 * np.ptp(expected),
-            )
-        self.assertGreaterEqual(
-            gathered([each.GetNumberOfCells() for each in filled]).sum(),
-            sum(each.GetNumberOfCells() for each in part(whole)),
-        )
+        whole = succeeded(make(name, one, **settings), alone=True)
+        expected = np.concatenate([samples(part, array, cells) for part in leaves(whole)])
+        finder = KDTree(np.concatenate([places(part, cells) for part in leaves(whole)]))
+        for source in spread:
+            piece = succeeded(make(name, source, **settings))
+            self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
+            for number in numbers:
+                figures = field_list(whole, number)
+                self.assert_close(field_list(piece, number), figures, 1e-4 * np.abs(figures).max())
+            seen = [finder.query(places(part, cells))[1] for part in leaves(piece)]
+            for part, own in zip(leaves(piece), seen, strict=True):
+                self.assert_close(samples(part, array, cells), expected[own], 1e-4 * np.ptp(expected))
+            self.assertEqual(len(np.unique(gathered(np.concatenate([[], *seen])))), len(expected))
         return piece
 
     def test_however_the_mesh_is_spread(self):
-        # The runs on 2, 3 and 4 ranks share out the spreads.
-        for name, settings in FIELD_RUNS:
-            for cells in False, True:
-                for spread in {2: ["copies", "last rank"], 3: ["ghosts"]}.get(SIZE, ["parts"]):
-                    with self.subTest(name=name, cells=cells, spread=spread, **settings):
-                        self.assert_same_field(
-                            lambda s=spread, c=cells: duct(s, "wedges", c, points=SHORT),
-                            name,
-                            cells,
-                            **settings,
-                        )
+        spreads = ["parts", *(SPREADS[2:] if SIZE == 2 else SPREADS[:2])]
+        for cells in False, True:
+            sources = [duct(spread, "wedges", cells, points=SHORT) for spread in spreads]
+            for name, settings in FIELD_RUNS:
+                with self.subTest(name=name, cells=cells, **settings):
+                    self.assert_same_field(name, cells, *sources, **settings)
 
     def test_periodic_faces_on_different_ranks(self):
         points = SHORT.copy()
         points[-1, ..., 1:] = points[0, ..., 1:]
         name, settings = FIELD_RUNS[0]
-        self.assert_same_field(
-            lambda: duct(points=points), name, False, Diffusivity=0.1, **settings, **faces("Periodic", "X")
-        )
+        sources = duct(points=points), duct(points=points)
+        self.assert_same_field(name, False, *sources, Diffusivity=0.1, **settings, **faces("Periodic", "X"))
 
     def test_blocks_with_a_patch_on_one_rank(self):
         def piece_of(piece, pieces):
@@ -245,13 +238,8 @@ class Fields(Case):
                 }
             )
 
-        piece = self.assert_same_field(
-            lambda: source_of(piece_of, "vtkMultiBlockDataSet"),
-            "SteadyState",
-            True,
-            lambda data: [data.GetBlock(n) for n in range(3)],
-            Conditions=HEATED + 'c = 0 on "outlet"',
-        )
+        sources = [source_of(piece_of, "vtkMultiBlockDataSet") for _ in range(2)]
+        piece = self.assert_same_field("SteadyState", True, *sources, Conditions=HEATED + 'c = 0 on "outlet"')
         self.assertEqual(field_list(piece, "PatchNames"), ["outlet"])
 
     def test_pieces_that_do_not_match_are_an_error_on_all(self):

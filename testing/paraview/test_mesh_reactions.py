@@ -1,5 +1,6 @@
 """ReactionDiffusion on meshes and surfaces: derivatives, presets and Turing's patterns."""
 
+import functools
 import itertools
 
 import domains
@@ -7,16 +8,16 @@ import numpy as np
 import scipy.sparse as sparse
 from domains import carrying, moved, places, samples, simplices, sizes, skewed
 from grids import image, mesh, values
-from harness import Case, external, field, field_list, main, make, result, rms
+from harness import Case, external, field, field_list, main, make, producer, result, rms
 from paraview import simple
 from reactions import PRESETS, reaction
-from scipy.ndimage import label
+from scipy.ndimage import gaussian_filter, label
 from scipy.sparse.csgraph import connected_components
 
 BOTH = False, True
 SPOTS = """
-u' = 2e-5*laplacian(u) - u*v^2 + 0.035*(1 - u)
-v' = 1e-5*laplacian(v) + u*v^2 - 0.098*v
+u' = 2e-5*laplacian(u) - u*v^2 + 0.03*(1 - u)
+v' = 1e-5*laplacian(v) + u*v^2 - 0.092*v
 u(0) = 1 - 0.5*seeded
 v(0) = seeded*(0.2 + 0.1*random())
 """
@@ -31,7 +32,7 @@ def seeded(x, y, z):
 
 
 def grown(source):
-    return result(reaction(SPOTS, source, Duration=3000, Tolerance=1e-3), 3000)
+    return result(reaction(SPOTS, source, Duration=8000, Tolerance=1e-3), 8000)
 
 
 def spots(surface):
@@ -44,6 +45,7 @@ def spots(surface):
     return places(surface)[is_high][firsts]
 
 
+@functools.cache
 def spacing_on_a_plane():
     plane = image((0.0125,) * 3, seeded=seeded(*mesh(*[np.linspace(0, 1.5, 121)] * 2, [0])))
     peaks, count = label(values(grown(plane), "v")[..., 0] > 0.25)
@@ -53,17 +55,19 @@ def spacing_on_a_plane():
 
 class Turing(Case):
     def test_spots_on_a_graded_sphere_are_spaced_as_on_a_plane(self):
-        globe = moved(domains.sphere(8000, stretch=(1.4, 1, 1), shift=(0, 0, 0.3)), lambda p: 0.35 * p)
+        # The triangles at one pole have four times the area of those at the other.
+        globe = moved(domains.sphere(16000, stretch=(1.3, 1, 1), shift=(0, 0, 0.35)), lambda p: 0.42 * p)
         heights = spots(grown(carrying(globe, seeded=seeded)))[:, 2]
         counts = np.array([np.sum(heights > 0), np.sum(heights < 0)])
-        self.verify("Turing", np.sqrt(2 * np.pi * 0.35**2 / counts) / spacing_on_a_plane(), 1, 0.1)
+        self.verify("Turing", np.sqrt(2 * np.pi * 0.42**2 / counts) / spacing_on_a_plane(), 1, 0.1)
 
     def test_so_are_those_on_a_scanned_head(self):
-        self.allow_warnings("")  # whatever faults the scan has
-        scan = simple.OpenDataFile(external("HeadMRVolume.mhd"))
-        skin = simple.Contour(Input=scan, ContourBy="MetaImage", Isosurfaces=[20.5])
-        head = result(simple.Connectivity(Input=skin, ExtractionMode="Extract Largest Region"))
-        head = carrying(moved(head, lambda p: p * 0.004), seeded=seeded)
+        # The scan is blurred, since the pits of its noise are too small to hold spots.
+        scan = values(result(simple.OpenDataFile(external("HeadMRVolume.mhd"))), "MetaImage")
+        tissue = image((0.016,) * 3, tissue=np.pad(gaussian_filter(scan * 1.0, 2) > 15, 1) * 1.0)
+        skin = simple.Contour(Input=producer(tissue), ContourBy="tissue", Isosurfaces=[0.5])
+        head = result(simple.Clean(simple.Connectivity(Input=skin, ExtractionMode="Extract Largest Region")))
+        carrying(head, seeded=seeded)
         spacing = np.sqrt(sizes(head).sum() / len(spots(grown(head))))
         self.verify("Turing, scanned", spacing / spacing_on_a_plane(), 1, 0.1)
 
