@@ -265,7 +265,7 @@ class Runs(Case):
                         rms(samples(data, "T", on_cells) - exact(*places(mesh, on_cells).T)), limit
                     )
                     steps.append(field(data, "KinemaSteps"))
-                self.verify("graded", steps[1] / steps[0], 0, 10)
+                self.verify("graded", steps[1] / steps[0], 0, 4)
 
     def test_twins_of_an_image(self):
         text = "T(0) = x*y; T = 1 + y*z on inflow; flux(T) = 0.3*(2 - T) on YMax; source(T) = z - T"
