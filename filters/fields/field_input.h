@@ -106,6 +106,8 @@ public:
   /// What a scheme needs on a device, beside what the engine states for the samples.
   virtual double bytesOn(const Device&, bool /*usesDouble*/, const std::optional<Scheme>&) const { return 0; }
 
+  /// Frees the input at the start, once nothing more is to be looked up in it or uploaded from it.
+  virtual void forgetStart() = 0;
   /// Makes the frame's first output a shallow copy of this rank's piece, at the time step that it shows.
   virtual ShownInput passInput(Frame& frame, double elapsed) = 0;
 

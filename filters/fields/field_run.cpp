@@ -109,7 +109,9 @@ public:
         input_(std::move(input)),
         groups_(std::move(groups)),
         advects_(request.method.scheme.has_value()),
-        solver_(context, problem(request)) {}
+        solver_(context, problem(request)) {
+    input_->forgetStart();
+  }
 
   Simulation& simulation() override { return solver_; }
   bool stepsDependOnDuration() const override { return solver_.stepsDependOnDuration(); }

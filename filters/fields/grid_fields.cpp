@@ -151,7 +151,7 @@ double GridFields::typicalValueOf(const FoundArray& found, const GridOptions&) {
 void GridFields::open(const MediumSelection& selection, const GridOptions& options,
                       const RunSettings& settings) {
   options_ = options;
-  series_ = owner_.openSeries(selection, settings);
+  series_ = owner_.openSeries(grid_, selection, settings);
 }
 
 std::shared_ptr<FieldSamples> GridFields::samples(bool onCells) {

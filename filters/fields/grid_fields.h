@@ -42,8 +42,11 @@ class GridFields final : public FieldInput {
 public:
   /// What the filter does for its input.
   struct Owner {
-    std::function<std::unique_ptr<GridSeries>(const MediumSelection&, const RunSettings&)> openSeries;
-    std::function<void(GridSeries&, const std::vector<FoundArray>& evolved, bool masksLargeValues)> review;
+    std::function<std::unique_ptr<GridSeries>(vtkDataSet*, const MediumSelection&, const RunSettings&)>
+        openSeries;
+    std::function<void(GridSeries&, vtkDataSet*, const std::vector<FoundArray>& evolved,
+                       bool masksLargeValues)>
+        review;
   };
 
   /// Throws Error if `start` is no grid.
@@ -62,15 +65,16 @@ public:
             const RunSettings& settings) override;
   GridSeries& series() const override { return *series_; }
   void review(const std::vector<FoundArray>& evolved, bool masksLargeValues) override {
-    owner_.review(*series_, evolved, masksLargeValues);
+    owner_.review(*series_, grid_, evolved, masksLargeValues);
   }
   std::array<std::array<double, 2>, 3> bounds() const override { return shape_.bounds(); }
   std::shared_ptr<FieldSamples> samples(bool onCells) override;
+  void forgetStart() override { grid_ = nullptr; }
   ShownInput passInput(Frame& frame, double elapsed) override;
 
 private:
   Ranks& ranks_;
-  const vtkSmartPointer<vtkDataSet> grid_;
+  vtkSmartPointer<vtkDataSet> grid_;
   const GridShape shape_;
   const Owner owner_;
   GridOptions options_;

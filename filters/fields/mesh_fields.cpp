@@ -160,7 +160,7 @@ PreparedMesh& MeshFields::prepare(const GridOptions& options) {
 
 double MeshFields::spacing(const GridOptions& options) {
   Context host = hostContext();
-  return prepare(options).joinedCells(host)->spacing();
+  return prepare(options).joinedCells(host, blocks_)->spacing();
 }
 
 double MeshFields::visibleLength(const GridOptions& options) {
@@ -170,7 +170,7 @@ double MeshFields::visibleLength(const GridOptions& options) {
 
 double MeshFields::typicalValueOf(const FoundArray& found, const GridOptions& options) {
   Context host = hostContext();
-  const ControlVolumes& volumes = *prepare(options).volumes(host, found.onCells);
+  const ControlVolumes& volumes = *prepare(options).volumes(host, blocks_, found.onCells);
   const Buffer values = volumes.toSamples(host, read(host, found).front());
   TypicalValue typical;
   for (std::int64_t sample = 0; sample < volumes.ownCount(); ++sample)
@@ -186,7 +186,7 @@ void MeshFields::open(const MediumSelection& selection, const GridOptions& optio
   series_ = owner_.openSeries(blocks_, MeshMedium(ranks_, blocks_, selected), settings, haloWidth_);
   mesh_ = series_->mesh();
   Context host = hostContext();
-  const JoinedCells& cells = *mesh_->joinedCells(host);
+  const JoinedCells& cells = *mesh_->joinedCells(host, blocks_);
   series_->addWarnings({cells.warning()});
   reviewFixedFaces(cells);
 }
@@ -215,11 +215,17 @@ std::array<std::array<double, 2>, 3> MeshFields::bounds() const {
 
 std::shared_ptr<FieldSamples> MeshFields::samples(bool onCells) {
   Context host = hostContext();
-  return std::make_shared<SamplesOfMesh>(*this, mesh_->volumes(host, onCells));
+  return std::make_shared<SamplesOfMesh>(*this, mesh_->volumes(host, blocks_, onCells));
 }
 
 double MeshFields::bytesOn(const Device& device, bool usesDouble, const std::optional<Scheme>& scheme) const {
   return scheme && !usesSweeps(scheme) ? series_->bytesToTraceOn(device, usesDouble) : 0;
+}
+
+void MeshFields::forgetStart() {
+  blocks_.domain.clear();
+  blocks_.patches.clear();
+  start_ = nullptr;
 }
 
 ShownInput MeshFields::passInput(Frame& frame, double elapsed) {

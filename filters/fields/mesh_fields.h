@@ -43,6 +43,7 @@ public:
   std::array<std::array<double, 2>, 3> bounds() const override;
   std::shared_ptr<FieldSamples> samples(bool onCells) override;
   double bytesOn(const Device& device, bool usesDouble, const std::optional<Scheme>& scheme) const override;
+  void forgetStart() override;
   ShownInput passInput(Frame& frame, double elapsed) override;
 
   const GridOptions& options() const { return options_; }
@@ -57,8 +58,8 @@ private:
   void reviewFixedFaces(const JoinedCells& cells) const;
 
   Ranks& ranks_;
-  const vtkSmartPointer<vtkDataObject> start_;
-  const MeshBlocks blocks_;
+  vtkSmartPointer<vtkDataObject> start_;
+  MeshBlocks blocks_;
   const vtkSmartPointer<vtkDataSet> prototype_;
   const int haloWidth_;
   const Owner owner_;

@@ -40,14 +40,11 @@ std::unique_ptr<kinema::FieldInput> vtkKinemaEvolutionFilter::Inspect(vtkDataObj
 
 std::unique_ptr<kinema::GridFields> vtkKinemaEvolutionFilter::InspectGrid(vtkDataObject* input) {
   this->HoldMesh(nullptr);
-  const vtkSmartPointer<vtkDataObject> start = input;
   kinema::GridFields::Owner owner;
-  owner.openSeries = [this, start](const auto& selection, const auto& settings) {
-    return this->OpenSeries(start, settings, selection);
+  owner.openSeries = [this](vtkDataSet* grid, const auto& selection, const auto& settings) {
+    return this->OpenSeries(grid, settings, selection);
   };
-  owner.review = [this, start](auto& series, const auto& evolved, bool masksLargeValues) {
-    this->ReviewInput(series, start, evolved, masksLargeValues);
-  };
+  owner.review = [this](auto& series, const auto&... arguments) { this->ReviewInput(series, arguments...); };
   return std::make_unique<kinema::GridFields>(this->Input().ranks(), input, owner);
 }
 

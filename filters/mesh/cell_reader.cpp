@@ -229,6 +229,29 @@ ReadCells readCells(const std::vector<MeshBlock>& blocks, const CellChoice& choi
   return joinRuns(tasks, cells);
 }
 
+std::int64_t countLoosePoints(const std::vector<MeshBlock>& blocks, const CellList& cells) {
+  std::vector<std::uint8_t> isUsed(cells.pointCount);
+  for (std::int64_t cell = 0; cell < cells.cellCount; ++cell)
+    cells.forEachPointOf(cell, [&](std::int32_t point) { isUsed[point] = 1; });
+  std::int64_t loose = 0;
+  auto first = isUsed.begin();
+  const vtkNew<vtkIdList> corners;
+  for (const MeshBlock& block : blocks) {
+    const vtkIdType count = block.data->GetNumberOfPoints();
+    // Asking VTK is slow, and needed only for the cells that were left out, such as ghosts.
+    const bool isInDoubt = std::find(first, first + count, 0) != first + count;
+    for (vtkIdType cell = 0; isInDoubt && cell < block.data->GetNumberOfCells(); ++cell) {
+      block.data->GetCellPoints(cell, corners);
+      for (const vtkIdType point : *corners) {
+        if (point >= 0 && point < count) first[point] = 1;
+      }
+    }
+    loose += std::count(first, first + count, 0);
+    first += count;
+  }
+  return loose;
+}
+
 // A polygon becomes a fan round its centre, as the faces of the mesh do.
 std::vector<PatchFacet> readPatches(const MeshBlocks& blocks) {
   std::vector<PatchFacet> facets;

@@ -29,6 +29,10 @@ Buffer readPoints(const std::vector<MeshBlock>& blocks);
 /// Leaves out ghost cells, blanked cells, and those of another dimension. Throws Error if a cell is damaged.
 ReadCells readCells(const std::vector<MeshBlock>& blocks, const CellChoice& choice);
 
+/// How many of the blocks' points no cell of any dimension has. `cells` is as read from those blocks, and may
+/// have more points and cells after theirs.
+std::int64_t countLoosePoints(const std::vector<MeshBlock>& blocks, const CellList& cells);
+
 /// The facets of this rank's patches, in the input's coordinates.
 std::vector<PatchFacet> readPatches(const MeshBlocks& blocks);
 

@@ -111,17 +111,21 @@ PreparedMesh::PreparedMesh(Ranks& ranks, const MeshBlocks& blocks, const MeshOpt
 }
 
 // An abort may leave only some ranks with a result, so all are asked.
-const std::shared_ptr<const JoinedCells>& PreparedMesh::joinedCells(Context& context) {
+const std::shared_ptr<const JoinedCells>& PreparedMesh::joinedCells(Context& context,
+                                                                    const MeshBlocks& blocks) {
   if (!context.ranks().any(!joined_)) return joined_;
   volumes_ = {};
-  joined_ =
-      std::make_shared<JoinedCells>(context, MeshSource{survey_, cells_, ownPoints_, ownCells(), patches_,
-                                                        patchCount_, periods_, halo_, hasBlocks_});
+  std::int64_t loosePoints = countLoosePoints(blocks.domain, cells_);
+  if (!isWholeOnEveryRank_) loosePoints = std::int64_t(context.ranks().sum(double(loosePoints)));
+  joined_ = std::make_shared<JoinedCells>(
+      context, MeshSource{survey_, cells_, ownPoints_, ownCells(), patches_, patchCount_, periods_, halo_,
+                          hasBlocks_, loosePoints});
   return joined_;
 }
 
-const std::shared_ptr<const ControlVolumes>& PreparedMesh::volumes(Context& context, bool onCells) {
-  const std::shared_ptr<const JoinedCells>& joined = joinedCells(context);
+const std::shared_ptr<const ControlVolumes>& PreparedMesh::volumes(Context& context, const MeshBlocks& blocks,
+                                                                   bool onCells) {
+  const std::shared_ptr<const JoinedCells>& joined = joinedCells(context, blocks);
   std::shared_ptr<const ControlVolumes>& volumes = volumes_[onCells ? 1 : 0];
   if (context.ranks().any(!volumes)) volumes = std::make_shared<ControlVolumes>(context, joined, onCells);
   return volumes;

@@ -47,9 +47,10 @@ public:
   bool isWholeOnEveryRank() const { return isWholeOnEveryRank_; }
 
   ///@{
-  /// For fields. Each is built once, and `context` is on the CPU.
-  const std::shared_ptr<const JoinedCells>& joinedCells(Context& context);
-  const std::shared_ptr<const ControlVolumes>& volumes(Context& context, bool onCells);
+  /// For fields. Each is built once. `context` is on the CPU, and `blocks` are this mesh's at any time.
+  const std::shared_ptr<const JoinedCells>& joinedCells(Context& context, const MeshBlocks& blocks);
+  const std::shared_ptr<const ControlVolumes>& volumes(Context& context, const MeshBlocks& blocks,
+                                                       bool onCells);
   ///@}
 
   /// What having the mesh on a device takes from now on.

@@ -125,6 +125,13 @@ SolveReport projectOnMesh(Context& context, const ProjectionRequest& request, Me
   const ProjectedVelocity found =
       removeMeshDivergence(context, volumes, arrays, request.openings, scale, request.tolerance);
 
+  const auto* solids = found.solids.as<std::uint8_t>();
+  if (solids != nullptr && !context.ranks().any(std::count(solids, solids + volumes.ownCount(), 0) > 0)) {
+    throw Error(
+        "Every sample is solid, so nothing can move. Check Mask (0 means solid) and FillValues, and look for "
+        "NaN in the velocity.");
+  }
+
   Context host = hostContextOf(context);
   const auto storedAtSamples = [&](const FoundArray& array, int index) {
     return volumes.toSamples(host, input.read(host, array)[index]);
@@ -148,10 +155,8 @@ SolveReport projectOnMesh(Context& context, const ProjectionRequest& request, Me
   forEachArrayOf(components, world, [&](const EvolvedArray& array, const std::vector<Buffer>& planes) {
     writer.write<Real>(array, planes, output.blocks);
   });
-  if (found.solids) {
-    const auto isFluid = [&](std::int64_t sample) {
-      return std::uint8_t(found.solids.as<std::uint8_t>()[sample] == 0);
-    };
+  if (solids != nullptr) {
+    const auto isFluid = [&](std::int64_t sample) { return std::uint8_t(solids[sample] == 0); };
     writer.writeValidMask(uploadEach<std::uint8_t>(cpuDevice(), volumes.count(), isFluid), output.blocks);
   }
   const double fastestSpeed = fastestOf(context.ranks(), volumes.cells(), arrays) / scale;
