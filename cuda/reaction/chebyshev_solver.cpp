@@ -29,7 +29,7 @@ constexpr double longestSwitchedStep = 0.01;
 /// The limit on the passes of the whole run, projected from its stiffness.
 constexpr double mostPasses = 1e8;
 /// A linearly implicit step costs about as much as this many stages.
-constexpr double stagesPerImplicitStep = 128;
+constexpr double stagesPerImplicitStep = 320;
 /// It takes the reactions explicitly, and is stable while its length times their stiffness is under this.
 constexpr double mostStiffnessOfReactions = 1.9;
 /// The most that one step is longer than the last.
@@ -159,19 +159,20 @@ private:
   static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 10000;
   static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredPerStiffness;
 
-  /// What a linearly implicit step solves for, and the stiffness that is left. `longestStep` is 0 if there is
+  /// What a linearly implicit step solves for, and the stiffness that is left. That is infinite if there is
   /// no call for such a step.
   struct Split {
     std::vector<double> diffusivities{};
     double stiffnessLeft = infinity<double>;
 
-    double longestStep = 0;
+    double longestStep() const { return mostStiffnessOfReactions / stiffnessLeft; }
   };
 
   struct Trial {
     Fields values;
     double stiffness = 0;
     Split split{};
+    bool isImplicit = false;
     double stages = 0;  ///< for an implicit step, as many as would bring the same round-off
     double growthRate = 0;
     double error = 0;  ///< the worst field's, as a fraction of what is allowed
@@ -224,35 +225,36 @@ private:
 
   static double longestExplicitStep(double stiffness) { return 0.95 * mostStiffness / stiffness; }
 
-  /// In Single, an implicit step also stands in for any step that has too many stages.
-  static constexpr double implicitCost = std::min(stagesPerImplicitStep, 0.95 * mostStages);
+  /// It is less in Single, or no step after the longest explicit one could ever be worth it.
+  static constexpr double implicitCost = std::min(stagesPerImplicitStep, (mostStepGrowth - 1) * mostStages);
+
+  /// The stages of all the explicit steps that would cover this length.
+  static double explicitCost(double length, double stiffness) {
+    const double step = std::min(length, longestExplicitStep(stiffness));
+    return stagesFor(step, stiffness) * length / step;
+  }
 
   /// For steps of up to this length.
   Split splitOf(double elapsed, const Fields& values, double stiffness, double length,
                 const ReactionProgress& progress) {
-    if (!rosenbrock_ || !(stagesFor(length, stiffness) > implicitCost)) return {};
+    if (!rosenbrock_ || !(explicitCost(length, stiffness) > implicitCost)) return {};
     Split split{rosenbrock_->diffusivities(elapsed, values)};
     if (!(rosenbrock_->stiffnessOf(split.diffusivities, elapsed) > stiffness / 8)) return {};
     split.stiffnessLeft =
         system_.stiffnessOfReactions(elapsed, values, mostStiffnessOfReactions / length, progress);
-    split.longestStep = mostStiffnessOfReactions / split.stiffnessLeft;
-    // Such a step samples a forcing only at its ends.
-    if (looksForForcing())
-      split.longestStep = std::min(split.longestStep, method_.duration * widestForcedGap * M_SQRT1_2);
     return split;
   }
 
   /// Whether implicit steps would cover the time at less cost, if accuracy allowed steps of this length.
   static bool isBetterImplicit(double length, const Trial& trial) {
-    const double explicitStep = std::min(length, longestExplicitStep(trial.stiffness));
-    return implicitCost * explicitStep <
-           stagesFor(explicitStep, trial.stiffness) * std::min(length, trial.split.longestStep);
+    return implicitCost * std::max(1.0, length / trial.split.longestStep()) <
+           explicitCost(length, trial.stiffness);
   }
 
   /// Refuses a run that would not end if it stayed this stiff.
   void checkStiffness(double elapsed, double stiffness, const Split& split) const {
     double passes = (method_.duration - elapsed) * stiffness / mostStiffness * mostStages;
-    if (const double implicit = (method_.duration - elapsed) / split.longestStep * stagesPerImplicitStep;
+    if (const double implicit = (method_.duration - elapsed) / split.longestStep() * stagesPerImplicitStep;
         implicit < passes) {
       passes = implicit;
       stiffness = split.stiffnessLeft;
@@ -300,9 +302,11 @@ private:
       const double end = state.elapsed + wanted * (1 + 1e-6) >= horizon ? horizon : state.elapsed + wanted;
       const double length = end - state.elapsed;
       const Trial trial = attempt(state, start, end, progress);
-      const double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
+      double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
+      // A new length needs new matrices.
+      if (trial.isImplicit && accurate > 0.87 * length && accurate < 1.2 * length) accurate = length;
       const double stable = isBetterImplicit(std::min(accurate, longestStep()), trial)
-                                ? trial.split.longestStep
+                                ? trial.split.longestStep()
                                 : longestExplicitStep(trial.stiffness);
       allowForChatter(trial, progress);
       if (trial.error <= 1 && length > 0) {
@@ -385,9 +389,11 @@ private:
     step.relativeTolerance = method_.tolerance + 4 * epsilon;
     step.absoluteTolerances = method_.absoluteTolerances;
     Assessment after;
-    if (rosenbrock_ && isBetterImplicit(length, trial)) {
-      std::tie(trial.values, after) =
-          rosenbrock_->take(state.elapsed, end, step, trial.split.diffusivities, progress);
+    trial.isImplicit = isBetterImplicit(length, trial);
+    if (rosenbrock_ && trial.isImplicit) {
+      std::tie(trial.values, after) = rosenbrock_->take(
+          state.elapsed, end, step, trial.split.diffusivities, progress.balance,
+          looksForForcing() ? int(std::ceil(length / (method_.duration * widestForcedGap))) : 1);
       trial.stages = 8 / (length * trial.stiffness);
     } else {
       double stages = stagesFor(length, trial.stiffness);

@@ -1,15 +1,22 @@
 #include "reaction/mesh/rosenbrock.h"
 
+#include <cfloat>
+
 #include "balance/mesh/mesh_geometry.h"
 #include "reaction/mesh/rosenbrock_kernels.h"
 
 namespace kinema {
 namespace {
 
-/// The matrix is made for a time of γ steps. Any γ from 0.85 to 1.2 gives errors like those of a Chebyshev
-/// step, and damps what is stiff by a third or more. So the time is a power of √2, and serves many steps.
+/// The matrix is made for a time of about 0.85 steps, which gives errors like those of a Chebyshev step, and
+/// damps what is stiff by a third. The time is rounded, so that steps of nearly one length share a matrix.
 double implicitTimeFor(double length) {
-  return std::exp2(std::round(2 * std::log2(length)) / 2);
+  return std::exp2(std::round(8 * std::log2(0.85 * length)) / 8);
+}
+
+/// One multigrid cycle, which is enough for an estimate.
+LinearSolver::Goal roughly() {
+  return {0.9, DBL_MAX};
 }
 
 }  // namespace
@@ -57,15 +64,14 @@ void Rosenbrock<Real>::prepare(double elapsed, double time, const std::vector<do
 }
 
 template <class Real>
-void Rosenbrock<Real>::solve(Fields& values, double tolerance, const std::vector<double>& leastRanges,
-                             std::vector<bool>& failed) {
+void Rosenbrock<Real>::solve(Fields& values, const LinearSolver::Goal& goal, std::vector<bool>& failed) {
   const std::int64_t count = system_.problem().grid.count();
   for (int f = 0; f < system_.fieldCount(); ++f) {
     if (!matrices_[f] || failed[f]) continue;
     BalanceSystem& matrix = *matrices_[f]->system;
     const BalanceSystem::Load load{false, {}, realArrayOf<Real>(values[f])};
     const Buffer solution = matrix.guess({}, load);
-    failed[f] = !matrix.solve(solution, load, {tolerance, leastRanges[f]}).hasConverged;
+    failed[f] = !matrix.solve(solution, load, goal).hasConverged;
     values[f] = context_.device().template allocate<Real>(count);
     forEachItem(context_, count, StoreCoefficient<Real>{realArrayOf<double>(solution), values[f].as<Real>()});
   }
@@ -76,7 +82,7 @@ void Rosenbrock<Real>::solve(Fields& values, double tolerance, const std::vector
 template <class Real>
 std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
     double elapsed, double end, Step step, const std::vector<double>& diffusivities,
-    const ReactionProgress& progress) {
+    const std::vector<double>& balance, int pieces) {
   const ReactionProblem& problem = system_.problem();
   ReactionPasses<Real>& passes = system_.passes();
   const int fieldCount = system_.fieldCount();
@@ -92,8 +98,8 @@ std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
     return results;
   };
   const auto length = Real(step.length);
-  const double tolerance = std::clamp(problem.method.tolerance, 1e-10, 1e-4);
-  const std::vector<double> noRanges(fieldCount);
+  // A step changes a field by about this share, and its bend by the square of that.
+  const double change = std::cbrt(std::clamp(problem.method.tolerance, 1e-14, 1e-3));
   std::vector<bool> failed(fieldCount);
 
   Fields slopes = rates;
@@ -101,9 +107,9 @@ std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
     const double gamma = time / step.length;
     slopes = passes.stage(end, step.start, rates, rates, rates, {0, 0, gamma, 1 - gamma, 0, 0});
   }
-  solve(slopes, tolerance, noRanges, failed);
+  solve(slopes, {change * change / 2}, failed);
   Fields bends = passes.stage(end, step.start, slopes, slopes, rates, {-2, 0, 1, 1, step.length, 0});
-  solve(bends, 30 * tolerance, noRanges, failed);
+  solve(bends, {change / 20}, failed);
   const Fields values = eachField([&](int f, Real* out) {
     return FinishRosenbrock<Real>{step.start[f].template as<Real>(), slopes[f].as<Real>(),
                                   bends[f].as<Real>(), length, out};
@@ -114,24 +120,32 @@ std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
   // The usual estimate is far too large for what is stiff, so the matrix damps it (Hosea and Shampine 1996).
   // That would hide an error where the true diffusivity is less than the largest, but the assessment has the
   // least that the true Jacobian could damp it to.
-  Assessment after = passes.assess(end, values, step, {progress.balance});
+  Assessment after = passes.assess(end, values, step, {balance});
+  Fields unseen(fieldCount);
+  if (pieces > 1) {
+    const double share = 1.0 / pieces;
+    unseen =
+        passes.stage(end, step.start, rates, rates, rates, {0, 0, (share - 1) / 2, (share - 1) / 2, 0, 0});
+    for (int n = 1; n < pieces; ++n)
+      unseen = passes.stage(elapsed + n * share * step.length, step.start, unseen, rates, rates,
+                            {1, 0, share, 0, 0, 0});
+  }
   Fields errors = eachField([&](int f, Real* out) {
     return FindDefects<Real>{step.start[f].template as<Real>(),
                              values[f].as<Real>(),
                              rates[f].as<Real>(),
                              after.rates[f].template as<Real>(),
+                             unseen[f].as<Real>(),
                              length,
                              out};
   });
-  solve(errors, 0.2, noRanges, failed);
+  solve(errors, roughly(), failed);
   for (int f = 0; f < fieldCount; ++f) {
     const double absolute = step.absoluteTolerances.empty() ? 0 : step.absoluteTolerances[f];
     const MeasureErrors<Real> measure{errors[f].as<Real>(), values[f].as<Real>(), absolute > 0 ? absolute : 1,
                                       absolute > 0 ? step.relativeTolerance : 0};
-    if (matrices_[f]) {
-      const double own = reduceItems(context_, volumesOf(problem.grid).ownCount(), measure).value;
-      after.errors[f] = std::max(after.errors[f], errorWeight * context_.ranks().largest(own));
-    }
+    const double own = reduceItems(context_, volumesOf(problem.grid).ownCount(), measure).value;
+    after.errors[f] = std::max(after.errors[f], errorWeight * context_.ranks().largest(own));
     if (failed[f]) after.errors[f] = infinity<double>;
   }
   // A solver that has failed has changed its ways, and later steps must not depend on that.

@@ -22,9 +22,10 @@ public:
   double stiffnessOf(const std::vector<double>& diffusivities, double elapsed);
 
   /// The fields at the step's end, and their assessment. A field's error is infinite if a solve fails.
+  /// The errors allow for a forcing at the ends of this many `pieces` of the step.
   std::pair<Fields, Assessment> take(double elapsed, double end, Step step,
                                      const std::vector<double>& diffusivities,
-                                     const ReactionProgress& progress);
+                                     const std::vector<double>& balance, int pieces);
 
 private:
   /// The matrix 1 − time·J.
@@ -49,8 +50,7 @@ private:
 
   void prepare(double elapsed, double time, const std::vector<double>& diffusivities);
   /// Replaces each field's right-hand side with its solution, and marks the fields that have none.
-  void solve(Fields& values, double tolerance, const std::vector<double>& leastRanges,
-             std::vector<bool>& failed);
+  void solve(Fields& values, const LinearSolver::Goal& goal, std::vector<bool>& failed);
 
   ReactionSystem<Real>& system_;
   Context& context_;

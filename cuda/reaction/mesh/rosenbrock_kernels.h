@@ -30,11 +30,13 @@ struct FindDefects {
   const Real* end;
   const Real* startRates;
   const Real* endRates;
+  const Real* unseen;  ///< what a forcing adds to the mean rate between the ends; may be null
   Real length;
   Real* defects;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
     defects[n] = start[n] - end[n] + length / 2 * (startRates[n] + endRates[n]);
+    if (unseen != nullptr) defects[n] += length * unseen[n];
   }
 };
 
@@ -54,7 +56,7 @@ struct MeasureErrors {
   double relative;
 
   KINEMA_HOST_DEVICE LargestError operator()(std::int64_t n) const {
-    if (errors[n] == 0) return {};  // as in a solid, whose value may be NaN
+    if (!(std::fabs(errors[n]) > 0)) return {};  // as in a solid, whose value may be NaN
     return {std::fabs(errors[n]) / (absolute + relative * std::fabs(values[n]))};
   }
 };
