@@ -44,12 +44,13 @@ FlowState stateOf(const FlowSums& sums) {
 }
 
 SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
-                             const LinearSolver::FindResidual& findResidual, double tolerance) {
+                             const LinearSolver::FindResidual& findResidual, double tolerance,
+                             const std::string& advice) {
   const SolveReport report =
       LinearSolver(context, std::move(matrix))
           .solve(pressure, findResidual,
                  {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
-  requireConvergence(report, "the velocity", tolerance, "Raise Tolerance.");
+  requireConvergence(report, "the velocity", tolerance, advice);
   return report;
 }
 

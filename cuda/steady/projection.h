@@ -38,7 +38,8 @@ double projectionBytesPerSample(const Grid& grid);
 FlowState stateOf(const FlowSums& sums);
 /// Collective. Throws Error unless the divergence falls to the tolerance.
 SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
-                             const LinearSolver::FindResidual& findResidual, double tolerance);
+                             const LinearSolver::FindResidual& findResidual, double tolerance,
+                             const std::string& advice = "Raise Tolerance.");
 double projectionBytesPerRow(double couplings);
 
 }  // namespace kinema

@@ -23,7 +23,9 @@ struct FlowFinder {
   void fromSamples(std::int64_t sample) const {
     const Vec3d& own = at(volumes.itemOf(sample));
     for (const VolumeLink& link : volumes.links()[sample])
-      flowOf(link) = dot(link.area, own) - dot(areaBack(link), at(volumes.itemOf(link.other)));
+      flowOf(link) =
+          dot(evenAreaOf(volumes, link), own) -
+          dot(evenAreaOf(volumes, volumes.links().entry(link.twin)), at(volumes.itemOf(link.other)));
     for (const VolumeFace& face : volumes.faces()[sample]) flowOf(face) = dot(face.area, own);
   }
 
@@ -61,7 +63,7 @@ struct FlowFinder {
   }
 };
 
-/// From where the flow of `fromSamples` takes a face's velocity, to the face's middle.
+/// From the place between two cells that their links' areas interpolate to, to the face's middle.
 Vec3d skewOf(const ControlVolumes& volumes, const VolumeLink& link) {
   const VolumeLink& twin = volumes.links().entry(link.twin);
   const double own = lengthOf(link.area);
@@ -70,14 +72,14 @@ Vec3d skewOf(const ControlVolumes& volumes, const VolumeLink& link) {
   return 1 / (own + other) * (own * link.toFace.as<double>() + other * twin.toFace.as<double>());
 }
 
-/// What each cell's side of a face adds to its flow, for the velocity's change along that skew. Empty if no
-/// face has any.
+/// What each cell's side of a face adds to its flow, to make it exact for a linear velocity. Empty if every
+/// face lies midway between its cells.
 std::vector<double> skewFlowsOf(Context& context, const ControlVolumes& volumes,
                                 const MeshVectors& velocity) {
   const Rows<VolumeLink>& links = volumes.links();
   const auto isSkewed = [&](const VolumeLink& link) {
     const double straight = std::max(1e-4 * lengthOf(volumes.offsetOf(link)), 2 * volumes.cells().rounding());
-    return lengthOf(skewOf(volumes, link)) > straight;
+    return lengthOf((link.toFace + links.entry(link.twin).toFace).as<double>()) > straight;
   };
   const VolumeLink* first = &links.entry(0);
   if (!context.ranks().any(std::any_of(first, first + links.startOf(volumes.ownCount()), isSkewed)))
@@ -98,7 +100,8 @@ std::vector<double> skewFlowsOf(Context& context, const ControlVolumes& volumes,
              volumes.unitVolume();
     };
     for (const VolumeLink& link : links[sample])
-      added[&link - first] = along(skewOf(volumes, link), link.area);
+      added[&link - first] = along(skewOf(volumes, link), link.area) +
+                             dot(link.area - evenAreaOf(volumes, link), at(sample)) / volumes.unitVolume();
     for (const VolumeFace& face : volumes.faces()[sample]) {
       const Vec3d toFace = volumes.cells().between(volumes.place(sample), face.middle);
       const Vec3d normal = unitVector(face.area);
@@ -109,7 +112,7 @@ std::vector<double> skewFlowsOf(Context& context, const ControlVolumes& volumes,
   return added;
 }
 
-// On skewed cells even a linear velocity does not balance without this correction, and one whose divergence
+// On uneven cells even a linear velocity does not balance without this correction, and one whose divergence
 // has been removed balances only without it. So the share of it is taken that leaves the least divergence.
 void correctSkew(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
                  double* flows) {

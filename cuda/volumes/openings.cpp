@@ -198,6 +198,32 @@ private:
       }
       gate.isGrazed = !gate.isOpen;
     }
+    if (velocity_.onCells) reviewCorner(parts, first);
+  }
+
+  /// Where a moving wall ends, the flow turns within one cell. It then seems to cross the next wall, but far
+  /// from enough fluid comes or goes for that.
+  void reviewCorner(const Run& parts, std::size_t first) {
+    constexpr double mostImbalance = 0.35;
+    const std::int32_t item = gates_[first].item;
+    const auto gates = gates_.begin() + std::ptrdiff_t(first);
+    const auto isOpen = [](const Gate& gate) { return gate.isOpen; };
+    if (std::all_of(gates, gates_.end(), isOpen) || std::none_of(gates, gates_.end(), isOpen)) return;
+    double net = 0;
+    double through = 0;
+    for (const Part* part : parts) {
+      const double flow = gates_[part->gate].isOpen ? dot(part->area, at(item)) : 0;
+      net += flow;
+      through += std::abs(flow);
+    }
+    cells_.measure(item, cell_);
+    for (std::size_t n = 0; n < cell_.faces.size(); ++n) {
+      const std::int32_t other = cells_.across(item).begin()[n].cell;
+      if (other != item) net += dot(cell_.faces[n].area, at(item) + at(other)) / 2;
+    }
+    for (auto gate = gates; gate != gates_.end() && std::abs(net) > mostImbalance * through; ++gate) {
+      if (!gate->isNamed) gate->isGrazed |= std::exchange(gate->isOpen, false);
+    }
   }
 
   /// Where a moving wall ends, its velocity crosses the next wall at their shared vertices only.
@@ -257,6 +283,7 @@ private:
   std::vector<Gate>& gates_;
   std::vector<OuterShape> shapes_;
   double leastSpeed_ = 0;
+  CellGeometry cell_;
 };
 
 Openings::Openings(Context& context, const JoinedCells& cells, const MeshVectors& velocity,
@@ -305,7 +332,8 @@ Openings openingsOf(Context& context, const ControlVolumes& volumes, const MeshV
     }
     if (through == 0) continue;
     for (const VolumeLink& link : volumes.links()[sample])
-      net += dot(link.area, at(sample)) - dot(volumes.links().entry(link.twin).area, at(link.other));
+      net += dot(evenAreaOf(volumes, link), at(sample)) -
+             dot(evenAreaOf(volumes, volumes.links().entry(link.twin)), at(link.other));
     grazed += std::abs(through);
     imbalance += std::abs(net + through);
   }

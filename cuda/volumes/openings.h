@@ -53,6 +53,15 @@ Openings openingsOf(Context& context, const ControlVolumes& volumes, const MeshV
 Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
                     const Openings& openings);
 
+/// A link's area if both of its ends count alike, however their sizes differ. The pressures of alternate
+/// samples then do not meet in a projection, which is what lets multigrid solve it on stretched cells.
+inline Vec3d evenAreaOf(const ControlVolumes& volumes, const VolumeLink& link) {
+  if (!volumes.onCells()) return link.area;
+  const double own = lengthOf(link.area);
+  const double other = lengthOf(volumes.links().entry(link.twin).area);
+  return own > 0 && other > 0 ? (own + other) / (2 * own) * link.area : link.area;
+}
+
 /// The velocity of a cell, or of a vertex.
 inline const Vec3d& velocityOf(const JoinedCells& cells, const MeshVectors& velocity, std::int64_t item) {
   return velocity.values.as<Vec3d>()[velocity.onCells ? item : cells.pointOf(item)];

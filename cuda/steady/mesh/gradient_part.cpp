@@ -92,7 +92,8 @@ bool distortsGradients(Context& onHost, const ControlVolumes& volumes) {
     const auto add = [&](const Vec3d& area, const Vec3d& offset) {
       for (int a = 0; a < 3; ++a) rows[a] += area[a] / volume * offset;
     };
-    for (const VolumeLink& link : volumes.links()[sample]) add(link.area, volumes.offsetOf(link));
+    for (const VolumeLink& link : volumes.links()[sample])
+      add(evenAreaOf(volumes, link), volumes.offsetOf(link));
     for (const VolumeFace& face : volumes.faces()[sample]) {
       if (!volumes.onCells()) return {};
       add(face.area, volumes.cells().between(volumes.place(sample), face.middle));

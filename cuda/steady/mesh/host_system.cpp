@@ -42,11 +42,11 @@ HostSolution solveFromHost(Context& context, const ControlVolumes& volumes, cons
     return Residual{readableOnDevice(device, residual), system.throughput, 0, 1};
   };
   const double unit = volumes.unitVolume() / std::pow(volumes.cells().spacing(), 2);
-  const SolveReport report =
-      solveForPressure(context,
-                       {[&] { return levelOf<float>(context, volumes, system, unit); },
-                        [&] { return levelOf<double>(context, volumes, system, unit); }, unit},
-                       pressure.as<double>(), findResidual, tolerance);
+  const SolveReport report = solveForPressure(
+      context,
+      {[&] { return levelOf<float>(context, volumes, system, unit); },
+       [&] { return levelOf<double>(context, volumes, system, unit); }, unit, system.needsDouble},
+      pressure.as<double>(), findResidual, tolerance, system.advice);
   return {readableOnHost(device, pressure), report};
 }
 

@@ -13,6 +13,8 @@ struct HostSystem {
   /// Both are in host memory.
   std::function<Buffer(const double* pressure)> residualOf;
   double throughput;
+  bool needsDouble = false;
+  std::string advice = "Raise Tolerance.";  ///< if it does not converge
 };
 
 struct HostSolution {

@@ -34,9 +34,13 @@ public:
         volumes_(volumes),
         solids_(solids.as<std::uint8_t>()),
         openings_(openingsOf(context, volumes, given, rules)),
+        areas_(volumes.links().entryCount()),
         given_(volumes.count()),
         columnOf_(volumes.count(), 0),
         columns_(1) {
+    forEachWith<char>(context, volumes.links().entryCount(), [&](std::int64_t n, char) {
+      areas_[n] = evenAreaOf(volumes, volumes.links().entry(n));
+    });
     double fastest = 0;
     for (std::int64_t sample = 0; sample < volumes.count(); ++sample) {
       if (isFluid(sample)) given_[sample] = velocityOf(volumes.cells(), given, volumes.itemOf(sample));
@@ -57,7 +61,7 @@ public:
       const SampleColumn& column = columns_[columnOf_[sample]];
       Vec3d push = pressure[sample] * column.openArea;
       for (const VolumeLink& link : volumes_.links()[sample]) {
-        if (isFluid(link.other)) push += (pressure[sample] - pressure[link.other]) * link.area;
+        if (isFluid(link.other)) push += (pressure[sample] - pressure[link.other]) * areaOf(link);
       }
       velocity[sample] = column.alongWalls(start[sample] - 1 / volumes_.volume(sample) * push);
     });
@@ -100,7 +104,7 @@ public:
       };
       add(middle, own);
       for (const VolumeLink& link : volumes_.links()[middle]) {
-        if (isFluid(link.other)) add(link.other, -1.0 * link.area);
+        if (isFluid(link.other)) add(link.other, -1.0 * areaOf(link));
       }
       leak += inverseMass * dot(free, column.openArea);
     };
@@ -117,11 +121,13 @@ private:
     return volumes_.itemOf(sample) >= 0 && (solids_ == nullptr || solids_[sample] == 0);
   }
   bool hasRow(std::int64_t sample) const { return sample < volumes_.ownCount() && isFluid(sample); }
-  const Vec3d& areaBack(const VolumeLink& link) const { return volumes_.links().entry(link.twin).area; }
+  const Vec3d& areaBack(const VolumeLink& link) const { return areas_[link.twin]; }
+  const Vec3d& areaOf(const VolumeLink& link) const { return areas_[&link - &volumes_.links().entry(0)]; }
 
   double flowOf(std::int64_t sample, const VolumeLink& link, const std::vector<Vec3d>& velocity) const {
-    return isFluid(link.other) ? dot(link.area, velocity[sample]) - dot(areaBack(link), velocity[link.other])
-                               : 0;
+    return isFluid(link.other)
+               ? dot(areaOf(link), velocity[sample]) - dot(areaBack(link), velocity[link.other])
+               : 0;
   }
 
   SampleColumn columnAt(std::int64_t sample) const {
@@ -182,8 +188,8 @@ private:
     double size = 0;
     for (const VolumeLink& link : volumes_.links()[sample]) {
       if (!isFluid(link.other)) continue;
-      sum += link.area;
-      size += largestMagnitude(link.area);
+      sum += areaOf(link);
+      size += largestMagnitude(areaOf(link));
     }
     return largestMagnitude(sum) > negligible * size ? sum : Vec3d{};
   }
@@ -217,12 +223,20 @@ private:
   const ControlVolumes& volumes_;
   const std::uint8_t* solids_;
   const Openings openings_;
+  std::vector<Vec3d> areas_;  ///< of the links
   std::vector<Vec3d> given_;
   /// All the samples that have no boundary share column 0.
   std::vector<std::int32_t> columnOf_;
   std::vector<SampleColumn> columns_;
   double seepingSpeed_ = 0;
 };
+
+bool hasSimplices(const JoinedCells& cells) {
+  for (std::int64_t cell = 0; cell < cells.source().ownCells; ++cell) {
+    if (int(cells.across(cell).size()) == cells.dimension() + 1) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -250,12 +264,16 @@ ProjectedVelocity removeMeshDivergence(Context& context, const ControlVolumes& v
     for (std::int64_t sample = 0; sample < count; ++sample)
       velocity[sample] = velocity[sample] - gradients[sample];
   }
-  const auto [pressure, report] = solveFromHost(
-      context, volumes,
-      {[&](std::int64_t sample, auto& row) { return divergence.addRow(sample, row); },
-       [&](const double* guess) { return divergence.outflows(divergence.projected(velocity, guess)); },
-       throughput},
-      tolerance);
+  HostSystem system{
+      [&](std::int64_t sample, auto& row) { return divergence.addRow(sample, row); },
+      [&](const double* guess) { return divergence.outflows(divergence.projected(velocity, guess)); },
+      throughput};
+  // On the points of simplices, some pressures that multigrid cannot see hardly move the fluid at all.
+  if (!volumes.onCells() && context.ranks().any(hasSimplices(cells))) {
+    system.needsDouble = true;
+    system.advice = "Raise Tolerance, or apply Point Data To Cell Data first.";
+  }
+  const auto [pressure, report] = solveFromHost(context, volumes, system, tolerance);
   velocity = divergence.projected(velocity, pressure.as<double>());
   result.projection = {stateOf(before), stateOf(divergence.measure(velocity)), report};
   result.velocity = uploadEach<Vec3d>(cpuDevice(), count, [&](std::int64_t sample) {
