@@ -54,16 +54,15 @@ public:
       : cells_(cells), velocity_(velocity), rules_(rules), parts_(openings.parts_), gates_(openings.gates_) {
     findFastest(context);
     measureFaces(context);
-    std::vector<Part*> byItem = sortedParts();
-    measureBends(byItem);
-    if (velocity.onCells) {
-      keepCellsAsItems(context);
-      byItem = sortedParts();
-    }
-    forEachRunOf(byItem, itemOf, [&](const Run& parts) {
+    const Rows<Part> corners = parts_;
+    const std::vector<Part*> byVertex = sortedParts();
+    measureBends(byVertex);
+    if (velocity.onCells) keepCellsAsItems(context);
+    forEachRunOf(velocity.onCells ? sortedParts() : byVertex, itemOf, [&](const Run& parts) {
       context.poll();
       decide(parts);
     });
+    if (velocity.onCells) closeStrayGates(byVertex);
   }
 
 private:
@@ -86,7 +85,8 @@ private:
     for (std::int64_t item = 0; item < (velocity_.onCells ? cells_.cellCount() : cells_.vertexCount());
          ++item)
       fastest = std::max(fastest, largestMagnitude(at(item)));
-    leastSpeed_ = std::max(rules_.wallSpeed, stillFraction * context.ranks().largest(fastest));
+    fastest_ = context.ranks().largest(fastest);
+    leastSpeed_ = std::max(rules_.wallSpeed, stillFraction * fastest_);
   }
 
   void measureFaces(Context& context) {
@@ -226,6 +226,36 @@ private:
     }
   }
 
+  /// A faint crossing that is one cell wide is a solver's noise, as in a stagnant corner. A wider one is open
+  /// all round one of the face's innermost vertices.
+  void closeStrayGates(const std::vector<Part*>& byVertex) {
+    constexpr double faint = 0.01;
+    // Twice the faces round a vertex, as far as they tell that it is an inner one, and 1 if all are open.
+    std::vector<int> scores(shapes_.size());
+    const auto gateOf = [&](const Part* corner) { return parts_.entry(corner->outer).gate; };
+    forEachRunOf(byVertex, itemOf, [&](const Run& corners) {
+      for (const Part* corner : corners) {
+        int count = 0;
+        bool allOpen = true;
+        for (const Part* other : corners) {
+          if (!(dot(shapes_[other->outer].normal, shapes_[corner->outer].normal) > sharpCosine)) continue;
+          ++count;
+          allOpen = allOpen && gates_[gateOf(other)].isOpen;
+        }
+        scores[corner->outer] = std::max(scores[corner->outer], 2 * std::min(count, 3) + int(allOpen));
+      }
+    });
+    std::vector<bool> isWide(gates_.size());
+    for (const Part* corner : byVertex) {
+      if (scores[corner->outer] % 2 != 0) isWide[gateOf(corner)] = true;
+    }
+    for (std::size_t n = 0; n < gates_.size(); ++n) {
+      Gate& gate = gates_[n];
+      if (!isWide[n] && !gate.isNamed && std::abs(dot(at(gate.item), gate.normal)) < faint * fastest_)
+        gate.isGrazed |= std::exchange(gate.isOpen, false);
+    }
+  }
+
   /// Where a moving wall ends, its velocity crosses the next wall at their shared vertices only.
   bool crossesAllOver(std::int32_t outer) const {
     std::size_t counts[2] = {};
@@ -282,6 +312,7 @@ private:
   Rows<Part>& parts_;
   std::vector<Gate>& gates_;
   std::vector<OuterShape> shapes_;
+  double fastest_ = 0;
   double leastSpeed_ = 0;
   CellGeometry cell_;
 };
