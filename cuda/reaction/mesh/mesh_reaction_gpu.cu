@@ -6,7 +6,7 @@ namespace kinema::device {
 
 // clang-format off
 #define KINEMA_MESH_REACTION_OPERATIONS(RUN, REDUCE, Real) \
-  RUN(FindFloors<Real>) RUN(Conduct<Real>) RUN(FinishRosenbrock<Real>) RUN(FindDefects<Real>) \
+  RUN(FindFloors<Real>) RUN(Conduct<Real>) RUN(FindDefects<Real>) \
   REDUCE(MeasureErrors<Real>)
 // clang-format on
 

@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "balance/mesh/mesh_geometry.h"
+#include "linear/vectors.h"
 #include "reaction/mesh/rosenbrock_kernels.h"
 
 namespace kinema {
@@ -110,25 +111,24 @@ std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
   solve(slopes, {change * change / 2}, failed);
   Fields bends = passes.stage(end, step.start, slopes, slopes, rates, {-2, 0, 1, 1, step.length, 0});
   solve(bends, {change / 20}, failed);
-  const Fields values = eachField([&](int f, Real* out) {
-    return FinishRosenbrock<Real>{step.start[f].template as<Real>(), slopes[f].as<Real>(),
-                                  bends[f].as<Real>(), length, out};
+  const Fields chords = eachField([&](int f, Real* out) {
+    return CombineVectors<Real>{1, slopes[f].as<Real>(), 0.5, bends[f].as<Real>(), out};
   });
   slopes = bends = {};
+  const Fields values = eachField([&](int f, Real* out) {
+    return CombineVectors<Real>{1, step.start[f].template as<Real>(), length, chords[f].as<Real>(), out};
+  });
   system_.hold(end, values);
 
-  // The usual estimate is far too large for what is stiff, so the matrix damps it (Hosea and Shampine 1996).
-  // That would hide an error where the true diffusivity is less than the largest, but the assessment has the
-  // least that the true Jacobian could damp it to.
   Assessment after = passes.assess(end, values, step, {balance});
-  Fields unseen(fieldCount);
-  if (pieces > 1) {
-    const double share = 1.0 / pieces;
-    unseen =
-        passes.stage(end, step.start, rates, rates, rates, {0, 0, (share - 1) / 2, (share - 1) / 2, 0, 0});
-    for (int n = 1; n < pieces; ++n)
-      unseen = passes.stage(elapsed + n * share * step.length, step.start, unseen, rates, rates,
-                            {1, 0, share, 0, 0, 0});
+  // The step and the trapezoidal rule both see the rates only at the ends, so the estimate looks between.
+  const double share = 1.0 / std::max(pieces, 2);
+  const double ofEnds = (share - 1) / 2;
+  Fields unseen = passes.stage(elapsed + share * step.length, step.start, chords, after.rates, rates,
+                               {0, ofEnds, share, ofEnds, share * step.length, 0});
+  for (int n = 2; n < pieces; ++n) {
+    const double ahead = n * share * step.length;
+    unseen = passes.stage(elapsed + ahead, step.start, chords, unseen, rates, {0, 1, share, 0, ahead, 0});
   }
   Fields errors = eachField([&](int f, Real* out) {
     return FindDefects<Real>{step.start[f].template as<Real>(),
@@ -139,6 +139,9 @@ std::pair<Fields, typename Rosenbrock<Real>::Assessment> Rosenbrock<Real>::take(
                              length,
                              out};
   });
+  // That is far too large for what is stiff, so the matrix damps it (Hosea and Shampine 1996). This would
+  // hide an error where the diffusivity is less than the largest, but the assessment has the least that the
+  // true Jacobian could damp it to.
   solve(errors, roughly(), failed);
   for (int f = 0; f < fieldCount; ++f) {
     const double absolute = step.absoluteTolerances.empty() ? 0 : step.absoluteTolerances[f];

@@ -1,25 +1,9 @@
 // The passes between the solves of a linearly implicit step.
 #pragma once
 
-#include "core/real_array.h"
+#include "core/portable.h"
 
 namespace kinema {
-
-/// start + length·(slope + bend / 2)
-template <class Real>
-struct FinishRosenbrock {
-  static constexpr int itemsPerThread = 4;
-
-  const Real* start;
-  const Real* slope;
-  const Real* bend;
-  Real length;
-  Real* values;
-
-  KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
-    values[n] = start[n] + length * (slope[n] + bend[n] / 2);
-  }
-};
 
 /// How far a step is from the trapezoidal rule.
 template <class Real>
@@ -30,13 +14,12 @@ struct FindDefects {
   const Real* end;
   const Real* startRates;
   const Real* endRates;
-  const Real* unseen;  ///< what a forcing adds to the mean rate between the ends; may be null
+  const Real* unseen;  ///< what the rates between the ends add to their mean
   Real length;
   Real* defects;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
-    defects[n] = start[n] - end[n] + length / 2 * (startRates[n] + endRates[n]);
-    if (unseen != nullptr) defects[n] += length * unseen[n];
+    defects[n] = start[n] - end[n] + length * ((startRates[n] + endRates[n]) / 2 + unseen[n]);
   }
 };
 
