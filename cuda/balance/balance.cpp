@@ -266,6 +266,17 @@ void Balance::addFaces(ConditionValues& values, const Field& field, Terms& terms
   Device& device = context_.device();
   const std::int64_t count = faces().sites.count;
   terms.faceRules = values.rules(field.index, Extent::On, faces().sites);
+  if (faces().ofFluxes.coordinate && allReads_[field.index].position) {
+    ConditionValues::Rules& rules = terms.faceRules;
+    const ConditionValues::Rules ofFluxes = values.rules(field.index, Extent::On, faces().ofFluxes);
+    const Buffer gains = device.allocate<double>(count);
+    forEachItem(context_, count,
+                ChooseGains{rules.line.view(), rules.gain.view(), ofFluxes.gain.view(), gains.as<double>()});
+    rules = {{{0, gains}, ofFluxes.loss}, rules.line};
+    const Coefficient atCentres = values.rules(field.index, Extent::On, faces().ofCentres).gain;
+    terms.summary.merge(geometry_->overRanks(
+        reduceItems(context_, count, SurveyHeldValues{rules.line.view(), atCentres.view()})));
+  }
   const Buffer feeds = device.allocate<Feed>(count);
   const Buffer holds = device.allocate<Hold>(count);
   const Buffer inlets = device.allocate<Inlet>(count);

@@ -83,6 +83,17 @@ public:
     forEachItem(context_, inlets.count, AdmitInflow<Real>{inlets.entries, step, before, after});
   }
 
+  /// See AddFaceSlopes. It may write to held samples.
+  template <class Real>
+  void addFaceSlopes(const Field& field, const Terms& terms, const Real* values, double factor,
+                     bool isPerContent, Real* out) {
+    const VolumeView& volumes = geometry_->volumes();
+    if (volumes.mesh.faceSlopes.starts == nullptr || terms.faceRules.loss.isZero()) return;
+    const RuledFaces rules = ruledFaces(field, terms);
+    forEachItem(context_, rules.faces.count,
+                AddFaceSlopes<Real>{volumes, rules, values, factor, isPerContent, out}, {64});
+  }
+
   /// For a diffusivity of 1, and without the flow.
   const ConductanceRange& conductances();
 

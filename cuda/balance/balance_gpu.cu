@@ -8,8 +8,10 @@ KINEMA_FOR_EACH_ON_DEVICE(ListFaces)
 KINEMA_FOR_EACH_ON_DEVICE(FindCoordinates)
 KINEMA_FOR_EACH_ON_DEVICE(ListInnerHolds)
 KINEMA_FOR_EACH_ON_DEVICE(FindFaceFluxes)
+KINEMA_FOR_EACH_ON_DEVICE(ChooseGains)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveySources)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveyHolds)
+KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveyHeldValues)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveyFeeds)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(SurveyConductances)
 KINEMA_REDUCE_ITEMS_ON_DEVICE(CollectFaceTerms)
@@ -22,7 +24,7 @@ KINEMA_REDUCE_ITEMS_ON_DEVICE(MeasureHeldSources)
 // clang-format off
 #define KINEMA_BALANCE_OPERATIONS(RUN, REDUCE, Real) \
   RUN(WriteHolds<Real>) RUN(AdmitInflow<Real>) RUN(StoreCoefficient<Real>) RUN(FindInnerFlux<Real>) \
-  RUN(AddBoundaryFlux<Real>) REDUCE(IntegrateRows<Real>)
+  RUN(AddBoundaryFlux<Real>) RUN(AddFaceSlopes<Real>) REDUCE(IntegrateRows<Real>)
 // clang-format on
 
 KINEMA_BALANCE_OPERATIONS(KINEMA_FOR_EACH_ON_DEVICE, KINEMA_REDUCE_ITEMS_ON_DEVICE, float)

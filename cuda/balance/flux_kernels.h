@@ -87,7 +87,9 @@ struct FieldBalance {
       const double flow = capacity * face.inflow;
       const RuledFaces::Exchange exchange = rules.exchangeAt(n, capacity, diffusivityAt(sample));
       const bool isHeld = rules.holdsSample(n);
-      const double exchanged = isHeld ? supplyPerArea * face.area : exchange.gain - exchange.loss * value;
+      const bool slopes = rules.line[n] < 0 && exchange.loss != 0 && ownRate.values == nullptr;
+      const double atFace = value + (slopes ? volumes.mesh.riseAlongFace(n, sample, values) : 0);
+      const double exchanged = isHeld ? supplyPerArea * face.area : exchange.gain - exchange.loss * atFace;
       const double step = rules.line[n] > 0 && !isHeld ? rules.gain[n] - value : 0;
       const double carried = flow * (offset + value + (flow > 0 && !rules.includesFlow ? step : 0));
       take(face, exchanged - (rules.includesFlow ? flow * step : 0), exchanged + carried,

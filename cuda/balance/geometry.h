@@ -31,6 +31,11 @@ struct MediumView {
 struct OuterFaces {
   Buffer faces{};
   Sites sites{};
+  /// A mesh's cell has a value found straight across from its centre, but a flux at the face's middle. The
+  /// centre's own value counts toward the field's bounds, since it may pass those of all the faces. Elsewhere
+  /// these two have no coordinates.
+  Sites ofFluxes{};
+  Sites ofCentres{};
 };
 
 /// One sample's share of a source at a point.

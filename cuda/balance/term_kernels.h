@@ -52,6 +52,29 @@ struct SurveyHolds {
   }
 };
 
+struct ChooseGains {
+  RealArray line;
+  RealArray ofValues;
+  RealArray ofFluxes;
+  double* gains;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
+    gains[n] = line[n] < 0 ? ofFluxes[n] : ofValues[n];
+  }
+};
+
+struct SurveyHeldValues {
+  using Result = TermSummary;
+  RealArray line;
+  RealArray value;
+
+  KINEMA_HOST_DEVICE TermSummary operator()(std::int64_t n) const {
+    TermSummary found{};
+    if (line[n] > 0 && isFinite(float(value[n]))) found.addValue(value[n]);
+    return found;
+  }
+};
+
 /// Fills in each feed's `perContent`.
 struct SurveyFeeds {
   using Result = TermSummary;
@@ -110,6 +133,33 @@ struct RuledFaces {
     const double resistance = conductance > 0 && face.inflow == 0 ? face.area / conductance : 0;
     const double area = face.area / (1 + larger(loss[n], 0.0) * resistance);
     return {area * gain[n], area * loss[n]};
+  }
+};
+
+/// A flux that depends on the field is taken at a face's middle, which on a mesh need not be straight across
+/// from its cell. This adds what the field's slope along the face changes, times `factor`.
+template <class Real>
+struct AddFaceSlopes {
+  VolumeView volumes;
+  RuledFaces rules;
+  const Real* values;
+  double factor;
+  bool isPerContent;
+  Real* out;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t first) const {
+    if (!rules.beginsSample(first)) return;
+    const std::int64_t sample = rules.faces.entries[first].sample;
+    const double capacity = volumes.capacity(sample);
+    double sum = 0;
+    for (std::int64_t n = first, end = rules.endOfSample(first); n < end; ++n) {
+      if (rules.line[n] < 0 && rules.loss[n] != 0)
+        sum -= rules.exchangeAt(n, capacity, rules.diffusivity).loss *
+               volumes.mesh.riseAlongFace(n, sample, values);
+    }
+    if (sum != 0)
+      out[sample] +=
+          Real(factor * sum / (isPerContent ? capacity * volumes.volume(volumes.sampleAt(sample)) : 1));
   }
 };
 

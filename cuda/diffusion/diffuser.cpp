@@ -47,13 +47,13 @@ public:
              double stableStep, double diffusivity)
       : begin_(source.at(times[0])),
         end_(source.at(times[1])),
-        first_{source.balance.geometry(), *begin_, stableStep, diffusivity},
-        later_{first_.geometry, *end_, stableStep, diffusivity, begin_.get(), start} {
+        first_{source, *begin_, stableStep, diffusivity},
+        later_{source, *end_, stableStep, diffusivity, begin_.get(), start} {
     if (begin_->gain == end_->gain && begin_->loss == end_->loss) return;
     later_.change.uniform = end_->gain.uniform - begin_->gain.uniform;
     if (!end_->gain.values && !begin_->gain.values && begin_->loss == end_->loss) return;
-    Context& context = first_.geometry.context();
-    const std::int64_t count = first_.geometry.grid().count();
+    Context& context = first_.geometry().context();
+    const std::int64_t count = first_.geometry().grid().count();
     later_.change.values = context.device().allocate<Real>(count);
     forEachItem(context, count,
                 FindSourceChange<Real>{{begin_->gain.view(), end_->gain.view()},
@@ -73,7 +73,7 @@ public:
   void hold(const Buffer& increments, double fraction) const {
     for (int list = 0; list < 2; ++list) {
       const EntryList<Hold> holds = listIn<Hold>(end_->holds()[list]);
-      forEachItem(first_.geometry.context(), holds.count,
+      forEachItem(first_.geometry().context(), holds.count,
                   WriteHolds<Real>{holds.entries, increments.as<Real>(), fraction,
                                    begin_->holds()[list].template as<Hold>(), fraction});
     }
@@ -224,7 +224,7 @@ Buffer Diffuser<Real>::plainStepWithTerms(const Buffer& values, const Job& job, 
   Balance& balance = job.source->balance;
   return apply(1, {values}, job, [&](Passes& passes, const auto& conductor, Buffers arrays) {
     const Buffer next = passes.plainStep(arrays[0], conductor, piece.length,
-                                         {balance.geometry(), *middle, piece.stableStep, job.diffusivity});
+                                         {*job.source, *middle, piece.stableStep, job.diffusivity});
     balance.hold(*end, next.as<Real>());
     return Buffers{next};
   })[0];

@@ -59,23 +59,23 @@ void diffuseFused(Context& context, const FusedDiffusion<Real>& job, const Index
 /// `standIn` is any array that the pass reads.
 template <class Real>
 PassSources<Real> sourcesOf(const PassTerms& pass, double rate, const Real* standIn) {
-  const Buffer& capacity = pass.geometry.medium().capacity;
+  const Buffer& capacity = pass.geometry().medium().capacity;
   const Coefficient& gain = pass.earlier != nullptr ? pass.change : pass.terms.gain;
 
   const auto plane = [&](const Coefficient& part, double weight) {
     return part.values ? ScaledPlane<Real>{part.values.as<Real>(), Real(weight), 0}
                        : ScaledPlane<Real>{standIn, 0, Real(weight * part.uniform)};
   };
-  const double length = rate * pass.stableStep / pass.geometry.volumes().capacityScale;
+  const double length = rate * pass.stableStep / pass.geometry().volumes().capacityScale;
   return PassSources<Real>{plane(gain, pass.earlier != nullptr ? length * pass.changeWeight : length),
                            plane(pass.terms.loss, length), plane({1, capacity}, 1),
-                           pass.geometry.medium().links ? 0 : allLinksOpen};
+                           pass.geometry().medium().links ? 0 : allLinksOpen};
 }
 
 template <class Real>
 void applyFeeds(Context& context, const PassTerms& pass, double rate, bool isPlain, const Real* in,
                 Real* out) {
-  const VolumeView& volumes = pass.geometry.volumes();
+  const VolumeView& volumes = pass.geometry().volumes();
   const double length = rate * pass.stableStep;
   for (int list = 0; list < 2; ++list) {
     const Buffer feeds = pass.terms.feeds()[list];
@@ -225,16 +225,18 @@ void DiffusionPasses<Real>::pass(const Buffer& out, const Conductor& conductor, 
                                                   : Material::Uniform;
   const auto* input = in.values.template as<Real>();
   const PassSources<Real> sources = terms != nullptr ? sourcesOf(*terms, rate, input) : PassSources<Real>{};
-  if (terms != nullptr && terms->geometry.grid().mesh) {
-    const MeshOperator<Real>& diffusion = asMesh(terms->geometry).template diffusionOperator<Real>();
+  if (terms != nullptr && terms->geometry().grid().mesh) {
+    const MeshOperator<Real>& diffusion = asMesh(terms->geometry()).template diffusionOperator<Real>();
     const double scale =
-        terms->diffusivity > 0 ? terms->diffusivity / terms->geometry.medium().largestDiffusivity : 0;
-    refreshHalos(context_, terms->geometry.grid(), {in.values});
+        terms->diffusivity > 0 ? terms->diffusivity / terms->geometry().medium().largestDiffusivity : 0;
+    refreshHalos(context_, terms->geometry().grid(), {in.values});
     diffusion.apply(input, DiffuseOnMesh<Real, IsStage>{
                                sources, (conductor.links ? conductor.links : in.values).template as<Links>(),
                                Real(rate * terms->stableStep * scale * diffusion.unit()), Real(in.weight),
                                older.values.template as<Real>(), Real(older.weight),
                                first.values.template as<Real>(), Real(first.weight), out.as<Real>()});
+    terms->source.balance.addFaceSlopes(terms->source.field, terms->terms, input, rate * terms->stableStep,
+                                        true, out.as<Real>());
     return applyFeeds(context_, *terms, rate, !IsStage, input, out.as<Real>());
   }
   // A stage can take an even loss as part of its input's weight, unless a sample may be insulated all round.

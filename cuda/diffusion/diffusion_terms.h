@@ -17,7 +17,7 @@ struct TermSource {
 /// What one pass adds to diffusion. It is the pass's length times the terms' gain, less their loss times the
 /// pass's input; a stage that works on increments has a change in the terms in place of their gain.
 struct PassTerms {
-  const Geometry& geometry;
+  const TermSource& source;
   const Terms& terms;
   double stableStep;  ///< the time that a rate of 1 stands for
   double diffusivity;
@@ -27,6 +27,8 @@ struct PassTerms {
   Buffer start{};
   Coefficient change{};
   double changeWeight = 0;
+
+  const Geometry& geometry() const { return source.balance.geometry(); }
 };
 
 /// How much more a sample takes in at the end of a step than at its beginning, if it keeps its value.

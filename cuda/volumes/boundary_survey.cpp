@@ -183,11 +183,10 @@ void requirePeriodicFaces(Ranks& ranks, const JoinedCells& cells, const Rows<Ope
     for (std::int64_t n = 0; n < open.entryCount(); ++n)
       isOpen = isOpen || (open.entry(n).side.sides >> (2 * a) & 3) != 0;
     bool isJoined = false;
-    for (std::int64_t point = 0; point < cells.source().cells.pointCount && !isJoined; ++point) {
-      const std::int32_t vertex = cells.vertexOf(point);
-      isJoined = vertex >= 0 &&
-                 std::abs(cells.placeOfPoint(point)[a] - cells.placeOfPoint(cells.pointOf(vertex))[a]) >
-                     cells.periods()[a] / 2;
+    for (std::int64_t cell = 0; cell < cells.cellCount() && !isJoined; ++cell) {
+      for (const JoinedCells::Side& side : cells.across(cell))
+        isJoined = isJoined ||
+                   std::abs(cells.centreOf(side.cell)[a] - cells.centreOf(cell)[a]) > cells.periods()[a] / 2;
     }
     if (ranks.any(isOpen) || !ranks.any(isJoined)) {
       throw Error("The mesh is Periodic along ", "XYZ"[a],

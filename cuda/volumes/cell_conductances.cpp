@@ -42,6 +42,12 @@ Vec3d slopeOfCorner(const CellGeometry& geometry, const CellGeometry::Face& face
   return 0.5 / dot(face.area, face.area) * cross(corner(n + 1) - corner(n + face.size - 1), face.area);
 }
 
+double leverageOf(const CellGeometry& geometry, const CellGeometry::Face& face, const Vec3d& apart) {
+  double leverage = 0;
+  for (int n = 0; n < face.size; ++n) leverage += std::abs(dot(slopeOfCorner(geometry, face, n), apart));
+  return leverage;
+}
+
 /// Past this sum of the weights of a face's vertices, over that of its cells, the diamond scheme can be
 /// unstable.
 constexpr double mostLeverage = 3;
@@ -100,15 +106,13 @@ public:
         const VolumeLink& link = links_.entry(n);
         weights_[n] = seriesWeight(sample, link);
         const Vec3d apart = apartAt(link);
-        const double straight = std::max(1e-6 * lengthOf(volumes_.offsetOf(link)), 2 * cells_.rounding());
-        if (weights_[n] == 0 || !(lengthOf(apart) > straight)) continue;
+        if (weights_[n] == 0 || isStraight(apart, volumes_.offsetOf(link))) continue;
         if (!std::exchange(isMeasured, true)) cells_.measure(volumes_.itemOf(sample), geometry);
         const CellGeometry::Face& face = geometry.faces[link.face];
         weights_[n] *= warpFactor(geometry, face, apart, volumes_.offsetOf(link));
-        double leverage = 0;
-        for (int k = 0; k < face.size; ++k)
-          leverage += std::abs(dot(slopeOfCorner(geometry, face, k), apart));
-        if (leverage > (touchesSimplex(sample, link) ? mostLeverageBesideSimplex : mostLeverage)) {
+        const double leverage = leverageOf(geometry, face, apart);
+        if (leverage > (touchesSimplex(sample, link) ? mostLeverageBesideSimplex : mostLeverage) &&
+            isSameMaterial(material_.at(sample), material_.at(link.other))) {
           const Vec3d offset = volumes_.offsetOf(link);
           row.push_back({~std::int32_t(n), link.other,
                          weights_[n] *= std::min(1.0, lengthOf(offset - apart) / lengthOf(offset))});
@@ -127,6 +131,25 @@ public:
     return collectRows<Correction, CellGeometry>(context_, volumes_.count(), fill);
   }
 
+  /// The columns are vertices of the mesh.
+  Rows<Coupling<double>> slopesOf(const std::vector<FaceConductance>& faces) const {
+    const auto fill = [&](std::int64_t n, std::vector<Coupling<double>>& row, CellGeometry& geometry) {
+      const FaceConductance& face = faces[n];
+      const Vec3d apart = face.middle - face.foot;
+      if (face.sample >= volumes_.ownCount() || face.conductance == 0 ||
+          isStraight(apart, face.foot - volumes_.place(face.sample)))
+        return;
+      cells_.measure(volumes_.itemOf(face.sample), geometry);
+      const CellGeometry::Face& side =
+          geometry.faces[face.outer >= 0 ? cells_.boundary()[face.outer].face : links_.entry(face.face).face];
+      const double share = std::min(1.0, mostLeverageBesideSimplex / leverageOf(geometry, side, apart));
+      for (int k = 0; k < side.size; ++k)
+        row.push_back({geometry.vertices[geometry.cornerOf(side, k)],
+                       share * dot(slopeOfCorner(geometry, side, k), apart)});
+    };
+    return collectRows<Coupling<double>, CellGeometry>(context_, std::int64_t(faces.size()), fill);
+  }
+
   /// Between slivers the flux comes from a gradient that is fitted to many cells, and the two cells'
   /// difference only damps what that misses (Nishikawa 2010). This gives the sample's value plus what the fit
   /// adds.
@@ -137,12 +160,16 @@ public:
     std::vector<std::int32_t> vertices(geometry.faces[link.face].size);
     for (int k = 0; k < int(vertices.size()); ++k)
       vertices[k] = geometry.vertices[geometry.cornerOf(geometry.faces[link.face], k)];
-    const Vec3d offset = volumes_.offsetOf(link);
-    const Vec3d across = offset - apartAt(link);
+    // Both cells must find the same fit, or the flux would not be kept.
+    const bool leads = volumes_.comesBefore(sample, link.other);
+    const VolumeLink& leading = leads ? link : links_.entry(link.twin);
+    const Vec3d offset = volumes_.offsetOf(leading);
+    const Vec3d across = offset - apartAt(leading);
     const double factor =
         std::max(1.0, lengthOf(offset) / std::max(lengthOf(across), 1e-12 * lengthOf(offset)));
     std::vector<Coupling<double>> row =
-        derivativeWeights(volumes_, conductivity, vertices, factor * across - offset);
+        derivativeWeights(volumes_, conductivity, leads ? sample : link.other, vertices,
+                          (leads ? 1.0 : -1.0) * (factor * across - offset));
     addWeight(row, sample, 1);
     return row;
   }
@@ -159,6 +186,10 @@ public:
 
 private:
   std::int64_t numberOf(const VolumeLink& link) const { return &link - &links_.entry(0); }
+
+  bool isStraight(const Vec3d& apart, const Vec3d& across) const {
+    return !(lengthOf(apart) > std::max(1e-6 * lengthOf(across), 2 * cells_.rounding()));
+  }
 
   bool touchesSimplex(std::int64_t sample, const VolumeLink& link) const {
     const auto isSimplex = [&](std::int64_t each) {
@@ -213,24 +244,28 @@ Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes
   Conductances result{found.couplings()};
   result.faces = std::move(faces);
   const std::int64_t count = corrections.entryCount();
-  if (count == 0) return result;
+  const Rows<Coupling<double>> slopes = found.slopesOf(result.faces);
+  if (count + slopes.entryCount() == 0) return result;
 
   // Vertices are numbered as the samples meet them, which keeps neighbours close in memory.
   std::vector<std::int32_t> numbers(volumes.cells().vertexCount(), -1);
   std::vector<std::int32_t> used;
-  result.corrections = {corrections.starts, cpuDevice().allocate<Coupling<double>>(count)};
-  if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count);
+  const auto numberOf = [&](std::int32_t vertex) {
+    if (vertex >= 0 && numbers[vertex] >= 0) return numbers[vertex];
+    if (vertex >= 0) numbers[vertex] = std::int32_t(used.size());
+    used.push_back(vertex);
+    return std::int32_t(used.size() - 1);
+  };
+  result.corrections = {corrections.starts, cpuDevice().allocate<Coupling<double>>(count + 1)};
+  if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count + 1);
   for (std::int64_t n = 0; n < count; ++n) {
     const Correction& correction = corrections.entry(n);
-    std::int32_t fitted = -1;
-    std::int32_t& number = correction.vertex >= 0 ? numbers[correction.vertex] : fitted;
-    if (number < 0) {
-      number = std::int32_t(used.size());
-      used.push_back(correction.vertex);
-    }
-    result.corrections.entry(n) = {number, correction.weight};
+    result.corrections.entry(n) = {numberOf(correction.vertex), correction.weight};
     if (keepsFacesApart) result.beyond.as<std::int32_t>()[n] = correction.beyond;
   }
+  for (std::int64_t n = 0; n < slopes.entryCount(); ++n)
+    slopes.entry(n).column = numberOf(slopes.entry(n).column);
+  result.faceSlopes = slopes;
   std::vector<double> conductivity(material.isUniform() ? 0 : volumes.count());
   for (std::size_t sample = 0; sample < conductivity.size(); ++sample)
     conductivity[sample] = material.at(std::int64_t(sample));

@@ -1,5 +1,7 @@
 #include "volumes/conductances.h"
 
+#include <cfloat>
+
 #include "volumes/least_squares.h"
 #include "volumes/material.h"
 
@@ -14,8 +16,11 @@ double diffusivityAlong(const ControlVolumes& volumes, const MaterialView& mater
   };
   if (material.isUniform()) return 1;
   if (volumes.onCells()) {
-    const double own = lengthOf(link.toFace.as<double>());
-    const double other = lengthOf(volumes.links().entry(link.twin).toFace.as<double>());
+    const auto depthOf = [](const VolumeLink& half) {
+      return std::abs(dot(half.toFace.as<double>(), unitVector(half.area)));
+    };
+    const double own = depthOf(link) + DBL_MIN;
+    const double other = depthOf(volumes.links().entry(link.twin)) + DBL_MIN;
     return series(material.at(sample), material.at(link.other), own / (own + other));
   }
   const JoinedCells& cells = volumes.cells();
@@ -53,6 +58,7 @@ std::array<Buffer, 3> diffusiveFluxOf(Context& context, const ControlVolumes& vo
                                       const MeshMaterial& material, const Conductances& conductances,
                                       double scale, const double* values, const double* entering) {
   const MaterialView view(context, volumes, material);
+  const int dimension = volumes.cells().dimension();
   std::array<Buffer, 3> components;
   for (Buffer& component : components) component = cpuDevice().allocate<double>(volumes.count());
   const std::vector<FaceConductance>& faces = conductances.faces;
@@ -67,10 +73,22 @@ std::array<Buffer, 3> diffusiveFluxOf(Context& context, const ControlVolumes& vo
       sum += drop / square * offset;
     };
     if (sample < volumes.ownCount() && view.isFluid(sample)) {
+      const auto dropAlong = [&](std::int64_t from, const VolumeLink& link) {
+        return scale * diffusivityAlong(volumes, view, from, link) * (values[from] - values[link.other]);
+      };
       for (const VolumeLink& link : volumes.links()[sample]) {
-        if (view.isFluid(link.other))
-          add(volumes.offsetOf(link),
-              scale * diffusivityAlong(volumes, view, sample, link) * (values[sample] - values[link.other]));
+        if (view.isFluid(link.other)) add(volumes.offsetOf(link), dropAlong(sample, link));
+      }
+      // A node within an edge or a face of a cell has neighbours only along that.
+      const bool isShort = !volumes.onCells() && (GradientFit(fit).factorDirections(dimension) < dimension ||
+                                                  volumes.links()[sample].size() < 3);
+      for (const VolumeLink& link : volumes.links()[sample]) {
+        if (!isShort || dimension == 1 || !view.isFluid(link.other)) continue;
+        for (const VolumeLink& next : volumes.links()[link.other]) {
+          if (view.isFluid(next.other) && next.other != sample)
+            add(volumes.offsetOf(link) + volumes.offsetOf(next),
+                dropAlong(sample, link) + dropAlong(link.other, next));
+        }
       }
       auto face = std::partition_point(faces.begin(), faces.end(),
                                        [&](const FaceConductance& each) { return each.sample < sample; });
@@ -79,8 +97,7 @@ std::array<Buffer, 3> diffusiveFluxOf(Context& context, const ControlVolumes& vo
           add(face->foot - place, -view.at(sample) * entering[face - faces.begin()] / face->conductance);
       }
     }
-    const Vec3d flux =
-        view.stretched(place, fit.solve(sum, fit.factorDirections(volumes.cells().dimension())));
+    const Vec3d flux = view.stretched(place, fit.solve(sum, fit.factorDirections(dimension)));
     const Vec3d along = volumes.cells().metric().vectorToInput(place, flux);
     for (int w = 0; w < 3; ++w) components[w].as<double>()[sample] = along[w];
   });

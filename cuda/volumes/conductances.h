@@ -38,6 +38,9 @@ struct Conductances {
   /// With `keepsFacesApart`, the sample beyond the face that each correction belongs to, as std::int32_t.
   Buffer beyond{};
   std::vector<FaceConductance> faces{};  ///< in the order of their samples
+  /// For each of those, the weights of z in the field at its middle, less that at its foot. Empty if
+  /// `vertices` is.
+  Rows<Coupling<double>> faceSlopes{};
 };
 
 /// `context` is on the CPU.

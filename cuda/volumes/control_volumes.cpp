@@ -237,16 +237,29 @@ void ControlVolumes::listFaces(Context& context) {
         const OuterSide& side = boundary[outer];
         cells_->measure(side.cell, geometry);
         const CellGeometry::Face& face = geometry.faces[side.face];
-        if (onCells_) row.push_back({samples_[side.cell], std::int32_t(outer), face.area, face.middle});
+        if (onCells_)
+          row.push_back(
+              {samples_[side.cell], std::int32_t(outer), face.area, face.middle, lengthOf(face.area)});
         for (int n = 0; n < face.size && !onCells_; ++n) {
           const std::int32_t sample = samples_[geometry.vertices[geometry.cornerOf(face, n)]];
           if (sample >= 0)
-            row.push_back({sample, std::int32_t(outer), geometry.areaOfCorner(face, n), face.middle});
+            row.push_back({sample, std::int32_t(outer), geometry.areaOfCorner(face, n), face.middle,
+                           lengthOf(geometry.areaOfHat(face, n))});
         }
       });
   faces_ = groupedBy<VolumeFace>(count(), [&](const auto& add) {
     for (std::int64_t n = 0; n < parts.entryCount(); ++n) add(parts.entry(n).sample, parts.entry(n));
   });
+}
+
+// Two reflections make the turn that takes the way into the neighbour to the way out of the sample.
+Vec3d ControlVolumes::unfolded(const VolumeLink& link, const Vec3d& vector) const {
+  const Vec3d from = -1.0 * unitVector(links_.entry(link.twin).area);
+  const Vec3d to = unitVector(link.area);
+  if (largestMagnitude(from) == 0 || largestMagnitude(to) == 0) return vector;
+  const Vec3d between = lengthOf(from + to) > 1e-9 ? unitVector(from + to) : Vec3d{};
+  const Vec3d mirrored = vector - 2 * dot(vector, between) * between;
+  return mirrored - 2 * dot(mirrored, to) * to;
 }
 
 Buffer ControlVolumes::toSamples(Context& context, const MeshValues& given) const {

@@ -25,6 +25,7 @@ struct VolumeFace {
   std::int32_t outer;  ///< in JoinedCells::boundary
   Vec3d area;          ///< points out
   Vec3d middle;        ///< of the whole face
+  double share;        ///< the area that brings the sample its part of an even flux
 };
 
 /// A mesh as control volumes joined by faces, in host memory and in true lengths. A sample is a cell, or a
@@ -47,6 +48,11 @@ public:
   const Vec3d& place(std::int64_t sample) const { return places_[sample]; }
   /// In the input's coordinates.
   Vec3d point(std::int64_t sample) const { return cells_->metric().toInput(places_[sample]); }
+  /// An order that does not depend on the ranks.
+  bool comesBefore(std::int64_t one, std::int64_t other) const {
+    return std::tie(places_[one].x, places_[one].y, places_[one].z) <
+           std::tie(places_[other].x, places_[other].y, places_[other].z);
+  }
   /// Always above 0.
   double volume(std::int64_t sample) const { return volumes_.as<double>()[sample]; }
   const Buffer& volumes() const { return volumes_; }
@@ -54,9 +60,17 @@ public:
   double unitVolume() const { return unitVolume_; }
 
   const Rows<VolumeLink>& links() const { return links_; }
-  /// From a sample to the neighbour at the end of one of its links.
+  /// Whether the samples are the cells of a curved surface, or of lines.
+  bool isFolded() const {
+    return onCells_ && cells_->dimension() < 3 &&
+           (cells_->dimension() < 2 || cells_->source().survey.flatAxis < 0);
+  }
+  /// Turns a vector of the neighbour's about the face between them, into the sample's own plane.
+  Vec3d unfolded(const VolumeLink& link, const Vec3d& vector) const;
+  /// From a sample to the neighbour at the end of one of its links, unfolded.
   Vec3d offsetOf(const VolumeLink& link) const {
-    return link.toFace.as<double>() - links_.entry(link.twin).toFace.as<double>();
+    const auto back = links_.entry(link.twin).toFace.as<double>();
+    return link.toFace.as<double>() - (isFolded() ? unfolded(link, back) : back);
   }
   const Rows<VolumeFace>& faces() const { return faces_; }
 

@@ -53,6 +53,7 @@ JoinedCells::JoinedCells(Context& context, MeshSource source) : source_(std::mov
   weld(context);
   measureCells(context);
   matchFaces(context);
+  peelFlatCells(context);
   BoundarySurvey found = surveyBoundary(context, *this);
   boundary_ = std::move(found.sides);
   mismatchedFaces_ = found.mismatchedFaces;
@@ -246,6 +247,39 @@ void JoinedCells::matchFaces(Context& context) {
       const auto& next = found[n + 1 < found.size() && std::get<0>(found[n + 1]) == hash ? n + 1 : first];
       across_.entry(across_.startOf(cell) + face) = {std::get<1>(next), std::get<2>(next)};
     }
+  });
+}
+
+// A flat cell has no direction of its own, so the faces behind it stand for the boundary there.
+void JoinedCells::peelFlatCells(Context& context) {
+  isPeeled_.assign(cellCount(), 0);
+  std::vector<std::int32_t> waiting;
+  for (std::int32_t cell = 0; cell < cellCount(); ++cell) {
+    if (volumes_[cell] == 0) waiting.push_back(cell);
+  }
+  const auto nextOf = [&](const Side& side) -> Side& {
+    return across_.entry(across_.startOf(side.cell) + side.face);
+  };
+  bool hasPeeled = false;
+  while (!waiting.empty()) {
+    const std::int32_t cell = waiting.back();
+    waiting.pop_back();
+    const auto sides = across(cell);
+    if (std::none_of(sides.begin(), sides.end(), [&](const Side& side) { return side.cell == cell; }))
+      continue;
+    for (std::int32_t face = 0; face < std::int32_t(sides.size()); ++face) {
+      Side last{cell, face};
+      forEachSideAcross({cell, face}, [&](const Side& side) { last = side; });
+      nextOf(last) = nextOf({cell, face});
+      if (last.cell != cell && volumes_[last.cell] == 0) waiting.push_back(last.cell);
+    }
+    isPeeled_[cell] = 1;
+    hasPeeled = true;
+  }
+  if (!hasPeeled) return;
+  cellsAt_ = collectRows<std::int32_t>(context, vertexCount(), [&](std::int64_t vertex, auto& row, char) {
+    std::copy_if(cellsAt(vertex).begin(), cellsAt(vertex).end(), std::back_inserter(row),
+                 [&](std::int32_t cell) { return isPeeled_[cell] == 0; });
   });
 }
 

@@ -66,7 +66,7 @@ public:
   std::int32_t vertexOf(std::int64_t point) const { return vertexOfPoint_[point]; }
   /// The first of the points that were joined.
   std::int32_t pointOf(std::int64_t vertex) const { return pointOfVertex_[vertex]; }
-  /// In ascending order, and without those that have collapsed.
+  /// In ascending order, and without those that have no faces.
   Rows<std::int32_t>::Row cellsAt(std::int64_t vertex) const { return cellsAt_[vertex]; }
 
   void list(std::int64_t cell, CellGeometry& geometry) const;
@@ -81,8 +81,11 @@ public:
     std::int32_t face;
   };
   /// For each face of a cell, the next side that has the same vertices, in a ring. A ring of one is on the
-  /// boundary, and one of three or more is a junction.
-  Rows<Side>::Row across(std::int64_t cell) const { return across_[cell]; }
+  /// boundary, and one of three or more is a junction. A cell that has collapsed, or is flat and on the
+  /// boundary, has no faces.
+  Rows<Side>::Row across(std::int64_t cell) const {
+    return isPeeled_[cell] != 0 ? Rows<Side>::Row{} : across_[cell];
+  }
   template <class Visit>
   void forEachSideAcross(const Side& own, const Visit& visit) const {
     const auto next = [&](const Side& side) { return across_[side.cell].begin()[side.face]; };
@@ -105,6 +108,7 @@ private:
   void weld(Context& context);
   void measureCells(Context& context);
   void matchFaces(Context& context);
+  void peelFlatCells(Context& context);
 
   MeshSource source_;
   MeshChart metric_;
@@ -117,6 +121,7 @@ private:
   std::vector<Vec3d> centres_;
   std::vector<double> volumes_;
   Rows<Side> across_;
+  std::vector<std::uint8_t> isPeeled_;
   std::vector<OuterSide> boundary_;
   double spacing_ = 1;
   std::string warning_;

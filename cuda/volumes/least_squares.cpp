@@ -8,19 +8,22 @@ class Neighbourhood {
 public:
   std::vector<Coupling<double>> cells;
 
+  /// Without a `strength`, the material is the one that conducts best.
   template <class Vertices>
-  void gather(const ControlVolumes& volumes, const double* conductivity, const Vertices& vertices) {
+  void gather(const ControlVolumes& volumes, const double* conductivity, const Vertices& vertices,
+              double strength = 0) {
     const JoinedCells& mesh = volumes.cells();
     volumes_ = &volumes;
     conductivity_ = conductivity;
     origin_ = mesh.placeOfPoint(mesh.pointOf(*vertices.begin()));
     cells.clear();
     offsets_.clear();
-    strongest_ = 0;
+    strength_ = strength;
     widened_ = 0;
     for (const std::int32_t vertex : vertices) {
-      for (const std::int32_t cell : mesh.cellsAt(vertex))
-        strongest_ = std::max(strongest_, strengthOf(volumes.sampleOf(cell)));
+      for (const std::int32_t cell : mesh.cellsAt(vertex)) {
+        if (strength == 0) strength_ = std::max(strength_, strengthOf(volumes.sampleOf(cell)));
+      }
     }
     for (const std::int32_t vertex : vertices) {
       for (const std::int32_t cell : mesh.cellsAt(vertex)) add(volumes.sampleOf(cell), vertices.size() > 1);
@@ -46,6 +49,39 @@ public:
 
   void fitDerivative(const Vec3d& direction) { weigh(0, direction, factor()); }
 
+  /// On a curved surface, lays the cells out in the plane of one of them, so that a crease is like any other
+  /// place.
+  void unfoldFrom(std::int32_t root) {
+    if (!volumes_->isFolded()) return;
+    const auto indexOf = [&](std::int32_t sample) {
+      return std::size_t(
+          std::find_if(cells.begin(), cells.end(), [&](const auto& cell) { return cell.column == sample; }) -
+          cells.begin());
+    };
+    // Each cell that is reached, with the link that led to it from an earlier one.
+    struct Reached {
+      std::size_t cell;
+      std::size_t from;
+      const VolumeLink* link;
+    };
+    std::vector<Reached> reached{{indexOf(root), 0, nullptr}};
+    if (reached[0].cell == cells.size()) return;
+    offsets_[reached[0].cell] = volumes_->cells().between(origin_, volumes_->place(root));
+    for (std::size_t n = 0; n < reached.size(); ++n) {
+      for (const VolumeLink& link : volumes_->links()[cells[reached[n].cell].column]) {
+        const std::size_t next = indexOf(link.other);
+        if (next == cells.size() || std::any_of(reached.begin(), reached.end(),
+                                                [&](const Reached& known) { return known.cell == next; }))
+          continue;
+        Vec3d offset = volumes_->offsetOf(link);
+        for (std::size_t at = n; at > 0; at = reached[at].from)
+          offset = volumes_->unfolded(*reached[at].link, offset);
+        offsets_[next] = offsets_[reached[n].cell] + offset;
+        reached.push_back({next, n, &link});
+      }
+    }
+  }
+
 private:
   double strengthOf(std::int32_t sample) const {
     return conductivity_ != nullptr ? conductivity_[sample] : 1;
@@ -53,7 +89,7 @@ private:
 
   void add(std::int32_t sample, bool mayBeKnown) {
     const auto isIt = [&](const Coupling<double>& cell) { return cell.column == sample; };
-    if (!(strengthOf(sample) >= strongest_ / 2 && strengthOf(sample) > 0)) return;
+    if (!isSameMaterial(strengthOf(sample), strength_)) return;
     if (mayBeKnown && std::any_of(cells.begin(), cells.end(), isIt)) return;
     cells.push_back({sample, 0});
     offsets_.push_back(volumes_->cells().between(origin_, volumes_->place(sample)));
@@ -81,7 +117,7 @@ private:
   const ControlVolumes* volumes_ = nullptr;
   const double* conductivity_ = nullptr;
   Vec3d origin_{};
-  double strongest_ = 0;
+  double strength_ = 0;
   std::size_t widened_ = 0;
   std::vector<Vec3d> offsets_;
   Vec3d mean_{};
@@ -178,7 +214,13 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
   const auto fill = [&](std::int64_t vertex, std::vector<Coupling<double>>& row, Neighbourhood& around) {
     if (!wanted(vertex)) return;
     around.gather(volumes, conductivity, std::array{std::int32_t(vertex)});
-    for (int ring = 0, best = -1; !around.cells.empty(); ++ring) {
+    if (around.cells.empty()) return;
+    const std::int32_t root =
+        std::min_element(around.cells.begin(), around.cells.end(), [&](const auto& a, const auto& b) {
+          return volumes.comesBefore(a.column, b.column);
+        })->column;
+    for (int ring = 0, best = -1;; ++ring) {
+      around.unfoldFrom(root);
       const int rank = around.fitValue(3 << std::min(ring, 2));
       // A mesh that is one cell thick never gains the last direction.
       if (rank <= best && rank >= dimension - 1 && (ring > 1 || around.cells.size() > 8)) return;
@@ -191,12 +233,13 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
 }
 
 std::vector<Coupling<double>> derivativeWeights(const ControlVolumes& volumes, const double* conductivity,
-                                                const std::vector<std::int32_t>& vertices,
+                                                std::int32_t root, const std::vector<std::int32_t>& vertices,
                                                 const Vec3d& direction) {
   constexpr std::size_t fewestCells = 12;
   Neighbourhood around;
-  around.gather(volumes, conductivity, vertices);
+  around.gather(volumes, conductivity, vertices, conductivity != nullptr ? conductivity[root] : 1);
   if (around.cells.size() < fewestCells) around.widen();
+  around.unfoldFrom(root);
   around.fitDerivative(direction);
   return std::move(around.cells);
 }

@@ -4,6 +4,11 @@
 
 namespace kinema {
 
+/// Past this ratio, a diffusivity is taken to jump, and the field to bend.
+inline bool isSameMaterial(double one, double other) {
+  return one > 0 && one <= 2 * other && other <= 2 * one;
+}
+
 /// The normal equations of a fit of a gradient to differences along some directions.
 class GradientFit {
 public:
@@ -35,9 +40,10 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
                                      const double* conductivity,
                                      const std::function<bool(std::int64_t vertex)>& wanted);
 
-/// The weights of the cells round some vertices in the derivative along `direction`, of a linear fit to them.
+/// The weights in the derivative along `direction` of a linear fit to the cells round some vertices. The
+/// material, and on a curved surface the plane, are those of the cell `root`.
 std::vector<Coupling<double>> derivativeWeights(const ControlVolumes& volumes, const double* conductivity,
-                                                const std::vector<std::int32_t>& vertices,
+                                                std::int32_t root, const std::vector<std::int32_t>& vertices,
                                                 const Vec3d& direction);
 
 }  // namespace kinema

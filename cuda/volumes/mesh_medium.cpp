@@ -32,7 +32,7 @@ MeshVectors trueVelocityOf(const JoinedCells& cells, const MeshArrays& arrays) {
   return {uploadEach<Vec3d>(cpuDevice(), countOf(cells, onCells), valueAt), onCells};
 }
 
-// As on a grid, a cell is solid if any of its points is, and a point if all its cells are.
+// As on a grid, a cell is solid if any of its points is, and a point if any of its cells is.
 Buffer solidSamplesOf(Context& context, const ControlVolumes& volumes, const MeshArrays& arrays) {
   Context host = hostContextOf(context);
   Buffer solids = uploadEach<std::uint8_t>(cpuDevice(), volumes.count(), [](std::int64_t) { return 0; });
@@ -43,7 +43,7 @@ Buffer solidSamplesOf(Context& context, const ControlVolumes& volumes, const Mes
                            [&](std::int64_t n) { return marks.values.as<double>()[n] != 0 ? 1 : 0; });
     const Buffer shares = volumes.toSamples(host, {flags, marks.onCells});
     for (std::int64_t sample = 0; sample < volumes.count(); ++sample) {
-      if (volumes.onCells() ? shares.as<double>()[sample] == 0 : shares.as<double>()[sample] < 1) continue;
+      if (shares.as<double>()[sample] == 0) continue;
       solids.as<std::uint8_t>()[sample] = 1;
       hasAny = true;
     }

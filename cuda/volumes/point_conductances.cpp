@@ -1,13 +1,11 @@
 // Linear finite elements on simplices, and virtual elements on other cells.
 #include "volumes/intrinsic_delaunay.h"
+#include "volumes/least_squares.h"
 #include "volumes/material.h"
 #include "volumes/vertex_rows.h"
 
 namespace kinema {
 namespace {
-
-/// Past this ratio between a cell's corners, the diffusivity is taken to jump within the cell.
-constexpr double mildContrast = 2;
 
 /// The weights between each two corners of one cell.
 class CellWeights {
@@ -24,7 +22,7 @@ public:
     for (const std::int32_t vertex : geometry.vertices)
       corners_.push_back(material.ofCorner(volumes.sampleOf(vertex)));
     const auto [least, most] = std::minmax_element(corners_.begin(), corners_.end());
-    const bool jumps = *most > mildContrast * *least;
+    const bool jumps = !isSameMaterial(*least, *most);
     double mean = 0;
     for (const double corner : corners_) mean += corner / count_;
     const double factor = material.ofCell(cell) * (jumps || *most == *least ? *least : mean);
@@ -130,7 +128,7 @@ FlippedTriangles flipWithinMaterials(Context& context, const ControlVolumes& vol
       least = std::min(least, sample >= 0 ? material.ofCorner(sample) : 0);
       most = std::max(most, sample >= 0 ? material.ofCorner(sample) : 0);
     }
-    return least > 0 && most <= mildContrast * least ? material.ofCell(cell) : -1;
+    return isSameMaterial(least, most) ? material.ofCell(cell) : -1;
   });
 }
 
@@ -140,7 +138,7 @@ std::vector<FaceConductance> facesOfPoints(const ControlVolumes& volumes, const 
     if (!material.isFluid(sample)) continue;
     const Vec3d& place = volumes.place(sample);
     for (const VolumeFace& face : volumes.faces()[sample]) {
-      faces.push_back({sample, face.outer, &face - &volumes.faces().entry(0), lengthOf(face.area),
+      faces.push_back({sample, face.outer, &face - &volumes.faces().entry(0), face.share,
                        unitVector(face.area), infinity<double>, face.middle, place});
     }
     if (material.isUniform()) continue;

@@ -1,5 +1,7 @@
 #include "volumes/point_shares.h"
 
+#include "volumes/least_squares.h"
+
 namespace kinema {
 namespace {
 
@@ -28,6 +30,25 @@ double weightOfCorner(const CellGeometry& geometry, int corner, const Vec3d& pla
   return weight;
 }
 
+/// A cell and the neighbours that a place lies toward, with weights that would be linear on a grid.
+std::vector<Coupling<double>> cellsToward(const ControlVolumes& volumes, std::int32_t sample,
+                                          const Vec3d& place) {
+  GradientFit fit;
+  for (const VolumeLink& link : volumes.links()[sample]) fit.add(unitVector(volumes.offsetOf(link)), 1);
+  for (const VolumeFace& face : volumes.faces()[sample]) fit.add(unitVector(face.area), 1);
+  const Vec3d pull =
+      fit.solve(place - volumes.place(sample), fit.factorDirections(volumes.cells().dimension()));
+  std::vector<Coupling<double>> cells{{sample, 1}};
+  for (const VolumeLink& link : volumes.links()[sample]) {
+    const Vec3d offset = volumes.offsetOf(link);
+    const double weight = std::min(2 * dot(pull, offset) / dot(offset, offset), 0.5);
+    if (!(weight > 0)) continue;
+    cells.push_back({link.other, weight});
+    cells.front().weight = std::max(cells.front().weight - weight, 0.1);
+  }
+  return cells;
+}
+
 }  // namespace
 
 // The cells that hold the point, or are nearest to holding it, share it evenly.
@@ -53,22 +74,22 @@ std::vector<Coupling<double>> samplesAround(Context& context, const ControlVolum
   nearest = context.ranks().smallest(nearest);
 
   std::vector<Coupling<double>> shares;
-  const auto add = [&](std::int32_t item, double weight) {
-    if (volumes.sampleOf(item) < volumes.ownCount() && weight > 1e-9)
-      addWeight(shares, volumes.sampleOf(item), weight);
+  const auto add = [&](std::int32_t sample, double weight) {
+    if (sample < volumes.ownCount() && weight > 1e-9) addWeight(shares, sample, weight);
   };
   CellGeometry geometry;
   for (std::int64_t n = 0; n < near.entryCount() && nearest <= furthest; ++n) {
     if (near.entry(n).weight > nearest + 1e-6) continue;
     if (volumes.onCells()) {
-      add(near.entry(n).column, 1);
+      for (const auto& [sample, weight] : cellsToward(volumes, volumes.sampleOf(near.entry(n).column), place))
+        add(sample, weight);
       continue;
     }
     cells.measure(near.entry(n).column, geometry);
     double sum = 0;
     for (int k = 0; k < int(geometry.vertices.size()); ++k) sum += weightOfCorner(geometry, k, place);
     for (int k = 0; k < int(geometry.vertices.size()); ++k)
-      add(geometry.vertices[k], weightOfCorner(geometry, k, place) / sum);
+      add(volumes.sampleOf(geometry.vertices[k]), weightOfCorner(geometry, k, place) / sum);
   }
   return shares;
 }

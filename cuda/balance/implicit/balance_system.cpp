@@ -18,6 +18,7 @@ constexpr double longestStepInSingle = 1e8;
 BalanceSystem::BalanceSystem(Balance& balance, const Balance::Field& field,
                              std::shared_ptr<const Terms> terms, double inertia)
     : balance_(balance),
+      field_(field),
       context_(balance.geometry().context()),
       count_(balance.geometry().grid().count()),
       terms_(std::move(terms)),
@@ -96,9 +97,16 @@ Residual BalanceSystem::residual(const double* values, const Load& load, double*
         AddFeedImbalances{rows_, feeds.as<Feed>(), load.hasGains ? 1.0 : 0.0,
                           feeds == terms_->pointFeeds ? 1.0 : 0.0, values, imbalances.as<double>()}));
   }
+  balance_.addFaceSlopes(field_, *terms_, values, 1, false, imbalances.as<double>());
+  // The matrix lacks those, so only the residual shows how far they have been met.
+  const bool hasSlopes =
+      geometry.grid().mesh && asMesh(geometry).hasCorrections() && !terms_->faceRules.loss.isZero();
+  if (hasSlopes && roles_)
+    forEachItem(context_, count_,
+                FillUnknowns{rows_.roles, realArrayOf<double>(imbalances), imbalances.as<double>()});
   sums = geometry.overRanks(sums);
   if (sources != nullptr) *sources = sums.sources;
-  return {imbalances, sums.throughput, sums.magnitude, rows_.volumes.hasFlow ? 0.1 : 0};
+  return {imbalances, sums.throughput, sums.magnitude, rows_.volumes.hasFlow || hasSlopes ? 0.1 : 0};
 }
 
 SolveReport BalanceSystem::solve(const Buffer& values, const Load& load, const LinearSolver::Goal& goal) {

@@ -37,6 +37,7 @@ private:
   LinearOperator matrix(double inertia);
 
   Balance& balance_;
+  const Balance::Field field_;
   Context& context_;
   const std::int64_t count_;
   const std::shared_ptr<const Terms> terms_;

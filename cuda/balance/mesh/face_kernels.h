@@ -34,13 +34,20 @@ struct ListMeshFaces {
   }
 };
 
+enum class FaceSpot { Foot, Middle, Centre };
+
 struct FindFaceCoordinates {
   const StillFace* faces;
-  int coordinate;  ///< as in Sites
+  const Vec3d* centres;  ///< of the samples
+  FaceSpot spot;
+  int axis;
   double* values;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
-    values[n] = coordinate < 3 ? faces[n].foot[coordinate] : faces[n].middle[coordinate - 3];
+    const StillFace& face = faces[n];
+    values[n] = (spot == FaceSpot::Foot     ? face.foot
+                 : spot == FaceSpot::Middle ? face.middle
+                                            : centres[face.face.sample])[axis];
   }
 };
 

@@ -107,6 +107,7 @@ void MeshGeometry::conduct() {
   volumes_.mesh.couplings = upload(conductances_.couplings);
   volumes_.mesh.corrections = upload(conductances_.corrections);
   volumes_.mesh.vertices = upload(conductances_.vertices);
+  volumes_.mesh.faceSlopes = upload(conductances_.faceSlopes);
   volumes_.mesh.beyond = keep<std::int32_t>(conductances_.beyond);
   listFaces();
 }
@@ -144,11 +145,21 @@ OuterFaces MeshGeometry::faces(unsigned /*patches*/) const {
               ListMeshFaces{faces_.as<StillFace>(), volumes_.mesh.flows, volumes_.unitVolume,
                             found.faces.as<OuterFace>(), found.sites.samples.as<std::int64_t>(),
                             found.sites.places.as<std::uint32_t>()});
-  found.sites.coordinate = [this, faces = faces_, count](int coordinate) {
-    Buffer values = context_.device().allocate<double>(count);
-    forEachItem(context_, count, FindFaceCoordinates{faces.as<StillFace>(), coordinate, values.as<double>()});
-    return values;
+  const auto coordinatesAt = [&](FaceSpot spot) {
+    return [this, faces = faces_, count, spot](int coordinate) {
+      Buffer values = context_.device().allocate<double>(count);
+      forEachItem(
+          context_, count,
+          FindFaceCoordinates{faces.as<StillFace>(), volumes_.mesh.points,
+                              coordinate < 3 ? spot : FaceSpot::Middle, coordinate % 3, values.as<double>()});
+      return values;
+    };
   };
+  found.sites.coordinate = coordinatesAt(FaceSpot::Foot);
+  if (!mesh_.onCells()) return found;
+  found.ofFluxes = found.ofCentres = found.sites;
+  found.ofFluxes.coordinate = coordinatesAt(FaceSpot::Middle);
+  found.ofCentres.coordinate = coordinatesAt(FaceSpot::Centre);
   return found;
 }
 

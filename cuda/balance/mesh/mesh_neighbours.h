@@ -12,6 +12,7 @@ struct MeshNeighbours {
   SparseRows<double> couplings;
   SparseRows<double> corrections;
   SparseRows<double> vertices;
+  SparseRows<double> faceSlopes;
   const std::int32_t* beyond;
   const std::uint32_t* linkStarts;
   const std::int32_t* others;
@@ -27,6 +28,16 @@ struct MeshNeighbours {
     double sum = 0;
     for (const auto* part = vertices.begin(vertex); part != vertices.end(vertex); ++part)
       sum += part->weight * (values[part->column] - level);
+    return sum;
+  }
+
+  /// The field at the middle of the boundary's nth face, less that straight across from its sample.
+  template <class Values>
+  KINEMA_HOST_DEVICE double riseAlongFace(std::int64_t n, std::int64_t sample, const Values& values) const {
+    double sum = 0;
+    if (faceSlopes.starts == nullptr) return sum;
+    for (const auto* part = faceSlopes.begin(n); part != faceSlopes.end(n); ++part)
+      sum += part->weight * aboveAtVertex(part->column, values, values[sample]);
     return sum;
   }
 
