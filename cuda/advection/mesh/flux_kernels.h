@@ -153,9 +153,12 @@ struct SendValues : FluxStep<Real> {
     Real leaving = 0;
     Real excess = 0;
     for (std::uint32_t n = first; n < end; ++n) {
-      const Real out = larger<Real>(passed[n], 0);
+      const Real out = passed[n];
+      if (!(out > 0)) continue;
+      const Real value = clampTo(valueAt(n), low, high);
+      this->carried[twins[n]] = value;
       leaving += out;
-      excess += out * (clampTo(valueAt(n), low, high) - own);
+      excess += out * (value - own);
     }
     for (std::uint32_t n = network.faceStarts[sample]; n < network.faceStarts[sample + 1]; ++n) {
       leaving += larger<Real>(passed[n], 0);
@@ -170,8 +173,8 @@ struct SendValues : FluxStep<Real> {
     excess *= share;
     const Real kept = std::fabs(excess) > room ? room / std::fabs(excess) : 1;
     this->stays[sample] = left > 0 ? clampTo(own - kept * excess / left, low, high) : own;
-    for (std::uint32_t n = first; n < end; ++n) {
-      if (passed[n] > 0) this->carried[twins[n]] = mix(own, clampTo(valueAt(n), low, high), kept);
+    for (std::uint32_t n = first; n < end && kept < 1; ++n) {
+      if (passed[n] > 0) this->carried[twins[n]] = mix(own, this->carried[twins[n]], kept);
     }
   }
 };
@@ -197,9 +200,12 @@ KINEMA_HOST_DEVICE Mixture<Real> mixtureIn(const FluxStep<Real>& step, std::int6
   Real counted = 0;
   Real gained = 0;
   const auto take = [&](std::uint32_t n, Real share) {
-    const Real in = larger<Real>(-step.passed[n], 0);
-    const Real value = choose(in > 0, step.carried[n], stay);
-    leaving += larger<Real>(step.passed[n], 0);
+    const Real in = -step.passed[n];
+    if (!(in > 0)) {
+      leaving -= in;
+      return;
+    }
+    const Real value = step.carried[n];
     entering += in;
     counted += share * in;
     gained += share * in * (value - stay);
