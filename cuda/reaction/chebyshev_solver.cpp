@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "balance/mesh/mesh_geometry.h"
 #include "core/error.h"
 #include "equations/analysis/structure.h"
 #include "reaction/gershgorin.h"
@@ -465,7 +466,11 @@ private:
     throw Error(
         "The field '", name, "' stops being finite, or changes faster than any step can follow, at time ",
         method_.startTime + elapsed, ". Check its equation, ",
-        absoluteToleranceOf(field) > 0 ? "raise AbsoluteTolerance, " : "", "or end the run before then.");
+        absoluteToleranceOf(field) > 0 ? "raise AbsoluteTolerance, " : "", "or end the run before then.",
+        rosenbrock_ && system_.conditions().mesh().hasCorrections()
+            ? " Beside a sharp peak, skewed cells may dip below 0. If the equations cannot bear that, put "
+              "the fields on points."
+            : "");
   }
 
   ReactionSystem<Real>& system_;
