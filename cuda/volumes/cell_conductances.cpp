@@ -34,19 +34,26 @@ HalfLink halfLinkOf(const CellGeometry& geometry, int index, bool isFlat, double
   return {depth > 0 ? area * diffusivity * across / depth : 0, foot.as<float>()};
 }
 
-/// What the value at a face's nth corner adds to the gradient along the face.
-Vec3d slopeOfCorner(const CellGeometry& geometry, const CellGeometry::Face& face, int n) {
-  const auto corner = [&](int k) { return geometry.places[geometry.cornerOf(face, k)]; };
-  if (face.size == 2)
-    return 1 / dot(corner(1) - corner(0), corner(1) - corner(0)) * (corner(n) - corner(n + 1));
-  return 0.5 / dot(face.area, face.area) * cross(corner(n + 1) - corner(n + face.size - 1), face.area);
-}
+/// A cell, and the weights of one face's corners in the change along that face.
+struct FaceStencil : CellGeometry {
+  std::vector<double> weights;
 
-double leverageOf(const CellGeometry& geometry, const CellGeometry::Face& face, const Vec3d& apart) {
-  double leverage = 0;
-  for (int n = 0; n < face.size; ++n) leverage += std::abs(dot(slopeOfCorner(geometry, face, n), apart));
-  return leverage;
-}
+  /// Returns the sum of their magnitudes.
+  double weigh(const Face& face, const Vec3d& along) {
+    const auto corner = [&](int n) { return places[cornerOf(face, n)]; };
+    const Vec3d edge = corner(1) - corner(0);
+    const Vec3d turned = face.size == 2 ? 1 / dot(edge, edge) * along
+                                        : 0.5 / dot(face.area, face.area) * cross(face.area, along);
+    weights.clear();
+    double leverage = 0;
+    for (int n = 0; n < face.size; ++n) {
+      const Vec3d across =
+          face.size == 2 ? corner(n) - corner(n + 1) : corner(n + 1) - corner(n + face.size - 1);
+      leverage += std::abs(weights.emplace_back(dot(across, turned)));
+    }
+    return leverage;
+  }
+};
 
 /// Past this sum of the weights of a face's vertices, over that of its cells, the diamond scheme can be
 /// unstable.
@@ -99,7 +106,7 @@ public:
 
   /// Also finds the links' weights.
   Rows<Correction> findCorrections(bool keepsFacesApart) {
-    const auto fill = [&](std::int64_t sample, std::vector<Correction>& row, CellGeometry& geometry) {
+    const auto fill = [&](std::int64_t sample, std::vector<Correction>& row, FaceStencil& geometry) {
       bool isMeasured = false;
       for (std::uint32_t n = links_.startOf(sample);
            n < links_.startOf(sample + 1) && sample < volumes_.ownCount(); ++n) {
@@ -109,8 +116,8 @@ public:
         if (weights_[n] == 0 || isStraight(apart, volumes_.offsetOf(link))) continue;
         if (!std::exchange(isMeasured, true)) cells_.measure(volumes_.itemOf(sample), geometry);
         const CellGeometry::Face& face = geometry.faces[link.face];
-        weights_[n] *= warpFactor(geometry, face, apart, volumes_.offsetOf(link));
-        const double leverage = leverageOf(geometry, face, apart);
+        const double leverage = geometry.weigh(face, apart);
+        weights_[n] *= warpFactor(geometry, face, volumes_.offsetOf(link));
         if (leverage > (touchesSimplex(sample, link) ? mostLeverageBesideSimplex : mostLeverage) &&
             isSameMaterial(material_.at(sample), material_.at(link.other))) {
           const Vec3d offset = volumes_.offsetOf(link);
@@ -124,16 +131,16 @@ public:
           const auto isIt = [&](const Correction& known) {
             return known.vertex == fresh.vertex && known.beyond == fresh.beyond;
           };
-          findOrAdd(row, isIt, fresh).weight -= weights_[n] * dot(slopeOfCorner(geometry, face, k), apart);
+          findOrAdd(row, isIt, fresh).weight -= weights_[n] * geometry.weights[k];
         }
       }
     };
-    return collectRows<Correction, CellGeometry>(context_, volumes_.count(), fill);
+    return collectRows<Correction, FaceStencil>(context_, volumes_.count(), fill);
   }
 
   /// The columns are vertices of the mesh.
   Rows<Coupling<double>> slopesOf(const std::vector<FaceConductance>& faces) const {
-    const auto fill = [&](std::int64_t n, std::vector<Coupling<double>>& row, CellGeometry& geometry) {
+    const auto fill = [&](std::int64_t n, std::vector<Coupling<double>>& row, FaceStencil& geometry) {
       const FaceConductance& face = faces[n];
       const Vec3d apart = face.middle - face.foot;
       if (face.sample >= volumes_.ownCount() || face.conductance == 0 ||
@@ -142,12 +149,11 @@ public:
       cells_.measure(volumes_.itemOf(face.sample), geometry);
       const CellGeometry::Face& side =
           geometry.faces[face.outer >= 0 ? cells_.boundary()[face.outer].face : links_.entry(face.face).face];
-      const double share = std::min(1.0, mostLeverageBesideSimplex / leverageOf(geometry, side, apart));
+      const double share = std::min(1.0, mostLeverageBesideSimplex / geometry.weigh(side, apart));
       for (int k = 0; k < side.size; ++k)
-        row.push_back({geometry.vertices[geometry.cornerOf(side, k)],
-                       share * dot(slopeOfCorner(geometry, side, k), apart)});
+        row.push_back({geometry.vertices[geometry.cornerOf(side, k)], share * geometry.weights[k]});
     };
-    return collectRows<Coupling<double>, CellGeometry>(context_, std::int64_t(faces.size()), fill);
+    return collectRows<Coupling<double>, FaceStencil>(context_, std::int64_t(faces.size()), fill);
   }
 
   /// Between slivers the flux comes from a gradient that is fitted to many cells, and the two cells'
@@ -214,13 +220,11 @@ private:
   }
 
   /// The corners of a warped face also see some of the gradient across it. A quadrilateral's cancel.
-  static double warpFactor(const CellGeometry& geometry, const CellGeometry::Face& face, const Vec3d& apart,
-                           const Vec3d& offset) {
+  static double warpFactor(const FaceStencil& geometry, const CellGeometry::Face& face, const Vec3d& offset) {
     if (face.size <= 4) return 1;
     double seen = 0;
     for (int k = 0; k < face.size; ++k)
-      seen += dot(slopeOfCorner(geometry, face, k), apart) *
-              dot(geometry.places[geometry.cornerOf(face, k)] - face.middle, face.area);
+      seen += geometry.weights[k] * dot(geometry.places[geometry.cornerOf(face, k)] - face.middle, face.area);
     const double across = dot(offset, face.area);
     return across > 0 ? 1 / std::clamp(1 - seen / across, 0.5, 2.0) : 1;
   }

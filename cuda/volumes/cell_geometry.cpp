@@ -48,6 +48,9 @@ void CellGeometry::list(const CellTable& table, const Vec3d* points, int dimensi
   } else if (table.shapes[cell] == CellShape::Tetrahedron) {
     corners = {1, 2, 3, 0, 3, 2, 0, 1, 3, 0, 2, 1};
     faces = {{0, 3}, {3, 3}, {6, 3}, {9, 3}};
+  } else if (table.shapes[cell] == CellShape::Hexahedron && vertices.size() == 8) {
+    corners = {0, 3, 2, 1, 4, 5, 6, 7, 0, 1, 5, 4, 1, 2, 6, 5, 2, 3, 7, 6, 3, 0, 4, 7};
+    faces = {{0, 4}, {4, 4}, {8, 4}, {12, 4}, {16, 4}, {20, 4}};
   } else {
     table.forEachFace(cell, [&](const CellTable::Ring& ring) {
       const auto begin = int(corners.size());
@@ -62,8 +65,9 @@ void CellGeometry::measure(const CellTable& table, const Vec3d* points, int dime
   list(table, points, dimension, cell);
   const auto meanOf = [&](int count, const auto& placeOf) {
     Vec3d sum{};
-    for (int n = 1; n < count; ++n) sum += placeOf(n) - placeOf(0);
-    return placeOf(0) + 1.0 / count * sum;
+    const Vec3d first = placeOf(0);
+    for (int n = 1; n < count; ++n) sum += placeOf(n) - first;
+    return first + 1.0 / count * sum;
   };
   centre = places.empty() ? Vec3d{} : meanOf(int(places.size()), [&](int n) { return places[n]; });
   normal = {};

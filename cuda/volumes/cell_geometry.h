@@ -33,8 +33,9 @@ public:
 
   int dimension() const { return dimension_; }
   bool isSimplex() const { return int(vertices.size()) == dimension_ + 1; }
+  /// `n` may go round once.
   int cornerOf(const Face& face, int n) const {
-    return corners[face.first + (n < face.size ? n : n % face.size)];
+    return corners[face.first + (n < face.size ? n : n - face.size)];
   }
   /// The part of a face that belongs to its nth corner.
   Vec3d areaOfCorner(const Face& face, int n) const;

@@ -130,9 +130,24 @@ void GradientFit::add(const Vec3d& direction, double weight) {
   for (int a = 0; a < 3; ++a) rows_[a] += weight * direction[a] * direction;
 }
 
-// Jacobi's rotations, which find small eigenvalues to nearly full precision.
 int GradientFit::factor(int most) {
   constexpr double weakest = 1e-12;
+  const double trace = rows_[0].x + rows_[1].y + rows_[2].z;
+  const auto row = [&](int a) { return 1 / trace * rows_[a % 3]; };
+  if (const double determinant = dot(row(0), cross(row(1), row(2))); most == 3 && determinant > 1e-5) {
+    for (int a = 0; a < 3; ++a) axes_[a] = 1 / (determinant * trace) * cross(row(a + 1), row(a + 2));
+    isInverted_ = true;
+    return 3;
+  }
+  findAxes();
+  int rank = 0;
+  while (rank < most && strengths_[rank] > weakest * strengths_[0]) ++rank;
+  return rank;
+}
+
+// Jacobi's rotations, which find small eigenvalues to nearly full precision.
+void GradientFit::findAxes() {
+  isInverted_ = false;
   for (int a = 0; a < 3; ++a) axes_[a] = {double(a == 0), double(a == 1), double(a == 2)};
   for (int turn = 0, quiet = 0; turn < 30 && quiet < 3; ++turn) {
     const int p = turn % 3;
@@ -162,12 +177,11 @@ int GradientFit::factor(int most) {
     std::swap(strengths_[a], strengths_[a + 1]);
     std::swap(axes_[a], axes_[a + 1]);
   }
-  int rank = 0;
-  while (rank < most && strengths_[rank] > weakest * strengths_[0]) ++rank;
-  return rank;
 }
 
-Vec3d GradientFit::solve(const Vec3d& vector, int rank) const {
+Vec3d GradientFit::solve(const Vec3d& vector, int rank) {
+  if (isInverted_ && rank == 3) return {dot(axes_[0], vector), dot(axes_[1], vector), dot(axes_[2], vector)};
+  if (isInverted_) findAxes();
   Vec3d solution{};
   for (int a = 0; a < rank; ++a) solution += dot(axes_[a], vector) / strengths_[a] * axes_[a];
   return solution;
@@ -176,7 +190,7 @@ Vec3d GradientFit::solve(const Vec3d& vector, int rank) const {
 int GradientFit::factorDirections(int most) {
   constexpr double weakest = 1e-5;
   int rank = factor(most);
-  while (rank > 0 && strengths_[rank - 1] < weakest * strengths_[0]) --rank;
+  while (!isInverted_ && rank > 0 && strengths_[rank - 1] < weakest * strengths_[0]) --rank;
   return rank;
 }
 

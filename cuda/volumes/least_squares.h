@@ -19,9 +19,12 @@ public:
   /// The same for directions of like weight, among which a weak one is only noise.
   int factorDirections(int most);
   /// The pseudo-inverse times a vector, within the `rank` strongest directions.
-  Vec3d solve(const Vec3d& vector, int rank) const;
+  Vec3d solve(const Vec3d& vector, int rank);
 
 private:
+  void findAxes();
+
+  bool isInverted_ = false;  ///< then `axes_` are the rows of the inverse
   Vec3d rows_[3] = {};
   Vec3d axes_[3] = {};
   double strengths_[3] = {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "core/context.h"
@@ -47,33 +48,49 @@ void forEachWith(Context& context, std::int64_t count, const Visit& visit) {
 /// `fill(item, row, scratch)` is called on all threads, with an empty row.
 template <class Entry, class Scratch = char, class Fill>
 Rows<Entry> collectRows(Context& context, std::int64_t count, const Fill& fill) {
-  Rows<Entry> rows{cpuDevice().allocate<std::uint32_t>(count + 1)};
+  Rows<Entry> rows{cpuDevice().allocate<std::uint32_t>(count + 1), cpuDevice().allocate<Entry>(1)};
   auto* starts = rows.starts.template as<std::uint32_t>();
-  std::vector<std::vector<Entry>> parts(divideRoundingUp(count, rowsPerTask));
-  parallelForRanges(count, rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
-    context.poll();
-    Scratch scratch{};
-    std::vector<Entry> row;
-    std::vector<Entry> part;
-    for (std::int64_t item = begin; item < end; ++item) {
-      row.clear();
-      fill(item, row, scratch);
-      starts[item] = std::uint32_t(part.size());
-      part.insert(part.end(), row.begin(), row.end());
+  // Touching new memory costs as much as filling it, so the tasks come in waves that reuse theirs.
+  std::vector<std::vector<Entry>> parts(8 * std::size_t(threadCount()));
+  std::vector<std::int64_t> firsts(parts.size() + 1);
+  std::int64_t total = 0;
+  for (std::int64_t done = 0; done < count;) {
+    const std::int64_t length = std::min(count - done, std::int64_t(parts.size()) * rowsPerTask);
+    parallelForRanges(length, rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
+      context.poll();
+      Scratch scratch{};
+      std::vector<Entry> row;
+      std::vector<Entry> part = std::move(parts[begin / rowsPerTask]);
+      part.clear();
+      for (std::int64_t item = done + begin; item < done + end; ++item) {
+        row.clear();
+        fill(item, row, scratch);
+        starts[item] = std::uint32_t(part.size());
+        part.insert(part.end(), row.begin(), row.end());
+      }
+      parts[begin / rowsPerTask] = std::move(part);
+    });
+    const std::int64_t earlier = total;
+    for (std::int64_t n = 0; n * rowsPerTask < length; ++n)
+      firsts[n] = std::exchange(total, total + std::int64_t(parts[n].size()));
+    checkRowCount(total);
+    if (std::size_t(total) * sizeof(Entry) > rows.entries.bytes()) {
+      const double share = double(done + length) / double(count);
+      const Buffer old = std::exchange(
+          rows.entries,
+          cpuDevice().allocate<Entry>(std::int64_t(double(total) * (share < 1 ? 1.1 / share : 1))));
+      std::copy_n(old.as<Entry>(), earlier, rows.entries.template as<Entry>());
     }
-    parts[begin / rowsPerTask].assign(part.begin(), part.end());
-  });
-  std::vector<std::int64_t> firsts{0};
-  for (const std::vector<Entry>& part : parts) firsts.push_back(firsts.back() + std::int64_t(part.size()));
-  checkRowCount(firsts.back());
-  rows.entries = cpuDevice().allocate<Entry>(std::max<std::int64_t>(firsts.back(), 1));
-  starts[count] = std::uint32_t(firsts.back());
-  parallelForRanges(count, rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
-    const std::vector<Entry> part = std::move(parts[begin / rowsPerTask]);
-    const auto first = std::uint32_t(firsts[begin / rowsPerTask]);
-    std::copy(part.begin(), part.end(), rows.entries.template as<Entry>() + first);
-    for (std::int64_t item = begin; item < end; ++item) starts[item] += first;
-  });
+    parallelForRanges(length, rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
+      const std::int64_t n = begin / rowsPerTask;
+      std::copy(parts[n].begin(), parts[n].end(), &rows.entry(firsts[n]));
+      for (std::int64_t item = done + begin; item < done + end; ++item)
+        starts[item] += std::uint32_t(firsts[n]);
+    });
+    done += length;
+  }
+  starts[count] = std::uint32_t(total);
+  rows.entries = rows.entries.part(0, std::max<std::int64_t>(total, 1) * sizeof(Entry));
   return rows;
 }
 

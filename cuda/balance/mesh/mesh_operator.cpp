@@ -29,7 +29,6 @@ MeshOperator<Real>::MeshOperator(Context& context, const ControlVolumes& volumes
 template <class Real>
 typename MeshOperator<Real>::Sliced MeshOperator<Real>::slice(
     const Rows<Coupling<double>>& rows, const std::function<double(std::int64_t)>& scaleOf) const {
-  constexpr int lanes = SlicedRows<Real>::lanes;
   const std::int64_t count = rows.count();
   const std::int64_t slices = divideRoundingUp<std::int64_t>(count, lanes);
   std::vector<std::uint32_t> starts(slices + 1);
@@ -60,7 +59,19 @@ template <class Real>
 Buffer MeshOperator<Real>::atVertices(const Real* x) const {
   if (vertexCount_ == 0) return {};
   Buffer z = context_.device().template allocate<Real>(vertexCount_);
-  forEachItem(context_, vertexCount_, InterpolateVertices<Real>{vertices_.view(), x, z.as<Real>()}, {16});
+  const InterpolateVertices<Real> pass{vertices_.view(), x, z.as<Real>()};
+  const auto onHost = [&] {
+    forEachSlice(vertexCount_, [pass](std::int64_t slice, int length) {
+      Real levels[lanes] = {};
+      Real totals[lanes] = {};
+      for (int lane = 0; lane < lanes; ++lane)
+        levels[lane] = pass.x[pass.vertices.columns[pass.vertices.begin(slice) + lane]];
+      pass.vertices.addSums(slice, pass.x, levels, totals);
+      for (int lane = 0; lane < length; ++lane) pass.z[slice * lanes + lane] = levels[lane] + totals[lane];
+    });
+  };
+  withCuda(
+      context_.device(), [&] { device::forEachItem(context_, vertexCount_, pass, {16}); }, onHost);
   return z;
 }
 

@@ -96,6 +96,8 @@ public:
   }
 
 private:
+  static constexpr int lanes = SlicedRows<Real>::lanes;
+
   struct Sliced {
     Buffer starts;
     Buffer columns;
@@ -109,24 +111,29 @@ private:
   Sliced slice(const Rows<Coupling<double>>& rows, const std::function<double(std::int64_t)>& scaleOf) const;
   Buffer atVertices(const Real* x) const;
 
+  /// Calls `visit(slice, rows)` on all threads, vectorised.
+  template <class Visit>
+  void forEachSlice(std::int64_t count, const Visit& visit) const {
+    parallelForRanges(count, 256 * lanes, [&](std::int64_t begin, std::int64_t end) {
+      context_.poll();
+      host::withBestSimd([&, visit] {
+        std::int64_t first = begin;
+        for (; first + lanes <= end; first += lanes) visit(first / lanes, lanes);
+        if (first < end) visit(first / lanes, int(end - first));
+      });
+    });
+  }
+
   template <class Finish>
   void applyOnHost(const ApplyOperator<Real, Finish>& pass) const {
-    constexpr int lanes = SlicedRows<Real>::lanes;
-    parallelForRanges(count_, 256 * lanes, [&](std::int64_t begin, std::int64_t end) {
-      context_.poll();
-      host::withBestSimd([&, pass] {
-        for (std::int64_t first = begin; first < end; first += lanes) {
-          const int length = int(std::min<std::int64_t>(lanes, end - first));
-          Real levels[lanes] = {};
-          Real totals[lanes] = {};
-          length == lanes ? std::copy_n(pass.x + first, lanes, levels)
-                          : std::copy_n(pass.x + first, length, levels);
-          pass.couplings.addSums(first / lanes, pass.x, levels, totals);
-          if (pass.z != nullptr) pass.corrections.addSums(first / lanes, pass.z, levels, totals);
-          KINEMA_INDEPENDENT_ITERATIONS
-          for (int lane = 0; lane < length; ++lane) pass.finish(first + lane, levels[lane], totals[lane]);
-        }
-      });
+    forEachSlice(count_, [pass](std::int64_t slice, int length) {
+      Real levels[lanes] = {};
+      Real totals[lanes] = {};
+      std::copy_n(pass.x + slice * lanes, length, levels);
+      pass.couplings.addSums(slice, pass.x, levels, totals);
+      if (pass.z != nullptr) pass.corrections.addSums(slice, pass.z, levels, totals);
+      KINEMA_INDEPENDENT_ITERATIONS
+      for (int lane = 0; lane < length; ++lane) pass.finish(slice * lanes + lane, levels[lane], totals[lane]);
     });
   }
 
