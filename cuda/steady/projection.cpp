@@ -44,14 +44,10 @@ FlowState stateOf(const FlowSums& sums) {
 }
 
 SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
-                             const LinearSolver::FindResidual& findResidual, double tolerance,
-                             const std::string& advice) {
-  const SolveReport report =
-      LinearSolver(context, std::move(matrix))
-          .solve(pressure, findResidual,
-                 {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
-  requireConvergence(report, "the velocity", tolerance, advice);
-  return report;
+                             const LinearSolver::FindResidual& findResidual, double tolerance) {
+  return LinearSolver(context, std::move(matrix))
+      .solve(pressure, findResidual,
+             {tolerance, infinity<double>, [&](double done) { context.setProgress(done); }});
 }
 
 template <class Real>
@@ -88,6 +84,7 @@ Projection removeDivergence(GridGeometry& geometry, const std::array<Buffer, 3>&
                                    {[&] { return projectionLevel<float>(geometry, unit); },
                                     [&] { return projectionLevel<double>(geometry, unit); }, unit},
                                    pressure.as<double>(), findResidual, tolerance);
+  requireConvergence(result.report, "the velocity", tolerance, "Raise Tolerance.");
 
   MediumView after = given;
   ProjectVelocity<Real> project{{geometry.volumes()}, pressure.as<double>(), {}, velocityScale, {}, {}};

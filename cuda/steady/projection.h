@@ -36,10 +36,9 @@ double projectionBytesPerSample(const Grid& grid);
 // These serve meshes too.
 
 FlowState stateOf(const FlowSums& sums);
-/// Collective. Throws Error unless the divergence falls to the tolerance.
+/// Collective. Iterates until the divergence falls to the tolerance, if it can.
 SolveReport solveForPressure(Context& context, LinearOperator matrix, double* pressure,
-                             const LinearSolver::FindResidual& findResidual, double tolerance,
-                             const std::string& advice = "Raise Tolerance.");
+                             const LinearSolver::FindResidual& findResidual, double tolerance);
 double projectionBytesPerRow(double couplings);
 
 }  // namespace kinema

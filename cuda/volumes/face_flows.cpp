@@ -1,9 +1,7 @@
 #include "volumes/face_flows.h"
 
-#include <numeric>
-
-#include "volumes/least_squares.h"
-#include "volumes/openings.h"
+#include "volumes/flows/openings.h"
+#include "volumes/flows/skew_flows.h"
 
 namespace kinema {
 namespace {
@@ -63,90 +61,6 @@ struct FlowFinder {
   }
 };
 
-/// From the place between two cells that their links' areas interpolate to, to the face's middle.
-Vec3d skewOf(const ControlVolumes& volumes, const VolumeLink& link) {
-  const VolumeLink& twin = volumes.links().entry(link.twin);
-  const double own = lengthOf(link.area);
-  const double other = lengthOf(twin.area);
-  if (!(own + other > 0)) return {};
-  return 1 / (own + other) * (own * link.toFace.as<double>() + other * twin.toFace.as<double>());
-}
-
-/// What each cell's side of a face adds to its flow, to make it exact for a linear velocity. Empty if every
-/// face lies midway between its cells.
-std::vector<double> skewFlowsOf(Context& context, const ControlVolumes& volumes,
-                                const MeshVectors& velocity) {
-  const Rows<VolumeLink>& links = volumes.links();
-  const auto isSkewed = [&](const VolumeLink& link) {
-    const double straight = std::max(1e-4 * lengthOf(volumes.offsetOf(link)), 2 * volumes.cells().rounding());
-    return lengthOf((link.toFace + links.entry(link.twin).toFace).as<double>()) > straight;
-  };
-  const VolumeLink* first = &links.entry(0);
-  if (!context.ranks().any(std::any_of(first, first + links.startOf(volumes.ownCount()), isSkewed)))
-    return {};
-  std::vector<double> added(links.entryCount() + volumes.faces().entryCount() + 1);
-  const Buffer weights = gradientWeights(context, volumes, nullptr, false);
-  forEachWith<char>(context, volumes.count(), [&](std::int64_t sample, char) {
-    const auto at = [&](std::int64_t other) {
-      return velocityOf(volumes.cells(), velocity, volumes.itemOf(other));
-    };
-    Vec3d slopes[3] = {};
-    for (const VolumeLink& link : links[sample]) {
-      for (int a = 0; a < 3; ++a)
-        slopes[a] += (at(link.other) - at(sample))[a] * weights.as<Vec3d>()[&link - first];
-    }
-    const auto along = [&](const Vec3d& skew, const Vec3d& area) {
-      return dot(area, {dot(slopes[0], skew), dot(slopes[1], skew), dot(slopes[2], skew)}) /
-             volumes.unitVolume();
-    };
-    for (const VolumeLink& link : links[sample])
-      added[&link - first] = along(skewOf(volumes, link), link.area) +
-                             dot(link.area - evenAreaOf(volumes, link), at(sample)) / volumes.unitVolume();
-    for (const VolumeFace& face : volumes.faces()[sample]) {
-      const Vec3d toFace = volumes.cells().between(volumes.place(sample), face.middle);
-      const Vec3d normal = unitVector(face.area);
-      added[links.entryCount() + (&face - &volumes.faces().entry(0))] =
-          along(toFace - dot(toFace, normal) * normal, face.area);
-    }
-  });
-  return added;
-}
-
-// On uneven cells even a linear velocity does not balance without this correction, and one whose divergence
-// has been removed balances only without it. So the share of it is taken that leaves the least divergence.
-void correctSkew(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
-                 double* flows) {
-  std::vector<double> added = skewFlowsOf(context, volumes, velocity);
-  if (added.empty()) return;
-  const std::int64_t linkCount = volumes.links().entryCount();
-  const auto total = std::int64_t(added.size()) - 1;
-  for (std::int64_t n = 0; n < total; ++n) {
-    if (n >= linkCount) {
-      if (flows[n] == 0) added[n] = 0;
-    } else if (const std::uint32_t twin = volumes.links().entry(n).twin; n < twin) {
-      added[twin] = -(added[n] -= added[twin]);
-    }
-  }
-  double product = 0;
-  double square = 0;
-  for (std::int64_t sample = 0; sample < volumes.ownCount(); ++sample) {
-    const auto netOf = [&](const double* each) {
-      const auto sumOver = [&](const double* from, const auto& rows) {
-        return std::accumulate(from + rows.startOf(sample), from + rows.startOf(sample + 1), 0.0);
-      };
-      return sumOver(each, volumes.links()) + sumOver(each + linkCount, volumes.faces());
-    };
-    const double change = netOf(added.data());
-    product -= change * netOf(flows) / volumes.volume(sample);
-    square += change * change / volumes.volume(sample);
-  }
-  product = context.ranks().sum(product);
-  square = context.ranks().sum(square);
-  // Any velocity but such a result asks for about all of it.
-  const double share = product > 0 && std::isfinite(square) ? std::min(2 * product / square, 1.0) : 0;
-  for (std::int64_t n = 0; n < total && share > 0; ++n) flows[n] += share * added[n];
-}
-
 }  // namespace
 
 Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
@@ -179,7 +93,7 @@ Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshV
     const std::uint32_t twin = volumes.links().entry(n).twin;
     if (n < twin) finder.throughLinks[twin] = -(finder.throughLinks[n] *= scale);
   });
-  if (velocity.onCells && volumes.onCells()) correctSkew(context, volumes, velocity, flows.as<double>());
+  if (velocity.onCells == volumes.onCells()) correctSkew(context, volumes, velocity, flows.as<double>());
   return flows;
 }
 

@@ -26,8 +26,13 @@ MeshVectors trueVelocityOf(const JoinedCells& cells, const MeshArrays& arrays) {
     const Vec3d given = arrays.velocities.as<Vec4<double>>()[n].xyz();
     if (chart.depthOfCentre == 0) return cells.metric().scale / chart.scale * given;
     const Vec3d& place = onCells ? cells.centreOf(n) : cells.placeOfPoint(n);
-    return cells.metric().vectorToMesh(
-        place, chart.vectorToInput(chart.toMesh(cells.metric().toInput(place)), given));
+    // The true centre of a thin cell lies far below its layer, so its place in the chart comes from its
+    // points.
+    const CellList& list = cells.source().cells;
+    Bounds box;
+    const auto add = [&](std::int64_t point) { box.add(list.points.as<Vec3d>()[point]); };
+    onCells ? list.forEachPointOf(n, add) : add(n);
+    return cells.metric().vectorToMesh(place, chart.vectorToInput(box.middle(), given));
   };
   return {uploadEach<Vec3d>(cpuDevice(), countOf(cells, onCells), valueAt), onCells};
 }

@@ -89,7 +89,8 @@ struct WeighTurnovers {
 };
 
 /// On uneven cells the flows of even a rigid rotation do not quite balance, but their errors alternate and do
-/// not add up. So a divergence counts only as far as the velocity's own gradient shows it too.
+/// not add up. So a divergence counts only as far as the velocity's own gradient shows it too, or it is more
+/// than such errors can be.
 template <class Real>
 struct WeighFlow {
   using Result = FlowBalance;
@@ -110,10 +111,14 @@ struct WeighFlow {
       passing += std::fabs(flows[n]);
     });
     double fitted = 0;
+    double strain = 0;
     double blocked = 0;
     for (std::uint32_t n = network.linkStarts[sample]; n < network.linkStarts[sample + 1]; ++n) {
       const std::int32_t other = network.others[n];
-      fitted += dot(slopes[n].template as<double>(), velocities[other].template as<double>() - own);
+      const Vec3d slope = slopes[n].template as<double>();
+      const Vec3d change = velocities[other].template as<double>() - own;
+      fitted += dot(slope, change);
+      strain += lengthOf(slope) * lengthOf(change);
       // A solid's velocity is 0, which halves the flow that it would take.
       if (other == sample) blocked += 2 * std::fabs(flows[n]);
     }
@@ -121,7 +126,8 @@ struct WeighFlow {
     const double weight = volume * lengthOf(own);
     const double crossings =
         std::fabs(own.x) / extent.x + std::fabs(own.y) / extent.y + std::fabs(own.z) / extent.z;
-    return {weight, weight * (blocked > 0 ? divergence : smaller(divergence, std::fabs(fitted))),
+    return {weight,
+            weight * (blocked > 0 ? divergence : clampTo(std::fabs(fitted), divergence - strain, divergence)),
             weight * crossings, blocked > 0 ? weight * blocked / (blocked + passing) : 0};
   }
 };

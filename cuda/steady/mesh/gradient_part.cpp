@@ -134,15 +134,15 @@ std::vector<Vec3d> gradientPartOf(Context& context, const ControlVolumes& volume
   }
   const Potential equation(onHost, points, material, flowsThrough(onHost, points, velocity, openings),
                            openings);
-  const Buffer found =
+  const HostSolution found =
       solveFromHost(context, points,
                     {[&](std::int64_t sample, auto& row) { return equation.addRow(sample, row); },
                      [&](const double* values) { return equation.residualOf(values); }, throughput},
-                    tolerance)
-          .values;
-  const auto* potential = found.as<double>();
+                    tolerance);
+  const auto* potential = found.values.as<double>();
 
   std::vector<Vec3d> gradients(volumes.count());
+  if (!found.report.hasConverged) return gradients;
   const Buffer weights = dual ? Buffer() : gradientWeights(onHost, points, material.isFluid, false);
   forEachWith<CellGeometry>(onHost, volumes.count(), [&](std::int64_t sample, CellGeometry& cell) {
     const std::int32_t item = volumes.itemOf(sample);

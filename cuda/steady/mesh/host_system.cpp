@@ -46,7 +46,7 @@ HostSolution solveFromHost(Context& context, const ControlVolumes& volumes, cons
       context,
       {[&] { return levelOf<float>(context, volumes, system, unit); },
        [&] { return levelOf<double>(context, volumes, system, unit); }, unit, system.needsDouble},
-      pressure.as<double>(), findResidual, tolerance, system.advice);
+      pressure.as<double>(), findResidual, tolerance);
   return {readableOnHost(device, pressure), report};
 }
 

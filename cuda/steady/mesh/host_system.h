@@ -14,7 +14,6 @@ struct HostSystem {
   std::function<Buffer(const double* pressure)> residualOf;
   double throughput;
   bool needsDouble = false;
-  std::string advice = "Raise Tolerance.";  ///< if it does not converge
 };
 
 struct HostSolution {

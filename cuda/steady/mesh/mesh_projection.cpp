@@ -11,7 +11,7 @@ namespace kinema {
 namespace {
 
 /// Round-off leaves this much of a coupling that should be 0.
-constexpr double negligible = 1e-9;
+constexpr double negligible = 1e-12;
 
 /// How one sample's velocity enters the divergence.
 struct SampleColumn {
@@ -88,6 +88,23 @@ public:
     return mergedOverParts(context_.ranks(), context_.ranks().size(), own);
   }
 
+  /// Collective. The root mean square of the divergence of these flows, which are as faceFlowsOf gives them.
+  double divergenceOf(const double* flows) const {
+    const Rows<VolumeLink>& links = volumes_.links();
+    const auto sumsOf = [&](std::int64_t sample) -> TwoSums {
+      if (!hasRow(sample)) return {};
+      double net = 0;
+      for (const VolumeLink& link : links[sample])
+        net += isFluid(link.other) ? flows[&link - &links.entry(0)] : 0;
+      for (const VolumeFace& face : volumes_.faces()[sample])
+        net += flows[links.entryCount() + (&face - &volumes_.faces().entry(0))];
+      return {volumes_.volume(sample), std::pow(net * volumes_.unitVolume(), 2) / volumes_.volume(sample)};
+    };
+    const TwoSums sums = mergedOverParts(context_.ranks(), context_.ranks().size(),
+                                         host::reduceItems(volumes_.ownCount(), sumsOf, {16}));
+    return std::sqrt(sums.second / sums.first);
+  }
+
   /// Returns the leak. Each term is found alike from both of its rows, so that both keep it or drop it.
   double addRow(std::int64_t sample, std::vector<Coupling<double>>& row) const {
     if (!hasRow(sample)) return 0;
@@ -95,18 +112,24 @@ public:
     const auto addColumn = [&](std::int32_t middle, const Vec3d& own, const Vec3d& weight) {
       const SampleColumn& column = columns_[columnOf_[middle]];
       const double inverseMass = 1 / volumes_.volume(middle);
-      const Vec3d free = column.alongWalls(weight);
-      const auto add = [&](std::int32_t other, const Vec3d& theirs) {
-        const double product = dot(free, columnOf_[middle] == 0 ? theirs : column.alongWalls(theirs));
+      const auto freePartOf = [&](const Vec3d& area) {
+        if (columnOf_[middle] == 0) return area;
+        const Vec3d part = column.alongWalls(area);
+        return largestMagnitude(part) > 1e-13 * largestMagnitude(area) ? part : Vec3d{};
+      };
+      const Vec3d free = freePartOf(weight);
+      const auto add = [&](std::int32_t other, const Vec3d& area) {
+        const Vec3d theirs = freePartOf(area);
+        const double product = dot(free, theirs);
         if (other != sample &&
-            std::abs(product) > negligible * (largestMagnitude(weight) * largestMagnitude(theirs)))
+            std::abs(product) > negligible * (largestMagnitude(free) * largestMagnitude(theirs)))
           addWeight(row, other, -inverseMass * product);
       };
       add(middle, own);
       for (const VolumeLink& link : volumes_.links()[middle]) {
         if (isFluid(link.other)) add(link.other, -1.0 * areaOf(link));
       }
-      leak += inverseMass * dot(free, column.openArea);
+      leak += inverseMass * dot(free, freePartOf(column.openArea));
     };
     const Vec3d own = ownWeightOf(sample);
     addColumn(std::int32_t(sample), own, own);
@@ -254,28 +277,39 @@ ProjectedVelocity removeMeshDivergence(Context& context, const ControlVolumes& v
   const double across = std::pow(context.ranks().sum(double(volumes.ownCount())), 1.0 / cells.dimension());
   const double throughput = before.passing / across;
 
-  // A velocity that balances already, such as an earlier result, must stay as it is.
-  constexpr double balanced = 1e-3;
   std::vector<Vec3d> velocity = divergence.given();
-  if (std::sqrt(before.squares * before.volume) > balanced * throughput &&
-      distortsGradients(onHost, volumes)) {
-    const std::vector<Vec3d> gradients = gradientPartOf(context, volumes, given, divergence.openings(),
-                                                        result.solids.as<std::uint8_t>(), throughput);
-    for (std::int64_t sample = 0; sample < count; ++sample)
-      velocity[sample] = velocity[sample] - gradients[sample];
+  FlowState state = stateOf(before);
+  const double found =
+      divergence.divergenceOf(flowsThrough(onHost, volumes, given, divergence.openings()).as<double>());
+  // The flows of a linear velocity are corrected until they balance, which the matrix knows nothing of.
+  if (found * before.volume <= tolerance * throughput &&
+      state.divergence * before.volume > tolerance * throughput) {
+    state.divergence = found;
+    result.projection = {state, state, {0, found * before.volume / throughput, true}};
+  } else {
+    // A velocity that balances already, such as an earlier result, must stay as it is.
+    constexpr double balanced = 1e-3;
+    if (std::sqrt(before.squares * before.volume) > balanced * throughput &&
+        distortsGradients(onHost, volumes)) {
+      const std::vector<Vec3d> gradients = gradientPartOf(context, volumes, given, divergence.openings(),
+                                                          result.solids.as<std::uint8_t>(), throughput);
+      for (std::int64_t sample = 0; sample < count; ++sample)
+        velocity[sample] = velocity[sample] - gradients[sample];
+    }
+    HostSystem system{
+        [&](std::int64_t sample, auto& row) { return divergence.addRow(sample, row); },
+        [&](const double* guess) { return divergence.outflows(divergence.projected(velocity, guess)); },
+        throughput};
+    // On the points of simplices, some pressures that multigrid cannot see hardly move the fluid at all.
+    const bool isHard = !volumes.onCells() && context.ranks().any(hasSimplices(cells));
+    system.needsDouble = isHard;
+    const auto [pressure, report] = solveFromHost(context, volumes, system, tolerance);
+    requireConvergence(
+        report, "the velocity", tolerance,
+        isHard ? "Raise Tolerance, or apply Point Data To Cell Data first." : "Raise Tolerance.");
+    velocity = divergence.projected(velocity, pressure.as<double>());
+    result.projection = {state, stateOf(divergence.measure(velocity)), report};
   }
-  HostSystem system{
-      [&](std::int64_t sample, auto& row) { return divergence.addRow(sample, row); },
-      [&](const double* guess) { return divergence.outflows(divergence.projected(velocity, guess)); },
-      throughput};
-  // On the points of simplices, some pressures that multigrid cannot see hardly move the fluid at all.
-  if (!volumes.onCells() && context.ranks().any(hasSimplices(cells))) {
-    system.needsDouble = true;
-    system.advice = "Raise Tolerance, or apply Point Data To Cell Data first.";
-  }
-  const auto [pressure, report] = solveFromHost(context, volumes, system, tolerance);
-  velocity = divergence.projected(velocity, pressure.as<double>());
-  result.projection = {stateOf(before), stateOf(divergence.measure(velocity)), report};
   result.velocity = uploadEach<Vec3d>(cpuDevice(), count, [&](std::int64_t sample) {
     return 1 / velocityScale * cells.metric().vectorToInput(volumes.place(sample), velocity[sample]);
   });

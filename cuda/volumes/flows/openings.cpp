@@ -1,4 +1,4 @@
-#include "volumes/openings.h"
+#include "volumes/flows/openings.h"
 
 #include <numeric>
 
@@ -351,12 +351,14 @@ Openings openingsOf(Context& context, const ControlVolumes& volumes, const MeshV
   double grazed = 0;
   double most = 0;
   double imbalance = 0;
+  double open = 0;
   for (std::int64_t sample = 0; sample < volumes.ownCount(); ++sample) {
     double net = 0;
     double through = 0;
     for (const VolumeFace& face : volumes.faces()[sample]) {
       const Gate& gate = openings.gateAt(face.outer, volumes.itemOf(sample));
       if (gate.isOpen) net += dot(face.area, at(sample));
+      if (gate.isOpen) open += std::abs(dot(face.area, at(sample)));
       if (!gate.isGrazed) continue;
       through += dot(face.area, at(sample));
       most += lengthOf(face.area) * lengthOf(at(sample));
@@ -371,7 +373,10 @@ Openings openingsOf(Context& context, const ControlVolumes& volumes, const MeshV
   Ranks& ranks = context.ranks();
   grazed = ranks.sum(grazed);
   most = ranks.sum(most);
-  if (ranks.sum(imbalance) < mostImbalance * grazed && grazed > leastAngle * most) openings.openGrazedGates();
+  open = ranks.sum(open);
+  // Thin curved layers can balance in that way too, but then far more grazes than passes any true opening.
+  if (ranks.sum(imbalance) < mostImbalance * grazed && grazed > leastAngle * most && grazed < open)
+    openings.openGrazedGates();
   return openings;
 }
 
