@@ -22,8 +22,8 @@ void warnOfFlow(const MediumSource& source, const FlowBalance& sums, bool compre
     if (!(divergence * time > tolerableCompression)) return;
     source.warn(FlowFault::Divergence, elapsed,
                 concat(std::setprecision(2), "The velocity ", source.velocityName,
-                       " has divergence, or runs into solids, which changes the amounts that Conditions "
-                       "gives by about ",
+                       " has divergence, or runs into solids, which changes the totals, and any amounts that "
+                       "Conditions gives, by about ",
                        percent(divergence * time), " in a time of ", time,
                        ". If the fluid is incompressible, apply Remove Divergence first."));
   } else if (sums.blocked / sums.weight > tolerableBlocking) {

@@ -57,8 +57,9 @@ struct FaceStencil : CellGeometry {
 
 /// Past this sum of the weights of a face's vertices, over that of its cells, the diamond scheme can be
 /// unstable.
-constexpr double mostLeverage = 3;
-constexpr double mostLeverageBesideSimplex = 1.25;
+/// They are no round numbers, which a regular mesh would meet exactly.
+constexpr double mostLeverage = 3.0917;
+constexpr double mostLeverageBesideSimplex = 1.2713;
 
 struct Correction {
   std::int32_t vertex;  ///< or the complement of a link, for a fitted slope
@@ -120,9 +121,7 @@ public:
         weights_[n] *= warpFactor(geometry, face, volumes_.offsetOf(link));
         if (leverage > (touchesSimplex(sample, link) ? mostLeverageBesideSimplex : mostLeverage) &&
             isSameMaterial(material_.at(sample), material_.at(link.other))) {
-          const Vec3d offset = volumes_.offsetOf(link);
-          row.push_back({~std::int32_t(n), link.other,
-                         weights_[n] *= std::min(1.0, lengthOf(offset - apart) / lengthOf(offset))});
+          row.push_back({~std::int32_t(n), link.other, weights_[n]});
           continue;
         }
         for (int k = 0; k < face.size; ++k) {
@@ -156,9 +155,8 @@ public:
     return collectRows<Coupling<double>, FaceStencil>(context_, std::int64_t(faces.size()), fill);
   }
 
-  /// Between slivers the flux comes from a gradient that is fitted to many cells, and the two cells'
-  /// difference only damps what that misses (Nishikawa 2010). This gives the sample's value plus what the fit
-  /// adds.
+  /// Between slivers a face is too narrow for its vertices to give the slope along it, so that is fitted to
+  /// the cells all round. This gives the sample's value, less what the slope adds between the two feet.
   std::vector<Coupling<double>> fittedValue(const VolumeLink& link, const double* conductivity,
                                             CellGeometry& geometry) const {
     const std::int32_t sample = links_.entry(link.twin).other;
@@ -168,14 +166,8 @@ public:
       vertices[k] = geometry.vertices[geometry.cornerOf(geometry.faces[link.face], k)];
     // Both cells must find the same fit, or the flux would not be kept.
     const bool leads = volumes_.comesBefore(sample, link.other);
-    const VolumeLink& leading = leads ? link : links_.entry(link.twin);
-    const Vec3d offset = volumes_.offsetOf(leading);
-    const Vec3d across = offset - apartAt(leading);
-    const double factor =
-        std::max(1.0, lengthOf(offset) / std::max(lengthOf(across), 1e-12 * lengthOf(offset)));
-    std::vector<Coupling<double>> row =
-        derivativeWeights(volumes_, conductivity, leads ? sample : link.other, vertices,
-                          (leads ? 1.0 : -1.0) * (factor * across - offset));
+    std::vector<Coupling<double>> row = derivativeWeights(volumes_, conductivity, leads ? sample : link.other,
+                                                          vertices, -1.0 * apartAt(link));
     addWeight(row, sample, 1);
     return row;
   }
@@ -263,12 +255,16 @@ Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes
   result.corrections = {corrections.starts, cpuDevice().allocate<Coupling<double>>(count + 1)};
   if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count + 1);
   for (std::int64_t n = 0; n < count; ++n) {
+    if (corrections.entry(n).vertex >= 0) numberOf(corrections.entry(n).vertex);
+  }
+  for (std::int64_t n = 0; n < slopes.entryCount(); ++n)
+    slopes.entry(n).column = numberOf(slopes.entry(n).column);
+  // Fitted slopes come last, since their rows are longer and a slice is padded to its longest.
+  for (std::int64_t n = 0; n < count; ++n) {
     const Correction& correction = corrections.entry(n);
     result.corrections.entry(n) = {numberOf(correction.vertex), correction.weight};
     if (keepsFacesApart) result.beyond.as<std::int32_t>()[n] = correction.beyond;
   }
-  for (std::int64_t n = 0; n < slopes.entryCount(); ++n)
-    slopes.entry(n).column = numberOf(slopes.entry(n).column);
   result.faceSlopes = slopes;
   std::vector<double> conductivity(material.isUniform() ? 0 : volumes.count());
   for (std::size_t sample = 0; sample < conductivity.size(); ++sample)

@@ -3,6 +3,9 @@
 namespace kinema {
 namespace {
 
+/// No round number, which a regular mesh would meet exactly, so that round-off decided.
+constexpr double mostLeverage = 3.0917;
+
 /// The cells of one material round some vertices, with their offsets from the first.
 class Neighbourhood {
 public:
@@ -34,23 +37,25 @@ public:
   bool widen() {
     const std::size_t known = cells.size();
     for (; widened_ < known; ++widened_) {
-      for (const VolumeLink& link : volumes_->links()[cells[widened_].column]) add(link.other, true);
+      for (const VolumeLink& link : volumes_->links()[cells[widened_].column]) {
+        if (!isAtJunction(link)) add(link.other, true);
+      }
     }
     return cells.size() > known;
   }
 
   /// Weighs the cells for the value at the origin, fitting in as many directions as keep the sum of the
-  /// weights' magnitudes under `mostLeverage`. Returns that number.
-  int fitValue(double mostLeverage) {
+  /// weights' magnitudes under `limit`. Returns that number.
+  int fitValue(double limit) {
     for (int rank = factor();; --rank) {
-      if (weigh(1, -1.0 * mean_, rank) <= mostLeverage || rank == 0) return rank;
+      if (weigh(1, -1.0 * mean_, rank) <= limit || rank == 0) return rank;
     }
   }
 
   void fitDerivative(const Vec3d& direction) { weigh(0, direction, factor()); }
 
   /// On a curved surface, lays the cells out in the plane of one of them, so that a crease is like any other
-  /// place.
+  /// place. A field bends where three sheets meet, so only that cell's sheet is kept.
   void unfoldFrom(std::int32_t root) {
     if (!volumes_->isFolded()) return;
     const auto indexOf = [&](std::int32_t sample) {
@@ -70,8 +75,9 @@ public:
     for (std::size_t n = 0; n < reached.size(); ++n) {
       for (const VolumeLink& link : volumes_->links()[cells[reached[n].cell].column]) {
         const std::size_t next = indexOf(link.other);
-        if (next == cells.size() || std::any_of(reached.begin(), reached.end(),
-                                                [&](const Reached& known) { return known.cell == next; }))
+        if (next == cells.size() || isAtJunction(link) ||
+            std::any_of(reached.begin(), reached.end(),
+                        [&](const Reached& known) { return known.cell == next; }))
           continue;
         Vec3d offset = volumes_->offsetOf(link);
         for (std::size_t at = n; at > 0; at = reached[at].from)
@@ -80,9 +86,24 @@ public:
         reached.push_back({next, n, &link});
       }
     }
+    if (reached.size() == cells.size()) return;
+    const std::vector<Coupling<double>> all = std::exchange(cells, {});
+    const std::vector<Vec3d> offsets = std::exchange(offsets_, {});
+    for (const Reached& each : reached) {
+      cells.push_back(all[each.cell]);
+      offsets_.push_back(offsets[each.cell]);
+    }
+    widened_ = 0;
   }
 
 private:
+  bool isAtJunction(const VolumeLink& link) const {
+    if (!volumes_->isFolded()) return false;
+    const auto row = volumes_->links()[volumes_->links().entry(link.twin).other];
+    return std::count_if(row.begin(), row.end(),
+                         [&](const VolumeLink& each) { return each.face == link.face; }) > 1;
+  }
+
   double strengthOf(std::int32_t sample) const {
     return conductivity_ != nullptr ? conductivity_[sample] : 1;
   }
@@ -235,7 +256,7 @@ Rows<Coupling<double>> vertexWeights(Context& context, const ControlVolumes& vol
         })->column;
     for (int ring = 0, best = -1;; ++ring) {
       around.unfoldFrom(root);
-      const int rank = around.fitValue(3 << std::min(ring, 2));
+      const int rank = around.fitValue(mostLeverage * (1 << std::min(ring, 2)));
       // A mesh that is one cell thick never gains the last direction.
       if (rank <= best && rank >= dimension - 1 && (ring > 1 || around.cells.size() > 8)) return;
       if (rank > best) row = around.cells;
@@ -252,8 +273,8 @@ std::vector<Coupling<double>> derivativeWeights(const ControlVolumes& volumes, c
   constexpr std::size_t fewestCells = 12;
   Neighbourhood around;
   around.gather(volumes, conductivity, vertices, conductivity != nullptr ? conductivity[root] : 1);
-  if (around.cells.size() < fewestCells) around.widen();
   around.unfoldFrom(root);
+  if (around.cells.size() < fewestCells && around.widen()) around.unfoldFrom(root);
   around.fitDerivative(direction);
   return std::move(around.cells);
 }

@@ -160,7 +160,11 @@ PreparedMesh& MeshFields::prepare(const GridOptions& options) {
 
 double MeshFields::spacing(const GridOptions& options) {
   Context host = hostContext();
-  return prepare(options).joinedCells(host, blocks_)->spacing();
+  const double usual = prepare(options).joinedCells(host, blocks_)->spacing();
+  // A pattern that fitted a few large triangles would be larger than their surface.
+  const CellSurvey& survey = prepare(options).survey();
+  if (survey.dimension != 2 || survey.flatAxis >= 0) return usual;
+  return std::min(usual, lengthOf(trueExtentOf(survey.inputBounds, options.isLongitudeLatitude)) / 20);
 }
 
 double MeshFields::visibleLength(const GridOptions& options) {

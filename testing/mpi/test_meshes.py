@@ -1,10 +1,11 @@
 """Particles, streamlines, FTLE and fields in a mesh on several ranks give what one rank would compute."""
 
+import domains
 import meshes
 import numpy as np
 from domains import PLACE, places, samples
 from grids import ROUGH_FLOW, SCHEMES, faces
-from harness import add_array, cell_values, field, field_list, make, point_array, positions
+from harness import add_array, cell_values, field, field_list, make, point_array, positions, producer
 from meshes import flowing, lattice, volume
 from paraview import simple
 from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
@@ -219,6 +220,11 @@ class Fields(Case):
             for name, settings in FIELD_RUNS:
                 with self.subTest(name=name, cells=cells, **settings):
                     self.assert_same_field(name, cells, *sources, **settings)
+
+    def test_regular_triangles_of_very_different_sizes(self):
+        graded = domains.carrying(domains.graded(100), True, c=lambda x, y, z: y * np.cos(3 * x))
+        sources = producer(graded), producer(graded)
+        self.assert_same_field("DiffuseField", True, *sources, Scalars=["c"], Duration=0.01, Animate=0)
 
     def test_periodic_faces_on_different_ranks(self):
         points = SHORT.copy()

@@ -46,6 +46,7 @@ def answer(name, data, on_cells=False):
 
 class Forms(Case):
     def test_the_output_has_the_inputs_type_and_arrays(self):
+        self.allow_warnings("has divergence")  # the flow speeds up along the line
         builders = [
             lambda: filled(CUBE, "mixture"),
             lambda: meshes.structured(CUBE),

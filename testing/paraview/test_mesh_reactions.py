@@ -73,7 +73,11 @@ class Turing(Case):
 
     def test_gray_scott_shows_a_pattern_on_the_first_apply(self):
         torus = simple.Superquadric(ThetaResolution=64, PhiResolution=32)
-        for surface in simple.Sphere(ThetaResolution=48, PhiResolution=48, Radius=1e-3), torus:
+        for surface in (
+            simple.Sphere(),
+            simple.Sphere(ThetaResolution=48, PhiResolution=48, Radius=1e-3),
+            torus,
+        ):
             run = make("ReactionDiffusion", surface, Preset="Gray-Scott")
             self.assertGreater(samples(result(run, run.TimestepValues[-1]), "v").std(), 0.05)
 
@@ -101,6 +105,13 @@ class Equations(Case):
             exact = 1 / (1 + (1 / start - 1) * np.exp(-2 * rate))
             self.assert_close(samples(data, "u", on_cells), exact, 1e-4)
             self.assert_close([field(data, "u_Min"), field(data, "u_Max")], [exact.min(), exact.max()], 1e-4)
+
+    def test_nothing_grows_on_skewed_cells_that_are_stretched(self):
+        for kind in "triangles", "tetrahedra", "hexahedra":
+            thin = moved(skewed(kind, 5), lambda p: p * [1e-3, 1, 1])
+            carrying(thin, True, u=lambda x, y, z: np.cos(1e3 * np.pi * x))
+            data = result(reaction("u' = laplacian(u)", thin, Duration=1e-4), 1e-4)
+            self.assertLess(np.ptp(samples(data, "u", True)), 0.05, kind)
 
     def test_the_gradient_of_a_linear_array_is_exact(self):
         text = "a' = ddx(q); b' = ddy(q); c' = ddz(q); a(0) = 0; b(0) = 0; c(0) = 0"

@@ -166,7 +166,7 @@ class Conduction(Case):
         text = "T = 100 on YMin\nflux(T) = -750*T on XMax or YMax"
         for kind, on_cells in itertools.product(FLAT, BOTH):
             with self.subTest(kind=kind, on_cells=on_cells):
-                data = settled(skewed(kind, (48, 80, 0), (0.6, 1, 1)), text, on_cells, Diffusivity=52)
+                data = settled(skewed(kind, (72, 120, 0), (0.6, 1, 1)), text, on_cells, Diffusivity=52)
                 self.verify("NAFEMS T4 on meshes", near(data, (0.6, 0.2), "T", on_cells), 18.254, 0.05)
                 self.assert_close(sum(fluxes(data).values()) / fluxes(data)["YMin"], 0, 1e-5)
 

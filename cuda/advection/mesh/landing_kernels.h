@@ -32,7 +32,8 @@ struct FlattenLandings {
     Coupling<Real> list[mostHeld];
 
     KINEMA_HOST_DEVICE void add(std::int32_t column, Real weight) {
-      if (column < 0) return;
+      // Round-off decides which simplex holds a place on a face, and must not decide whose values count.
+      if (column < 0 || !(weight > Real(2e-5))) return;
       total += weight;
       addCoupling(list, held, column, weight);
       if (held == mostHeld) flush();

@@ -117,7 +117,7 @@ private:
   Weights trace(double time, bool mustStayInside) const {
     using P = Particle<Real, MeshCell>;
     const std::int64_t count = volumes_.count();
-    const Buffer ends = paths_.endsAfter(time, this->weight());
+    const Buffer ends = paths_.endsAfter(time, this->weight(), mustStayInside);
     Counts lengths(context_, count);
     FlattenLandings<Real> flatten{paths_.mesh().view(),
                                   columnOfVertex_.as<std::int32_t>(),

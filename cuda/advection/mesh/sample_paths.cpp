@@ -104,7 +104,7 @@ void SamplePaths<Real>::enter(const InputInterval& interval) {
 }
 
 template <class Real>
-Buffer SamplePaths<Real>::endsAfter(double time, double weight) const {
+Buffer SamplePaths<Real>::endsAfter(double time, double weight, bool mayLeave) const {
   using P = Particle<Real, MeshCell>;
   const Buffer miss = zeroedVector<std::uint32_t>(context_, 1);
   Buffer ends = context_.device().template allocate<P>(volumes_.count());
@@ -124,6 +124,13 @@ Buffer SamplePaths<Real>::endsAfter(double time, double weight) const {
   stepper.stillSpeed = Real(velocityRoundOff * velocity_->fastest());
   stepper.flow = {velocity_->field(), mesh().survey().chart};
   stepper.flow.direction = stepper.motion.direction;
+  Buffer walls;
+  if (!mayLeave) {
+    std::vector<FaceRole> roles = listOnHost<FaceRole>(context_.device(), velocity_->roles());
+    std::replace(roles.begin(), roles.end(), FaceRole::Opening, FaceRole::Wall);
+    walls = context_.device().upload(roles);
+    stepper.flow.roles = walls.as<FaceRole>();
+  }
   stepper.flow.homes = homes_.as<SimplexHome>();
   stepper.flow.windowMiss = miss.as<std::uint32_t>();
   stepper.flow.rank = context_.ranks().rank();

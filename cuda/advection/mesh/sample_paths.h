@@ -26,7 +26,8 @@ public:
   const Buffer& starts() const { return starts_; }
   /// Where those are after a signed time, in the flow as it is at this weight of the later time step. Throws
   /// HaloTooNarrow if one reaches the halo's rim.
-  Buffer endsAfter(double time, double weight) const;
+  /// Unless a path `mayLeave`, it slides along an opening, as it does along a grid's face.
+  Buffer endsAfter(double time, double weight, bool mayLeave) const;
 
 private:
   void findStarts();

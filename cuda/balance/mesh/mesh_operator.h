@@ -22,19 +22,24 @@ struct SlicedRows {
 
   /// Σ weight·(x[column] − level)
   KINEMA_HOST_DEVICE Real sum(std::int64_t row, const Real* x, Real level) const {
-    constexpr int ahead = 4;  // loads in flight
-    const std::int64_t end = begin(row / lanes + 1);
-    std::int64_t n = begin(row / lanes) + row % lanes;
+    // A card waits on memory twice for each batch, so a short last one is masked and not taken singly.
+    constexpr std::uint32_t batch = 5;
+    const std::uint32_t first = starts[std::uint32_t(row) / lanes];
+    const std::uint32_t length = starts[std::uint32_t(row) / lanes + 1] - first;
+    std::size_t n = std::size_t(first) * lanes + std::uint32_t(row) % lanes;
     Real total = 0;
-    for (; n + (ahead - 1) * lanes < end; n += ahead * lanes) {
-      std::int32_t places[ahead];
-      Real factors[ahead];
+    for (std::uint32_t done = 0; done < length; done += batch, n += batch * lanes) {
+      std::int32_t places[batch] = {};
+      Real factors[batch] = {};
       KINEMA_UNROLL
-      for (int k = 0; k < ahead; ++k) places[k] = columns[n + k * lanes], factors[k] = weights[n + k * lanes];
+      for (std::uint32_t k = 0; k < batch; ++k) {
+        if (done + k < length) places[k] = columns[n + k * lanes], factors[k] = weights[n + k * lanes];
+      }
       KINEMA_UNROLL
-      for (int k = 0; k < ahead; ++k) total += factors[k] * (x[places[k]] - level);
+      for (std::uint32_t k = 0; k < batch; ++k) {
+        if (done + k < length) total += factors[k] * (x[places[k]] - level);
+      }
     }
-    for (; n < end; n += lanes) total += weights[n] * (x[columns[n]] - level);
     return total;
   }
 
