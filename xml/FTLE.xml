@@ -45,6 +45,7 @@
       <!-- include grid -->
       <!-- include velocity_units -->
       <!-- include patches -->
+      <!-- include velocity_frame -->
       <!-- include device -->
       <!-- include status -->
       <!-- include steps_taken -->

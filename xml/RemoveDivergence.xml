@@ -58,6 +58,7 @@
       </PropertyGroup>
       <!-- include boundaries -->
       <!-- include grid -->
+      <!-- include velocity_frame -->
       <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->

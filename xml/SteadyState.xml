@@ -56,6 +56,7 @@
       <!-- include boundaries -->
       <!-- include field_values -->
       <!-- include grid -->
+      <!-- include velocity_frame -->
       <!-- include velocity_units -->
       <!-- include device -->
       <!-- include status -->

@@ -60,6 +60,7 @@
       <!-- include grid -->
       <!-- include velocity_units -->
       <!-- include patches -->
+      <!-- include velocity_frame -->
       <!-- include device -->
       <!-- include status -->
       <Hints>

@@ -1,6 +1,7 @@
 #include "balance/doubts.h"
 
 #include "balance/doubt_kernels.h"
+#include "volumes/control_volumes.h"
 
 namespace kinema {
 namespace {
@@ -35,6 +36,17 @@ std::vector<std::string> doubtsAbout(Balance& balance, const Balance::Solution& 
                               "the grid, steps have more area than the smooth surface that they stand for. ",
                               "If that is what you mean, multiply the flux there by about ", factor, "."));
     }
+  }
+  for (int side = 0; side < gridPatchCount && geometry.grid().mesh; ++side) {
+    const auto namesIt = [&](const Condition& line) {
+      return (balance.setup().conditions.readBy({line.place}).places >> (equations::firstPatch + side) &
+              1U) != 0;
+    };
+    if ((volumesOf(geometry.grid()).cells().roughSides() >> side & 1U) == 0 || !has(namesIt)) continue;
+    doubts.push_back(
+        concat("The boundary is tilted or curved at ", "XYZ"[side / 2], side % 2 == 0 ? "Min" : "Max",
+               ", so that name covers only the part of it that touches the bounds. To choose how much, test ",
+               "xyz"[side / 2], side % 2 == 0 ? " with <" : " with >", " in its place, or name a patch."));
   }
   const auto followsFlow = [&](const Condition& line) {
     return balance.setup().conditions.readBy({line.place}).followsFlow();

@@ -47,6 +47,14 @@ bool FieldConditions<Real>::feeds(const Field& field) const {
 }
 
 template <class Real>
+bool FieldConditions<Real>::variesInTime(const Field& field) const {
+  return group_.balance.hasLine(field.conditioned, [&](const Condition& line) {
+    const equations::Conditions::Reads reads = group_.balance.conditions.readBy(line);
+    return reads.time || (reads.arrays && changes());
+  });
+}
+
+template <class Real>
 bool FieldConditions<Real>::decays(const Field& field) const {
   return group_.balance.hasLine(field.conditioned, [](const Condition& line) {
     return line.kind == Kind::Source && line.slope != equations::none;

@@ -25,6 +25,8 @@ public:
   bool hasLines(const Field& field) const;
   /// Whether the field has a source or a flux.
   bool feeds(const Field& field) const;
+  /// Whether its lines may give other values at another time.
+  bool variesInTime(const Field& field) const;
   /// Whether it has a source that depends on it.
   bool decays(const Field& field) const;
   /// Whether it is held at values, beside which advection makes it steep.

@@ -334,8 +334,25 @@ template <class Real>
 FieldReport FieldStepper<Real>::report(int n, const Buffer& values, const Buffer& restored, double elapsed) {
   conditions_.freezeAt(elapsed);
   FieldReport report = conditions_.report(n, values, restored, elapsed);
+  if (group_.grid.mesh && method_.scheme == Scheme::Conservative) reviewPiling(n, values, elapsed, report);
   conditions_.release();
   return report;
+}
+
+// On a mesh the divergence may lie in a few small cells, where it is no share of the whole flow.
+template <class Real>
+void FieldStepper<Real>::reviewPiling(int n, const Buffer& values, double elapsed, FieldReport& report) {
+  constexpr double tolerableExcess = 0.25;
+  const Field& field = group_.fields[n];
+  if (conditions_.feeds(field) || conditions_.variesInTime(field)) return;
+  const TermSummary held = conditions_.termsAt(n, elapsed)->summary;
+  const double given = std::max({-ranges_[n].low, ranges_[n].high, -held.low, held.high});
+  const ValueRange now = medium_.rangeOf(values, infinity<double>, true);
+  if (!(std::max(-now.low, now.high) > (1 + tolerableExcess) * given)) return;
+  report.warnings.push_back(
+      concat("Conservative has piled ", field.name,
+             " up past any value that it was given, because the velocity has divergence or runs into walls. ",
+             "If the fluid is incompressible, apply Remove Divergence first, or set Scheme to MacCormack."));
 }
 
 template <class Real>

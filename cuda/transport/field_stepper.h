@@ -62,6 +62,7 @@ private:
   void advect(const Step& step, const Velocity& velocity, const std::vector<ValueRange>& ranges,
               Buffer* values);
   void diffuse(int n, const Step& step, double from, double length, const ValueRange& range, Buffer& values);
+  void reviewPiling(int n, const Buffer& values, double elapsed, FieldReport& report);
   double longestSplitStep(double crossing) const;
   double largestDiffusivityOf(const Field& field) const;
   double stiffnessOf(int n, const Terms& terms);

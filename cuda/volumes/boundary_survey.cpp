@@ -48,18 +48,23 @@ struct OpenFace {
   Vec3d outward;
   double width;
   double depth;  ///< from the cell's centre
+  std::uint8_t nearSides = 0;
   bool touches = false;
 };
 
+/// A face that a mesher has left slightly tilted counts too, if it is within `slack` of its own width.
 std::uint8_t sidesOf(const JoinedCells& cells, const CellGeometry& geometry, const CellGeometry::Face& face,
-                     double depth) {
+                     const OpenFace& open, double slack) {
   const Bounds& bounds = cells.source().survey.inputBounds;
-  const MeshChart& metric = cells.metric();
-  const double gap = std::max(2 * cells.rounding(), 1e-3 * depth);
+  const Metric& metric = cells.metric();
+  const double exact = std::max(2 * cells.rounding(), 1e-3 * open.depth);
   unsigned sides = 0;
   for (int side = 0; side < 6; ++side) {
     const int a = side / 2;
-    bool lies = bounds.extent()[a] > (metric.isSpherical ? 0 : gap) && a != cells.source().survey.flatAxis;
+    const bool faces = !metric.isInDegrees() && cells.dimension() > 1 &&
+                       (side % 2 == 0 ? -1 : 1) * open.outward[a] > 1 - slack / 4;
+    const double gap = faces ? std::max(exact, slack * std::min(open.width, bounds.extent()[a] / 20)) : exact;
+    bool lies = bounds.extent()[a] > (metric.isInDegrees() ? 0 : gap) && a != cells.source().survey.flatAxis;
     for (int n = 0; n < face.size && lies; ++n) {
       const Vec3d& place = geometry.places[geometry.cornerOf(face, n)];
       Vec3d moved = metric.toInput(place);
@@ -69,6 +74,25 @@ std::uint8_t sidesOf(const JoinedCells& cells, const CellGeometry& geometry, con
     sides |= unsigned(lies) << side;
   }
   return std::uint8_t(sides);
+}
+
+/// Collective. See JoinedCells::roughSides.
+unsigned findRoughSides(Ranks& ranks, const JoinedCells& cells, const Rows<OpenFace>& open) {
+  unsigned rough = 0;
+  for (int side = 0; side < 6; ++side) {
+    double within = 0;
+    double near = 0;
+    for (std::int64_t n = 0; n < open.entryCount(); ++n) {
+      const OpenFace& face = open.entry(n);
+      const double area =
+          face.side.cell < cells.source().ownCells ? std::pow(face.width, cells.dimension() - 1) : 0;
+      within += (face.side.sides >> side & 1) * area;
+      near += (face.nearSides >> side & 1) * area;
+    }
+    within = ranks.sum(within);
+    rough |= unsigned(ranks.sum(near) > 1.3 * within && within > 0) << side;
+  }
+  return rough;
 }
 
 std::vector<std::uint8_t> rimOf(const MeshSource& source) {
@@ -94,11 +118,14 @@ Rows<OpenFace> listOpenFaces(Context& context, const JoinedCells& cells) {
           const Vec3d outward = unitVector(face.area);
           const double depth = std::abs(dot(outward, face.middle - geometry.centre));
           const double size = lengthOf(face.area);
-          row.push_back({{std::int32_t(cell), n, -1, sidesOf(cells, geometry, face, depth)},
-                         face.middle,
-                         outward,
-                         cells.dimension() == 3 ? std::sqrt(size) : size,
-                         depth});
+          OpenFace open{{std::int32_t(cell), n, -1, 0},
+                        face.middle,
+                        outward,
+                        cells.dimension() == 3 ? std::sqrt(size) : size,
+                        depth};
+          open.nearSides = sidesOf(cells, geometry, face, open, 0.4);
+          open.side.sides = open.nearSides != 0 ? sidesOf(cells, geometry, face, open, 0.08) : 0;
+          row.push_back(open);
         }
       });
 }
@@ -208,6 +235,7 @@ BoundarySurvey surveyBoundary(Context& context, const JoinedCells& cells) {
   }
   const std::vector<bool> isMismatched = findMismatched(cells, open);
   BoundarySurvey survey;
+  survey.roughSides = findRoughSides(ranks, cells, open);
   std::string where;
   for (std::int64_t n = 0; n < open.entryCount(); ++n) {
     const OpenFace& face = open.entry(n);

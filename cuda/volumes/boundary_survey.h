@@ -10,6 +10,7 @@ struct BoundarySurvey {
   /// Over all ranks: see JoinedCells::mismatchedFaces, and the few other faces that touch without matching.
   std::int64_t mismatchedFaces = 0;
   std::int64_t cracks = 0;
+  unsigned roughSides = 0;
 };
 
 /// Collective. It needs the faces matched. Throws Error if blocks or periodic faces touch without matching.

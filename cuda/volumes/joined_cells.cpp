@@ -36,18 +36,15 @@ struct FaceKey {
 
 }  // namespace
 
-JoinedCells::JoinedCells(Context& context, MeshSource source) : source_(std::move(source)) {
+JoinedCells::JoinedCells(Context& context, MeshSource source)
+    : source_(std::move(source)), metric_(source_.survey) {
   const CellSurvey& survey = source_.survey;
   const MeshChart& chart = survey.chart;
-  metric_ = chart;
-  metric_.scale = chart.isSpherical ? earthRadius : 1;
-  if (chart.depthOfCentre > 0) metric_.depthOfCentre = earthRadius;
   points_ = uploadEach<Vec3d>(cpuDevice(), source_.cells.pointCount, [&](std::int64_t n) {
     return fromSurvey(source_.cells.points.as<Vec3d>()[n]);
   });
   const double reach = std::max(largestMagnitude(survey.bounds.low), largestMagnitude(survey.bounds.high));
-  rounding_ = reach * metric_.scale / chart.scale *
-              (survey.hasFloatPoints && !chart.isSpherical ? FLT_EPSILON : 1e-14);
+  rounding_ = reach * metric_.unit() * (survey.hasFloatPoints && !chart.isSpherical ? FLT_EPSILON : 1e-14);
 
   choosePeriods(context);
   weld(context);
@@ -56,6 +53,7 @@ JoinedCells::JoinedCells(Context& context, MeshSource source) : source_(std::mov
   peelFlatCells(context);
   BoundarySurvey found = surveyBoundary(context, *this);
   boundary_ = std::move(found.sides);
+  roughSides_ = found.roughSides;
   mismatchedFaces_ = found.mismatchedFaces;
   warning_ = describeFaults(context, *this, found.cracks);
 }
@@ -63,7 +61,7 @@ JoinedCells::JoinedCells(Context& context, MeshSource source) : source_(std::mov
 Vec3d JoinedCells::fromSurvey(const Vec3d& place) const {
   const MeshChart& chart = source_.survey.chart;
   if (chart.depthOfCentre > 0) return metric_.toMesh(chart.toInput(place));
-  Vec3d scaled = metric_.scale / chart.scale * place;
+  Vec3d scaled = metric_.unit() * place;
   if (const int flat = source_.survey.flatAxis; flat >= 0)
     scaled[flat] = source_.survey.bounds.low[flat] / chart.scale;
   return scaled;
@@ -190,7 +188,7 @@ void JoinedCells::measureCells(Context& context) {
   });
 
   // A mesh that is one cell thick is as fine as its other widths.
-  const Vec3d extent = metric_.scale / source_.survey.chart.scale * source_.survey.bounds.extent();
+  const Vec3d extent = metric_.unit() * source_.survey.bounds.extent();
   struct Sums {
     double volume = 0;
     double moment = 0;

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "mesh/mesh_halo.h"
 #include "volumes/cell_geometry.h"
+#include "volumes/metric.h"
 #include "volumes/rows.h"
 
 namespace kinema {
@@ -51,8 +52,8 @@ public:
   std::int64_t cellCount() const { return source_.cells.cellCount; }
   std::int64_t vertexCount() const { return std::int64_t(pointOfVertex_.size()); }
 
-  /// From the input's coordinates to true lengths. Every place and vector in this folder is in those.
-  const MeshChart& metric() const { return metric_; }
+  /// Every place and vector in this folder is in its coordinates.
+  const Metric& metric() const { return metric_; }
   Vec3d fromSurvey(const Vec3d& place) const;
   /// 0 along an axis that is not periodic.
   const Vec3d& periods() const { return periods_; }
@@ -95,6 +96,9 @@ public:
   /// In the order of the cells. The cuts at the halo's edge are left out.
   const std::vector<OuterSide>& boundary() const { return boundary_; }
 
+  /// A bit for each plane of the bounds, if the boundary only grazes it.
+  unsigned roughSides() const { return roughSides_; }
+
   /// The usual width of a cell, weighted by volume, over all ranks.
   double spacing() const { return spacing_; }
   /// Counts the holes, loose points and the like. It is empty if there are none, and the same on all ranks.
@@ -111,7 +115,7 @@ private:
   void peelFlatCells(Context& context);
 
   MeshSource source_;
-  MeshChart metric_;
+  Metric metric_;
   Vec3d periods_{};
   double rounding_ = 0;
   Buffer points_;
@@ -123,6 +127,7 @@ private:
   Rows<Side> across_;
   std::vector<std::uint8_t> isPeeled_;
   std::vector<OuterSide> boundary_;
+  unsigned roughSides_ = 0;
   double spacing_ = 1;
   std::string warning_;
   std::int64_t mismatchedFaces_ = 0;

@@ -102,14 +102,21 @@ std::string describeFaults(Context& context, const JoinedCells& cells, std::int6
       : dimension == 2 ? " with no area"
                        : " with no length");
   add(double(cracks), dimension == 2 ? "edge" : "face", " along a crack");
-  if (faults.empty()) return "";
+  const std::string onGlobe =
+      cells.metric().isInDegrees() && dimension == 3 && !cells.metric().isProjected()
+          ? "This mesh reaches both poles, so its cells are taken as flat pieces of a globe. If they are "
+            "thin, what "
+            "should keep to a layer leaks across it. Cut one pole off with Clip or Threshold."
+          : "";
+  if (faults.empty()) return onGlobe;
   std::string list = faults.front();
   for (std::size_t n = 1; n < faults.size(); ++n)
     list += (n + 1 < faults.size() ? ", " : " and ") + faults[n];
   return "The mesh has " + list +
          ". Fields go round holes and cracks, as round any boundary, and pass through the rest. To find "
          "them, "
-         "apply Feature Edges or Mesh Quality.";
+         "apply Feature Edges or Mesh Quality." +
+         (onGlobe.empty() ? "" : " " + onGlobe);
 }
 
 }  // namespace kinema

@@ -24,7 +24,7 @@ MeshVectors trueVelocityOf(const JoinedCells& cells, const MeshArrays& arrays) {
   const bool onCells = arrays.velocityIsOnCells;
   const auto valueAt = [&](std::int64_t n) {
     const Vec3d given = arrays.velocities.as<Vec4<double>>()[n].xyz();
-    if (chart.depthOfCentre == 0) return cells.metric().scale / chart.scale * given;
+    if (chart.depthOfCentre == 0) return cells.metric().unit() * given;
     const Vec3d& place = onCells ? cells.centreOf(n) : cells.placeOfPoint(n);
     // The true centre of a thin cell lies far below its layer, so its place in the chart comes from its
     // points.

@@ -164,7 +164,9 @@ double MeshFields::spacing(const GridOptions& options) {
   // A pattern that fitted a few large triangles would be larger than their surface.
   const CellSurvey& survey = prepare(options).survey();
   if (survey.dimension != 2 || survey.flatAxis >= 0) return usual;
-  return std::min(usual, lengthOf(trueExtentOf(survey.inputBounds, options.isLongitudeLatitude)) / 20);
+  const double across =
+      std::clamp(std::sqrt(host.ranks().sum(double(prepare(options).ownCells()))) / 2, 20.0, 64.0);
+  return std::min(usual, lengthOf(trueExtentOf(survey.inputBounds, options.isLongitudeLatitude)) / across);
 }
 
 double MeshFields::visibleLength(const GridOptions& options) {

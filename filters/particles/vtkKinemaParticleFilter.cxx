@@ -23,7 +23,6 @@ void vtkKinemaParticleFilter::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "Integrator: " << this->Integrator << "\n";
   os << indent << "Tolerance: " << this->Tolerance << "\n";
-  os << indent << "VelocityFrame: " << this->VelocityFrame << "\n";
   for (const std::string& name : this->Walls) os << indent << "Wall: " << name << "\n";
   for (const std::string& name : this->Openings) os << indent << "Opening: " << name << "\n";
 }
@@ -76,10 +75,6 @@ int vtkKinemaParticleFilter::RequestUpdateExtent(vtkInformation* request, vtkInf
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-bool vtkKinemaParticleFilter::IsMeshAt(double time) {
-  return this->VelocityFrame == VELOCITY_FRAME_GRID || this->Superclass::IsMeshAt(time);
-}
-
 kinema::Bounds vtkKinemaParticleFilter::GetBoundsOf(vtkDataObject* input) {
   if (!this->IsMeshAt(this->GetStartTime()))
     return kinema::boundsOf(kinema::GridShape(kinema::gridIn(input)));
@@ -89,15 +84,6 @@ kinema::Bounds vtkKinemaParticleFilter::GetBoundsOf(vtkDataObject* input) {
 vtkDataObject* vtkKinemaParticleFilter::SeedSourceAt(double time) {
   this->Input(1).forget();  // the port may have a new source with the same edit time
   return this->Input(1).at(time);
-}
-
-kinema::MeshSelection vtkKinemaParticleFilter::GetMeshSelection(
-    const kinema::MediumSelection& selection) const {
-  const bool isAlongGrid =
-      kinema::checkedChoice<bool>("VelocityFrame", this->VelocityFrame, VELOCITY_FRAME_GRID);
-  kinema::MeshSelection onMesh = this->Superclass::GetMeshSelection(selection);
-  onMesh.isAlongGrid = isAlongGrid;
-  return onMesh;
 }
 
 std::unique_ptr<kinema::FlowInput> vtkKinemaParticleFilter::OpenGrid(vtkDataObject* input,

@@ -40,12 +40,6 @@ public:
   vtkSetMacro(Tolerance, double);
   vtkGetMacro(Tolerance, double);
 
-  enum VelocityFrames { VELOCITY_FRAME_WORLD, VELOCITY_FRAME_GRID };
-
-  /// VELOCITY_FRAME_GRID takes the velocity's components along a structured grid's own axes.
-  vtkSetMacro(VelocityFrame, int);
-  vtkGetMacro(VelocityFrame, int);
-
   ///@{
   /// Patches that particles slide along, or leave by, whether or not flow crosses them.
   void AddWall(const char* patch);
@@ -62,7 +56,6 @@ protected:
 
   bool UsesVelocity() const override { return true; }
 
-  bool IsMeshAt(double time) override;
   /// Collective. `input` is as InputForDefaults gives it.
   kinema::Bounds GetBoundsOf(vtkDataObject* input);
   bool HasSeedSource() { return this->GetNumberOfInputConnections(1) > 0; }
@@ -81,8 +74,6 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
 
-  kinema::MeshSelection GetMeshSelection(const kinema::MediumSelection& selection) const override;
-
 private:
   std::unique_ptr<kinema::FlowInput> OpenGrid(vtkDataObject* input, const kinema::RunSettings& settings,
                                               int haloWidth);
@@ -92,7 +83,6 @@ private:
 
   int Integrator = INTEGRATOR_RK4;
   double Tolerance = 1e-5;
-  int VelocityFrame = VELOCITY_FRAME_WORLD;
   std::vector<std::string> Walls;
   std::vector<std::string> Openings;
 };

@@ -31,6 +31,7 @@ void vtkKinemaGridFilter::PrintSelf(ostream& os, vtkIndent indent) {
      << this->ZMaxBoundary << "\n";
   os << indent << "PeriodicEndsRepeat: " << this->PeriodicEndsRepeat << "\n";
   os << indent << "Coordinates: " << this->Coordinates << "\n";
+  os << indent << "VelocityFrame: " << this->VelocityFrame << "\n";
   os << indent << "BeyondData: " << this->BeyondData << "\n";
   os << indent << "TimeScale: " << this->TimeScale << "\n";
   os << indent << "LengthScale: " << this->LengthScale << "\n";
@@ -95,7 +96,8 @@ std::unique_ptr<kinema::GridSeries> vtkKinemaGridFilter::OpenSeries(vtkDataObjec
 kinema::MeshSelection vtkKinemaGridFilter::GetMeshSelection(const kinema::MediumSelection& selection) const {
   return {selection.velocity.value_or(kinema::VectorSelection()),
           selection.mask,
-          false,
+          kinema::checkedChoice<bool>("VelocityFrame", this->VelocityFrame, VELOCITY_FRAME_GRID) &&
+              selection.velocity.has_value(),
           this->GetGridOptions(),
           selection.velocity.has_value(),
           selection.diffusivity,
@@ -223,7 +225,8 @@ void vtkKinemaGridFilter::DropState() {
 }
 
 bool vtkKinemaGridFilter::IsMeshAt(double time) {
-  return !this->Input().isGridAt(time);
+  return (this->VelocityFrame == VELOCITY_FRAME_GRID && this->UsesVelocity()) ||
+         !this->Input().isGridAt(time);
 }
 
 vtkDataObject* vtkKinemaGridFilter::InputAt(double time) {

@@ -79,6 +79,12 @@ public:
   const std::vector<double>& GetFillValues() const { return this->FillValues; }
   ///@}
 
+  enum VelocityFrames { VELOCITY_FRAME_WORLD, VELOCITY_FRAME_GRID };
+
+  /// VELOCITY_FRAME_GRID takes the velocity's components along a structured grid's own axes.
+  vtkSetMacro(VelocityFrame, int);
+  vtkGetMacro(VelocityFrame, int);
+
   enum BeyondDataChoices { BEYOND_DATA_WARN, BEYOND_DATA_HOLD, BEYOND_DATA_LOOP };
 
   /// What a run does outside the input's time steps. The default holds the nearest time step, with a warning.
@@ -103,7 +109,7 @@ protected:
                                                  kinema::MediumSelection selection);
 
   /// What `selection` means on a mesh.
-  virtual kinema::MeshSelection GetMeshSelection(const kinema::MediumSelection& selection) const;
+  kinema::MeshSelection GetMeshSelection(const kinema::MediumSelection& selection) const;
   /// `medium` is of these blocks.
   std::unique_ptr<kinema::MeshSeries> OpenSeries(const kinema::MeshBlocks& blocks,
                                                  const kinema::MeshMedium& medium,
@@ -159,6 +165,7 @@ private:
   int ZMaxBoundary = BOUNDARY_ZERO_GRADIENT;
   vtkTypeBool PeriodicEndsRepeat = 0;
   int Coordinates = COORDINATES_CARTESIAN;
+  int VelocityFrame = VELOCITY_FRAME_WORLD;
   int BeyondData = BEYOND_DATA_WARN;
   double TimeScale = 1;
   double LengthScale = 1;

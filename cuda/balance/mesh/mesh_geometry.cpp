@@ -115,7 +115,7 @@ void MeshGeometry::conduct() {
 void MeshGeometry::listFaces() {
   using namespace equations;
   const JoinedCells& cells = mesh_.cells();
-  const MeshChart& metric = cells.metric();
+  const Metric& metric = cells.metric();
   const std::vector<FaceConductance>& faces = conductances_.faces;
   const auto count = std::int64_t(faces.size());
   faces_ = uploadEach<StillFace>(context_.device(), count, [&](std::int64_t n) {
@@ -124,7 +124,8 @@ void MeshGeometry::listFaces() {
     int patch = side.patch;
     if (cells.source().patchCount == 0 && side.sides != 0) patch = __builtin_ctz(side.sides);
     return StillFace{
-        {face.sample, face.area, face.conductance, 0, 0, 0, std::int16_t(patch >= 0 ? patch : patchCount()),
+        {face.sample, face.area * lengthOf(metric.gradientToInput(face.middle, face.normal)),
+         face.conductance, 0, 0, 0, std::int16_t(patch >= 0 ? patch : patchCount()),
          face.sample < mesh_.ownCount()},
         face.outer >= 0 ? mesh_.links().entryCount() + face.face : -1,
         1U << wholeBoundary | unsigned(side.sides) << firstPatch | unsigned(side.patch + 1) << placesWithBits,
@@ -132,7 +133,7 @@ void MeshGeometry::listFaces() {
         metric.toInput(face.middle)};
   });
   volumes_.mesh.faceNormals = keep<Vec3d>(uploadEach<Vec3d>(cpuDevice(), count, [&](std::int64_t n) {
-    return metric.vectorToInput(faces[n].middle, faces[n].normal);
+    return unitVector(metric.gradientToInput(faces[n].middle, faces[n].normal));
   }));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/algorithms/for_each.h"
-#include "volumes/conductances.h"
+#include "volumes/conduction/conductances.h"
 
 namespace kinema {
 

@@ -105,7 +105,7 @@ Rows<Coupling<double>> slopeWeights(Context& context, const MeshGeometry& geomet
     }
     for (auto& [other, weight] : scratch.slopes) {
       for (const Vec3d& normal : scratch.normals) weight = weight - dot(weight, normal) * normal;
-      const double along = volumes.cells().metric().vectorToInput(volumes.place(sample), weight)[axis];
+      const double along = volumes.cells().metric().gradientToInput(volumes.place(sample), weight)[axis];
       if (along != 0) addWeight(row, other, along * volumes.volume(sample));
     }
   };

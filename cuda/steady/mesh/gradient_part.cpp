@@ -3,7 +3,7 @@
 #include "core/transfers.h"
 #include "linear/vectors.h"
 #include "steady/mesh/host_system.h"
-#include "volumes/conductances.h"
+#include "volumes/conduction/conductances.h"
 #include "volumes/least_squares.h"
 #include "volumes/mesh_medium.h"
 

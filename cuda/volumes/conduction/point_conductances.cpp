@@ -1,7 +1,7 @@
 // Linear finite elements on simplices, and virtual elements on other cells.
-#include "volumes/intrinsic_delaunay.h"
+#include "volumes/conduction/intrinsic_delaunay.h"
+#include "volumes/conduction/material.h"
 #include "volumes/least_squares.h"
-#include "volumes/material.h"
 #include "volumes/vertex_rows.h"
 
 namespace kinema {

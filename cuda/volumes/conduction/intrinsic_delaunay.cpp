@@ -1,4 +1,4 @@
-#include "volumes/intrinsic_delaunay.h"
+#include "volumes/conduction/intrinsic_delaunay.h"
 
 namespace kinema {
 namespace {

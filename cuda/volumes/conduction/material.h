@@ -1,6 +1,6 @@
 #pragma once
 
-#include "volumes/conductances.h"
+#include "volumes/conduction/conductances.h"
 
 namespace kinema {
 
@@ -20,7 +20,7 @@ public:
   }
   bool isUniform() const { return material_.isFluid == nullptr && !atSamples_; }
   bool isIsotropic() const {
-    return material_.anisotropy.x == material_.anisotropy.y &&
+    return !metric_.isProjected() && material_.anisotropy.x == material_.anisotropy.y &&
            material_.anisotropy.x == material_.anisotropy.z;
   }
 
@@ -35,18 +35,18 @@ public:
     return ofCells_ != nullptr ? double(isFluid(sample)) : at(sample);
   }
 
-  /// The anisotropy times a vector.
+  /// The anisotropy times a gradient.
   Vec3d stretched(const Vec3d& place, const Vec3d& vector) const {
     const Vec3d& factors = material_.anisotropy;
     if (isIsotropic()) return factors.x * vector;
-    const Vec3d parts = metric_.vectorToInput(place, vector);
+    const Vec3d parts = metric_.gradientToInput(place, vector);
     return metric_.vectorToMesh(place, {factors.x * parts.x, factors.y * parts.y, factors.z * parts.z});
   }
 
 private:
   static double usable(double value) { return value > 0 && std::isfinite(value) ? value : 0; }
 
-  const MeshChart& metric_;
+  const Metric& metric_;
   const MeshMaterial& material_;
   const Buffer atSamples_;
   const double* ofCells_;

@@ -1,7 +1,7 @@
 // The diamond scheme: a flux is the difference between two centres, less the part of it that lies along the
 // face, which the face's vertices give.
+#include "volumes/conduction/material.h"
 #include "volumes/least_squares.h"
-#include "volumes/material.h"
 
 namespace kinema {
 namespace {

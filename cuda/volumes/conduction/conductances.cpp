@@ -1,9 +1,9 @@
-#include "volumes/conductances.h"
+#include "volumes/conduction/conductances.h"
 
 #include <cfloat>
 
+#include "volumes/conduction/material.h"
 #include "volumes/least_squares.h"
-#include "volumes/material.h"
 
 namespace kinema {
 namespace {
