@@ -97,4 +97,22 @@ struct MeasureHeldSources {
   }
 };
 
+/// What a mesh's negative weights would drive past the field's extremes, in a unit of time.
+struct MeasureClipping {
+  using Result = Share;
+  FieldBalance field;
+  double low;
+  double high;
+
+  KINEMA_HOST_DEVICE Share operator()(std::int64_t i) const {
+    const VolumeView& volumes = field.volumes;
+    const double value = field.values[i];
+    if (!(value == low || value == high) || !volumes.isOwned(volumes.sampleAt(i))) return {};
+    const Hold* onFace = field.faceHolds.find(i);
+    if (field.innerHolds.find(i) != nullptr || (onFace != nullptr && !isNan(onFace->value))) return {};
+    const double supply = field.supplyTo({i, value}, {i, value});
+    return {larger(value == high ? -supply : supply, 0.0), 0};
+  }
+};
+
 }  // namespace kinema

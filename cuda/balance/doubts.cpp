@@ -10,6 +10,7 @@ constexpr double leastTolerableArea = 0.95;
 constexpr double tolerableSeeping = 0.25;
 constexpr double tolerableCapacityChange = 0.1;
 constexpr double tolerableHeldSources = 0.1;
+constexpr double tolerableClipping = 0.05;
 
 }  // namespace
 
@@ -82,6 +83,22 @@ std::vector<std::string> doubtsAbout(Balance& balance, const Balance::Solution& 
     }
   }
   return doubts;
+}
+
+std::string doubtAboutClipping(Balance& balance, const Balance::Solution& solution, double low, double high,
+                               const PatchFluxes& fluxes) {
+  const Geometry& geometry = balance.geometry();
+  const TermSummary& summary = solution.terms->summary;
+  if (!(high > low)) return "";
+  const MeasureClipping measure{balance.balanceOf(solution), summary.mayFall ? -infinity<double> : low,
+                                summary.mayRise ? infinity<double> : high};
+  const double clipped =
+      geometry.overRanks(reduceItems(geometry.context(), geometry.grid().count(), measure)).part;
+  if (!(clipped > tolerableClipping * fluxes.magnitude) || fluxes.magnitude == 0) return "";
+  const std::string& name = balance.setup().conditions.fields[solution.field.index];
+  return concat("Skewed cells would take '", name,
+                "' past its bounds. It is kept within them, which may make ", name,
+                "_BoundaryFlux wrong. Use a mesh with better cells, or Steady State for the fluxes at rest.");
 }
 
 }  // namespace kinema

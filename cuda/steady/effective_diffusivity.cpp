@@ -110,7 +110,7 @@ EffectiveDiffusivity findEffectiveDiffusivity(Context& context, const Grid& grid
     result.lastAxis.report.iterations += found.report.iterations;
     result.lastAxis.report.residual = std::max(result.lastAxis.report.residual, found.report.residual);
     if (n + 1 == worldAxes.size())
-      completeSteadyField<Real>(balance, solution, found.anchored, result.lastAxis);
+      completeSteadyField<Real>(balance, solution, found.values, found.anchored, result.lastAxis);
   }
   return result;
 }

@@ -21,6 +21,14 @@ std::string percent(double fraction) {
   return concat(std::fixed, std::setprecision(0), 100 * fraction, "%");
 }
 
+/// The exact solution keeps within these bounds, so this only removes error.
+void clampToBounds(Context& context, const TermSummary& summary, std::int64_t count, const Buffer& values) {
+  if (summary.mayFall && summary.mayRise) return;
+  forEachItem(context, count,
+              ClampValues{summary.mayFall ? -infinity<double> : summary.low,
+                          summary.mayRise ? infinity<double> : summary.high, values.as<double>()});
+}
+
 /// A solve, with the checks that come before and after it.
 class SteadySolve {
 public:
@@ -87,12 +95,7 @@ public:
         geometry_.volumes().hasFlow
             ? "Raise Tolerance or Diffusivity, give a value on inflow, or apply Remove Divergence first."
             : "Raise Tolerance, or check the units of Conditions.");
-    // The exact solution keeps within these bounds, so this only removes error.
-    if (!summary_.mayFall || !summary_.mayRise) {
-      forEachItem(context_, count_,
-                  ClampValues{summary_.mayFall ? -infinity<double> : summary_.low,
-                              summary_.mayRise ? infinity<double> : summary_.high, values.as<double>()});
-    }
+    if (!geometry_.grid().mesh) clampToBounds(context_, summary_, count_, values);
     refreshHalos(context_, geometry_.grid(), {values});
     return values;
   }
@@ -199,7 +202,13 @@ SteadyField solveSteadyState(Balance& balance, const Balance::Field& field, cons
     result.warnings = doubtsAbout(balance, solution);
     result.warnings.insert(result.warnings.end(), solve.warnings.begin(), solve.warnings.end());
   }
-  completeSteadyField<Real>(balance, solution, anchored, result);
+  // On skewed cells the solution itself passes the bounds, and only its own fluxes balance.
+  Buffer bounded = values;
+  if (const Geometry& geometry = balance.geometry(); geometry.grid().mesh) {
+    bounded = geometry.context().device().duplicate(values);
+    clampToBounds(geometry.context(), solution.terms->summary, geometry.grid().count(), bounded);
+  }
+  completeSteadyField<Real>(balance, solution, bounded, anchored, result);
   if (!std::isfinite(result.total)) {
     throw Error("The steady state of '", balance.setup().conditions.fields[field.index],
                 "' is too large to represent. ",
@@ -210,16 +219,15 @@ SteadyField solveSteadyState(Balance& balance, const Balance::Field& field, cons
 }
 
 template <class Real>
-void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& anchored,
-                         SteadyField& result) {
+void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& shown,
+                         const Buffer& anchored, SteadyField& result) {
   const Geometry& geometry = balance.geometry();
   Context& context = geometry.context();
   const Grid& grid = geometry.grid();
   result.values = context.device().allocate<Real>(grid.count());
   if (anchored || geometry.medium().links) result.links = context.device().allocate<Links>(grid.count());
   forEachItem(context, grid.count(),
-              StoreSolution<Real>{geometry.volumes().links, anchored.as<float>(),
-                                  static_cast<const double*>(solution.values.values),
+              StoreSolution<Real>{geometry.volumes().links, anchored.as<float>(), shown.as<double>(),
                                   result.values.as<Real>(), result.links.as<Links>()});
   result.total = geometry.totalOf(result.values.as<Real>(), result.links);
   result.flux = balance.diffusiveFlux<Real>(solution);
@@ -230,8 +238,10 @@ void completeSteadyField(Balance& balance, const Balance::Solution& solution, co
 
 template SteadyField solveSteadyState<float>(Balance&, const Balance::Field&, const LinearSolver::Goal&);
 template SteadyField solveSteadyState<double>(Balance&, const Balance::Field&, const LinearSolver::Goal&);
-template void completeSteadyField<float>(Balance&, const Balance::Solution&, const Buffer&, SteadyField&);
-template void completeSteadyField<double>(Balance&, const Balance::Solution&, const Buffer&, SteadyField&);
+template void completeSteadyField<float>(Balance&, const Balance::Solution&, const Buffer&, const Buffer&,
+                                         SteadyField&);
+template void completeSteadyField<double>(Balance&, const Balance::Solution&, const Buffer&, const Buffer&,
+                                          SteadyField&);
 
 MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,
                             bool hasFlow) {

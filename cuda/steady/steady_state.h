@@ -21,10 +21,10 @@ template <class Real>
 SteadyField solveSteadyState(Balance& balance, const Balance::Field& field, const LinearSolver::Goal& goal);
 
 /// Collective. Fills in all that follows from a solution in Double, in which the samples that are not
-/// `anchored` have no value. With no marks, all have.
+/// `anchored` have no value. With no marks, all have. The result takes its values from `shown`.
 template <class Real>
-void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& anchored,
-                         SteadyField& result);
+void completeSteadyField(Balance& balance, const Balance::Solution& solution, const Buffer& shown,
+                         const Buffer& anchored, SteadyField& result);
 
 /// What a solve for one field needs, with `planes` further arrays of `valueBytes` beside it.
 MemoryNeed steadyMemoryNeed(const Grid& grid, std::size_t valueBytes, double planes, bool variesInSpace,

@@ -152,8 +152,15 @@ FieldReport FieldConditions<Real>::report(int n, const Buffer& values, const Buf
     solution.earlier = termsAt(n, elapsed - solution.lapse);
   }
   const Geometry& geometry = balance_.geometry();
-  return {geometry.totalOf(restored.as<Real>(), geometry.medium().links), balance_.patchFluxes(solution),
-          doubtsAbout(balance_, solution)};
+  FieldReport report{geometry.totalOf(restored.as<Real>(), geometry.medium().links),
+                     balance_.patchFluxes(solution), doubtsAbout(balance_, solution)};
+  if (group_.grid.mesh && elapsed > 0 && solution.terms->summary.hasValues) {
+    const ValueRange range = medium_.rangeOf(values, infinity<double>, true);
+    if (std::string doubt = doubtAboutClipping(balance_, solution, range.low, range.high, report.fluxes);
+        !doubt.empty())
+      report.warnings.push_back(std::move(doubt));
+  }
+  return report;
 }
 
 template class FieldConditions<float>;

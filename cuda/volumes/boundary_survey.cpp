@@ -36,6 +36,32 @@ public:
     });
   }
 
+  /// Calls `visit(facet)` for each that a segment crosses well between its ends. Lines stand for walls along
+  /// `upright`.
+  template <class Visit>
+  void visitCrossed(const Vec3d& from, const Vec3d& to, const Vec3d& upright, const Visit& visit) const {
+    Bounds span;
+    span.add(from);
+    span.add(to);
+    const BoundingBox box = boxAround(span.low, span.high, 0.0);
+    const bool hasLines = naming_.mesh.dimension == 2;
+    walkBvh(tree_.view(), [&](const BvhNode& node, const LeafRange& leaves) {
+      if (!overlap(node.box(), box)) return false;
+      if (leaves.end - leaves.first > 1) return true;
+      const auto& corners = facets_[node.child].corners;
+      const Vec3d one = corners[1] - corners[0];
+      const Vec3d other = hasLines ? upright : corners[2] - corners[0];
+      const Vec3d back = from - to;
+      const Vec3d offset = from - corners[0];
+      const double scale = 1 / dot(back, cross(one, other));
+      const double along = scale * dot(offset, cross(one, other));
+      const double u = scale * dot(back, cross(offset, other));
+      const double v = hasLines ? 0 : scale * dot(back, cross(one, offset));
+      if (along > 0.02 && along < 0.98 && u >= 0 && v >= 0 && u + v <= 1) visit(facets_[node.child]);
+      return false;
+    });
+  }
+
 private:
   std::vector<PatchFacet> facets_;
   NameFaces<double> naming_{};
@@ -50,6 +76,7 @@ struct OpenFace {
   double depth;  ///< from the cell's centre
   std::uint8_t nearSides = 0;
   bool touches = false;
+  bool isCrossed = false;  ///< by another part's boundary
 };
 
 /// A face that a mesher has left slightly tilted counts too, if it is within `slack` of its own width.
@@ -57,10 +84,12 @@ std::uint8_t sidesOf(const JoinedCells& cells, const CellGeometry& geometry, con
                      const OpenFace& open, double slack) {
   const Bounds& bounds = cells.source().survey.inputBounds;
   const Metric& metric = cells.metric();
-  const double exact = std::max(2 * cells.rounding(), 1e-3 * open.depth);
   unsigned sides = 0;
   for (int side = 0; side < 6; ++side) {
     const int a = side / 2;
+    Vec3d axis{};
+    axis[a] = 1;
+    const double exact = std::max(2 * cells.roundingAlong(axis), 1e-3 * open.depth);
     const bool faces = !metric.isInDegrees() && cells.dimension() > 1 &&
                        (side % 2 == 0 ? -1 : 1) * open.outward[a] > 1 - slack / 4;
     const double gap = faces ? std::max(exact, slack * std::min(open.width, bounds.extent()[a] / 20)) : exact;
@@ -148,6 +177,12 @@ void namePatches(Context& context, const JoinedCells& cells, const Rows<OpenFace
   });
 }
 
+bool shareVertex(const JoinedCells& cells, const CellGeometry& one, std::int32_t other) {
+  return std::any_of(one.vertices.begin(), one.vertices.end(), [&](std::int32_t vertex) {
+    return std::count(cells.cellsAt(vertex).begin(), cells.cellsAt(vertex).end(), other) > 0;
+  });
+}
+
 // Blocks that do not match overlap a little where their shared boundary is curved.
 void markTouching(Context& context, const JoinedCells& cells, const Rows<OpenFace>& open) {
   std::vector<PatchFacet> facets;
@@ -165,10 +200,24 @@ void markTouching(Context& context, const JoinedCells& cells, const Rows<OpenFac
       facets.push_back({{corner(k), corner(k + 1), open.entry(n).middle}, n});
   }
   const FacetTree tree(context, cells.dimension(), std::move(facets));
-  forEachWith<char>(context, open.entryCount(), [&](std::int64_t n, char) {
+  Vec3d upright{};
+  if (const int flat = cells.source().survey.flatAxis; flat >= 0) upright[flat] = 1;
+  forEachWith<CellGeometry>(context, open.entryCount(), [&](std::int64_t n, CellGeometry& own) {
     OpenFace& face = open.entry(n);
     if (!mayTouch(face)) return;
-    const double slit = std::max(1e-3 * face.width, 2 * cells.rounding());
+    cells.list(face.side.cell, own);
+    const CellGeometry::Face& listed = own.faces[face.side.face];
+    for (int k = 0; k < listed.size; ++k) {
+      tree.visitCrossed(
+          face.middle, own.places[own.cornerOf(listed, k)], upright, [&](const PatchFacet& facet) {
+            const OpenFace& other = open.entry(facet.patch);
+            face.isCrossed = face.isCrossed || (std::abs(dot(other.outward, face.outward)) < 0.85 &&
+                                                !shareVertex(cells, own, other.side.cell));
+          });
+    }
+    // The two sides of a thin sheet are back to back, and as close.
+    const double slit =
+        std::max(std::min(1e-3 * face.width, face.depth / 2), 2 * cells.roundingAlong(face.outward));
     tree.visitUnder(face.middle, face.outward, [&](const PatchFacet& facet, double distance) {
       const OpenFace& other = open.entry(facet.patch);
       if (other.side.cell == face.side.cell || dot(other.outward, face.outward) > -0.85) return;
@@ -240,23 +289,28 @@ BoundarySurvey surveyBoundary(Context& context, const JoinedCells& cells) {
   for (std::int64_t n = 0; n < open.entryCount(); ++n) {
     const OpenFace& face = open.entry(n);
     if (!isMismatched[n]) survey.sides.push_back(face.side);
-    if (!face.touches || face.side.cell >= cells.source().ownCells) continue;
+    if (face.side.cell >= cells.source().ownCells) continue;
+    survey.crossings += int(face.isCrossed && !face.touches);
+    if (!face.touches) continue;
     ++(isMismatched[n] ? survey.mismatchedFaces : survey.cracks);
     if (!isMismatched[n] && where.empty()) where = describePoint(cells.metric().toInput(face.middle));
   }
   survey.mismatchedFaces = std::int64_t(ranks.sum(double(survey.mismatchedFaces)));
+  survey.crossings = std::int64_t(ranks.sum(double(survey.crossings)));
   survey.cracks = std::int64_t(ranks.sum(double(survey.cracks)));
   // A few cracks in one block are a fault of the scan or the mesher, and the field goes round them.
   const double crossSection =
       std::pow(ranks.sum(double(cells.source().ownCells)), 1 - 1.0 / cells.dimension());
-  if (survey.cracks == 0 || (!cells.source().hasBlocks && double(survey.cracks) < crossSection / 4))
-    return survey;
+  const bool areFew = double(survey.cracks) < crossSection / 4;
+  if (survey.cracks == 0 || (!cells.source().hasBlocks && areFew)) return survey;
   for (const std::string& place : ranks.gatherBytes(where)) where = place.empty() ? where : place;
-  throw Error("Parts of the mesh touch without sharing faces, at ", survey.cracks,
-              " faces such as the one at ", where, ", so nothing could cross there. ",
-              cells.dimension() == 3 || cells.source().survey.flatAxis >= 0
-                  ? "Apply Resample To Image first, or keep one part with Extract Block."
-                  : "Keep one part with Extract Block or Connectivity, or mesh the surface again.");
+  throw Error(
+      "Parts of the mesh touch without sharing faces, at ", survey.cracks, " faces such as the one at ",
+      where, ", so nothing could cross there. ",
+      cells.dimension() == 3 || cells.source().survey.flatAxis >= 0
+          ? "Apply Resample To Image first, or keep one part with Extract Block."
+          : "Keep one part with Extract Block or Connectivity, or mesh the surface again.",
+      areFew ? " If the parts are joined elsewhere and these are only cracks, apply Merge Blocks." : "");
 }
 
 }  // namespace kinema

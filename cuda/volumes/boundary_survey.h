@@ -10,6 +10,8 @@ struct BoundarySurvey {
   /// Over all ranks: see JoinedCells::mismatchedFaces, and the few other faces that touch without matching.
   std::int64_t mismatchedFaces = 0;
   std::int64_t cracks = 0;
+  /// Faces that another part of the boundary passes through.
+  std::int64_t crossings = 0;
   unsigned roughSides = 0;
 };
 
@@ -17,6 +19,6 @@ struct BoundarySurvey {
 BoundarySurvey surveyBoundary(Context& context, const JoinedCells& cells);
 
 /// Collective. It needs the boundary. See JoinedCells::warning.
-std::string describeFaults(Context& context, const JoinedCells& cells, std::int64_t cracks);
+std::string describeFaults(Context& context, const JoinedCells& cells, const BoundarySurvey& boundary);
 
 }  // namespace kinema

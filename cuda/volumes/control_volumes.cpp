@@ -18,9 +18,10 @@ constexpr double flatShare = 1e-3;
 ControlVolumes::ControlVolumes(Context& context, std::shared_ptr<const JoinedCells> cells, bool onCells)
     : cells_(std::move(cells)), onCells_(onCells), parts_(context.ranks().size()) {
   if (onCells && cells_->mismatchedFaces() > 0) {
-    throw Error(
-        "At ", cells_->mismatchedFaces(), " faces, cells share their points but split the face between them ",
-        "in different ways, so a field on cells could not cross. Apply Cell Data To Point Data first.");
+    throw Error("At ", cells_->mismatchedFaces(),
+                " faces, cells share their points but split the face between them ",
+                "in different ways, so a field on cells could not cross. Apply Cell Data To Point Data "
+                "first, and in Steady State set Association to Points.");
   }
   Ranks& ranks = context.ranks();
   numberSamples(context);

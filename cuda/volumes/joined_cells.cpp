@@ -44,7 +44,11 @@ JoinedCells::JoinedCells(Context& context, MeshSource source)
     return fromSurvey(source_.cells.points.as<Vec3d>()[n]);
   });
   const double reach = std::max(largestMagnitude(survey.bounds.low), largestMagnitude(survey.bounds.high));
-  rounding_ = reach * metric_.unit() * (survey.hasFloatPoints && !chart.isSpherical ? FLT_EPSILON : 1e-14);
+  for (int a = 0; a < 3; ++a) {
+    const double along = std::max(-survey.bounds.low[a], survey.bounds.high[a]);
+    const bool isFloat = survey.hasFloatPoints && !chart.isSpherical;
+    rounding_[a] = metric_.unit() * std::max(1e-14 * reach, isFloat ? FLT_EPSILON * along : 0);
+  }
 
   choosePeriods(context);
   weld(context);
@@ -52,10 +56,10 @@ JoinedCells::JoinedCells(Context& context, MeshSource source)
   matchFaces(context);
   peelFlatCells(context);
   BoundarySurvey found = surveyBoundary(context, *this);
-  boundary_ = std::move(found.sides);
+  boundary_ = std::exchange(found.sides, {});
   roughSides_ = found.roughSides;
   mismatchedFaces_ = found.mismatchedFaces;
-  warning_ = describeFaults(context, *this, found.cracks);
+  warning_ = describeFaults(context, *this, found);
 }
 
 Vec3d JoinedCells::fromSurvey(const Vec3d& place) const {
@@ -172,11 +176,13 @@ void JoinedCells::measureCells(Context& context) {
           throw Error("A cell has over ", mostCorners, " corners, which is the limit. Apply ",
                       dimension() == 2 ? "Triangulate" : "Tetrahedralize", " first.");
         }
-        double largestFace = 0;
-        for (const CellGeometry::Face& face : geometry.faces)
-          largestFace = std::max(largestFace, largestMagnitude(face.area));
         const double width = largestMagnitude(boxOf(source_.cells, points_.as<Vec3d>(), cell).extent());
-        const bool isFlat = !(geometry.volume > largestFace * std::max(1e-9 * width, rounding_ / 8));
+        double leastVolume = 0;
+        for (const CellGeometry::Face& face : geometry.faces) {
+          leastVolume = std::max(leastVolume, largestMagnitude(face.area) *
+                                                  std::max(1e-9 * width, roundingAlong(face.area) / 8));
+        }
+        const bool isFlat = !(geometry.volume > leastVolume);
         centres_[cell] = geometry.centre;
         volumes_[cell] = isFlat ? 0 : geometry.volume;
         if (!geometry.faces.empty()) row = geometry.vertices;

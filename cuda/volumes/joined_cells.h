@@ -59,8 +59,11 @@ public:
   const Vec3d& periods() const { return periods_; }
   /// The shortest way from one place to another, across any periodic faces.
   Vec3d between(const Vec3d& from, const Vec3d& to) const;
-  /// How far the points may have moved when they were stored.
-  double rounding() const { return rounding_; }
+  /// How far the points may have moved in a direction when they were stored.
+  double roundingAlong(const Vec3d& direction) const {
+    const Vec3d unit = unitVector(direction);
+    return lengthOf(Vec3d{unit.x * rounding_.x, unit.y * rounding_.y, unit.z * rounding_.z});
+  }
 
   const Vec3d& placeOfPoint(std::int64_t point) const { return points_.as<Vec3d>()[point]; }
   /// -1 for a point that no cell has.
@@ -117,7 +120,7 @@ private:
   MeshSource source_;
   Metric metric_;
   Vec3d periods_{};
-  double rounding_ = 0;
+  Vec3d rounding_{};
   Buffer points_;
   std::vector<std::int32_t> vertexOfPoint_;
   std::vector<std::int32_t> pointOfVertex_;

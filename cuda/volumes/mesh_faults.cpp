@@ -83,7 +83,7 @@ double countJunctions(const JoinedCells& cells) {
 
 }  // namespace
 
-std::string describeFaults(Context& context, const JoinedCells& cells, std::int64_t cracks) {
+std::string describeFaults(Context& context, const JoinedCells& cells, const BoundarySurvey& boundary) {
   Ranks& ranks = context.ranks();
   const int dimension = cells.dimension();
   double flat = 0;
@@ -101,22 +101,32 @@ std::string describeFaults(Context& context, const JoinedCells& cells, std::int6
       dimension == 3   ? " with no volume"
       : dimension == 2 ? " with no area"
                        : " with no length");
-  add(double(cracks), dimension == 2 ? "edge" : "face", " along a crack");
-  const std::string onGlobe =
-      cells.metric().isInDegrees() && dimension == 3 && !cells.metric().isProjected()
-          ? "This mesh reaches both poles, so its cells are taken as flat pieces of a globe. If they are "
-            "thin, what "
-            "should keep to a layer leaks across it. Cut one pole off with Clip or Threshold."
-          : "";
-  if (faults.empty()) return onGlobe;
-  std::string list = faults.front();
-  for (std::size_t n = 1; n < faults.size(); ++n)
-    list += (n + 1 < faults.size() ? ", " : " and ") + faults[n];
-  return "The mesh has " + list +
-         ". Fields go round holes and cracks, as round any boundary, and pass through the rest. To find "
-         "them, "
-         "apply Feature Edges or Mesh Quality." +
-         (onGlobe.empty() ? "" : " " + onGlobe);
+  add(double(boundary.cracks), dimension == 2 ? "edge" : "face", " along a crack");
+  std::vector<std::string> sentences;
+  if (!faults.empty()) {
+    std::string list = faults.front();
+    for (std::size_t n = 1; n < faults.size(); ++n)
+      list += (n + 1 < faults.size() ? ", " : " and ") + faults[n];
+    sentences.push_back(
+        "The mesh has " + list +
+        ". Fields go round holes and cracks, as round any boundary, and pass through the rest. "
+        "To find them, apply Feature Edges or Mesh Quality.");
+  }
+  if (boundary.crossings > 0) {
+    sentences.push_back(concat("Parts of the mesh overlap: its boundary crosses itself at ",
+                               boundary.crossings,
+                               " places. Nothing passes from one part to the other there. To make them one, "
+                               "apply Resample To Image."));
+  }
+  if (cells.metric().isInDegrees() && dimension == 3 && !cells.metric().isProjected()) {
+    sentences.emplace_back(
+        "This mesh reaches both poles, so its cells are taken as flat pieces of a globe. If they are thin, "
+        "what "
+        "should keep to a layer leaks across it. Cut one pole off with Clip or Threshold.");
+  }
+  std::string warning;
+  for (const std::string& sentence : sentences) warning += (warning.empty() ? "" : " ") + sentence;
+  return warning;
 }
 
 }  // namespace kinema

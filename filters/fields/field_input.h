@@ -76,6 +76,8 @@ class FieldInput {
 public:
   virtual ~FieldInput() = default;
 
+  virtual bool isMesh() const { return false; }
+
   /// Where names are looked up. It has the same arrays on every rank.
   virtual vtkDataSet* arrays() const = 0;
   /// Whether a default should pass over one of those.

@@ -26,6 +26,7 @@ public:
   /// `leastHalo` is as in RunSettings. Throws Error if `start` is AMR, or has no cells but points.
   MeshFields(Ranks& ranks, vtkDataObject* start, int leastHalo, Owner owner);
 
+  bool isMesh() const override { return true; }
   vtkDataSet* arrays() const override { return prototype_; }
   bool isNoField(const vtkDataArray* array) const override;
   std::vector<FoundArray> arraysOf(const MediumSelection& selection) const override;

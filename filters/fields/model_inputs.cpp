@@ -55,8 +55,8 @@ ModelArrays findModelArrays(vtkDataSet* data, const equations::Model& model, con
     }
   }
   result.onCells = firstStart ? firstStart.onCells : readOn[0] == 0 && readOn[1] > 0;
-  if (readOn[0] + readOn[1] == 0 && !posed.conditions.fields.empty())
-    result.onCells = belongsOnCells(data, {});
+  result.readsArrays = readOn[0] + readOn[1] > 0;
+  if (!result.readsArrays && !posed.conditions.fields.empty()) result.onCells = belongsOnCells(data, {});
   return result;
 }
 

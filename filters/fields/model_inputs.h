@@ -16,6 +16,7 @@ struct ModelArrays {
   /// The fields are on points or cells as their initial arrays are. With no initial array, they are on cells
   /// if every array that is read is.
   bool onCells = false;
+  bool readsArrays = false;
   bool readsDouble = false;
   std::vector<FoundArray> starts;
   /// The arrays that the rates read, in the model's order.

@@ -141,7 +141,6 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   }
   this->EvolvedNames = request.model.fields;
   const kinema::ModelArrays arrays = kinema::findModelArrays(fields->arrays(), request.model, request.posed);
-  request.onCells = arrays.onCells;
   request.precision = settings.precision;
   request.readsDouble = arrays.readsDouble;
   request.spareBytes = [this] { return this->GetSpareBytes(); };
@@ -160,6 +159,11 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
     request.method.scheme = request.posed.conditions.makesPlumes() ? kinema::schemeForPlumes(scheme) : scheme;
 
   kinema::MediumSelection medium = this->GetMediumSelection();
+  request.onCells = arrays.onCells;
+  // On a mesh, only fields that lie with the velocity have the flows that Remove Divergence balanced.
+  if (const std::vector<kinema::FoundArray> read = fields->arraysOf(medium);
+      !arrays.readsArrays && !read.empty() && fields->isMesh())
+    request.onCells = kinema::belongsOnCells(fields->arrays(), read);
   medium.maps = arrays.maps;
   request.mapsOfModel = int(medium.maps.size());
   for (const kinema::MapSelection& map : request.posed.maps()) medium.maps.push_back(map);

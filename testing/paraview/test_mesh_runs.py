@@ -343,4 +343,5 @@ class BadInput(harness.Case):
         self.assert_warned("'baffle'", "no face of the mesh's boundary")
 
 
-harness.main()
+if __name__ == "__main__":
+    harness.main()

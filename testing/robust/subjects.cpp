@@ -79,6 +79,7 @@ void addSeparateVelocity(Properties& all, vtkKinemaFilter* filter) {
 
 void addGrid(Properties& all, vtkKinemaGridFilter* filter, const char* goodVelocity = "(automatic)") {
   addTemporal(all, filter);
+  INTEGER(VelocityFrame, 0, 0, 0, 1);
   all.push_back(integer("XBoundaries",
                         [=](int kind) {
                           filter->SetXMinBoundary(kind);
@@ -193,7 +194,6 @@ void addTracing(Properties& all, vtkKinemaParticleFilter* filter) {
   addGrid(all, filter);
   INTEGER(Integrator, 0, 1, 2);
   NUMBER(Tolerance, 1e-5, 1e-2);
-  INTEGER(VelocityFrame, 0, 0, 0, 1);
   NAME(Wall, "", "XMin", "ZMax");
 }
 

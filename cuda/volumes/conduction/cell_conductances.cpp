@@ -186,7 +186,7 @@ private:
   std::int64_t numberOf(const VolumeLink& link) const { return &link - &links_.entry(0); }
 
   bool isStraight(const Vec3d& apart, const Vec3d& across) const {
-    return !(lengthOf(apart) > std::max(1e-6 * lengthOf(across), 2 * cells_.rounding()));
+    return !(lengthOf(apart) > std::max(1e-6 * lengthOf(across), 2 * cells_.roundingAlong(apart)));
   }
 
   bool touchesSimplex(std::int64_t sample, const VolumeLink& link) const {

@@ -15,7 +15,7 @@ bool isEven(Context& context, const ControlVolumes& volumes) {
     const Vec3d offset = volumes.offsetOf(link);
     const Vec3d skew = volumes.onCells() ? (link.toFace + links.entry(link.twin).toFace).as<double>()
                                          : cross(offset, unitVector(link.area));
-    return lengthOf(skew) > std::max(1e-4 * lengthOf(offset), 2 * volumes.cells().rounding());
+    return lengthOf(skew) > std::max(1e-4 * lengthOf(offset), 2 * volumes.cells().roundingAlong(skew));
   };
   const VolumeLink* first = &links.entry(0);
   return !context.ranks().any(std::any_of(first, first + links.startOf(volumes.ownCount()), isSkewed));
