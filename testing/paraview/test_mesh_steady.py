@@ -8,7 +8,7 @@ import elements
 import meshes
 import numpy as np
 from balances import FACES, fluxes, steady
-from domains import FLAT, PLACE, carrying, moved, near, places, samples, skewed
+from domains import FLAT, PLACE, carrying, filled, moved, near, places, samples, skewed
 from grids import faces, vectors
 from harness import Case, add_array, field, field_list, main, make, result, rms
 from meshes import VOLUMES, blocks, curved_cells, lattice
@@ -369,16 +369,19 @@ class Projection(Case):
                     "uniform after projection on meshes", samples(result(carried, 2), "c", on_cells), 1, 1e-3
                 )
 
-    def test_a_thin_layer_in_degrees(self):
-        self.allow_warnings("of the mean speed")
+    def test_thin_layers_in_degrees(self):
+        self.allow_warnings("of the mean speed", "leak")
+        flow = {"u": lambda x, y, z: vectors(x, 1 + x, 0, 0)}
+        shelf = lattice((20, 20, 5), (0, 20, -500), (20, 40, 0))
+        shelf[..., 2] *= 1 + np.sin(shelf[..., 0] / 2) * np.cos(shelf[..., 1] / 3) / 2
         for on_cells in BOTH:
-            with self.subTest(on_cells=on_cells):
-                sea = skewed(
-                    "tetrahedra", (3, 3, 1), (3, 3, 1), on_cells, u=lambda x, y, z: vectors(x, 1 + x, 0, 0)
-                )
-                data = result(make("RemoveDivergence", sea, Coordinates="Longitude Latitude"))
-                self.assertTrue(np.isfinite(samples(data, "u", on_cells)).all())
-                self.assertLess(field(data, "DivergenceAfter"), 1e-3 * field(data, "DivergenceBefore"))
+            # Cells that are stretched 100,000-fold stall short of the default, and the error advises this.
+            film = skewed("tetrahedra", (3, 3, 1), (3, 3, 1), on_cells, **flow), {"Tolerance": 1e-4}
+            for sea, settings in film, (carrying(filled(shelf, "hexahedra"), on_cells, **flow), {}):
+                with self.subTest(on_cells=on_cells, settings=settings):
+                    data = result(make("RemoveDivergence", sea, Coordinates="Longitude Latitude", **settings))
+                    self.assertTrue(np.isfinite(samples(data, "u", on_cells)).all())
+                    self.assertLess(field(data, "DivergenceAfter"), 1e-3 * field(data, "DivergenceBefore"))
 
     def test_a_linear_flow_without_divergence_is_kept(self):
         for kind, on_cells, turning in itertools.product(["tetrahedra", "hexahedra"], BOTH, [0, 0.4]):

@@ -9,6 +9,10 @@
 namespace kinema {
 namespace {
 
+/// In thin layers some pressures cost less than round-off, and the iterations would blow up on them. So the
+/// diagonal grows by this share. The true residual does not know of it.
+constexpr double shift = 1e-13;
+
 template <class Real>
 std::unique_ptr<Level<Real>> levelOf(Context& context, const ControlVolumes& volumes,
                                      const HostSystem& system, double unit) {
@@ -19,8 +23,12 @@ std::unique_ptr<Level<Real>> levelOf(Context& context, const ControlVolumes& vol
   const Rows<Coupling<Real>> rows = collectRows<Coupling<Real>, std::vector<Coupling<double>>>(
       onHost, count, [&](std::int64_t sample, auto& row, std::vector<Coupling<double>>& sums) {
         sums.clear();
-        leaks.as<Real>()[sample] = Real(sample < volumes.ownCount() ? system.addRow(sample, sums) / unit : 0);
-        for (const Coupling<double>& sum : sums) row.push_back({sum.column, Real(sum.weight / unit)});
+        double leak = sample < volumes.ownCount() ? system.addRow(sample, sums) : 0;
+        for (const Coupling<double>& sum : sums) {
+          row.push_back({sum.column, Real(sum.weight / unit)});
+          leak += shift * std::abs(sum.weight);
+        }
+        leaks.as<Real>()[sample] = Real(leak / unit);
       });
   return std::make_unique<SparseLevel<Real>>(
       context,
