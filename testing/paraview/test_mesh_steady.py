@@ -375,11 +375,10 @@ class Projection(Case):
         shelf = lattice((20, 20, 5), (0, 20, -500), (20, 40, 0))
         shelf[..., 2] *= 1 + np.sin(shelf[..., 0] / 2) * np.cos(shelf[..., 1] / 3) / 2
         for on_cells in BOTH:
-            # Cells that are stretched 100,000-fold stall short of the default, and the error advises this.
-            film = skewed("tetrahedra", (3, 3, 1), (3, 3, 1), on_cells, **flow), {"Tolerance": 1e-4}
-            for sea, settings in film, (carrying(filled(shelf, "hexahedra"), on_cells, **flow), {}):
-                with self.subTest(on_cells=on_cells, settings=settings):
-                    data = result(make("RemoveDivergence", sea, Coordinates="Longitude Latitude", **settings))
+            film = skewed("tetrahedra", (3, 3, 1), (3, 3, 100), on_cells, **flow)
+            for sea in film, carrying(filled(shelf, "hexahedra"), on_cells, **flow):
+                with self.subTest(on_cells=on_cells, cells=sea.GetNumberOfCells()):
+                    data = result(make("RemoveDivergence", sea, Coordinates="Longitude Latitude"))
                     self.assertTrue(np.isfinite(samples(data, "u", on_cells)).all())
                     self.assertLess(field(data, "DivergenceAfter"), 1e-3 * field(data, "DivergenceBefore"))
 
