@@ -6,6 +6,8 @@
 #include "core/error.h"
 #include "filters/arrays/field_data.h"
 #include "vtkDataSet.h"
+#include "vtkMath.h"
+#include "vtkStructuredGrid.h"
 
 namespace kinema {
 namespace {
@@ -22,6 +24,21 @@ bool liesOnSphere(vtkDataSet* data) {
     if (!(std::abs(radiusOf(point) - radiusOf(0)) <= 1e-6 * radiusOf(0))) return false;
   }
   return true;
+}
+
+/// A deep layer in degrees lies almost on a sphere too, but at one height.
+bool isLayerOfGlobe(vtkDataSet* data) {
+  auto* grid = vtkStructuredGrid::SafeDownCast(data);
+  if (grid == nullptr || !liesOnSphere(grid)) return false;
+  int sizes[3];
+  grid->GetDimensions(sizes);
+  double first[3];
+  double last[3];
+  grid->GetPoint(0, first);
+  grid->GetPoint(vtkIdType(sizes[0]) * sizes[1] - 1, last);
+  const double radius = vtkMath::Norm(first);
+  return std::abs(vtkMath::Norm(last) - radius) <= 1e-6 * radius &&
+         std::abs(last[2] - first[2]) > 1e-4 * radius;
 }
 
 }  // namespace
@@ -55,6 +72,12 @@ MeshOptions meshOptionsOf(const GridOptions& options, int haloWidth) {
         "without that. Set its boundaries to Zero Gradient.");
   }
   return made;
+}
+
+void requireDegrees(Ranks& ranks, const MeshBlocks& blocks) {
+  if (!ranks.any(!blocks.domain.empty() && isLayerOfGlobe(blocks.domain.front().data))) return;
+  throw Error("Coordinates is Longitude Latitude, but the points lie on a sphere. ",
+              "Turn off the reader's Spherical Coordinates, or set Coordinates to Cartesian.");
 }
 
 std::vector<std::string> reviewMeshUnits(const MeshBlocks& blocks, const CellSurvey& survey,

@@ -15,6 +15,9 @@ Vec3d trueExtentOf(const Bounds& bounds, bool isLongitudeLatitude);
 /// Throws Error if the options do not suit a mesh.
 MeshOptions meshOptionsOf(const GridOptions& options, int haloWidth);
 
+/// Collective. Throws Error if points that should be in degrees have been laid on a sphere by their reader.
+void requireDegrees(Ranks& ranks, const MeshBlocks& blocks);
+
 /// As reviewUnits.
 std::vector<std::string> reviewMeshUnits(const MeshBlocks& blocks, const CellSurvey& survey,
                                          const GridOptions& options,

@@ -7,6 +7,7 @@
 #include "core/algorithms/for_each_cpu.h"
 #include "core/error.h"
 #include "filters/arrays/points.h"
+#include "filters/mesh/mesh_defaults.h"
 #include "volumes/control_volumes.h"
 #include "vtkPointSet.h"
 
@@ -48,6 +49,7 @@ struct LongestMove {
 
 std::shared_ptr<PreparedMesh> PreparedMesh::of(Ranks& ranks, const MeshBlocks& blocks,
                                                const MeshOptions& options) {
+  if (options.isLongitudeLatitude) requireDegrees(ranks, blocks);
   static std::mutex mutex;
   static auto* known = new std::vector<std::weak_ptr<PreparedMesh>>;
   const MeshDigest digest = digestOf(blocks.domain);

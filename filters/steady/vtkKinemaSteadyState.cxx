@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/transfers.h"
 #include "filters/arrays/settings.h"
 #include "filters/steady/steady_run.h"
 #include "vtkObjectFactory.h"
@@ -21,6 +22,15 @@ struct SteadyProblem {
   double tolerance;
 };
 
+/// Each field may have pockets of its own. No links mean that all samples are valid.
+Buffer validInBoth(Device& device, std::int64_t count, const Buffer& one, const Buffer& other) {
+  if (!one || !other) return one ? one : other;
+  const Buffer first = readableOnHost(device, one);
+  const Buffer second = readableOnHost(device, other);
+  return uploadEach<Links>(
+      device, count, [&](std::int64_t n) { return Links(first.as<Links>()[n] & second.as<Links>()[n]); });
+}
+
 template <class Real>
 SolveReport solveFields(Context& context, const SteadyProblem& problem, FieldInput& input, Frame& frame,
                         const ShownInput& output) {
@@ -37,15 +47,17 @@ SolveReport solveFields(Context& context, const SteadyProblem& problem, FieldInp
 
   const std::vector<std::string>& names = problem.setup.conditions.fields;
   SolveReport all;
+  Buffer valid;
   for (int n = 0; n < int(names.size()); ++n) {
     const auto onProgress = [&](double done) { context.setProgress((n + done) / double(names.size())); };
     const SteadyField field =
         solveSteadyState<Real>(balance, {n, problem.diffusivities[n]}, {problem.tolerance, 0, onProgress});
     writeField(context, usesDouble, samples, field, names[n], names[n] + "_Flux", output);
     writeBalance(frame, input, names[n], {{field.total, field.fluxes, field.warnings}});
-    if (n == 0) samples.writeValidMask(context, field.links, output);
+    valid = validInBoth(context.device(), samples.grid().count(), valid, field.links);
     all = {all.iterations + field.report.iterations, std::max(all.residual, field.report.residual)};
   }
+  samples.writeValidMask(context, valid, output);
   makeActiveScalars(output, names.front(), samples.onCells());
   return all;
 }
