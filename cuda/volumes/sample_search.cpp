@@ -29,6 +29,7 @@ std::vector<std::int32_t> nearestOwnSamples(Context& context, const ControlVolum
   const JoinedCells& cells = volumes.cells();
   std::vector<std::pair<std::int32_t, Vec3d>> targets;
   const double scale = 1 / cells.spacing();
+  targets.reserve(volumes.ownCount());
   for (std::int32_t sample = 0; sample < volumes.ownCount(); ++sample)
     targets.emplace_back(sample, scale * volumes.place(sample));
   const bool hasImages = !volumes.onCells() && largestMagnitude(cells.periods()) > 0;

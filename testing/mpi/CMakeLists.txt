@@ -21,8 +21,8 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
   set(rank_counts 1 2 3 4)
-  if(name STREQUAL particle_physics)
-    set(rank_counts 2 3) # it has many cases
+  if(name MATCHES "^(particle_physics|conditions)$")
+    set(rank_counts 2 3) # they have many cases
   endif()
   foreach(ranks IN LISTS rank_counts)
     kinema_add_mpi_test("${name}.${ranks}" CPU "${KINEMA_MPIRUN}" -np ${ranks} "${KINEMA_PVBATCH}" --sym --dr "${script}")
