@@ -41,8 +41,8 @@ std::string warningOnSeeds(const equations::Model& model, const std::vector<Fiel
   }
   if (unseeded.empty()) return "";
   return "The field '" + unseeded +
-         "' starts the same everywhere, since random() picked none of the mesh's samples. " +
-         "Refine the mesh, as Subdivide does, or seed a larger share in its initial value.";
+         "' starts the same everywhere, since its seeding picked none of the mesh's samples. " +
+         "Apply Subdivide until it has 10,000 cells, or seed a larger share in its initial value.";
 }
 
 /// Adds advice to the warning about divergence. Where the flow converges behind a Zero Gradient inlet, what

@@ -97,6 +97,11 @@ std::unique_ptr<kinema::Run> vtkKinemaRemoveDivergence::StartRun(vtkDataObject* 
     source->requireRightAngles("removing divergence");
     const VectorSource velocity = velocityOf(*source);
     checkNotNegative("WallSpeed", this->WallSpeed);
+    if (source->isMesh() && this->GetVelocityFrame() == VELOCITY_FRAME_GRID) {
+      this->Warn(
+          "The new velocity's components are not along the grid. In the filters that follow, leave "
+          "VelocityFrame at World.");
+    }
     const OpeningRules openings{kindsOf(source->patchNames(), this->Walls, this->Openings),
                                 this->WallSpeed * options.velocityScale()};
     const std::vector<FoundArray> arrays = arraysOf(velocity);

@@ -100,6 +100,13 @@ class Flows(Case):
                 n = np.hypot(at[:, 0] - 21, at[:, 1] - 60).argmin()
                 self.assert_close(at[n, 0] - dye[n], shift * 0.5 / np.cos(np.radians(at[n, 1])), 0.01)
 
+    def test_a_mended_velocity_points_east_and_north(self):
+        lon, lat, angle = rotated_pole(np.linspace(5, 15, 21), np.linspace(5, 20, 31))
+        mesh = ocean(lon, lat, np.cos(angle), -np.sin(angle))
+        data = result(make("RemoveDivergence", mesh, VelocityFrame="Grid", **COMPONENTS))
+        self.assert_warned("leave VelocityFrame at World")
+        self.assert_close([samples(data, "u").mean(), samples(data, "v").mean()], [1, 0], 1e-3)
+
     def test_thin_layers_in_degrees_do_not_mix(self):
         self.allow_warnings("divergence")
         lon, lat = np.meshgrid(np.linspace(0, 20, 11), np.linspace(40, 60, 11), indexing="ij")
