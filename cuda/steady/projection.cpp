@@ -1,6 +1,7 @@
 #include "steady/projection.h"
 
 #include "grid/windows/halo.h"
+#include "linear/sparse_assembly.h"
 #include "linear/sparse_level.h"
 #include "linear/vectors.h"
 #include "steady/projection_kernels.h"
@@ -12,26 +13,9 @@ namespace {
 template <class Real>
 std::unique_ptr<Level<Real>> projectionLevel(const GridGeometry& geometry, double unit) {
   Context& context = geometry.context();
-  Device& device = context.device();
-  const std::int64_t count = geometry.grid().count();
-  SparseMatrix<Real> matrix{count,
-                            {},
-                            {},
-                            device.allocate<Real>(count),
-                            device.allocate<std::uint32_t>(count),
-                            geometry.ghostExchange(2)};
-  Counts lengths(context, count);
-  AssembleProjection<Real> assemble{{geometry.volumes()},
-                                    1 / unit,
-                                    lengths.data(),
-                                    nullptr,
-                                    matrix.leaks.template as<Real>(),
-                                    matrix.keys.template as<std::uint32_t>()};
-  forEachItem(context, count, assemble, {128});
-  matrix.couplings = device.allocate<Coupling<Real>>(placeRows(context, lengths, count));
-  matrix.starts = lengths.buffer();
-  assemble.couplings = matrix.couplings.template as<Coupling<Real>>();
-  forEachItem(context, count, assemble, {128});
+  SparseMatrix<Real> matrix = assembleSparse<AssembleProjection, Real>(context, geometry.grid().count(),
+                                                                       Divergence{geometry.volumes()}, unit,
+                                                                       geometry.ghostExchange(2), {128});
   return std::make_unique<SparseLevel<Real>>(context, std::move(matrix));
 }
 

@@ -1,5 +1,6 @@
 #include "balance/mesh/mesh_level.h"
 
+#include "linear/sparse_assembly.h"
 #include "linear/sparse_level.h"
 
 namespace kinema {
@@ -9,30 +10,13 @@ template <class Real>
 SparseMatrix<Real> assemble(const MeshGeometry& geometry, const SystemRows& rows, const Terms& terms,
                             double unit) {
   Context& context = geometry.context();
-  Device& device = context.device();
-  const std::int64_t count = geometry.grid().count();
-  SparseMatrix<Real> matrix{count,
-                            {},
-                            {},
-                            device.allocate<Real>(count),
-                            device.allocate<std::uint32_t>(count),
-                            volumesOf(geometry.grid()).ghostsOn(device),
-                            !rows.volumes.hasFlow};
-  Counts lengths(context, count);
-  AssembleMeshRows<Real> pass{rows,
-                              1 / unit,
-                              lengths.data(),
-                              nullptr,
-                              matrix.leaks.template as<Real>(),
-                              matrix.keys.template as<std::uint32_t>()};
-  forEachItem(context, count, pass, {64});
-  matrix.couplings = device.allocate<Coupling<Real>>(placeRows(context, lengths, count) + 1);
-  matrix.starts = lengths.buffer();
-  pass.couplings = matrix.couplings.template as<Coupling<Real>>();
-  forEachItem(context, count, pass, {64});
+  SparseMatrix<Real> matrix =
+      assembleSparse<AssembleMeshRows, Real>(context, geometry.grid().count(), rows, unit,
+                                             volumesOf(geometry.grid()).ghostsOn(context.device()), {64});
+  matrix.isSymmetric = !rows.volumes.hasFlow;
   for (const Buffer& feeds : terms.feeds())
     forEachItem(context, listIn<Feed>(feeds).count,
-                AddMeshFeedLeaks<Real>{rows, feeds.as<Feed>(), 1 / unit, pass.leaks});
+                AddMeshFeedLeaks<Real>{rows, feeds.as<Feed>(), 1 / unit, matrix.leaks.template as<Real>()});
   return matrix;
 }
 
