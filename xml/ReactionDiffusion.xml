@@ -97,17 +97,18 @@
         <EnumerationDomain name="enum">
           <Entry value="0" text="Adaptive"/>
           <Entry value="1" text="Euler"/>
+          <Entry value="2" text="Stiff"/>
         </EnumerationDomain>
         <Documentation>
-          Adaptive controls the error, and is stable for stiff reactions too. Euler takes plain steps of Time
-          Step, as many published runs do.
+          Adaptive controls the error, and becomes implicit in fast reactions when that costs less. Stiff is so
+          from the start. Euler takes plain steps of Time Step, as many published runs do.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Tolerance" label="Tolerance" command="SetTolerance" number_of_elements="1"
                             default_values="1e-5" panel_visibility="advanced">
         <DoubleRangeDomain name="range" min="0"/>
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" values="0 2"/>
         </Hints>
         <Documentation>The relative error allowed in one step, at any sample.</Documentation>
       </DoubleVectorProperty>
@@ -118,7 +119,7 @@
         <KinemaListDomain name="list"/>
         <Hints>
           <ShowComponentLabels><ComponentLabel component="0" label="Absolute Tolerance"/></ShowComponentLabels>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" values="0 2"/>
         </Hints>
         <Documentation>
           One number, or one for each field. A step's error at a sample may be this plus Tolerance times the value

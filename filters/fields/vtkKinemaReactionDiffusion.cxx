@@ -147,7 +147,7 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
   request.boundaryValues = this->ShareBoundaryValues(request.model.fields.size(), true);
   request.seed = this->Seed;
   request.method.stepping =
-      kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_EULER);
+      kinema::checkedChoice<kinema::Stepping>("Stepping", this->Stepping, STEPPING_STIFF);
   request.method.tolerance = this->Tolerance;
   request.method.timeStep = settings.timeStep;
   request.method.startTime = settings.startTime;

@@ -46,9 +46,10 @@ public:
   vtkSetMacro(Seed, int);
   vtkGetMacro(Seed, int);
 
-  enum Steppings { STEPPING_ADAPTIVE, STEPPING_EULER };
+  enum Steppings { STEPPING_ADAPTIVE, STEPPING_EULER, STEPPING_STIFF };
 
   /// STEPPING_ADAPTIVE, the default, controls the error. STEPPING_EULER takes plain steps of TimeStep.
+  /// STEPPING_STIFF controls the error, and is always implicit in the reactions.
   vtkSetMacro(Stepping, int);
   vtkGetMacro(Stepping, int);
 
