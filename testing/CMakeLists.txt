@@ -40,6 +40,10 @@ elseif(KINEMA_PLUGIN AND KINEMA_GUI)
   message(STATUS "Kinema: Xvfb was not found, so no test opens ParaView's window")
 endif()
 
+# CTest reads this file, and every test inherits its environment: so none uses the user's cache of kernels.
+file(CONFIGURE OUTPUT environment.cmake CONTENT [[set(ENV{KINEMA_CACHE_DIR} "@CMAKE_CURRENT_BINARY_DIR@")]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
+
 # For unit/support, which the other C++ tests and the benchmarks use too.
 include_directories(.)
 

@@ -103,7 +103,7 @@ const void* CompiledModule::kernel(const char* name) {
 void CompiledModule::compile() {
   const cudaDeviceProp& card = cudaCardProperties();
   code_ = std::async(std::launch::async | std::launch::deferred, compileWithNvrtc, source_, cudaMajorVersion,
-                     10 * card.major + card.minor);
+                     10 * card.major + card.minor, KernelCache::ofUser());
   ++compilations;
 }
 

@@ -1,4 +1,4 @@
-// CUDA source, compiled while the program runs and cached for the life of the process.
+// CUDA source, compiled while the program runs and cached in memory and on disk.
 #pragma once
 
 #include <future>
@@ -10,7 +10,7 @@ namespace kinema::device {
 /// Why kernels cannot be compiled, worded to follow "because"; empty if they can.
 std::string whyNoCompiler();
 
-/// How many kernels this process has compiled, as against found in its cache.
+/// How many kernels this process has compiled or read from disk, as against found in its memory.
 int compilationCount();
 
 class Module;

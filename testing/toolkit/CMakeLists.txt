@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 
 if(TARGET CUDA::nvrtc)
   add_executable(kinema_nvrtc_tests nvrtc_test.cpp "${PROJECT_SOURCE_DIR}/cuda/core/devices/nvrtc.cpp"
-    "${PROJECT_SOURCE_DIR}/cuda/core/operating_system.cpp")
+    "${PROJECT_SOURCE_DIR}/cuda/core/devices/kernel_cache.cpp" "${PROJECT_SOURCE_DIR}/cuda/core/operating_system.cpp")
   target_include_directories(kinema_nvrtc_tests PRIVATE "${PROJECT_SOURCE_DIR}/cuda")
   target_link_libraries(kinema_nvrtc_tests PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})
   target_compile_options(kinema_nvrtc_tests PRIVATE ${KINEMA_WARNINGS} -O1)

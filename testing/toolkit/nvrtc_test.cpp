@@ -83,6 +83,26 @@ TEST_F(Nvrtc, IsMissingUntilThePathIsRight) {
   expectWorking();
 }
 
+TEST_F(Nvrtc, CompilesOnlyWhatIsNotCachedOrIsDamaged) {
+  choose(installed);
+  const KernelCache cache(folder);
+  const std::string source = "extern \"C\" __global__ void halve(float* u) { *u /= 2; }";
+  const std::string code = compileWithNvrtc(source, major, 80, cache);
+  const fs::path file = *fs::directory_iterator(folder / "kinema-kernels");
+  const auto size = fs::file_size(file);
+  // Compiling again would put a new file in its place.
+  fs::create_hard_link(file, folder / "first");
+  EXPECT_EQ(compileWithNvrtc(source, major, 80, cache), code);
+  EXPECT_TRUE(fs::equivalent(file, folder / "first"));
+
+  fs::resize_file(file, size / 2);
+  EXPECT_EQ(compileWithNvrtc(source, major, 80, cache), code);
+  EXPECT_EQ(fs::file_size(file), size);
+
+  EXPECT_NE(compileWithNvrtc(source, major, 90, cache), code);
+  EXPECT_NE(compileWithNvrtc(source + "__global__ void other() {}", major, 80, cache), code);
+}
+
 TEST_F(Nvrtc, IsNoUseToAnOlderBuild) {
   choose(installed);
   expectReason(major - 1, concat("install libnvrtc.so.", major - 1));

@@ -35,7 +35,8 @@ public:
     const std::string usual = concat("libnvrtc.so.", cudaMajorVersion);
     const char* chosen = std::getenv("KINEMA_NVRTC");
     fs::path name = chosen != nullptr && *chosen != 0 ? chosen : usual;
-    if (std::error_code ignored; fs::is_directory(name, ignored)) name /= usual;
+    std::error_code ignored;
+    if (fs::is_directory(name, ignored)) name /= usual;
     for (const fs::path& path : {name, "/usr/local/cuda/lib64" / name}) {
       if (handle_ == nullptr) handle_ = os::openLibrary(path);
     }
@@ -59,19 +60,26 @@ public:
     const std::string version = concat(".so.", major, ".", minor);
     const std::string file = os::fileHolding(function);
     loadBuiltinsBeside(file, version);
+    // NVRTC does not tell its patch level, but its size does.
+    identity_ = concat("NVRTC ", major, ".", minor, " of ", fs::file_size(file, ignored), " bytes");
     // Only a compilation shows whether NVRTC has all that it needs.
-    const std::string failure = compile("__global__ void trial() {}", capabilities().front()).failure;
+    const std::string failure =
+        compile("__global__ void trial() {}", capabilities().front(), KernelCache()).failure;
     if (failure.empty()) return "";
     return concat("NVRTC fails with \"", failure, "\" (put libnvrtc-builtins", version, " beside ", file,
                   ", or give another NVRTC's path in KINEMA_NVRTC)");
   }
 
-  Compiled compile(const std::string& source, int capability) const {
+  Compiled compile(const std::string& source, int capability, const KernelCache& cache) const {
     int target = 0;
     for (const int known : capabilities()) target = known <= capability ? known : target;
     const bool isExact = target == capability;
     const std::string architecture = concat("--gpu-architecture=", isExact ? "sm_" : "compute_", target);
     const char* options[] = {architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
+    std::string key = identity_;
+    for (const char* option : options) key += concat(" ", option);
+    key += "\n" + source;
+    if (std::optional<std::string> code = cache.find(key)) return {std::move(*code), ""};
 
     void* program = nullptr;
     if (call("nvrtcCreateProgram", &program, source.c_str(), "equations.cu", 0, nullptr, nullptr) != 0)
@@ -79,7 +87,11 @@ public:
     const auto destroy = [&](void* finished) { call("nvrtcDestroyProgram", &finished); };
     const std::unique_ptr<void, decltype(destroy)> owner(program, destroy);
     const int status = call("nvrtcCompileProgram", program, int(std::size(options)), options);
-    if (status == 0) return {fetch(program, isExact ? "CUBIN" : "PTX"), ""};
+    if (status == 0) {
+      const std::string code = fetch(program, isExact ? "CUBIN" : "PTX");
+      cache.keep(key, code);
+      return {code, ""};
+    }
     const std::string log = fetch(program, "ProgramLog").c_str();
     return {"", log.empty() ? concat("error ", status) : log.substr(0, log.find('\n'))};
   }
@@ -119,6 +131,7 @@ private:
   }
 
   void* handle_ = nullptr;
+  std::string identity_;
 };
 
 /// Null if no NVRTC works. Then the next call looks again, since the user may have fixed the installation.
@@ -141,11 +154,12 @@ std::string whyNoNvrtc(int cudaMajorVersion) {
   return whyNot;
 }
 
-std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability) {
+std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability,
+                             const KernelCache& cache) {
   std::string whyNot;
   const Library* nvrtc = workingLibrary(cudaMajorVersion, whyNot);
   if (nvrtc == nullptr) throw Error("", whyNot, ". Set Device to CPU.");
-  const Compiled compiled = nvrtc->compile(source, capability);
+  const Compiled compiled = nvrtc->compile(source, capability, cache);
   if (!compiled.failure.empty())
     throw Error("NVRTC could not compile the equations: ", compiled.failure, ". Set Device to CPU.");
   return compiled.code;

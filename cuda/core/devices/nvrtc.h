@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "core/devices/kernel_cache.h"
+
 namespace kinema {
 
 /// Why NVRTC cannot be used, worded to follow "because"; empty if NVRTC is there and compiles. KINEMA_NVRTC
@@ -10,8 +12,9 @@ namespace kinema {
 std::string whyNoNvrtc(int cudaMajorVersion);
 
 /// Machine code for a compute capability such as 90, or PTX if NVRTC is older than the card. Multiplies and
-/// adds are not contracted into FMAs, so the same arithmetic gives the same bits in every kernel. Throws
-/// Error.
-std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability);
+/// adds are not contracted into FMAs, so the same arithmetic gives the same bits in every kernel. Code that
+/// `cache` has is not compiled again. Throws Error.
+std::string compileWithNvrtc(const std::string& source, int cudaMajorVersion, int capability,
+                             const KernelCache& cache = KernelCache());
 
 }  // namespace kinema

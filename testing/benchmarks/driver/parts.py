@@ -111,6 +111,7 @@ def run_part(part: Part, device: str, options: Namespace) -> Outcome:
     began = time.perf_counter()
     with tempfile.TemporaryDirectory() as exchange:
         environment = environment_for(options) | {"KINEMA_BENCH_DEVICE": device, "TMPDIR": exchange}
+        environment["KINEMA_CACHE_DIR"] = exchange  # so that each part compiles its kernels
         if device == "CPU":
             environment["CUDA_VISIBLE_DEVICES"] = ""
         if not options.no_peers:
