@@ -40,14 +40,28 @@ Sites Geometry::samples() const {
 }
 
 template <class Real>
-double Geometry::totalOf(const Real* values, const Buffer& links) const {
-  IntegrateRows<Real> integrate{volumes_, values, context_.device().isGpu() ? 32 : 1};
+double Geometry::integrate(const VolumeView& volumes, const Real* values, const Buffer& links) const {
+  IntegrateRows<Real> integrate{volumes, values, context_.device().isGpu() ? 32 : 1};
   integrate.volumes.links = links.as<Links>();
   const Total own = reduceItems(context_, integrate.items(), integrate,
                                 {double(std::clamp(integrate.owned(0), 1, integrate.stretch))});
-  return overRanks(own).value * volumes_.unitVolume * volumes_.capacityScale;
+  return overRanks(own).value * volumes_.unitVolume;
 }
 
+template <class Real>
+double Geometry::totalOf(const Real* values, const Buffer& links) const {
+  return integrate(volumes_, values, links) * volumes_.capacityScale;
+}
+
+template <class Real>
+double Geometry::integralOf(const Real* values, const Buffer& links) const {
+  VolumeView volumes = volumes_;
+  volumes.capacityFactor = {nullptr, false, 1};
+  return integrate(volumes, values, links);
+}
+
+template double Geometry::integralOf(const float*, const Buffer&) const;
+template double Geometry::integralOf(const double*, const Buffer&) const;
 template double Geometry::totalOf(const float*, const Buffer&) const;
 template double Geometry::totalOf(const double*, const Buffer&) const;
 

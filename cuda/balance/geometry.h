@@ -79,12 +79,17 @@ public:
   /// Collective. The integral of the capacity times a field, over the samples whose `links` are not 0.
   template <class Real>
   double totalOf(const Real* values, const Buffer& links) const;
+  /// The same without the capacity.
+  template <class Real>
+  double integralOf(const Real* values, const Buffer& links) const;
 
 protected:
   /// `grid` must outlive this.
   Geometry(Context& context, const Grid& grid, double capacity);
 
   int parts() const;
+  template <class Real>
+  double integrate(const VolumeView& volumes, const Real* values, const Buffer& links) const;
 
   Context& context_;
   const Grid& grid_;

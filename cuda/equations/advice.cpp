@@ -15,11 +15,11 @@ constexpr std::string_view delta = "Δ";
 constexpr const char* onDerivatives =
     "Write ddx(u) for ∂u/∂x, laplacian(u) for the sum of the second derivatives, and diffuse(c, u) for "
     "∇·(c∇u). A rate of change stands only on the left, as in u' = 1.";
-constexpr const char* onAnd = "For \"and\", multiply: (a < b)*(c < d).";
-constexpr const char* onOr = "For \"or\", write max(a < b, c < d).";
-constexpr const char* onNot = "For \"not\", write 1 - (a < b).";
+constexpr const char* onAnd = "Write the word and, as in a < b and c < d.";
+constexpr const char* onOr = "Write the word or, as in a < b or c < d.";
+constexpr const char* onNot = "Write the word not, as in not a < b, with brackets round it in a product.";
 constexpr const char* onChoices = "Write a choice as if(a < b, c, d).";
-constexpr const char* onRemainders = "Write a remainder as a - b*floor(a/b).";
+constexpr const char* onRemainders = "Write a remainder as mod(a, b).";
 constexpr const char* onLines = "A statement takes one line; to shorten it, give its parts names.";
 constexpr const char* onDigits = "Write a number in one piece, as in 1000.5; to multiply, write *.";
 
@@ -32,11 +32,11 @@ struct Hint {
 constexpr Hint characterHints[] = {
     {"& ∧", onAnd},
     {"|| ∨", onOr},
-    {"|", "Write abs(a) for |a|. For \"or\", write max(a < b, c < d)."},
+    {"|", "Write abs(a) for |a|. For \"or\", write a < b or c < d."},
     {"~=", "For \"not equal\", write !=."},
     {"~ ¬", onNot},
-    {"!", "A comment starts with #. For \"not\", write 1 - (a < b)."},
-    {"%", "A comment starts with #. Write 5/100 for 5%, and a remainder as a - b*floor(a/b)."},
+    {"!", "A comment starts with #. For \"not\", write not a < b."},
+    {"%", "A comment starts with #. Write 5/100 for 5%, and a remainder as mod(a, b)."},
     {"//", "A comment starts with #. Write floor(a/b) to divide and round down."},
     {"/*", "A comment starts with #, and ends with its line."},
     {"? :", onChoices},
@@ -91,9 +91,14 @@ constexpr Hint callHints[] = {{"arcsin", "Write asin(a)."},
                               {"acosh arccosh", "Write ln(a + sqrt(a^2 - 1))."},
                               {"atanh arctanh", "Write ln((1 + a)/(1 - a))/2."},
                               {"round", "Write floor(a + 0.5)."},
-                              {"sign sgn", "Write (a > 0) - (a < 0)."},
+                              {"sgn", "Write sign(a)."},
+                              {"erfc", "Write 1 - erf(a)."},
                               {"heaviside", "Write (a > 0)."},
-                              {"mod", onRemainders},
+                              {"fmod rem", "Write mod(a, b), which has the sign of b."},
+                              {"average avg", "Write mean(a)."},
+                              {"sum integral", "Write total(a), which is the integral over the fluid."},
+                              {"randn normal", "Write noise() in a rate, and random() in an initial value."},
+                              {"bilaplacian biharmonic", "Write laplacian(laplacian(u))."},
                               {"clip", "Write clamp(a, b, c)."},
                               {"where ifelse iif", onChoices},
                               {"and", onAnd},
@@ -101,6 +106,7 @@ constexpr Hint callHints[] = {{"arcsin", "Write asin(a)."},
                               {"not", onNot},
                               {"rand uniform", "Write random(), which is between 0 and 1."},
                               {"lap laplace nabla2 Δ", "The name is 'laplacian', as in laplacian(u)."},
+                              {"d2_dx2 d2_dy2 d2_dz2", "Write ddx(ddx(u)), and the same with ddy and ddz."},
                               {"grad gradient div divergence diff nabla dx dy dz dt ddt", onDerivatives}};
 
 template <class Accept>

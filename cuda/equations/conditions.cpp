@@ -4,6 +4,8 @@
 #include <list>
 
 #include "equations/advice.h"
+#include "equations/analysis/linear_form.h"
+#include "equations/parameters.h"
 #include "equations/resolver.h"
 
 namespace kinema::equations {
@@ -11,44 +13,11 @@ namespace {
 
 using Kind = Statement::Kind;
 
-/// A node as `constant` + `slope` times a field. Either is none for 0.
-struct LinearForm {
-  Id constant = none;
-  Id slope = none;
-  bool isLinear = true;
-};
-
-/// The form of a formula, given its operands' forms, of which at least one has a slope.
-LinearForm linearFormOf(Graph& graph, const Node& node, const std::array<LinearForm, 4>& operands) {
-  const auto& [a, b, c, d] = operands;
-  const auto orZero = [&](Id id) { return id == none ? graph.number(0) : id; };
-  const auto onBoth = [&](const auto& combine) {
-    return LinearForm{combine(&LinearForm::constant), combine(&LinearForm::slope)};
-  };
-  const auto scaled = [&](const LinearForm& form, Id factor) {
-    return onBoth(
-        [&](auto part) { return form.*part == none ? none : graph.apply(node.op, form.*part, factor); });
-  };
-  const auto joined = [&](Id test, const LinearForm& one, const LinearForm& other) {
-    return onBoth([&](auto part) {
-      if (one.*part == none && other.*part == none) return none;
-      return test == none ? graph.apply(node.op, orZero(one.*part), orZero(other.*part))
-                          : graph.apply(Op::If, test, orZero(one.*part), orZero(other.*part));
-    });
-  };
-  if (node.op == Op::Add || node.op == Op::Subtract) return joined(none, a, b);
-  if (node.op == Op::Negate) return scaled(a, none);
-  if ((node.op == Op::Multiply || node.op == Op::Divide) && b.slope == none) return scaled(a, b.constant);
-  if (node.op == Op::Multiply && a.slope == none) return scaled(b, a.constant);
-  if (node.op == Op::If && a.slope == none) return joined(a.constant, b, c);
-  return {none, none, false};
-}
-
 class ConditionsResolver final : Resolver {
 public:
   ConditionsResolver(std::vector<Statement> statements, const Surroundings& surroundings)
       : Resolver(std::move(statements), surroundings) {
-    otherNames_ = {"boundary", "inflow", "outflow", "walls"};
+    otherNames_.assign(placeNames.begin(), placeNames.end());
     otherNames_.insert(otherNames_.end(), surroundings.patches.begin(), surroundings.patches.end());
   }
 
@@ -91,8 +60,7 @@ private:
     for (const std::vector<Term>& part : statement.place) parts.push_back(&part);
     for (const std::vector<Term>* part : parts) {
       for (const Term& term : *part) {
-        if (term.kind != Term::Kind::Random && (term.kind != Term::Kind::Operation || isFormula(term.op)))
-          continue;
+        if (isFormula(term.op) || term.op == Op::Number) continue;
         throw errorAt(term.token.where, "'", term.token.text, "' belongs in Reaction Diffusion's Equations. ",
                       "Here, read an input array that holds its values, or give a gradient as a flux.");
       }
@@ -194,7 +162,7 @@ private:
     requireNoOtherField(value, isHeld ? -1 : line.field, line.where,
                         isHeld ? "a held value" : "this condition");
     if (line.extent != Extent::On) requireNoPlace(value, line.where);
-    const LinearForm form = formOf(value);
+    const LinearForm form = forms_.of(value);
     if (!form.isLinear) {
       const std::string field = spelled(statement.name.text);
       throw errorAt(line.where, "this condition is not linear in '", statement.name.text,
@@ -222,29 +190,8 @@ private:
     return line;
   }
 
-  /// Extends the forms to the nodes that have been added since the last call.
-  LinearForm formOf(Id root) {
-    Graph& graph = model_.graph;
-    for (auto id = Id(forms_.size()); id <= root; ++id) {
-      const Node node = graph[id];
-      std::array<LinearForm, 4> operands{};
-      bool hasSlope = false;
-      bool isLinear = true;
-      for (int n = 0; n < 4 && node.operands[n] != none; ++n) {
-        operands[n] = forms_[node.operands[n]];
-        hasSlope |= operands[n].slope != none;
-        isLinear &= operands[n].isLinear;
-      }
-      forms_.push_back(node.op == Op::Field   ? LinearForm{none, graph.number(1)}
-                       : hasSlope && isLinear ? linearFormOf(graph, node, operands)
-                                              : LinearForm{id, none, isLinear});
-    }
-    return forms_[root];
-  }
-
   void markUses() {
-    const auto mark = [&](std::vector<Id> roots, bool Input::*use) {
-      roots.erase(std::remove(roots.begin(), roots.end(), none), roots.end());
+    const auto mark = [&](const std::vector<Id>& roots, bool Input::*use) {
       const std::vector<bool> needed = result_.graph.neededBy(roots);
       for (Id id = 0; id < result_.graph.size(); ++id) {
         if (needed[id] && result_.graph[id].op == Op::Input)
@@ -256,7 +203,9 @@ private:
   }
 
   std::list<Statement> expressions_;
-  std::vector<LinearForm> forms_;
+  LinearForms forms_{model_.graph, [this](Id id) {
+                       return model_.graph[id].op == Op::Field ? model_.graph.number(1) : none;
+                     }};
   bool isOnBoundary_ = false;
   Conditions result_;
 };
@@ -269,9 +218,7 @@ int Conditions::indexOf(const std::string& field) const {
 }
 
 Conditions::Reads Conditions::readBy(const std::vector<Id>& roots) const {
-  std::vector<Id> present;
-  std::copy_if(roots.begin(), roots.end(), std::back_inserter(present), [](Id id) { return id != none; });
-  const std::vector<bool> needed = graph.neededBy(present);
+  const std::vector<bool> needed = graph.neededBy(roots);
   Reads reads;
   for (Id id = 0; id < graph.size(); ++id) {
     reads.time |= needed[id] && graph[id].op == Op::Time;
@@ -328,6 +275,7 @@ std::vector<std::string> Conditions::arraysOfLines() const {
 
 Conditions parseConditions(std::string_view text, const Surroundings& surroundings) {
   Syntax syntax = parseSyntax(text, surroundings.arrays, Dialect::Conditions);
+  applyParameters(syntax.statements, surroundings, Dialect::Conditions);
   Conditions conditions = ConditionsResolver(std::move(syntax.statements), surroundings).resolve();
   conditions.warning = syntax.warning;
   return conditions;

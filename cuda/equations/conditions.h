@@ -8,6 +8,7 @@ namespace kinema::equations {
 
 /// The places that Input::Kind::Place can name. Patch n is `firstPatch` + n.
 enum NamedPlace { wholeBoundary, inflow, outflow, walls, firstPatch };
+inline constexpr std::array placeNames{"boundary", "inflow", "outflow", "walls"};
 
 /// A held value, a flux or a source, which is `constant` + `slope` times its own field.
 struct Condition {

@@ -27,7 +27,9 @@ Id Graph::add(const Node& node) {
 
 std::vector<bool> Graph::neededBy(const std::vector<Id>& roots) const {
   std::vector<bool> needed(nodes_.size());
-  for (const Id root : roots) needed[root] = true;
+  for (const Id root : roots) {
+    if (root != none) needed[root] = true;
+  }
   for (Id id = size() - 1; id >= 0; --id) {
     for (const Id operand : nodes_[id].operands) {
       if (needed[id] && operand != none) needed[operand] = true;
@@ -36,12 +38,24 @@ std::vector<bool> Graph::neededBy(const std::vector<Id>& roots) const {
   return needed;
 }
 
+std::vector<bool> Graph::reaching(const std::function<bool(const Node&)>& accept) const {
+  std::vector<bool> reaches(nodes_.size());
+  for (Id id = 0; id < size(); ++id) {
+    reaches[id] = accept(nodes_[id]);
+    for (const Id operand : nodes_[id].operands)
+      reaches[id] = reaches[id] || (operand != none && reaches[operand]);
+  }
+  return reaches;
+}
+
 Id Translator::operator()(Id root) {
+  if (root == none) return none;
   for (std::vector<Id> path{root}; !path.empty();) {
     const Id id = path.back();
     Node node = from_[id];
     for (Id& operand : node.operands) {
-      if (operand == none || copies_[id] != none) continue;
+      if (operand == none || copies_[id] != none || (reach_ == Reach::Formulas && !isFormula(node.op)))
+        continue;
       if (copies_[operand] == none) path.push_back(operand);
       operand = copies_[operand];
     }

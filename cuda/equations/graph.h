@@ -22,6 +22,15 @@ struct Node {
   double number = 0;
 };
 
+/// What `place` says of a model's node, if it is not 0.
+namespace variant {
+inline constexpr int oneSided = 1;     ///< a Derivative that ignores the boundary's conditions
+inline constexpr int alongX = 1;       ///< plus a world axis: a Laplacian or a Diffuse along that axis alone
+inline constexpr int atStepStart = 1;  ///< a Field
+inline constexpr int rateInTime = 1;   ///< an Input
+inline constexpr int evolving = 1;     ///< a Stored value that depends on a field
+}  // namespace variant
+
 /// Expressions that share their common parts. Operands come before their users, so that every walk is a
 /// loop, however deep the expression.
 ///
@@ -37,8 +46,10 @@ public:
   int size() const { return int(nodes_.size()); }
   const Node& operator[](Id id) const { return nodes_[id]; }
 
-  /// For each node, whether one of `roots` needs it.
+  /// For each node, whether one of `roots` needs it. A root may be none.
   std::vector<bool> neededBy(const std::vector<Id>& roots) const;
+  /// For each node, whether `accept` takes it or any node that it needs.
+  std::vector<bool> reaching(const std::function<bool(const Node&)>& accept) const;
 
 private:
   std::vector<Node> nodes_;
@@ -51,15 +62,20 @@ public:
   /// Gives the copy of a node that is no formula and no number. Its operands have been copied already.
   using Leaf = std::function<Id(const Node&)>;
 
-  Translator(const Graph& from, Graph& to, Leaf leaf)
-      : from_(from), to_(to), leaf_(std::move(leaf)), copies_(from.size(), none) {}
+  /// With `Formulas`, `leaf` is given derivatives and means as they are, and nothing inside them is copied.
+  enum class Reach { All, Formulas };
 
+  Translator(const Graph& from, Graph& to, Leaf leaf, Reach reach = Reach::All)
+      : from_(from), to_(to), leaf_(std::move(leaf)), reach_(reach), copies_(from.size(), none) {}
+
+  /// None stays none.
   Id operator()(Id root);
 
 private:
   const Graph& from_;
   Graph& to_;
   Leaf leaf_;
+  Reach reach_;
   std::vector<Id> copies_;
 };
 

@@ -14,7 +14,7 @@
   X(Abs, fabs(a)) X(Sqrt, sqrt(a)) X(Exp, exp(a)) X(Ln, log(a)) X(Log10, log10(a)) \
   X(Sin, sin(a)) X(Cos, cos(a)) X(Tan, tan(a)) X(Asin, asin(a)) X(Acos, acos(a)) X(Atan, atan(a)) \
   X(Atan2, atan2(a, b)) X(Sinh, sinh(a)) X(Cosh, cosh(a)) X(Tanh, tanh(a)) \
-  X(Floor, floor(a)) X(Ceil, ceil(a)) \
+  X(Erf, erf(a)) X(Floor, floor(a)) X(Ceil, ceil(a)) \
   X(Min, choose(both(a == a, !(a < b)), b, a)) X(Max, choose(both(a == a, !(a > b)), b, a)) \
   X(If, choose(a != 0, b, c)) \
   X(MultiplyAdd, multiplyAdd(a, b, c)) X(AddDifference, multiplyAdd(a, b - c, d))
@@ -34,6 +34,9 @@ enum class Op {
   Derivative,  ///< along the world axis `index`
   Laplacian,
   Diffuse,
+  Mean,
+  Total,
+  Stored,  ///< what an earlier pass has computed; see analysis/staging.h
   // Only in a Program.
   Uniform,  ///< a number given with each run
   Load,     ///< plane `index`, at `place`
@@ -43,6 +46,10 @@ enum class Op {
 
 inline bool isFormula(Op op) {
   return op < Op::Number;
+}
+
+inline bool isDerivative(Op op) {
+  return op == Op::Derivative || op == Op::Laplacian || op == Op::Diffuse;
 }
 
 template <class Real>
@@ -58,8 +65,9 @@ KINEMA_HOST_DEVICE Real multiplyAdd(Real a, Real b, Real c) {
 /// Calls `use` with the formula of `op`, as a function of four values.
 template <class Real, class Use>
 KINEMA_HOST_DEVICE void withFormula(Op op, const Use& use) {
-  using std::acos, std::asin, std::atan, std::atan2, std::ceil, std::cos, std::cosh, std::exp, std::fabs,
-      std::floor, std::log, std::log10, std::pow, std::sin, std::sinh, std::sqrt, std::tan, std::tanh;
+  using std::acos, std::asin, std::atan, std::atan2, std::ceil, std::cos, std::cosh, std::erf, std::exp,
+      std::fabs, std::floor, std::log, std::log10, std::pow, std::sin, std::sinh, std::sqrt, std::tan,
+      std::tanh;
   switch (op) {
 #define KINEMA_CASE(name, formula)                                                           \
   case Op::name:                                                                             \

@@ -42,6 +42,10 @@ void joinLookAlikes(std::vector<Statement>& statements, const std::vector<std::s
   }
 }
 
+bool isBuiltInName(const std::string& name) {
+  return name == "t" || name == "x" || name == "y" || name == "z" || name == "pi" || name == "spacing";
+}
+
 }  // namespace
 
 Resolver::Resolver(std::vector<Statement> statements, const Surroundings& surroundings)
@@ -88,6 +92,9 @@ const Statement* Resolver::statementFor(const Term& term, Use use, const std::ve
   const Statement* found = find(definitions_, name);
   if (found == nullptr && use == Use::InitialValue && !isStartedElsewhere(name))
     found = find(initialValues_, name);
+  // An output gives way to any other meaning of its name, so that output(rain) = 2*rain reads the array.
+  const bool isBuiltIn = term.token.kind == Token::Kind::Name && isBuiltInName(name);
+  if (found == nullptr && !hasArray(name) && !isBuiltIn) found = find(outputs_, name);
   // u(0) = 2*u scales the input's array.
   const bool isOwnStart = found == path.back().statement && found->kind == Statement::Kind::InitialValue;
   const bool quotesItself = found == path.back().statement && term.token.kind != Token::Kind::Name;
@@ -123,19 +130,28 @@ Resolver::Value Resolver::evaluate(const Term& term, Use use, std::vector<Value>
   if (term.kind == Term::Kind::Number) return {graph.number(term.token.number)};
   if (term.kind == Term::Kind::Name) return {leafNamed(term.token, use)};
   if (term.kind == Term::Kind::Random) return {random(term, use)};
+  if (term.kind == Term::Kind::Noise) return {noise(term, use)};
 
   Node node{term.op, {none, none, none, none}, term.axis};
-  bool hasDerivative = false;
+  Value result;
   for (int n = term.kind == Term::Kind::WholePower ? 0 : term.count - 1; n >= 0; --n) {
     node.operands[n] = stack.back().id;
-    hasDerivative |= stack.back().hasDerivative;
+    result.depth = std::max(result.depth, stack.back().depth);
     stack.pop_back();
   }
-  if (!isFormula(term.op) && std::exchange(hasDerivative, true)) {
-    throw errorAt(term.token.where, "'", term.token.text, "' is given a derivative, and derivatives do not ",
-                  "nest. Write laplacian(a) for the sum of the second derivatives, and diffuse(c, a) for "
-                  "div(c grad a).");
+  if (term.op == Op::Mean || term.op == Op::Total) result.depth = 0;
+  if (isDerivative(term.op) && ++result.depth > deepestDerivative) {
+    throw errorAt(
+        term.token.where, "'", term.token.text,
+        "' is given a derivative of a derivative, and they nest only two deep. Write laplacian(a) "
+        "for the sum of the second derivatives, and diffuse(c, a) for div(c grad a): each counts as one.");
   }
+  result.id = formula(term, node);
+  return result;
+}
+
+Id Resolver::formula(const Term& term, Node node) {
+  Graph& graph = model_.graph;
   const auto [a, b, c, d] = node.operands;
   const auto isTrue = [&](Id id) { return graph.apply(Op::NotEqual, id, graph.number(0)); };
   if (term.kind == Term::Kind::And || term.kind == Term::Kind::Or)
@@ -143,19 +159,38 @@ Resolver::Value Resolver::evaluate(const Term& term, Use use, std::vector<Value>
   if (term.kind == Term::Kind::Not) node.operands = {a, graph.number(0), none, none};
   if (term.kind == Term::Kind::Reversed) node.operands = {b, a, none, none};
   if (term.kind == Term::Kind::Clamp) node.operands = {graph.apply(Op::Max, a, b), c, none, none};
+  if (term.kind == Term::Kind::Remainder)
+    node.operands[1] = graph.apply(Op::Multiply, b, graph.apply(Op::Floor, graph.apply(Op::Divide, a, b)));
+  if (term.kind == Term::Kind::Sign) {
+    // Where neither test holds, a is 0 or NaN, and is its own sign.
+    const Id zero = graph.number(0);
+    const Id unlessPositive = graph.apply(Op::If, graph.apply(Op::Less, a, zero), graph.number(-1),
+                                          graph.apply(Op::Multiply, zero, a));
+    return graph.apply(Op::If, graph.apply(Op::Less, zero, a), graph.number(1), unlessPositive);
+  }
   if (term.kind == Term::Kind::WholePower) {
     const Id first = term.count == 2 ? a : graph.apply(Op::Multiply, a, a);
     node.operands = {first, term.count == 4 ? first : a, none, none};
   }
-  return {graph.add(node), hasDerivative};
+  return graph.add(node);
 }
 
 Id Resolver::random(const Term& term, Use use) {
-  if (use == Use::Rate) {
+  if (use == Use::Rate || use == Use::Output) {
     throw errorAt(term.token.where, "random() belongs in initial values. For a fixed random map, ",
-                  "add a field with m' = 0 and m(0) = random().");
+                  "add a field with m' = 0 and m(0) = random().",
+                  use == Use::Rate ? " For a random forcing, write noise()." : "");
   }
   return input({Input::Kind::Random, "", randomCalls_++}, term.token);
+}
+
+Id Resolver::noise(const Term& term, Use use) {
+  if (use == Use::InitialValue || use == Use::Output) {
+    throw errorAt(term.token.where, "noise() has no value at one moment, so it belongs in rates. ",
+                  use == Use::Output ? "To see its effect, add a field with w' = noise() and w(0) = 0."
+                                     : "For a random start, write random().");
+  }
+  return input({Input::Kind::Noise, "", noiseCalls_++}, term.token);
 }
 
 Id Resolver::leafNamed(const Token& token, Use use) {
@@ -179,6 +214,7 @@ Id Resolver::leafNamed(const Token& token, Use use) {
   Vocabulary known{model_.fields, surroundings_.arrays, functionNames()};
   known.declared.insert(known.declared.end(), otherNames_.begin(), otherNames_.end());
   for (const auto& definition : definitions_) known.declared.push_back(definition.first);
+  for (const auto& output : outputs_) known.declared.push_back(output.first);
   throw errorAt(token.where, "'", name, "' is not a field, a definition or an input array. ",
                 adviceOnName(token, known));
 }
@@ -214,7 +250,8 @@ Id Resolver::input(const Input& wanted, const Token& token) {
                      inputs.begin();
   if (index == mostInputs) {
     throw errorAt(token.where, "a model may read ", mostInputs,
-                  " arrays, coordinates and random() calls, and this is one more. Combine some arrays with "
+                  " arrays, coordinates and calls of random() or noise(), and this is one more. Combine some "
+                  "arrays with "
                   "Calculator, or give one random() a name and use that.");
   }
   if (index == int(inputs.size())) inputs.push_back(wanted);

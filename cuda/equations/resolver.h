@@ -9,15 +9,17 @@
 
 namespace kinema::equations {
 
+inline constexpr int deepestDerivative = 2;
+
 class Resolver {
 protected:
   /// A definition is resolved once for each use, since inside an initial value a field's name means that
   /// field's initial value.
-  enum class Use { Rate, InitialValue, CheckOnly };
+  enum class Use { Rate, InitialValue, Output, CheckOnly };
 
   struct Value {
     Id id = none;
-    bool hasDerivative = false;
+    int depth = 0;  ///< of its nested derivatives
   };
 
   using Statements = std::map<std::string, const Statement*>;
@@ -39,6 +41,7 @@ protected:
   Statements definitions_;
   Statements rates_;  ///< for each field, the statement that makes it one
   Statements initialValues_;
+  Statements outputs_;
   std::vector<std::string> otherNames_;                       ///< that a misspelt name may have meant
   std::map<std::pair<const Statement*, Use>, Value> values_;  ///< without an id while it is pending
   Model model_;
@@ -56,9 +59,12 @@ private:
   [[noreturn]] void refuseCircle(const Token& name, const Statement* start,
                                  const std::vector<Pending>& path) const;
   Value evaluate(const Term& term, Use use, std::vector<Value>& stack);
+  Id formula(const Term& term, Node node);
   Id random(const Term& term, Use use);
+  Id noise(const Term& term, Use use);
 
   int randomCalls_ = 0;
+  int noiseCalls_ = 0;
 };
 
 }  // namespace kinema::equations

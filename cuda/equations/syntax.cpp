@@ -34,13 +34,19 @@ constexpr Function functions[] = {{"abs", Op::Abs, 1},
                                   {"sinh", Op::Sinh, 1},
                                   {"cosh", Op::Cosh, 1},
                                   {"tanh", Op::Tanh, 1},
+                                  {"erf", Op::Erf, 1},
                                   {"floor", Op::Floor, 1},
                                   {"ceil", Op::Ceil, 1},
+                                  {"sign", Op::Subtract, 1, Term::Kind::Sign},
+                                  {"mod", Op::Subtract, 2, Term::Kind::Remainder},
                                   {"min", Op::Min, 2},
                                   {"max", Op::Max, 2},
                                   {"if", Op::If, 3},
                                   {"clamp", Op::Min, 3, Term::Kind::Clamp},
                                   {"random", Op::Input, 0, Term::Kind::Random},
+                                  {"noise", Op::Input, 0, Term::Kind::Noise},
+                                  {"mean", Op::Mean, 1},
+                                  {"total", Op::Total, 1},
                                   {"laplacian", Op::Laplacian, 1},
                                   {"diffuse", Op::Diffuse, 2},
                                   {"ddx", Op::Derivative, 1, Term::Kind::Operation, 0},
@@ -78,6 +84,9 @@ std::string adviceOnCount(const Function& function, int count) {
     return concat("Nest them: ", name, "(a, ", name, "(b, c)).");
   if (count == 2 && function.op == Op::Ln) return "Write ln(a), or ln(a)/ln(b) for the base b.";
   if (count == 2 && function.op == Op::Atan) return "Write atan(a), or atan2(y, x).";
+  if (function.kind == Term::Kind::Noise) return "Write noise(), or 0.1*noise() for a strength of 0.1.";
+  if (function.op == Op::Mean)
+    return "Write mean(a) for the mean over the fluid, and (a + b)/2 for that of two values.";
   if (function.count == 0) return "Write random(), or a + (b - a)*random() for a value between a and b.";
   return concat("Write ", name, "(", std::string_view("a, b, c").substr(0, 3 * function.count - 2), ").");
 }
@@ -209,9 +218,25 @@ private:
     return std::nullopt;
   }
 
+  /// Parses `output(name) =`, if that comes next. `output(0) =` starts a field of that name.
+  std::optional<Statement> output() {
+    const std::size_t start = at_;
+    if (acceptWord("output") && sees("(") && tokens_[at_ + 1].kind != Token::Kind::Number) {
+      if (inConditions_)
+        throw errorAt(tokens_[start].where, "an output belongs in Reaction Diffusion's Equations.");
+      const std::optional<Token> name = operand();
+      if (!name) refuse("one name in the brackets, as in output(sum) = u + v");
+      if (!accept("=")) refuse("'=', as in output(sum) = u + v");
+      return Statement{Statement::Kind::Output, *name, {}};
+    }
+    at_ = start;
+    return std::nullopt;
+  }
+
   /// Parses a statement up to and including its '='.
   Statement leftSide() {
     if (std::optional<Statement> term = inConditions_ ? termOfField() : std::nullopt) return *std::move(term);
+    if (std::optional<Statement> given = output()) return *std::move(given);
     const std::size_t start = at_;
     if (const std::optional<Token> field = leibnizRate(); field && accept("="))
       return {Statement::Kind::Rate, *field, {}};
@@ -302,9 +327,8 @@ private:
     return nullptr;
   }
 
-  /// A whole expression. Conditions join comparisons with the words or, and and not.
+  /// A whole expression. The words or, and and not join comparisons.
   void value(Term::Kind joiner = Term::Kind::Or) {
-    if (!inConditions_) return expression();
     const bool isOr = joiner == Term::Kind::Or;
     const auto part = [&] { isOr ? value(Term::Kind::And) : negation(); };
     part();
@@ -336,8 +360,7 @@ private:
       expression(level + 1);
       terms_.push_back({infix->kind, symbol, infix->op, 2});
       if (level == comparisonLevel && infixAt(level) != nullptr) {
-        throw errorAt(next().where, "comparisons do not chain. Write ",
-                      inConditions_ ? "a < b and b < c." : "(a < b)*(b < c).");
+        throw errorAt(next().where, "comparisons do not chain. Write a < b and b < c.");
       }
     }
   }

@@ -15,9 +15,12 @@ struct Term {
     Number,
     Name,
     Random,
+    Noise,
     Operation,  ///< `op` of the `count` values before it
     Reversed,   ///< the same, with two values exchanged
     Clamp,
+    Remainder,
+    Sign,
     And,
     Or,
     Not,
@@ -38,7 +41,7 @@ enum class Dialect { Equations, Conditions };
 enum class Extent { Everywhere, On, In, At };
 
 struct Statement {
-  enum class Kind { Definition, Rate, InitialValue, HeldValue, Flux, Source };
+  enum class Kind { Definition, Rate, InitialValue, Output, HeldValue, Flux, Source };
 
   Kind kind = Kind::Definition;
   Token name;

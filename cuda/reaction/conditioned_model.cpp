@@ -1,6 +1,9 @@
 #include "reaction/conditioned_model.h"
 
+#include "equations/analysis/nested_derivatives.h"
+#include "equations/analysis/posedness.h"
 #include "equations/analysis/sensitivity.h"
+#include "equations/analysis/structure.h"
 
 namespace kinema {
 namespace {
@@ -11,8 +14,8 @@ using Kind = Statement::Kind;
 /// A kernel's arguments hold two pointers for each input.
 constexpr std::size_t mostInputsWithTerms = 160;
 
-/// What multiplies the Laplacian of a field in its own rate.
-Id diffusivityOf(Graph& graph, Id rate, int field) {
+/// What multiplies the second derivative of a field in its own rate, along this world axis.
+Id diffusivityOf(Graph& graph, Id rate, int field, int axis) {
   const Id one = graph.number(1);
   const auto slopeOf = [&](Id id) {
     return sensitivities(graph, {id}, [&](const Node& leaf) {
@@ -21,9 +24,32 @@ Id diffusivityOf(Graph& graph, Id rate, int field) {
   };
   return sensitivities(graph, {rate}, [&](const Node& leaf) {
     if (leaf.op == Op::Laplacian) return slopeOf(leaf.operands[0]);
-    if (leaf.op != Op::Diffuse) return none;
+    if (leaf.op != Op::Diffuse || (leaf.place != 0 && leaf.place != variant::alongX + axis)) return none;
     return graph.apply(Op::Multiply, graph.apply(Op::Abs, leaf.operands[0]), slopeOf(leaf.operands[1]));
   })[0];
+}
+
+bool diffusesAlongAnAxis(const Graph& graph, Id rate) {
+  return graph.reaching([](const Node& node) { return node.op == Op::Diffuse && node.place != 0; })[rate];
+}
+
+Id largestDiffusivityOf(Graph& graph, Id rate, int field) {
+  Id largest = diffusivityOf(graph, rate, field, 0);
+  for (int axis = 1; axis < 3 && diffusesAlongAnAxis(graph, rate); ++axis)
+    largest = graph.apply(Op::Max, largest, diffusivityOf(graph, rate, field, axis));
+  return largest;
+}
+
+/// Whether the grid's axes are the world's, with nothing to tell diffusion along one from a second
+/// derivative.
+bool suitsCompactStencils(const Grid& grid, const ToGrid& toGrid) {
+  bool suits = !grid.mesh;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = grid.axes[a].whole();
+    suits &= axis.size == 1 || (std::count(toGrid[a].begin(), toGrid[a].end(), 0) == 2 &&
+                                axis.anisotropy == 1 && !axis.isLatitude);
+  }
+  return suits;
 }
 
 class Conditioner {
@@ -36,21 +62,22 @@ public:
       };
       hasFaceValues_.push_back(facesLieApart(setup, conditioned[f], grid) &&
                                has(Kind::HeldValue, Extent::On));
-      isHeld_.push_back(has(Kind::HeldValue, Extent::In) ||
-                        (!grid.axes[0].cellCentred && has(Kind::HeldValue, Extent::On)));
+      holdsPoints_.push_back(!grid.axes[0].cellCentred && has(Kind::HeldValue, Extent::On));
+      isHeld_.push_back(has(Kind::HeldValue, Extent::In) || holdsPoints_.back());
     }
   }
 
   /// With `heldValuesChange`, a held sample is read from its condition and not from its field.
   void rewriteRates(bool heldValuesChange) {
     Translator withFaces(graph_, graph_, [&](const Node& node) {
-      const Id plain = graph_.add(node);
-      if (node.op == Op::Field && heldValuesChange && isHeld_[node.index])
-        return graph_.apply(Op::If, plane(node.index, term::isHeld), plane(node.index, term::heldValue),
-                            plain);
-      return node.operands[0] != none ? withFaceValues(node, plain) : plain;
+      const Id plain = isDerivative(node.op) ? conditioned(node) : graph_.add(node);
+      if (node.op != Op::Field || !heldValuesChange || !isHeld_[node.index]) return plain;
+      return graph_.apply(Op::If, plane(node.index, term::isHeld), plane(node.index, term::heldValue), plain);
     });
     for (int f = 0; f < int(conditioned_.size()); ++f) {
+      model_.hidesFaceFluxes[f] = hasFaceValues_[f] && (derivativeDepth(graph_, {model_.rates[f]}) > 1 ||
+                                                        diffusesAlongAnAxis(graph_, model_.rates[f]));
+      model_.kicks[f] = withFaces(model_.kicks[f]);
       Id rate = withSources(f, withFaces(model_.rates[f]));
       if (setup_.capacityMap >= 0) rate = graph_.apply(Op::Divide, rate, plane(0, term::capacity));
       if (setup_.capacity != 1) rate = graph_.apply(Op::Divide, rate, graph_.number(setup_.capacity));
@@ -58,6 +85,7 @@ public:
       if (isHeld_[f]) model_.heldMarks[f] = plane(f, term::isHeld);
       model_.rates[f] = isHeld_[f] ? graph_.apply(Op::If, model_.heldMarks[f], graph_.number(0), rate) : rate;
     }
+    for (Id& output : model_.outputs) output = hinged(withFaces(output), holdsPoints_);
   }
 
 private:
@@ -82,19 +110,66 @@ private:
     return graph_.leaf(Op::Input, int(place));
   }
 
+  bool reads(Id value, int field) {
+    const Id leaf = graph_.leaf(Op::Field, field);
+    return graph_.neededBy({value})[leaf];
+  }
+
+  /// A second derivative of a field is 0 where that field is held, as a plate's curvature is at a hinge. That
+  /// is the further condition that a fourth-order equation needs. A first derivative is one-sided there.
+  Id hinged(Id value, const std::vector<bool>& fields) {
+    const auto atHeldSamples = [&](Node node) {
+      const Id plain = graph_.add(node);
+      if (!isDerivative(node.op)) return plain;
+      Id result = plain;
+      for (int f = 0; f < int(fields.size()); ++f) {
+        if (!fields[f] || !reads(node.operands[node.op == Op::Diffuse ? 1 : 0], f)) continue;
+        node.place = variant::oneSided;
+        result = graph_.apply(Op::If, plane(f, term::isHeld),
+                              node.op == Op::Derivative ? graph_.add(node) : graph_.number(0), result);
+      }
+      return result;
+    };
+    return Translator(graph_, graph_, atHeldSamples, Translator::Reach::Formulas)(value);
+  }
+
+  Id conditioned(Node derivative) {
+    for (Id& operand : derivative.operands) {
+      if (operand != none && derivativeDepths(graph_)[operand] > 0) operand = hinged(operand, isHeld_);
+    }
+    const Id plain = graph_.add(derivative);
+    return derivative.op == Op::Derivative && derivative.place == variant::oneSided
+               ? plain
+               : withFaceValues(derivative, plain);
+  }
+
+  /// The weight, in a derivative, of the difference to the value on a sample's faces.
+  Id faceWeight(const Node& derivative, int field) {
+    if (derivative.op == Op::Derivative) return plane(field, term::slopeX + derivative.index);
+    if (derivative.op == Op::Laplacian) return plane(field, term::valueWeight);
+    if (derivative.place == 0)
+      return graph_.apply(Op::Multiply, plane(field, term::valueWeight), derivative.operands[0]);
+    const Id perWidth = plane(field, term::slopeX + derivative.place - variant::alongX);
+    const Id weight =
+        graph_.apply(Op::Multiply, graph_.number(2), graph_.apply(Op::Multiply, perWidth, perWidth));
+    return graph_.apply(Op::Multiply, weight, derivative.operands[0]);
+  }
+
   /// A derivative sees a face that holds a value as a closed one, so the difference to that value is added.
   Id withFaceValues(const Node& derivative, Id result) {
     const Id operand = derivative.operands[derivative.op == Op::Diffuse ? 1 : 0];
     for (int f = 0; f < int(conditioned_.size()); ++f) {
       const Id field = graph_.leaf(Op::Field, f);
-      if (!hasFaceValues_[f] || !graph_.neededBy({operand})[field]) continue;
+      if (!hasFaceValues_[f] || !reads(operand, f)) continue;
       const Id onFace = graph_.apply(Op::If, plane(f, term::valueWeight), plane(f, term::value), field);
-      const Id moved = Translator(graph_, graph_, [&](const Node& leaf) {
-        return leaf.op == Op::Field && leaf.index == f ? onFace : graph_.add(leaf);
-      })(operand);
-      Id weight =
-          plane(f, derivative.op == Op::Derivative ? term::slopeX + derivative.index : term::valueWeight);
-      if (derivative.op == Op::Diffuse) weight = graph_.apply(Op::Multiply, weight, derivative.operands[0]);
+      const auto atFace = [&](const Node& leaf) {
+        const Id plain = graph_.add(leaf);
+        if (plain == field) return onFace;
+        const bool isSecond = leaf.op == Op::Laplacian || leaf.op == Op::Diffuse;
+        return isSecond && reads(leaf.operands[leaf.op == Op::Diffuse ? 1 : 0], f) ? graph_.number(0) : plain;
+      };
+      const Id moved = Translator(graph_, graph_, atFace, Translator::Reach::Formulas)(operand);
+      const Id weight = faceWeight(derivative, f);
       result = graph_.apply(Op::Add, result,
                             graph_.apply(Op::Multiply, weight, graph_.apply(Op::Subtract, moved, operand)));
     }
@@ -114,21 +189,35 @@ private:
   const BalanceSetup& setup_;
   const std::vector<int>& conditioned_;
   std::vector<bool> hasFaceValues_;
+  std::vector<bool> holdsPoints_;
   std::vector<bool> isHeld_;
 };
 
 }  // namespace
+
+bool needsFacesAsConditions(const Model& model) {
+  return derivativeDepth(model.graph, model.rates) > 1 || derivativeDepth(model.graph, model.kicks) > 1 ||
+         derivativeDepth(model.graph, model.outputs) > 0;
+}
 
 bool facesLieApart(const BalanceSetup& setup, int field, const Grid& grid) {
   return grid.axes[0].cellCentred || patchesOfLines(setup.conditions, field) >> gridPatchCount != 0;
 }
 
 void addConditions(Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned,
-                   const Grid& grid, bool inputChanges) {
+                   const Grid& grid, const ToGrid& toGrid, bool inputChanges) {
+  if (suitsCompactStencils(grid, toGrid)) useCompactStencils(model);
+  std::vector<int> worldAxes;
+  for (int w = 0; w < 3; ++w) {
+    if (grid.mesh || toGrid[0][w] != 0 || toGrid[1][w] != 0 || toGrid[2][w] != 0) worldAxes.push_back(w);
+  }
+  analyseRipples(model, worldAxes);
+  useOneSidedDifferences(model);
+  model.hidesFaceFluxes.assign(model.fields.size(), false);
   model.freeRates = model.rates;
   model.heldMarks.assign(model.fields.size(), none);
   for (int f = 0; f < int(model.fields.size()); ++f)
-    model.diffusivities.push_back(diffusivityOf(model.graph, model.rates[f], f));
+    model.diffusivities.push_back(largestDiffusivityOf(model.graph, model.rates[f], f));
   if (setup.conditions.lines.empty() && setup.capacityMap < 0 && setup.capacity == 1) return;
   const Conditions::Reads reads = setup.conditions.readByLines();
   model.ratesUseTime |= reads.time;

@@ -25,13 +25,20 @@ enum Plane {
 };
 }  // namespace term
 
+/// Row a, dotted with a step in the world, gives mean spacings along the grid's axis a.
+using ToGrid = std::array<std::array<double, 3>, 3>;
+
+/// Whether a grid's Fixed Value faces must be posed as conditions, which alone serve nested derivatives and
+/// outputs.
+bool needsFacesAsConditions(const equations::Model& model);
+
 /// Whether the faces of a field's conditions may lie apart from their samples. On points only a solid's do.
 bool facesLieApart(const BalanceSetup& setup, int field, const Grid& grid);
 
-/// Fills in the model's `freeRates`, `heldMarks` and `diffusivities`, and adds to its rates the terms of the
-/// setup, in which the model's field n is `conditioned[n]`. `inputChanges` if the input has several time
-/// steps. Throws Error if that takes too many arrays.
+/// Fits the model's derivatives to the grid, fills in its members from `freeRates` on, and adds to its rates
+/// the terms of the setup, in which the model's field n is `conditioned[n]`. `inputChanges` if the input has
+/// several time steps. Throws Error if that takes too many arrays.
 void addConditions(equations::Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned,
-                   const Grid& grid, bool inputChanges);
+                   const Grid& grid, const ToGrid& toGrid, bool inputChanges);
 
 }  // namespace kinema

@@ -1,7 +1,6 @@
 #include "reaction/reaction_conditions.h"
 
 #include "balance/doubts.h"
-#include "balance/mesh/mesh_geometry.h"
 #include "reaction/term_planes.h"
 
 namespace kinema {
@@ -89,9 +88,9 @@ std::shared_ptr<const Terms> ReactionConditions<Real>::termsAt(int field, double
 }
 
 template <class Real>
-const MeshGeometry& ReactionConditions<Real>::mesh() {
+const Geometry& ReactionConditions<Real>::geometry() {
   if (!mediumWeight_) moveTo(interval_.begin, false);
-  return asMesh(balance_.geometry());
+  return balance_.geometry();
 }
 
 template <class Real>

@@ -5,8 +5,6 @@
 
 namespace kinema {
 
-class MeshGeometry;
-
 /// A typed model's conditions at any time of a run. Fields are numbered as in the model. All is collective.
 template <class Real>
 class ReactionConditions {
@@ -37,7 +35,7 @@ public:
   void admit(int field, double elapsed, double length, const Buffer& before, const Buffer& after);
 
   /// With the solids of the interval.
-  const MeshGeometry& mesh();
+  const Geometry& geometry();
   /// The largest sum of a sample's conductances over its content, for a diffusivity of 1.
   double fastestExchange(double elapsed);
   /// A field with a diffusivity of its own, and its terms. Also sets the medium to that time.

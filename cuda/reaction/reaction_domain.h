@@ -9,7 +9,9 @@ namespace kinema {
 namespace slot {
 inline constexpr int time = 0;
 inline constexpr int mapWeight = equations::mostStepsPerPass;
-inline constexpr int weights = mapWeight + 1;  ///< four, whose meaning is the program's own
+inline constexpr int mapRate = mapWeight + 1;     ///< how fast that weight rises
+inline constexpr int implicitTime = mapRate + 1;  ///< of KineticsMatrix
+inline constexpr int weights = implicitTime + 1;  ///< four, whose meaning is the program's own
 inline constexpr int incrementWeight = weights + 4;
 inline constexpr int isLastStage = incrementWeight + 1;
 /// The size of a disturbance of the time, and of each field at the sample itself and at its neighbours.
@@ -24,7 +26,7 @@ inline constexpr int count = relativeTolerances + equations::mostFields;
 }  // namespace slot
 
 /// What a reaction's programs read, on a grid or a mesh. The planes are the fields, then the inputs, then the
-/// inputs at their next time step, then any others.
+/// inputs at their next time step, then three sets of others, and then the stored values.
 class ReactionDomain : public equations::Domain {
 public:
   using Id = equations::Id;
@@ -34,10 +36,16 @@ public:
     bool isIncremented;
     /// Whether input arrays are interpolated between their time steps.
     bool blendsInputs;
+    /// If false, derivatives and the losses that conditions bring are 0.
+    bool hasTransport;
+    int storedCount;
   };
 
   /// The index of the field's plane in the n-th set of planes after the inputs.
   int otherPlane(int n, int field) const;
+  /// The plane after it bounds how far the value can move.
+  int storedPlane(int n) const { return storedPlane(problem_.model, n); }
+  static int storedPlane(const equations::Model& model, int n);
 
   /// `yes` at the samples that are not solid, and `no` at the rest.
   Id ifFluid(Id yes, Id no);

@@ -5,10 +5,11 @@
 #include "advection/advector.h"
 #include "balance/balance_setup.h"
 #include "conditions/forcing_times.h"
+#include "reaction/conditioned_model.h"
 
 namespace kinema {
 
-enum class Stepping { Adaptive, Euler };
+enum class Stepping { Adaptive, Euler, Stiff };
 
 struct ReactionMethod {
   Stepping stepping = Stepping::Adaptive;
@@ -25,8 +26,7 @@ struct ReactionMethod {
 struct ReactionProblem {
   equations::Model model;
   Grid grid;
-  /// Row a, dotted with a step in the world, gives mean spacings along axis a.
-  std::array<std::array<double, 3>, 3> toGrid{};
+  ToGrid toGrid{};
   /// One for each field.
   std::vector<FaceValues<double>> faces;
   /// One for each of the model's inputs, at the start. Empty for an array that only the rates read.
@@ -42,6 +42,9 @@ struct ReactionProblem {
   /// One for each of the conditions' inputs: the array, if an initial value reads it.
   std::vector<Buffer> startingArrays;
   ForcingTimes forcing;
+  /// For noise: 64 bits that tell each sample from the others, however the ranks share them.
+  Buffer sampleKeys;
+  int seed = 0;
 };
 
 }  // namespace kinema

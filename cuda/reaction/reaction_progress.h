@@ -66,6 +66,9 @@ struct ReactionProgress {
   // For Adaptive: when the latest lap of steps began, and how long the one before it lasted.
   double lapBegan = 0;
   double lapBefore = 0;
+  // Also for Adaptive: the stiffness of all but the reactions, and the step before which it was found.
+  double stiffnessOfTransport = 0;
+  double transportFoundAt = -infinity<double>;
   // For Euler: each field's errors, summed up to the latest review.
   std::vector<double> drift;
   double reviewedAt = 0;

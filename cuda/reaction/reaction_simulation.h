@@ -29,6 +29,7 @@ public:
     Buffer links;  ///< empty if no sample is solid
     std::vector<FieldReport> fields;
     std::string unmatchedPlace;
+    std::vector<Buffer> outputs;
   };
   Report reportOn(const State& state);
 

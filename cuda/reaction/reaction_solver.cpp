@@ -1,10 +1,23 @@
 #include "reaction/reaction_solver.h"
 
+#include "balance/implicit/balance_system.h"
 #include "core/with_cuda.h"
 #include "equations/compiled_module.h"
 #include "reaction/mesh/mesh_memory.h"
 
 namespace kinema {
+namespace {
+
+/// The outputs, the noise, and the inner values with their bounds. Noise counts as an input already.
+double workingArrays(const equations::Model& model) {
+  equations::Graph graph = model.graph;
+  std::size_t stored = 0;
+  for (std::vector<equations::Id> roots : {model.rates, model.kicks, model.outputs, model.initialValues})
+    stored = std::max(stored, equations::storeInnerValues(graph, roots).size());
+  return double(3 * stored + model.outputs.size() + (model.hasNoise() ? model.fields.size() + 1 : 0));
+}
+
+}  // namespace
 
 int reactionHalo(const Grid& grid, const ReactionMethod& method) {
   if (method.scheme) return usualReach(*method.scheme);
@@ -21,13 +34,22 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   for (const equations::Input& input : problem.model.inputs) {
     arrays += (input.inInitialValues ? 1 : 0) + (input.inRates ? versions : 0);
   }
+  arrays += workingArrays(problem.model);
   // Advection: the conservative sweeps' four arrays, or else two sets of traced paths and the values that
   // they carry.
   if (problem.method.scheme) arrays += fields + 3 * versions + (usesSweeps(problem.method.scheme) ? 5 : 9);
 
   const auto count = double(problem.grid.count());
   MemoryNeed need{count * (arrays * double(valueBytes) + solidBytes),
-                  2 * count * fields * double(valueBytes)};
+                  2 * count * (fields + double(problem.model.outputs.size())) * double(valueBytes)};
+  if (problem.model.hasNoise()) need.working += count * sizeof(std::uint64_t);
+  // On a grid, only fourth derivatives are ever solved for.
+  if (!problem.grid.mesh && problem.method.stepping != Stepping::Euler) {
+    const std::vector<equations::Id>& rigidities = problem.model.rigidities;
+    const auto systems =
+        2 * (rigidities.size() - std::count(rigidities.begin(), rigidities.end(), equations::none));
+    need.working += count * double(systems) * systemBytesPerSample(problem.grid, false, false);
+  }
   const BalanceSetup& balance = problem.balance;
   if (!balance.conditions.lines.empty() || balance.capacityMap >= 0) {
     need.working += termBytes(problem.grid, balance, valueBytes, int(versions));

@@ -8,6 +8,7 @@ namespace kinema {
 
 /// Second-order Runge-Kutta-Chebyshev steps (Sommeijer, Shampine and Verwer's RKC). Accuracy sets the
 /// length of a step, and stability the number of its stages: s of them cover about s²/3 Euler steps.
+/// Stiff reactions and stiff transport are solved for when that costs less.
 template <class Real>
 std::unique_ptr<Simulation> makeChebyshevSolver(ReactionSystem<Real>& system);
 

@@ -202,13 +202,52 @@ void ReactionSystem<Real>::hold(double elapsed, const Fields& values) {
 template <class Real>
 std::vector<FieldReport> ReactionSystem<Real>::reports(const State& state) {
   const bool diffuses = conditions_.reportsDiffusion();
-  const Fields rates = diffuses ? passes_.freeRates(state.elapsed, state.buffers) : Fields(fieldCount());
-  const Fields diffusivities = diffuses ? passes_.diffusivities(state.elapsed, state.buffers) : rates;
+  const Fields rates =
+      diffuses ? passes_.evaluate(PassKind::FreeRates, state.elapsed, state.buffers) : Fields(fieldCount());
+  const Fields diffusivities =
+      diffuses ? passes_.evaluate(PassKind::Diffusivities, state.elapsed, state.buffers) : rates;
   std::vector<FieldReport> reports;
   reports.reserve(fieldCount());
-  for (int f = 0; f < fieldCount(); ++f)
+  for (int f = 0; f < fieldCount(); ++f) {
     reports.push_back(conditions_.report(f, state.elapsed, state.buffers[f], rates[f], diffusivities[f]));
+    std::vector<double>& fluxes = reports.back().fluxes.entering;
+    if (diffuses && problem_.model.hidesFaceFluxes[f]) fluxes.assign(fluxes.size(), notANumber<double>);
+  }
   return reports;
+}
+
+template <class Real>
+std::vector<Buffer> ReactionSystem<Real>::outputs(const State& state) {
+  if (problem_.model.outputs.empty()) return {};
+  const std::vector<Buffer> values = passes_.evaluate(PassKind::Outputs, state.elapsed, state.buffers);
+  endStep(values);
+  return values;
+}
+
+// A coefficient that depends on a field may dip below 0 by a step's error, as the u of diffuse(u, u) does at
+// a front. That is no cause for an error.
+template <class Real>
+void ReactionSystem<Real>::checkPosedness(double elapsed, const Fields& values) {
+  const equations::Model& model = problem_.model;
+  const double duration = problem_.method.duration;
+  std::vector<Buffer> planes;
+  std::size_t plane = 0;
+  for (const auto [field, rate] : model.rippleGrowths) {
+    bool grows = model.graph[rate].number > 0;
+    if (model.graph[rate].op != equations::Op::Number) {
+      if (planes.empty()) planes = passes_.evaluate(PassKind::Ripples, elapsed, values);
+      const ValueRange range = medium_.rangeOf(planes[plane++], infinity<double>, true);
+      grows = range.high * duration > 1 &&
+              range.high > -range.low * (equations::evolvingNodes(model.graph)[rate] ? 0.1 : 1e-3);
+    }
+    if (!grows || duration == 0) continue;
+    throw Error("The equation of '", model.fields[field], "' is ill posed at time ",
+                problem_.method.startTime + elapsed,
+                ": the finer a ripple is, the faster it grows, as in backward diffusion. Check the sign of "
+                "its highest "
+                "derivative. Diffusion is +laplacian(u) with a factor that is nowhere negative, and "
+                "-laplacian(laplacian(u)) damps what a negative one would grow.");
+  }
 }
 
 template <class Real>
@@ -254,6 +293,7 @@ Fields ReactionSystem<Real>::review(const State& state, const Fields& values,
                  std::max(fields[f].highest, held.high)};
     sizes.push_back(fields[f].size());
   }
+  checkPosedness(state.elapsed, values);
   const double time = std::abs(problem_.method.startTime + state.elapsed);
   auto found = passes_.assess(state.elapsed, values, {sizes, 1, 1, time});
   for (int f = 0; f < fieldCount(); ++f) {
@@ -317,6 +357,13 @@ double ReactionSystem<Real>::stiffnessOfReactions(double elapsed, const Fields& 
   if (bound <= acceptableStiffness || fieldCount() == 1) return bound;
   rescale(elapsed, values, acceptableStiffness, disturbance);
   return std::min(bound, boundUnder(elapsed, values, disturbance));
+}
+
+// A derivative's weights add up to 0, so twice the neighbours' stand for all of them.
+template <class Real>
+double ReactionSystem<Real>::stiffnessOfTransport(double elapsed, const Fields& values,
+                                                  const ReactionProgress& progress) {
+  return boundUnder(elapsed, values, {progress.balance, 0, 2});
 }
 
 template <class Real>

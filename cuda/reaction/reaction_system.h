@@ -4,7 +4,7 @@
 
 #include "advection/advector.h"
 #include "advection/flow_geometry.h"
-#include "reaction/reaction_passes.h"
+#include "reaction/passes/reaction_passes.h"
 #include "reaction/reaction_progress.h"
 #include "time/simulation.h"
 
@@ -57,11 +57,16 @@ public:
 
   /// Finds the tightest bound on the stiffness, at the cost of a pass for each field.
   void balance(double elapsed, const Fields& values, double acceptableStiffness, ReactionProgress& progress);
-  /// On a mesh, a bound on the stiffness of the reactions alone. It is tightened if it is over the
+  /// A bound on the stiffness of the reactions alone. It is tightened if it is over the
   /// acceptable.
   double stiffnessOfReactions(double elapsed, const Fields& values, double acceptableStiffness,
                               const ReactionProgress& progress);
 
+  /// A bound on the stiffness of the derivatives and the means.
+  double stiffnessOfTransport(double elapsed, const Fields& values, const ReactionProgress& progress);
+
+  /// Collective. The model's outputs, for a state in the interval that was last entered.
+  std::vector<Buffer> outputs(const State& state);
   /// Collective. For a state in the interval that was last entered.
   std::vector<FieldReport> reports(const State& state);
   std::string unmatchedPlace() { return conditions_.balance().unmatchedPlace(); }
@@ -73,6 +78,7 @@ private:
   using Disturbance = typename ReactionPasses<Real>::Disturbance;
 
   void startFromConditions();
+  void checkPosedness(double elapsed, const Fields& values);
   double boundUnder(double elapsed, const Fields& values, const Disturbance& disturbance);
   /// Gives `disturbance`, whose scales are the fields' sizes, the scales that make the bound tightest.
   void rescale(double elapsed, const Fields& values, double acceptableStiffness, Disturbance& disturbance);

@@ -55,7 +55,10 @@ public:
   }
   virtual Buffer uploadCoordinate(Context& context, bool usesDouble, int worldAxis) const = 0;
   /// Numbers from `uniformAt`, which do not depend on the ranks.
-  virtual Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream) const = 0;
+  virtual Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream, int bits) const = 0;
+  /// With a float's bits, a number never rounds up to 1, and is the same in either precision.
+  static constexpr int floatBits = 24;
+  static constexpr int allBits = 52;
 
   /// Replaces the input's array with one made of `planes`. For an array of one component, returns its values
   /// at the samples, on the host.
@@ -65,9 +68,9 @@ public:
   virtual void writeValidMask(Context& context, const Buffer& links, const ShownInput& output) const = 0;
 
 protected:
-  static double uniformAt(std::uint64_t stream, std::uint64_t key) {
-    // Truncated to a float's 24 bits, the number never rounds up to 1, and is the same in either precision.
-    return std::int32_t(CounterRandom(stream, key).uniform() * 0x1p24) * 0x1p-24;
+  static double uniformAt(std::uint64_t stream, std::uint64_t key, int bits) {
+    const auto scale = double(std::int64_t(1) << bits);
+    return double(std::int64_t(CounterRandom(stream, key).uniform() * scale)) / scale;
   }
 };
 

@@ -92,9 +92,9 @@ Buffer SamplesOfGrid::uploadCoordinate(Context& context, bool usesDouble, int wo
   });
 }
 
-Buffer SamplesOfGrid::uploadRandom(Context& context, bool usesDouble, std::uint64_t stream) const {
+Buffer SamplesOfGrid::uploadRandom(Context& context, bool usesDouble, std::uint64_t stream, int bits) const {
   return uploadAtSamples(context, usesDouble, layout_.grid,
-                         [&](std::int64_t sample) { return uniformAt(stream, sample); });
+                         [&](std::int64_t sample) { return uniformAt(stream, sample, bits); });
 }
 
 Buffer SamplesOfGrid::write(Context& context, bool usesDouble, const EvolvedArray& array,

@@ -28,7 +28,7 @@ public:
   std::vector<Buffer> uploadEvolved(Context& context, bool usesDouble,
                                     const FoundArray& found) const override;
   Buffer uploadCoordinate(Context& context, bool usesDouble, int worldAxis) const override;
-  Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream) const override;
+  Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream, int bits) const override;
   Buffer write(Context& context, bool usesDouble, const EvolvedArray& array, const Buffer* planes,
                const ShownInput& output) const override;
   void writeValidMask(Context& context, const Buffer& links, const ShownInput& output) const override;

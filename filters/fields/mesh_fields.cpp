@@ -82,7 +82,7 @@ public:
 
   // Ranks number the samples differently, so a sample is known by its place on a fine lattice. Its corner is
   // where no regular mesh has a sample, so that rounding does not decide.
-  Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream) const override {
+  Buffer uploadRandom(Context& context, bool usesDouble, std::uint64_t stream, int bits) const override {
     const JoinedCells& cells = volumes().cells();
     const Bounds& bounds = cells.source().survey.inputBounds;
     const Vec3d corner = cells.metric().toMesh(bounds.low + M_1_PI * bounds.extent());
@@ -92,11 +92,11 @@ public:
       std::uint64_t key = 0;
       for (int a = 0; a < 3; ++a) {
         const double index = std::floor(std::ldexp(offset[a], -exponent) + M_1_PI);
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &index, sizeof bits);
-        key = CounterRandom::scramble(key + bits + a);
+        std::uint64_t pattern = 0;
+        std::memcpy(&pattern, &index, sizeof pattern);
+        key = CounterRandom::scramble(key + pattern + a);
       }
-      return uniformAt(stream, key);
+      return uniformAt(stream, key, bits);
     });
   }
 

@@ -66,7 +66,8 @@ Buffer uploadModelInput(Context& context, bool usesDouble, vtkDataSet* data, con
     return samples.upload(context, usesDouble, findArray(data, {input.name}, "Equations", 1, 1)).front();
   if (input.kind != Input::Kind::Random) return samples.uploadCoordinate(context, usesDouble, input.index);
   return samples.uploadRandom(context, usesDouble,
-                              std::uint64_t(std::uint32_t(seed)) << 32U | std::uint32_t(input.index));
+                              std::uint64_t(std::uint32_t(seed)) << 32U | std::uint32_t(input.index),
+                              FieldSamples::floatBits);
 }
 
 }  // namespace kinema

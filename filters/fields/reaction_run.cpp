@@ -21,7 +21,8 @@ ReactionProblem bareProblem(const FieldInput& input, FieldSamples& samples, cons
   for (const std::string& field : problem.model.fields)
     problem.conditioned.push_back(request.posed.conditions.indexOf(field));
   problem.balance = request.posed.setupFor(samples, problem.conditioned, request.mapsOfModel);
-  const bool hasLines = !problem.balance.conditions.lines.empty() || samples.needsTerms();
+  const bool hasLines = !problem.balance.conditions.lines.empty() || samples.needsTerms() ||
+                        (samples.grid().hasFixedValues() && needsFacesAsConditions(problem.model));
   for (std::size_t f = 0; f < problem.model.fields.size(); ++f) {
     problem.faces.push_back(samples.toEngineFaces(request.boundaryValues[f]));
     if (hasLines)
@@ -37,7 +38,9 @@ ReactionProblem bareProblem(const FieldInput& input, FieldSamples& samples, cons
   problem.clock = input.series().mediumClock();
   problem.forcing = {problem.balance.conditions, input.bounds(), request.posed.startTime,
                      request.method.duration};
-  addConditions(problem.model, problem.balance, problem.conditioned, problem.grid, !problem.clock.isSteady());
+  addConditions(problem.model, problem.balance, problem.conditioned, problem.grid, problem.toGrid,
+                !problem.clock.isSteady());
+  problem.seed = request.seed;
   return problem;
 }
 
@@ -71,8 +74,8 @@ public:
     const ReactionSimulation::Report report = simulation_.reportOn(state);
     const Buffer& links = report.links;
     const ShownInput output = input_->passInput(frame, elapsed);
-    progress.usesDouble ? writeToOutput<double>(state, links, output, frame)
-                        : writeToOutput<float>(state, links, output, frame);
+    progress.usesDouble ? writeToOutput<double>(state, report, output, frame)
+                        : writeToOutput<float>(state, report, output, frame);
     samples_->writeValidMask(context_, links, output);
     for (std::size_t f = 0; f < report.fields.size(); ++f)
       writeBalance(frame, *input_, request_.model.fields[f], {report.fields[f]});
@@ -91,12 +94,15 @@ public:
 
 private:
   template <class Real>
-  void writeToOutput(const State& state, const Buffer& links, const ShownInput& output, Frame& frame) {
-    const Buffer linksOnHost = links ? context_.device().download(links) : Buffer();
-    const std::vector<std::string>& names = request_.model.fields;
+  void writeToOutput(const State& state, const ReactionSimulation::Report& report, const ShownInput& output,
+                     Frame& frame) {
+    const Buffer linksOnHost = report.links ? context_.device().download(report.links) : Buffer();
+    const std::vector<std::string> names = request_.model.writtenNames();
+    std::vector<Buffer> planes = state.buffers;
+    planes.insert(planes.end(), report.outputs.begin(), report.outputs.end());
     for (std::size_t f = 0; f < names.size(); ++f) {
       const Buffer values = samples_->write(context_, std::is_same_v<Real, double>,
-                                            {names[f], samples_->onCells()}, &state.buffers[f], output);
+                                            {names[f], samples_->onCells()}, &planes[f], output);
       const FieldSummary summary =
           summarize(context_.ranks(), samples_->grid(), values.as<Real>(), linksOnHost.as<Links>());
       setFieldNumbers(frame.outputs[0], (names[f] + "_Min").c_str(), {summary.low});
@@ -131,6 +137,8 @@ private:
     ReactionProblem result = bare_;
     const ConditionsRequest& posed = request_.posed;
     result.startingArrays = uploadStartingArrays(context_, usesDouble, *input_, *samples_, posed.conditions);
+    if (bare_.model.hasNoise())
+      result.sampleKeys = samples_->uploadRandom(context_, true, 0, FieldSamples::allBits);
     result.medium = samples_->mediumSource(context_, usesDouble);
     for (equations::Input input : bare_.model.inputs) {
       using Kind = equations::Input::Kind;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "equations/analysis/structure.h"
+
 namespace kinema::equations {
 
 std::vector<Id> Domain::lower(const Graph& typed, const std::vector<Id>& roots) {
@@ -17,14 +19,12 @@ std::vector<Id> Domain::lower(const Graph& typed, const std::vector<Id>& roots) 
 
   std::vector<Values> lowered(typed.size());
   const std::vector<int> places = neighbours();
-  std::vector<bool> evolves(typed.size());
+  const std::vector<bool> evolves = evolvingNodes(typed);
   for (Id id = 0; id < typed.size(); ++id) {
     if (!needed[id]) continue;
     const Node& node = typed[id];
     const auto [a, b, c, d] = node.operands;
-    evolves[id] =
-        node.op == Op::Field || std::any_of(node.operands.begin(), node.operands.end(),
-                                            [&](Id operand) { return operand != none && evolves[operand]; });
+    const int along = node.place - variant::alongX;
     const auto at = [&](int place) {
       if (node.op == Op::Number) return graph_.number(node.number);
       if (!isFormula(node.op)) return leafAt(node, place);
@@ -32,17 +32,19 @@ std::vector<Id> Domain::lower(const Graph& typed, const std::vector<Id>& roots) 
       for (Id& operand : moved.operands) operand = operand == none ? none : lowered[operand][place];
       return graph_.add(moved);
     };
-    const Id own = node.op == Op::Laplacian    ? diffusion(lowered[a], nullptr, false)
-                   : node.op == Op::Diffuse    ? diffusion(lowered[b], &lowered[a], evolves[a])
-                   : node.op == Op::Derivative ? derivative(lowered[a], node.index, evolves[a])
-                                               : at(centre);
+    const Id own = node.op == Op::Laplacian ? diffusion(lowered[a], nullptr, false, along)
+                   : node.op == Op::Diffuse
+                       ? diffusion(lowered[b], &lowered[a], evolves[a] || along >= 0, along)
+                   : node.op == Op::Derivative
+                       ? derivative(lowered[a], node.index, evolves[a] && node.place != variant::oneSided)
+                       : at(centre);
     lowered[id][centre] = own;
     if (!neededAround[id]) continue;
     for (const int place : places) lowered[id][place] = node.op == Op::Number ? own : at(place);
   }
   std::vector<Id> results;
   results.reserve(roots.size());
-  for (const Id root : roots) results.push_back(lowered[root][centre]);
+  for (const Id root : roots) results.push_back(root == none ? none : lowered[root][centre]);
   return results;
 }
 

@@ -19,7 +19,7 @@ public:
   Graph& graph() { return graph_; }
 
   /// Translates `roots` of a model's graph into nodes of graph(), with each derivative replaced by its
-  /// stencil.
+  /// stencil. Derivatives must not nest: see staging.h. A root that is none stays none.
   std::vector<Id> lower(const Graph& typed, const std::vector<Id>& roots);
 
 protected:
@@ -27,9 +27,11 @@ protected:
   virtual std::vector<int> neighbours() const = 0;
   /// The node for the value of `leaf`, which is the time, a field or an input, at `place`.
   virtual Id leafAt(const Node& leaf, int place) = 0;
-  /// `conductivity` is null for a Laplacian. A value evolves if it depends on a field.
-  virtual Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) = 0;
-  virtual Id derivative(const Values& values, int worldAxis, bool evolves) = 0;
+  /// `conductivity` is null for a Laplacian. A value evolves if it depends on a field. `worldAxis` is the
+  /// only one to diffuse along, or -1 for all.
+  virtual Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves,
+                       int worldAxis) = 0;
+  virtual Id derivative(const Values& values, int worldAxis, bool obeysFaces) = 0;
 
   Graph graph_;
 };

@@ -31,6 +31,7 @@ std::vector<double> evaluate(const Graph& graph, const Probe& probe, const Limit
                    : node.op == Op::Derivative ? perLength(in[0], 1)
                    : node.op == Op::Laplacian  ? perLength(in[0], 2)
                    : node.op == Op::Diffuse    ? in[0] * perLength(in[1], 2)
+                   : node.operands[0] != none  ? in[0]
                                                : node.number;
     withFormula<double>(node.op, [&](auto formula) { value = std::apply(formula, in); });
     values[id] = limit(value);
@@ -46,7 +47,8 @@ bool isSafeFloat(double value) {
 
 std::string whyNumbersNeedDouble(const Model& model) {
   std::vector<Id> roots = model.rates;
-  roots.insert(roots.end(), model.initialValues.begin(), model.initialValues.end());
+  for (const std::vector<Id>* more : {&model.initialValues, &model.kicks, &model.outputs})
+    roots.insert(roots.end(), more->begin(), more->end());
   const std::vector<bool> needed = model.graph.neededBy(roots);
   std::vector<double> numbers;
   for (Id id = 0; id < model.graph.size(); ++id) {

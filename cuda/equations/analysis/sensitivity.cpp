@@ -58,6 +58,9 @@ public:
         return times(apply(Op::Cosh, a), da);
       case Op::Tanh:
         return times(apply(Op::Subtract, one_, square(id)), da);
+      case Op::Erf:
+        return times(
+            apply(Op::Multiply, graph_.number(M_2_SQRTPI), apply(Op::Exp, apply(Op::Negate, square(a)))), da);
       default:  // piecewise constant
         return none;
     }
@@ -99,7 +102,8 @@ std::vector<Id> sensitivities(Graph& graph, const std::vector<Id>& roots,
   }
   std::vector<Id> results;
   results.reserve(roots.size());
-  for (const Id root : roots) results.push_back(moves[root] == none ? bounds.zero() : moves[root]);
+  for (const Id root : roots)
+    results.push_back(root == none || moves[root] == none ? bounds.zero() : moves[root]);
   return results;
 }
 

@@ -6,16 +6,43 @@
 
 namespace kinema::equations {
 
+std::vector<bool> evolvingNodes(const Graph& graph) {
+  return graph.reaching([](const Node& node) {
+    return node.op == Op::Field || (node.op == Op::Stored && node.place == variant::evolving);
+  });
+}
+
+std::vector<int> derivativeDepths(const Graph& graph) {
+  std::vector<int> depths(graph.size());
+  for (Id id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    if (node.op == Op::Mean || node.op == Op::Total) continue;
+    for (const Id operand : node.operands)
+      depths[id] = std::max(depths[id], operand == none ? 0 : depths[operand]);
+    depths[id] += isDerivative(node.op) ? 1 : 0;
+  }
+  return depths;
+}
+
+int derivativeDepth(const Graph& graph, const std::vector<Id>& roots) {
+  const std::vector<bool> needed = graph.neededBy(roots);
+  const std::vector<int> depths = derivativeDepths(graph);
+  int deepest = 0;
+  for (Id id = 0; id < graph.size(); ++id) deepest = std::max(deepest, needed[id] ? depths[id] : 0);
+  return deepest;
+}
+
+bool hasFourthOrder(const Model& model) {
+  return std::any_of(model.rigidities.begin(), model.rigidities.end(), [](Id id) { return id != none; });
+}
+
 bool ratesSwitch(const Model& model) {
-  constexpr Op switches[] = {Op::Less, Op::LessOrEqual, Op::Floor, Op::Ceil, Op::Min,  Op::Max,
-                             Op::Abs,  Op::Exp,         Op::Cosh,  Op::Tanh, Op::Power};
+  constexpr Op switches[] = {Op::Less, Op::LessOrEqual, Op::Floor, Op::Ceil, Op::Min, Op::Max,
+                             Op::Abs,  Op::Exp,         Op::Cosh,  Op::Tanh, Op::Erf, Op::Power};
   const std::vector<bool> needed = model.graph.neededBy(model.rates);
-  std::vector<bool> evolves(needed.size());
+  const std::vector<bool> evolves = evolvingNodes(model.graph);
   for (Id id = 0; id < model.graph.size(); ++id) {
     const Node& node = model.graph[id];
-    evolves[id] =
-        node.op == Op::Field || std::any_of(node.operands.begin(), node.operands.end(),
-                                            [&](Id operand) { return operand != none && evolves[operand]; });
     if (needed[id] && evolves[id] && std::count(std::begin(switches), std::end(switches), node.op) > 0)
       return true;
   }

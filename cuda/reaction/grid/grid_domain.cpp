@@ -57,10 +57,13 @@ Id GridDomain::loadAt(int plane, int place) {
   return graph_.apply(Op::If, isOpen, value, graph_.leaf(Op::Load, plane, centre));
 }
 
-Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) {
+Id GridDomain::diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves,
+                         int worldAxis) {
+  if (!planes_.hasTransport) return graph_.number(0);
   const bool varies = conductivity != nullptr && graph_[conductivity->at(centre)].op != Op::Number;
   Id sum = graph_.number(0);
   for (const int axis : axes_) {
+    if (worldAxis >= 0 && problem_.toGrid[axis][worldAxis] == 0) continue;
     for (int side = 0; side < 2; ++side) {
       Id weight = table(concat("exchange ", side), axis, [&](int i) {
         const Axis& along = problem_.grid.axes[axis];
@@ -96,14 +99,15 @@ Id GridDomain::faceConductivity(const Values& conductivity, int axis, int side, 
   return graph_.apply(Op::If, between, series, between);
 }
 
-Id GridDomain::derivative(const Values& values, int worldAxis, bool evolves) {
+Id GridDomain::derivative(const Values& values, int worldAxis, bool obeysFaces) {
+  if (!planes_.hasTransport) return graph_.number(0);
   Id sum = graph_.number(0);
   for (const int axis : axes_) {
     const double scale = problem_.toGrid[axis][worldAxis];
     if (scale == 0) continue;
     for (int side = 0; side < 2; ++side) {
-      const Id weight = table(concat("slope ", worldAxis, side, evolves), axis, [&](int i) {
-        return (2 * side - 1) * scale * slopeWeight(problem_.grid.axes[axis], i, side, evolves);
+      const Id weight = table(concat("slope ", worldAxis, side, obeysFaces), axis, [&](int i) {
+        return (2 * side - 1) * scale * slopeWeight(problem_.grid.axes[axis], i, side, obeysFaces);
       });
       sum = addDifference(weight, values.at(placeOf(axis, side)), values.at(centre), sum);
     }

@@ -28,8 +28,9 @@ public:
 private:
   std::vector<int> neighbours() const override;
   Id leafAt(const equations::Node& leaf, int place) override;
-  Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) override;
-  Id derivative(const Values& values, int worldAxis, bool evolves) override;
+  Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves,
+               int worldAxis) override;
+  Id derivative(const Values& values, int worldAxis, bool obeysFaces) override;
 
   Id loadAt(int plane, int place) override;
   Id faceConductivity(const Values& conductivity, int axis, int side, bool evolves);

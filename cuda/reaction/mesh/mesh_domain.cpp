@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "equations/analysis/growth.h"
-#include "reaction/conditioned_model.h"
 
 namespace kinema {
 
@@ -12,31 +11,18 @@ using namespace equations;
 namespace {
 
 constexpr int anyNeighbour = 0;
-/// No pass has more sets of planes after the inputs.
-constexpr int mostOtherSets = 3;
 
 }  // namespace
 
-MeshDomain::MeshDomain(const ReactionProblem& problem, bool hasSolids, Planes planes, bool hasTransport)
-    : ReactionDomain(problem, hasSolids, planes),
-      hasTransport_(hasTransport),
-      planeCount_(otherPlane(mostOtherSets, 0)) {}
+MeshDomain::MeshDomain(const ReactionProblem& problem, bool hasSolids, Planes planes)
+    : ReactionDomain(problem, hasSolids, planes), planeCount_(storedPlane(planes.storedCount)) {}
 
 std::vector<int> MeshDomain::neighbours() const {
   return {anyNeighbour};
 }
 
-Id MeshDomain::leafAt(const Node& leaf, int place) {
-  if (!hasTransport_ && leaf.op == Op::Input) {
-    const Input& input = problem_.model.inputs[leaf.index];
-    const int plane = input.index % term::count;
-    if (input.kind == Input::Kind::Term && plane >= term::loss && plane <= term::slopeZ)
-      return graph_.number(0);
-  }
-  return ReactionDomain::leafAt(leaf, place);
-}
-
-Id MeshDomain::diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) {
+Id MeshDomain::diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves,
+                         int /*worldAxis*/) {
   if (conductivity != nullptr && graph_[conductivity->at(centre)].op != Op::Number)
     return differentiate({Op::Diffuse, 0, conductivityEvolves, 0, planeOf(conductivity->at(centre))}, values,
                          conductivity);
@@ -44,14 +30,14 @@ Id MeshDomain::diffusion(const Values& values, const Values* conductivity, bool 
   return conductivity == nullptr ? sum : graph_.apply(Op::Multiply, conductivity->at(centre), sum);
 }
 
-Id MeshDomain::derivative(const Values& values, int worldAxis, bool evolves) {
-  return differentiate({Op::Derivative, worldAxis, evolves, 0, -1}, values, nullptr);
+Id MeshDomain::derivative(const Values& values, int worldAxis, bool obeysFaces) {
+  return differentiate({Op::Derivative, worldAxis, obeysFaces, 0, -1}, values, nullptr);
 }
 
 Id MeshDomain::differentiate(MeshDerivative derivative, const Values& values, const Values* conductivity) {
   const Id own = values.at(centre);
   const Node operand = graph_[own];
-  if (!hasTransport_ || operand.op == Op::Number) return graph_.number(0);
+  if (!planes_.hasTransport || operand.op == Op::Number) return graph_.number(0);
   const int place = readsFields(own) || derivative.evolves ? transported : centre;
   // A stage's field is start + weight·increment. The start's derivative is known from the stage before, and
   // differences of the increments alone lose fewer digits.

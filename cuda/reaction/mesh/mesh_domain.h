@@ -40,8 +40,7 @@ public:
     std::vector<int> planes;
   };
 
-  /// Without `hasTransport`, derivatives and the losses that conditions bring are 0.
-  MeshDomain(const ReactionProblem& problem, bool hasSolids, Planes planes, bool hasTransport);
+  MeshDomain(const ReactionProblem& problem, bool hasSolids, Planes planes);
 
   int planeCount() const { return planeCount_; }
   const std::vector<Operand>& operands() const { return operands_; }
@@ -51,16 +50,15 @@ public:
 
 private:
   std::vector<int> neighbours() const override;
-  Id leafAt(const equations::Node& leaf, int place) override;
-  Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves) override;
-  Id derivative(const Values& values, int worldAxis, bool evolves) override;
+  Id diffusion(const Values& values, const Values* conductivity, bool conductivityEvolves,
+               int worldAxis) override;
+  Id derivative(const Values& values, int worldAxis, bool obeysFaces) override;
 
   Id differentiate(MeshDerivative derivative, const Values& values, const Values* conductivity);
   bool readsFields(Id value) const;
   int planeOf(Id value);
   MeshDerivative listed(MeshDerivative derivative, Id operand);
 
-  const bool hasTransport_;
   int planeCount_;
   std::vector<Operand> operands_;
   std::vector<MeshDerivative> derivatives_;

@@ -37,12 +37,14 @@ double meshReactionBytes(const ReactionProblem& problem, std::size_t valueBytes)
   std::set<std::pair<Op, int>> kinds;
   for (Id id = 0; id < graph.size(); ++id) {
     const Op op = graph[id].op;
-    if (!needed[id] || (op != Op::Laplacian && op != Op::Diffuse && op != Op::Derivative)) continue;
+    if (!needed[id] || !isDerivative(op)) continue;
     planes += op == Op::Diffuse ? 6 : 3;
     if (op != Op::Laplacian && kinds.insert({op, graph[id].index}).second)
       bytesPerLink += 1.2 * double(sizeof(std::int32_t) + valueBytes);
   }
-  const double systems = problem.method.stepping == Stepping::Adaptive ? mostSystems(problem) : 0;
+  const std::vector<Id>& rigidities = problem.model.rigidities;
+  const auto fourthOrder = double(rigidities.size() - std::count(rigidities.begin(), rigidities.end(), none));
+  const double systems = problem.method.stepping != Stepping::Euler ? mostSystems(problem) + fourthOrder : 0;
   return meshGeometryBytes(problem.grid, valueBytes) + double(volumes.links().entryCount()) * bytesPerLink +
          double(volumes.faces().entryCount()) * bytesPerFace +
          double(volumes.count()) *

@@ -1,6 +1,6 @@
 #include "core/algorithms/for_each_gpu.cuh"
 #include "reaction/mesh/conduction_kernels.h"
-#include "reaction/mesh/rosenbrock_kernels.h"
+#include "reaction/stepping/rosenbrock_kernels.h"
 
 namespace kinema::device {
 

@@ -16,7 +16,7 @@ class CompleteNetwork final : public Domain {
   Id leafAt(const Node& leaf, int place) override { return graph_.leaf(Op::Load, leaf.index, place); }
   Id derivative(const Values&, int, bool) override { return graph_.number(0); }
 
-  Id diffusion(const Values& values, const Values*, bool) override {
+  Id diffusion(const Values& values, const Values*, bool, int) override {
     Id sum = graph_.number(0);
     for (const int place : neighbours())
       sum = graph_.apply(Op::AddDifference, graph_.number(1), values.at(place), values.at(centre), sum);

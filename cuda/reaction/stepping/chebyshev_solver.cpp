@@ -5,15 +5,15 @@
 #include "core/error.h"
 #include "equations/analysis/structure.h"
 #include "reaction/gershgorin.h"
-#include "reaction/mesh/rosenbrock.h"
+#include "reaction/passes/kinetics.h"
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"
+#include "reaction/stepping/recurrence.h"
+#include "reaction/stepping/rosenbrock.h"
 
 namespace kinema {
 namespace {
 
-/// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
-constexpr double stagesSquaredPerStiffness = 1.54;
 /// Automatic absolute tolerances look ahead by this fraction of Duration, so that a field at 0 has a size.
 constexpr double lookAhead = 1e-4;
 /// A step's relative error in an exponentially growing field is taken as this times (length × growth rate)³.
@@ -29,62 +29,21 @@ constexpr double widestForcedGap = 1.0 / 2000;
 constexpr double longestSwitchedStep = 0.01;
 /// The limit on the passes of the whole run, projected from its stiffness.
 constexpr double mostPasses = 1e8;
-/// A linearly implicit step costs about as much as this many stages.
-constexpr double stagesPerImplicitStep = 320;
-/// It takes the reactions explicitly, and is stable while its length times their stiffness is under this.
-constexpr double mostStiffnessOfReactions = 1.9;
-/// The most that one step is longer than the last.
-constexpr double mostStepGrowth = 5;
+/// The most steps that Single takes only because it cannot solve for a longer one.
+constexpr double mostStepsInSingle = 2000;
+/// The stiffness of the transport is found again after this many steps, or when a step fails.
+constexpr int stepsPerTransportBound = 8;
+/// With noise, a step's error may also be this share of the most that the noise adds in the step.
+constexpr double errorPerKick = 0.02;
+/// The share by which the strength of the noise may change in a step, unless that takes steps of under this
+/// fraction of Duration.
+constexpr double mostChangeOfNoise = 0.2;
+constexpr double shortestStepForNoise = 1e-4;
+/// To reject a step for the noise that it drew would bias the noise. So errors up to this only shorten the
+/// next.
+constexpr double mostErrorWithNoise = 8;
 /// A lap is the steps between two projections of how many steps the run will take.
 constexpr int stepsPerLap = 4096;
-
-/// The damped Chebyshev recurrence of a step.
-class Recurrence {
-public:
-  explicit Recurrence(int stages) : w0_(1 + 2.0 / (13.0 * stages * stages)), terms_{{1, 0, 0}, {w0_, 1, 0}} {
-    for (int j = 2; j <= stages; ++j) {
-      const Term last = terms_[j - 1];
-      const Term older = terms_[j - 2];
-      terms_.push_back({2 * w0_ * last.value - older.value, 2 * (last.value + w0_ * last.slope) - older.slope,
-                        4 * last.slope + 2 * w0_ * last.bend - older.bend});
-    }
-    w1_ = terms_.back().slope / terms_.back().bend;
-  }
-
-  /// The fraction of the step at which stage j lies.
-  double time(int j) const { return j == 1 ? b(1) * w1_ : w1_ * terms_[j].bend / terms_[j].slope; }
-
-  /// The weights for ReactionPasses::stage, from stage 2 on. The first increment is a multiple of the rates
-  /// at the start, so those rates stand in for it.
-  std::array<double, 6> weights(int j, double length) const {
-    const auto multiple = [&](int stage) { return stage == 0 ? 0 : stage == 1 ? length * time(1) : 1; };
-    const double ratio = 2 * b(j) / b(j - 1);
-    const double rate = ratio * w1_ * length;
-    return {ratio * w0_ * multiple(j - 1),
-            -b(j) / b(j - 2) * multiple(j - 2),
-            rate,
-            (b(j - 1) * terms_[j - 1].value - 1) * rate,
-            multiple(j - 1),
-            j + 1 == int(terms_.size()) ? 1. : 0.};
-  }
-
-private:
-  /// A Chebyshev polynomial at w0, and its first two derivatives.
-  struct Term {
-    double value;
-    double slope;
-    double bend;
-  };
-
-  double b(int j) const {
-    const Term& term = terms_[std::max(j, 2)];
-    return term.bend / (term.slope * term.slope);
-  }
-
-  double w0_;
-  double w1_ = 0;
-  std::vector<Term> terms_;
-};
 
 bool isReviewedAt(std::int64_t steps) {
   return steps % 16 == 0 || (steps & (steps - 1)) == 0;
@@ -103,8 +62,12 @@ public:
   explicit ChebyshevSolver(ReactionSystem<Real>& system)
       : system_(system),
         method_(system.problem().method),
-        ratesSwitch_(equations::ratesSwitch(system.problem().model)) {
-    if (system.problem().grid.mesh) rosenbrock_.emplace(system);
+        ratesSwitch_(equations::ratesSwitch(system.problem().model)),
+        hasNoise_(system.problem().model.hasNoise()),
+        hasFourthOrder_(equations::hasFourthOrder(system.problem().model)),
+        costs_(sizeof(Real) == 4, method_.stepping == Stepping::Stiff, hasFourthOrder_,
+               costOfTaming(system.problem().model)) {
+    if (system.problem().grid.mesh || hasFourthOrder_) rosenbrock_.emplace(system);
   }
 
   State initialState() override {
@@ -116,9 +79,10 @@ public:
     const Fields start = system_.beginStep(state);
     system_.review(state, start, acceptableStiffness(10 * progress.step), progress);
     progress.step = std::min(progress.step, 1 / progress.stiffness);
+    if (hasNoise_) progress.step = std::min(0.1 * progress.step, shortestStepForNoise * method_.duration);
     state.details = progress;
     if (method_.duration == 0) return state;
-    checkStiffness(0, progress.stiffness, splitOf(0, start, progress.stiffness, method_.duration, progress));
+    checkStiffness(0, stiffnessOf(state, start, progress.stiffness, method_.duration, progress));
     if (method_.timeStep > 0) {
       checkStepCount(method_.duration / method_.timeStep, concat("TimeStep is only ", method_.timeStep));
     }
@@ -156,24 +120,13 @@ private:
   using Assessment = typename ReactionPasses<Real>::Assessment;
   using Turn = typename ReactionSystem<Real>::Turn;
 
-  /// Round-off grows with the square of the number of stages.
-  static constexpr double mostStages = sizeof(Real) == 4 ? 64 : 10000;
-  static constexpr double mostStiffness = (mostStages * mostStages - 1) / stagesSquaredPerStiffness;
-
-  /// What a linearly implicit step solves for, and the stiffness that is left. That is infinite if there is
-  /// no call for such a step.
-  struct Split {
-    std::vector<double> diffusivities{};
-    double stiffnessLeft = infinity<double>;
-
-    double longestStep() const { return mostStiffnessOfReactions / stiffnessLeft; }
-  };
+  using Noise = typename ReactionPasses<Real>::Noise;
 
   struct Trial {
     Fields values;
-    double stiffness = 0;
-    Split split{};
-    bool isImplicit = false;
+    Stiffness stiffness;
+    StepPlan plan{};
+    double longestForNoise = infinity<double>;
     double stages = 0;  ///< for an implicit step, as many as would bring the same round-off
     double growthRate = 0;
     double error = 0;  ///< the worst field's, as a fraction of what is allowed
@@ -215,59 +168,50 @@ private:
   }
 
   double longestStep() const {
-    const double fraction = looksForForcing() ? longestForcedStep : ratesSwitch_ ? longestSwitchedStep : 1;
+    const double fraction = looksForForcing()           ? longestForcedStep
+                            : ratesSwitch_ || hasNoise_ ? longestSwitchedStep
+                                                        : 1;
     return std::min(system_.flowBounds().preferred,
                     method_.timeStep > 0 ? method_.timeStep : method_.duration * fraction);
   }
 
-  static double stagesFor(double length, double stiffness) {
-    return std::ceil(std::sqrt(1 + stagesSquaredPerStiffness * length * stiffness));
-  }
-
-  static double longestExplicitStep(double stiffness) { return 0.95 * mostStiffness / stiffness; }
-
-  /// It is less in Single, or no step after the longest explicit one could ever be worth it.
-  static constexpr double implicitCost = std::min(stagesPerImplicitStep, (mostStepGrowth - 1) * mostStages);
-
-  /// The stages of all the explicit steps that would cover this length.
-  static double explicitCost(double length, double stiffness) {
-    const double step = std::min(length, longestExplicitStep(stiffness));
-    return stagesFor(step, stiffness) * length / step;
-  }
-
-  /// For steps of up to this length.
-  Split splitOf(double elapsed, const Fields& values, double stiffness, double length,
-                const ReactionProgress& progress) {
-    if (!rosenbrock_ || !(explicitCost(length, stiffness) > implicitCost)) return {};
-    Split split{rosenbrock_->diffusivities(elapsed, values)};
-    if (!(rosenbrock_->stiffnessOf(split.diffusivities, elapsed) > stiffness / 8)) return {};
-    split.stiffnessLeft =
-        system_.stiffnessOfReactions(elapsed, values, mostStiffnessOfReactions / length, progress);
-    return split;
-  }
-
-  /// Whether implicit steps would cover the time at less cost, if accuracy allowed steps of this length.
-  static bool isBetterImplicit(double length, const Trial& trial) {
-    return implicitCost * std::max(1.0, length / trial.split.longestStep()) <
-           explicitCost(length, trial.stiffness);
+  /// Finds the parts of the stiffness that could make steps of up to this length cheaper.
+  Stiffness stiffnessOf(const State& state, const Fields& values, double total, double length,
+                        ReactionProgress& progress) {
+    Stiffness found{total};
+    if (costs_.maySolveReactions(length, total)) {
+      if (double(state.steps) - progress.transportFoundAt >= stepsPerTransportBound) {
+        progress.stiffnessOfTransport = system_.stiffnessOfTransport(state.elapsed, values, progress);
+        progress.transportFoundAt = double(state.steps);
+      }
+      found.ofTransport = std::min(total, progress.stiffnessOfTransport);
+    }
+    const double left = std::min(total, found.ofTransport);
+    if (!rosenbrock_ || !costs_.maySolveTransport(length, left)) return found;
+    found.implicit = rosenbrock_->transportOf(state.elapsed, values);
+    if (!(rosenbrock_->stiffnessOf(found.implicit, state.elapsed) > left / 8)) return found;
+    found.ofReactions = system_.stiffnessOfReactions(state.elapsed, values,
+                                                     StepCosts::mostStiffnessOfReactions / length, progress);
+    return found;
   }
 
   /// Refuses a run that would not end if it stayed this stiff.
-  void checkStiffness(double elapsed, double stiffness, const Split& split) const {
-    double passes = (method_.duration - elapsed) * stiffness / mostStiffness * mostStages;
-    if (const double implicit = (method_.duration - elapsed) / split.longestStep() * stagesPerImplicitStep;
-        implicit < passes) {
-      passes = implicit;
-      stiffness = split.stiffnessLeft;
-    }
-    if (sizeof(Real) == 4 && passes > mostPasses / 100)
+  void checkStiffness(double elapsed, const Stiffness& parts) const {
+    const StepPlan plan = costs_.cheapest(method_.duration - elapsed, parts);
+    const double passes = plan.cost;
+    const double stiffness = plan.stiffnessLeft;
+    if (sizeof(Real) == 4 &&
+        (passes > mostPasses / 100 ||
+         (plan.solvesReactions && method_.duration - elapsed > mostStepsInSingle * plan.longestStep))) {
       throw NeedsDouble{"the equations are too stiff for Single"};
+    }
     if (!(passes > mostPasses)) return;
-    throw Error("The equations are too stiff: at time ", method_.startTime + elapsed,
-                " their fastest rate is ", stiffness,
-                ", so the run would take over 100,000,000 passes. Shorten Duration to ",
-                roundedDown(elapsed + (method_.duration - elapsed) * mostPasses / passes / 10),
-                " or less, or replace the fastest reaction with its equilibrium.");
+    throw Error(
+        "The equations are too stiff: at time ", method_.startTime + elapsed, " their fastest rate is ",
+        stiffness, ", so the run would take over 100,000,000 passes. Shorten Duration to ",
+        roundedDown(elapsed + (method_.duration - elapsed) * mostPasses / passes / 10), " or less, or ",
+        plan.solvesReactions ? "use a coarser grid or slower diffusion."
+                             : "replace the fastest reaction with its equilibrium.");
   }
 
   static double roundedDown(double value) { return std::pow(10, std::floor(std::log10(value))); }
@@ -298,20 +242,23 @@ private:
     checkStepCount(double(state.steps), "the fields change too quickly for this Tolerance");
 
     const Fields start = system_.beginStep(state);
-    double mostGrowth = mostStepGrowth;
+    double mostGrowth = StepCosts::mostStepGrowth;
     for (double wanted = std::min(progress.step, longestStep());; mostGrowth = 1) {
       const double end = state.elapsed + wanted * (1 + 1e-6) >= horizon ? horizon : state.elapsed + wanted;
       const double length = end - state.elapsed;
       const Trial trial = attempt(state, start, end, progress);
       double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
       // A new length needs new matrices.
-      if (trial.isImplicit && accurate > 0.87 * length && accurate < 1.2 * length) accurate = length;
-      const double stable = isBetterImplicit(std::min(accurate, longestStep()), trial)
-                                ? trial.split.longestStep()
-                                : longestExplicitStep(trial.stiffness);
+      if (trial.plan.solvesTransport && accurate > 0.87 * length && accurate < 1.2 * length)
+        accurate = length;
+      accurate = std::min(accurate, trial.longestForNoise);
+      const double stable = costs_.cheapest(std::min(accurate, longestStep()), trial.stiffness).longestStep;
       allowForChatter(trial, progress);
-      if (trial.error <= 1 && length > 0) {
-        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness, trial.split);
+      if (trial.error <= (hasNoise_ ? mostErrorWithNoise : 1) && length > 0) {
+        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
+        // Double takes more stages in a step, and can solve for fourth derivatives.
+        if (sizeof(Real) == 4 && hasFourthOrder_ && std::min(accurate, longestStep()) > 4 * stable)
+          throw NeedsDouble{"the equations are too stiff for Single"};
         progress.step = std::min({std::max(accurate, end == horizon ? wanted : 0), stable, longestStep()});
         progress.stages = trial.stages;
         for (std::size_t f = 0; f < trial.sizes.size(); ++f) progress.bases[f].size = trial.sizes[f];
@@ -322,6 +269,7 @@ private:
         return next;
       }
       wanted = std::min(accurate, stable);
+      progress.transportFoundAt = -infinity<double>;
       if (!(wanted > 1e-14 * state.elapsed + 1e-30 * method_.duration))
         refuse(trial.worstField, state.elapsed);
     }
@@ -376,37 +324,48 @@ private:
   Trial attempt(const State& state, const Fields& fields, double end, ReactionProgress& progress) {
     const double length = end - state.elapsed;
     const Fields start = system_.carry(fields, state.elapsed, length / 2, Turn::BeforeReaction, 0);
+    const Noise noise(system_.passes(), state.elapsed, start, length, state.steps);
+    if (hasNoise_) atStart_ = atEnd_ = std::nullopt;
     const Assessment before = assessed(state.elapsed, start, progress.balance);
     atEnd_.reset();
 
-    Trial trial{start, gershgorinBound(before.sensitivities, progress.balance)};
-    if (trial.stiffness > 2 * progress.stiffness && trial.stiffness > acceptableStiffness(length)) {
+    double stiffness = gershgorinBound(before.sensitivities, progress.balance);
+    if (stiffness > 2 * progress.stiffness && stiffness > acceptableStiffness(length)) {
       system_.balance(state.elapsed, start, acceptableStiffness(length), progress);
-      trial.stiffness = progress.stiffness;
+      stiffness = progress.stiffness;
     }
-    trial.split = splitOf(state.elapsed, start, trial.stiffness, mostStepGrowth * length, progress);
+    Trial trial{start, stiffnessOf(state, start, stiffness, StepCosts::mostStepGrowth * length, progress)};
+    trial.plan = costs_.cheapest(length, trial.stiffness);
     typename ReactionPasses<Real>::Step step{start, before.rates, length};
-    step.lookAhead = std::min(lookAhead * method_.duration, 1 / trial.stiffness);
+    step.lookAhead = std::min(lookAhead * method_.duration, 1 / stiffness);
     step.relativeTolerance = method_.tolerance + 4 * epsilon;
     step.absoluteTolerances = method_.absoluteTolerances;
+    for (int f = 0; f < system_.fieldCount(); ++f) {
+      if (absoluteToleranceOf(f) > 0) step.absoluteTolerances[f] += errorPerKick * length * noise.sizes()[f];
+    }
     Assessment after;
-    trial.isImplicit = isBetterImplicit(length, trial);
-    if (rosenbrock_ && trial.isImplicit) {
-      std::tie(trial.values, after) = rosenbrock_->take(
-          state.elapsed, end, step, trial.split.diffusivities, progress.balance,
-          looksForForcing() ? int(std::ceil(length / (method_.duration * widestForcedGap))) : 1);
-      trial.stages = 8 / (length * trial.stiffness);
+    const double pieces = looksForForcing() ? length / (method_.duration * widestForcedGap) : 0;
+    if (rosenbrock_ && trial.plan.solvesTransport) {
+      std::tie(trial.values, after) =
+          rosenbrock_->take(state.elapsed, end, step, trial.stiffness.implicit, trial.plan.solvesReactions,
+                            progress.balance, std::max(1, int(std::ceil(pieces))));
+      trial.stages = 8 / (length * stiffness);
     } else {
-      double stages = stagesFor(length, trial.stiffness);
       // The widest gap between s stages is under 2/s of the step.
-      if (looksForForcing())
-        stages = std::max(stages, std::ceil(2 * length / (method_.duration * widestForcedGap)));
-      trial.stages = int(std::clamp(stages, 2.0, 2 * mostStages));
-      trial.values = runStages(state.elapsed, length, start, before.rates, int(trial.stages));
+      const double needed = std::max(StepCosts::stagesFor(length, trial.plan), std::ceil(2 * pieces));
+      const int stages = int(std::clamp(needed, 2.0, 2 * costs_.mostStages()));
+      const Recurrence recurrence(stages);
+      trial.stages = stages;
+      if (trial.plan.solvesReactions) {
+        step.kineticsTime = 2 * length / recurrence.bestDamped();
+        trial.stages *= std::min(1.0, (trial.plan.stiffnessLeft + 2 / step.kineticsTime) / stiffness);
+      }
+      trial.values = runStages(state.elapsed, step, recurrence);
       system_.hold(end, trial.values);
       after = system_.passes().assess(end, trial.values, step, {progress.balance});
     }
-    judge(progress, length, after, trial);
+    judge(progress, length, after, noise, trial);
+    if (hasNoise_ && trial.error <= mostErrorWithNoise) followNoise(end, length, noise, progress, trial);
     // A field whose own rate is not finite is the cause; it may have spread to others within the step.
     if (!std::isfinite(trial.error)) {
       const int cause = system_.firstNotFinite(before.rates);
@@ -423,28 +382,50 @@ private:
   }
 
   // The stages hold increments, not values: in Single, rounding the values would shift a steady state.
-  Fields runStages(double elapsed, double length, const Fields& start, const Fields& rates, int stages) {
-    const Recurrence recurrence(stages);
+  Fields runStages(double elapsed, const typename ReactionPasses<Real>::Step& step,
+                   const Recurrence& recurrence) {
+    const auto stage = [&](double time, const Fields& last, const Fields& older, const Fields& rates,
+                           const std::array<double, 6>& weights) {
+      return system_.passes().stage(time, step.start, last, older, rates, weights, step.kineticsTime);
+    };
+    Fields rates = step.startRates;
+    if (step.kineticsTime > 0) rates = stage(elapsed, rates, rates, rates, {0, 0, 1, 0, 0, 0});
     Fields older = rates;
     Fields last = rates;
-    for (int j = 2; j <= stages; ++j) {
-      const double time = elapsed + length * recurrence.time(j - 1);
-      older = std::exchange(
-          last, system_.passes().stage(time, start, last, older, rates, recurrence.weights(j, length)));
+    for (int j = 2; j <= recurrence.stages(); ++j) {
+      const double time = elapsed + step.length * recurrence.time(j - 1);
+      older = std::exchange(last, stage(time, last, older, rates, recurrence.weights(j, step.length)));
     }
     return last;
   }
 
+  /// Noise keeps the strength that it had at the step's start, so that must change little. It changes as the
+  /// root of the length.
+  void followNoise(double end, double length, const Noise& noise, const ReactionProgress& progress,
+                   Trial& trial) const {
+    const std::vector<double> changes = noise.changes(end, trial.values);
+    for (int f = 0; f < system_.fieldCount(); ++f) {
+      if (!(length * changes[f] >
+            method_.tolerance * scaleOf(progress.fields[f], progress.bases[f], trial.sizes[f])))
+        continue;
+      const double longest =
+          length * std::max(0.2, std::pow(mostChangeOfNoise * noise.sizes()[f] / changes[f], 2));
+      trial.longestForNoise =
+          std::min(trial.longestForNoise, std::max(longest, shortestStepForNoise * method_.duration));
+    }
+  }
+
   static constexpr double epsilon = std::numeric_limits<Real>::epsilon();
 
-  void judge(const ReactionProgress& progress, double length, const Assessment& after, Trial& trial) const {
+  void judge(const ReactionProgress& progress, double length, const Assessment& after, const Noise& noise,
+             Trial& trial) const {
     for (int f = 0; f < system_.fieldCount(); ++f) {
       const FieldScale& field = progress.fields[f];
       const double size = after.sizes[f];
       // No step can be judged more finely than its round-off.
       const double allowed = method_.tolerance * scaleOf(field, progress.bases[f], size) +
                              4 * epsilon * size + field.noise(epsilon, length, trial.stages) +
-                             std::numeric_limits<Real>::min();
+                             errorPerKick * length * noise.sizes()[f] + std::numeric_limits<Real>::min();
       double error = absoluteToleranceOf(f) > 0 ? after.errors[f] : after.errors[f] / allowed;
       if (!std::isfinite(error) || !std::isfinite(size)) error = infinity<double>;
       if (error > trial.error) trial.worstField = f;
@@ -452,6 +433,7 @@ private:
       trial.errors.push_back(error);
     }
     trial.sizes = after.sizes;
+    if (after.hidesGrowth) trial.error = std::max(trial.error, 2 * mostErrorWithNoise);
     // Errors in a rare population are tiny beside the field's size, but they grow exponentially with the
     // population.
     const double growthError = growthErrorFactor * std::pow(length * after.growthRate, 3);
@@ -467,7 +449,7 @@ private:
         "The field '", name, "' stops being finite, or changes faster than any step can follow, at time ",
         method_.startTime + elapsed, ". Check its equation, ",
         absoluteToleranceOf(field) > 0 ? "raise AbsoluteTolerance, " : "", "or end the run before then.",
-        rosenbrock_ && system_.conditions().mesh().hasCorrections()
+        system_.problem().grid.mesh && asMesh(system_.conditions().geometry()).hasCorrections()
             ? " Beside a sharp peak, skewed cells may dip below 0. If the equations cannot bear that, put "
               "the fields on points."
             : "");
@@ -476,7 +458,10 @@ private:
   ReactionSystem<Real>& system_;
   const ReactionMethod method_;
   const bool ratesSwitch_;
-  std::optional<Rosenbrock<Real>> rosenbrock_;  ///< on a mesh
+  const bool hasNoise_;
+  const bool hasFourthOrder_;
+  const StepCosts costs_;
+  std::optional<Rosenbrock<Real>> rosenbrock_;  ///< on a mesh, or for fourth derivatives
   State from_;
   std::optional<State> next_;
   std::optional<Known> atStart_;

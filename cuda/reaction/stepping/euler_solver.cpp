@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "reaction/gershgorin.h"
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"
 #include "time/step_lengths.h"
@@ -102,8 +101,7 @@ private:
   double chooseStep(const Fields& values, const Fields& rates, ReactionProgress& progress) {
     double step = progress.step;
     const double stiffness = progress.stiffness;
-    const double ofDerivatives = gershgorinBound(
-        system_.passes().assess(0, values, {progress.balance, 0, 2}).sensitivities, progress.balance);
+    const double ofDerivatives = system_.stiffnessOfTransport(0, values, progress);
     // At the derivatives' stability limit the least reaction makes a step unstable, but too slowly for a
     // trial step to show it.
     const bool leavesNoRoom = step * ofDerivatives > 1.99 && stiffness > ofDerivatives * (1 + 1e-5);
@@ -112,6 +110,8 @@ private:
         (step * stiffness > stableUpTo && !(tryStep(0, values, rates, step).stiffness(0) <= stableUpTo))) {
       step /= piecesOf(step, 1 / stiffness);
     }
+    // Each step overstates the variance of a mode by half of its length times the mode's rate.
+    if (method_.timeStep == 0 && hasNoise()) step /= piecesOf(step, 0.1 / stiffness);
     if (step == method_.timeStep) checkStepCount(method_.duration / step, concat("TimeStep is only ", step));
     if (step < progress.step / 10 && 2 * ofDerivatives > stiffness && hasTinyCells()) {
       const std::string cause = concat("Euler's steps must follow the mesh's smallest cells, and are only ",
@@ -133,6 +133,8 @@ private:
     return system_.conditions().fastestExchange(0) * system_.problem().balance.capacity > 30 * usual;
   }
 
+  bool hasNoise() const { return system_.problem().model.hasNoise(); }
+
   bool isAtEnd(const State& state) const {
     return state.elapsed + stepSlack * state.lastStep >= method_.duration;
   }
@@ -145,7 +147,7 @@ private:
     const Fields rates = system_.review(state, state.buffers, stableUpTo / state.lastStep, progress);
     if (rates.empty()) return false;
     checkStable(state, rates, progress);
-    if (method_.timeStep == 0) addDrift(state, rates, progress);
+    if (method_.timeStep == 0 && !hasNoise()) addDrift(state, rates, progress);
     state.details = std::move(progress);
     return true;
   }
@@ -221,6 +223,8 @@ private:
   }
 
   Fields step(const Fields& values, const std::vector<double>& starts, double length, std::int64_t number) {
+    const typename ReactionPasses<Real>::Noise noise(system_.passes(), starts.front(), values, length,
+                                                     number);
     Fields next = system_.passes().euler(starts, values, length);
     system_.hold(starts.back() + length, next);
     return system_.carry(std::move(next), starts.front(), length, ReactionSystem<Real>::Turn::Whole, number);

@@ -1,23 +1,20 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
-#include "grid/grid_tables.h"
+#include "reaction/passes/pass_formulas.h"
 #include "reaction/reaction_conditions.h"
-#include "reaction/reaction_domain.h"
 
 namespace kinema {
 
 template <class Real>
 class MeshDerivatives;
 template <class Real>
-class MeshPass;
+class PassKernel;
 
 /// One buffer for each field.
 using Fields = std::vector<Buffer>;
-
-/// A step's error is estimated as this times its difference from the trapezoidal rule.
-inline constexpr double errorWeight = 0.8;
 
 /// The passes over the grid or the mesh that steps are made of, each compiled when it is first needed. Below,
 /// f is the model's rates. Solid samples, and those that a boundary condition pins, keep their values.
@@ -33,6 +30,8 @@ public:
     std::vector<double> sensitivities;
     /// The fastest exponential growth rate of any field at any sample.
     double growthRate = 0;
+    /// Whether a stiff step was longer than the time in which some disturbance grows.
+    bool hidesGrowth = false;
   };
 
   /// How large a disturbance of each field is, and the factors by which it applies at the sample and at its
@@ -42,7 +41,7 @@ public:
     double own = 1;
     double neighbours = 1;
     double time = 0;
-    /// On a mesh: whether derivatives, and the losses that conditions bring, are left out of the rates.
+    /// Whether derivatives, and the losses that conditions bring, are left out of the rates.
     bool isLocal = false;
   };
 
@@ -59,6 +58,30 @@ public:
     double relativeTolerance = 0;
     /// Errors are divided by 1 plus this times the stiffness at the sample.
     double implicitTime = 0;
+    /// If not 0, the step is implicit in the reactions, and this is the time of its KineticsMatrix.
+    double kineticsTime = 0;
+  };
+
+  /// While it lives, the rates include the noise of one step.
+  class Noise {
+  public:
+    /// `number` counts the steps.
+    Noise(ReactionPasses& passes, double elapsed, const Fields& values, double length, std::int64_t number);
+    ~Noise() { passes_.draws_ = passes_.kicks_ = {}; }
+    Noise(const Noise&) = delete;
+    Noise& operator=(const Noise&) = delete;
+
+    /// The most that it adds to each field's rate.
+    const std::vector<double>& sizes() const { return sizes_; }
+    /// The most that this would change, were its strength taken at another time and with other values.
+    std::vector<double> changes(double elapsed, const Fields& values) const;
+
+  private:
+    explicit Noise(ReactionPasses& passes) : passes_(passes), sizes_(passes.fieldCount_) {}
+    Fields kicksAt(double elapsed, const Fields& values, std::vector<double>& sizes) const;
+
+    ReactionPasses& passes_;
+    std::vector<double> sizes_;
   };
 
   ReactionPasses(Context& context, const ReactionProblem& problem, const Medium<Real>& medium,
@@ -71,9 +94,11 @@ public:
   Fields initialValues();
 
   /// With y = start + w₄·last, the increment w₀·last + w₁·older + w₂·f(y) + w₃·startRates. If w₅ is not 0,
-  /// `start` is added to it.
+  /// `start` is added to it. With a `kineticsTime`, f is tamed: see KineticsMatrix.
   Fields stage(double elapsed, const Fields& start, const Fields& last, const Fields& older,
-               const Fields& startRates, const std::array<double, 6>& w);
+               const Fields& startRates, const std::array<double, 6>& w, double kineticsTime = 0);
+  /// Solves with the KineticsMatrix at `values`.
+  Fields relax(double elapsed, const Fields& values, const Fields& given, double kineticsTime);
 
   /// The errors are those of the step, which ended with `values`.
   Assessment assess(double elapsed, const Fields& values, const Step& step, const Disturbance& disturbance);
@@ -84,40 +109,28 @@ public:
   Fields euler(const std::vector<double>& elapsed, const Fields& values, double length);
   int eulerStepsPerPass();
 
-  Fields freeRates(double elapsed, const Fields& values);
-  Fields diffusivities(double elapsed, const Fields& values);
+  /// `kind` is FreeRates, or one of those after it.
+  std::vector<Buffer> evaluate(PassKind kind, double elapsed, const Fields& values);
 
 private:
-  enum Kind {
-    Initial,
-    Stage,
-    Assess,
-    Euler,
-    FreeRates,
-    Diffusivities,
-    AssessImplicit,
-    AssessReactions,
-    KindCount
-  };
-
+  /// The sweeps that store the inner values, and then the last.
   struct Pass {
-    std::unique_ptr<equations::Kernel<Real>> kernel;
-    GridTables<Real> storage;
-    std::vector<const Real*> tables{};
-    std::unique_ptr<MeshPass<Real>> onMesh{};  ///< takes the place of the rest
+    std::vector<std::unique_ptr<PassKernel<Real>>> sweeps;
+    int planeCount = 0;
   };
 
-  struct Results {
-    std::vector<equations::Id> stores;
-    std::vector<equations::Id> maxima{};
-  };
-
-  Pass& pass(Kind kind);
-  Results resultsOf(Kind kind, ReactionDomain& domain) const;
-  Assessment assess(Kind kind, double elapsed, const std::array<double, 6>& weights, const Fields& values,
+  Pass& pass(PassKind kind);
+  std::vector<Buffer> planesOf(PassKind kind, double elapsed, const Fields& values,
+                               std::initializer_list<const Fields*> others,
+                               const std::vector<double>& uniforms);
+  Buffer filledWith(double value);
+  /// Collective. Gives every sample the mean or the total.
+  Buffer summed(const Buffer& values, equations::Op op);
+  Assessment assess(PassKind kind, double elapsed, const std::array<double, 6>& weights, const Fields& values,
                     const Step& step, const Disturbance& disturbance);
-  std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights) const;
-  Fields run(Kind kind, double elapsed, const Fields& values, std::initializer_list<const Fields*> others,
+  std::vector<double> uniformsAt(double elapsed, const std::array<double, 6>& weights,
+                                 double kineticsTime = 0) const;
+  Fields run(PassKind kind, double elapsed, const Fields& values, std::initializer_list<const Fields*> others,
              std::vector<double> uniforms, int steps = 1, std::vector<double>* maxima = nullptr);
 
   Context& context_;
@@ -127,7 +140,12 @@ private:
   const int fieldCount_;
   InputInterval interval_;
   std::unique_ptr<MeshDerivatives<Real>> derivatives_;
-  std::unique_ptr<Pass> passes_[2][KindCount];  ///< without solids, and with
+  std::map<std::pair<PassKind, bool>, Pass> passes_;  ///< with solids and without
+  /// While a Noise lives: one for each input, and one for each field.
+  std::vector<Buffer> draws_;
+  Fields kicks_;
+  Buffer zeros_;
+  std::optional<std::pair<Buffer, double>> fluidVolume_;  ///< with the links that it is for
 };
 
 }  // namespace kinema

@@ -2,12 +2,14 @@
 
 #include "balance/implicit/balance_system.h"
 #include "reaction/reaction_system.h"
+#include "reaction/stepping/step_costs.h"
 
 namespace kinema {
 
-/// Linearly implicit steps on a mesh, whose cost does not depend on its smallest cells: ROS2 (Verwer, Spee,
-/// Blom and Hundsdorfer 1999). It is second order whatever stands in for the Jacobian. Here that is each
-/// field's own diffusion, with the losses of its conditions. All is collective.
+/// Linearly implicit steps, whose cost does not depend on the smallest cells: ROS2 (Verwer, Spee, Blom and
+/// Hundsdorfer 1999). It is second order whatever stands in for the Jacobian. Here the matrix is a product of
+/// factors: the stiff reactions, each field's own diffusion with the losses of its conditions, and its own
+/// fourth derivative. All is collective.
 template <class Real>
 class Rosenbrock {
 public:
@@ -16,15 +18,14 @@ public:
 
   explicit Rosenbrock(ReactionSystem<Real>& system) : system_(system), context_(system.context()) {}
 
-  /// The largest of each field's.
-  std::vector<double> diffusivities(double elapsed, const Fields& values);
+  ImplicitTransport transportOf(double elapsed, const Fields& values);
   /// About how much stiffness a step takes care of.
-  double stiffnessOf(const std::vector<double>& diffusivities, double elapsed);
+  double stiffnessOf(const ImplicitTransport& transport, double elapsed);
 
   /// The fields at the step's end, and their assessment. A field's error is infinite if a solve fails.
   /// The errors allow for a forcing at the ends of this many `pieces` of the step.
   std::pair<Fields, Assessment> take(double elapsed, double end, Step step,
-                                     const std::vector<double>& diffusivities,
+                                     const ImplicitTransport& transport, bool solvesReactions,
                                      const std::vector<double>& balance, int pieces);
 
 private:
@@ -35,7 +36,7 @@ private:
       double diffusivity;
       int field;  ///< -1 if any field can use it
       double since;
-      Buffer couplings;  ///< the geometry's, which change with the solids
+      Buffer couplings;  ///< a mesh's, or a grid's links, which change with the solids
 
       bool operator==(const Key& other) const {
         return time == other.time && diffusivity == other.diffusivity && field == other.field &&
@@ -48,13 +49,23 @@ private:
     std::unique_ptr<BalanceSystem> system;
   };
 
-  void prepare(double elapsed, double time, const std::vector<double>& diffusivities);
+  /// A field's factors; null for one that is not stiff.
+  struct Factors {
+    std::shared_ptr<Matrix> diffusion;
+    std::shared_ptr<Matrix> rootOfFourthOrder;
+  };
+
+  std::vector<double> largestOf(PassKind kind, const std::vector<equations::Id>& coefficients, double elapsed,
+                                const Fields& values);
+  double largestCapacity();
+  std::shared_ptr<Matrix> matrixFor(int field, double elapsed, double time, double diffusivity);
+  void prepare(double elapsed, double time, const ImplicitTransport& transport);
   /// Replaces each field's right-hand side with its solution, and marks the fields that have none.
-  void solve(Fields& values, const LinearSolver::Goal& goal, std::vector<bool>& failed);
+  void solve(Fields& values, double tolerance, std::vector<bool>& failed);
 
   ReactionSystem<Real>& system_;
   Context& context_;
-  std::vector<std::shared_ptr<Matrix>> matrices_;  ///< for each field; null if it is not stiff
+  std::vector<Factors> factors_;
 };
 
 }  // namespace kinema
