@@ -69,6 +69,8 @@ struct ReactionProgress {
   // Also for Adaptive: the stiffness of all but the reactions, and the step before which it was found.
   double stiffnessOfTransport = 0;
   double transportFoundAt = -infinity<double>;
+  /// Since a step that solved the transport failed, the longest that such a step is thought to succeed at.
+  double longestSolved = infinity<double>;
   // For Euler: each field's errors, summed up to the latest review.
   std::vector<double> drift;
   double reviewedAt = 0;

@@ -252,7 +252,13 @@ private:
       if (trial.plan.solvesTransport && accurate > 0.87 * length && accurate < 1.2 * length)
         accurate = length;
       accurate = std::min(accurate, trial.longestForNoise);
-      const double stable = costs_.cheapest(std::min(accurate, longestStep()), trial.stiffness).longestStep;
+      // Where its matrix is far from the Jacobian, an implicit step must be shorter than an explicit one.
+      progress.longestSolved = !trial.plan.solvesTransport ? 1.2 * progress.longestSolved
+                               : trial.error > 1           ? accurate
+                                                           : infinity<double>;
+      const double stable =
+          costs_.cheapest(std::min(accurate, longestStep()), trial.stiffness, progress.longestSolved)
+              .longestStep;
       allowForChatter(trial, progress);
       if (trial.error <= (hasNoise_ ? mostErrorWithNoise : 1) && length > 0) {
         if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
@@ -335,7 +341,7 @@ private:
       stiffness = progress.stiffness;
     }
     Trial trial{start, stiffnessOf(state, start, stiffness, StepCosts::mostStepGrowth * length, progress)};
-    trial.plan = costs_.cheapest(length, trial.stiffness);
+    trial.plan = costs_.cheapest(length, trial.stiffness, progress.longestSolved * (1 + 1e-5));
     typename ReactionPasses<Real>::Step step{start, before.rates, length};
     step.lookAhead = std::min(lookAhead * method_.duration, 1 / stiffness);
     step.relativeTolerance = method_.tolerance + 4 * epsilon;

@@ -84,13 +84,17 @@ template <class Real>
 void Rosenbrock<Real>::prepare(double elapsed, double time, const ImplicitTransport& transport) {
   factors_.resize(system_.fieldCount());
   for (int f = 0; f < system_.fieldCount(); ++f) {
-    const double diffusivity = transport.diffusivities[f];
+    const double rigidity = transport.rigidities[f] > 0 ? transport.rigidities[f] * largestCapacity() : 0;
+    // A fourth derivative's factor keeps moderate diffusion stable too, and that diffusion may well be
+    // backward.
+    const bool isCovered = time * std::pow(transport.diffusivities[f], 2) <
+                           4 * transport.rigidities[f] * system_.problem().balance.capacity;
+    const double diffusivity = isCovered ? 0 : transport.diffusivities[f];
     const bool isStiff = time * 2 * diffusivity * system_.conditions().fastestExchange(elapsed) > 0.1;
     factors_[f].diffusion =
         isStiff || system_.conditions().hasLines() ? matrixFor(f, elapsed, time, diffusivity) : nullptr;
-    const double rigidity = transport.rigidities[f];
     factors_[f].rootOfFourthOrder =
-        rigidity > 0 ? matrixFor(f, elapsed, time, std::sqrt(rigidity * largestCapacity() / time)) : nullptr;
+        rigidity > 0 ? matrixFor(f, elapsed, time, std::sqrt(rigidity / time)) : nullptr;
   }
 }
 

@@ -71,13 +71,14 @@ bool StepCosts::maySolveTransport(double length, double stiffness) const {
   return inStages(length, false, {stiffness}).cost > ofSolvingTransport_;
 }
 
-StepPlan StepCosts::cheapest(double length, const Stiffness& stiffness) const {
+StepPlan StepCosts::cheapest(double length, const Stiffness& stiffness, double longestSolved) const {
   const bool maySolveReactions = std::isfinite(stiffness.ofTransport);
   StepPlan best = inStages(length, alwaysSolvesReactions_ && maySolveReactions, stiffness);
   const auto consider = [&](const StepPlan& plan) { best = plan.cost < best.cost ? plan : best; };
   if (maySolveReactions) consider(inStages(length, true, stiffness));
   if (!std::isfinite(stiffness.ofReactions)) return best;
   const auto solvingTransport = [&](bool solvesReactions, double longest, double cost) {
+    longest = std::min(longest, longestSolved);
     return StepPlan{solvesReactions, true, stiffness.ofReactions, longest,
                     cost * std::max(1.0, length / longest)};
   };

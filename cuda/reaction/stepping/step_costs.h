@@ -44,8 +44,9 @@ public:
   bool maySolveReactions(double length, double stiffness) const;
   bool maySolveTransport(double length, double stiffness) const;
 
-  /// The cheapest way to cover this time, if accuracy allows one step.
-  StepPlan cheapest(double length, const Stiffness& stiffness) const;
+  /// The cheapest way to cover this time, if accuracy allows one step. Steps that solve the transport are
+  /// accurate only up to `longestSolved`.
+  StepPlan cheapest(double length, const Stiffness& stiffness, double longestSolved = infinity<double>) const;
 
   /// For a plan that does not solve the transport.
   static double stagesFor(double length, const StepPlan& plan);
