@@ -12,6 +12,7 @@ kinema_add_interface(property_widget KIND WIDGET TYPE kinema_label CLASS_NAME pq
 kinema_add_interface(property_widget KIND WIDGET TYPE kinema_view_button CLASS_NAME pqKinemaViewButton)
 kinema_add_interface(property_widget KIND WIDGET TYPE kinema_boundary CLASS_NAME pqKinemaBoundary)
 kinema_add_interface(property_widget KIND WIDGET TYPE kinema_editor CLASS_NAME pqKinemaEditor)
+kinema_add_interface(property_widget KIND WIDGET TYPE kinema_parameters CLASS_NAME pqKinemaParameters)
 kinema_add_interface(auto_start CLASS_NAME pqKinemaAbortButton)
 kinema_add_interface(auto_start CLASS_NAME pqKinemaColourKeeper)
 kinema_add_interface(auto_start CLASS_NAME pqKinemaPipelineIcons)
@@ -27,7 +28,9 @@ paraview_add_plugin(KinemaGui
   UI_INTERFACES ${interfaces}
   UI_RESOURCES "${icon_resources}"
   SOURCES ${sources})
-target_link_libraries(KinemaGui PRIVATE ParaView::pqComponents)
+# Of the engine it takes only the parser, so --as-needed drops the engine's libraries.
+target_link_libraries(KinemaGui PRIVATE ParaView::pqComponents kinema_engine)
+target_link_options(KinemaGui PRIVATE "LINKER:--as-needed")
 target_include_directories(KinemaGui PRIVATE "${PROJECT_SOURCE_DIR}/xml/domains")
 target_compile_options(KinemaGui PRIVATE ${KINEMA_WARNINGS})
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 
+#include "model_texts.h"
 #include "numbered_editor.h"
 #include "pqCoreUtilities.h"
 #include "vtkBoundingBox.h"
@@ -15,7 +16,6 @@
 #include "vtkPVDataInformation.h"
 #include "vtkPVXMLElement.h"
 #include "vtkSMProperty.h"
-#include "vtkSMPropertyIterator.h"
 #include "vtkSMSourceProxy.h"
 #include "vtkSMUncheckedPropertyHelper.h"
 
@@ -57,23 +57,11 @@ QString middleOfInput(vtkSMProxy* filter) {
 
 /// Of the equations that the panel shows.
 QString firstFieldOf(vtkSMProxy* filter) {
-  const QString preset = QString::number(vtkSMUncheckedPropertyHelper(filter, "Preset").GetAsInt());
   const QRegularExpression rate(
       R"(^\s*(?|(\w+|"[^"]+")\s*'|d(\w+)\s*/\s*dt))",
       QRegularExpression::MultilineOption | QRegularExpression::UseUnicodePropertiesOption);
-  const auto each = vtk::TakeSmartPointer(filter->NewPropertyIterator());
-  for (each->Begin(); each->IsAtEnd() == 0; each->Next()) {
-    vtkPVXMLElement* hints = each->GetProperty()->GetHints();
-    vtkPVXMLElement* rule =
-        hints != nullptr ? hints->FindNestedElementByName("PropertyWidgetDecorator") : nullptr;
-    if (!QString(each->GetKey()).endsWith("Equations") || rule == nullptr ||
-        preset != rule->GetAttribute("value"))
-      continue;
-    const QRegularExpressionMatch found =
-        rate.match(vtkSMUncheckedPropertyHelper(each->GetProperty()).GetAsString());
-    if (found.hasMatch()) return found.captured(1);
-  }
-  return "u";
+  const QRegularExpressionMatch found = rate.match(kinema::textsOf(filter, kinema::Values::Shown).equations);
+  return found.hasMatch() ? found.captured(1) : "u";
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <KinemaProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion" label="Reaction Diffusion">
+    <KinemaModelProxy name="KinemaReactionDiffusion" class="vtkKinemaReactionDiffusion"
+                      label="Reaction Diffusion">
       <Documentation short_help="Run typed reaction-diffusion equations."
                      long_help="Evolve up to 32 coupled fields by equations that you type, and play the result.">
         Runs a preset, or your own equations, on a grid, a mesh or a curved surface, in one, two or three
@@ -17,6 +18,10 @@
           <Entry value="4" text="Klausmeier"/>
           <Entry value="5" text="Rietkerk"/>
           <Entry value="6" text="Ten Species"/>
+          <Entry value="7" text="Cahn-Hilliard"/>
+          <Entry value="8" text="Swift-Hohenberg"/>
+          <Entry value="9" text="Brusselator"/>
+          <Entry value="10" text="Oregonator"/>
         </EnumerationDomain>
         <Documentation>Which equations to run. Each choice has an editor of its own, and keeps your changes. </Documentation>
       </IntVectorProperty>
@@ -30,9 +35,11 @@
         <Documentation>
           One statement a line: k = 0.1 names a value, u' = laplacian(u) - k*u gives a field's rate, and
           u(0) = 1 its start. Without that, a field starts from the input array of its name. Other input
-          arrays are read by name, in double quotes if it has spaces. There are also x, y, z, t, pi, spacing,
-          ^ and the comparisons, ddx(a), ddy(a), ddz(a), diffuse(c, a), if(c, a, b), clamp(a, low, high), min,
-          max, abs, sqrt, exp, ln, log10, floor, ceil, the trigonometric functions and, for a start, random().
+          arrays are read by name, in double quotes if it has spaces. output(name) = u^2 adds an array to each
+          frame. The derivatives are laplacian(a), diffuse(c, a), ddx(a), ddy(a) and ddz(a), and nest two deep.
+          There are also x, y, z, t, pi, spacing, ^, the comparisons, and, or, not, mean(a), total(a),
+          if(c, a, b), clamp(a, low, high), min, max, abs, sign, mod, sqrt, exp, ln, log10, erf, floor, ceil,
+          the trigonometric functions, random() for a start, and noise() for a rate.
         </Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="GrayScottEquations" label="Gray Scott Equations" number_of_elements="1"
@@ -89,8 +96,64 @@
         </Hints>
         <Documentation>The preset's equations, to read and to change.</Documentation>
       </StringVectorProperty>
+      <StringVectorProperty name="CahnHilliardEquations" label="Cahn Hilliard Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="cahn_hilliard"
+                            default_values="@preset_cahn_hilliard@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="7"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="SwiftHohenbergEquations" label="Swift Hohenberg Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="swift_hohenberg"
+                            default_values="@preset_swift_hohenberg@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="8"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="BrusselatorEquations" label="Brusselator Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="brusselator"
+                            default_values="@preset_brusselator@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="9"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="OregonatorEquations" label="Oregonator Equations" number_of_elements="1"
+                            command="SetPresetEquations" initial_string="oregonator"
+                            default_values="@preset_oregonator@">
+        <Hints>
+          <Widget type="multi_line"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Preset" value="10"/>
+        </Hints>
+        <Documentation>The preset's equations, to read and to change.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Parameters" label="Parameters" command="AddParameter"
+                            clean_command="ClearParameters" repeat_command="1" number_of_elements="0"
+                            number_of_elements_per_command="2" animateable="0" panel_widget="kinema_parameters">
+        <KinemaParameterDomain name="parameters"/>
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Name"/>
+            <ComponentLabel component="1" label="Value"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>
+          Pairs of a name and a number. Each overrules that constant in the equations and in Conditions, or
+          supplies a name that they leave undefined. A new value compiles nothing.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="SpacingInUse" label="Spacing In Use" command="GetSpacingInUse"
+                            information_only="1" number_of_elements="1" default_values="0"
+                            panel_visibility="never">
+        <Documentation>What the name spacing stood for in the latest run.</Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Seed" label="Seed" command="SetSeed" number_of_elements="1" default_values="0">
-        <Documentation>Chooses the numbers that random() gives.</Documentation>
+        <Documentation>Chooses the numbers that random() and noise() give.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Stepping" label="Stepping" command="SetStepping" number_of_elements="1"
                          default_values="0">
@@ -148,6 +211,11 @@
         <Property name="KlausmeierEquations"/>
         <Property name="RietkerkEquations"/>
         <Property name="TenSpeciesEquations"/>
+        <Property name="CahnHilliardEquations"/>
+        <Property name="SwiftHohenbergEquations"/>
+        <Property name="BrusselatorEquations"/>
+        <Property name="OregonatorEquations"/>
+        <Property name="Parameters"/>
         <Property name="Seed"/>
       </PropertyGroup>
       <PropertyGroup label="Method">
@@ -176,6 +244,6 @@
         <!-- include hints -->
         <KinemaDisplay image="Slice"/>
       </Hints>
-    </KinemaProxy>
+    </KinemaModelProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -71,12 +71,13 @@ kinema::GridOptions vtkKinemaEvolutionFilter::GetOptionsOfFields() const {
 }
 
 kinema::ConditionsRequest vtkKinemaEvolutionFilter::PoseConditions(
-    kinema::FieldInput& input, const std::vector<std::string>& evolved,
-    const kinema::RunSettings& settings) const {
+    kinema::FieldInput& input, const std::vector<std::string>& evolved, const kinema::RunSettings& settings,
+    const std::vector<kinema::equations::Parameter>* parameters) const {
   if (!(this->Capacity > 0 && std::isnormal(this->Capacity)))
     throw kinema::Error("Capacity is ", this->Capacity, ". Set it to a number above 0; the default is 1.");
   kinema::equations::Surroundings surroundings = kinema::surroundingsOf(input, this->GetGridOptions());
   surroundings.evolved = evolved;
+  if (parameters != nullptr) surroundings.parameters = *parameters;
   kinema::ConditionsRequest posed{kinema::equations::parseConditions(this->Conditions, surroundings),
                                   this->Capacity, this->GetSelection(CAPACITY_ARRAY), settings.startTime};
   if (settings.duration < 0 && !posed.conditions.lines.empty())

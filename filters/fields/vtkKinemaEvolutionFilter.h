@@ -18,6 +18,9 @@ class FieldInput;
 class GridFields;
 class MeshFields;
 struct ConditionsRequest;
+namespace equations {
+struct Parameter;
+}
 }  // namespace kinema
 
 class VTKKINEMAFILTERS_EXPORT vtkKinemaEvolutionFilter : public vtkKinemaGridFilter {
@@ -73,8 +76,9 @@ protected:
   /// With the anisotropy.
   kinema::GridOptions GetOptionsOfFields() const;
   /// Checks Conditions and Capacity. `evolved` are the fields that evolve whether or not the text names them.
-  kinema::ConditionsRequest PoseConditions(kinema::FieldInput& input, const std::vector<std::string>& evolved,
-                                           const kinema::RunSettings& settings) const;
+  kinema::ConditionsRequest PoseConditions(
+      kinema::FieldInput& input, const std::vector<std::string>& evolved, const kinema::RunSettings& settings,
+      const std::vector<kinema::equations::Parameter>* parameters = nullptr) const;
 
   bool PassesOn(const std::string& name) const override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,

@@ -1,8 +1,11 @@
 #include "vtkKinemaReactionDiffusion.h"
 
 #include <algorithm>
+#include <iomanip>
+#include <limits>
 
 #include "equations/advice.h"
+#include "equations/parameters.h"
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
 #include "filters/fields/model_inputs.h"
@@ -48,7 +51,9 @@ void vtkKinemaReactionDiffusion::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "Preset: " << this->Preset << "\n";
   os << indent << "Equations: " << this->Equations << "\n";
-  os << indent << "Seed: " << this->Seed << "\n";
+  os << indent << "Parameters:";
+  for (const auto& [name, value] : this->Parameters) os << " " << name << "=" << value;
+  os << "\n" << indent << "Seed: " << this->Seed << "\n";
   os << indent << "Stepping: " << this->Stepping << "\n";
   os << indent << "Tolerance: " << this->Tolerance << "\n";
   os << indent << "AbsoluteTolerance:";
@@ -98,10 +103,27 @@ void vtkKinemaReactionDiffusion::SetPresetEquations(const char* name, const char
   if (std::exchange(preset->second, typed) != typed) this->Modified();
 }
 
+void vtkKinemaReactionDiffusion::AddParameter(const char* name, const char* value) {
+  this->Parameters.emplace_back(kinema::textOf(name), kinema::textOf(value));
+  this->Modified();
+}
+
+void vtkKinemaReactionDiffusion::AddParameter(const char* name, double value) {
+  const std::string exact =
+      kinema::concat(std::setprecision(std::numeric_limits<double>::max_digits10), value);
+  this->AddParameter(name, exact.c_str());
+}
+
+void vtkKinemaReactionDiffusion::ClearParameters() {
+  this->Parameters.clear();
+  this->Modified();
+}
+
 const std::string& vtkKinemaReactionDiffusion::GetChosenText() const {
-  constexpr const char* files[] = {"gray_scott", "fisher_kpp", "fitzhugh_nagumo",
-                                   "klausmeier", "rietkerk",   "ten_species"};
-  const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, PRESET_TEN_SPECIES);
+  constexpr const char* files[] = {"gray_scott",  "fisher_kpp",  "fitzhugh_nagumo", "klausmeier",
+                                   "rietkerk",    "ten_species", "cahn_hilliard",   "swift_hohenberg",
+                                   "brusselator", "oregonator"};
+  const auto preset = kinema::checkedChoice<Presets>("Preset", this->Preset, PRESET_OREGONATOR);
   if (preset == PRESET_CUSTOM) return this->Equations;
   return this->PresetEquations.at(files[preset - PRESET_GRAY_SCOTT]);
 }
@@ -131,15 +153,18 @@ std::unique_ptr<kinema::Run> vtkKinemaReactionDiffusion::StartRun(vtkDataObject*
         "Custom to run Equations, or restore the default of Equations.";
   }
   kinema::equations::Surroundings surroundings = kinema::surroundingsOf(*fields, options);
+  this->SpacingInUse = surroundings.spacing;
+  surroundings.parameters = kinema::equations::parseParameters(this->Parameters);
+  kinema::equations::requireKnownParameters(text, this->GetConditions(), surroundings);
   surroundings.started = kinema::equations::fieldsStartedBy(this->GetConditions(), surroundings);
   request.model = kinema::equations::parseModel(text, surroundings);
-  request.posed = this->PoseConditions(*fields, request.model.fields, settings);
+  request.posed = this->PoseConditions(*fields, request.model.fields, settings, &surroundings.parameters);
   requireEquations(request.posed.conditions, request.model);
   request.posed.openPeriodicAxes(options, request.model.fields.size());
   for (const std::string& warning : {request.model.warning, request.posed.conditions.warning}) {
     if (!warning.empty()) request.warning += (request.warning.empty() ? "" : "\n") + warning;
   }
-  this->EvolvedNames = request.model.fields;
+  this->EvolvedNames = request.model.writtenNames();
   const kinema::ModelArrays arrays = kinema::findModelArrays(fields->arrays(), request.model, request.posed);
   request.precision = settings.precision;
   request.readsDouble = arrays.readsDouble;

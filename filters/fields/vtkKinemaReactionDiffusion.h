@@ -9,6 +9,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "vtkKinemaEvolutionFilter.h"
@@ -26,7 +27,11 @@ public:
     PRESET_FITZHUGH_NAGUMO,
     PRESET_KLAUSMEIER,
     PRESET_RIETKERK,
-    PRESET_TEN_SPECIES
+    PRESET_TEN_SPECIES,
+    PRESET_CAHN_HILLIARD,
+    PRESET_SWIFT_HOHENBERG,
+    PRESET_BRUSSELATOR,
+    PRESET_OREGONATOR
   };
 
   /// PRESET_CUSTOM, the default, runs Equations.
@@ -42,7 +47,18 @@ public:
   /// Replaces the text of the preset whose file in data/presets has this name, such as "gray_scott".
   void SetPresetEquations(const char* name, const char* text);
 
-  /// Chooses the numbers that random() gives.
+  ///@{
+  /// Overrules a constant of the equations or of Conditions, or supplies a name that they leave undefined. A
+  /// new value compiles nothing.
+  void AddParameter(const char* name, const char* value);
+  void AddParameter(const char* name, double value);
+  void ClearParameters();
+  ///@}
+
+  /// What `spacing` stood for in the latest run, or 0 before the first.
+  vtkGetMacro(SpacingInUse, double);
+
+  /// Chooses the numbers that random() and noise() give.
   vtkSetMacro(Seed, int);
   vtkGetMacro(Seed, int);
 
@@ -89,6 +105,8 @@ private:
   int Preset = PRESET_CUSTOM;
   std::map<std::string, std::string> PresetEquations;
   std::string Equations;
+  std::vector<std::pair<std::string, std::string>> Parameters;
+  double SpacingInUse = 0;
   int Seed = 0;
   int Stepping = STEPPING_ADAPTIVE;
   double Tolerance = 1e-5;

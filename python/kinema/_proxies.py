@@ -19,6 +19,7 @@ class Kind(enum.Enum):
     NUMBER = enum.auto()
     TEXT = enum.auto()
     ARRAY = enum.auto()
+    NAMED_NUMBERS = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ def _kind(element: Element) -> Kind:
         return Kind.SWITCH
     if element.get("command") == "SetInputArrayToProcess":
         return Kind.ARRAY
+    if element.find("KinemaParameterDomain") is not None:
+        return Kind.NAMED_NUMBERS
     return {
         "InputProperty": Kind.INPUT,
         "IntVectorProperty": Kind.INTEGER,

@@ -7,6 +7,7 @@ import re
 import reprlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ._errors import ChoiceError, KeywordError, advice
@@ -68,6 +69,16 @@ def _checked(setting: Property, value: Any) -> Any:
     return int(float(value))
 
 
+def _named_numbers(setting: Property, value: Any) -> list[tuple[Any, ...]]:
+    """A number may be text, as in ParaView, which the filter reads and checks."""
+    items = list(_flattened(value.items() if isinstance(value, Mapping) else value))
+    if len(items) % 2 != 0 or not all(isinstance(name, str) for name in items[::2]):
+        raise _refuse(setting, 'a number for each name, as in {"F": 0.04, "k": 0.06}', value)
+    as_text, as_number = replace(setting, kind=Kind.TEXT), replace(setting, kind=Kind.NUMBER)
+    checked = [_checked(as_text if isinstance(item, str) else as_number, item) for item in items]
+    return list(zip(checked[::2], checked[1::2], strict=True))
+
+
 def calls_for(setting: Property, value: Any) -> list[tuple[Any, ...]]:
     """The arguments of each call of the property's command, after its leading ones."""
     if setting.kind is Kind.ARRAY:
@@ -75,6 +86,8 @@ def calls_for(setting: Property, value: Any) -> list[tuple[Any, ...]]:
         place, name = value if is_placed else ("points", value)
         name = _checked(setting, name)
         return [(0, 0, choose(f"The first item of {setting.keyword}", place, ASSOCIATIONS), name)]
+    if setting.kind is Kind.NAMED_NUMBERS:
+        return _named_numbers(setting, value)
     items = [_checked(setting, item) for item in _flattened(value)]
     size = setting.values_per_command
     if setting.clear_command is None and len(items) != size:

@@ -47,6 +47,8 @@ def own_keywords(proxy: Proxy) -> list[Keyword]:
 
 
 def _annotation(setting: Property) -> str:
+    if setting.kind is Kind.NAMED_NUMBERS:
+        return "Mapping[str, float] | Sequence[str | float] | Sequence[tuple[str, float]] | None"
     item = {
         Kind.INPUT: "Input",
         Kind.CHOICE: f"Literal{list(setting.choices)}",

@@ -122,6 +122,10 @@ class Run:
             assert listed == sorted(["None", *expected]), (name, listed)
 
     @check
+    def has_parameters(self, *words):
+        assert tuple(self.source.Parameters) == words, self.source.Parameters
+
+    @check
     def has_crossings(self, expected):
         count = self.source.GetClientSideObject().GetOutputDataObject(2).GetNumberOfPoints()
         assert (count > 0) == expected, count

@@ -138,6 +138,23 @@ class Results(Case):
         )
         self.assert_close(values(end, "u"), (1 + X) / np.e, 1e-4)
 
+    def test_parameters_in_each_form(self):
+        model = functools.partial(
+            kinema.reaction_diffusion, line(u=X), equations="k = 1; u' = k + c", duration=1, device=DEVICE
+        )
+        for parameters in (
+            {"k": np.float32(0.5), "c": 1 / 3},
+            ["k", "0.5", "c", 1 / 3],
+            [("k", 0.5), ("c", str(1 / 3))],
+        ):
+            self.assert_close(values(model(parameters=parameters), "u"), X + 5 / 6, 1e-12)
+        for parameters in ["c"], {"c": None}, {1: 1}, {"c": [1, 2]}:
+            with self.assertRaisesRegex(kinema.KeywordError, "parameters takes"):
+                model(parameters=parameters)
+        for parameters, phrase in ({"c": np.nan}, "not a finite number"), ({"K": 1}, "constants are k, c"):
+            with self.assertRaisesRegex(kinema.Error, phrase):
+                model(parameters=parameters)
+
     def test_a_steady_state_for_each_time_of_a_series(self):
         steps = {time: line(Q=np.full(len(X), 8.0 * time)) for time in (1, 3)}
         rod = {

@@ -64,7 +64,7 @@ void vtkSMKinemaProxy::AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer
 
 void vtkSMKinemaProxy::PostUpdateData(bool usingCache) {
   if (!usingCache) {
-    for (const char* name : {"DeviceInUse", "MemoryInUse", "StepsTaken"}) {
+    for (const char* name : {"DeviceInUse", "MemoryInUse", "SpacingInUse", "StepsTaken"}) {
       if (vtkSMProperty* status = this->GetProperty(name)) this->UpdatePropertyInformation(status);
     }
   }
