@@ -4,7 +4,9 @@ if(NOT KINEMA_CLANG)
   return()
 endif()
 
-set(sources advice.cpp conditions.cpp graph.cpp model.cpp resolver.cpp syntax.cpp tokens.cpp)
+set(sources advice.cpp conditions.cpp graph.cpp model.cpp parameters.cpp program.cpp program_source.cpp resolver.cpp
+  syntax.cpp tokens.cpp analysis/nested_derivatives.cpp analysis/linear_form.cpp analysis/posedness.cpp
+  analysis/slopes.cpp analysis/staging.cpp analysis/structure.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/cuda/equations/")
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/equations_fuzzer.cpp")
 file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/cuda/equations/*.h")

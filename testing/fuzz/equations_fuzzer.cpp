@@ -1,11 +1,17 @@
-// Any text must give a well-formed result or an Error, both as Equations and as Conditions.
-// docs/developers/equations.md says how to run it.
+// Any text must give a well-formed result or an Error, both as Equations and as Conditions. Lines such as
+// `@k=0.06` after it are the rows of Parameters. docs/developers/equations.md says how to run it.
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <set>
 
 #include "core/error.h"
+#include "equations/analysis/nested_derivatives.h"
+#include "equations/analysis/posedness.h"
+#include "equations/analysis/staging.h"
 #include "equations/conditions.h"
+#include "equations/parameters.h"
+#include "equations/program_source.h"
 
 namespace {
 
@@ -15,17 +21,104 @@ void require(bool condition) {
   if (!condition) std::abort();
 }
 
+bool isInput(const Model& model, const Node& node, Input::Kind kind) {
+  return node.op == Op::Input && model.inputs.at(node.index).kind == kind;
+}
+
 void checkModel(const Model& model) {
   require(!model.fields.empty() && model.fields.size() <= mostFields && model.inputs.size() <= mostInputs);
   require(model.rates.size() == model.fields.size() && model.initialValues.size() == model.fields.size());
+  require(model.kicks.size() == model.fields.size());
+  require(model.outputs.size() == model.outputNames.size() && model.outputs.size() <= mostOutputs);
+  for (const std::string& name : model.outputNames) {
+    require(std::count(model.outputNames.begin(), model.outputNames.end(), name) == 1);
+    require(std::count(model.fields.begin(), model.fields.end(), name) == 0);
+  }
   const std::vector<bool> atStart = model.graph.neededBy(model.initialValues);
+  const std::vector<bool> inRates = model.graph.neededBy(model.rates);
+  const std::vector<bool> inOutputs = model.graph.neededBy(model.outputs);
+  std::vector<int> depths(model.graph.size());
   for (Id id = 0; id < model.graph.size(); ++id) {
     const Node& node = model.graph[id];
     for (const Id operand : node.operands) require(operand < id);
     if (node.op == Op::Field) require(!atStart[id] && node.index < int(model.fields.size()));
-    if (node.op == Op::Input) require(node.index < int(model.inputs.size()));
+    if (isInput(model, node, Input::Kind::Noise)) require(!atStart[id] && !inRates[id] && !inOutputs[id]);
+    for (const Id operand : node.operands) {
+      if (operand != none && node.op != Op::Mean && node.op != Op::Total)
+        depths[id] = std::max(depths[id], depths[operand] + (isDerivative(node.op) ? 1 : 0));
+    }
+    require(depths[id] <= 2);
   }
   for (const Input& input : model.inputs) require(input.kind != Input::Kind::Random || !input.inRates);
+}
+
+/// The statements of a kernel for all that the model computes. A derivative stands for its operand here.
+std::string generatedCode(Model model) {
+  useCompactStencils(model);
+  useOneSidedDifferences(model);
+  analyseRipples(model, {0, 1});
+  std::vector<Id> roots;
+  for (const auto* some :
+       {&model.rates, &model.initialValues, &model.kicks, &model.outputs, &model.rigidities})
+    std::copy_if(some->begin(), some->end(), std::back_inserter(roots), [](Id id) { return id != none; });
+  for (const RippleGrowth& growth : model.rippleGrowths) roots.push_back(growth.rate);
+  for (const StoredValue& stored : storeInnerValues(model.graph, roots)) roots.push_back(stored.value);
+
+  Graph lowered;
+  Translator copyOf(model.graph, lowered, [&](const Node& node) {
+    return node.operands[0] != none ? node.operands[0] : lowered.leaf(Op::Load, node.index, centre);
+  });
+  for (Id& root : roots) root = copyOf(root);
+  const std::string opening = "// statements\n";
+  const std::string code = evaluateFunction("evaluate", Program(lowered, roots, {}, 1), 64, opening,
+                                            [](const Node&) { return "load"; });
+  return code.substr(code.find(opening) + opening.size());
+}
+
+/// No name that was typed, and no number, may be in it.
+void checkCode(const std::string& code) {
+#define KINEMA_NAME(name, formula) "op" #name,
+  static const std::set<std::string, std::less<>> vocabulary{KINEMA_FORMULAS(KINEMA_NAME) "const",
+                                                             "Real",
+                                                             "load",
+                                                             "site.uniforms.at",
+                                                             "site.step",
+                                                             "site.allUniforms",
+                                                             "__ldg",
+                                                             "results"};
+#undef KINEMA_NAME
+  constexpr const char* punctuation = " \n=(),;[]+}";
+  for (std::size_t start = code.find_first_not_of(punctuation); start != std::string::npos;) {
+    const std::size_t end = code.find_first_of(punctuation, start);
+    const std::string_view word = std::string_view(code).substr(start, end - start);
+    const bool isIndex = word.find_first_not_of("0123456789", 1) == std::string::npos &&
+                         (word[0] == 'v' || code[end] == ']' || code[start - 2] == '+');
+    require(isIndex || vocabulary.count(word) > 0);
+    start = code.find_first_not_of(punctuation, end);
+  }
+}
+
+void checkEquations(std::string_view text, Surroundings surroundings) {
+  const Model model = parseModel(text, surroundings);
+  checkModel(model);
+  const std::string code = generatedCode(model);
+  checkCode(code);
+  // New values compile nothing.
+  if (surroundings.parameters.empty()) return;
+  for (Parameter& parameter : surroundings.parameters) parameter.value = parameter.value == 2 ? 0 : 2;
+  require(generatedCode(parseModel(text, surroundings)) == code);
+}
+
+/// Takes the rows off the end of `text`.
+ParameterRows takeRows(std::string_view& text) {
+  ParameterRows rows;
+  for (std::size_t at = text.rfind("\n@"); at != std::string_view::npos; at = text.rfind("\n@")) {
+    const std::string_view row = text.substr(at + 2);
+    const std::size_t equals = std::min(row.find('='), row.size());
+    rows.emplace_back(row.substr(0, equals), row.substr(std::min(equals + 1, row.size())));
+    text = text.substr(0, at);
+  }
+  return rows;
 }
 
 /// The solvers evaluate these with no field at hand, and with only the inputs that `use` marks.
@@ -70,24 +163,31 @@ void checkConditions(std::string_view text, const Surroundings& surroundings) {
 
 /// An error must name the property that it is about.
 template <class Check>
-void allowErrorAbout(std::string_view property, const Check& check) {
+void allowErrorAbout(std::initializer_list<std::string_view> properties, const Check& check) {
   try {
     check();
   } catch (const kinema::Error& error) {
-    require(std::string_view(error.what()).substr(0, property.size()) == property);
+    require(std::any_of(properties.begin(), properties.end(), [&](std::string_view property) {
+      return std::string_view(error.what()).substr(0, property.size()) == property;
+    }));
   }
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  std::string_view text(reinterpret_cast<const char*>(data), size);
+  const ParameterRows rows = takeRows(text);
   Surroundings ofEquations{{"u", "rain", "soil depth"}, 0.5};
+  allowErrorAbout({"Parameters"}, [&] { ofEquations.parameters = parseParameters(rows); });
+  for (const Parameter& parameter : ofEquations.parameters) require(std::isfinite(parameter.value));
   Surroundings ofConditions = ofEquations;
   ofEquations.started = {"T"};
   ofConditions.evolved = {"u", "v"};
   ofConditions.patches = {"XMin", "XMax", "heater", "cold wall"};
-  allowErrorAbout("Equations", [&] { checkModel(parseModel(text, ofEquations)); });
-  allowErrorAbout("Conditions", [&] { checkConditions(text, ofConditions); });
+  allowErrorAbout({"Equations"}, [&] { checkEquations(text, ofEquations); });
+  allowErrorAbout({"Conditions"}, [&] { checkConditions(text, ofConditions); });
+  allowErrorAbout({"Parameters", "Equations"}, [&] { requireKnownParameters(text, "", ofEquations); });
+  allowErrorAbout({"Parameters", "Conditions"}, [&] { requireKnownParameters("", text, ofConditions); });
   return 0;
 }

@@ -5,6 +5,7 @@ from grid_pieces import SPREADS, in_pieces, part_of, swirl
 from grids import ROUGH_FLOW, SCHEMES, faces, image, noise, values
 from harness import field, field_list, make
 from ranks import SIZE, Case, main, succeeded, updated
+from typed_models import TYPED_MODELS
 
 SHAPE = (22, 19, 17)
 HEATED = """
@@ -67,6 +68,26 @@ class InTime(SharedCase):
     def test_implicit_steps(self):
         own = {"Conditions": "T(0) = 0" + HEATED, "Duration": 1e7, "Animate": 0, "Mask": "m"}
         self.assert_serial("DiffuseField", block(), ["T"], ["T_Total"], tolerance=1e-4, **own)
+
+
+class TypedModels(SharedCase):
+    def test_each_form(self):
+        for n, (name, settings) in enumerate(TYPED_MODELS.items()):
+            for on_cells, shape, own in (
+                (n % 2, (12, 11, 10), {"Mask": "m", "Conditions": "c = 1 on XMax; flux(c) = 1 on YMin"}),
+                (1 - n % 2, (13, 7, 1), {**faces("Periodic", "X"), "YMinBoundary": "Fixed Value"}),
+                (False, (4, 1, 1), faces("Periodic")),  # a rank's share is thinner than two derivatives reach
+            ):
+                arrays = {"c": noise(shape), "m": np.float32(noise(shape, 1) > 0.1)}
+                grid = image(cells=arrays) if on_cells else image(**arrays)
+                with self.subTest(name, shape=shape):
+                    outputs = ["c", "shown"], ["c_Total", "shown_Min", "shown_Max"]
+                    self.assert_serial("ReactionDiffusion", grid, *outputs, SPREADS[n % 4], **settings, **own)
+
+    def test_all_ranks_refuse_what_is_ill_posed_on_one(self):
+        text = "c' = (10 - x)*laplacian(c)"
+        run = make("ReactionDiffusion", in_pieces(image(c=noise((13, 3, 1))))[0], Equations=text, Duration=1)
+        self.assert_all_refuse(run, "ill posed", "'c'", time=1)
 
 
 class Steady(SharedCase):

@@ -11,6 +11,7 @@ from paraview import simple
 from ranks import RANK, SIZE, Case, gathered, main, succeeded, updated
 from scipy.spatial import KDTree
 from sources import source_of
+from typed_models import TYPED_MODELS
 
 POINTS = lattice((24, 5, 5), (0, -1, -1), (8, 1, 1), jitter=0.2)
 SPREADS = ["parts", "ghosts", "copies", "last rank"]
@@ -191,8 +192,8 @@ class Fields(Case):
             self.skipTest("two ranks and three share these cases")
         self.allow_warnings(*ROUGH_FLOW, "differs by", "false diffusion", "leaking")
 
-    def assert_same_field(self, name, cells, one, *spread, **settings):
-        """The source `one` is read whole, and each of `spread` in pieces."""
+    def assert_same_field(self, name, cells, one, *spread, more=(), **settings):
+        """The source `one` is read whole, and each of `spread` in pieces. `more` names further field data."""
         if name in ("AdvectField", "SteadyState", "RemoveDivergence"):
             settings["Velocity"] = [PLACE[cells], "U"]
         array, *numbers = (
@@ -204,7 +205,7 @@ class Fields(Case):
         for source in spread:
             piece = succeeded(make(name, source, **settings))
             self.assertEqual(field(piece, "KinemaWarning"), field(whole, "KinemaWarning"))
-            for number in numbers:
+            for number in *numbers, *more:
                 figures = field_list(whole, number)
                 self.assert_close(field_list(piece, number), figures, 1e-4 * np.abs(figures).max())
             seen = [finder.query(places(part, cells))[1] for part in leaves(piece)]
@@ -220,6 +221,15 @@ class Fields(Case):
             for name, settings in FIELD_RUNS:
                 with self.subTest(name=name, cells=cells, **settings):
                     self.assert_same_field(name, cells, *sources, **settings)
+
+    def test_each_form_of_typed_model(self):
+        for n, (name, settings) in enumerate(TYPED_MODELS.items()):
+            cells = (n + SIZE) % 2 == 1
+            sources = [duct(spread, "hexahedra", cells, points=SHORT) for spread in ("parts", SPREADS[n % 4])]
+            with self.subTest(name, cells=cells):
+                self.assert_same_field(
+                    "ReactionDiffusion", cells, *sources, more=["shown_Min", "shown_Max"], **settings
+                )
 
     def test_regular_triangles_of_very_different_sizes(self):
         graded = domains.carrying(domains.graded(100), True, c=lambda x, y, z: y * np.cos(3 * x))

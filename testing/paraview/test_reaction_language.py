@@ -1,11 +1,13 @@
 """What typed equations mean, and what is said when they mean nothing."""
 
+import itertools
 import random
 
 import numpy as np
-from grids import image, noise, values
+from grids import image, mesh, noise, values
 from harness import Case, main, result
 from reactions import blank, evaluated, reacted, reaction
+from scipy.special import erf
 
 # Each form is continuous, and defined for all arguments.
 FORMS = {
@@ -23,6 +25,7 @@ FORMS = {
     "(asin(sin({})/2)*acos(cos({})/2))": lambda a, b: np.arcsin(np.sin(a) / 2) * np.arccos(np.cos(b) / 2),
     "atan2({}, 1 + abs({}))": lambda a, b: np.arctan2(a, 1 + abs(b)),
     "(sinh(sin({})) + cosh(cos({})))": lambda a, b: np.sinh(np.sin(a)) + np.cosh(np.cos(b)),
+    "erf({})": erf,
     "min({}, {})": np.minimum,
     "max({}, {})": np.maximum,
     "clamp({}, -0.5, 0.75)": lambda a: np.clip(a, -0.5, 0.75),
@@ -35,6 +38,8 @@ def random_expression(rng, depth, arrays):
     if depth == 0:
         number = round(rng.uniform(0, 3), 3)
         jumps = [("floor(4*a)", np.floor(4 * a)), ("ceil(4*b)", np.ceil(4 * b)), ("(a <= b)", 1.0 * (a <= b))]
+        jumps += [("sign(a)", np.sign(a)), ("mod(b, -0.25)", np.mod(b, -0.25))]
+        jumps += [("(a < 0 or not b < 0 and a < b)", 1.0 * ((a < 0) | ~(b < 0) & (a < b)))]
         return rng.choice([("a", a), ("b", b), (str(number), number), ("pi", np.pi), rng.choice(jumps)])
     form, function = rng.choice([*FORMS.items(), ("if(a > b, {}, {})", lambda p, q: np.where(a > b, p, q))])
     texts, parts = zip(
@@ -62,6 +67,66 @@ class Meaning(Case):
         cases |= {"1+1 == 2": 1, "2 != 2": 0, "3 >= 3": 1, "3 > 3": 0, "log(exp(2))": 2, "1.e1 + .5": 10.5}
         for (text, expected), actual in zip(cases.items(), evaluated(list(cases)), strict=True):
             self.assertEqual(actual[0, 0, 0], expected, text)
+
+    def test_logic_is_pythons(self):
+        texts = ["not a", "a and b", "a or b", "a or b and c", "not a and b", "not a or not b", "not not a"]
+        texts += ["not a == b", "a + 1 and b", "not a - 1", "a < b or b < c and not c", "(a or b) and c"]
+        a, b, c = (np.float32(each) for each in mesh(*[[-2, 0, 0.5, 1]] * 3))
+        for text, actual in zip(texts, evaluated(texts, image(a=a, b=b, c=c)), strict=True):
+            self.assert_same(actual, np.vectorize(eval(f"lambda a, b, c: bool({text})"))(a, b, c))
+        inside = evaluated(["if(x > 0 and x < 2, 5, 6)", "2*(not x) + max(x or 0, 0)"])
+        self.assert_same([each[:, 0, 0] for each in inside], [[6, 5, 6], [2, 1, 1]])
+
+    def test_a_remainder_has_the_sign_of_the_divisor(self):
+        a, b, _ = mesh([-7.5, -6, -0.25, 0, 0.25, 6, 7.5, 1e6 + 0.5], [-2, -0.75, 0.75, 2, 3], [0])
+        for dtype in np.float32, np.float64:
+            self.assert_same(evaluated(["mod(a, b)"], image(a=dtype(a), b=dtype(b)))[0], np.mod(a, b))
+            # Beside a multiple, rounding must not take it out of its range.
+            multiples = dtype(np.arange(-500, 500) * 0.1)[:, None, None]
+            found = evaluated(["mod(a, b)"], image(a=multiples, b=np.full_like(multiples, 0.1)))[0]
+            self.assertTrue(found.min() >= 0 and found.max() <= dtype(0.1), (found.min(), found.max()))
+        self.assert_same(np.array(evaluated(["mod(-7, 3)", "mod(7, -3)"]))[:, 0, 0, 0], [2, -2])
+
+    def test_sign_and_erf(self):
+        a = np.r_[-30, np.linspace(-6, 6, 97), -1e-30, 1e-30, 1e-4, 1e19][:, None, None]
+        for dtype, tolerance in (np.float32, 1e-6), (np.float64, 1e-14):
+            signs, errors = evaluated(["sign(a)", "erf(a)"], image(a=dtype(a)))
+            self.assert_same(signs, np.sign(a))
+            np.testing.assert_allclose(errors, erf(a), rtol=tolerance)
+
+    def test_rates_with_them(self):
+        for stepping, (rate, expected) in itertools.product(
+            ("Adaptive", "Stiff"),
+            {
+                "mod(t, 0.3)": 3 * 0.045 + 0.005,
+                "sign(t - 0.3)": 0.4,
+                "erf(t)": erf(1) + np.expm1(-1) / np.sqrt(np.pi),
+                "t > 0.2 and t < 0.25 or not t < 0.9": 0.15,
+                "1e4*(erf(0.7) - erf(u))": 0.7,
+                "1 + (u > 0.25 and not u > 0.75)": 1.25,
+                "1 + mod(u, 1/2)": 1 + np.expm1(1 - 2 * np.log(1.5)),
+            }.items(),
+        ):
+            with self.subTest(rate, stepping=stepping):
+                self.assert_close(reacted(f"u' = {rate}; u(0) = 0", Stepping=stepping), expected, 1e-3)
+
+    def test_no_word_is_reserved(self):
+        """These texts ran before the words had a meaning."""
+        for word in ["mean", "total", "noise", "output", "and", "or", "not", "sign", "mod", "erf"]:
+            source = image(**{word: np.full((3, 2, 1), 2, np.float32)})
+            uses = "u(0) = W - 1; u' = -W + (W + 1)*W - W^2 + W/W + max(W, -W) + (W > 1) - 2*W + 3"
+            for text, grid in (
+                ("W = 2", None),
+                ("W' = 0; W(0) = 2", None),
+                ("dW/dt = 0", source),
+                ("", source),
+            ):
+                with self.subTest(word, text=text):
+                    self.assert_close(reacted(f"{text}\n{uses}".replace("W", word), grid), 4, 1e-5)
+
+    def test_a_name_and_a_function_may_be_one_word(self):
+        text = "mean = mean(x); sign = sign(-mean); output(output) = mod(mod, 4) + sign; mod = 7"
+        self.assert_close(reacted(text + "; u' = output; u(0) = 0"), 2, 1e-5)
 
     def test_text_as_people_type_it(self):
         text = "\ufeff# decay\r\n\r\n\tu\u2032 = \u2212\u03b1*u**1  # slow\r\n"
@@ -111,13 +176,53 @@ class Mistakes(Case):
             "u' = max(u)": ["takes 2 arguments"],
             "u' = 1\nu' = 2": ["line 2", "already given on line 1"],
             "u' = random()\nu(0) = 1": ["initial values"],
-            "u' = ddx(1 + ddx(u))\nu(0) = 1": ["do not nest"],
+            "u' = ddx(1 + ddx(ddy(u)))\nu(0) = 1": ["line 1, column 6", "two deep"],
+            "a = laplacian(u)\nb = diffuse(a, u)\nu' = 2*laplacian(b)\nu(0) = 1": [
+                "line 3, column 8",
+                "two deep",
+            ],
+            "u' = 0; u(0) = 1\noutput(u) = 2": ["line 2, column 8", "'u' is a field"],
+            "u' = 0; u(0) = 1\noutput(a) = 2\noutput(a) = 3": ["line 3", "already given on line 2"],
+            "u' = 0; u(0) = 1\noutput(a) = b\noutput(b) = a": ["circular"],
+            "u' = 0; u(0) = 1\noutput(a) = typo": ["line 2, column 13", "'typo'"],
+            "u' = 0; u(0) = 1\noutput(a, b) = 1": ["line 2", "one name"],
+            "u' = 0; u(0) = 1\noutput() = 1": ["line 2", "one name"],
+            "u' = 0; u(0) = 1\noutput(u)": ["line 2", "output(sum) = u + v"],
+            "u' = 0; u(0) = 1\noutput(a) = random()": ["line 2, column 13", "initial values"],
+            "u' = 0; u(0) = 1\noutput(a) = noise()": ["line 2, column 13", "belongs in rates"],
+            "r = noise()\nu' = r; u(0) = 1\noutput(a) = r": ["line 1, column 5", "belongs in rates"],
+            "output(a) = 1": ["nothing to evolve"],
+            "u' = 0; u(0) = 1\n" + "".join(f"output(f{n}) = 0\n" for n in range(33)): [
+                "line 34",
+                "32 outputs",
+            ],
+            "u' = 0\nu(0) = noise()": ["line 2, column 8", "random()"],
+            "u' = noise(0.1)\nu(0) = 0": ["0.1*noise()"],
+            **{
+                f"u(0) = 1\nu' = {rate}": ["line 2", "'u'", "not linear in noise()"]
+                for rate in (
+                    "noise()^2",
+                    "noise()*noise()",
+                    "exp(noise())",
+                    "1/noise()",
+                    "noise() > 0",
+                    "max(noise(), 0)",
+                )
+            },
+            "u(0) = 1\nu' = " + "+".join(f"mean(u^{n})" for n in range(5, 70)): [
+                "over 64 means",
+                "mean(a + b)",
+            ],
+            "u' = mean(u, 1)\nu(0) = 1": ["(a + b)/2"],
+            "u' = mod(u)\nu(0) = 1": ["takes 2 arguments"],
+            "u' = u and\nu(0) = 1": ["line 1", "the line ends"],
+            "u' = 0\nu(0) = mod(x, 0)": ["initial value of 'u'", "not finite"],
+            "u' = mean(1/x)\nu(0) = 0": ["'u'", "finite"],
             "u' = 0 < u < 1": ["do not chain"],
             "u' = 1e999": ["out of range"],
             "u' = u }": ["column 8", "'}'"],
             "u' = 0\nu(0) = 1\nspare = typo": ["line 3", "'typo'"],
             "u' = 0\nu(0) = 1/x": ["initial value of 'u'", "not finite at point 0"],
-            "u' = -1e30*u\nu(0) = 1": ["stiff"],
             "# nothing": ["nothing to evolve"],
             "#" * 65537: ["64 KiB"],
             "u' = " + "(" * 201 + "1" + ")" * 201: ["nested over 200"],
@@ -130,6 +235,18 @@ class Mistakes(Case):
                 self.assert_refused(run, *phrases)
         run.Equations = "u' = 1\nu(0) = 1"
         self.assert_close(values(result(run), "u"), 2, 1e-5)
+
+    def test_conditions_take_none_of_the_equations_own_forms(self):
+        for text, phrase in (
+            ("output(a) = 1", "Equations"),
+            ("source(u) = noise()", "noise"),
+            ("source(u) = mean(x)", "mean"),
+            ("u = total(u) on XMin", "total"),
+        ):
+            with self.subTest(text):
+                self.assert_refused(
+                    reaction("u' = 0; u(0) = 1", Conditions=text), "Conditions", "line 1", phrase
+                )
 
     def test_settings(self):
         for setting, phrase in (

@@ -1,5 +1,6 @@
 """Equations as books and other programs spell them: read as meant, or refused with advice that works."""
 
+import math
 import re
 
 import numpy as np
@@ -107,8 +108,14 @@ class Advice(Spelling):
                 for text in ("u_xx", "d²u/dx²", "d2u/dx2", "∂²u/∂x²")
             ),
             *((text, "D*laplacian(", "D*laplacian(u)", 6) for text in ("DΔu", "D Δu", "D∇²u")),
-            ("ddx(ddx(u))", "laplacian(a)", "laplacian(u)", 2),
-            ("ddx(D*ddx(u))", "diffuse(c, a)", "diffuse(D, u)", 6),
+            ("ddx(ddx(ddx(u^1.5)))", "laplacian(a)", "ddx(laplacian(x^3))", 6),
+            ("ddx(D*ddx(ddx(u^1.5)))", "diffuse(c, a)", "diffuse(D, ddx(x^3))", 18),
+            ("d2_dx2(u)", "ddx(ddx(u))", "ddx(ddx(u))", 2),
+            ("bilaplacian(u)", "laplacian(laplacian(u))", "laplacian(laplacian(u^2))", 24),
+            ("average(v)", "mean(a)", "mean(v)", 4),
+            ("sum(v)", "total(a)", "total(v)", 4),
+            ("mean(k, v)", "(a + b)/2", "(k + v)/2", 3),
+            ("fmod(7, v)", "mod(a, b)", "mod(7, v)", 3),
             ("∇·(D∇u)", "diffuse(c, u)", "diffuse(D, u)", 6),
             *(
                 (text, "ddx(u)", "ddx(u)", 2)
@@ -137,13 +144,11 @@ class Advice(Spelling):
             ("log(8, k)", "ln(a)/ln(b)", "ln(8)/ln(k)", 3),
             ("atan(k, k)", "atan2(y, x)", "atan2(k, k)", np.pi / 4),
             ("random(3, 3)", "a + (b - a)*random()", "3 + (3 - 3)*random()", 3),
-            *(
-                (f"k < v {word} v < D", "(a < b)*(c < d)", "(k < v)*(v < D)", 0)
-                for word in ("&&", "and", "∧")
-            ),
-            *((f"k < v {word} v < D", "max(a < b, c < d)", "max(k < v, v < D)", 1) for word in ("||", "or")),
-            *((f"{word}(k < v)", "1 - (a < b)", "1 - (k < v)", 0) for word in ("!", "~", "not")),
-            ("k < D < v", "(a < b)*(b < c)", "(k < D)*(D < v)", 1),
+            *((f"k < v {word} v < D", "a < b and c < d", "k < v and v < D", 0) for word in ("&&", "∧")),
+            *((f"k < v {word} v < D", "a < b or c < d", "k < v or v < D", 1) for word in ("||", "∨")),
+            *((f"{word}(k < v)", "not a < b", "not k < v", 0) for word in ("!", "~")),
+            ("2*not(k > v)", "brackets", "2*(not k > v)", 2),
+            ("k < D < v", "a < b and b < c", "k < D and D < v", 1),
             *(
                 (text, "if(a < b, c, d)", "if(k < v, 5, 6)", 5)
                 for text in ("k < v ? 5 : 6", "5 if k < v else 6")
@@ -156,7 +161,7 @@ class Advice(Spelling):
             ("|k - v|", "abs(a)", "abs(k - v)", 2),
             *((f"k {sign} a day", "#", "k # a day", 2) for sign in ("%", "//", "!", "/*")),
             ("5%", "5/100", "5/100", 0.05),
-            ("7 % v", "a - b*floor(a/b)", "7 - v*floor(7/v)", 3),
+            ("7 % v", "mod(a, b)", "mod(7, v)", 3),
             ("7 // v", "floor(a/b)", "floor(7/v)", 1),
             *(
                 (text, '"soil depth"', '"soil depth"', 5)
@@ -249,16 +254,16 @@ class Advice(Spelling):
         a, b, c = 0.6, 1.7, 2.5
         cases = {name: getattr(np, name)(a) for name in ("arcsin", "arccos", "arctan", "arcsinh", "arctanh")}
         cases |= {name: getattr(np, name)(a) for name in ("fabs", "exp2", "expm1", "log1p", "log2", "cbrt")}
-        cases |= {name: getattr(np, name)(a) for name in ("round", "sign", "square")}
+        cases |= {name: getattr(np, name)(a) for name in ("round", "square")}
         cases |= {name: getattr(np, name)(a, b) for name in ("arctan2", "fmin", "maximum", "power", "hypot")}
         cases |= {"cot": 1 / np.tan(a), "sec": 1 / np.cos(a), "csc": 1 / np.sin(a), "coth": 1 / np.tanh(a)}
         cases |= {"sech": 1 / np.cosh(a), "exp10": 10**a, "Heaviside": 1, "clip": np.clip(a, b, c)}
-        cases |= {"acosh": np.arccosh(b), "mod": np.mod(-c, b)}
+        cases |= {"acosh": np.arccosh(b), "sgn": 1, "erfc": math.erfc(a)}
         for name, expected in cases.items():
             with self.subTest(name):
                 advice = self.refusal(f"{PRELUDE}{name}(k)")
-                formula = re.search(r"Write (?:a remainder as )?(.*?)(?: for a|, where|\.$)", advice)[1]
-                first = {"acosh": b, "mod": -c}.get(name, a)
+                formula = re.search(r"Write (.*?)(?: for a|, where|\.$)", advice)[1]
+                first = b if name == "acosh" else a
                 self.assert_close(value_of(f"{formula}; a = {first}; b = {b}; c = {c}"), expected, 1e-12)
 
     def test_nothing_is_suggested_without_a_reason(self):
@@ -269,10 +274,8 @@ class Advice(Spelling):
             "phi",
             "ΔT",
             "gamma",
-            "erf(u)",
             "sinc(u)",
             "tau(u)",
-            "bilaplacian(u)",
             "besselj(0, u)",
         ):
             with self.subTest(typed):

@@ -207,11 +207,11 @@ class Equations(Remedies):
         )
 
     def test_too_stiff_for_any_step(self):
-        self.follow_model(
-            "u' = -1e20*(u - 1)\nu(0) = 0",
-            {"Duration": 1},
+        self.follow(
+            "ReactionDiffusion",
+            blank((3, 1, 1)),
+            {"Equations": "u' = 1e20*laplacian(u)\nu(0) = 1", "Duration": 1},
             (r"Shorten Duration to (\S+)", {"Duration": lambda found: float(found[1])}),
-            ("its equilibrium", {"Equations": "u' = 0\nu(0) = 1"}),
         )
 
     def test_a_rate_that_chatters(self):

@@ -226,20 +226,39 @@ void describe(Properties& all, vtkKinemaFieldAdvection* filter) {
 void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
   addGrid(all, filter, "None");
   addEvolution(all, filter);
-  INTEGER(Preset, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6);
+  INTEGER(Preset, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
   INTEGER(Seed, 0, 5);
-  INTEGER(Stepping, 0, 1);
+  INTEGER(Stepping, 0, 1, 2);
   NUMBER(Tolerance, 1e-3, 1e-5);
   NUMBER(AbsoluteTolerance, 0, 0, 1e-4);
   INTEGER(Scheme, 2, 0, 1);
   all.push_back(property<const char*>(
       "Equations", [=](const char* text) { filter->SetEquations(text); },
       {"u' = 0.1*laplacian(u) + u*(1 - u)\nu(0) = x*random()/4", "Dye' = laplacian(Dye) - Mass*Dye",
-       "CellDye' = -CellDye*t"},
+       "CellDye' = -CellDye*t",
+       "k = 0.01\nu' = k*laplacian(mu)\noutput(mu) = u^3 - u - k*laplacian(u)\nu(0) = random() - mean(x)",
+       "k = 0.1\nu' = k*(ddx(ddx(u)) + ddx(ddy(u)) + laplacian(u)) - mean(u)\nu(0) = sign(x - "
+       "1)\noutput(Dye) = total(u)",
+       "k = 0.1\nu' = k*u*noise() + k*ddx(noise()) - erf(u)*(x > 1 or not mod(t, 1) < 0.5)\nu(0) = 1",
+       "k = 1e8\nu' = 0.1*laplacian(u) - k*(u - v)\nv' = k*(u - v)\nu(0) = x\nv(0) = 0"},
       [](Dice& dice) {
         return dice.among({"", "u' = (", "u' = 1/u\nu(0) = 0", "u' = 100*u*u\nu(0) = 1",
                            "u' = 1\nu(0) = log(-1)", "u' = -1e9*laplacian(u)\nu(0) = random()",
-                           "u' = 1e38\nu(0) = 3e38", "u' = Velocity", "u' = sqrt(0.1 - t)\nu(0) = 0"});
+                           "u' = 1e38\nu(0) = 3e38", "u' = Velocity", "u' = sqrt(0.1 - t)\nu(0) = 0",
+                           "u' = laplacian(laplacian(u))\nu(0) = random()", "u' = 1e38*noise()\nu(0) = 0",
+                           "u' = noise()/u\nu(0) = 0", "u' = 1/mean(u)\nu(0) = 0",
+                           "u' = 0\nu(0) = 0\noutput(a) = 1/u", "u' = 0\nu(0) = 0\noutput(vtkGhostType) = 1",
+                           "u' = -1e300*u\nu(0) = total(1)"});
+      }));
+  all.push_back(property<const char*>(
+      "Parameters",
+      [=](const char* value) {
+        filter->ClearParameters();
+        if (*value != 0) filter->AddParameter("k", value);
+      },
+      {"", "", "", "", "0.05"},
+      [](Dice& dice) {
+        return dice.among({"0", "-1", "1e300", "1e-300", "1e999", "nan", "k", "0,5", " "});
       }));
 }
 
