@@ -59,8 +59,9 @@ struct Model {
   std::vector<RippleGrowth> rippleGrowths;
   /// How large the factor of each field's own fourth derivative is, or none.
   std::vector<Id> rigidities;
-  /// Whether what a field's held faces let in cannot be told from its diffusivity.
-  std::vector<bool> hidesFaceFluxes;
+  /// For a field whose diffusivity does not tell what its held faces let in: a value and then a diffusivity
+  /// that would let in the same. Both are none for any other.
+  std::vector<Id> standInsAtFaces;
   double spacing = 1;
   bool ratesUseTime = false;
   std::string warning;  ///< about a spelling that has two readings; empty if there is none

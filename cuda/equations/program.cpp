@@ -37,4 +37,12 @@ Program::Program(const Graph& graph, std::vector<Id> graphStores, std::vector<Id
   }
 }
 
+Program InnerProgram::outer(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima) const {
+  Program both(graph, std::move(stores), std::move(maxima), int(program.uniforms.size()));
+  std::copy(program.uniforms.begin(), program.uniforms.end(), both.uniforms.begin());
+  both.planeCount = std::max(both.planeCount, program.planeCount);
+  both.tableCount = std::max(both.tableCount, program.tableCount);
+  return both;
+}
+
 }  // namespace kinema::equations

@@ -31,6 +31,15 @@ struct Program {
   int tableCount = 0;
 };
 
+/// A program whose stores another reads, as the planes that `planes` lists, in the same kernel.
+struct InnerProgram {
+  Program program;
+  std::vector<int> planes;
+
+  /// The program that reads them. It has the uniforms, planes and tables of both.
+  Program outer(const Graph& graph, std::vector<Id> stores, std::vector<Id> maxima) const;
+};
+
 /// What one run of a program works on, in the memory of its device.
 template <class Real>
 struct Bindings {

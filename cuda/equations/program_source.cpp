@@ -36,11 +36,14 @@ std::string expressionOf(const Node& node, int argumentUniforms, const PrintRead
 
 }  // namespace
 
-std::string evaluateFunction(const Program& program, int argumentUniforms, const std::string& opening,
-                             const PrintRead& printRead) {
-  std::string text = concat(
-      helpers, formulaDefinitions,
-      "template <class AnySite> INLINE void evaluate(const AnySite& site, Real* results) {\n", opening);
+std::string formulaSource() {
+  return concat(helpers, formulaDefinitions);
+}
+
+std::string evaluateFunction(const char* name, const Program& program, int argumentUniforms,
+                             const std::string& opening, const PrintRead& printRead) {
+  std::string text = concat("template <class AnySite> INLINE void ", name,
+                            "(const AnySite& site, Real* results) {\n", opening);
   for (std::size_t id = 0; id < program.nodes.size(); ++id) {
     text += concat("  const Real v", id, " = ", expressionOf(program.nodes[id], argumentUniforms, printRead),
                    ";\n");

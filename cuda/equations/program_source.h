@@ -12,10 +12,13 @@ namespace kinema::equations {
 /// The expression for a Load, a Table or a Link.
 using PrintRead = std::function<std::string(const Node&)>;
 
-/// Defines INLINE, and `evaluate(site, results)`, which gives the stores and then the maxima at one sample.
-/// It needs the type Real. The site has the first `argumentUniforms` uniforms in `uniforms.at`, all of them
-/// in `allUniforms`, and its `step` within the pass. `opening` is put before the first statement.
-std::string evaluateFunction(const Program& program, int argumentUniforms, const std::string& opening,
-                             const PrintRead& printRead);
+/// Defines INLINE and the formulas. It needs the type Real.
+std::string formulaSource();
+
+/// Defines `name(site, results)`, which gives the stores and then the maxima at one sample. The site has the
+/// first `argumentUniforms` uniforms in `uniforms.at`, all of them in `allUniforms`, and its `step` within
+/// the pass. `opening` is put before the first statement.
+std::string evaluateFunction(const char* name, const Program& program, int argumentUniforms,
+                             const std::string& opening, const PrintRead& printRead);
 
 }  // namespace kinema::equations

@@ -92,11 +92,11 @@ const Statement* Resolver::statementFor(const Term& term, Use use, const std::ve
   const Statement* found = find(definitions_, name);
   if (found == nullptr && use == Use::InitialValue && !isStartedElsewhere(name))
     found = find(initialValues_, name);
-  // An output gives way to any other meaning of its name, so that output(rain) = 2*rain reads the array.
   const bool isBuiltIn = term.token.kind == Token::Kind::Name && isBuiltInName(name);
-  if (found == nullptr && !hasArray(name) && !isBuiltIn) found = find(outputs_, name);
-  // u(0) = 2*u scales the input's array.
-  const bool isOwnStart = found == path.back().statement && found->kind == Statement::Kind::InitialValue;
+  if (found == nullptr && !isBuiltIn) found = find(outputs_, name);
+  // u(0) = 2*u scales the input's array, and so does output(u) = 2*u.
+  const bool isOwnStart = found == path.back().statement && (found->kind == Statement::Kind::InitialValue ||
+                                                             found->kind == Statement::Kind::Output);
   const bool quotesItself = found == path.back().statement && term.token.kind != Token::Kind::Name;
   return (isOwnStart || quotesItself) && hasArray(name) ? nullptr : found;
 }
@@ -159,8 +159,14 @@ Id Resolver::formula(const Term& term, Node node) {
   if (term.kind == Term::Kind::Not) node.operands = {a, graph.number(0), none, none};
   if (term.kind == Term::Kind::Reversed) node.operands = {b, a, none, none};
   if (term.kind == Term::Kind::Clamp) node.operands = {graph.apply(Op::Max, a, b), c, none, none};
-  if (term.kind == Term::Kind::Remainder)
-    node.operands[1] = graph.apply(Op::Multiply, b, graph.apply(Op::Floor, graph.apply(Op::Divide, a, b)));
+  if (term.kind == Term::Kind::Remainder) {
+    const Id whole = graph.apply(Op::Multiply, b, graph.apply(Op::Floor, graph.apply(Op::Divide, a, b)));
+    // Rounding must not take it out of its range.
+    const Id zero = graph.number(0);
+    const Id raised =
+        graph.apply(Op::Max, graph.apply(Op::Subtract, a, whole), graph.apply(Op::Min, b, zero));
+    return graph.apply(Op::Min, raised, graph.apply(Op::Max, b, zero));
+  }
   if (term.kind == Term::Kind::Sign) {
     // Where neither test holds, a is 0 or NaN, and is its own sign.
     const Id zero = graph.number(0);

@@ -75,8 +75,9 @@ public:
       return graph_.apply(Op::If, plane(node.index, term::isHeld), plane(node.index, term::heldValue), plain);
     });
     for (int f = 0; f < int(conditioned_.size()); ++f) {
-      model_.hidesFaceFluxes[f] = hasFaceValues_[f] && (derivativeDepth(graph_, {model_.rates[f]}) > 1 ||
-                                                        diffusesAlongAnAxis(graph_, model_.rates[f]));
+      if (hasFaceValues_[f] &&
+          (derivativeDepth(graph_, {model_.rates[f]}) > 1 || diffusesAlongAnAxis(graph_, model_.rates[f])))
+        addStandIns(f, withFaces);
       model_.kicks[f] = withFaces(model_.kicks[f]);
       Id rate = withSources(f, withFaces(model_.rates[f]));
       if (setup_.capacityMap >= 0) rate = graph_.apply(Op::Divide, rate, plane(0, term::capacity));
@@ -133,10 +134,32 @@ private:
     return Translator(graph_, graph_, atHeldSamples, Translator::Reach::Formulas)(value);
   }
 
-  Id conditioned(Node derivative) {
+  Node withHinges(Node derivative) {
     for (Id& operand : derivative.operands) {
       if (operand != none && derivativeDepths(graph_)[operand] > 0) operand = hinged(operand, isHeld_);
     }
+    return derivative;
+  }
+
+  /// What the faces let in is what they add to the outermost derivatives.
+  void addStandIns(int f, Translator& withFaces) {
+    const auto closedOutside = [&](Node node) {
+      if (node.op != Op::Laplacian && node.op != Op::Diffuse) return withFaces(graph_.add(node));
+      for (Id& operand : node.operands) operand = withFaces(operand);
+      return graph_.add(withHinges(node));
+    };
+    const Id closed = Translator(graph_, graph_, closedOutside, Translator::Reach::Formulas)(model_.rates[f]);
+    const Id weight = plane(f, term::valueWeight);
+    const Id drop =
+        graph_.apply(Op::Divide, graph_.apply(Op::Subtract, withFaces(model_.rates[f]), closed), weight);
+    model_.standInsAtFaces[2 * f] = graph_.apply(
+        Op::If, weight, graph_.apply(Op::Subtract, plane(f, term::value), drop), graph_.leaf(Op::Field, f));
+    model_.standInsAtFaces[2 * f + 1] =
+        graph_.apply(Op::If, weight, graph_.number(1), model_.diffusivities[f]);
+  }
+
+  Id conditioned(const Node& given) {
+    const Node derivative = withHinges(given);
     const Id plain = graph_.add(derivative);
     return derivative.op == Op::Derivative && derivative.place == variant::oneSided
                ? plain
@@ -213,7 +236,7 @@ void addConditions(Model& model, const BalanceSetup& setup, const std::vector<in
   }
   analyseRipples(model, worldAxes);
   useOneSidedDifferences(model);
-  model.hidesFaceFluxes.assign(model.fields.size(), false);
+  model.standInsAtFaces.assign(2 * model.fields.size(), none);
   model.freeRates = model.rates;
   model.heldMarks.assign(model.fields.size(), none);
   for (int f = 0; f < int(model.fields.size()); ++f)

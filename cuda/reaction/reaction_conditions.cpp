@@ -181,8 +181,9 @@ void ReactionConditions<Real>::admit(int field, double elapsed, double length, c
 
 template <class Real>
 FieldReport ReactionConditions<Real>::report(int field, double elapsed, const Buffer& values,
-                                             const Buffer& rates, const Buffer& diffusivities) {
-  Balance::Solution solution{fields_[field], realArrayOf<Real>(values), termsAt(field, elapsed, true)};
+                                             const Buffer& rates, const Buffer& valuesAtFaces,
+                                             const Buffer& diffusivities) {
+  Balance::Solution solution{fields_[field], realArrayOf<Real>(valuesAtFaces), termsAt(field, elapsed, true)};
   solution.ownRate = realArrayOf<Real>(rates);
   solution.ownDiffusivity = realArrayOf<Real>(diffusivities);
   if (const double earlier = std::max(interval_.begin, stretch_.begin); change() && elapsed > earlier) {

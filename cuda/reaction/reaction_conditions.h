@@ -46,8 +46,9 @@ public:
 
   /// Whether a report needs the fields' free rates and diffusivities.
   bool reportsDiffusion() const { return !balance_.setup().conditions.lines.empty(); }
+  /// The faces' fluxes are found from `valuesAtFaces`; see Model::standInsAtFaces.
   FieldReport report(int field, double elapsed, const Buffer& values, const Buffer& rates,
-                     const Buffer& diffusivities);
+                     const Buffer& valuesAtFaces, const Buffer& diffusivities);
 
 private:
   BalanceSetup setupOfAllFields();

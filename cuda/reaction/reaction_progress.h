@@ -66,11 +66,14 @@ struct ReactionProgress {
   // For Adaptive: when the latest lap of steps began, and how long the one before it lasted.
   double lapBegan = 0;
   double lapBefore = 0;
-  // Also for Adaptive: the stiffness of all but the reactions, and the step before which it was found.
+  // For StepPlanner: the stiffness of all but the reactions, and the step before which it was found; and the
+  // longest steps that are thought accurate with explicit reactions, and with the transport solved.
   double stiffnessOfTransport = 0;
   double transportFoundAt = -infinity<double>;
-  /// Since a step that solved the transport failed, the longest that such a step is thought to succeed at.
+  double longestExplicit = infinity<double>;
   double longestSolved = infinity<double>;
+  bool solvedReactions = false;
+  int shortestSteps = 0;  ///< how many in a row were as short as a step can be
   // For Euler: each field's errors, summed up to the latest review.
   std::vector<double> drift;
   double reviewedAt = 0;

@@ -89,7 +89,9 @@ ReactionSimulation::Report ReactionSimulation::reportOn(const State& state) {
     const ReactionProblem& problem = system.problem();
     system.enter(
         std::min(problem.clock.justBefore(state.elapsed), problem.forcing.justBefore(state.elapsed)));
-    return Report{system.links(), system.reports(state), system.unmatchedPlace(), system.outputs(state)};
+    Report report{system.links(), system.reports(state), system.unmatchedPlace(), system.outputs(state)};
+    report.outputNotFinite = system.firstNotFinite(report.outputs);
+    return report;
   };
   solverIn(progressOf(state).usesDouble);
   return single_ ? reportOf(single_->system) : reportOf(double_->system);

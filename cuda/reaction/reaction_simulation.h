@@ -30,6 +30,7 @@ public:
     std::vector<FieldReport> fields;
     std::string unmatchedPlace;
     std::vector<Buffer> outputs;
+    int outputNotFinite = -1;  ///< the first
   };
   Report reportOn(const State& state);
 

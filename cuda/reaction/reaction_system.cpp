@@ -208,10 +208,14 @@ std::vector<FieldReport> ReactionSystem<Real>::reports(const State& state) {
       diffuses ? passes_.evaluate(PassKind::Diffusivities, state.elapsed, state.buffers) : rates;
   std::vector<FieldReport> reports;
   reports.reserve(fieldCount());
+  std::vector<Buffer> standIns;
   for (int f = 0; f < fieldCount(); ++f) {
-    reports.push_back(conditions_.report(f, state.elapsed, state.buffers[f], rates[f], diffusivities[f]));
-    std::vector<double>& fluxes = reports.back().fluxes.entering;
-    if (diffuses && problem_.model.hidesFaceFluxes[f]) fluxes.assign(fluxes.size(), notANumber<double>);
+    const bool standsIn = diffuses && problem_.model.standInsAtFaces[2 * f] != equations::none;
+    if (standsIn && standIns.empty())
+      standIns = passes_.evaluate(PassKind::StandInsAtFaces, state.elapsed, state.buffers);
+    reports.push_back(conditions_.report(f, state.elapsed, state.buffers[f], rates[f],
+                                         standsIn ? standIns[2 * f] : state.buffers[f],
+                                         standsIn ? standIns[2 * f + 1] : diffusivities[f]));
   }
   return reports;
 }
@@ -368,7 +372,7 @@ double ReactionSystem<Real>::stiffnessOfTransport(double elapsed, const Fields& 
 
 template <class Real>
 int ReactionSystem<Real>::firstNotFinite(const Fields& values) const {
-  for (int f = 0; f < fieldCount(); ++f) {
+  for (int f = 0; f < int(values.size()); ++f) {
     const ValueRange found = medium_.rangeOf(values[f], infinity<double>, true);
     if (found.hasMissing || found.hasInfinite) return f;
   }

@@ -85,6 +85,12 @@ public:
 
     input_->series().reportWarnings(frame);
     reportPrecision(progress, frame);
+    if (report.outputNotFinite >= 0) {
+      frame.warnings.push_back(
+          concat("The output '", request_.model.outputNames[report.outputNotFinite],
+                 "' is not finite at some samples. Guard it with if(), as in if(u > 0, ln(u), 0)",
+                 progress.usesDouble ? "." : ", or set Precision to Double if it may pass 1e38."));
+    }
     for (const std::string& warning :
          {request_.warning, progress.warning, frame.isLast() ? report.unmatchedPlace : ""}) {
       if (!warning.empty()) frame.warnings.push_back(warning);

@@ -1,6 +1,7 @@
 #include "equations/analysis/posedness.h"
 
 #include "equations/analysis/slopes.h"
+#include "equations/analysis/structure.h"
 
 namespace kinema::equations {
 namespace {
@@ -21,11 +22,12 @@ struct Response {
 
 class Ripples {
 public:
-  Ripples(Model& model, int axis)
+  /// `direction` has a length of 1.
+  Ripples(Model& model, const std::array<double, 3>& direction)
       : model_(model),
         graph_(model.graph),
         rule_(model.graph),
-        axis_(axis),
+        direction_(direction),
         needed_(graph_.neededBy(model.rates)) {
     std::vector<Id> operands;
     for (Id id = 0; id < Id(needed_.size()); ++id) {
@@ -87,13 +89,16 @@ private:
 
   Response differentiated(const Node& node, const Response& operand) {
     const bool isFirst = node.op == Op::Derivative;
-    if (isFirst ? node.index != axis_ : node.place != 0 && node.place != variant::alongX + axis_) return {};
+    const double share = isFirst           ? direction_[node.index]
+                         : node.place == 0 ? 1
+                                           : std::pow(direction_[node.place - variant::alongX], 2);
+    if (share == 0) return {};
+    const Id factor = rule_.product(node.op == Op::Diffuse ? node.operands[0] : rule_.one(),
+                                    share == 1 ? rule_.one() : graph_.number(share));
     const int shift = isFirst ? 1 : 2;
     Response result;
-    for (int order = shift; order <= highestOrder; ++order) {
-      result.factors[order] = rule_.product(node.op == Op::Diffuse ? node.operands[0] : rule_.one(),
-                                            operand.factors[order - shift]);
-    }
+    for (int order = shift; order <= highestOrder; ++order)
+      result.factors[order] = rule_.product(factor, operand.factors[order - shift]);
     return result;
   }
 
@@ -145,7 +150,7 @@ private:
   Model& model_;
   Graph& graph_;
   ChainRule rule_;
-  const int axis_;
+  const std::array<double, 3> direction_;
   const std::vector<bool> needed_;
   std::vector<bool> isDifferentiated_;
   std::vector<std::vector<Response>> responses_;  ///< for each field, those of the rates
@@ -160,9 +165,20 @@ void analyseRipples(Model& model, const std::vector<int>& worldAxes) {
   });
   const bool isIsotropic =
       std::none_of(model.rates.begin(), model.rates.end(), [&](Id rate) { return hasDirection[rate]; });
+  const bool mayMixAxes = !isIsotropic && derivativeDepth(model.graph, model.rates) > 1;
   for (const int axis : worldAxes) {
-    Ripples(model, axis).addGrowths();
+    std::array<double, 3> direction{};
+    direction[axis] = 1;
+    Ripples(model, direction).addGrowths();
     if (isIsotropic) return;
+    for (const int other : worldAxes) {
+      for (const double way : {-M_SQRT1_2, M_SQRT1_2}) {
+        direction = {};
+        direction[axis] = M_SQRT1_2;
+        direction[other] = way;
+        if (mayMixAxes && other > axis) Ripples(model, direction).addGrowths();
+      }
+    }
   }
 }
 

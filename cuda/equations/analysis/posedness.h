@@ -6,8 +6,8 @@
 
 namespace kinema::equations {
 
-/// Fills in the model's `rippleGrowths` and `rigidities`, for ripples along each of these world axes. A
-/// growth is negative where the ripples decay.
+/// Fills in the model's `rippleGrowths` and `rigidities`, for ripples along each of these world axes, and
+/// between two of them. A growth is negative where the ripples decay.
 void analyseRipples(Model& model, const std::vector<int>& worldAxes);
 
 }  // namespace kinema::equations

@@ -21,6 +21,12 @@ struct Uniforms { Real at[argumentUniforms]; };
 
 INLINE bool isPeriodic(int axis) { return (periodicAxes >> axis & 1) != 0; }
 
+INLINE int inside(const Shape& shape, int axis, int position) {
+  const int size = shape.size[axis];
+  if (!isPeriodic(axis)) return min(max(position, 0), size - 1);
+  return axis == 0 ? (position + size) % size : position < 0 ? position + size : position - (position >= size) * size;
+}
+
 struct Site {
   const Shape& shape;
   const Pointers& pointers;
@@ -46,7 +52,7 @@ struct Site {
 };
 )";
 
-constexpr const char* sweepKernel = R"(
+constexpr const char* maximaHelpers = R"(
 // Magnitudes order as their bits do, with NaN on top.
 INLINE unsigned bitsOf(float value) { return __float_as_uint(value) & 0x7FFFFFFFU; }
 INLINE unsigned long long bitsOf(double value) { return __double_as_longlong(value) & 0x7FFFFFFFFFFFFFFFULL; }
@@ -59,27 +65,82 @@ template <class Bits> INLINE Bits largestInWarp(Bits bits) {
 INLINE unsigned largestInWarp(unsigned bits) { return __reduce_max_sync(~0U, bits); }
 #endif
 
-extern "C" __global__ void __launch_bounds__(threadsPerBlock) sweep(PARAMETERS) {
-  decltype(bitsOf(Real())) largest[maximumCount + 1] = {};
-  for (int k = blockIdx.z; k < shape.size[2]; k += gridDim.z)
-  for (int j = blockIdx.y; j < shape.size[1]; j += gridDim.y)
-  for (int i = blockIdx.x * threadsPerBlock + threadIdx.x; i < shape.size[0]; i += gridDim.x * threadsPerBlock) {
-    const Site site{shape, pointers, uniforms, allUniforms, links, {i, j, k}, 0};
+struct Largest {
+  decltype(bitsOf(Real())) of[maximumCount + 1] = {};
+
+  template <class AnySite> INLINE void evaluateAt(const AnySite& site, bool counts = true) {
     Real results[storeCount + maximumCount];
     evaluate(site, results);
-    UNROLLED (int n = 0; n < storeCount; ++n) pointers.at[planeCount + n][site.index()] = results[n];
-    UNROLLED (int n = 0; n < maximumCount; ++n) largest[n] = max(largest[n], bitsOf(results[storeCount + n]));
+    if (!counts) return;
+    UNROLLED (int n = 0; n < storeCount; ++n) site.pointers.at[planeCount + n][site.index()] = results[n];
+    UNROLLED (int n = 0; n < maximumCount; ++n) of[n] = max(of[n], bitsOf(results[storeCount + n]));
   }
+
   // Each lane sends one of 32 maxima.
-  const int lane = threadIdx.x % 32;
-  UNROLLED (int first = 0; first < maximumCount; first += 32) {
-    decltype(bitsOf(Real())) mine = 0;
-    UNROLLED (int n = first; n < first + 32 && n < maximumCount; ++n) {
-      const auto most = largestInWarp(largest[n]);
-      if (lane == n - first) mine = most;
+  INLINE void send(unsigned long long* maxima) const {
+    const int lane = threadIdx.x % 32;
+    UNROLLED (int first = 0; first < maximumCount; first += 32) {
+      decltype(bitsOf(Real())) mine = 0;
+      UNROLLED (int n = first; n < first + 32 && n < maximumCount; ++n) {
+        const auto most = largestInWarp(of[n]);
+        if (lane == n - first) mine = most;
+      }
+      if (first + lane < maximumCount) atomicMax(maxima + first + lane, (unsigned long long)mine);
     }
-    if (first + lane < maximumCount) atomicMax(maxima + first + lane, (unsigned long long)mine);
   }
+};
+)";
+
+constexpr const char* sweepKernel = R"(
+extern "C" __global__ void __launch_bounds__(threadsPerBlock) sweep(PARAMETERS) {
+  Largest largest;
+  for (int k = blockIdx.z; k < shape.size[2]; k += gridDim.z)
+  for (int j = blockIdx.y; j < shape.size[1]; j += gridDim.y)
+  for (int i = blockIdx.x * threadsPerBlock + threadIdx.x; i < shape.size[0]; i += gridDim.x * threadsPerBlock)
+    largest.evaluateAt(Site{shape, pointers, uniforms, allUniforms, links, {i, j, k}, 0});
+  largest.send(maxima);
+}
+)";
+
+// A warp walks down a strip of a flat grid with three rows of the inner values in its registers, so they
+// never reach memory. The outermost lanes only serve their neighbours.
+constexpr const char* nestedSweepKernel = R"(
+struct OuterSite : Site {
+  Real around[innerCount][7];
+
+  INLINE Real inner(int n, int place) const {
+    return place != 6 && !isPeriodic(place / 2) && isOnFace(place) ? around[n][6] : around[n][place];
+  }
+};
+
+extern "C" __global__ void __launch_bounds__(threadsPerBlock) sweep(PARAMETERS) {
+  const int lane = threadIdx.x % 32, strips = (shape.size[0] + 29) / 30;
+  const int warp = blockIdx.x * (threadsPerBlock / 32) + threadIdx.x / 32;
+  const int top = warp / strips * shape.rowsPerWarp, bottom = min(top + shape.rowsPerWarp, shape.size[2]);
+  if (top >= bottom) return;
+  const int wanted = warp % strips * 30 - 1 + lane, column = inside(shape, 0, wanted);
+  const bool writes = lane > 0 && lane < 31 && wanted < shape.size[0];
+  const auto siteAt = [&](int k) { return Site{shape, pointers, uniforms, allUniforms, links, {column, 0, k}, 0}; };
+
+  Largest largest;
+  Real above[innerCount], middle[innerCount];
+  evaluateInner(siteAt(inside(shape, 2, top - 1)), above);
+  evaluateInner(siteAt(top), middle);
+  _Pragma("unroll 2") for (int k = top; k < bottom; ++k) {
+    Real below[innerCount];
+    evaluateInner(siteAt(inside(shape, 2, k + 1)), below);
+    OuterSite site{siteAt(k)};
+    UNROLLED (int n = 0; n < innerCount; ++n) {
+      site.around[n][0] = __shfl_up_sync(~0U, middle[n], 1);
+      site.around[n][1] = __shfl_down_sync(~0U, middle[n], 1);
+      site.around[n][4] = above[n];
+      site.around[n][5] = below[n];
+      site.around[n][6] = above[n] = middle[n];
+      middle[n] = below[n];
+    }
+    largest.evaluateAt(site, writes);
+  }
+  largest.send(maxima);
 }
 )";
 
@@ -98,12 +159,6 @@ struct MarchingSite : Site {
     return place != 6 && !isPeriodic(place / 2) && isOnFace(place) ? around[plane][6] : around[plane][place];
   }
 };
-
-INLINE int inside(const Shape& shape, int axis, int position) {
-  const int size = shape.size[axis];
-  if (!isPeriodic(axis)) return min(max(position, 0), size - 1);
-  return axis == 0 ? (position + size) % size : position < 0 ? position + size : position - (position >= size) * size;
-}
 
 extern "C" __global__ void __launch_bounds__(threadsPerBlock) march(PARAMETERS) {
   constexpr int width = 32 * columns - 2 * steps;
@@ -195,7 +250,22 @@ std::string kernelSource(const Program& program, const KernelOptions& options) {
   std::string indices;
   for (int place = 0; place <= centreInKernels; ++place)
     indices += concat("  const long long i", place, " = site.indexAt(", place, ");\n");
-  text += concat(evaluateFunction(program, argumentUniforms, indices, readOnGrid), prelude, sweepKernel);
+  text += formulaSource();
+  if (const InnerProgram* inner = options.inner) {
+    const auto read = [&](const Node& node) {
+      const auto found = std::find(inner->planes.begin(), inner->planes.end(), node.index);
+      if (node.op != Op::Load || found == inner->planes.end()) return readOnGrid(node);
+      return concat("site.inner(", found - inner->planes.begin(), ", ",
+                    node.place == centre ? centreInKernels : node.place, ")");
+    };
+    define("innerCount", inner->planes.size());
+    return concat(text,
+                  evaluateFunction("evaluateInner", inner->program, argumentUniforms, indices, readOnGrid),
+                  evaluateFunction("evaluate", program, argumentUniforms, indices, read), prelude,
+                  maximaHelpers, nestedSweepKernel);
+  }
+  text += concat(evaluateFunction("evaluate", program, argumentUniforms, indices, readOnGrid), prelude,
+                 maximaHelpers, sweepKernel);
   if (options.columnsPerThread == 0) return text;
   define("columns", options.columnsPerThread);
   define("steps", mostStepsPerPass);

@@ -26,6 +26,9 @@ struct KernelOptions {
   int columnsPerThread = 0;
   /// Whether a thread's columns can be read and written as one vector.
   bool isAligned = false;
+  /// If not null, the grid is flat, and `sweep` is launched as `march` is, in strips of this many columns.
+  const InnerProgram* inner = nullptr;
+  static constexpr int nestedStripWidth = 30;
 };
 
 /// The source always has a kernel `sweep`. It and `march` take (KernelShape, pointers, the first uniforms,

@@ -32,8 +32,9 @@ int marchingColumns(const Lattice& lattice, const Program& program, int valueByt
 template <class Real>
 class CompiledKernel final : public Kernel<Real> {
 public:
-  CompiledKernel(Context& context, const Lattice& lattice, Program program, bool feedsBack)
-      : context_(context), program_(std::move(program)) {
+  CompiledKernel(Context& context, const Lattice& lattice, Program program, bool feedsBack,
+                 const InnerProgram* inner = nullptr)
+      : context_(context), program_(std::move(program)), isNested_(inner != nullptr) {
     for (int a = 0; a < 3; ++a) {
       shape_.size[a] = lattice.size[a];
       shape_.stride[a] = lattice.stride[a];
@@ -44,7 +45,9 @@ public:
     if (const int columns = options_.columnsPerThread; columns > 0) {
       options_.isAligned = lattice.size[0] % columns == 0 && lattice.stride[2] % columns == 0;
     }
-    module_.emplace(kernelSource(program_, options_));
+    KernelOptions withInner = options_;
+    withInner.inner = inner;
+    module_.emplace(kernelSource(program_, withInner));
 
     uniforms_.assign(program_.uniforms.begin(), program_.uniforms.end());
     uniforms_.resize(std::max(uniforms_.size(), argumentUniformBytes / sizeof(Real)));
@@ -68,9 +71,12 @@ public:
     const void* addresses[] = {allUniforms_.as<Real>(), bindings.links, maxima.as<void>()};
     void* arguments[] = {&shape_, pointers.data(), uniforms_.data(), addresses, addresses + 1, addresses + 2};
     const bool marches = bindings.steps > 1;
-    checkCuda(cudaLaunchKernel(marches ? march_ : sweep_, marches ? planMarch() : planSweep(),
-                               threadsPerBlock, arguments, 0, cudaStream()),
-              "starting a kernel");
+    const dim3 blocks = marches     ? planMarch(32 * options_.columnsPerThread - 2 * mostStepsPerPass)
+                        : isNested_ ? planMarch(KernelOptions::nestedStripWidth)
+                                    : planSweep();
+    checkCuda(
+        cudaLaunchKernel(marches ? march_ : sweep_, blocks, threadsPerBlock, arguments, 0, cudaStream()),
+        "starting a kernel");
     constexpr double nodesPerVisit = 30;
     context_.paceGpu(double(shape_.size[0]) * shape_.size[1] * shape_.size[2] * bindings.steps *
                      (1 + double(program_.nodes.size()) / nodesPerVisit));
@@ -92,9 +98,8 @@ private:
 
   /// Strips are as long as they can be while the warps still fill the card, since each strip begins with rows
   /// that its neighbour also computes.
-  dim3 planMarch() {
-    const std::int64_t strips =
-        divideRoundingUp(shape_.size[0], 32 * options_.columnsPerThread - 2 * mostStepsPerPass);
+  dim3 planMarch(int stripWidth) {
+    const std::int64_t strips = divideRoundingUp(shape_.size[0], stripWidth);
     const std::int64_t enoughWarps = cudaCardProperties().multiProcessorCount * 64;
     shape_.rowsPerWarp = int(std::clamp<std::int64_t>(strips * shape_.size[2] / enoughWarps, 10, 127));
     const std::int64_t warps = strips * divideRoundingUp(shape_.size[2], shape_.rowsPerWarp);
@@ -123,6 +128,7 @@ private:
 
   Context& context_;
   const Program program_;
+  const bool isNested_;
   KernelShape shape_{};
   KernelOptions options_;
   std::optional<CompiledModule> module_;
@@ -140,6 +146,16 @@ std::unique_ptr<Kernel<Real>> makeKernel(Context& context, const Lattice& lattic
   return std::make_unique<CompiledKernel<Real>>(context, lattice, std::move(program), feedsBack);
 }
 
+template <class Real>
+std::unique_ptr<Kernel<Real>> makeNestedKernel(Context& context, const Lattice& lattice,
+                                               const InnerProgram& inner, Program program) {
+  return std::make_unique<CompiledKernel<Real>>(context, lattice, std::move(program), false, &inner);
+}
+
+template std::unique_ptr<Kernel<float>> makeNestedKernel(Context&, const Lattice&, const InnerProgram&,
+                                                         Program);
+template std::unique_ptr<Kernel<double>> makeNestedKernel(Context&, const Lattice&, const InnerProgram&,
+                                                          Program);
 template std::unique_ptr<Kernel<float>> makeKernel(Context&, const Lattice&, Program, bool);
 template std::unique_ptr<Kernel<double>> makeKernel(Context&, const Lattice&, Program, bool);
 

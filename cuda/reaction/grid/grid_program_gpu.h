@@ -14,4 +14,10 @@ template <class Real>
 std::unique_ptr<equations::Kernel<Real>> makeKernel(Context& context, const Lattice& lattice,
                                                     equations::Program program, bool feedsBack);
 
+/// For a flat lattice that is a whole grid. `program` is from InnerProgram::outer.
+template <class Real>
+std::unique_ptr<equations::Kernel<Real>> makeNestedKernel(Context& context, const Lattice& lattice,
+                                                          const equations::InnerProgram& inner,
+                                                          equations::Program program);
+
 }  // namespace kinema::device

@@ -88,6 +88,8 @@ Ids PassFormulas::typedRoots() {
       return model.diffusivities;
     case PassKind::Rigidities:
       return model.rigidities;
+    case PassKind::StandInsAtFaces:
+      return model.standInsAtFaces;
     case PassKind::Ripples:
       for (const RippleGrowth& growth : model.rippleGrowths) {
         if (typed_[growth.rate].op != Op::Number) roots.push_back(growth.rate);
@@ -110,6 +112,11 @@ int PassFormulas::levelCount() const {
   int count = 0;
   for (const StoredValue& value : stored_) count = std::max(count, value.level + 1);
   return count;
+}
+
+bool PassFormulas::hasSums() const {
+  return std::any_of(stored_.begin(), stored_.end(),
+                     [](const StoredValue& value) { return value.op != Op::Stored; });
 }
 
 Ids PassFormulas::movesOf(const Ids& values, ReactionDomain& domain, bool isDifferentiated) const {

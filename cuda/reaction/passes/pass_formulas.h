@@ -21,6 +21,7 @@ enum class PassKind {
   Diffusivities,
   Rigidities,
   Ripples,
+  StandInsAtFaces,
   Outputs
 };
 
@@ -44,6 +45,7 @@ public:
   ReactionDomain::Planes planes() const;
   /// How many passes must come before the last.
   int levelCount() const;
+  bool hasSums() const;
   Results ofLevel(int level, ReactionDomain& domain) const;
   Results ofLast(ReactionDomain& domain) const;
 

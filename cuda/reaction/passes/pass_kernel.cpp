@@ -7,8 +7,17 @@
 namespace kinema {
 
 template <class Real>
+bool PassKernel<Real>::canNest(const Context& context, const Grid& grid, const PassFormulas& formulas) {
+  constexpr int mostInRegisters = 8;
+  return context.device().isGpu() && !grid.mesh && !grid.isWindow() && grid.isFlat() &&
+         grid.axes[2].size > 1 && formulas.levelCount() == 1 && !formulas.hasSums() &&
+         formulas.planes().storedCount <= mostInRegisters;
+}
+
+template <class Real>
 PassKernel<Real>::PassKernel(Context& context, const ReactionProblem& problem, bool hasSolids,
-                             ReactionDomain::Planes planes, const Formulas& formulas, bool feedsBack)
+                             ReactionDomain::Planes planes, const Formulas& formulas, bool feedsBack,
+                             const Formulas& inner)
     : context_(context), grid_(problem.grid), storage_(context.device()) {
   if (grid_.mesh) {
     MeshDomain domain(problem, hasSolids, planes);
@@ -18,8 +27,18 @@ PassKernel<Real>::PassKernel(Context& context, const ReactionProblem& problem, b
   }
   GridDomain domain(problem, hasSolids, planes);
   results_ = formulas(domain);
-  onGrid_ = makeKernel<Real>(context, grid_.lattice(),
-                             {domain.graph(), results_.stores, results_.maxima, slot::count}, feedsBack);
+  if (inner) {
+    const PassFormulas::Results values = inner(domain);
+    equations::InnerProgram program{{domain.graph(), values.stores, {}, slot::count}, {}};
+    for (const auto& destination : values.destinations) program.planes.push_back(destination.first);
+    onGrid_ = withCuda(context.device(), [&] {
+      return device::makeNestedKernel<Real>(context, grid_.lattice(), program,
+                                            program.outer(domain.graph(), results_.stores, results_.maxima));
+    });
+  } else {
+    onGrid_ = makeKernel<Real>(context, grid_.lattice(),
+                               {domain.graph(), results_.stores, results_.maxima, slot::count}, feedsBack);
+  }
   for (const GridDomain::Table& table : domain.tables()) {
     const Axis& axis = grid_.axes[table.axis];
     tables_.push_back(

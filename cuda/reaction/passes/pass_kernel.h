@@ -12,9 +12,13 @@ class PassKernel {
 public:
   using Formulas = std::function<PassFormulas::Results(ReactionDomain&)>;
 
-  /// `feedsBack` says that the outputs are the next values of the first planes.
+  /// Whether one sweep can compute the values of a pass's only inner level as it needs them.
+  static bool canNest(const Context& context, const Grid& grid, const PassFormulas& formulas);
+
+  /// `feedsBack` says that the outputs are the next values of the first planes. `inner` is empty unless it
+  /// can nest.
   PassKernel(Context& context, const ReactionProblem& problem, bool hasSolids, ReactionDomain::Planes planes,
-             const Formulas& formulas, bool feedsBack);
+             const Formulas& formulas, bool feedsBack, const Formulas& inner = {});
 
   const PassFormulas::Results& results() const { return results_; }
   int stepsPerPass() const { return onGrid_ ? onGrid_->stepsPerPass() : 1; }

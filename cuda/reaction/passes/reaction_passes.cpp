@@ -41,13 +41,17 @@ typename ReactionPasses<Real>::Pass& ReactionPasses<Real>::pass(PassKind kind) {
   const PassFormulas formulas(problem_, kind, 1e8 * std::numeric_limits<Real>::min());
   const int levels = formulas.levelCount();
   Pass made{{}, ReactionDomain::storedPlane(problem_.model, formulas.planes().storedCount)};
-  for (int level = 0; level <= levels; ++level) {
-    made.sweeps.push_back(std::make_unique<PassKernel<Real>>(
-        context_, problem_, hasSolids, formulas.planes(),
-        [&](ReactionDomain& domain) {
-          return level < levels ? formulas.ofLevel(level, domain) : formulas.ofLast(domain);
-        },
-        kind == PassKind::Euler && levels == 0 && !problem_.model.hasNoise()));
+  const auto ofLevel = [&](int level) -> typename PassKernel<Real>::Formulas {
+    return [&, level](ReactionDomain& domain) {
+      return level < levels ? formulas.ofLevel(level, domain) : formulas.ofLast(domain);
+    };
+  };
+  const bool nests = PassKernel<Real>::canNest(context_, problem_.grid, formulas);
+  const bool feedsBack = kind == PassKind::Euler && levels == 0 && !problem_.model.hasNoise();
+  for (int level = nests ? levels : 0; level <= levels; ++level) {
+    made.sweeps.push_back(std::make_unique<PassKernel<Real>>(context_, problem_, hasSolids, formulas.planes(),
+                                                             ofLevel(level), feedsBack,
+                                                             nests ? ofLevel(0) : nullptr));
   }
   return passes_[{kind, hasSolids}] = std::move(made);
 }
@@ -230,7 +234,7 @@ int ReactionPasses<Real>::eulerStepsPerPass() {
 
 template <class Real>
 ReactionPasses<Real>::Noise::Noise(ReactionPasses& passes, double elapsed, const Fields& values,
-                                   double length, std::int64_t number)
+                                   double length, double wholeStep, std::int64_t number)
     : Noise(passes) {
   const ReactionProblem& problem = passes.problem_;
   if (!problem.model.hasNoise() || !(length > 0)) return;
@@ -244,7 +248,7 @@ ReactionPasses<Real>::Noise::Noise(ReactionPasses& passes, double elapsed, const
         passes.context_, problem.grid.count(),
         DrawNoise<Real>{passes.conditions_.geometry().volumes(), problem.sampleKeys.as<std::uint64_t>(),
                         CounterRandom::scramble(CounterRandom::scramble(~call) + std::uint64_t(number)),
-                        length, draws[n].as<Real>()},
+                        length, wholeStep, draws[n].as<Real>()},
         {32});
     refreshHalos(passes.context_, problem.grid, {draws[n]});
   }

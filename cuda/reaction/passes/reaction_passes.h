@@ -65,8 +65,9 @@ public:
   /// While it lives, the rates include the noise of one step.
   class Noise {
   public:
-    /// `number` counts the steps.
-    Noise(ReactionPasses& passes, double elapsed, const Fields& values, double length, std::int64_t number);
+    /// `number` counts the steps. The `length` is less than the whole step's for a frame within it.
+    Noise(ReactionPasses& passes, double elapsed, const Fields& values, double length, double wholeStep,
+          std::int64_t number);
     ~Noise() { passes_.draws_ = passes_.kicks_ = {}; }
     Noise(const Noise&) = delete;
     Noise& operator=(const Noise&) = delete;

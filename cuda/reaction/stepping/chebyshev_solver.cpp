@@ -5,11 +5,10 @@
 #include "core/error.h"
 #include "equations/analysis/structure.h"
 #include "reaction/gershgorin.h"
-#include "reaction/passes/kinetics.h"
 #include "reaction/reaction_solver.h"
 #include "reaction/single_limits.h"
 #include "reaction/stepping/recurrence.h"
-#include "reaction/stepping/rosenbrock.h"
+#include "reaction/stepping/step_planner.h"
 
 namespace kinema {
 namespace {
@@ -27,13 +26,8 @@ constexpr double widestForcedGap = 1.0 / 2000;
 /// A fraction of Duration. Where a rate is flat on either side of a threshold or a peak, nothing else
 /// shortens the steps.
 constexpr double longestSwitchedStep = 0.01;
-/// The limit on the passes of the whole run, projected from its stiffness.
-constexpr double mostPasses = 1e8;
-/// The most steps that Single takes only because it cannot solve for a longer one.
-constexpr double mostStepsInSingle = 2000;
-/// The stiffness of the transport is found again after this many steps, or when a step fails.
-constexpr int stepsPerTransportBound = 8;
-/// With noise, a step's error may also be this share of the most that the noise adds in the step.
+/// With noise, a step's error may also be this share of the most that the noise adds in the step, or of the
+/// field's size if that is less.
 constexpr double errorPerKick = 0.02;
 /// The share by which the strength of the noise may change in a step, unless that takes steps of under this
 /// fraction of Duration.
@@ -42,6 +36,8 @@ constexpr double shortestStepForNoise = 1e-4;
 /// To reject a step for the noise that it drew would bias the noise. So errors up to this only shorten the
 /// next.
 constexpr double mostErrorWithNoise = 8;
+/// A jump in a stiff rate starts a transient that no step may resolve. It has this many steps to die away.
+constexpr int mostShortestSteps = 200;
 /// A lap is the steps between two projections of how many steps the run will take.
 constexpr int stepsPerLap = 4096;
 
@@ -64,11 +60,7 @@ public:
         method_(system.problem().method),
         ratesSwitch_(equations::ratesSwitch(system.problem().model)),
         hasNoise_(system.problem().model.hasNoise()),
-        hasFourthOrder_(equations::hasFourthOrder(system.problem().model)),
-        costs_(sizeof(Real) == 4, method_.stepping == Stepping::Stiff, hasFourthOrder_,
-               costOfTaming(system.problem().model)) {
-    if (system.problem().grid.mesh || hasFourthOrder_) rosenbrock_.emplace(system);
-  }
+        planner_(system) {}
 
   State initialState() override {
     State state;
@@ -82,7 +74,8 @@ public:
     if (hasNoise_) progress.step = std::min(0.1 * progress.step, shortestStepForNoise * method_.duration);
     state.details = progress;
     if (method_.duration == 0) return state;
-    checkStiffness(0, stiffnessOf(state, start, progress.stiffness, method_.duration, progress));
+    planner_.checkStiffness(
+        0, planner_.stiffnessOf(state, start, progress.stiffness, method_.duration, progress));
     if (method_.timeStep > 0) {
       checkStepCount(method_.duration / method_.timeStep, concat("TimeStep is only ", method_.timeStep));
     }
@@ -110,7 +103,7 @@ public:
     const double wholeStep = stepEnd(state) - state.elapsed;
     system_.enter(state.elapsed);
     ReactionProgress progress = progressOf(state);
-    const Trial trial = attempt(state, system_.beginStep(state), elapsed, progress);
+    const Trial trial = attempt(state, system_.beginStep(state), elapsed, wholeStep, progress);
     if (const int field = system_.firstNotFinite(trial.values); field >= 0) refuse(field, elapsed);
     system_.endStep(trial.values);
     return {elapsed, state.steps + 1, wholeStep, trial.values, state.details};
@@ -127,6 +120,7 @@ private:
     Stiffness stiffness;
     StepPlan plan{};
     double longestForNoise = infinity<double>;
+    bool hidesGrowth = false;
     double stages = 0;  ///< for an implicit step, as many as would bring the same round-off
     double growthRate = 0;
     double error = 0;  ///< the worst field's, as a fraction of what is allowed
@@ -175,47 +169,6 @@ private:
                     method_.timeStep > 0 ? method_.timeStep : method_.duration * fraction);
   }
 
-  /// Finds the parts of the stiffness that could make steps of up to this length cheaper.
-  Stiffness stiffnessOf(const State& state, const Fields& values, double total, double length,
-                        ReactionProgress& progress) {
-    Stiffness found{total};
-    if (costs_.maySolveReactions(length, total)) {
-      if (double(state.steps) - progress.transportFoundAt >= stepsPerTransportBound) {
-        progress.stiffnessOfTransport = system_.stiffnessOfTransport(state.elapsed, values, progress);
-        progress.transportFoundAt = double(state.steps);
-      }
-      found.ofTransport = std::min(total, progress.stiffnessOfTransport);
-    }
-    const double left = std::min(total, found.ofTransport);
-    if (!rosenbrock_ || !costs_.maySolveTransport(length, left)) return found;
-    found.implicit = rosenbrock_->transportOf(state.elapsed, values);
-    if (!(rosenbrock_->stiffnessOf(found.implicit, state.elapsed) > left / 8)) return found;
-    found.ofReactions = system_.stiffnessOfReactions(state.elapsed, values,
-                                                     StepCosts::mostStiffnessOfReactions / length, progress);
-    return found;
-  }
-
-  /// Refuses a run that would not end if it stayed this stiff.
-  void checkStiffness(double elapsed, const Stiffness& parts) const {
-    const StepPlan plan = costs_.cheapest(method_.duration - elapsed, parts);
-    const double passes = plan.cost;
-    const double stiffness = plan.stiffnessLeft;
-    if (sizeof(Real) == 4 &&
-        (passes > mostPasses / 100 ||
-         (plan.solvesReactions && method_.duration - elapsed > mostStepsInSingle * plan.longestStep))) {
-      throw NeedsDouble{"the equations are too stiff for Single"};
-    }
-    if (!(passes > mostPasses)) return;
-    throw Error(
-        "The equations are too stiff: at time ", method_.startTime + elapsed, " their fastest rate is ",
-        stiffness, ", so the run would take over 100,000,000 passes. Shorten Duration to ",
-        roundedDown(elapsed + (method_.duration - elapsed) * mostPasses / passes / 10), " or less, or ",
-        plan.solvesReactions ? "use a coarser grid or slower diffusion."
-                             : "replace the fastest reaction with its equilibrium.");
-  }
-
-  static double roundedDown(double value) { return std::pow(10, std::floor(std::log10(value))); }
-
   /// Refuses a run that would not end at its recent pace.
   void checkLap(const State& state, ReactionProgress& progress) const {
     if (state.steps == 0 || state.steps % stepsPerLap != 0) return;
@@ -226,10 +179,10 @@ private:
     const double steps = double(state.steps) + (method_.duration - state.elapsed) / step;
     if (sizeof(Real) == 4 && steps > maxSteps) throw NeedsDouble{"the steps became too short in Single"};
     checkStepCount(
-        steps,
-        concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
-               " long. If a field stays near 0, set AbsoluteTolerance to an error that would not matter. "
-               "If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
+        steps, concat("at time ", method_.startTime + state.elapsed, " steps are only ", step,
+                      " long. If a field stays near 0", hasNoise_ ? ", or noise stirs a fast reaction" : "",
+                      ", set AbsoluteTolerance to an error that would not matter. "
+                      "If a rate jumps at a threshold, smooth it with tanh or set Stepping to Euler"));
   }
 
   State acceptedStep(const State& state) {
@@ -243,29 +196,26 @@ private:
 
     const Fields start = system_.beginStep(state);
     double mostGrowth = StepCosts::mostStepGrowth;
-    for (double wanted = std::min(progress.step, longestStep());; mostGrowth = 1) {
+    const double shortest = 1e-14 * state.elapsed + 1e-30 * method_.duration;
+    for (double wanted = std::min(std::max(progress.step, shortest), longestStep());; mostGrowth = 1) {
       const double end = state.elapsed + wanted * (1 + 1e-6) >= horizon ? horizon : state.elapsed + wanted;
       const double length = end - state.elapsed;
-      const Trial trial = attempt(state, start, end, progress);
+      const Trial trial = attempt(state, start, end, length, progress);
       double accurate = length * std::clamp(0.8 / std::cbrt(trial.error), 0.1, mostGrowth);
       // A new length needs new matrices.
       if (trial.plan.solvesTransport && accurate > 0.87 * length && accurate < 1.2 * length)
         accurate = length;
-      accurate = std::min(accurate, trial.longestForNoise);
-      // Where its matrix is far from the Jacobian, an implicit step must be shorter than an explicit one.
-      progress.longestSolved = !trial.plan.solvesTransport ? 1.2 * progress.longestSolved
-                               : trial.error > 1           ? accurate
-                                                           : infinity<double>;
+      accurate = std::min({accurate, trial.longestForNoise, longestStep()});
       const double stable =
-          costs_.cheapest(std::min(accurate, longestStep()), trial.stiffness, progress.longestSolved)
-              .longestStep;
+          planner_.longestNext(state, trial.plan, trial.error, accurate, trial.stiffness, progress);
       allowForChatter(trial, progress);
-      if (trial.error <= (hasNoise_ ? mostErrorWithNoise : 1) && length > 0) {
-        if (std::min(accurate, longestStep()) > stable) checkStiffness(end, trial.stiffness);
-        // Double takes more stages in a step, and can solve for fourth derivatives.
-        if (sizeof(Real) == 4 && hasFourthOrder_ && std::min(accurate, longestStep()) > 4 * stable)
-          throw NeedsDouble{"the equations are too stiff for Single"};
-        progress.step = std::min({std::max(accurate, end == horizon ? wanted : 0), stable, longestStep()});
+      const bool isAccurate = trial.error <= (hasNoise_ ? mostErrorWithNoise : 1);
+      if (length > 0 && (isAccurate || (wanted <= shortest && passesTransient(trial, length, progress)))) {
+        progress.shortestSteps =
+            isAccurate && wanted > 100 * shortest ? 0 : progress.shortestSteps + (isAccurate ? 0 : 1);
+        if (accurate > stable) planner_.checkStiffness(end, trial.stiffness, accurate);
+        progress.step =
+            end == horizon && stable >= accurate ? std::max(accurate, wanted) : std::min(accurate, stable);
         progress.stages = trial.stages;
         for (std::size_t f = 0; f < trial.sizes.size(); ++f) progress.bases[f].size = trial.sizes[f];
         system_.endStep(trial.values);
@@ -274,11 +224,17 @@ private:
         next.details = std::move(progress);
         return next;
       }
-      wanted = std::min(accurate, stable);
-      progress.transportFoundAt = -infinity<double>;
-      if (!(wanted > 1e-14 * state.elapsed + 1e-30 * method_.duration))
-        refuse(trial.worstField, state.elapsed);
+      if (!(wanted > shortest)) refuse(trial.worstField, state.elapsed);
+      wanted = std::max(shortest, std::min(accurate, stable));
     }
+  }
+
+  /// Whether a step that cannot be shortened may stand. What it gets wrong must decay, and far faster than
+  /// the run.
+  bool passesTransient(const Trial& trial, double length, const ReactionProgress& progress) const {
+    return sizeof(Real) == 8 && std::isfinite(trial.error) && !trial.hidesGrowth &&
+           length * trial.growthRate < 1e-3 && trial.stiffness.total * method_.duration > 1e6 &&
+           progress.shortestSteps < mostShortestSteps;
   }
 
   /// A field that has run out, as a draining tank does, oscillates about 0 by as much as its tolerance
@@ -327,10 +283,11 @@ private:
 
   /// Strang splitting: advection acts for half the step on either side of the equations, which is second
   /// order.
-  Trial attempt(const State& state, const Fields& fields, double end, ReactionProgress& progress) {
+  Trial attempt(const State& state, const Fields& fields, double end, double wholeStep,
+                ReactionProgress& progress) {
     const double length = end - state.elapsed;
     const Fields start = system_.carry(fields, state.elapsed, length / 2, Turn::BeforeReaction, 0);
-    const Noise noise(system_.passes(), state.elapsed, start, length, state.steps);
+    const Noise noise(system_.passes(), state.elapsed, start, length, wholeStep, state.steps);
     if (hasNoise_) atStart_ = atEnd_ = std::nullopt;
     const Assessment before = assessed(state.elapsed, start, progress.balance);
     atEnd_.reset();
@@ -340,26 +297,29 @@ private:
       system_.balance(state.elapsed, start, acceptableStiffness(length), progress);
       stiffness = progress.stiffness;
     }
-    Trial trial{start, stiffnessOf(state, start, stiffness, StepCosts::mostStepGrowth * length, progress)};
-    trial.plan = costs_.cheapest(length, trial.stiffness, progress.longestSolved * (1 + 1e-5));
+    Trial trial{start,
+                planner_.stiffnessOf(state, start, stiffness, StepCosts::mostStepGrowth * length, progress)};
+    trial.plan = planner_.planFor(state, length, trial.stiffness, progress);
     typename ReactionPasses<Real>::Step step{start, before.rates, length};
     step.lookAhead = std::min(lookAhead * method_.duration, 1 / stiffness);
     step.relativeTolerance = method_.tolerance + 4 * epsilon;
     step.absoluteTolerances = method_.absoluteTolerances;
     for (int f = 0; f < system_.fieldCount(); ++f) {
-      if (absoluteToleranceOf(f) > 0) step.absoluteTolerances[f] += errorPerKick * length * noise.sizes()[f];
+      if (absoluteToleranceOf(f) > 0)
+        step.absoluteTolerances[f] +=
+            errorPerKick * std::min(length * noise.sizes()[f], progress.bases[f].size);
     }
     Assessment after;
     const double pieces = looksForForcing() ? length / (method_.duration * widestForcedGap) : 0;
-    if (rosenbrock_ && trial.plan.solvesTransport) {
-      std::tie(trial.values, after) =
-          rosenbrock_->take(state.elapsed, end, step, trial.stiffness.implicit, trial.plan.solvesReactions,
-                            progress.balance, std::max(1, int(std::ceil(pieces))));
+    if (trial.plan.solvesTransport) {
+      std::tie(trial.values, after) = planner_.rosenbrock()->take(
+          state.elapsed, end, step, trial.stiffness.implicit, trial.plan.solvesReactions, progress.balance,
+          std::max(1, int(std::ceil(pieces))));
       trial.stages = 8 / (length * stiffness);
     } else {
       // The widest gap between s stages is under 2/s of the step.
       const double needed = std::max(StepCosts::stagesFor(length, trial.plan), std::ceil(2 * pieces));
-      const int stages = int(std::clamp(needed, 2.0, 2 * costs_.mostStages()));
+      const int stages = int(std::clamp(needed, 2.0, 2 * planner_.mostStages()));
       const Recurrence recurrence(stages);
       trial.stages = stages;
       if (trial.plan.solvesReactions) {
@@ -431,7 +391,8 @@ private:
       // No step can be judged more finely than its round-off.
       const double allowed = method_.tolerance * scaleOf(field, progress.bases[f], size) +
                              4 * epsilon * size + field.noise(epsilon, length, trial.stages) +
-                             errorPerKick * length * noise.sizes()[f] + std::numeric_limits<Real>::min();
+                             errorPerKick * std::min(length * noise.sizes()[f], size) +
+                             std::numeric_limits<Real>::min();
       double error = absoluteToleranceOf(f) > 0 ? after.errors[f] : after.errors[f] / allowed;
       if (!std::isfinite(error) || !std::isfinite(size)) error = infinity<double>;
       if (error > trial.error) trial.worstField = f;
@@ -439,6 +400,7 @@ private:
       trial.errors.push_back(error);
     }
     trial.sizes = after.sizes;
+    trial.hidesGrowth = after.hidesGrowth;
     if (after.hidesGrowth) trial.error = std::max(trial.error, 2 * mostErrorWithNoise);
     // Errors in a rare population are tiny beside the field's size, but they grow exponentially with the
     // population.
@@ -465,9 +427,7 @@ private:
   const ReactionMethod method_;
   const bool ratesSwitch_;
   const bool hasNoise_;
-  const bool hasFourthOrder_;
-  const StepCosts costs_;
-  std::optional<Rosenbrock<Real>> rosenbrock_;  ///< on a mesh, or for fourth derivatives
+  StepPlanner<Real> planner_;
   State from_;
   std::optional<State> next_;
   std::optional<Known> atStart_;

@@ -58,9 +58,9 @@ public:
   }
 
   State partialStep(const State& state, double elapsed) override {
-    system_.enter(state.elapsed);
+    const double wholeStep = planAfter(state).step;
     State next{elapsed, state.steps + 1, state.lastStep, system_.beginStep(state), state.details};
-    next.buffers = step(next.buffers, {state.elapsed}, elapsed - state.elapsed, state.steps);
+    next.buffers = step(next.buffers, {state.elapsed}, elapsed - state.elapsed, wholeStep, state.steps);
     system_.endStep(next.buffers);
     if (!(isAtEnd(next) ? review(next) : isFinite(next))) refuse(next);
     return next;
@@ -216,15 +216,16 @@ private:
     for (int taken = 0; taken < count;) {
       std::vector<double> starts(count - taken >= together ? together : 1);
       for (double& start : starts) start = plan.endOfSteps(done + taken++);
-      values = step(values, starts, plan.step, state.steps + taken - 1);
+      values = step(values, starts, plan.step, plan.step, state.steps + taken - 1);
     }
     system_.endStep(values);
     return {plan.endOfSteps(done + count), state.steps + count, plan.step, values, state.details};
   }
 
-  Fields step(const Fields& values, const std::vector<double>& starts, double length, std::int64_t number) {
+  Fields step(const Fields& values, const std::vector<double>& starts, double length, double wholeStep,
+              std::int64_t number) {
     const typename ReactionPasses<Real>::Noise noise(system_.passes(), starts.front(), values, length,
-                                                     number);
+                                                     wholeStep, number);
     Fields next = system_.passes().euler(starts, values, length);
     system_.hold(starts.back() + length, next);
     return system_.carry(std::move(next), starts.front(), length, ReactionSystem<Real>::Turn::Whole, number);

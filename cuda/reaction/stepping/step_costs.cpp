@@ -50,11 +50,13 @@ double StepCosts::longestWithReactionsSolved(double stiffness) const {
   return isSingle_ ? mostSolvedInSingle / stiffness : infinity<double>;
 }
 
-StepPlan StepCosts::inStages(double length, bool solvesReactions, const Stiffness& stiffness) const {
+StepPlan StepCosts::inStages(double length, bool solvesReactions, const Stiffness& stiffness,
+                             double longest) const {
   StepPlan plan{solvesReactions, false, solvesReactions ? stiffness.ofTransport : stiffness.total};
   plan.longestStep = 0.95 * (mostStages_ * mostStages_ - 1) / stagesSquaredPerStiffness / plan.stiffnessLeft;
   if (solvesReactions)
     plan.longestStep = std::min(plan.longestStep, longestWithReactionsSolved(stiffness.total));
+  plan.longestStep = std::min(plan.longestStep, longest);
   const double step = std::min(length, plan.longestStep);
   const double stages = stagesFor(step, plan);
   plan.cost = (solvesReactions ? ofTaming_ * (stages + extraTamedStages) : stages) *
@@ -71,14 +73,16 @@ bool StepCosts::maySolveTransport(double length, double stiffness) const {
   return inStages(length, false, {stiffness}).cost > ofSolvingTransport_;
 }
 
-StepPlan StepCosts::cheapest(double length, const Stiffness& stiffness, double longestSolved) const {
+StepPlan StepCosts::cheapest(double length, const Stiffness& stiffness, const AccurateLengths& limits) const {
   const bool maySolveReactions = std::isfinite(stiffness.ofTransport);
-  StepPlan best = inStages(length, alwaysSolvesReactions_ && maySolveReactions, stiffness);
+  StepPlan best = !maySolveReactions       ? inStages(length, false, stiffness)
+                  : alwaysSolvesReactions_ ? inStages(length, true, stiffness)
+                                           : inStages(length, false, stiffness, limits.withExplicitReactions);
   const auto consider = [&](const StepPlan& plan) { best = plan.cost < best.cost ? plan : best; };
   if (maySolveReactions) consider(inStages(length, true, stiffness));
   if (!std::isfinite(stiffness.ofReactions)) return best;
   const auto solvingTransport = [&](bool solvesReactions, double longest, double cost) {
-    longest = std::min(longest, longestSolved);
+    longest = std::min(longest, limits.withSolvedTransport);
     return StepPlan{solvesReactions, true, stiffness.ofReactions, longest,
                     cost * std::max(1.0, length / longest)};
   };

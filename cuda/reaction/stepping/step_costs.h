@@ -21,6 +21,12 @@ struct Stiffness {
   ImplicitTransport implicit{};  ///< known if `ofReactions` is
 };
 
+/// How long steps of each kind may be, if that is less than for the others.
+struct AccurateLengths {
+  double withExplicitReactions = infinity<double>;
+  double withSolvedTransport = infinity<double>;
+};
+
 struct StepPlan {
   bool solvesReactions = false;
   bool solvesTransport = false;
@@ -40,20 +46,21 @@ public:
   /// `ofTaming` is from costOfTaming, or infinite.
   StepCosts(bool isSingle, bool alwaysSolvesReactions, bool hasFourthOrder, double ofTaming);
 
+  bool canSolveReactions() const { return ofTaming_ < infinity<double>; }
   /// Whether a cheaper step of this length might solve the reactions, or the transport.
   bool maySolveReactions(double length, double stiffness) const;
   bool maySolveTransport(double length, double stiffness) const;
 
-  /// The cheapest way to cover this time, if accuracy allows one step. Steps that solve the transport are
-  /// accurate only up to `longestSolved`.
-  StepPlan cheapest(double length, const Stiffness& stiffness, double longestSolved = infinity<double>) const;
+  /// The cheapest way to cover this time, if accuracy allows one step.
+  StepPlan cheapest(double length, const Stiffness& stiffness, const AccurateLengths& limits) const;
 
   /// For a plan that does not solve the transport.
   static double stagesFor(double length, const StepPlan& plan);
   double mostStages() const { return mostStages_; }
 
 private:
-  StepPlan inStages(double length, bool solvesReactions, const Stiffness& stiffness) const;
+  StepPlan inStages(double length, bool solvesReactions, const Stiffness& stiffness,
+                    double longest = infinity<double>) const;
   double longestWithReactionsSolved(double stiffness) const;
 
   bool isSingle_;
