@@ -33,15 +33,19 @@ bool ParameterList::read(const ModelTexts& texts) {
   } catch (const Error&) {
     return false;  // Apply reports it
   }
+  static const QRegularExpression lineEnd("\r\n|\r|\n");
   texts_ = texts;
+  equationLines_ = texts.equations.split(lineEnd);
+  conditionLines_ = texts.conditions.split(lineEnd);
   return true;
 }
 
 void ParameterList::follow(const ModelTexts& texts, const equations::Surroundings& surroundings) {
   surroundings_ = surroundings;
   const QString earlier = texts.preset == texts_.preset ? texts_.equations : QString();
-  for (const QString& equations : {texts.equations, earlier}) {
-    for (const QString& conditions : {texts.conditions, texts_.conditions}) {
+  // An earlier text may fail too, if the input has lost an array. The empty text never does.
+  for (const QString& equations : {texts.equations, earlier, QString()}) {
+    for (const QString& conditions : {texts.conditions, texts_.conditions, QString()}) {
       if (read({texts.preset, equations, conditions})) return;
     }
   }
@@ -50,10 +54,8 @@ void ParameterList::follow(const ModelTexts& texts, const equations::Surrounding
 QString ParameterList::definitionOf(const Constant& constant) const {
   if (!constant.isDefined) return {};
   const equations::Position& where = constant.name.where;
-  static const QRegularExpression lineEnd("\r\n|\r|\n");
   static const QRegularExpression rightSide("[=≔]([^;#]*(#.*)?)");
-  const QString& text = isInConditions(constant) ? texts_.conditions : texts_.equations;
-  const QString line = text.section(lineEnd, where.line - 1, where.line - 1);
+  const QString line = (isInConditions(constant) ? conditionLines_ : equationLines_).value(where.line - 1);
   return rightSide.match(line, where.column - 1).captured(1).simplified();
 }
 

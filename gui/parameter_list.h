@@ -52,6 +52,8 @@ private:
 
   std::vector<Given> given_;
   ModelTexts texts_;  ///< the latest that parsed
+  QStringList equationLines_;
+  QStringList conditionLines_;
   equations::Surroundings surroundings_;
   std::vector<equations::Constant> constants_;
 };

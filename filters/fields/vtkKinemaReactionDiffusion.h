@@ -2,7 +2,7 @@
  * @class vtkKinemaReactionDiffusion
  * @brief Evolves up to 32 coupled fields by typed equations.
  *
- * docs/reaction-diffusion.md describes the language. Each field becomes an array of the output, and its
+ * docs/equations.md describes the language. Each field becomes an array of the output, and its
  * total and range go into the field data. VELOCITY is optional, and unset by default.
  */
 #pragma once

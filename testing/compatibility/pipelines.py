@@ -162,6 +162,14 @@ BUILDERS = {
         Tolerance=1e-8,
         Precision="Double",
     ),
+    "ReactionDiffusion-parameters": lambda: simple.ReactionDiffusion(
+        Input=rotation(11),
+        Preset="Brusselator",
+        BrusselatorEquations="k = 1\nu' = -k*(u - level)\nu(0) = 0\noutput(gap) = mean(u) - x",
+        Parameters=["k", "1e4", "level", "3"],
+        Stepping="Stiff",
+        Duration=1,
+    ),
 }
 
 

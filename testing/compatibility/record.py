@@ -10,6 +10,8 @@ import pipelines
 import public_names
 from paraview import simple
 
+FROM_THE_SERVER = "DeviceInUse", "MemoryInUse", "SpacingInUse", "StepsTaken", "TimestepValues"
+
 
 def trim(path):
     """To the pipeline, without what loading ignores: domains, and information from the server."""
@@ -20,7 +22,7 @@ def trim(path):
             state.remove(child)
     for proxy in state.findall("Proxy"):
         for stored in list(proxy):
-            if stored.get("name") in ("DeviceInUse", "MemoryInUse", "StepsTaken", "TimestepValues"):
+            if stored.get("name") in FROM_THE_SERVER:
                 proxy.remove(stored)
             for domain in stored.findall("Domain"):
                 stored.remove(domain)

@@ -124,6 +124,11 @@ class States(harness.Case):
             expected = np.where(places(data).real > 0.5, 7, 3 * (1 - 1 / np.e))
             self.assert_close(point_array(data, "u"), expected, 1e-4)
 
+    def test_reaction_diffusion_settles_at_its_parameter(self):
+        for source, data in self.versions("ReactionDiffusion-parameters"):
+            self.assertEqual((source.Preset, source.Stepping), ("Brusselator", "Stiff"))
+            self.assert_close(point_array(data, "gap"), 3 - places(data).real, 1e-4)
+
     def test_steady_state_conducts_to_a_cooled_wall(self):
         for source, data in self.versions("SteadyState"):
             self.assertEqual(source.Conditions, pipelines.CONDITIONS)

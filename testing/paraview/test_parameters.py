@@ -4,7 +4,7 @@ import tempfile
 
 import numpy as np
 from grids import image, values
-from harness import Case, main, make, result
+from harness import Case, field, main, make, result
 from paraview import simple, smtrace
 from reactions import blank, reacted, reaction
 
@@ -65,6 +65,44 @@ class Overruling(Case):
             ["", "", " µ ", " -5. ", " ", "", '"soil depth"', "5E-1"],
         ):
             self.assert_same(started(text, parameters), -4.5)
+
+
+class Presets(Case):
+    """Each does what its comments say that its parameters do."""
+
+    def model(self, preset, *parameters, spacing=1, **properties):
+        grid = blank((48, 48, 1), spacing=(spacing,) * 3)
+        return make("ReactionDiffusion", grid, Preset=preset, Parameters=parameters, **properties)
+
+    def test_the_picture_does_not_depend_on_the_spacing(self):
+        for preset, name in zip(
+            ("Cahn-Hilliard", "Swift-Hohenberg", "Brusselator", "Oregonator"), "cuXv", strict=True
+        ):
+            with self.subTest(preset):
+                runs = (self.model(preset, spacing=spacing, Duration=100) for spacing in (1, 2**-10))
+                large, small = (values(result(run, 100), name) for run in runs)
+                self.assertGreater(np.ptp(large), 0.1)
+                self.assert_close(small, large, 1e-3 * np.ptp(large))
+
+    def test_cahn_hilliard_keeps_its_mixture_and_loses_energy(self):
+        run = self.model("Cahn-Hilliard", "mixture", "0.3")
+        frames = [result(run, time) for time in (0, 100, 300, 1000)]
+        self.assert_close([field(frame, "c_Total") / 47**2 for frame in frames], 0.3, 0.005)
+        self.assertTrue(np.all(np.diff([field(frame, "free_energy_Max") for frame in frames]) < 0))
+        self.assert_close([field(frames[-1], "c_Min"), field(frames[-1], "c_Max")], [-1, 1], 0.15)
+
+    def test_swift_hohenberg_has_rolls_of_the_amplitude_that_r_gives(self):
+        u = values(result(self.model("Swift-Hohenberg", "r", "0.5"), 1000), "u")
+        self.assert_close(u.std() / np.sqrt(2 * 0.5 / 3), 1, 0.1)
+
+    def test_the_brusselator_needs_b_over_turings_threshold(self):
+        threshold = (1 + 4.5 / np.sqrt(8)) ** 2
+        below, above = (
+            values(result(self.model("Brusselator", "B", str(factor * threshold)), 1000), "X").std()
+            for factor in (0.9, 1.1)
+        )
+        self.assertLess(below, 1e-3)
+        self.assertGreater(above, 1)
 
 
 class Mistakes(Case):
