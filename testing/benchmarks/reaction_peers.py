@@ -1,32 +1,33 @@
 """Times ReactionDiffusion through pvpython, beside JAX on the GPU and py-pde on the CPU."""
 
 import os
-from typing import Any
+import subprocess
+import sys
+import tempfile
 
 import numpy as np
 from paraview import simple
 from support import DEVICE, ask_peer, output, report, seconds_to, sized
-from support.filters import load_plugin
+from support.filters import load_plugin, square
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 DEVICES = ("CUDA", "CPU")
-GRAY_SCOTT = """
-u' = 0.2*laplacian(u) - u*v^2 + 0.04*(1 - u)
-v' = 0.1*laplacian(v) + u*v^2 - 0.1*v
-u(0) = 1
-v(0) = 0.25*(1 + sin(pi*x/16)*sin(pi*y/32))
-"""
+FUNCTIONS = "exp, tanh and powers"
+BURNING = "0.3*u^1.5*exp(-1/(v + 0.5))"
+# The rates of u and v.
+MODELS = {
+    "Gray-Scott": ("0.2*laplacian(u) - u*v^2 + 0.04*(1 - u)", "0.1*laplacian(v) + u*v^2 - 0.1*v"),
+    FUNCTIONS: (
+        f"0.2*laplacian(u) - {BURNING} + 0.04*tanh(2*(1 - u))",
+        f"0.1*laplacian(v) + {BURNING} - 0.05*(v + 0.1)^1.25",
+    ),
+}
+START = "u(0) = 1; v(0) = 0.25*(1 + sin(pi*x/16)*sin(pi*y/32))"
 PERIODIC = {f"{axis}{side}Boundary": "Periodic" for axis in "XY" for side in ("Min", "Max")}
 
 
-def square(size: int) -> Any:
-    image = simple.Wavelet(WholeExtent=[0, size - 1, 0, size - 1, 0, 0])
-    image.UpdatePipeline()
-    return image
-
-
-def peer_rate(peer: str, size: int, steps: int, our_mean_square: float) -> float | None:
-    answer = ask_peer("gray_scott_peer.py", peer, size, steps)
+def peer_rate(model: str, peer: str, size: int, steps: int, our_mean_square: float) -> float | None:
+    answer = ask_peer("typed_peer.py", peer, size, steps, *MODELS[model])
     if answer is None:
         return None
     rate, mean_square = answer
@@ -35,9 +36,10 @@ def peer_rate(peer: str, size: int, steps: int, our_mean_square: float) -> float
     return rate
 
 
-def gray_scott(device: str, size: int, steps: int, peer: str) -> None:
+def euler_steps(model: str, device: str, size: int, steps: int, peer: str) -> None:
+    text = "u' = {}; v' = {}; {}".format(*MODELS[model], START)
     run = simple.ReactionDiffusion(
-        Input=square(size), Device=device, Equations=GRAY_SCOTT, Stepping="Euler", TimeStep=0.5, **PERIODIC
+        Input=square(size), Device=device, Equations=text, Stepping="Euler", TimeStep=0.5, **PERIODIC
     )
     run.Duration, run.CheckpointMemory = 10 * steps, 0
     seconds_to(run, steps / 2)
@@ -46,17 +48,25 @@ def gray_scott(device: str, size: int, steps: int, peer: str) -> None:
     short = min(seconds_to(run, n * steps / 2) for n in (2, 3, 4))
     long = min(seconds_to(run, n * steps / 2) for n in (7, 10, 13))
     work = size**2 * steps / 1e9
-    theirs = peer_rate(peer, size, steps, mean_square)
-    job = f"typed Gray-Scott, {size}^2"
+    theirs = peer_rate(model, peer, size, steps, mean_square)
+    job = f"typed {model}, {size}^2"
     if device == "CUDA":
         report(run, job, "Gcell/s", 2 * work / (long - short), peer, theirs)
     report(run, f"{job}, delivered every {steps} steps", "Gcell/s", work / short, peer, theirs)
     simple.Delete(run)
 
 
+def first_apply() -> float:
+    seconds_to(simple.DiffuseField(Input=square(4), Device=DEVICE, Duration=0), 0)  # starts CUDA
+    return seconds_to(simple.ReactionDiffusion(Input=square(16), Device=DEVICE, Preset="Ten Species"), 10)
+
+
 def ten_species() -> None:
-    small = simple.ReactionDiffusion(Input=square(16), Device="CUDA", Preset="Ten Species")
-    report(small, "first Apply of twenty fields, compiling", "s", seconds_to(small, 10), "budget", 2, "<= 1")
+    compiling = first_apply()
+    report(DEVICE, "first Apply of twenty fields, compiling", "s", compiling, "budget", 2, "<= 1")
+    again = [os.environ.get("KINEMA_PVPYTHON", "pvpython"), "--no-mpi", "--dr", __file__, "again"]
+    cached = float(subprocess.check_output(again, text=True).split()[-1])
+    report(DEVICE, "first Apply of twenty fields, cached on disk", "s", cached, "compiling", compiling)
     run = simple.ReactionDiffusion(Input=square(1024), Device="CUDA", Preset="Ten Species")
     frames = [seconds_to(run, moment) for moment in list(run.TimestepValues)][1:]
     report(run, "twenty fields playing, 1024^2", "frame/s", len(frames) / sum(frames), "budget", 30, "1")
@@ -65,12 +75,16 @@ def ten_species() -> None:
 def main() -> None:
     os.environ["CUDA_CACHE_DISABLE"] = "1"  # or NVRTC would find an earlier run's kernels on disk
     load_plugin()
-    if DEVICE == "CUDA":
-        seconds_to(simple.DiffuseField(Input=square(4), Device="CUDA", Duration=0), 0)  # starts CUDA
-        ten_species()
-        gray_scott("CUDA", sized(8192, 64), 512, "JAX")
+    if "again" in sys.argv:
+        print(first_apply())
+    elif DEVICE == "CUDA":
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["KINEMA_CACHE_DIR"] = cache
+            ten_species()
+            euler_steps("Gray-Scott", "CUDA", sized(8192, 64), 512, "JAX")
     else:
-        gray_scott("CPU", sized(1024, 64), 64, "py-pde")
+        for model in MODELS:
+            euler_steps(model, "CPU", sized(1024, 64), 64, "py-pde")
 
 
 main()

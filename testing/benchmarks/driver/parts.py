@@ -29,6 +29,7 @@ def environment_for(options: Namespace) -> dict[str, str]:
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
     return os.environ | {
         "KINEMA_PLUGIN": str(options.plugin),
+        "KINEMA_PVPYTHON": options.pvpython,
         "KINEMA_PEER_LIBRARIES": libraries,
         # For Highway, which lies beside an engine that was built elsewhere.
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, [libraries, str(options.engine.parent)])),

@@ -22,6 +22,12 @@ def producer(data: Any) -> Any:
     return source
 
 
+def square(size: int) -> Any:
+    image = simple.Wavelet(WholeExtent=[0, size - 1, 0, size - 1, 0, 0])
+    image.UpdatePipeline()
+    return image
+
+
 def abc_flow(size: int) -> Any:
     flow = simple.AnalyticFlow(Dimensions=[size] * 3)
     flow.UpdatePipeline()

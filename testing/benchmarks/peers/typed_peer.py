@@ -1,4 +1,4 @@
-"""`gray_scott_peer.py PEER SIZE STEPS` runs the model of reaction_peers.py in another program.
+"""`typed_peer.py PEER SIZE STEPS U_RATE V_RATE` runs a model of reaction_peers.py in another program.
 
 Prints Gcell/s, compiling left out, and the mean of v^2 at the end; or "missing".
 """
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 SIZE, STEPS = int(sys.argv[2]), int(sys.argv[3])
+RATES = [rate.replace("^", "**").replace("laplacian", "laplace") for rate in sys.argv[4:6]]
 
 
 def in_jax(u: Any, v: Any) -> Callable[[], Any]:
@@ -21,9 +22,8 @@ def in_jax(u: Any, v: Any) -> Callable[[], Any]:
         return sum(jax.numpy.roll(a, way, axis) for way in (-1, 1) for axis in (0, 1)) - 4 * a
 
     def step(_: int, fields: Any) -> Any:
-        u, v = fields
-        du = 0.2 * laplacian(u) - u * v**2 + 0.04 * (1 - u)
-        return u + 0.5 * du, v + 0.5 * (0.1 * laplacian(v) + u * v**2 - 0.1 * v)
+        names = vars(jax.numpy) | {"laplace": laplacian, "u": fields[0], "v": fields[1]}
+        return tuple(field + 0.5 * eval(rate, names) for field, rate in zip(fields, RATES, strict=True))
 
     run = jax.jit(lambda fields: jax.lax.fori_loop(0, STEPS, step, fields, unroll=2))
     start = jax.device_put((u.astype("float32"), v.astype("float32")))
@@ -34,7 +34,7 @@ def in_py_pde(u: Any, v: Any) -> Callable[[], Any]:
     pde = importlib.import_module("pde")
     grid = pde.UnitGrid([SIZE, SIZE], periodic=True)
     start = pde.FieldCollection([pde.ScalarField(grid, u, label="u"), pde.ScalarField(grid, v, label="v")])
-    model = pde.PDE({"u": "0.2*laplace(u) - u*v**2 + 0.04*(1 - u)", "v": "0.1*laplace(v) + u*v**2 - 0.1*v"})
+    model = pde.PDE({"u": RATES[0], "v": RATES[1]})
     solver = importlib.import_module("pde.solvers").EulerSolver(model, backend="numba", adaptive=False)
     stepper = solver.make_stepper(start, dt=0.5)
 
