@@ -51,6 +51,8 @@ def measure() -> dict[str, list[Figure]]:
 
 
 def written(number: float, digits: int) -> str:
+    if number >= 1000:
+        return f"{number:,.0f}"
     if number == 0 or number >= 0.01:
         return f"{number:.{digits + 1}g}"
     mantissa, exponent = f"{number:.{digits - 1}e}".split("e")

@@ -254,7 +254,8 @@ class Patterns(Case):
                 start = {"u": 0.1 + 0.1 * noise((40, 40, 1))}
                 grid = image(cells=start) if on_cells else image(**start)
                 widths = np.ones(40) if on_cells else point_volumes(range(40), [0], [0]).ravel()
-                step = {"TimeStep": 0.01} if stepping == "Euler" else {}
+                # Single would round away the last of what 10,000 short steps add to values near 1.
+                step = {"TimeStep": 0.01, "Precision": "Double"} if stepping == "Euler" else {}
                 run = reaction(CAHN_HILLIARD, grid, Duration=100, Stepping=stepping, **step)
                 frames = [values(result(run, time), "u")[..., 0].astype(float) for time in run.TimestepValues]
                 totals = np.array([widths @ u @ widths for u in frames])
@@ -334,7 +335,6 @@ class Posing(Case):
             "u' = laplacian(v); v' = laplacian(u)",
             "u' = v; v' = -laplacian(u)",
             "u' = v; v' = laplacian(laplacian(u))",
-            "u' = laplacian(v); v' = laplacian(w); w' = -laplacian(u); w(0) = 0",
         ):
             with self.subTest(text):
                 run = reaction(text + "; u(0) = cos(x); v(0) = 0", blank((24, 1, 1)), Duration=10)

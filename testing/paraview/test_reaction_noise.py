@@ -103,7 +103,9 @@ class Processes(Case):
         for stepping in STEPPINGS[:2]:
             with self.subTest(**stepping):
                 text = "u' = noise() - 1e8*(u - v); v' = 1e8*(u - v); u(0) = 0; v(0) = 0"
-                data = result(reaction(text, blank((100, 100, 1)), **PERIODIC, **stepping), 1)
+                self.assert_refused(reaction(text, **stepping), "AbsoluteTolerance", time=1)
+                run = reaction(text, blank((100, 100, 1)), AbsoluteTolerance=[1e-3], **PERIODIC, **stepping)
+                data = result(run, 1)
                 self.assert_close([4 * values(data, name).var() for name in "uv"], 1, 0.06)
                 self.assertLess(field(data, "KinemaSteps"), 5000)
 

@@ -105,7 +105,14 @@ class Outputs(Case):
         self.assert_same(values(source, "rain"), 730)
 
     def test_a_value_that_a_float_cannot_hold(self):
-        self.assert_close(reacted("u' = 0; u(0) = 1e20*(x > -1); output(f) = u*u", name="f") / 1e40, 1, 1e-6)
+        text = "u' = 0; u(0) = 1e20*(x > -1); output(f) = u*u"
+        self.assert_same(reacted(text, name="f"), np.inf)
+        self.assert_warned("The output 'f' is not finite", "Double")
+        self.assert_close(reacted(text, name="f", Precision="Double") / 1e40, 1, 1e-12)
+
+    def test_a_run_may_go_on_from_a_frame_that_has_them(self):
+        text, start = "u' = -loss; output(loss) = 2*u", image(u=np.ones((3, 2, 1), np.float32))
+        self.assert_close(reacted(text, result(reaction(text, start), 1)), np.exp(-4), 1e-4)
 
 
 class Means(Case):

@@ -147,6 +147,11 @@ class Exact(Case):
             data = result(reaction(text, Stepping=stepping), 1)
             self.assert_close([values(data, "u"), values(data, "q") - 0.3], 0, 3e-4)
 
+    def test_a_start_that_is_left_faster_than_time_can_be_told(self):
+        for stepping, rate in itertools.product(STEPPINGS, (1e20, 1e30)):
+            data = result(reaction(f"u' = -{rate}*(u - 1); u(0) = 0", Stepping=stepping), 1)
+            self.assert_close(values(data, "u"), 1, 1e-5)
+
     def test_the_steps_do_not_follow_the_fastest_rate(self):
         x = mesh(np.linspace(0, 1, 41), [0], [0])[0]
         rod = image((0.025, 1, 1), start=np.float32(1 + np.cos(np.pi * x)))
