@@ -223,6 +223,7 @@ class Fields(Case):
                     self.assert_same_field(name, cells, *sources, **settings)
 
     def test_each_form_of_typed_model(self):
+        self.allow_warnings("a first derivative of noise")
         for n, (name, settings) in enumerate(TYPED_MODELS.items()):
             cells = (n + SIZE) % 2 == 1
             sources = [duct(spread, "hexahedra", cells, points=SHORT) for spread in ("parts", SPREADS[n % 4])]

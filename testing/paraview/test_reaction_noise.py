@@ -140,6 +140,14 @@ class Processes(Case):
                 self.assert_close(u.var() / variance, 1, 0.04)
                 self.assert_close(u.mean(), 0, 1e-6)
 
+    def test_between_walls_only_its_laplacian_does(self):
+        for source in blank((12, 9, 1)), skewed("triangles", 8, (8, 8, 1)):
+            run = reaction("u' = ddx(noise()); u(0) = 0", source, **STEPPINGS[2])
+            result(run, 1)
+            self.assert_warned("'u' will drift", "laplacian(noise())")
+            run.Equations = "u' = laplacian(noise()); u(0) = 0"
+            self.assert_close(field(result(run, 1), "u_Total"), 0, 1e-3)
+
     def test_solids_and_held_values_stay(self):
         is_open = noise((12, 9, 1)) > 0.2
         is_open[[0, -1]] = True
