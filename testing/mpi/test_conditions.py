@@ -72,7 +72,7 @@ class InTime(SharedCase):
 
 class TypedModels(SharedCase):
     def test_each_form(self):
-        self.allow_warnings("a first derivative of noise")
+        self.allow_warnings("a first derivative of noise", "has a second derivative")
         for n, (name, settings) in enumerate(TYPED_MODELS.items()):
             for on_cells, shape, own in (
                 (n % 2, (12, 11, 10), {"Mask": "m", "Conditions": "c = 1 on XMax; flux(c) = 1 on YMin"}),

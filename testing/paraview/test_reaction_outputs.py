@@ -6,7 +6,7 @@ import domains
 import numpy as np
 from domains import carrying, places, samples, sizes, skewed
 from grids import faces, image, mesh, noise, point_volumes, rectilinear, series, values
-from harness import Case, field, main, result
+from harness import Case, field, field_list, main, result
 from reactions import blank, reacted, reaction
 
 AXES = [0, 1, 3, 7, 8], [5, 4, 2, 1.5], [-1, 0, 2]
@@ -88,6 +88,17 @@ class Outputs(Case):
             with self.subTest(**settings):
                 text = "u' = laplacian(u) + 2; output(bend) = laplacian(u)"
                 self.assert_close(reacted(text, rod, "bend", Duration=5, **settings), -2, 1e-2)
+
+    def test_a_second_derivative_is_not_known_where_a_flux_enters(self):
+        rod = image((0.1, 1, 1), u=np.zeros((11, 1, 1)))
+        text, ends = (
+            "u' = laplacian(u) + 2; output(bend) = laplacian(u)",
+            "flux(u) = 1 on XMin; u = 0 on XMax",
+        )
+        data = result(reaction(text, rod, Conditions=ends, Duration=9), 9)
+        self.assert_warned("'bend' has a second derivative of 'u'", "u_BoundaryFlux")
+        self.assert_close(values(data, "bend")[1:-1], -2, 1e-2)
+        self.assert_close(field_list(data, "u_BoundaryFlux")[:2], [1, -3], 1e-3)
 
     def test_an_array_that_only_an_output_reads_follows_the_inputs_time(self):
         source, _ = series([0, 1, 2], lambda t: image(rain=np.full((3, 2, 1), t * t, np.float32)))
