@@ -27,13 +27,15 @@ public:
   /// Magnitudes are compared as integers: their bits have the same order, with NaN largest.
   using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
 
+  /// One that is kept shares no memory with its thread's other evaluators.
   Evaluator(const Program& program, const std::vector<int>& blocks, int longestBlock,
-            const Bindings<Real>& bindings)
+            const Bindings<Real>& bindings, bool isKept = false)
       : largest(program.maxima.size()),
         program_(program),
         bindings_(bindings),
         values_(program.nodes.size()) {
-    static thread_local std::vector<Block> scratch;
+    static thread_local std::vector<Block> ofThread;
+    std::vector<Block>& scratch = isKept ? ownScratch_ : ofThread;
     scratch.resize(
         std::max<std::size_t>(scratch.size(), *std::max_element(blocks.begin(), blocks.end()) + 1));
     const Id count = Id(program.nodes.size());
@@ -150,6 +152,7 @@ private:
 
   const Program& program_;
   const Bindings<Real>& bindings_;
+  std::vector<Block> ownScratch_;
   std::vector<Step> steps_;
   std::vector<const Real*> values_;
 };

@@ -92,6 +92,7 @@ std::string adviceOnCount(const Function& function, int count) {
 }
 
 const char* propertyOf(Dialect dialect) {
+  if (dialect == Dialect::Potential) return "ExternalPotential";
   return dialect == Dialect::Equations ? "Equations" : "Conditions";
 }
 
@@ -100,7 +101,8 @@ public:
   Parser(std::string_view text, const std::vector<std::string>& arrays, Dialect dialect)
       : tokens_(tokenize(text, propertyOf(dialect))),
         arrays_(arrays),
-        inConditions_(dialect == Dialect::Conditions) {}
+        inConditions_(dialect == Dialect::Conditions),
+        inPotential_(dialect == Dialect::Potential) {}
 
   Syntax parse() {
     std::vector<Statement> statements;
@@ -233,8 +235,19 @@ private:
     return std::nullopt;
   }
 
+  Statement definition() {
+    if (!seesName() || next().text.empty()) refuse("a definition such as r = sqrt(x^2 + y^2) or phi = -1/r");
+    const Token& name = tokens_[at_++];
+    if (!accept("=")) {
+      refuse("'=', as in phi = x^2/2",
+             sees("(") ? "Names take no arguments." : "A potential has only definitions.");
+    }
+    return {Statement::Kind::Definition, name, {}};
+  }
+
   /// Parses a statement up to and including its '='.
   Statement leftSide() {
+    if (inPotential_) return definition();
     if (std::optional<Statement> term = inConditions_ ? termOfField() : std::nullopt) return *std::move(term);
     if (std::optional<Statement> given = output()) return *std::move(given);
     const std::size_t start = at_;
@@ -472,6 +485,7 @@ private:
   const std::vector<Token> tokens_;
   const std::vector<std::string>& arrays_;
   const bool inConditions_;
+  const bool inPotential_;
   std::size_t at_ = 0;
   int depth_ = 0;
   std::vector<Term> terms_;

@@ -34,8 +34,9 @@ struct Term {
   int axis = 0;
 };
 
-/// Conditions share the equations' expressions, and have statements of their own.
-enum class Dialect { Equations, Conditions };
+/// Conditions share the equations' expressions, and have statements of their own. A potential has only
+/// definitions.
+enum class Dialect { Equations, Conditions, Potential };
 
 /// Where a condition applies: the word that comes before its place.
 enum class Extent { Everywhere, On, In, At };
