@@ -30,7 +30,7 @@ using AnyGravityProblem =
 /// Summing in runs keeps the rounding error of a million terms near that of a thousand.
 constexpr std::int64_t sourcesPerRun = 1024;
 
-template <class Field>
+template <class Field, bool HasSoftenings>
 class PackOfTargets {
 public:
   using Real = typename Field::Real;
@@ -41,7 +41,9 @@ public:
   HWY_INLINE PackOfTargets(const GravityProblem<Field>& problem, std::int64_t first)
       : problem_(problem), first_(first) {
     for (int lane = 0; lane < lanes; ++lane) {
-      const auto& body = problem.targets.bodies[std::min(first + lane, problem.targets.count - 1)];
+      const std::int64_t target = std::min(first + lane, problem.targets.count - 1);
+      const auto& body = problem.targets.bodies[target];
+      if constexpr (HasSoftenings) softenings_[lane] = problem.targetSoftenings[target];
       for (int axis = 0; axis < 3; ++axis) {
         targets_.position[axis][lane] = body.position[axis];
         if constexpr (Field::hasJerk) targets_.velocity[axis][lane] = body.velocity[axis];
@@ -69,7 +71,11 @@ private:
         const auto& source = problem_.sources[index];
         const Vec3<Pack> offset = source.position - targets_.position;
         Pack square;
-        findSoftenedSquare(offset, problem_.softeningSquared, square);
+        if constexpr (HasSoftenings) {
+          findPairSquare(offset, softenings_, problem_.sourceSoftenings[index], square);
+        } else {
+          findSoftenedSquare(offset, problem_.softeningSquared, square);
+        }
         Pack inverseDistance = inverseRoot<Real>(square);
         if constexpr (MeetsItself) inverseDistance[index - first_] = 0;
         sums.add(targets_, source, offset, inverseDistance);
@@ -91,14 +97,19 @@ private:
   }
 
   typename Sums::Body targets_{};
+  Pack softenings_{};
   const GravityProblem<Field> problem_;
   const std::int64_t first_;
 };
 
 template <class Field>
 void sumInPacks(const GravityProblem<Field>& problem, std::int64_t begin, std::int64_t end) {
-  for (std::int64_t first = begin; first < end; first += PackOfTargets<Field>::lanes) {
-    PackOfTargets<Field>(problem, first).solve();
+  for (std::int64_t first = begin; first < end; first += PackOfTargets<Field, false>::lanes) {
+    if (problem.targetSoftenings != nullptr) {
+      PackOfTargets<Field, true>(problem, first).solve();
+    } else {
+      PackOfTargets<Field, false>(problem, first).solve();
+    }
   }
 }
 

@@ -24,7 +24,7 @@ template <class Field>
 constexpr int targetsPerThread = 8 * sizeof(Pull<float>) / sizeof(Field);
 
 /// The targets that one thread keeps in registers, a block's width apart.
-template <class Field>
+template <class Field, bool HasSoftenings>
 struct ThreadTargets {
   using Body = typename Field::Body;
   using Real = typename Field::Real;
@@ -32,16 +32,19 @@ struct ThreadTargets {
 
   Body bodies[count];
   Field sums[count];
+  Real softenings[count];  ///< squared
 
   /// `firstInTile` is where the first target would stand in the tile, and is read only if `MayMeetItself`.
   template <bool MayMeetItself>
-  __device__ __forceinline__ void add(const Body* tile, int length, Real softeningSquared, int firstInTile) {
+  __device__ __forceinline__ void add(const Body* tile, const Real* tileSoftenings, int length,
+                                      Real softeningSquared, int firstInTile) {
 #pragma unroll(MayMeetItself ? 1 : sourcesUnrolled)
     for (int index = 0; index < length; ++index) {
       const Body source = tile[index];
 #pragma unroll
       for (int target = 0; target < count; ++target) {
         const Vec3<Real> offset = source.position - bodies[target].position;
+        if constexpr (HasSoftenings) softeningSquared = larger(softenings[target], tileSoftenings[index]);
         Real inverseDistance = inverseRoot(softenedSquare(offset, softeningSquared));
         if (MayMeetItself && index == firstInTile + target * blockThreads) inverseDistance = 0;
         sums[target].add(bodies[target], source, offset, inverseDistance);
@@ -56,12 +59,13 @@ struct Batch {
   int count;
 };
 
-template <class Field>
+template <class Field, bool HasSoftenings>
 __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     sumSlices(GravityProblem<Field> problem, Batch batch, std::int64_t sliceLength, Field* partials) {
-  using Held = ThreadTargets<Field>;
+  using Held = ThreadTargets<Field, HasSoftenings>;
   constexpr int blockTargets = blockThreads * Held::count;
   __shared__ typename Field::Body tile[tileSources];
+  __shared__ typename Field::Real tileSoftenings[HasSoftenings ? tileSources : 1];
 
   const int firstInBatch = blockIdx.x * blockTargets + threadIdx.x;
   Held targets;
@@ -70,6 +74,7 @@ __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     const int inBatch = smaller(firstInBatch + target * blockThreads, batch.count - 1);
     targets.bodies[target] = problem.targets.bodies[batch.first + inBatch];
     targets.sums[target] = {};
+    if constexpr (HasSoftenings) targets.softenings[target] = problem.targetSoftenings[batch.first + inBatch];
   }
 
   const std::int64_t blockFirst = batch.first + blockIdx.x * blockTargets;
@@ -79,13 +84,14 @@ __global__ void __launch_bounds__(blockThreads, blocksPerMultiprocessor)
     __syncthreads();
     for (int index = threadIdx.x; index < length; index += blockThreads) {
       tile[index] = problem.sources[first + index];
+      if constexpr (HasSoftenings) tileSoftenings[index] = problem.sourceSoftenings[first + index];
     }
     __syncthreads();
     if (problem.selfSourceCount() > 0 && first < blockFirst + blockTargets && blockFirst < first + length) {
-      targets.template add<true>(tile, length, problem.softeningSquared,
+      targets.template add<true>(tile, tileSoftenings, length, problem.softeningSquared,
                                  int(blockFirst - first) + int(threadIdx.x));
     } else {
-      targets.template add<false>(tile, length, problem.softeningSquared, 0);
+      targets.template add<false>(tile, tileSoftenings, length, problem.softeningSquared, 0);
     }
   }
 
@@ -129,11 +135,12 @@ void sumBySlices(Context& context, const GravityProblem<Field>& problem) {
   const std::int64_t batchLength = blocks / round * round * blockTargets;
   const Buffer partials =
       context.device().allocate<Field>(slices * std::min(batchLength, problem.targets.count));
+  const auto kernel = problem.targetSoftenings != nullptr ? sumSlices<Field, true> : sumSlices<Field, false>;
 
   for (std::int64_t first = 0; first < problem.targets.count; first += batchLength) {
     const Batch batch{first, int(std::min(batchLength, problem.targets.count - first))};
     const dim3 grid(divideRoundingUp(batch.count, blockTargets), slices);
-    sumSlices<<<grid, blockThreads, 0, cudaStream()>>>(problem, batch, sliceLength, partials.as<Field>());
+    kernel<<<grid, blockThreads, 0, cudaStream()>>>(problem, batch, sliceLength, partials.as<Field>());
     checkLaunch();
     mergeSlices<<<divideRoundingUp(batch.count, blockThreads), blockThreads, 0, cudaStream()>>>(
         partials.as<Field>(), slices, batch.count, problem.fields + first);
@@ -154,11 +161,11 @@ void sumAllPairs(Context& context, const GravityProblem<Field>& problem) {
   GravityProblem<Field> rest = problem;
   if constexpr (!Field::hasJerk) {
     const std::int64_t mutual = problem.selfSourceCount();
-    if (mutual >= fewestMutualBodies && mutual <= problem.targets.count) {
+    if (mutual >= fewestMutualBodies && mutual <= problem.targets.count &&
+        problem.targetSoftenings == nullptr) {
       sumMutualPairs(context, problem);
       if (mutual == problem.targets.count) return;
-      rest.targets = {problem.targets.bodies + mutual, problem.targets.count - mutual, false};
-      rest.fields += mutual;
+      rest = problem.withoutSourcesAsTargets();
     }
   }
   sumBySlices(context, rest);

@@ -62,20 +62,29 @@ ForceError sampleForceError(Context& context, const GravityProblem<Pull<Real>>& 
   Device& device = context.device();
   const Buffer buffer = device.allocate<PointMass<Real>>(solved.targets.count);
   auto* shuffled = buffer.as<PointMass<Real>>();
+  const Buffer softenings =
+      solved.targetSoftenings != nullptr ? device.allocate<Real>(solved.targets.count) : Buffer();
+  const auto from = [](auto* values, std::int64_t first) {
+    return values != nullptr ? values + first : values;
+  };
   std::vector<double> errors;
   const auto sampleAmong = [&](std::int64_t first, std::int64_t count) {
     if (count == 0) return;
     const std::int64_t samples = samplesAmong(count, solved.targets.count);
     const Buffer found = device.allocate<Pull<Real>>(samples);
     const Buffer exact = device.allocate<Pull<Real>>(samples);
-    forEachItem(context, count,
-                ShuffleBodies<Real>{solved.targets.bodies + first, solved.fields + first, count,
-                                    goldenStride(count), samples, shuffled + first, found.as<Pull<Real>>()});
+    forEachItem(
+        context, count,
+        ShuffleBodies<Real>{solved.targets.bodies + first, solved.fields + first, count, goldenStride(count),
+                            samples, shuffled + first, found.as<Pull<Real>>(),
+                            from(solved.targetSoftenings, first), from(softenings.as<Real>(), first)});
     DirectSum<Pull<Real>>().sum(context, {{shuffled + first, samples, first == 0},
                                           shuffled,
                                           solved.sourceCount,
                                           solved.softeningSquared,
-                                          exact.as<Pull<Real>>()});
+                                          exact.as<Pull<Real>>(),
+                                          from(softenings.as<Real>(), first),
+                                          softenings.as<Real>()});
     const Buffer foundOnHost = device.download(found);
     const Buffer exactOnHost = device.download(exact);
     for (std::int64_t sample = 0; sample < samples; ++sample) {

@@ -18,10 +18,13 @@ struct ShuffleBodies {
   std::int64_t sampleCount;
   PointMass<Real>* shuffled;
   Pull<Real>* sampledPulls;
+  const Real* softenings;  ///< may be null
+  Real* shuffledSoftenings;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t slot) const {
     const std::uint64_t body = std::uint64_t(slot + 1) * std::uint64_t(stride) % std::uint64_t(count);
     shuffled[slot] = bodies[body];
+    if (softenings != nullptr) shuffledSoftenings[slot] = softenings[body];
     if (slot < sampleCount) sampledPulls[slot] = pulls[body];
   }
 };

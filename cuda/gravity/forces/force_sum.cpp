@@ -26,7 +26,8 @@ void TreeSum<Real>::sum(Context& context, const GravityProblem<Pull<Real>>& prob
   if (problem.sourceCount == 0) {
     return forEachItem(context, problem.targets.count, FillItems<Pull<Real>>{problem.fields, {}});
   }
-  GravityTree<Real>(context, problem.sources, problem.sourceCount, openingAngle_).solve(problem);
+  GravityTree<Real>(context, problem.sources, problem.sourceCount, openingAngle_, problem.sourceSoftenings)
+      .solve(problem);
 }
 
 template <class Real>

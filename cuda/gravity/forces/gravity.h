@@ -27,6 +27,13 @@ KINEMA_HOST_DEVICE void findSoftenedSquare(const Vec3<T>& offset, Real softening
   square = softeningSquared + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
 }
 
+/// The same where each body has its own squared softening, of which a pair takes the larger.
+template <class T, class Real>
+KINEMA_HOST_DEVICE void findPairSquare(const Vec3<T>& offset, const T& ofTarget, Real ofSource, T& square) {
+  square = (ofTarget < ofSource ? ofSource : ofTarget) + offset.x * offset.x + offset.y * offset.y +
+           offset.z * offset.z;
+}
+
 template <class T, class Real>
 KINEMA_HOST_DEVICE T softenedSquare(const Vec3<T>& offset, Real softeningSquared) {
   T square;
@@ -121,6 +128,22 @@ struct GravityProblem {
   std::int64_t sourceCount;
   typename Field::Real softeningSquared;
   Field* fields;
+  /// Each body's own squared softening, of which a pair takes the larger. Both are null, or neither.
+  const typename Field::Real* targetSoftenings = nullptr;
+  const typename Field::Real* sourceSoftenings = nullptr;
+  /// For a tree: if not null, only the fields of the targets whose mark is not 0 need be written.
+  const std::uint32_t* isWanted = nullptr;
+
+  /// The problem for the targets that follow the sources, where the targets start with all of those.
+  GravityProblem withoutSourcesAsTargets() const {
+    const std::int64_t first = selfSourceCount();
+    GravityProblem rest = *this;
+    rest.targets = {targets.bodies + first, targets.count - first, false};
+    rest.fields += first;
+    if (targetSoftenings != nullptr) rest.targetSoftenings += first;
+    if (isWanted != nullptr) rest.isWanted += first;
+    return rest;
+  }
 
   /// How many sources are also targets, at the same index. It is not capped by the number of targets.
   KINEMA_HOST_DEVICE std::int64_t selfSourceCount() const {

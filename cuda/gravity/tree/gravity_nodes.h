@@ -1,6 +1,7 @@
 // Barnes and Hut's tree, with quadrupoles: its nodes, how they are made, and what they do to a body.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "gravity/forces/gravity.h"
@@ -43,10 +44,10 @@ template <class Real>
 struct alignas(4 * sizeof(Real)) Multipole {
   Vec3<Real> centre;
   Real mass;
-  Vec3<Real> squares;   ///< xx, yy, zz
-  Real meanSquare;      ///< a third of their sum
-  Vec3<Real> products;  ///< yz, zx, xy
-  Real padding;
+  Vec3<Real> squares;     ///< xx, yy, zz
+  Real meanSquare;        ///< a third of their sum
+  Vec3<Real> products;    ///< yz, zx, xy
+  Real softeningSquared;  ///< the mean by mass, where each body has its own
 
   /// Adds the moments of a finished part. This multipole's mass and centre must already be set.
   KINEMA_HOST_DEVICE void addMoments(const Multipole& part) {
@@ -85,7 +86,7 @@ struct alignas(16) GravityNode {
   std::int32_t first;   ///< the left child; in a leaf, the first of its sorted bodies
   std::int32_t second;  ///< the right child; in a leaf, the end of its bodies
   std::int32_t skip;
-  std::int32_t padding;
+  float softeningSpread;  ///< the standard deviation, by mass, of the bodies' own squared softenings
 
   /// Never true if one of the node's own bodies is in the box.
   KINEMA_HOST_DEVICE bool isFarFrom(const BodyBox<Real>& targets) const {
@@ -144,6 +145,15 @@ struct GatherBodies {
   KINEMA_HOST_DEVICE void operator()(std::int64_t position) const { to[position] = from[order[position]]; }
 };
 
+/// The squared softenings of sorted bodies. `values` is null if all share one.
+template <class Real>
+struct BodySoftenings {
+  const Real* values;
+  const std::int32_t* order;
+
+  KINEMA_HOST_DEVICE Real at(std::int32_t position) const { return values[order[position]]; }
+};
+
 /// The callbacks with which GrowTree builds a gravity tree.
 template <class Real>
 struct SumMultipoles {
@@ -153,6 +163,7 @@ struct SumMultipoles {
   GravityNode<Real>* nodes;
   Multipole<Real>* multipoles;
   BodyBox<Real>* boxes;
+  BodySoftenings<Real> softenings;
 
   KINEMA_HOST_DEVICE void makeLeaf(std::int32_t node, std::int32_t skip) const {
     const std::int32_t first = leafStarts[leafPosition(node)];
@@ -172,7 +183,17 @@ struct SumMultipoles {
     for (std::int32_t body = first; body < end; ++body) {
       whole.addMoments({bodies[body].position, bodies[body].mass, {}, 0, {}, 0});
     }
-    store(node, whole, box, first, end, skip);
+    double variance = 0;
+    if (softenings.values != nullptr) {
+      const Real ofFirst = softenings.at(first);
+      Real excess = 0;
+      for (std::int32_t body = first; body < end; ++body)
+        excess += whole.massFractionOf(bodies[body].mass) * (softenings.at(body) - ofFirst);
+      whole.softeningSquared = larger(ofFirst + excess, Real(0));
+      for (std::int32_t body = first; body < end; ++body)
+        variance += varianceFrom(whole, bodies[body].mass, softenings.at(body), 0);
+    }
+    store(node, whole, box, variance, first, end, skip);
   }
 
   KINEMA_HOST_DEVICE void join(std::int32_t node, std::int32_t left, std::int32_t right,
@@ -189,16 +210,43 @@ struct SumMultipoles {
     whole.centre = heavy.centre + whole.massFractionOf(light.mass) * (light.centre - heavy.centre);
     whole.addMoments(heavy);
     whole.addMoments(light);
-    store(node, whole, box, left, right, skip);
+    double variance = 0;
+    if (softenings.values != nullptr) {
+      whole.softeningSquared = heavy.softeningSquared + whole.massFractionOf(light.mass) *
+                                                            (light.softeningSquared - heavy.softeningSquared);
+      const auto varianceOf = [&](std::int32_t child) {
+        return varianceFrom(whole, multipoles[child].mass, multipoles[child].softeningSquared,
+                            nodes[child].softeningSpread);
+      };
+      variance = varianceOf(left) + varianceOf(right);
+    }
+    store(node, whole, box, variance, left, right, skip);
   }
 
 private:
+  /// One softening in place of a spread of them changes a pull by about the spread over the squared distance.
+  /// This keeps that under the error of the multipoles, which goes as the angle cubed.
+  static constexpr Real spreadsToOpen = 10;
+
+  /// What a part adds to the variance of a node's squared softenings.
+  KINEMA_HOST_DEVICE static double varianceFrom(const Multipole<Real>& whole, Real mass, double mean,
+                                                double spread) {
+    const double offset = mean - whole.softeningSquared;
+    return whole.massFractionOf(mass) * (spread * spread + offset * offset);
+  }
+
   KINEMA_HOST_DEVICE void store(std::int32_t node, const Multipole<Real>& whole, const BodyBox<Real>& box,
-                                std::int32_t first, std::int32_t second, std::int32_t skip) const {
+                                double variance, std::int32_t first, std::int32_t second,
+                                std::int32_t skip) const {
     // At an angle of 1, rounding must not put a node's own body outside it.
-    const Real openingSquare =
-        Real(1.0001) * box.squareToFarthest(whole.centre) / (openingAngle * openingAngle);
-    nodes[node] = {whole.centre, openingSquare, first, second, skip, 0};
+    Real openingSquare = Real(1.0001) * box.squareToFarthest(whole.centre) / (openingAngle * openingAngle);
+    float spread = 0;
+    if (variance > 0) {
+      spread = float(std::sqrt(variance));
+      const Real cube = openingAngle * openingAngle * openingAngle;
+      openingSquare = larger(openingSquare, spreadsToOpen * spread / cube - whole.softeningSquared);
+    }
+    nodes[node] = {whole.centre, openingSquare, first, second, skip, spread};
     multipoles[node] = whole;
     boxes[node] = box;
   }
@@ -212,15 +260,23 @@ struct TreeWalk {
   const PointMass<Real>* sources;  ///< sorted
   std::int32_t leafCount;
   Real softeningSquared;
+  /// If these are given, they take the place of the above.
+  BodySoftenings<Real> sourceSoftenings;
+  BodySoftenings<Real> targetSoftenings;
 
   const PointMass<Real>* targets;
   const std::int32_t* order;        ///< the target at each sorted position
   const std::int32_t* groupStarts;  ///< positions, and the end of the last group
   std::int32_t groupCount;
-  bool targetsAreSources;  ///< position for position, so that none may pull itself
-  Pull<Real>* fields;      ///< in the order of `targets`
+  bool targetsAreSources;         ///< position for position, so that none may pull itself
+  Pull<Real>* fields;             ///< in the order of `targets`
+  const std::uint32_t* isWanted;  ///< likewise; null if every target is
 
   double pairsPerTarget;  ///< an estimate, to size the batches between checks for Abort
+
+  KINEMA_HOST_DEVICE bool wants(std::int32_t position) const {
+    return isWanted == nullptr || isWanted[order[position]] != 0;
+  }
 
   /// Reads the sorted sources where they are the targets, which saves an indirection.
   KINEMA_HOST_DEVICE Vec3<Real> targetAt(std::int32_t position) const {

@@ -55,12 +55,14 @@ double pairsPerTarget(std::int64_t sourceCount, double openingAngle) {
   return std::min(sources, 60 * std::log2(sources + 1) / std::pow(openingAngle, 3));
 }
 
+/// The problem's targets are either the tree's sources or none of them. `sourceOrder` is read only if the
+/// sources have softenings.
 template <class Real>
-void walk(Context& context, const TreeNodes& tree, double openingAngle, const PointMass<Real>* targets,
-          std::int64_t count, const MortonOrder& sorted, bool targetsAreSources, Real softeningSquared,
-          Pull<Real>* fields) {
+void walk(Context& context, const TreeNodes& tree, double openingAngle,
+          const GravityProblem<Pull<Real>>& problem, const MortonOrder& sorted,
+          const std::int32_t* sourceOrder) {
   const bool onGpu = context.device().isGpu();
-  const Pieces groups = cutIntoPieces(context, sorted.splits, count,
+  const Pieces groups = cutIntoPieces(context, sorted.splits, problem.targets.count,
                                       onGpu ? device::mostTargetsPerGroup : host::mostTargetsPerGroup);
   // A pruned tree may have few bodies, and many leaves that stand for them.
   const auto sources = std::max<std::int64_t>(tree.bodies.bytes() / sizeof(PointMass<Real>), tree.leafCount);
@@ -69,13 +71,16 @@ void walk(Context& context, const TreeNodes& tree, double openingAngle, const Po
   job.multipoles = tree.multipoles.as<Multipole<Real>>();
   job.sources = tree.bodies.as<PointMass<Real>>();
   job.leafCount = tree.leafCount;
-  job.softeningSquared = softeningSquared;
-  job.targets = targets;
+  job.softeningSquared = problem.softeningSquared;
+  job.sourceSoftenings = {problem.sourceSoftenings, sourceOrder};
+  job.targetSoftenings = {problem.targetSoftenings, sorted.order.as<std::int32_t>()};
+  job.targets = problem.targets.bodies;
   job.order = sorted.order.as<std::int32_t>();
   job.groupStarts = groups.starts.as<std::int32_t>();
   job.groupCount = groups.count;
-  job.targetsAreSources = targetsAreSources;
-  job.fields = fields;
+  job.targetsAreSources = problem.targets.startWithSources;
+  job.fields = problem.fields;
+  job.isWanted = problem.isWanted;
   job.pairsPerTarget = pairsPerTarget(sources, openingAngle);
   withCuda(
       context.device(), [&] { device::walkTree(context, job); }, [&] { host::walkTree(context, job); });
@@ -94,8 +99,8 @@ double GravityTree<Real>::peakBytes(std::int64_t count) {
 
 template <class Real>
 GravityTree<Real>::GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count,
-                               double openingAngle)
-    : context_(context), sources_(sources), count_(count), openingAngle_(openingAngle) {
+                               double openingAngle, const Real* softenings)
+    : context_(context), openingAngle_(openingAngle) {
   const MortonOrder sorted = sortByMortonKeys(context, sources, count);
   order_ = sorted.order;
   splits_ = sorted.splits;
@@ -111,9 +116,13 @@ GravityTree<Real>::GravityTree(Context& context, const PointMass<Real>* sources,
   nodes_.multipoles = device.allocate<Multipole<Real>>(slots);
   const Buffer boxes = device.allocate<BodyBox<Real>>(slots);
   growTree(context,
-           SumMultipoles<Real>{nodes_.bodies.as<PointMass<Real>>(), leaves.starts.as<std::int32_t>(),
-                               Real(openingAngle), nodes_.nodes.as<GravityNode<Real>>(),
-                               nodes_.multipoles.as<Multipole<Real>>(), boxes.as<BodyBox<Real>>()},
+           SumMultipoles<Real>{nodes_.bodies.as<PointMass<Real>>(),
+                               leaves.starts.as<std::int32_t>(),
+                               Real(openingAngle),
+                               nodes_.nodes.as<GravityNode<Real>>(),
+                               nodes_.multipoles.as<Multipole<Real>>(),
+                               boxes.as<BodyBox<Real>>(),
+                               {softenings, order_.as<std::int32_t>()}},
            leaves.splits.as<SplitDepth>(), leaves.count);
 }
 
@@ -121,12 +130,14 @@ template <class Real>
 void GravityTree<Real>::solve(const GravityProblem<Pull<Real>>& problem) const {
   const std::int64_t own = problem.selfSourceCount();
   if (own > 0) {
-    walk(context_, nodes_, openingAngle_, sources_, count_, {order_, splits_}, true, problem.softeningSquared,
-         problem.fields);
+    GravityProblem<Pull<Real>> ofSources = problem;
+    ofSources.targets = {problem.sources, own, true};
+    walk(context_, nodes_, openingAngle_, ofSources, {order_, splits_}, order_.as<std::int32_t>());
   }
   if (problem.targets.count > own) {
-    pullOf(context_, nodes_, openingAngle_, problem.targets.bodies + own, problem.targets.count - own,
-           problem.softeningSquared, problem.fields + own);
+    const GravityProblem<Pull<Real>> rest = problem.withoutSourcesAsTargets();
+    walk(context_, nodes_, openingAngle_, rest,
+         sortByMortonKeys(context_, rest.targets.bodies, rest.targets.count), order_.as<std::int32_t>());
   }
 }
 
@@ -134,8 +145,8 @@ template <class Real>
 void GravityTree<Real>::pullOf(Context& context, const TreeNodes& tree, double openingAngle,
                                const PointMass<Real>* targets, std::int64_t count, Real softeningSquared,
                                Pull<Real>* fields) {
-  walk(context, tree, openingAngle, targets, count, sortByMortonKeys(context, targets, count), false,
-       softeningSquared, fields);
+  walk<Real>(context, tree, openingAngle, {{targets, count, false}, nullptr, 0, softeningSquared, fields},
+             sortByMortonKeys(context, targets, count), nullptr);
 }
 
 template class GravityTree<float>;

@@ -22,13 +22,15 @@ public:
   /// The peak memory of a tree and its walks, where sources and other targets number `count` together.
   static double peakBytes(std::int64_t count);
 
-  /// `sources` must outlive the tree. `openingAngle` is above 0 and at most 1.
-  GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count, double openingAngle);
+  /// `openingAngle` is above 0 and at most 1. `softenings`, if not
+  /// null, has each source's own squared softening.
+  GravityTree(Context& context, const PointMass<Real>* sources, std::int64_t count, double openingAngle,
+              const Real* softenings = nullptr);
 
   const TreeNodes& nodes() const { return nodes_; }
 
-  /// The problem's sources must be the tree's. If the targets start with the sources, they must include every
-  /// source.
+  /// The problem's sources and their softenings must be the tree's. If the targets start with the sources,
+  /// they must include every source.
   void solve(const GravityProblem<Pull<Real>>& problem) const;
 
   /// The field of any tree at targets that are not its sources. `count` is at least 1.
@@ -38,8 +40,6 @@ public:
 
 private:
   Context& context_;
-  const PointMass<Real>* sources_;
-  std::int64_t count_;
   double openingAngle_;
   Buffer order_;
   Buffer splits_;

@@ -16,13 +16,19 @@ constexpr int blockWarps = 2;
 /// Fewer would leave a multiprocessor idle.
 constexpr int fewestGroupsPerMultiprocessor = 4;
 
-template <class Real>
+template <class Real, bool HasSoftenings>
 __global__ void __launch_bounds__(blockWarps* warpLanes)
     walkGroups(TreeWalk<Real> walk, int firstGroup, int endGroup) {
   __shared__ WarpLists<Real> lists[blockWarps];
   const int warp = int(threadIdx.x) / warpLanes;
   const int group = firstGroup + int(blockIdx.x) * blockWarps + warp;
-  if (group < endGroup) WarpWalk<Real>(walk, lists[warp], group, int(threadIdx.x) % warpLanes).solve();
+  if (group >= endGroup) return;
+  const int lane = int(threadIdx.x) % warpLanes;
+  if (walk.isWanted != nullptr) {
+    const std::int32_t position = walk.groupStarts[group] + lane;
+    if (__any_sync(allLanes, position < walk.groupStarts[group + 1] && walk.wants(position)) == 0) return;
+  }
+  WarpWalk<Real, HasSoftenings>(walk, lists[warp], group, lane).solve();
 }
 
 }  // namespace
@@ -33,9 +39,11 @@ void walkTree(Context& context, const TreeWalk<Real>& walk) {
   const std::int64_t batch = cudaCardProperties().multiProcessorCount *
                              std::max<std::int64_t>(std::int64_t(pairsPerMultiprocessor<Real> / groupPairs),
                                                     fewestGroupsPerMultiprocessor);
+  const auto kernel =
+      walk.targetSoftenings.values != nullptr ? walkGroups<Real, true> : walkGroups<Real, false>;
   for (std::int64_t first = 0; first < walk.groupCount; first += batch) {
     const int groups = int(std::min(batch, walk.groupCount - first));
-    walkGroups<<<divideRoundingUp(groups, blockWarps), blockWarps * warpLanes, 0, cudaStream()>>>(
+    kernel<<<divideRoundingUp(groups, blockWarps), blockWarps * warpLanes, 0, cudaStream()>>>(
         walk, int(first), int(first) + groups);
     checkLaunch();
     context.paceGpu(groups * groupPairs);

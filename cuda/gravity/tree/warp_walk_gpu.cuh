@@ -9,6 +9,7 @@
 namespace kinema::device {
 
 inline constexpr int warpLanes = 32;
+inline constexpr unsigned allLanes = 0xFFFFFFFFU;
 
 /// The nodes that a walk by skip links meets from `node` on, until it comes to `stop`.
 struct alignas(8) Stretch {
@@ -28,12 +29,15 @@ struct WarpLists {
   std::int32_t nearBodies[2 * warpLanes];
   union {
     Multipole<Real> multipoles[warpLanes];
-    PointMass<Real> bodies[warpLanes];
+    struct {
+      PointMass<Real> bodies[warpLanes];
+      Real softenings[warpLanes];
+    } near;
   } tile;
 };
 
 /// Every lane of the warp makes every call, and all hold the same counts.
-template <class Real>
+template <class Real, bool HasSoftenings>
 class WarpWalk {
 public:
   __device__ __forceinline__ WarpWalk(const TreeWalk<Real>& walk, WarpLists<Real>& lists, int group, int lane)
@@ -42,7 +46,8 @@ public:
         lane_(lane),
         first_(walk.groupStarts[group]),
         count_(walk.groupStarts[group + 1] - first_),
-        position_(walk.targetAt(first_ + smaller(lane, count_ - 1))) {}
+        position_(walk.targetAt(first_ + smaller(lane, count_ - 1))),
+        softening_(HasSoftenings ? walk.targetSoftenings.at(first_ + smaller(lane, count_ - 1)) : 0) {}
 
   __device__ __forceinline__ void solve() {
     const BodyBox<Real> box = boundTargets();
@@ -56,7 +61,11 @@ public:
   }
 
 private:
-  static constexpr unsigned allLanes = 0xFFFFFFFFU;
+  /// `ofSource` is read only if each body has its own softening.
+  __device__ __forceinline__ Real inverseDistanceOf(const Vec3<Real>& offset, const Real& ofSource) const {
+    return inverseRoot(
+        softenedSquare(offset, HasSoftenings ? larger(softening_, ofSource) : walk_.softeningSquared));
+  }
 
   __device__ __forceinline__ BodyBox<Real> boundTargets() const {
     BodyBox<Real> box{position_, position_};
@@ -131,7 +140,7 @@ private:
     for (int index = 0; index < count; ++index) {
       const Multipole<Real> multipole = lists_.tile.multipoles[index];
       const Vec3<Real> offset = multipole.centre - position_;
-      multipole.addTo(sums, offset, inverseRoot(softenedSquare(offset, walk_.softeningSquared)));
+      multipole.addTo(sums, offset, inverseDistanceOf(offset, multipole.softeningSquared));
     }
     total_.merge(sums);
     __syncwarp();
@@ -144,14 +153,16 @@ private:
   /// Each of the first `count` lanes names one source.
   template <bool AreTheTargets>
   __device__ __forceinline__ void addBodies(std::int32_t ownSource, int count) {
-    if (lane_ < count) lists_.tile.bodies[lane_] = walk_.sources[ownSource];
+    if (lane_ < count) lists_.tile.near.bodies[lane_] = walk_.sources[ownSource];
+    if (HasSoftenings && lane_ < count)
+      lists_.tile.near.softenings[lane_] = walk_.sourceSoftenings.at(ownSource);
     __syncwarp();
     Pull<Real> sums{};
 #pragma unroll 8
     for (int index = 0; index < count; ++index) {
-      const PointMass<Real> source = lists_.tile.bodies[index];
+      const PointMass<Real> source = lists_.tile.near.bodies[index];
       const Vec3<Real> offset = source.position - position_;
-      const Real inverseDistance = inverseRoot(softenedSquare(offset, walk_.softeningSquared));
+      const Real inverseDistance = inverseDistanceOf(offset, lists_.tile.near.softenings[index]);
       sums.add({}, source, offset, AreTheTargets && index == lane_ ? Real(0) : inverseDistance);
     }
     total_.merge(sums);
@@ -164,6 +175,7 @@ private:
   const std::int32_t first_;
   const int count_;
   const Vec3<Real> position_;  ///< spare lanes repeat the last target, and their sums are dropped
+  const Real softening_;       ///< squared
   Pull<Real> total_{};
   int stretchCount_ = 0;
   int farCount_ = 0;
