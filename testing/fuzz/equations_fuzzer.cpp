@@ -1,4 +1,5 @@
-// Any text must give a well-formed result or an Error, both as Equations and as Conditions. Lines such as
+// Any text must give a well-formed result or an Error, as Equations, as Conditions and as ExternalPotential.
+// Lines such as
 // `@k=0.06` after it are the rows of Parameters. docs/developers/equations.md says how to run it.
 #include <algorithm>
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include "equations/conditions.h"
 #include "equations/parameters.h"
 #include "equations/program_source.h"
+#include "gravity/external/potential_pull.h"
 
 namespace {
 
@@ -52,6 +54,13 @@ void checkModel(const Model& model) {
   for (const Input& input : model.inputs) require(input.kind != Input::Kind::Random || !input.inRates);
 }
 
+std::string statementsOf(const Program& program) {
+  const std::string opening = "// statements\n";
+  const std::string code =
+      evaluateFunction("evaluate", program, 64, opening, [](const Node&) { return "load"; });
+  return code.substr(code.find(opening) + opening.size());
+}
+
 /// The statements of a kernel for all that the model computes. A derivative stands for its operand here.
 std::string generatedCode(Model model) {
   useCompactStencils(model);
@@ -69,15 +78,12 @@ std::string generatedCode(Model model) {
     return node.operands[0] != none ? node.operands[0] : lowered.leaf(Op::Load, node.index, centre);
   });
   for (Id& root : roots) root = copyOf(root);
-  const std::string opening = "// statements\n";
-  const std::string code = evaluateFunction("evaluate", Program(lowered, roots, {}, 1), 64, opening,
-                                            [](const Node&) { return "load"; });
-  return code.substr(code.find(opening) + opening.size());
+  return statementsOf(Program(lowered, roots, {}, 1));
 }
 
 /// No name that was typed, and no number, may be in it.
 void checkCode(const std::string& code) {
-#define KINEMA_NAME(name, formula) "op" #name,
+#define KINEMA_NAME(name, formula) std::string("op") + #name,
   static const std::set<std::string, std::less<>> vocabulary{KINEMA_FORMULAS(KINEMA_NAME) "const",
                                                              "Real",
                                                              "load",
@@ -161,6 +167,25 @@ void checkConditions(std::string_view text, const Surroundings& surroundings) {
   }
 }
 
+void checkPotential(std::string_view text) {
+  using namespace kinema::external;
+  const auto formula = kinema::parsePotential(text);
+  if (!formula) return;
+  for (Id id = 0; id < formula->graph.size(); ++id) {
+    const Node& node = formula->graph[id];
+    require(node.op <= Op::Time || (node.op == Op::Input && node.index >= 0 && node.index < 3));
+  }
+  constexpr int quickToDerive = 500;
+  if (formula->graph.size() > quickToDerive) return;
+  ExpressionGraph graph;
+  const auto load = [&](int n) { return Expression{&graph, graph.leaf(Op::Load, n)}; };
+  const PullExpressions pull =
+      PotentialPull(graph, *formula).at({load(0), load(1), load(2)}, {load(3), load(4), load(5)}, load(6));
+  const std::vector<Id> roots{sumOf(pull.acceleration + pull.jerk).node(), pull.potential.node(),
+                              pull.power.node(), pull.rate.node()};
+  checkCode(statementsOf(Program(graph, roots, {}, 1, "ExternalPotential")));
+}
+
 /// An error must name the property that it is about.
 template <class Check>
 void allowErrorAbout(std::initializer_list<std::string_view> properties, const Check& check) {
@@ -187,6 +212,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   ofConditions.patches = {"XMin", "XMax", "heater", "cold wall"};
   allowErrorAbout({"Equations"}, [&] { checkEquations(text, ofEquations); });
   allowErrorAbout({"Conditions"}, [&] { checkConditions(text, ofConditions); });
+  allowErrorAbout({"ExternalPotential"}, [&] { checkPotential(text); });
   allowErrorAbout({"Parameters", "Equations"}, [&] { requireKnownParameters(text, "", ofEquations); });
   allowErrorAbout({"Parameters", "Conditions"}, [&] { requireKnownParameters("", text, ofConditions); });
   return 0;
