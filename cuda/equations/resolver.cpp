@@ -141,10 +141,10 @@ Resolver::Value Resolver::evaluate(const Term& term, Use use, std::vector<Value>
   }
   if (term.op == Op::Mean || term.op == Op::Total) result.depth = 0;
   if (isDerivative(term.op) && ++result.depth > deepestDerivative) {
-    throw errorAt(
-        term.token.where, "'", term.token.text,
-        "' is given a derivative of a derivative, and they nest only two deep. Write laplacian(a) "
-        "for the sum of the second derivatives, and diffuse(c, a) for div(c grad a): each counts as one.");
+    throw errorAt(term.token.where, "'", term.token.text,
+                  "' is given a derivative of a derivative, and they nest only two deep. Write laplacian(a) "
+                  "for the sum of the second derivatives, and diffuse(c, a) for div(c grad a): each counts "
+                  "as one. Along a line, ddx(laplacian(u)) is the third derivative.");
   }
   result.id = formula(term, node);
   return result;

@@ -52,6 +52,24 @@ bool suitsCompactStencils(const Grid& grid, const ToGrid& toGrid) {
   return suits;
 }
 
+void warnOfLeakingNoise(Model& model, const Grid& grid) {
+  const bool hasWalls = grid.mesh || std::any_of(grid.axes.begin(), grid.axes.end(), [](const Axis& axis) {
+                          return axis.whole().size > 1 && !axis.whole().isPeriodic();
+                        });
+  const std::vector<bool> isNoise = model.graph.reaching([&](const Node& node) {
+    return node.op == Op::Input && model.inputs[node.index].kind == Input::Kind::Noise;
+  });
+  const std::vector<bool> leaks = model.graph.reaching(
+      [&](const Node& node) { return node.op == Op::Derivative && isNoise[node.operands[0]]; });
+  for (std::size_t f = 0; f < model.kicks.size() && hasWalls; ++f) {
+    if (model.kicks[f] == none || !leaks[model.kicks[f]]) continue;
+    model.warning = concat(
+        "The total of '", model.fields[f],
+        "' will drift, since a first derivative of noise keeps it only on a grid ",
+        "whose faces are all Periodic. Use such a grid, or laplacian(noise()), which keeps it anywhere.");
+  }
+}
+
 class Conditioner {
 public:
   Conditioner(Model& model, const BalanceSetup& setup, const std::vector<int>& conditioned, const Grid& grid)
@@ -62,6 +80,11 @@ public:
       };
       hasFaceValues_.push_back(facesLieApart(setup, conditioned[f], grid) &&
                                has(Kind::HeldValue, Extent::On));
+      const std::vector<bool> readsOwn =
+          graph_.reaching([&](const Node& node) { return node.op == Op::Field && node.index == f; });
+      drifts_.push_back(graph_.reaching([&](const Node& node) {
+        return node.op == Op::Diffuse && readsOwn[node.operands[0]] && !readsOwn[node.operands[1]];
+      })[model.rates[f]]);
       holdsPoints_.push_back(!grid.axes[0].cellCentred && has(Kind::HeldValue, Extent::On));
       isHeld_.push_back(has(Kind::HeldValue, Extent::In) || holdsPoints_.back());
     }
@@ -86,6 +109,7 @@ public:
       if (isHeld_[f]) model_.heldMarks[f] = plane(f, term::isHeld);
       model_.rates[f] = isHeld_[f] ? graph_.apply(Op::If, model_.heldMarks[f], graph_.number(0), rate) : rate;
     }
+    warnOfOutputsAtFaces();
     for (Id& output : model_.outputs) output = hinged(withFaces(output), holdsPoints_);
   }
 
@@ -114,6 +138,27 @@ private:
   bool reads(Id value, int field) {
     const Id leaf = graph_.leaf(Op::Field, field);
     return graph_.neededBy({value})[leaf];
+  }
+
+  void warnOfOutputsAtFaces() {
+    for (int f = 0; f < int(conditioned_.size()); ++f) {
+      const bool hasFlux = hasLine(f, [](const Condition& line) { return line.kind == Kind::Flux; });
+      if (model_.rigidities[f] != none || (!hasFlux && !holdsPoints_[f])) continue;
+      const std::vector<bool> readsField =
+          graph_.reaching([&](const Node& node) { return node.op == Op::Field && node.index == f; });
+      const std::vector<bool> bends = graph_.reaching([&](const Node& node) {
+        return (node.op == Op::Laplacian || node.op == Op::Diffuse) &&
+               readsField[node.operands[node.op == Op::Diffuse ? 1 : 0]];
+      });
+      for (std::size_t n = 0; n < model_.outputs.size(); ++n) {
+        if (!bends[model_.outputs[n]]) continue;
+        model_.warning =
+            concat("The output '", model_.outputNames[n], "' has a second derivative of '", model_.fields[f],
+                   "', which is not known at a sample that has a flux, or at a point that is held. Leave "
+                   "those samples out, ",
+                   "and read ", model_.fields[f], "_BoundaryFlux for what crosses the boundary.");
+      }
+    }
   }
 
   /// A second derivative of a field is 0 where that field is held, as a plate's curvature is at a hinge. That
@@ -192,7 +237,14 @@ private:
         return isSecond && reads(leaf.operands[leaf.op == Op::Diffuse ? 1 : 0], f) ? graph_.number(0) : plain;
       };
       const Id moved = Translator(graph_, graph_, atFace, Translator::Reach::Formulas)(operand);
-      const Id weight = faceWeight(derivative, f);
+      Id weight = faceWeight(derivative, f);
+      // diffuse(u, v) moves u along the slope of v, and a face that is closed to u lets none through.
+      for (int moving = 0; moving < int(conditioned_.size()) && derivative.op == Op::Diffuse; ++moving) {
+        if (!drifts_[moving] || !reads(derivative.operands[0], moving) || reads(operand, moving)) continue;
+        weight = hasFaceValues_[moving]
+                     ? graph_.apply(Op::If, plane(moving, term::valueWeight), weight, graph_.number(0))
+                     : graph_.number(0);
+      }
       result = graph_.apply(Op::Add, result,
                             graph_.apply(Op::Multiply, weight, graph_.apply(Op::Subtract, moved, operand)));
     }
@@ -212,6 +264,7 @@ private:
   const BalanceSetup& setup_;
   const std::vector<int>& conditioned_;
   std::vector<bool> hasFaceValues_;
+  std::vector<bool> drifts_;  ///< whether its rate has diffuse(itself, another)
   std::vector<bool> holdsPoints_;
   std::vector<bool> isHeld_;
 };
@@ -237,6 +290,7 @@ void addConditions(Model& model, const BalanceSetup& setup, const std::vector<in
   analyseRipples(model, worldAxes);
   useOneSidedDifferences(model);
   model.standInsAtFaces.assign(2 * model.fields.size(), none);
+  warnOfLeakingNoise(model, grid);
   model.freeRates = model.rates;
   model.heldMarks.assign(model.fields.size(), none);
   for (int f = 0; f < int(model.fields.size()); ++f)

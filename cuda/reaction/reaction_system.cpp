@@ -249,7 +249,8 @@ void ReactionSystem<Real>::checkPosedness(double elapsed, const Fields& values) 
                 problem_.method.startTime + elapsed,
                 ": the finer a ripple is, the faster it grows, as in backward diffusion. Check the sign of "
                 "its highest "
-                "derivative. Diffusion is +laplacian(u) with a factor that is nowhere negative, and "
+                "derivative. Diffusion is +laplacian(u) with a factor that is nowhere negative, which "
+                "max(factor, 0) ensures, and "
                 "-laplacian(laplacian(u)) damps what a negative one would grow.");
   }
 }
@@ -366,8 +367,8 @@ double ReactionSystem<Real>::stiffnessOfReactions(double elapsed, const Fields& 
 // A derivative's weights add up to 0, so twice the neighbours' stand for all of them.
 template <class Real>
 double ReactionSystem<Real>::stiffnessOfTransport(double elapsed, const Fields& values,
-                                                  const ReactionProgress& progress) {
-  return boundUnder(elapsed, values, {progress.balance, 0, 2});
+                                                  const ReactionProgress& progress, bool isOfSums) {
+  return boundUnder(elapsed, values, {progress.balance, 0, 2, 0, isOfSums});
 }
 
 template <class Real>

@@ -62,8 +62,9 @@ public:
   double stiffnessOfReactions(double elapsed, const Fields& values, double acceptableStiffness,
                               const ReactionProgress& progress);
 
-  /// A bound on the stiffness of the derivatives and the means.
-  double stiffnessOfTransport(double elapsed, const Fields& values, const ReactionProgress& progress);
+  /// A bound on the stiffness of the derivatives and the means, or of the means alone.
+  double stiffnessOfTransport(double elapsed, const Fields& values, const ReactionProgress& progress,
+                              bool isOfSums = false);
 
   /// Collective. The model's outputs, for a state in the interval that was last entered.
   std::vector<Buffer> outputs(const State& state);

@@ -92,7 +92,8 @@ public:
                  progress.usesDouble ? "." : ", or set Precision to Double if it may pass 1e38."));
     }
     for (const std::string& warning :
-         {request_.warning, progress.warning, frame.isLast() ? report.unmatchedPlace : ""}) {
+         {request_.warning, bare_.model.warning != request_.model.warning ? bare_.model.warning : "",
+          progress.warning, frame.isLast() ? report.unmatchedPlace : ""}) {
       if (!warning.empty()) frame.warnings.push_back(warning);
     }
     return state;

@@ -76,7 +76,9 @@ private:
       if (isDerivative(node.op)) all[id] = differentiated(node, all[operandOf(node)]);
       // A large model's reactions would take long, and only a pair of fields has a use for them.
       const int lowest = isDifferentiated_[id] || count() == 2 ? 0 : 1;
-      for (int order = lowest; order <= highestOrder && isFormula(node.op); ++order) {
+      // The direction of a gradient has no slope where the gradient is 0, and a wild one nearby.
+      const int highest = isDirection(graph_, id) ? 0 : highestOrder;
+      for (int order = lowest; order <= highest && isFormula(node.op); ++order) {
         std::array<Id, 4> slopes = node.operands;
         for (Id& operand : slopes) operand = operand == none ? none : all[operand].factors[order];
         all[id].factors[order] = rule_.of(id, slopes);

@@ -1,5 +1,8 @@
 #include "equations/analysis/sensitivity.h"
 
+#include "equations/analysis/structure.h"
+#include "equations/program.h"
+
 namespace kinema::equations {
 namespace {
 
@@ -91,10 +94,13 @@ private:
 std::vector<Id> sensitivities(Graph& graph, const std::vector<Id>& roots,
                               const std::function<Id(const Node&)>& disturbance) {
   const std::vector<bool> needed = graph.neededBy(roots);
+  const std::vector<bool> readsAround =
+      graph.reaching([](const Node& node) { return node.op == Op::Load && node.place != centre; });
   Bounds bounds(graph);
   std::vector<Id> moves(needed.size(), none);
   for (Id id = 0; id < Id(needed.size()); ++id) {
-    if (!needed[id]) continue;
+    // The direction of a gradient jumps where the gradient is 0. That is no stiffness, as no other jump is.
+    if (!needed[id] || (readsAround[id] && isDirection(graph, id))) continue;
     const Node node = graph[id];
     std::array<Id, 4> operandMoves = node.operands;
     for (Id& operand : operandMoves) operand = operand == none ? none : moves[operand];

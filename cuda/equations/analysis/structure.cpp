@@ -12,6 +12,11 @@ std::vector<bool> evolvingNodes(const Graph& graph) {
   });
 }
 
+bool isDirection(const Graph& graph, Id id) {
+  return graph[id].op == Op::Atan2 ||
+         (graph[id].op == Op::Atan && graph[graph[id].operands[0]].op == Op::Divide);
+}
+
 std::vector<int> derivativeDepths(const Graph& graph) {
   std::vector<int> depths(graph.size());
   for (Id id = 0; id < graph.size(); ++id) {
@@ -34,6 +39,12 @@ int derivativeDepth(const Graph& graph, const std::vector<Id>& roots) {
 
 bool hasFourthOrder(const Model& model) {
   return std::any_of(model.rigidities.begin(), model.rigidities.end(), [](Id id) { return id != none; });
+}
+
+bool ratesHaveSums(const Model& model) {
+  const std::vector<bool> hasSum =
+      model.graph.reaching([](const Node& node) { return node.op == Op::Mean || node.op == Op::Total; });
+  return std::any_of(model.rates.begin(), model.rates.end(), [&](Id rate) { return hasSum[rate]; });
 }
 
 bool ratesSwitch(const Model& model) {

@@ -10,6 +10,9 @@ namespace kinema::equations {
 /// For each node, whether it depends on a field.
 std::vector<bool> evolvingNodes(const Graph& graph);
 
+/// Whether a node is atan2(b, a) or atan(b/a).
+bool isDirection(const Graph& graph, Id id);
+
 /// For each node, how deep its derivatives nest. A mean or a total is a number, and has none.
 std::vector<int> derivativeDepths(const Graph& graph);
 /// The deepest of any node that the roots need.
@@ -17,6 +20,9 @@ int derivativeDepth(const Graph& graph, const std::vector<Id>& roots);
 
 /// Whether a field's rate has that field's own fourth derivative. Call after analyseRipples.
 bool hasFourthOrder(const Model& model);
+
+/// Whether a rate has a mean or a total.
+bool ratesHaveSums(const Model& model);
 
 /// Whether a rate has a threshold, a kink or a peak in a field, which a long step could pass unseen.
 bool ratesSwitch(const Model& model);

@@ -33,6 +33,8 @@ constexpr double errorPerKick = 0.02;
 /// fraction of Duration.
 constexpr double mostChangeOfNoise = 0.2;
 constexpr double shortestStepForNoise = 1e-4;
+/// A step's length times a rate that noise stirs. At this, that mode's variance is 8% low.
+constexpr double mostStiffnessWithNoise = 0.5;
 /// To reject a step for the noise that it drew would bias the noise. So errors up to this only shorten the
 /// next.
 constexpr double mostErrorWithNoise = 8;
@@ -323,7 +325,9 @@ private:
       const Recurrence recurrence(stages);
       trial.stages = stages;
       if (trial.plan.solvesReactions) {
-        step.kineticsTime = 2 * length / recurrence.bestDamped();
+        // Transport may cancel a reaction that is no faster than itself, and leave a slow mode. That must not
+        // be tamed.
+        step.kineticsTime = 2 * length / recurrence.bestDamped(length * trial.plan.stiffnessLeft);
         trial.stages *= std::min(1.0, (trial.plan.stiffnessLeft + 2 / step.kineticsTime) / stiffness);
       }
       trial.values = runStages(state.elapsed, step, recurrence);
@@ -331,7 +335,8 @@ private:
       after = system_.passes().assess(end, trial.values, step, {progress.balance});
     }
     judge(progress, length, after, noise, trial);
-    if (hasNoise_ && trial.error <= mostErrorWithNoise) followNoise(end, length, noise, progress, trial);
+    if (hasNoise_ && trial.error <= mostErrorWithNoise)
+      followNoise(end, length, noise, before, progress, trial);
     // A field whose own rate is not finite is the cause; it may have spread to others within the step.
     if (!std::isfinite(trial.error)) {
       const int cause = system_.firstNotFinite(before.rates);
@@ -365,19 +370,26 @@ private:
     return last;
   }
 
-  /// Noise keeps the strength that it had at the step's start, so that must change little. It changes as the
-  /// root of the length.
-  void followNoise(double end, double length, const Noise& noise, const ReactionProgress& progress,
-                   Trial& trial) const {
+  /// Limits the next step in two ways. It must resolve whatever the noise stirs, even where that is far
+  /// weaker than elsewhere. And noise keeps the strength that it had at the step's start, so that must change
+  /// little.
+  void followNoise(double end, double length, const Noise& noise, const Assessment& before,
+                   const ReactionProgress& progress, Trial& trial) const {
     const std::vector<double> changes = noise.changes(end, trial.values);
+    const auto limitTo = [&](double longest) {
+      trial.longestForNoise = std::min(trial.longestForNoise, longest);
+    };
     for (int f = 0; f < system_.fieldCount(); ++f) {
-      if (!(length * changes[f] >
-            method_.tolerance * scaleOf(progress.fields[f], progress.bases[f], trial.sizes[f])))
-        continue;
+      const double negligible =
+          std::max(absoluteToleranceOf(f),
+                   method_.tolerance * scaleOf(progress.fields[f], progress.bases[f], trial.sizes[f]));
+      const double rate = before.sensitivities[f] / progress.balance[f];
+      if (noise.sizes()[f] * std::sqrt(length / (2 * rate)) > absoluteToleranceOf(f))
+        limitTo(mostStiffnessWithNoise / rate);
+      if (!(length * changes[f] > negligible)) continue;
       const double longest =
           length * std::max(0.2, std::pow(mostChangeOfNoise * noise.sizes()[f] / changes[f], 2));
-      trial.longestForNoise =
-          std::min(trial.longestForNoise, std::max(longest, shortestStepForNoise * method_.duration));
+      limitTo(std::max(longest, shortestStepForNoise * method_.duration));
     }
   }
 

@@ -25,9 +25,13 @@ public:
   /// The fraction of the step at which stage j lies.
   double time(int j) const { return j == 1 ? b(1) * w1_ : w1_ * terms_[j].bend / terms_[j].slope; }
 
-  /// The length times the stiffness at which a step damps best, beyond the first such place: there the
-  /// polynomial has its second minimum. It needs four stages.
-  double bestDamped() const { return (w0_ - std::cos(3 * M_PI / stages())) / w1_; }
+  /// A length times a stiffness at which a step damps best: the polynomial's first minimum past `least`, but
+  /// at least its second. That needs four stages.
+  double bestDamped(double least = 0) const {
+    const double angle = std::acos(std::clamp(w0_ - w1_ * least, -1.0, 1.0));
+    const double turn = std::max(3.0, 2 * std::ceil((angle * stages() / M_PI - 1) / 2) + 1);
+    return (w0_ - std::cos(turn * M_PI / stages())) / w1_;
+  }
 
   /// The weights for ReactionPasses::stage, from stage 2 on. The first increment is a multiple of the rates
   /// at the start, so those rates stand in for it.

@@ -10,8 +10,6 @@ namespace {
 
 /// A step of s stages is stable while its length times the stiffness is under (s² − 1) / this.
 constexpr double stagesSquaredPerStiffness = 1.54;
-/// Recurrence::bestDamped is under this for any number of stages.
-constexpr double mostTamedStiffness = 15;
 constexpr int leastTamedStages = 4;
 /// A step that solves the reactions takes one more stage and a dearer assessment, and may be somewhat
 /// shorter.
@@ -25,9 +23,11 @@ constexpr double stagesPerFourthOrderSolve = 1500;
 
 // Round-off grows with the square of the number of stages. Solving the transport counts for less in Single,
 // or no step after the longest explicit one could ever be worth it.
-StepCosts::StepCosts(bool isSingle, bool alwaysSolvesReactions, bool hasFourthOrder, double ofTaming)
+StepCosts::StepCosts(bool isSingle, bool alwaysSolvesReactions, bool hasFourthOrder, bool hasSums,
+                     double ofTaming)
     : isSingle_(isSingle),
       alwaysSolvesReactions_(alwaysSolvesReactions),
+      maySolveBoth_(!hasFourthOrder && !hasSums),
       mostStages_(isSingle ? 64 : 10000),
       ofTaming_(alwaysSolvesReactions ? 1 : ofTaming),
       ofSolvingTransport_(hasFourthOrder
@@ -40,10 +40,13 @@ double StepCosts::stagesFor(double length, const StepPlan& plan) {
   };
   const double product = length * plan.stiffnessLeft;
   if (!plan.solvesReactions) return covering(product);
-  const double enough = covering(product + mostTamedStiffness);
-  const int fewer = int(std::min(enough - 1, 10.0));
-  return fewer >= leastTamedStages && covering(product + Recurrence(fewer).bestDamped()) <= fewer ? fewer
-                                                                                                  : enough;
+  // Past this many, a search would gain little, and two more stages always do.
+  constexpr int mostSearched = 16;
+  const double least = std::max<double>(leastTamedStages, covering(2 * product));
+  for (int stages = int(std::min<double>(least, mostSearched)); stages < mostSearched; ++stages) {
+    if (covering(product + Recurrence(stages).bestDamped(product)) <= stages) return stages;
+  }
+  return least + 2;
 }
 
 double StepCosts::longestWithReactionsSolved(double stiffness) const {
@@ -55,7 +58,7 @@ StepPlan StepCosts::inStages(double length, bool solvesReactions, const Stiffnes
   StepPlan plan{solvesReactions, false, solvesReactions ? stiffness.ofTransport : stiffness.total};
   plan.longestStep = 0.95 * (mostStages_ * mostStages_ - 1) / stagesSquaredPerStiffness / plan.stiffnessLeft;
   if (solvesReactions)
-    plan.longestStep = std::min(plan.longestStep, longestWithReactionsSolved(stiffness.total));
+    plan.longestStep = std::min(plan.longestStep / 2, longestWithReactionsSolved(stiffness.total));
   plan.longestStep = std::min(plan.longestStep, longest);
   const double step = std::min(length, plan.longestStep);
   const double stages = stagesFor(step, plan);
@@ -86,9 +89,9 @@ StepPlan StepCosts::cheapest(double length, const Stiffness& stiffness, const Ac
     return StepPlan{solvesReactions, true, stiffness.ofReactions, longest,
                     cost * std::max(1.0, length / longest)};
   };
-  if (!alwaysSolvesReactions_)
+  if (!alwaysSolvesReactions_ || !maySolveBoth_)
     consider(solvingTransport(false, mostStiffnessOfReactions / stiffness.ofReactions, ofSolvingTransport_));
-  if (maySolveReactions) {
+  if (maySolveReactions && maySolveBoth_) {
     consider(solvingTransport(true, longestWithReactionsSolved(stiffness.ofReactions),
                               (alwaysSolvesReactions_ ? 1 : 1.1) * ofSolvingTransport_));
   }

@@ -44,7 +44,7 @@ public:
   static constexpr double mostStiffnessOfReactions = 1.9;
 
   /// `ofTaming` is from costOfTaming, or infinite.
-  StepCosts(bool isSingle, bool alwaysSolvesReactions, bool hasFourthOrder, double ofTaming);
+  StepCosts(bool isSingle, bool alwaysSolvesReactions, bool hasFourthOrder, bool hasSums, double ofTaming);
 
   bool canSolveReactions() const { return ofTaming_ < infinity<double>; }
   /// Whether a cheaper step of this length might solve the reactions, or the transport.
@@ -65,6 +65,8 @@ private:
 
   bool isSingle_;
   bool alwaysSolvesReactions_;
+  bool maySolveBoth_;  ///< not if the transport may cancel a reaction, since their factors would still damp
+                       ///< both
   double mostStages_;
   double ofTaming_;
   double ofSolvingTransport_;

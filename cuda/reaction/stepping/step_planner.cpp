@@ -14,6 +14,9 @@ constexpr double mostPasses = 1e8;
 constexpr double mostStepsInSingle = 2000;
 /// The stiffness of the transport is found again after this many steps, or when a step fails.
 constexpr int stepsPerTransportBound = 8;
+/// A mean can cancel a reaction outright, as in mean(u) - u. Only rates this many times faster are tamed,
+/// which slows the rest by under 0.1%.
+constexpr double marginOverSums = 64;
 
 /// Stiff reactions cost an explicit step its accuracy as well as stages, and only a trial shows how much. So
 /// six steps in every 64 solve them: the first few must damp what the explicit ones left.
@@ -40,8 +43,9 @@ template <class Real>
 StepPlanner<Real>::StepPlanner(ReactionSystem<Real>& system)
     : system_(system),
       hasFourthOrder_(equations::hasFourthOrder(system.problem().model)),
-      costs_(sizeof(Real) == 4, system.problem().method.stepping == Stepping::Stiff, hasFourthOrder_,
-             costOfTaming(system.problem().model)),
+      hasSums_(equations::ratesHaveSums(system.problem().model)),
+      costs_(sizeof(Real) == 4, system.problem().method.stepping == Stepping::Stiff && !hasSums_,
+             hasFourthOrder_, hasSums_, costOfTaming(system.problem().model)),
       rosenbrock_(system.problem().grid.mesh || hasFourthOrder_ ? std::make_unique<Rosenbrock<Real>>(system)
                                                                 : nullptr) {}
 
@@ -53,10 +57,14 @@ Stiffness StepPlanner<Real>::stiffnessOf(const State& state, const Fields& value
                       length * total > 2 * StepCosts::mostStepGrowth;
   if (mayTry || progress.solvedReactions || costs_.maySolveReactions(length, total)) {
     if (double(state.steps) - progress.transportFoundAt >= stepsPerTransportBound) {
-      progress.stiffnessOfTransport = system_.stiffnessOfTransport(state.elapsed, values, progress);
+      progress.stiffnessOfTransport =
+          std::min(total, system_.stiffnessOfTransport(state.elapsed, values, progress));
+      if (hasSums_)
+        progress.stiffnessOfTransport +=
+            marginOverSums * system_.stiffnessOfTransport(state.elapsed, values, progress, true);
       progress.transportFoundAt = double(state.steps);
     }
-    found.ofTransport = std::min(total, progress.stiffnessOfTransport);
+    found.ofTransport = progress.stiffnessOfTransport;
   }
   const double left = std::min(total, found.ofTransport);
   if (!rosenbrock_ || !costs_.maySolveTransport(length, left)) return found;

@@ -32,6 +32,7 @@ public:
 private:
   ReactionSystem<Real>& system_;
   const bool hasFourthOrder_;
+  const bool hasSums_;
   const StepCosts costs_;
   const std::unique_ptr<Rosenbrock<Real>> rosenbrock_;
 };
