@@ -16,6 +16,9 @@ inline constexpr int fewBodies = 20;
 struct Bodies {
   std::vector<Motion> motions;
   std::vector<double> masses;
+  /// Lengths that are not negative; empty unless the settings call for them.
+  std::vector<double> softenings{};
+  std::vector<double> radii{};
 
   std::int64_t count() const { return std::int64_t(masses.size()); }
 };

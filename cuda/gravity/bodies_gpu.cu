@@ -8,6 +8,9 @@ namespace kinema::device {
 
 #define KINEMA_INSTANTIATE(Field)                     \
   KINEMA_FOR_EACH_ON_DEVICE(PredictBodies<Field>)     \
+  KINEMA_FOR_EACH_ON_DEVICE(PredictMotions<Field>)    \
+  KINEMA_FOR_EACH_ON_DEVICE(PredictAttractors<Field>) \
+  KINEMA_REDUCE_ITEMS_ON_DEVICE(FollowOrbits<Field>)  \
   KINEMA_FOR_EACH_ON_DEVICE(MergeFields<Field>)       \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(CorrectBodies<Field>) \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(ExportBodies<Field>)
@@ -15,6 +18,5 @@ KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
 
 KINEMA_FOR_EACH_ON_DEVICE(SampleBodies)
 KINEMA_FOR_EACH_ON_DEVICE(CopyAttractors)
-KINEMA_REDUCE_ITEMS_ON_DEVICE(FollowOrbits)
 
 }  // namespace kinema::device

@@ -48,17 +48,21 @@ Error explainBreakdown(Context& context, const BodySystem& system, const BodySta
                        std::int64_t body) {
   const auto [position, nearest, partner] = nearestSource(context, state.local, state.motions, body);
   const auto [first, second] =
-      std::minmax({system.owners.userIndexOf(body), system.owners.userIndexOf(partner)});
+      std::minmax({system.userIndexOf(state, body), system.userIndexOf(state, partner)});
   const double reach = largestMagnitude(position - system.forceCentreOf(state).position);
   if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
     return Error("The bodies' distances or speeds differ too widely for the precision. ",
                  "Remove those that are far away or very fast", orUseDouble(system.settings), ".");
   }
   const std::string pair = concat("Bodies ", first, " and ", second);
-  const char* soften = system.settings.softening > 0 ? "Raise Softening" : "Set Softening above 0";
+  const char* soften = system.settings.hasSoftenings   ? "Raise their values in SofteningArray"
+                       : system.settings.softening > 0 ? "Raise Softening"
+                                                       : "Set Softening above 0";
   if (state.elapsed > 0) {
-    return Error("", pair, " collide ", state.elapsed, " after the start. ", soften,
-                 ", or shorten Duration.");
+    return Error(
+        "", pair, " collide ", state.elapsed, " after the start. ", soften,
+        system.settings.merges ? ", give them a larger radius" : ", set Collisions to Merge with a radius",
+        ", or shorten Duration.");
   }
   if (nearest == 0) {
     return Error("", pair, " are at the same place, where their pull is infinite. ", soften,

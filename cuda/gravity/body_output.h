@@ -53,6 +53,7 @@ struct ExportBodies {
 
   const Motion* motions;
   const Field* fields;
+  const ExternalPull<Real>* pulls;  ///< null without a potential
   const double* masses;
   const std::uint32_t* userIndices;  ///< if null, the order is kept
   BodyUnits units;
@@ -66,7 +67,9 @@ struct ExportBodies {
     const Vec3d position = units.userPosition(motions[body].position);
     const Vec3d velocity = units.speed * motions[body].velocity;
     const Vec3d acceleration = (units.speed / units.time()) * fields[body].acceleration.template as<double>();
-    const double potential = units.speed * units.speed * fields[body].potential;
+    const double external = pulls != nullptr ? units.speed * units.speed * pulls[body].potential : 0;
+    const double mutual = units.speed * units.speed * fields[body].potential;
+    const double potential = pulls != nullptr ? mutual + external : mutual;
     const std::int64_t index = userIndices != nullptr ? userIndices[body] : body;
     positions[index] = position.as<Real>();
     velocities[index] = velocity.as<Real>();
@@ -76,12 +79,12 @@ struct ExportBodies {
     const double mass = units.mass * masses[body];
     const Vec3d aboutCentre = velocity - units.speed * centreVelocity;
     return {mass * dot(velocity, velocity) / 2,
-            mass * potential / 2,
+            mass * (mutual / 2 + external),
             mass * velocity,
             mass * cross(position, velocity),
             mass * dot(aboutCentre, aboutCentre) / 2,
             larger(larger(largestMagnitude(position), largestMagnitude(velocity)),
-                   larger(largestMagnitude(acceleration), -potential))};
+                   larger(largestMagnitude(acceleration), std::fabs(potential)))};
   }
 };
 

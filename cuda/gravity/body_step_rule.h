@@ -4,7 +4,8 @@
 
 namespace kinema {
 
-enum class BodyIntegrator { Leapfrog, Hermite };
+enum class BodyIntegrator { Leapfrog, Hermite, WisdomHolman };
+enum class BodyStepping { Shared, Individual };
 
 /// Chooses the step that all bodies share. A rate is the inverse of the time in which the surroundings
 /// of the quickest body change.

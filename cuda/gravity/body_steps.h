@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "gravity/external/external_pull.h"
 #include "gravity/forces/gravity.h"
 
 namespace kinema {
@@ -15,14 +16,44 @@ struct Motion {
   Vec3d velocity;
 };
 
+/// The bodies that a step moves. With individual steps, the others are only predicted.
+struct ActiveBodies {
+  /// The active sources, then the other sources, then the active tracers. Null if all are active.
+  const std::int32_t* order;
+  std::int64_t sources;
+  std::int64_t tracers;
+  std::int64_t sourceCount;  ///< active or not
+
+  KINEMA_HOST_DEVICE std::int64_t count() const { return sources + tracers; }
+  KINEMA_HOST_DEVICE std::int64_t slotOf(std::int64_t n) const {
+    return n < sources ? n : sourceCount + n - sources;
+  }
+  KINEMA_HOST_DEVICE std::int64_t bodyAt(std::int64_t n) const {
+    return order != nullptr ? order[slotOf(n)] : n;
+  }
+};
+
 /// One step's inputs. With no `fields` yet, the bodies stay where they are.
 template <class Field>
 struct BodyStep {
   const Motion* motions;
   const Field* fields;
-  double length;  ///< negative in a backward run
+  double sharedLength;  ///< from the state's own time; negative in a backward run
+  /// With individual steps: each one's length and the state's time on the clock, and the length of the
+  /// clock's unit.
+  const float* steps = nullptr;
+  double clock = 0;
+  double clockUnit = 0;
 
-  KINEMA_HOST_DEVICE Motion predict(std::int64_t body) const {
+  /// When the body last moved, on the clock.
+  KINEMA_HOST_DEVICE double startOf(std::int64_t body) const {
+    return steps != nullptr ? std::floor(clock / steps[body]) * steps[body] : clock;
+  }
+  KINEMA_HOST_DEVICE double lengthOf(std::int64_t body) const {
+    return sharedLength + clockUnit * (clock - startOf(body));
+  }
+
+  KINEMA_HOST_DEVICE Motion predict(std::int64_t body, double length) const {
     const Motion start = motions[body];
     if (fields == nullptr) return start;
     const Vec3d acceleration = fields[body].acceleration.template as<double>();
@@ -39,6 +70,7 @@ struct BodyStep {
   KINEMA_HOST_DEVICE Motion correct(std::int64_t body, const Field& endField) const {
     const Motion start = motions[body];
     if (fields == nullptr) return start;
+    const double length = lengthOf(body);
     const Vec3d before = fields[body].acceleration.template as<double>();
     const Vec3d after = endField.acceleration.template as<double>();
     Vec3d velocity = start.velocity + (length / 2) * (before + after);
@@ -48,7 +80,7 @@ struct BodyStep {
       return {start.position + ((length / 2) * (start.velocity + velocity) + weight * (before - after)),
               velocity};
     } else {
-      return {predict(body).position, velocity};
+      return {predict(body, length).position, velocity};
     }
   }
 };
@@ -56,20 +88,37 @@ struct BodyStep {
 /// Writes the bodies as the force evaluation reads them: at the end of the step, relative to `centre`.
 template <class Field>
 struct PredictBodies {
+  using Real = typename Field::Real;
+
   BodyStep<Field> step;
+  const std::int32_t* order;  ///< the body for each place; if null, their own order
   const double* masses;
+  const double* softenings;  ///< may be null
   double gravity;
   Motion centre;
   typename Field::Body* bodies;
+  Real* packedSoftenings;
 
-  KINEMA_HOST_DEVICE void operator()(std::int64_t body) const {
-    using Real = typename Field::Real;
-    const Motion motion = step.predict(body);
-    typename Field::Body packed{};
+  KINEMA_HOST_DEVICE void operator()(std::int64_t slot) const {
+    const std::int64_t body = order != nullptr ? order[slot] : slot;
+    const Motion motion = step.predict(body, step.lengthOf(body));
+    typename Field::Body& packed = bodies[slot];
     packed.position = (motion.position - centre.position).template as<Real>();
     packed.mass = Real(gravity * masses[body]);
     if constexpr (Field::hasJerk) packed.velocity = (motion.velocity - centre.velocity).template as<Real>();
-    bodies[body] = packed;
+    if (softenings != nullptr) packedSoftenings[slot] = Real(softenings[body]);
+  }
+};
+
+template <class Field>
+struct PredictMotions {
+  BodyStep<Field> step;
+  ActiveBodies active;
+  Motion* motions;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t n) const {
+    const std::int64_t body = active.bodyAt(n);
+    motions[n] = step.predict(body, step.lengthOf(body));
   }
 };
 
@@ -92,37 +141,85 @@ struct QuickestBody {
   }
 };
 
-/// Finishes the step, and finds what limits the next.
+struct StepSums {
+  QuickestBody quickest;
+  double work;  ///< that a changing potential has done
+  /// The rate is 1 if the potential is not finite at a body.
+  QuickestBody singular;
+  Vec3d singularPlace;
+
+  KINEMA_HOST_DEVICE void merge(const StepSums& other) {
+    quickest.merge(other.quickest);
+    work += other.work;
+    singular.merge(other.singular);
+    if (other.singular.rate > 0 && singular.body == other.singular.body) singularPlace = other.singularPlace;
+  }
+};
+
+/// Finishes the step, and finds what limits the next. What is for the step's end is indexed as the active
+/// bodies are.
 template <class Field>
 struct CorrectBodies {
-  using Result = QuickestBody;
+  using Result = StepSums;
 
   BodyStep<Field> step;
-  const Field* endFields;
-  Vec3d centreVelocity;
-  double totalMass;  ///< times the gravitational constant
-  Motion* ends;
-  const std::uint32_t* ordinals;  ///< to name the body in the result; if null, its index
+  ActiveBodies active;
+  Field* endFields = nullptr;  ///< a potential's pull is added to them, but not its depth
+  Vec3d centreVelocity{};
+  double totalMass = 0;                     ///< times the gravitational constant
+  const std::uint32_t* ordinals = nullptr;  ///< to name the body in the result; if null, its index
+  /// With a potential. `ends` then holds the predicted motions. The powers are null unless it changes in
+  /// time.
+  const ExternalPull<typename Field::Real>* pulls = nullptr;
+  const double* masses = nullptr;
+  const float* startPowers = nullptr;
+  float* endPowers = nullptr;
+  Motion* ends = nullptr;
+  float* rates = nullptr;  ///< may be null
 
-  KINEMA_HOST_DEVICE Result operator()(std::int64_t index) const {
-    const Field field = endFields[index];
-    const Motion end = step.correct(index, field);
-    ends[index] = end;
+  KINEMA_HOST_DEVICE Result operator()(std::int64_t n) const {
+    const std::int64_t index = active.bodyAt(n);
     const std::int64_t body = ordinals != nullptr ? ordinals[index] : index;
+    const Field mutual = endFields[n];
+    Field field = mutual;
+    Result result{{0, body}, 0, {}, {}};
+    if (pulls != nullptr) {
+      const auto pull = pulls[n];
+      field.acceleration += pull.acceleration;
+      if constexpr (Field::hasJerk) field.jerk += pull.jerk;
+      endFields[n] = field;
+      if (endPowers != nullptr) endPowers[n] = float(pull.power);
+      if (startPowers != nullptr)
+        result.work = masses[index] * step.lengthOf(index) * (startPowers[index] + endPowers[n]) / 2;
+      result.quickest.rate = pull.rate;
+      const Vec3d acceleration = pull.acceleration.template as<double>();
+      if (!isFinite(dot(acceleration, acceleration) + pull.potential + pull.rate))
+        result = {{infinity<double>, body}, 0, {1, body}, ends[n].position};
+    }
+    const Motion end = step.correct(index, field);
+    ends[n] = end;
+    result.quickest.rate = larger(result.quickest.rate, rateIn(mutual, end));
+    if (rates != nullptr) rates[n] = float(result.quickest.rate);
+    return result;
+  }
+
+private:
+  /// Infinite if the field is not finite.
+  KINEMA_HOST_DEVICE double rateIn(const Field& field, const Motion& end) const {
     const Vec3d acceleration = field.acceleration.template as<double>();
     const double pull = std::sqrt(dot(acceleration, acceleration));
     const double depth = -double(field.potential);
-    if (!isFinite(pull + depth)) return {infinity<double>, body};
+    if (!isFinite(pull + depth)) return infinity<double>;
     if constexpr (Field::hasJerk) {
-      if (!isFinite(field.jerk.x + field.jerk.y + field.jerk.z)) return {infinity<double>, body};
-      return {std::sqrt(double(field.rateSquared)), body};
+      return isFinite(field.jerk.x + field.jerk.y + field.jerk.z) ? std::sqrt(double(field.rateSquared))
+                                                                  : infinity<double>;
     } else {
-      if (depth == 0) return {0, body};
+      if (depth == 0) return 0;
       // The rate is a speed over a distance, estimated from the field alone, so that the pair loop pays
       // nothing for it. Near a single attractor, depth / pull and totalMass / depth are both the distance to
       // it; the second still holds where pulls cancel.
       const Vec3d velocity = end.velocity - centreVelocity;
-      return {std::sqrt(depth + dot(velocity, velocity)) * larger(pull / depth, depth / totalMass), body};
+      return std::sqrt(depth + dot(velocity, velocity)) * larger(pull / depth, depth / totalMass);
     }
   }
 };

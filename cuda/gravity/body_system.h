@@ -7,7 +7,10 @@
 
 namespace kinema {
 
-/// This rank's bodies at one time. The buffers are on the device.
+struct MergerRecord;
+
+/// This rank's bodies. The buffers are on the device. With individual steps, each body is where it last moved
+/// to.
 struct BodyState {
   double elapsed = 0;  ///< in the user's units, as are the other times here
   LocalBodies local;
@@ -17,19 +20,28 @@ struct BodyState {
   ForceCentre centre{};
   double nextStep = 0;
   double lastPaceCheck = 0;
-  std::int64_t inaccurateBody = -1;  ///< an ordinal; see BodyOutput
+  std::int64_t inaccurateBody = -1;  ///< see BodyOutput
+  Buffer attractors;                 ///< see BodyWatch, as for the next
+  Buffer attractorHistory;
+
+  /// With individual steps: their lengths as floats, the time, and the shortest step. These are in the
+  /// clock's units.
+  Buffer steps;
+  double clock = 0;
+  double nextTick = 0;
+  bool isSynchronised = true;
+
+  Buffer powers;    ///< floats: how fast a changing potential rises at each body
+  double work = 0;  ///< that it has done so far
+
+  std::shared_ptr<const MergerRecord>
+      mergers;  ///< null unless bodies may merge; an ordinal is then an index in `local`
+  double energyLost = 0;
 };
 
 struct BodySystem {
   /// Collective.
-  BodySystem(Ranks& ranks, const Bodies& own, const NBodySettings& chosen)
-      : settings(chosen),
-        units(naturalUnits(ranks, own, settings.gravity, settings.softening)),
-        gravity(settings.gravity * units.mass / (units.length * units.speed * units.speed)),
-        softening(settings.softening / units.length),
-        totalMass(totalMassOf(ranks, own) / units.mass),
-        massCentre(toSolverUnits(centreOfMass(ranks, own))),
-        owners(ranks, own, gravity > 0) {}
+  BodySystem(Ranks& ranks, const Bodies& own, const NBodySettings& chosen);
 
   Motion toSolverUnits(const Motion& motion) const {
     return {(1 / units.length) * (motion.position - units.origin), (1 / units.speed) * motion.velocity};
@@ -39,14 +51,27 @@ struct BodySystem {
   Motion forceCentreOf(const BodyState& state) const {
     return state.centre.roundedAt(solverTime(state.elapsed));
   }
-  BodySnapshot snapshotOf(const BodyState& state) const {
-    return {state.local, state.motions.as<Motion>(), owners.sourceTotal(), owners.total()};
+  BodySnapshot snapshotOf(const BodyState& state) const;
+  /// The t of a potential.
+  double timeOf(const BodyState& state) const {
+    return settings.startTime + (settings.backward ? -state.elapsed : state.elapsed);
   }
+  /// Collective.
+  std::int64_t userIndexOf(const BodyState& state, std::int64_t ordinal) const;
+
+  /// Bodies that feel no force have no use for steps of their own.
+  bool hasOwnSteps() const {
+    return settings.stepping == BodyStepping::Individual && (owners.sourceTotal() > 0 || settings.potential);
+  }
+  /// These two are in the user's units, and the last is on the clock.
+  double clockUnit() const { return settings.timeStep > 0 ? settings.timeStep : units.time(); }
+  double longestForMergers() const;
+  double longestOwnStep() const;
 
   const NBodySettings settings;
   const BodyUnits units;
   const double gravity;
-  const double softening;
+  const double softening;  ///< the least, if each body has its own
   const double totalMass;
   const Motion massCentre;  ///< at the start
   const BodyOwners owners;

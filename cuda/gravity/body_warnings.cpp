@@ -18,7 +18,8 @@ constexpr UnitSystem unitSystems[] = {{"kilograms, metres and seconds", 6.674e-1
 std::string finerSteps(const NBodySettings& settings) {
   if (settings.integrator == BodyIntegrator::Hermite)
     return concat("lower Accuracy", settings.usesDouble ? "" : " and set Precision to Double");
-  return concat("set Integrator to Hermite",
+  return concat(settings.stepping == BodyStepping::Individual ? "lower Accuracy, or " : "",
+                "set Integrator to Hermite",
                 settings.method == ForceMethod::Tree ? " and Method to Direct" : "");
 }
 
@@ -45,7 +46,10 @@ std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySett
     warnings.push_back(concat(
         "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. ",
         "To follow them, ",
-        usesTree ? "lower OpeningAngle and set a TimeStep well under KinemaTimeStep" : finerSteps(settings),
+        !usesTree ? finerSteps(settings)
+        : settings.stepping == BodyStepping::Individual
+            ? "lower OpeningAngle and Accuracy"
+            : "lower OpeningAngle and set a TimeStep well under KinemaTimeStep",
         ". Or, if the bodies stand for a smooth crowd, raise Softening."));
   } else if (bodies.inaccurateBody >= 0) {
     warnings.push_back(

@@ -17,21 +17,27 @@ public:
 
   /// False for a smooth distribution of many bodies, whose errors affect them all and show in the total
   /// energy.
-  bool isOn() const { return count_ > 0; }
+  bool isOn() const { return bool(first_); }
 
-  /// Collective, but the report covers only the local bodies. `drifts` holds each body's accumulated energy
-  /// error as a float, or is empty at the start; it is replaced by the errors after the step.
-  OrbitReport follow(const LocalBodies& local, const Motion* starts, const Motion* ends, double length,
-                     Buffer& drifts) const;
+  /// What a state's `attractors` are at the start, and, on one rank, after a merger. Empty unless it is on.
+  const Buffer& firstAttractors() const { return first_; }
+  Buffer attractorsOf(const LocalBodies& local) const;
+
+  /// Collective, but the report covers only the local bodies. The state's `drifts` hold each body's
+  /// accumulated energy error as a float, and the active bodies' new ones are written to `drifts`. `rates` is
+  /// empty for shared steps.
+  template <class Field>
+  OrbitReport follow(BodyState& state, const BodyStep<Field>& timing, const ActiveBodies& active,
+                     const Buffer& ends, const Buffer& drifts, const Buffer& rates, bool mayOverwrite) const;
 
 private:
+  Attractor attractorOf(double mass, std::int64_t ordinal, double softeningSquared) const;
   Buffer stepsOfAttractors(const LocalBodies& local, OrbitStep step) const;
 
   Context& context_;
   const BodySystem& system_;
   double lightMass_ = 0;
-  int count_ = 0;
-  Buffer attractors_;
+  Buffer first_;
 };
 
 }  // namespace kinema

@@ -8,6 +8,12 @@
 
 namespace kinema {
 
+/// Bodies as the force sums read them.
+struct PackedBodies {
+  Buffer bodies;
+  Buffer softenings{};  ///< squared; empty if all share one
+};
+
 /// The bodies that one rank computes, sources first. The buffers are on the device.
 struct LocalBodies {
   std::int64_t count = 0;
@@ -15,6 +21,9 @@ struct LocalBodies {
   Buffer masses;
   Buffer ordinals;  ///< see BodyOwners; empty on one rank, where a body's index is its ordinal
   std::vector<std::int64_t> cellEnds{};  ///< see MortonSplit
+  /// Doubles, or empty. Runs that have either are on one rank.
+  Buffer softenings{};  ///< squared
+  Buffer radii{};
 
   /// The problem of the local sources' pull on all the local bodies.
   template <class Field>

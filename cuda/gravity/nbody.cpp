@@ -7,8 +7,12 @@
 
 #include "core/error.h"
 #include "core/transfers.h"
-#include "gravity/body_encounter.h"
-#include "gravity/body_stepper.h"
+#include "gravity/body_schedule.h"
+#include "gravity/external/tracer_orbits.h"
+#include "gravity/frame_totals.h"
+#include "gravity/planets/wisdom_holman.h"
+#include "gravity/ranks/body_distribution.h"
+#include "gravity/ranks/first_rank.h"
 
 namespace kinema {
 namespace {
@@ -19,43 +23,42 @@ constexpr std::int64_t stepsBetweenSplits = 4;
 constexpr std::int64_t stepsBetweenCentres = 16;
 /// The pace, which is the mean step, is measured over more steps than any one close encounter takes.
 constexpr std::int64_t stepsBetweenPaceChecks = 32768;
-/// As a fraction of the elapsed time. A shorter step would be lost to rounding when added to it.
-constexpr double shortestStep = 1e-14;
-constexpr double mostEnergyError = 0.01;
 /// A comet's steps at pericentre are at most this many times shorter than its mean step.
 constexpr double widestStepRange = 1e6;
 /// With no more bodies than this, the first check of the pace comes within seconds.
 constexpr std::int64_t bodiesInAQuickRun = 1024;
 
-/// What an energy error is relative to: the total, unless its two parts all but cancel.
-double energyScale(double kinetic, double potential) {
-  const double parts = kinetic - potential;
-  const double total = std::abs(kinetic + potential);
-  return total > 0.01 * parts ? total : parts;
-}
+/// Up to this many bodies, an individual step of a few takes the host less time than a card takes to start on
+/// it.
+constexpr std::int64_t mostBodiesOnHost = 8192;
+/// Those steps are this many times cheaper than shared ones, so this many times more are allowed, and go
+/// between the looks at the centre and at the pace.
+constexpr std::int64_t quickStepsPerStep = 100;
 
-/// Joins the forces, the integrator and the step rule into a Simulation.
+/// Joins the forces, the integrator and the schedule into a Simulation.
 template <class Field>
 class NBodyWith final : public NBody {
 public:
-  NBodyWith(Context& context, const Bodies& bodies, const NBodySettings& settings)
-      : context_(context),
-        system_(ranks(), bodies, settings),
-        forces_(context, system_),
-        stepper_(context, system_, forces_, bodies),
-        rule_{settings.integrator, system_.owners.sourceTotal(), settings.timeStep, settings.accuracy} {
-    context.poll();
-    given_ = distributeEvenly(context, system_, bodies);
-    if (ranks().isAlone()) userIndices_ = device().upload(system_.owners.ownOrder());
+  NBodyWith(Context& chosen, const Bodies& bodies, const NBodySettings& settings)
+      : system_(chosen.ranks(), bodies, settings),
+        takesQuickSteps_(system_.hasOwnSteps() && system_.owners.total() <= mostBodiesOnHost),
+        host_(aloneOn(cpuDevice(), chosen)),
+        context_(takesQuickSteps_ && chosen.device().isGpu() ? host_ : chosen),
+        forces_(context_, chosen, system_),
+        stepper_(context_, system_, forces_, bodies),
+        schedule_(context_, system_, stepper_) {
+    context_.poll();
+    given_ = distributeEvenly(context_, system_, bodies);
+    given_.attractors = stepper_.watch().firstAttractors();
   }
 
   /// Only a rewind needs the first state again, so its buffers wait on the host.
   State initialState() override {
     if (!initial_) {
-      recentre(given_);
-      BodyState first =
-          takeStep(splitsSpace() ? distributeBySpace<Field>(context_, system_, given_) : given_, 0, 0);
-      firstTotals_ = exportState(first).totals;
+      schedule_.recentre(given_);
+      BodyState first = splitsSpace() ? distributeBySpace<Field>(context_, system_, given_) : given_;
+      schedule_.start(first);
+      firstTotals_ = stepper_.exported(first).totals;
       firstIsBlurred_ = isBlurred(first);
       firstOnHost_.clear();
       forEachChangingBuffer(
@@ -71,66 +74,65 @@ public:
     const double step = stepEnd(initialState());
     // Point masses may start in a brief close encounter. If the steps stay short, the check of the pace will
     // catch that.
-    const double longest = rule_.timeStep > 0 ? rule_.timeStep : infinity<double>;
-    const bool canWait = stepper_.watchesOrbits() && system_.owners.total() <= bodiesInAQuickRun;
+    const double longest = system_.settings.timeStep > 0 ? system_.settings.timeStep : infinity<double>;
+    const bool canWait =
+        (stepper_.watch().isOn() && system_.owners.total() <= bodiesInAQuickRun) || takesQuickSteps_;
     if (canWait && elapsed / std::min(longest, widestStepRange * step) <= maxSteps) return;
-    const double cause = elapsed / longest > maxSteps ? longest : step;
-    checkStepCount(elapsed / cause, explainStep(cause));
+    if (elapsed / longest > maxSteps) checkStepCount(elapsed / longest, explainStep(longest));
+    checkSteps(elapsed / step, step);
   }
 
-  double stepEnd(const State& state) override { return state.elapsed + detailsOf<BodyState>(state).nextStep; }
+  double stepEnd(const State& state) override { return schedule_.stepEnd(detailsOf<BodyState>(state)); }
 
-  State advance(const State& state, double) override {
-    const double step = detailsOf<BodyState>(state).nextStep;
-    const std::int64_t steps = state.steps + 1;
-    BodyState next = takeStep(onDevice(state), state.steps, step);
-    if (steps % stepsBetweenPaceChecks == 0) {
-      const double pace = (next.elapsed - next.lastPaceCheck) / stepsBetweenPaceChecks;
-      checkStepCount(double(steps) + (plannedElapsed_ - next.elapsed) / pace, explainStep(pace));
-      next.lastPaceCheck = next.elapsed;
-    }
+  State advance(const State& state, double limit) override {
+    // Few enough that Abort loses little.
+    const std::int64_t most = state.steps + (takesQuickSteps_ ? 1024 : 1);
+    BodyState next = onDevice(state);
+    std::int64_t steps = state.steps;
+    double length = 0;
+    bool mayOverwrite = false;
+    do {
+      length = next.nextStep;
+      recentreIfDue(next, steps++);
+      schedule_.advance(next, mayOverwrite);
+      if (const std::int64_t lap = stepsBetweenPaceChecks * stepWeight(); steps % lap == 0) {
+        const double pace = (next.elapsed - std::exchange(next.lastPaceCheck, next.elapsed)) / double(lap);
+        checkSteps(double(steps) + (plannedElapsed_ - next.elapsed) / pace, pace);
+      }
+    } while (steps < most && schedule_.stepEnd(next) <= limit);
     if (splitsSpace() && steps % stepsBetweenSplits == 0)
       next = distributeBySpace<Field>(context_, system_, std::move(next));
-    return stateOf(std::move(next), steps, step);
+    return stateOf(std::move(next), steps, length);
   }
 
   State partialStep(const State& state, double elapsed) override {
-    return stateOf(takeStep(onDevice(state), state.steps, elapsed - state.elapsed), state.steps + 1,
+    return stateOf(synchronised(state, elapsed), state.steps + 1,
                    state.steps == 0 ? elapsed : state.lastStep);
   }
 
   BodyOutput output(const State& state) override {
-    const BodyTotals& first = firstTotals_;
-    const BodyState held = onDevice(state);
-    BodyOutput result = exportState(held);
+    const BodyState held = shown(state);
+    BodyOutput result = stepper_.exported(held);
+    if (held.mergers) showMergers<Real>(system_, held, result);
     if (!ranks().isAlone()) sendToOwners<Real>(context_, system_.owners, held.local, result);
-    const BodyTotals& now = result.totals;
-    const auto errorOf = [&](double BodyTotals::*kinetic) {
-      const double scale = energyScale(first.*kinetic, first.potentialEnergy);
-      const double change = (now.*kinetic - first.*kinetic) + (now.potentialEnergy - first.potentialEnergy);
-      return scale > 0 ? std::abs(change) / scale : 0;
-    };
-    result.relativeEnergyError = errorOf(&BodyTotals::kineticEnergy);
+    judgeEnergy(firstTotals_, result, held.work - held.energyLost);
     result.forcesAreBlurred = firstIsBlurred_ || (state.steps > 0 && isBlurred(held));
-    // Also judged in the centre of mass's frame, since a fast drift of the whole system would hide any error.
-    result.energyIsLost = std::max(result.relativeEnergyError,
-                                   errorOf(&BodyTotals::kineticEnergyAboutCentre)) > mostEnergyError;
-    if (held.inaccurateBody >= 0) result.inaccurateBody = system_.owners.userIndexOf(held.inaccurateBody);
+    result.inaccurateBody = held.inaccurateBody;
     return result;
   }
 
   double virialRatio() override {
     initialState();
-    const double potential = firstTotals_.potentialEnergy;
-    return potential < 0 ? -2 * firstTotals_.kineticEnergyAboutCentre / potential : 0;
+    return system_.settings.potential ? 0 : virialRatioOf(firstTotals_);
   }
 
   bool usesTree() const override { return forces_.usesTree(); }
 
   ForceError forceError(const State& state) override {
     if (!usesTree()) return {};
-    const BodyState held = onDevice(state);
-    return forces_.sampleError(held.local, stepper_.bodiesOf(held), held.fields);
+    const BodyState held = shown(state);
+    const Buffer fields = stepper_.mutualFieldsOf(held);
+    return forces_.sampleError(held.local, stepper_.bodiesOf(held), fields);
   }
 
 private:
@@ -145,7 +147,8 @@ private:
   void forEachChangingBuffer(BodyState& state, const Visit& visit) const {
     visit(state.motions);
     visit(state.fields);
-    if (stepper_.watchesOrbits()) visit(state.drifts);
+    if (stepper_.watch().isOn()) visit(state.drifts);
+    if (system_.hasOwnSteps()) visit(state.steps);
     if (ranks().isAlone()) return;
     visit(state.local.masses);
     visit(state.local.ordinals);
@@ -154,8 +157,12 @@ private:
   /// The State lists the buffers too, so that Timeline can count them.
   State stateOf(BodyState bodies, std::int64_t steps, double lastStep) const {
     State state{bodies.elapsed, steps, lastStep, {}};
-    state.buffers.reserve(5);
+    state.buffers.reserve(6);
     forEachChangingBuffer(bodies, [&](const Buffer& buffer) { state.buffers.push_back(buffer); });
+    if (bodies.powers) state.buffers.push_back(bodies.powers);
+    if (bodies.mergers)
+      state.buffers.insert(state.buffers.end(),
+                           {bodies.local.masses, bodies.local.radii, bodies.mergers->userIndicesOnDevice});
     state.details = std::move(bodies);
     return state;
   }
@@ -174,9 +181,21 @@ private:
     return bodies;
   }
 
-  void recentre(BodyState& state) const {
-    state.centre = findForceCentre(context_, system_.snapshotOf(state), system_.solverTime(state.elapsed),
-                                   system_.massCentre.velocity);
+  std::int64_t stepWeight() const { return takesQuickSteps_ ? quickStepsPerStep : 1; }
+
+  void recentreIfDue(BodyState& state, std::int64_t steps) const {
+    if (steps > 0 && steps % (stepsBetweenCentres * stepWeight()) == 0) schedule_.recentre(state);
+  }
+
+  BodyState synchronised(const State& state, double elapsed) const {
+    BodyState bodies = onDevice(state);
+    recentreIfDue(bodies, state.steps);
+    schedule_.synchronise(bodies, elapsed);
+    return bodies;
+  }
+
+  BodyState shown(const State& state) const {
+    return detailsOf<BodyState>(state).isSynchronised ? onDevice(state) : synchronised(state, state.elapsed);
   }
 
   bool isBlurred(const BodyState& state) const {
@@ -185,56 +204,29 @@ private:
                                system_.softening);
   }
 
-  BodyState takeStep(const BodyState& from, std::int64_t stepsBefore, double length) const {
-    BodyState to = from;
-    if (stepsBefore > 0 && stepsBefore % stepsBetweenCentres == 0) recentre(to);
-    const QuickestBody quickest = stepper_.step(to, length);
-    to.nextStep = rule_.next(from.nextStep, quickest.rate / system_.units.time());
-    if (!(to.nextStep > shortestStep * to.elapsed))
-      throw explainBreakdown(context_, system_, from, quickest.body);
-    return to;
-  }
-
-  /// On several ranks, in the order of the local bodies.
-  BodyOutput exportState(const BodyState& state) const {
-    const std::int64_t count = state.local.count;
-    BodyOutput result;
-    result.device = &device();
-    for (Buffer* vectors : {&result.positions, &result.velocities, &result.accelerations}) {
-      *vectors = device().template allocate<Vec3<Real>>(count);
-    }
-    result.potentials = device().template allocate<Real>(count);
-    ExportBodies<Field> write{};
-    write.motions = state.motions.as<Motion>();
-    write.fields = state.fields.as<Field>();
-    write.masses = state.local.masses.as<double>();
-    write.userIndices = userIndices_.as<std::uint32_t>();
-    write.units = system_.units;
-    write.centreVelocity = system_.massCentre.velocity;
-    write.positions = result.positions.as<Vec3<Real>>();
-    write.velocities = result.velocities.as<Vec3<Real>>();
-    write.accelerations = result.accelerations.as<Vec3<Real>>();
-    write.potentials = result.potentials.as<Real>();
-    result.totals = mergeOverRanks(ranks(), reduceItems(context_, count, write));
-    if (result.totals.largestOutput > std::numeric_limits<Real>::max()) {
-      throw Error("A position, velocity, acceleration or potential is ", result.totals.largestOutput,
-                  ", more than the precision can hold. Use other units", orUseDouble(system_.settings), ".");
-    }
-    return result;
+  void checkSteps(double count, double step) const {
+    if (!takesQuickSteps_) return checkStepCount(count, explainStep(step));
+    if (count <= maxSteps * quickStepsPerStep) return;
+    throw Error("The run would take about ", std::setprecision(3), count,
+                " individual steps, and the limit is 1,000,000,000: ", explainStep(step),
+                ". Shorten Duration, or check the units.");
   }
 
   std::string explainStep(double step) const {
-    if (rule_.timeStep > 0 && step > 0.99 * rule_.timeStep) return concat("TimeStep is ", rule_.timeStep);
+    const NBodySettings& settings = system_.settings;
+    if (settings.timeStep > 0 && step > 0.99 * settings.timeStep)
+      return concat("TimeStep is ", settings.timeStep);
     return concat(std::setprecision(3), "the closest bodies need steps of ", step, ", which more Softening",
-                  Field::hasJerk ? " or a larger Accuracy" : "", " would lengthen");
+                  Field::hasJerk || system_.hasOwnSteps() ? " or a larger Accuracy" : "", " would lengthen");
   }
 
-  Context& context_;
   const BodySystem system_;
+  const bool takesQuickSteps_;
+  Context host_;
+  Context& context_;
   const BodyForces<Field> forces_;
   const BodyStepper<Field> stepper_;
-  const BodyStepRule rule_;
-  Buffer userIndices_;  ///< only when there is one rank
+  const BodySchedule<Field> schedule_;
 
   BodyState given_;
   std::optional<State> initial_;
@@ -246,7 +238,21 @@ private:
 
 }  // namespace
 
+std::string NBody::whyOneRank(const NBodySettings& settings) {
+  if (settings.integrator == BodyIntegrator::WisdomHolman)
+    return "each of Wisdom-Holman's steps is too brief to share out";
+  if (settings.merges) return "a merger changes which bodies there are";
+  if (settings.stepping == BodyStepping::Individual)
+    return "most individual steps move too few bodies to share out";
+  return settings.hasSoftenings ? "the ranks do not exchange the softenings of a SofteningArray" : "";
+}
+
 std::unique_ptr<NBody> NBody::create(Context& context, const Bodies& bodies, const NBodySettings& settings) {
+  Ranks& ranks = context.ranks();
+  if (!ranks.isAlone() && !whyOneRank(settings).empty()) return runOnFirstRank(context, bodies, settings);
+  if (settings.integrator == BodyIntegrator::WisdomHolman) return makeWisdomHolman(context, bodies, settings);
+  if (settings.potential && !settings.merges && (settings.gravity == 0 || totalMassOf(ranks, bodies) == 0))
+    return makeTracerOrbits(context, bodies, settings);
   return withField(settings, [&](const auto& field) -> std::unique_ptr<NBody> {
     return std::make_unique<NBodyWith<std::decay_t<decltype(field)>>>(context, bodies, settings);
   });

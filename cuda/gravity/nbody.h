@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "core/context.h"
 #include "core/devices/device_choice.h"
@@ -27,6 +29,13 @@ struct BodyOutput {
   std::int64_t inaccurateBody = -1;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.
   bool forcesAreBlurred = false;
+  std::vector<std::string> warnings{};  ///< any others
+  /// If bodies merge: for each, its mass, its radius, and the index of the body that it went into or -1.
+  /// These are on the host.
+  std::vector<double> masses{};
+  std::vector<double> radii{};
+  std::vector<std::int64_t> mergedInto{};
+  double energyLostInMergers = 0;
 };
 
 /// Bodies that move under each other's gravity. Those with no mass are pulled, and pull nothing.
@@ -40,6 +49,9 @@ public:
   static MemoryNeed memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
                                const NBodySettings& settings);
   static std::unique_ptr<NBody> create(Context& context, const Bodies& bodies, const NBodySettings& settings);
+
+  /// Why a run that has several ranks uses only the first, worded to follow "because"; empty if it uses all.
+  static std::string whyOneRank(const NBodySettings& settings);
 
   /// Sets the length of the run. Error is thrown if the run would take too many steps: here, or later if the
   /// steps shrink.

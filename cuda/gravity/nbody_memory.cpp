@@ -1,16 +1,19 @@
 #include <algorithm>
-#include <limits>
 
 #include "core/error.h"
+#include "gravity/external/tracer_orbits.h"
 #include "gravity/forces/body_forces.h"
+#include "gravity/mergers/mergers.h"
 #include "gravity/nbody.h"
+#include "gravity/planets/wisdom_holman.h"
+#include "spatial/bvh.h"
 
 namespace kinema {
 namespace {
 
-void checkCount(std::int64_t count) {
-  if (count <= std::numeric_limits<std::uint32_t>::max()) return;
-  throw Error("There are ", count, " bodies, and a run holds fewer than 2^32. Use a smaller input.");
+void checkCount(std::int64_t count, int bits = 32) {
+  if (count >> bits == 0) return;
+  throw Error("There are ", count, " bodies, and a run holds fewer than 2^", bits, ". Use a smaller input.");
 }
 
 template <class Field>
@@ -22,19 +25,31 @@ MemoryNeed needAlone(const Device& device, std::int64_t count, const NBodySettin
     return makeForceSum<Field>(choosesTree(device, sources, settings), settings)
         ->scratchBytes(device, count, sources);
   };
-  constexpr double constants = sizeof(double) + sizeof(std::uint32_t);
-  constexpr double state = sizeof(Motion) + sizeof(Field) + sizeof(float);
+  const bool hasOwnSteps = settings.stepping == BodyStepping::Individual;
+  if (hasOwnSteps || settings.merges) checkCount(count, 31);
+  const double constants = sizeof(double) + sizeof(std::uint32_t) +
+                           (settings.hasSoftenings ? sizeof(double) + 2 * sizeof(Real) : 0) +
+                           (settings.merges ? 4 * sizeof(double) : 0);
+  const double state = sizeof(Motion) + sizeof(Field) +
+                       sizeof(float) * (1 + (hasOwnSteps ? 1 : 0) + (settings.potential ? 1 : 0));
+  const double pulls = settings.potential ? sizeof(ExternalPull<Real>) : 0;
+  // The ends of the active bodies' steps, and their order, before they are written into a copy of the state.
+  const double keeping = hasOwnSteps ? 3 * state + sizeof(std::int32_t) : 0;
+  const double finding = settings.merges ? state + sizeof(BoundingBox) + Bvh::peakBytes + sizeof(Contact) : 0;
   constexpr double frame = 10 * sizeof(Real);
   // Which bodies have mass is not known yet, so Auto may choose either Direct or Tree.
-  const double summing = bytes(state + sizeof(typename Field::Body) + sizeof(Field)) +
+  const double summing = bytes(state + sizeof(typename Field::Body) + sizeof(Field) +
+                               (hasOwnSteps ? 2 * sizeof(std::int32_t) : 0)) +
                          std::max(scratch(count), scratch(std::min(count, treeCrossover(device) - 1)));
   // A frame between steps needs a second state. Its force error is sampled first, and needs no more memory.
   const double showing =
-      bytes(2 * state + frame) +
+      bytes(2 * state + frame + pulls) +
       DirectSum<Field>().scratchBytes(device, std::min(count, ForceError::mostSamples), count);
   // The first state, the caller's Bodies, their new order, and vertex cells.
   const double onHost = bytes(state + sizeof(Motion) + constants + 2 * sizeof(std::int64_t) + frame);
-  return {bytes(constants) + std::max(summing, showing) + (device.isGpu() ? 0 : onHost), onHost};
+  return {bytes(constants) + std::max({summing, showing, bytes(keeping), bytes(finding)}) +
+              (device.isGpu() ? 0 : onHost),
+          onHost};
 }
 
 template <class Field>
@@ -63,10 +78,20 @@ MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t count, const NBo
 
 MemoryNeed NBody::memoryNeed(const Device& device, std::int64_t ownCount, std::int64_t total, int ranks,
                              const NBodySettings& settings) {
+  if (ranks > 1 && !whyOneRank(settings).empty()) return memoryNeed(device, total, settings);
+  if (settings.integrator == BodyIntegrator::WisdomHolman)
+    return wisdomHolmanMemoryNeed(device, total, settings);
   MemoryNeed need = withField(settings, [&](const auto& field) {
     return needOnRanks<std::decay_t<decltype(field)>>(device, ownCount, total, ranks, settings);
   });
   need.usesDouble = settings.usesDouble;
+  if (settings.potential) {
+    // Whether any body has mass is not known yet.
+    const MemoryNeed ofTracers = tracerOrbitsMemoryNeed(device, ownCount, settings);
+    need.working = std::max(need.working, ofTracers.working);
+    need.frame = std::max(need.frame, ofTracers.frame);
+    need.obstacle = ofTracers.obstacle;
+  }
   return need;
 }
 

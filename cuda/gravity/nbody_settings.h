@@ -1,9 +1,13 @@
 #pragma once
 
+#include <memory>
+
 #include "gravity/body_step_rule.h"
 #include "gravity/forces/force_sum.h"
 
 namespace kinema {
+
+struct PotentialFormula;
 
 enum class ForceMethod { Auto, Direct, Tree };
 
@@ -17,6 +21,11 @@ struct NBodySettings {
   double timeStep = 0;
   bool backward = false;
   bool usesDouble = false;
+  BodyStepping stepping = BodyStepping::Shared;
+  std::shared_ptr<const PotentialFormula> potential{};  ///< null if there is no external one
+  double startTime = 0;                                 ///< the potential's t at the start
+  bool hasSoftenings = false;  ///< Bodies::softenings then takes the place of `softening`
+  bool merges = false;
 };
 
 /// Calls `use` with a value of the field type that the settings call for.

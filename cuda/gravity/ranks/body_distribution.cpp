@@ -5,6 +5,7 @@
 
 #include "core/rank_lists.h"
 #include "core/transfers.h"
+#include "gravity/mergers/mergers.h"
 #include "gravity/ranks/morton_split.h"
 
 namespace kinema {
@@ -33,6 +34,16 @@ BodyState distributeEvenly(Context& context, const BodySystem& system, const Bod
   state.motions = uploadEach<Motion>(where, own.count(), [&](std::int64_t body) {
     return system.toSolverUnits(own.motions[byOrdinal[body]]);
   });
+  const auto uploadLengths = [&](const std::vector<double>& lengths, int power) {
+    return uploadEach<double>(where, own.count(), [&](std::int64_t body) {
+      return std::pow(lengths[byOrdinal[body]] / system.units.length, power);
+    });
+  };
+  if (system.settings.hasSoftenings) local.softenings = uploadLengths(own.softenings, 2);
+  if (system.settings.merges) {
+    local.radii = uploadLengths(own.radii, 1);
+    state.mergers = std::make_shared<const MergerRecord>(MergerRecord{byOrdinal, where.upload(byOrdinal)});
+  }
   if (context.ranks().isAlone()) return state;
 
   const std::vector<std::uint32_t> ownOrdinals = owners.ownOrdinals();
@@ -68,7 +79,9 @@ BodyState distributeBySpace(Context& context, const BodySystem& system, BodyStat
   local.ordinals = split.move(ordinals.as<std::uint32_t>());
   local.masses = split.move(readableOnHost(device, local.masses).as<double>());
   if (state.fields) state.fields = split.move(readableOnHost(device, state.fields).as<Field>());
-  if (state.drifts) state.drifts = split.move(readableOnHost(device, state.drifts).as<float>());
+  for (Buffer* floats : {&state.drifts, &state.powers}) {
+    if (*floats) *floats = split.move(readableOnHost(device, *floats).as<float>());
+  }
   local.count = std::int64_t(state.motions.bytes() / sizeof(Motion));
   local.sourceCount = split.sourceCount();
   local.cellEnds = split.cellEnds();
