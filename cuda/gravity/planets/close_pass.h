@@ -8,7 +8,7 @@ namespace kinema {
 /// Within this many Hill radii, a planet's pull is no longer a small change to an orbit about the star.
 inline constexpr int closeHillRadii = 3;
 /// An encounter is followed if the bodies take this many steps to move by their distance from each other.
-inline constexpr int stepsInFollowedPass = 16;
+inline constexpr int stepsInFollowedPass = 32;
 
 /// A planet at one time, relative to the star.
 struct Planet {

@@ -96,6 +96,20 @@ public:
                 std::fabs(beta_ * s * s) <= widestStumpffSeries);
   }
 
+  /// Far along a hyperbola, Kepler's equation is a small difference of huge terms. So a long drift goes there
+  /// in legs. If `time` is over one leg, this takes that leg's time from it, sets `end`, and returns true.
+  KINEMA_HOST_DEVICE bool tryHyperbolicLeg(double& time, Motion& end) const {
+    if (!(beta_ < 0)) return false;
+    const double s = std::copysign(1.5 / std::sqrt(-beta_), time);
+    const StumpffValues g = stumpffSeries(beta_, s);
+    const double leg = timeAt(s, g);
+    // A stop far inside the semi-major axis would lose the energy to rounding instead.
+    if (!(std::fabs(leg) < std::fabs(time)) || -beta_ * radiusAt(g) < mass_) return false;
+    time -= leg;
+    end = motionAt(g.g1, g.g2);
+    return true;
+  }
+
   /// For any orbit and any time.
   KINEMA_HOST_DEVICE Motion drift(double time) const {
     // The anomaly lies between `near` and `far`, since the time grows with it.
@@ -163,6 +177,11 @@ private:
 };
 
 KINEMA_OUT_OF_LINE inline Motion longKeplerDrift(Motion start, double mass, double time) {
+  // Each leg changes the distance severalfold, so these cross the range of a double.
+  constexpr int mostLegs = 1000;
+  for (int leg = 0; leg < mostLegs; ++leg) {
+    if (!KeplerOrbit(start, mass).tryHyperbolicLeg(time, start)) break;
+  }
   return KeplerOrbit(start, mass).drift(time);
 }
 

@@ -18,11 +18,13 @@ std::string aboutMoons(const PlanetarySystem& system, const Finding& moons) {
 }
 
 std::string aboutStep(const PlanetarySystem& system, const Finding& quick, const char* orbit) {
-  const double turn = quick.value * system.units.time();
+  // By halving, so that the message does not change at every frame.
+  const double usual = quick.value * system.units.time() / usualStepsPerTurn;
+  const double advised = std::ldexp(system.step, std::ilogb(usual / system.step));
   return concat(std::setprecision(3), "The step of ", system.step, " is too long for ", orbit, " of body ",
                 system.userIndexOf(quick.body),
                 ", which is not accurate near its pericentre. Set TimeStep to ", std::setprecision(2),
-                turn / usualStepsPerTurn, " or less, or set Integrator to Hermite.");
+                advised, " or less, or set Integrator to Hermite.");
 }
 
 std::string aboutPass(const PlanetarySystem& system, std::int64_t one, std::int64_t other, double time) {

@@ -65,7 +65,11 @@ PlanetaryState PlanetaryStepper::afterTime(const PlanetaryState& from, double el
   PlanetaryState state = from;
   const Buffer asteroids = allocateAsteroids();
   if (state.coordinates == Coordinates::Map) take(stagesOutOfMap(step_), elapsed, state, asteroids);
-  if (length > 0) take(stagesOfPartialStep(system_.solverTime(length)), elapsed, state, asteroids);
+  if (length > 0) {
+    const double time = system_.solverTime(length);
+    take(system_.isUnperturbed() ? Stages{{time, 0, 0}} : stagesOfPartialStep(time), elapsed, state,
+         asteroids);
+  }
   state.coordinates = Coordinates::Real;
   return state;
 }

@@ -5,7 +5,7 @@
 
 #include "core/algorithms/for_each.h"
 #include "core/error.h"
-#include "gravity/planets/frame_totals.h"
+#include "gravity/frame_totals.h"
 #include "gravity/planets/planet_warnings.h"
 #include "gravity/planets/planetary_stepper.h"
 
