@@ -50,6 +50,60 @@
           or where one outweighs the rest. For a crowd it is a fraction of the spacing between bodies.
         </Documentation>
       </DoubleVectorProperty>
+      <StringVectorProperty name="SofteningArray" label="Softening Array" command="SetInputArrayToProcess"
+                            number_of_elements="5" element_types="0 0 0 0 2" default_values_delimiter=";"
+                            default_values="7;0;0;0;None">
+        <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>
+          A softening length for each body, in place of Softening. A pair takes the larger of its two.
+        </Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="ExternalPotential" label="External Potential" command="SetExternalPotential"
+                            number_of_elements="1" default_values="">
+        <Hints>
+          <Widget type="multi_line"/>
+        </Hints>
+        <Documentation>
+          A potential that pulls every body, such as a galaxy's halo. One statement a line, in x, y, z and t,
+          and the last is phi = ..., the energy per unit mass. For example, r = sqrt(x^2 + y^2 + z^2) and then
+          phi = -ln(1 + r)/r. It counts in Potential and in the energies.
+        </Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Collisions" label="Collisions" command="SetCollisions" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="None"/>
+          <Entry value="1" text="Merge"/>
+        </EnumerationDomain>
+        <Documentation>
+          With Merge, bodies that touch become one, keeping mass, momentum and volume. The lighter stays in the
+          output with Mass 0, and MergedInto holds the other's index.
+        </Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Radius" label="Radius" command="SetInputArrayToProcess" number_of_elements="5"
+                            element_types="0 0 0 0 2" default_values_delimiter=";"
+                            default_values="8;0;0;0;(automatic)">
+        <KinemaDefaultDomain name="_default"/>
+        <ArrayListDomain name="array_list" input_domain_name="one_component" none_string="None">
+          <RequiredProperties><Property name="Input" function="Input"/></RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Collisions" value="1"/>
+        </Hints>
+        <Documentation>
+          The bodies' radii; None gives each Body Radius. The default is the array with a name such as radius.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="BodyRadius" label="Body Radius" command="SetBodyRadius" number_of_elements="1"
+                            default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Collisions" value="1"/>
+        </Hints>
+        <Documentation>Every body's radius, where Radius names no array.</Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Method" label="Method" command="SetMethod" number_of_elements="1"
                          default_values="0">
         <EnumerationDomain name="enum">
@@ -81,21 +135,40 @@
         <EnumerationDomain name="enum">
           <Entry value="0" text="Leapfrog"/>
           <Entry value="1" text="Hermite"/>
+          <Entry value="2" text="Wisdom-Holman"/>
         </EnumerationDomain>
         <Documentation>
           Leapfrog is of second order and suits many softened bodies. Hermite is of fourth order, fits each
           step to the closest encounter, and suits a few bodies whose orbits must be accurate.
+          Wisdom-Holman suits long runs of planets and asteroids round one heavy body.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Stepping" label="Stepping" command="SetStepping" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Shared"/>
+          <Entry value="1" text="Individual"/>
+        </EnumerationDomain>
+        <Documentation>
+          Shared gives every body the step that the quickest needs. With Individual each takes its own
+          power-of-two step, so a tight pair or a dense core does not slow the rest.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Accuracy" label="Accuracy" command="SetAccuracy" number_of_elements="1"
                             default_values="0.02">
         <DoubleRangeDomain name="range" min="0"/>
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator" value="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Integrator" value="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Stepping" value="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
-          Hermite's step, as a fraction of the time that the quickest encounter takes; at most 0.5. Halving
-          it doubles the steps and divides the error by about 16.
+          Hermite's step, and each Individual step, as a fraction of the time that the quickest encounter
+          takes; at most 0.5. Halving it doubles the steps, and divides Hermite's error by about 16 and
+          Leapfrog's by about 4.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="TrailLength" label="Trail Length" command="SetTrailLength"
@@ -116,11 +189,19 @@
       <PropertyGroup label="Gravity">
         <Property name="GravitationalConstant"/>
         <Property name="Softening"/>
+        <Property name="SofteningArray"/>
+        <Property name="ExternalPotential"/>
+      </PropertyGroup>
+      <PropertyGroup label="Mergers">
+        <Property name="Collisions"/>
+        <Property name="Radius"/>
+        <Property name="BodyRadius"/>
       </PropertyGroup>
       <PropertyGroup label="Method">
         <Property name="Method"/>
         <Property name="OpeningAngle"/>
         <Property name="Integrator"/>
+        <Property name="Stepping"/>
         <Property name="Accuracy"/>
       </PropertyGroup>
       <!-- include time -->

@@ -113,4 +113,12 @@ Guess<VectorSelection> guessVelocity(vtkDataSet* data) {
   return guess;
 }
 
+Guess<ArraySelection> guessRadius(vtkDataSet* data) {
+  Names found = namesMeaning(namesIn(data, false, 1, 1), {"radius", "radii"});
+  // NBody upstream writes "Radius", beside the array that it read.
+  if (prefer(found, "Radius")) found.resize(1);
+  if (found.empty()) return {};
+  return {{found[0]}, found.size() > 1 ? ambiguityWarning("radii", {found[0]}, {found[1]}, "Radius") : ""};
+}
+
 }  // namespace kinema

@@ -1,4 +1,4 @@
-// Which arrays hold the masses and the velocities, when the user has not said.
+// Which arrays hold the masses, the velocities and the radii, when the user has not said.
 #pragma once
 
 #include <string>
@@ -13,9 +13,10 @@ struct Guess {
   std::string doubt{};  ///< a warning, if another array may be the right one
 };
 
-// Both guess from the names of point arrays. A text array may be chosen, so that an error can name it.
+// These guess from the names of point arrays. A text array may be chosen, so that an error can name it.
 
 Guess<ArraySelection> guessMass(vtkDataSet* data);
 Guess<VectorSelection> guessVelocity(vtkDataSet* data);
+Guess<ArraySelection> guessRadius(vtkDataSet* data);
 
 }  // namespace kinema

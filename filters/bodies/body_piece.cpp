@@ -35,13 +35,13 @@ BodyPiece::BodyPiece(Ranks& ranks, vtkDataObject* input) : ranks_(ranks) {
   data_->SetFieldData(input->GetFieldData());
 }
 
-BodyArrays BodyPiece::findArrays(const ArraySelection& mass, const VectorSelection& velocity) const {
-  return findBodyArrays(data_, arraysOfAllRanks_, mass, velocity);
+BodyArrays BodyPiece::findArrays(const BodySelections& chosen) const {
+  return findBodyArrays(data_, arraysOfAllRanks_, chosen);
 }
 
 void BodyPiece::dropRepeats(const BodyArrays& arrays) {
   requireWholeArrays(data_->GetPointData(), data_->GetNumberOfPoints(), "points");
-  PointBlock block{data_, {{arrays.mass.array, 0}}};
+  PointBlock block{data_, {{arrays.mass.array, 0}, {arrays.softening.array, 0}, {arrays.radius.array, 0}}};
   for (const auto& axis : arrays.velocity.components) block.traits.emplace_back(axis.found.array, axis.index);
   const DistinctPoints distinct = findDistinctPoints(ranks_, {block});
   warning_ = distinct.warning("The input");

@@ -21,7 +21,7 @@ public:
   bool hasDoublePoints() const { return hasDoublePoints_; }
 
   /// Throws Error for a bad choice.
-  BodyArrays findArrays(const ArraySelection& mass, const VectorSelection& velocity) const;
+  BodyArrays findArrays(const BodySelections& chosen) const;
 
   /// Keeps only the points that findDistinctPoints keeps, with `arrays` as the traits. If every rank has the
   /// whole input, rank 0 takes all of it. This replaces data(), so call findArrays again afterwards. Throws

@@ -1,10 +1,14 @@
 #include "filters/bodies/body_run.h"
 
+#include <algorithm>
+
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/points.h"
 #include "gravity/body_warnings.h"
 #include "vtkCellData.h"
+#include "vtkDoubleArray.h"
+#include "vtkIdTypeArray.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"
 
@@ -13,6 +17,15 @@ namespace {
 
 void setFieldVector(vtkDataObject* output, const char* name, const Vec3d& vector) {
   setFieldNumbers(output, name, {vector.x, vector.y, vector.z});
+}
+
+template <class Array, class Value>
+void addCopy(vtkPointData* arrays, const std::string& name, const std::vector<Value>& values) {
+  const vtkNew<Array> array;
+  array->SetName(name.c_str());
+  array->SetNumberOfValues(vtkIdType(values.size()));
+  std::copy(values.begin(), values.end(), array->GetPointer(0));
+  arrays->AddArray(array);
 }
 
 /// Line i belongs to body i. The ghost array is left out, since its flags mean other things on cells.
@@ -26,10 +39,11 @@ void passToLines(vtkPointData* ofBodies, vtkCellData* ofLines) {
 
 }  // namespace
 
-BodyRun::BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings,
-                 const Bodies& bodies, const NBodySettings& settings, std::size_t trailBudgetBytes,
-                 std::function<int()> trailLength)
+BodyRun::BodyRun(Context& context, vtkDataSet* input, const BodyArrays& arrays,
+                 std::vector<std::string> inputWarnings, const Bodies& bodies, const NBodySettings& settings,
+                 std::size_t trailBudgetBytes, std::function<int()> trailLength)
     : input_(input),
+      arrays_(arrays),
       inputWarnings_(std::move(inputWarnings)),
       settings_(settings),
       solver_(NBody::create(context, bodies, settings)),
@@ -57,12 +71,14 @@ State BodyRun::writeFrame(Frame& frame) {
   output->Initialize();
   lines->Initialize();
   writeBodies(bodies, positions, output);
+  if (settings_.merges) writeMergers(bodies, output);
   setFieldText(output, "ForceMethod", solver_->usesTree() ? "Tree" : "Direct");
   setFieldNumbers(output, "RelativeForceError", {forceError.median});
   setFieldNumbers(output, "RelativeForceError99", {forceError.percentile99});
   trails_.write(frame, positions, lines);
   if (lines->GetPoints() != nullptr) passToLines(output->GetPointData(), lines->GetCellData());
 
+  frame.warnings.insert(frame.warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
   for (std::string& warning : warningsAbout(bodies, settings_, solver_->usesTree()))
     frame.warnings.push_back(std::move(warning));
   return state;
@@ -89,6 +105,18 @@ void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtk
   setFieldNumbers(output, "RelativeEnergyError", {bodies.relativeEnergyError});
   setFieldVector(output, "Momentum", bodies.totals.momentum);
   setFieldVector(output, "AngularMomentum", bodies.totals.angularMomentum);
+}
+
+void BodyRun::writeMergers(const BodyOutput& bodies, vtkPolyData* output) const {
+  vtkPointData* arrays = output->GetPointData();
+  // The arrays that were read would otherwise keep the values from before the mergers.
+  if (arrays_.mass) addCopy<vtkDoubleArray>(arrays, arrays_.mass.name(), bodies.masses);
+  if (arrays_.radius && arrays_.radius.array != arrays_.mass.array)
+    addCopy<vtkDoubleArray>(arrays, arrays_.radius.name(), bodies.radii);
+  addCopy<vtkDoubleArray>(arrays, "Mass", bodies.masses);
+  addCopy<vtkDoubleArray>(arrays, "Radius", bodies.radii);
+  addCopy<vtkIdTypeArray>(arrays, "MergedInto", bodies.mergedInto);
+  setFieldNumbers(output, "EnergyLostInMergers", {bodies.energyLostInMergers});
 }
 
 }  // namespace kinema

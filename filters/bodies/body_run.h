@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "filters/bodies/body_input.h"
 #include "filters/pipeline/run.h"
 #include "filters/pipeline/trails.h"
 #include "gravity/nbody.h"
@@ -15,10 +16,11 @@ namespace kinema {
 /// Shows an N-body simulation on two ports: the bodies and their trails.
 class BodyRun final : public Run {
 public:
-  /// `input` is what `bodies` were read from. Every frame has `inputWarnings`. `trailLength` is called at
-  /// each frame.
-  BodyRun(Context& context, vtkDataSet* input, std::vector<std::string> inputWarnings, const Bodies& bodies,
-          const NBodySettings& settings, std::size_t trailBudgetBytes, std::function<int()> trailLength);
+  /// `bodies` were read from these `arrays` of `input`. Every frame has `inputWarnings`. `trailLength` is
+  /// called at each frame.
+  BodyRun(Context& context, vtkDataSet* input, const BodyArrays& arrays,
+          std::vector<std::string> inputWarnings, const Bodies& bodies, const NBodySettings& settings,
+          std::size_t trailBudgetBytes, std::function<int()> trailLength);
 
   Simulation& simulation() override { return *solver_; }
   bool stepsDependOnDuration() const override { return false; }
@@ -27,8 +29,10 @@ public:
 private:
   vtkSmartPointer<vtkDataArray> wrap(const Buffer& onHost, int components, const char* name) const;
   void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
+  void writeMergers(const BodyOutput& bodies, vtkPolyData* output) const;
 
   vtkSmartPointer<vtkDataSet> input_;
+  BodyArrays arrays_;
   std::vector<std::string> inputWarnings_;
   NBodySettings settings_;
   std::unique_ptr<NBody> solver_;

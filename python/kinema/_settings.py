@@ -19,6 +19,7 @@ REPLACED_BY = {
     "wind_velocity": ("wind_velocity_x", "wind_velocity_y"),
     "diameter": ("diameter_array",),
     "particle_density": ("particle_density_array",),
+    "softening": ("softening_array",),
 }
 
 
