@@ -50,7 +50,7 @@ def planets(path: Path) -> None:
     source = source_of(PLANETS)
     job = f"the Sun and eight planets, {years:,} years"
     exact = ask_peer("whfast_peer.py", path, years, 0, 0)
-    runs = []
+    runs: list[Any] = []
 
     def error_of(points: Any) -> float:
         offsets = np.ravel(points) - exact[1:] if exact else np.zeros(3)

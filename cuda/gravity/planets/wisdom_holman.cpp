@@ -128,9 +128,9 @@ MemoryNeed wisdomHolmanMemoryNeed(const Device& device, std::int64_t count, cons
   const double frame = 10 * (settings.usesDouble ? sizeof(double) : sizeof(float));
   // The first state, the latest, and the next or the one that is shown.
   const double working = 3 * sizeof(Asteroid) + sizeof(std::uint32_t) + frame;
-  // The bodies' order, and vertex cells. The caller's Bodies are gone before there is a second state.
-  const double kept = sizeof(std::uint32_t) + 2 * sizeof(std::int64_t);
-  const double onHost = kept + (device.isGpu() ? sizeof(Motion) + sizeof(double) : frame);
+  // The caller's Bodies, their new order, vertex cells, and the frame's copy.
+  const double onHost =
+      sizeof(Motion) + sizeof(double) + sizeof(std::uint32_t) + 2 * sizeof(std::int64_t) + frame;
   MemoryNeed need{double(count) * (working + (device.isGpu() ? 0 : onHost)), double(count) * onHost};
   need.usesDouble = settings.usesDouble;
   return need;
