@@ -18,7 +18,7 @@ set(KINEMA_SUBJECTS
   "mesh=mesh"
   "particles=particles|ftle|back_ends|streaklines|streamlines|mesh|vessel|inertia|walls|wind|releases|crossings|drift|pipe_bend|oil_spill"
   "concentration=concentration"
-  "gravity=nbody|bodies|asteroid_gaps|galaxies|tree_collision"
+  "gravity=nbody|bodies|asteroid_gaps|galaxies|tree_collision|tidal_stream"
   "culling=cull"
   "sources=galaxy|galaxies|abc_flow")
 

@@ -122,7 +122,9 @@ BodyUnits naturalUnits(Ranks& ranks, const Bodies& bodies, double gravity, doubl
   BodyUnits units;
   const Box bounds = boundsOf(ranks, bodies);
   for (int axis = 0; axis < 3; ++axis) units.origin[axis] = exactOrigin(bounds.low[axis], bounds.high[axis]);
-  units.length = powerOfTwoAbove(std::max(2 * typicalSize(ranks, bodies), softening));
+  // A lone body's only scale is its distance from the origin, about which a potential may swing it.
+  const double size = bounds.diagonal() > 0 ? 2 * typicalSize(ranks, bodies) : largestMagnitude(bounds.low);
+  units.length = powerOfTwoAbove(std::max(size, softening));
   checkScale("distances", units.length);
   units.mass = powerOfTwoAbove(totalMassOf(ranks, bodies));
   checkScale("masses", units.mass);

@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "gravity/blocks/block_steps.h"
+#include "gravity/external/external_field.h"
 #include "gravity/mergers/mergers.h"
 
 namespace kinema {
 
 BodySystem::BodySystem(Ranks& ranks, const Bodies& own, const NBodySettings& chosen)
     : settings(chosen),
-      units(naturalUnits(ranks, own, settings.gravity, settings.hasSoftenings ? 0 : settings.softening)),
+      units(suitedToPotential(
+          naturalUnits(ranks, own, settings.gravity, settings.hasSoftenings ? 0 : settings.softening), ranks,
+          own, settings)),
       gravity(settings.gravity * units.mass / (units.length * units.speed * units.speed)),
       softening((settings.hasSoftenings ? *std::min_element(own.softenings.begin(), own.softenings.end())
                                         : settings.softening) /

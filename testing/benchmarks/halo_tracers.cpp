@@ -67,8 +67,7 @@ void compare(Context& context) {
       const bool isLeapfrog = integrator == BodyIntegrator::Leapfrog;
       const std::string job = concat(count, " tracers in a halo, ", isLeapfrog ? "Leapfrog, " : "Hermite, ",
                                      stepping == BodyStepping::Shared ? "Shared" : "Individual");
-      report(context, {job, "Gstep/s", 1e-9 * count * steps / seconds, "our RK4 particles", particles,
-                       isLeapfrog ? "1" : ""});
+      report(context, {job, "Gstep/s", 1e-9 * count * steps / seconds, "our RK4 particles", particles});
       report(context, {job, "bytes a body", double(pool.takePeakBytes() - held) / count, "budget", 240,
                        isQuick() ? "" : "<= 1"});
     }

@@ -80,6 +80,8 @@ TARGETS = [
     Target("CPU", "gravity_peers.py", "direct gravity, *, Double", "REBOUND", 3),
     Target("CPU", "own_steps.py", "* stars with ten hard binaries", "Shared", 30),
     Target("CPU", "own_steps.py", "* stars with ten hard binaries", "IAS15", 30),
+    Target("CUDA", "halo-tracers", "* tracers in a halo, Leapfrog, *", "our RK4 particles", 1),
+    Target("CPU", "halo-tracers", "* tracers in a halo, Leapfrog, *", "our RK4 particles", 1),
     Target("CPU", "planets.py", "the Sun and eight planets, *", "WHFast", 1),
     Target("CPU", "planets.py", "the Sun and eight planets, *", "WHFast, corrected", 1),
     Target("CPU", "culling.py", "cull *, frustum moved", "vtkExtractSelection", 100),
