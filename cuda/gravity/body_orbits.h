@@ -153,7 +153,11 @@ struct FollowOrbits {
       const TwoBodies after(end, attractor.end, pulling + mass, softeningWith(strongest));
       Vec3d kick = (length / 2) * (before.acceleration + after.acceleration);
       if (Field::hasJerk) kick += (length * length / 12) * (before.jerk - after.jerk);
-      drift += dot(before.velocity + after.velocity, kick) / 2 - (after.depth - before.depth);
+      // Where others pull harder than the attractor, the long step of a body's own would count that as an
+      // error.
+      const Vec3d byOthers = after.velocity - before.velocity - kick;
+      if (rates == nullptr || dot(byOthers, byOthers) <= dot(kick, kick))
+        drift += dot(before.velocity + after.velocity, kick) / 2 - (after.depth - before.depth);
       // The orbit's energy is near 0 if the orbit is nearly parabolic. There the scale is (kinetic + depth) /
       // 3, which for a circular orbit is the magnitude of its energy.
       const double kinetic = dot(after.velocity, after.velocity) / 2;

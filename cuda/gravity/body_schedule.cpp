@@ -21,11 +21,7 @@ double finestCut(std::int64_t count) {
 template <class Field>
 BodySchedule<Field>::BodySchedule(Context& context, const BodySystem& system,
                                   const BodyStepper<Field>& stepper)
-    : context_(context),
-      system_(system),
-      stepper_(stepper),
-      rule_{system.settings.integrator, system.owners.sourceTotal(), system.settings.timeStep,
-            system.settings.accuracy} {}
+    : context_(context), system_(system), stepper_(stepper) {}
 
 template <class Field>
 void BodySchedule<Field>::recentre(BodyState& state) const {
@@ -141,7 +137,7 @@ void BodySchedule<Field>::chooseNext(BodyState& state, const QuickestBody& quick
     state.nextTick = 1 / quickest.rate;
     state.nextStep = state.nextTick * system_.clockUnit();
   } else {
-    state.nextStep = std::min(rule_.next(before.nextStep, quickest.rate / system_.units.time()),
+    state.nextStep = std::min(system_.stepRule().next(before.nextStep, quickest.rate / system_.units.time()),
                               system_.longestForMergers());
   }
   if (state.nextStep > shortestStep * state.elapsed) return;

@@ -33,7 +33,6 @@ private:
   Context& context_;
   const BodySystem& system_;
   const BodyStepper<Field>& stepper_;
-  const BodyStepRule rule_;
 };
 
 }  // namespace kinema

@@ -35,4 +35,11 @@ double BodyStepRule::next(double previous, double rate) const {
   return marginToDouble * step <= allowed ? std::min(longest, 2 * step) : step;
 }
 
+// At the default Accuracy, Leapfrog is about as accurate as with a shared step. In a crowd that takes half of
+// the fraction, since it holds for every body and not just for an outlier.
+double BodyStepRule::ownStepTimesRate() const {
+  if (integrator == BodyIntegrator::Hermite) return accuracy;
+  return std::min(accuracy / 0.02 * std::min(accurateFraction(sourceCount), 0.05), 2 * stableFraction);
+}
+
 }  // namespace kinema

@@ -17,6 +17,9 @@ struct BodyStepRule {
 
   /// `previous` is 0 at the start. The result is infinite if nothing limits it, and 0 for an infinite rate.
   double next(double previous, double rate) const;
+
+  /// The most that an individual step times its body's rate may be.
+  double ownStepTimesRate() const;
 };
 
 }  // namespace kinema

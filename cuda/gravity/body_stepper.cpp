@@ -70,7 +70,6 @@ QuickestBody BodyStepper<Field>::take(BodyState& state, const BodyStep<Field>& s
   // total energy, since no output shows this error.
   constexpr double mostOrbitError = 0.001;
   Device& device = context_.device();
-  const NBodySettings& settings = system_.settings;
   Ends ends{
       {},
       forces_.sum(state.local, predict(step, state, forces_.needsAll(active) ? allOf(state.local) : active),
@@ -89,14 +88,15 @@ QuickestBody BodyStepper<Field>::take(BodyState& state, const BodyStep<Field>& s
       state.inaccurateBody = system_.userIndexOf(state, orbits.worst.body);
   }
   if (ends.rates && isFinite(quickest.rate)) {
+    if (active.sourceCount <= fewBodies)
+      forEachItem(context_, 1, ShareQuickestRate{active.sources, ends.rates.template as<float>()});
     const double longest = std::min(longestStepAt(state.clock), system_.longestOwnStep());
-    quickest =
-        reduceItems(context_, active.count(),
-                    ChooseSteps{active, step.steps, longest, settings.accuracy / std::abs(step.clockUnit),
-                                Field::hasJerk ? 1 : 1.4, ends.rates.template as<float>()});
+    quickest = reduceItems(context_, active.count(),
+                           ChooseSteps{active, step.steps, longest,
+                                       system_.stepRule().ownStepTimesRate() / std::abs(step.clockUnit),
+                                       Field::hasJerk ? 1 : 1.4, ends.rates.template as<float>()});
   }
   keep(state, active, ends, mayOverwrite);
-  // What all the bodies' step has made is new, and what it has not made is empty.
   mayOverwrite = true;
   return quickest;
 }

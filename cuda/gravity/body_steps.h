@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #include "gravity/external/external_pull.h"
 #include "gravity/forces/gravity.h"
@@ -47,7 +48,14 @@ struct BodyStep {
 
   /// When the body last moved, on the clock.
   KINEMA_HOST_DEVICE double startOf(std::int64_t body) const {
-    return steps != nullptr ? std::floor(clock / steps[body]) * steps[body] : clock;
+    if (steps == nullptr) return clock;
+    // The step is a power of two, so negating its exponent saves a division.
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, steps + body, sizeof bits);
+    bits = 0x7F000000U - bits;
+    float inverse = 0;
+    std::memcpy(&inverse, &bits, sizeof bits);
+    return std::floor(clock * inverse) * steps[body];
   }
   KINEMA_HOST_DEVICE double lengthOf(std::int64_t body) const {
     return sharedLength + clockUnit * (clock - startOf(body));
@@ -61,7 +69,7 @@ struct BodyStep {
                start.velocity + length * acceleration};
     if constexpr (Field::hasJerk) {
       const Vec3d gain = (length * length / 2) * fields[body].jerk.template as<double>();
-      end.position += (length / 3) * gain;
+      end.position += (length * (1.0 / 3)) * gain;
       end.velocity += gain;
     }
     return end;

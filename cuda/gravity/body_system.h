@@ -63,6 +63,9 @@ struct BodySystem {
   bool hasOwnSteps() const {
     return settings.stepping == BodyStepping::Individual && (owners.sourceTotal() > 0 || settings.potential);
   }
+  BodyStepRule stepRule() const {
+    return {settings.integrator, owners.sourceTotal(), settings.timeStep, settings.accuracy};
+  }
   /// These two are in the user's units, and the last is on the clock.
   double clockUnit() const { return settings.timeStep > 0 ? settings.timeStep : units.time(); }
   double longestForMergers() const;

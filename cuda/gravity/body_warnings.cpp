@@ -16,6 +16,8 @@ constexpr UnitSystem unitSystems[] = {{"kilograms, metres and seconds", 6.674e-1
                                       {"kilograms, kilometres and seconds", 6.674e-20}};
 
 std::string finerSteps(const NBodySettings& settings) {
+  if (settings.integrator == BodyIntegrator::WisdomHolman)
+    return "shorten TimeStep, or set Integrator to Hermite";
   if (settings.integrator == BodyIntegrator::Hermite)
     return concat("lower Accuracy", settings.usesDouble ? "" : " and set Precision to Double");
   return concat(settings.stepping == BodyStepping::Individual ? "lower Accuracy, or " : "",
@@ -50,7 +52,10 @@ std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySett
         : settings.stepping == BodyStepping::Individual
             ? "lower OpeningAngle and Accuracy"
             : "lower OpeningAngle and set a TimeStep well under KinemaTimeStep",
-        ". Or, if the bodies stand for a smooth crowd, raise Softening."));
+        settings.integrator == BodyIntegrator::WisdomHolman
+            ? "."
+            : concat(". Or, if the bodies stand for a smooth crowd, raise ",
+                     settings.hasSoftenings ? "SofteningArray." : "Softening.")));
   } else if (bodies.inaccurateBody >= 0) {
     warnings.push_back(
         concat("The orbit of body ", bodies.inaccurateBody,

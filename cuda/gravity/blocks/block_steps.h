@@ -86,6 +86,17 @@ struct ScatterActive {
   KINEMA_HOST_DEVICE void operator()(std::int64_t n) const { all[active.bodyAt(n)] = own[n]; }
 };
 
+/// One item. A few bodies with mass cost no more to move together, and then they keep their momentum exactly.
+struct ShareQuickestRate {
+  std::int64_t sources;
+  float* rates;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t) const {
+    for (std::int64_t n = 1; n < sources; ++n) rates[0] = larger(rates[0], rates[n]);
+    for (std::int64_t n = 1; n < sources; ++n) rates[n] = rates[0];
+  }
+};
+
 /// Gives each active body its next step, in place of its rate. The result's rate is 1 over the shortest.
 struct ChooseSteps {
   using Result = QuickestBody;
