@@ -48,7 +48,7 @@ private:
 };
 
 /// The device's peak over a step and a half, and the frame's export.
-double runBytesPerBody(Context& context, std::int64_t count) {
+double runBytesPerBody(Context& context, std::int64_t count, BodyStepping stepping) {
   Context onCpu(cpuDevice());
   const Galaxy galaxy = makeGalaxy(onCpu, GalaxyModel::Plummer, count, 1);
   Bodies bodies;
@@ -58,6 +58,7 @@ double runBytesPerBody(Context& context, std::int64_t count) {
   }
   NBodySettings settings;
   settings.method = ForceMethod::Tree;
+  settings.stepping = stepping;
   settings.softening = settings.timeStep = 1e-3;
   MemoryPool& pool = context.device().pool();
   const std::size_t held = pool.usedBytes();
@@ -80,7 +81,10 @@ void treeGravity(Context& context) {
   checkAgreement("The pull at the 99th percentile", error.percentile99, 1e-2);
   const std::string job = concat("tree gravity, 2^", power, " bodies");
   if (onGpu) report(context, {job, "Mbody/s", 1e-6 * count / seconds, "budget", 100});
-  report(context, {job + ", memory", "B/body", runBytesPerBody(context, count), "budget", 200});
+  report(context,
+         {job + ", memory", "B/body", runBytesPerBody(context, count, BodyStepping::Shared), "budget", 200});
+  report(context, {job + ", Individual, memory", "B/body",
+                   runBytesPerBody(context, count, BodyStepping::Individual), "budget", 240});
   report(context, {job + ", growth", "ms", 1e3 * seconds, "a tenth of the bodies",
                    1e3 * Sphere(context, count / 10).seconds(tree), "<= 14"});
 }

@@ -170,6 +170,16 @@ BUILDERS = {
         Stepping="Stiff",
         Duration=1,
     ),
+    "NBody-mergers": lambda: simple.NBody(
+        Input=simple.Calculator(Input=cluster(), ResultArrayName="Size", Function="0.1 + 0.05*Component"),
+        Stepping="Individual",
+        SofteningArray=["POINTS", "Size"],
+        ExternalPotential="k = 0.1\nphi = k*z^2",
+        Collisions="Merge",
+        Radius=["POINTS", "Size"],
+        Precision="Double",
+        Duration=1,
+    ),
 }
 
 

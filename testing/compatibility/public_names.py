@@ -62,8 +62,9 @@ def names_of(source):
 def of_proxies():
     owners = {name: names_of(pipelines.build(name)) for name in pipelines.BUILDERS if "-" not in name}
     # These arrays are written only on request.
-    for kind, names in names_of(pipelines.droplets()).items():
-        owners["AdvectParticles"].setdefault(kind, set()).update(names)
+    for name in "AdvectParticles-physics", "NBody-mergers":
+        for kind, names in names_of(pipelines.BUILDERS[name]()).items():
+            owners[name.split("-")[0]].setdefault(kind, set()).update(names)
     return owners
 
 

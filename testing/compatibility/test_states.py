@@ -196,6 +196,16 @@ class States(harness.Case):
             potentials = -2 * squares**-0.5 @ point_array(data, "Mass")
             self.assert_close(point_array(data, "Potential"), potentials, 1e-5)
 
+    def test_n_body_merges_softened_bodies_in_a_potential(self):
+        for source, data in self.versions("NBody-mergers"):
+            masses, kept = point_array(data, "Mass"), point_array(data, "MergedInto") < 0
+            self.assertEqual((source.Stepping, source.SofteningArray[1]), ("Individual", "Size"))
+            self.assertTrue(1 < kept.sum() < 64)
+            self.assert_close(masses[kept].sum(), 1, 1e-6)
+            outside = masses @ (0.1 * points(data)[:, 2] ** 2)
+            mutual = (masses @ point_array(data, "Potential") - outside) / 2
+            self.assert_close(harness.field(data, "PotentialEnergy"), mutual + outside, 1e-12)
+
     def test_frustum_cull_drops_the_default_box(self):
         for source, data in self.versions("FrustumCull"):
             corners, bodies = np.reshape(list(source.Corners), (8, 3)), points(harness.result(source.Input))

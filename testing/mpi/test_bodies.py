@@ -110,6 +110,39 @@ class Bodies(Case):
                 self.assert_same(own(piece, "Label"), np.arange(*own_range(spread, 101, RANK, SIZE)))
                 self.assert_merged(piece, 2 * (SIZE - 1) * (spread == "seams"))
 
+    def test_runs_that_use_one_rank_say_so_and_return_each_body(self):
+        arrays = with_tracers(41)
+        merging = {"Collisions": "Merge", "BodyRadius": 0.08}
+        cases = [
+            {"Stepping": "Individual"},
+            {"SofteningArray": "Mass"},
+            merging,
+            merging | {"Stepping": "Individual"},
+        ]
+        for spread, case in zip(("even", "ghosts", "uneven", "last rank"), cases, strict=True):
+            with self.subTest(spread=spread, **case):
+                settings = {"Duration": 0.3, "Softening": 0.1, **case}
+                whole = succeeded(nbody(in_pieces(arrays, spread), **settings), 0.3, alone=True)
+                self.assertEqual(self.take_messages(), "")
+                piece = succeeded(nbody(in_pieces(arrays, spread), **settings), 0.3)
+                self.assertEqual(
+                    self.take_messages().count("computed on one of"), int(RANK == 0 and SIZE > 1)
+                )
+                self.assert_same(own(piece, "Label"), np.arange(*own_range(spread, 41, RANK, SIZE)))
+                merges = "Collisions" in case
+                for name in ARRAYS + ["Mass", "Radius", "MergedInto"] * merges:
+                    self.assert_same(joined(piece, name), own(whole, name))
+                for name in (*TOTALS, "EnergyLostInMergers", "KinemaSteps"):
+                    self.assertEqual(field(piece, name), field(whole, name))
+                self.assertEqual(merges, field(piece, "EnergyLostInMergers") not in (None, 0))
+
+    def test_a_failure_on_the_one_rank_reaches_all(self):
+        falling = np.array([[-1.0, 0, 0], [1, 0, 0]]), np.zeros((2, 3)), np.ones(2)
+        self.allow_warnings("computed on one of")
+        self.assert_all_refuse(
+            nbody(in_pieces(falling), Stepping="Individual", Duration=5), "0 and 1", time=5
+        )
+
     def test_fewer_bodies_than_ranks(self):
         for method in ("Direct", "Tree"):
             settings = {"Duration": -0.01, "Method": method, "OpeningAngle": 0.1}

@@ -383,8 +383,21 @@ void describe(Properties& all, vtkKinemaNBody* filter) {
   NUMBER(OpeningAngle, 0.5, 1, 0.1);
   NUMBER(Accuracy, 0.02, 0.5);
   INTEGER(Method, 0, 1, 2, 2);
-  INTEGER(Integrator, 0, 1);
+  INTEGER(Integrator, 0, 1, 0, 1, 2);
+  INTEGER(Stepping, 0, 1);
+  INTEGER(Collisions, 0, 1);
+  NUMBER(BodyRadius, 0, 0.05, 0.6);
   INTEGER(TrailLength, 2, 0, 20);
+  all.push_back(property<const char*>(
+      "ExternalPotential", [=](const char* text) { filter->SetExternalPotential(text); },
+      {"", "", "phi = -1/sqrt(1 + x^2 + y^2 + z^2)", "k = 2 + sin(t)\nphi = k*(x^2 + y^2)"},
+      [](Dice& dice) {
+        return dice.among({"phi = (", "u' = 1", "phi = 1/x", "phi = sqrt(0.1 - t)", "phi = ln(-1)", "phi = 0",
+                           "phi = 1e300*x", "phi = -exp(x^2)", "phi = Mass"});
+      }));
+  all.push_back(
+      selection("SofteningArray", filter, vtkKinemaNBody::SOFTENING_ARRAY, {"None", "None", "Mass"}));
+  all.push_back(selection("Radius", filter, vtkKinemaNBody::RADIUS, {"(automatic)", "None", "Mass"}));
   all.push_back(selection("Mass", filter, vtkKinemaFilter::MASS, {"Mass", "None", "Dye"}));
   all.push_back(selection("Velocity", filter, vtkKinemaFilter::VELOCITY, {"Velocity", "None"}));
   addSeparateVelocity(all, filter);
