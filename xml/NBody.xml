@@ -166,9 +166,9 @@
           </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
-          Hermite's step, and each Individual step, as a fraction of the time that the quickest encounter
-          takes; at most 0.5. Halving it doubles the steps, and divides Hermite's error by about 16 and
-          Leapfrog's by about 4.
+          Hermite's step, as a fraction of the time that the quickest encounter takes; at most 0.5. It also
+          scales Leapfrog's Individual steps. Halving it doubles the steps, and divides Hermite's error by
+          about 16 and Leapfrog's by about 4.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="TrailLength" label="Trail Length" command="SetTrailLength"

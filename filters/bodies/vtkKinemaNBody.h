@@ -74,8 +74,8 @@ public:
   vtkSetMacro(Stepping, int);
   vtkGetMacro(Stepping, int);
 
-  /// Hermite's step, and each Individual step, as a fraction of the time that the quickest encounter takes.
-  /// The default is 0.02.
+  /// Hermite's step, as a fraction of the time that the quickest encounter takes. It also scales Leapfrog's
+  /// Individual steps. The default is 0.02.
   vtkSetMacro(Accuracy, double);
   vtkGetMacro(Accuracy, double);
 

@@ -59,7 +59,9 @@ double runBytesPerBody(Context& context, std::int64_t count, BodyStepping steppi
   NBodySettings settings;
   settings.method = ForceMethod::Tree;
   settings.stepping = stepping;
-  settings.softening = settings.timeStep = 1e-3;
+  settings.softening = 1e-3;
+  // Individual steps must differ, so that some move only a part of the bodies.
+  settings.timeStep = stepping == BodyStepping::Shared ? 1e-3 : 0.0625;
   MemoryPool& pool = context.device().pool();
   const std::size_t held = pool.usedBytes();
   pool.takePeakBytes();

@@ -102,8 +102,7 @@ class Individual(Case):
             exact = orbits(*arrays, [sign * 1.0])[0]
             for scheme in SCHEMES:
                 with self.subTest(**scheme, seed=seed):
-                    accuracy = tolerance_of(scheme, 0.005, 0.002)
-                    end = result(individual(arrays, Duration=sign, Accuracy=accuracy, **scheme), sign)
+                    end = result(individual(arrays, Duration=sign, Accuracy=0.005, **scheme), sign)
                     self.assert_close(positions(end), exact, tolerance_of(scheme, 1e-7, 1e-3))
 
     def test_an_accurate_tracer_gets_no_warning(self):

@@ -88,11 +88,9 @@ class Mergers(Case):
         volumes = np.bincount(survivors, np.power(radii, 3), len(mass))
         self.assert_close(point_array(end, "Radius")[kept], np.cbrt(volumes[kept]), 1e-14)
         gravity = properties.get("GravitationalConstant", 1)
-        # Bodies on different steps do not pull each other equally, so the steps themselves change momentum.
-        slack = energy_error if gravity and properties["Stepping"] == "Individual" else 1e-12
-        self.assert_close(masses @ speeds, mass @ velocity, slack * max(1, mass @ abs(velocity).max(axis=1)))
-        self.assert_close(field(end, "Momentum"), masses @ speeds, 1e-12)
-        self.assert_close(masses @ positions(end), mass @ (points + time * velocity), 10 * abs(time) * slack)
+        self.assert_close(masses @ speeds, mass @ velocity, 1e-12)
+        self.assert_close(field(end, "Momentum"), mass @ velocity, 1e-12)
+        self.assert_close(masses @ positions(end), mass @ (points + time * velocity), 1e-11)
         self.assert_same(positions(end), positions(end)[survivors])
         self.assert_same(speeds, speeds[survivors])
         parts = mass @ (velocity**2).sum(axis=1) / 2, gravity * mass @ newton(points, mass)[1] / 2

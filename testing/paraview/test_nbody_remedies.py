@@ -91,8 +91,10 @@ class Settings(Remedies):
                 self.assert_mended(cloud(*figure_eight()), settings, cause, remedies)
 
     def test_a_choice_that_does_not_exist(self):
-        bodies, galaxy = nbody(cloud(*figure_eight()), Duration=0), simple.Galaxy(NumberOfBodies=5)
-        for run, name, last in ((bodies, "Method", 2), (bodies, "Integrator", 1), (galaxy, "Model", 2)):
+        planet = cloud([[0, 0, 0], [1, 0, 0]], [[0, 0, 0], [0, 1, 0]], [1, 1e-3])
+        bodies, galaxy = nbody(planet, Duration=0, BodyRadius=0.1), simple.Galaxy(NumberOfBodies=5)
+        lasts = {"Method": 2, "Integrator": 2, "Stepping": 1, "Collisions": 1}
+        for run, name, last in [*((bodies, *choice) for choice in lasts.items()), (galaxy, "Model", 2)]:
             for value in (7, last, 0):
                 run.SMProxy.GetProperty(name).SetElement(0, value)
                 run.SMProxy.UpdateVTKObjects()
