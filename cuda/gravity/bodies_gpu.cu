@@ -3,6 +3,7 @@
 #include "gravity/body_output.h"
 #include "gravity/body_sample.h"
 #include "gravity/body_steps.h"
+#include "gravity/external/potential_watch.h"
 
 namespace kinema::device {
 
@@ -13,6 +14,7 @@ namespace kinema::device {
   KINEMA_REDUCE_ITEMS_ON_DEVICE(FollowOrbits<Field>)  \
   KINEMA_FOR_EACH_ON_DEVICE(MergeFields<Field>)       \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(CorrectBodies<Field>) \
+  KINEMA_REDUCE_ITEMS_ON_DEVICE(SumInner<Field>)      \
   KINEMA_REDUCE_ITEMS_ON_DEVICE(ExportBodies<Field>)
 KINEMA_FOR_EACH_GRAVITY_FIELD(KINEMA_INSTANTIATE)
 

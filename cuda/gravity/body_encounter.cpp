@@ -7,6 +7,7 @@
 #include "core/rank_lists.h"
 #include "core/transfers.h"
 #include "gravity/body_steps.h"
+#include "gravity/external/external_field.h"
 
 namespace kinema {
 namespace {
@@ -51,6 +52,10 @@ Error explainBreakdown(Context& context, const BodySystem& system, const BodySta
       std::minmax({system.userIndexOf(state, body), system.userIndexOf(state, partner)});
   const double reach = largestMagnitude(position - system.forceCentreOf(state).position);
   if (!(nearest < 1e-3 * std::max(reach, 1.0))) {
+    if (system.settings.potential && state.elapsed > 0) {
+      return singularityOfPotential(system.userIndexOf(state, body), system.units.userPosition(position),
+                                    system.timeOf(state));
+    }
     return Error("The bodies' distances or speeds differ too widely for the precision. ",
                  "Remove those that are far away or very fast", orUseDouble(system.settings), ".");
   }

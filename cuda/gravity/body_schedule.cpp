@@ -10,10 +10,30 @@ namespace {
 /// As a fraction of the elapsed time. A shorter step would be lost to rounding when added to it.
 constexpr double shortestStep = 1e-14;
 
-/// A shared step is cut at each contact, which costs a force sum. So in a crowd it is cut no finer than this
+/// A step is cut at each contact, which costs a force sum. So in a crowd it is cut no finer than this
 /// share, and the pairs that touch in between merge together.
 double finestCut(std::int64_t count) {
   return count <= 256 ? 0 : std::min(1.0, std::pow(double(count) / 8192, 2));
+}
+
+/// Drops the contacts that come after this time.
+template <class TimeOf>
+void keepContactsUpTo(double time, const TimeOf& timeOf, std::vector<Contact>& contacts) {
+  contacts.erase(std::partition_point(contacts.begin() + 1, contacts.end(),
+                                      [&](const Contact& contact) { return timeOf(contact) <= time; }),
+                 contacts.end());
+}
+
+/// Where to cut an individual step that would end at `end`: just after its first contact, at a time at which
+/// new steps can begin. `toClock` is the solver's unit of time on the clock.
+double cutOnClock(const BodyState& state, double end, double toClock, std::vector<Contact>& contacts) {
+  const double share = std::max(0x1p-12, finestCut(state.local.count));
+  const double grain = std::exp2(std::logb(std::max(share * state.nextTick, 0x1p-40 * end)));
+  const auto timeOf = [&](const Contact& contact) { return end - contact.beforeEnd * toClock; };
+  const double cut = std::min(end, grain * std::max(std::ceil(timeOf(contacts.front()) / grain),
+                                                    std::floor(state.clock / grain) + 1));
+  keepContactsUpTo(cut, timeOf, contacts);
+  return cut;
 }
 
 }  // namespace
@@ -86,10 +106,7 @@ void BodySchedule<Field>::takeShared(BodyState& state, double length) const {
                            ? left
                            : std::clamp(timeOf(contacts.front()),
                                         std::min(left, length * finestCut(state.local.count)), left);
-    contacts.erase(
-        std::partition_point(contacts.begin(), contacts.end(),
-                             [&](const Contact& contact) { return timeOf(contact) <= cut + 1e-9 * length; }),
-        contacts.end());
+    if (!contacts.empty()) keepContactsUpTo(cut + 1e-9 * length, timeOf, contacts);
     quickest = moveAll(state, cut);
     if (!contacts.empty()) quickest = merge(state, contacts);
     left -= cut;
@@ -102,18 +119,29 @@ void BodySchedule<Field>::takeShared(BodyState& state, double length) const {
 template <class Field>
 void BodySchedule<Field>::takeIndividual(BodyState& state, double clock, bool movesAll,
                                          bool& mayOverwrite) const {
-  BodyStep<Field> step = stepper_.stepOf(state, 0);
-  step.sharedLength = (clock - state.clock) * step.clockUnit;
-  DueBodies active = movesAll ? allOf(state.local) : findDueBodies(context_, state.local, state.steps, clock);
-  std::vector<Contact> contacts;
-  if (state.mergers) contacts = findContacts(context_, system_, state, step, active);
-  if (!contacts.empty()) active = allOf(state.local);
-  state.clock = clock;
-  state.elapsed = clock * system_.clockUnit();
-  QuickestBody quickest = stepper_.take(state, step, active, mayOverwrite);
-  if (!contacts.empty()) quickest = merge(state, contacts);
-  // A frame's time is no multiple of any step.
-  if (!movesAll || !isFinite(quickest.rate)) chooseNext(state, quickest, state);
+  const auto stepTo = [&](double end) {
+    BodyStep<Field> step = stepper_.stepOf(state, 0);
+    step.sharedLength = (end - state.clock) * step.clockUnit;
+    return step;
+  };
+  do {
+    double end = std::min(clock, state.clock + state.nextTick);
+    DueBodies active = movesAll && end == clock ? allOf(state.local)
+                                                : findDueBodies(context_, state.local, state.steps, end);
+    std::vector<Contact> contacts;
+    if (state.mergers) contacts = findContacts(context_, system_, state, stepTo(end), active);
+    if (!contacts.empty()) {
+      end = cutOnClock(state, end, system_.units.time() / system_.clockUnit(), contacts);
+      active = allOf(state.local);
+    }
+    const BodyStep<Field> step = stepTo(end);
+    state.clock = end;
+    state.elapsed = end * system_.clockUnit();
+    QuickestBody quickest = stepper_.take(state, step, active, mayOverwrite);
+    if (!contacts.empty()) quickest = merge(state, contacts);
+    // A frame's time is no multiple of any step.
+    if (!movesAll || end < clock || !isFinite(quickest.rate)) chooseNext(state, quickest, state);
+  } while (state.clock < clock);
 }
 
 template <class Field>

@@ -91,10 +91,12 @@ QuickestBody BodyStepper<Field>::take(BodyState& state, const BodyStep<Field>& s
     if (active.sourceCount <= fewBodies)
       forEachItem(context_, 1, ShareQuickestRate{active.sources, ends.rates.template as<float>()});
     const double longest = std::min(longestStepAt(state.clock), system_.longestOwnStep());
-    quickest = reduceItems(context_, active.count(),
-                           ChooseSteps{active, step.steps, longest,
-                                       system_.stepRule().ownStepTimesRate() / std::abs(step.clockUnit),
-                                       Field::hasJerk ? 1 : 1.4, ends.rates.template as<float>()});
+    // Bodies that share a rate tie, so the body found above is the one to name in an error.
+    quickest.rate = reduceItems(context_, active.count(),
+                                ChooseSteps{active, step.steps, longest,
+                                            system_.stepRule().ownStepTimesRate() / std::abs(step.clockUnit),
+                                            Field::hasJerk ? 1 : 1.4, ends.rates.template as<float>()})
+                        .rate;
   }
   keep(state, active, ends, mayOverwrite);
   mayOverwrite = true;
@@ -108,7 +110,7 @@ QuickestBody BodyStepper<Field>::correct(BodyState& state, const BodyStep<Field>
   if (external_) {
     forEachItem(context_, active.count(),
                 PredictMotions<Field>{step, active, ends.motions.template as<Motion>()});
-    if (external_->changesInTime()) ends.powers = context_.device().template allocate<float>(active.count());
+    ends.energies = context_.device().template allocate<OrbitEnergy>(active.count());
   }
   const Buffer pulls = externalPullsAt(state, ends.motions);
   CorrectBodies<Field> operation{step, active};
@@ -119,8 +121,8 @@ QuickestBody BodyStepper<Field>::correct(BodyState& state, const BodyStep<Field>
   operation.ordinals = local.ordinals.as<std::uint32_t>();
   operation.pulls = pulls.as<ExternalPull<Real>>();
   operation.masses = local.masses.as<double>();
-  operation.startPowers = state.powers.as<float>();
-  operation.endPowers = ends.powers.template as<float>();
+  operation.startEnergies = state.energies.as<OrbitEnergy>();
+  operation.endEnergies = ends.energies.template as<OrbitEnergy>();
   operation.ends = ends.motions.template as<Motion>();
   operation.rates = ends.rates.template as<float>();
   const StepSums sums = mergeOverRanks(context_.ranks(), reduceItems(context_, active.count(), operation));
@@ -129,7 +131,22 @@ QuickestBody BodyStepper<Field>::correct(BodyState& state, const BodyStep<Field>
                                system_.units.userPosition(sums.singularPlace), system_.timeOf(state));
   }
   state.work += system_.units.mass * system_.units.speed * system_.units.speed * sums.work;
+  constexpr double mostErrorInPotential = 0.01;
+  if (sums.worst.rate > mostErrorInPotential && state.inaccurateBody < 0)
+    state.inaccurateBody = system_.userIndexOf(state, sums.worst.body);
+  if (external_ && active.order == nullptr && system_.owners.sourceTotal() > 1)
+    followInnerEnergy(state, ends, pulls, step.fields == nullptr);
   return sums.quickest;
+}
+
+template <class Field>
+void BodyStepper<Field>::followInnerEnergy(BodyState& state, const Ends& ends, const Buffer& pulls,
+                                           bool mayJump) const {
+  const SumInner<Field> sum{ends.motions.template as<Motion>(), ends.fields.template as<Field>(),
+                            pulls.as<ExternalPull<Real>>(), state.local.masses.as<double>()};
+  const double last = std::exchange(state.innerElapsed, state.elapsed);
+  state.inner.follow(mergeOverRanks(context_.ranks(), reduceItems(context_, state.local.count, sum)),
+                     system_.totalMass, system_.solverTime(state.elapsed - last), mayJump);
 }
 
 template <class Field>
@@ -144,7 +161,7 @@ void BodyStepper<Field>::keep(BodyState& state, const DueBodies& active, const E
   };
   update(state.motions, ends.motions, Motion{});
   update(state.fields, ends.fields, Field{});
-  update(state.powers, ends.powers, 0.F);
+  update(state.energies, ends.energies, OrbitEnergy{});
   update(state.drifts, ends.drifts, 0.F);
   update(state.steps, ends.rates, 0.F);
   state.isSynchronised = active.order == nullptr;

@@ -43,7 +43,7 @@ private:
   struct Ends {
     Buffer motions;
     Buffer fields;
-    Buffer powers{};
+    Buffer energies{};
     Buffer drifts{};
     Buffer rates{};
   };
@@ -52,6 +52,7 @@ private:
   Buffer externalPullsAt(const BodyState& state, const Buffer& motions) const;
   QuickestBody correct(BodyState& state, const BodyStep<Field>& step, const DueBodies& active,
                        Ends& ends) const;
+  void followInnerEnergy(BodyState& state, const Ends& ends, const Buffer& pulls, bool mayJump) const;
   void keep(BodyState& state, const DueBodies& active, const Ends& ends, bool mayOverwrite) const;
 
   Context& context_;

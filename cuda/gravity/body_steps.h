@@ -151,7 +151,8 @@ struct QuickestBody {
 
 struct StepSums {
   QuickestBody quickest;
-  double work;  ///< that a changing potential has done
+  double work;         ///< that a changing potential has done
+  QuickestBody worst;  ///< here `rate` is the relative error of an orbit's energy in the potential
   /// The rate is 1 if the potential is not finite at a body.
   QuickestBody singular;
   Vec3d singularPlace;
@@ -159,6 +160,7 @@ struct StepSums {
   KINEMA_HOST_DEVICE void merge(const StepSums& other) {
     quickest.merge(other.quickest);
     work += other.work;
+    worst.merge(other.worst);
     singular.merge(other.singular);
     if (other.singular.rate > 0 && singular.body == other.singular.body) singularPlace = other.singularPlace;
   }
@@ -176,12 +178,11 @@ struct CorrectBodies {
   Vec3d centreVelocity{};
   double totalMass = 0;                     ///< times the gravitational constant
   const std::uint32_t* ordinals = nullptr;  ///< to name the body in the result; if null, its index
-  /// With a potential. `ends` then holds the predicted motions. The powers are null unless it changes in
-  /// time.
+  /// With a potential. `ends` then holds the predicted motions.
   const ExternalPull<typename Field::Real>* pulls = nullptr;
   const double* masses = nullptr;
-  const float* startPowers = nullptr;
-  float* endPowers = nullptr;
+  const OrbitEnergy* startEnergies = nullptr;  ///< null before the first sum
+  OrbitEnergy* endEnergies = nullptr;
   Motion* ends = nullptr;
   float* rates = nullptr;  ///< may be null
 
@@ -190,28 +191,56 @@ struct CorrectBodies {
     const std::int64_t body = ordinals != nullptr ? ordinals[index] : index;
     const Field mutual = endFields[n];
     Field field = mutual;
-    Result result{{0, body}, 0, {}, {}};
+    Result result{{0, body}, 0, {}, {}, {}};
     if (pulls != nullptr) {
       const auto pull = pulls[n];
       field.acceleration += pull.acceleration;
       if constexpr (Field::hasJerk) field.jerk += pull.jerk;
       endFields[n] = field;
-      if (endPowers != nullptr) endPowers[n] = float(pull.power);
-      if (startPowers != nullptr)
-        result.work = masses[index] * step.lengthOf(index) * (startPowers[index] + endPowers[n]) / 2;
       result.quickest.rate = pull.rate;
       const Vec3d acceleration = pull.acceleration.template as<double>();
       if (!isFinite(dot(acceleration, acceleration) + pull.potential + pull.rate))
-        result = {{infinity<double>, body}, 0, {1, body}, ends[n].position};
+        result = {{infinity<double>, body}, 0, {}, {1, body}, ends[n].position};
     }
     const Motion end = step.correct(index, field);
     ends[n] = end;
+    if (pulls != nullptr) {
+      result.worst = {followEnergy(n, mutual, end.velocity), body};
+      if (startEnergies != nullptr)
+        result.work =
+            masses[index] * step.lengthOf(index) * (startEnergies[index].power + endEnergies[n].power) / 2;
+    }
     result.quickest.rate = larger(result.quickest.rate, rateIn(mutual, end));
     if (rates != nullptr) rates[n] = float(result.quickest.rate);
     return result;
   }
 
 private:
+  /// The relative error of the body's energy in the potential. It is judged only while the potential's pull
+  /// is far the stronger, since the work of the others is only sampled.
+  KINEMA_HOST_DEVICE double followEnergy(std::int64_t n, const Field& mutual, const Vec3d& velocity) const {
+    const auto pull = pulls[n];
+    const Vec3d inner = mutual.acceleration.template as<double>();
+    const Vec3d outer = pull.acceleration.template as<double>();
+    const double kinetic = dot(velocity, velocity) / 2;
+    const double energy = kinetic + pull.potential;
+    OrbitEnergy& end = endEnergies[n];
+    end = {float(pull.power), float(dot(velocity, inner)), float(energy), 0};
+    if (startEnergies == nullptr || 100 * dot(inner, inner) >= dot(outer, outer)) return 0;
+    const std::int64_t index = active.bodyAt(n);
+    const OrbitEnergy start = startEnergies[index];
+    const double gained = start.gained + step.lengthOf(index) *
+                                             (start.power + start.mutualPower + end.power + end.mutualPower) /
+                                             2;
+    end.first = start.first;
+    end.gained = float(gained);
+    // The second term is the square of a circular speed, for a body that is at rest for a moment.
+    const double scale = kinetic + dot(outer, outer) / (double(pull.rate) * pull.rate) + std::abs(gained) +
+                         1e-4 * std::abs(energy);
+    const double error = std::abs(energy - start.first - gained) / scale;
+    return isFinite(error) ? error : 0;
+  }
+
   /// Infinite if the field is not finite.
   KINEMA_HOST_DEVICE double rateIn(const Field& field, const Motion& end) const {
     const Vec3d acceleration = field.acceleration.template as<double>();

@@ -1,6 +1,7 @@
 // What stays the same through a run of bodies, and what changes. Both are in the solver's units.
 #pragma once
 
+#include "gravity/external/potential_watch.h"
 #include "gravity/forces/force_centre.h"
 #include "gravity/nbody_settings.h"
 #include "gravity/ranks/body_owners.h"
@@ -31,8 +32,11 @@ struct BodyState {
   double nextTick = 0;
   bool isSynchronised = true;
 
-  Buffer powers;    ///< floats: how fast a changing potential rises at each body
-  double work = 0;  ///< that it has done so far
+  /// With a potential: an OrbitEnergy for each body, and the work that it has done by changing.
+  Buffer energies;
+  double work = 0;
+  InnerEnergy inner;
+  double innerElapsed = 0;  ///< when that was last followed
 
   std::shared_ptr<const MergerRecord>
       mergers;  ///< null unless bodies may merge; an ordinal is then an index in `local`

@@ -44,18 +44,19 @@ std::vector<std::string> warningsAbout(const BodyOutput& bodies, const NBodySett
         "Some bodies are too close together, for their distance from the rest, for Single to resolve, so "
         "their forces are not accurate. Set Precision to Double.");
   }
-  if (bodies.energyIsLost) {
-    warnings.push_back(concat(
-        "The energy has changed by more than 1% (see RelativeEnergyError), so the orbits are not accurate. ",
-        "To follow them, ",
-        !usesTree ? finerSteps(settings)
-        : settings.stepping == BodyStepping::Individual
-            ? "lower OpeningAngle and Accuracy"
-            : "lower OpeningAngle and set a TimeStep well under KinemaTimeStep",
-        settings.integrator == BodyIntegrator::WisdomHolman
-            ? "."
-            : concat(". Or, if the bodies stand for a smooth crowd, raise ",
-                     settings.hasSoftenings ? "SofteningArray." : "Softening.")));
+  if (bodies.energyIsLost || bodies.innerEnergyIsLost) {
+    warnings.push_back(concat(bodies.energyIsLost
+                                  ? "The energy has changed by more than 1% (see RelativeEnergyError)"
+                                  : "The bodies' energy about their centre of mass is off by more than 1%",
+                              ", so the orbits are not accurate. To follow them, ",
+                              !usesTree ? finerSteps(settings)
+                              : settings.stepping == BodyStepping::Individual
+                                  ? "lower OpeningAngle and Accuracy"
+                                  : "lower OpeningAngle and set a TimeStep well under KinemaTimeStep",
+                              settings.integrator == BodyIntegrator::WisdomHolman
+                                  ? "."
+                                  : concat(". Or, if the bodies stand for a smooth crowd, raise ",
+                                           settings.hasSoftenings ? "SofteningArray." : "Softening.")));
   } else if (bodies.inaccurateBody >= 0) {
     warnings.push_back(
         concat("The orbit of body ", bodies.inaccurateBody,

@@ -76,7 +76,7 @@ public:
     // catch that.
     const double longest = system_.settings.timeStep > 0 ? system_.settings.timeStep : infinity<double>;
     const bool canWait =
-        (stepper_.watch().isOn() && system_.owners.total() <= bodiesInAQuickRun) || takesQuickSteps_;
+        (stepper_.watch().isOn() || takesQuickSteps_) && system_.owners.total() <= bodiesInAQuickRun;
     if (canWait && elapsed / std::min(longest, widestStepRange * step) <= maxSteps) return;
     if (elapsed / longest > maxSteps) checkStepCount(elapsed / longest, explainStep(longest));
     checkSteps(elapsed / step, step);
@@ -118,6 +118,13 @@ public:
     judgeEnergy(firstTotals_, result, held.work - held.energyLost);
     result.forcesAreBlurred = firstIsBlurred_ || (state.steps > 0 && isBlurred(held));
     result.inaccurateBody = held.inaccurateBody;
+    result.innerEnergyIsLost = held.inner.isLost();
+    if (const std::int64_t total = system_.owners.total(), left = detailsOf<BodyState>(*initial_).local.count;
+        held.mergers && left < total) {
+      result.warnings.push_back(
+          concat("Bodies overlap in the input, so ", total - left, " of ", total,
+                 " merged before the first frame. Check that the radii are in the unit of the positions."));
+    }
     return result;
   }
 
@@ -149,6 +156,7 @@ private:
     visit(state.fields);
     if (stepper_.watch().isOn()) visit(state.drifts);
     if (system_.hasOwnSteps()) visit(state.steps);
+    if (system_.settings.potential) visit(state.energies);
     if (ranks().isAlone()) return;
     visit(state.local.masses);
     visit(state.local.ordinals);
@@ -159,7 +167,6 @@ private:
     State state{bodies.elapsed, steps, lastStep, {}};
     state.buffers.reserve(6);
     forEachChangingBuffer(bodies, [&](const Buffer& buffer) { state.buffers.push_back(buffer); });
-    if (bodies.powers) state.buffers.push_back(bodies.powers);
     if (bodies.mergers)
       state.buffers.insert(state.buffers.end(),
                            {bodies.local.masses, bodies.local.radii, bodies.mergers->userIndicesOnDevice});

@@ -25,6 +25,8 @@ struct BodyOutput {
   double relativeEnergyError = 0;
   /// Whether the energy, in the user's frame or in the centre of mass's, is off by more than 1%.
   bool energyIsLost = false;
+  /// The same in a potential, for the energy about the centre of mass less the work of the tide.
+  bool innerEnergyIsLost = false;
   /// Among point masses, the first light body whose orbital energy has an error over 0.1%, or -1.
   std::int64_t inaccurateBody = -1;
   /// Whether floats are too coarse for the distances between some bodies, now or at the start.

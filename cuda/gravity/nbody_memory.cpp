@@ -30,8 +30,8 @@ MemoryNeed needAlone(const Device& device, std::int64_t count, const NBodySettin
   const double constants = sizeof(double) + sizeof(std::uint32_t) +
                            (settings.hasSoftenings ? sizeof(double) + 2 * sizeof(Real) : 0) +
                            (settings.merges ? 4 * sizeof(double) : 0);
-  const double state = sizeof(Motion) + sizeof(Field) +
-                       sizeof(float) * (1 + (hasOwnSteps ? 1 : 0) + (settings.potential ? 1 : 0));
+  const double state = sizeof(Motion) + sizeof(Field) + sizeof(float) * (hasOwnSteps ? 2 : 1) +
+                       (settings.potential ? sizeof(OrbitEnergy) : 0);
   const double pulls = settings.potential ? sizeof(ExternalPull<Real>) : 0;
   // The ends of the active bodies' steps, and their order, before they are written into a copy of the state.
   const double keeping = hasOwnSteps ? 3 * state + sizeof(std::int32_t) : 0;

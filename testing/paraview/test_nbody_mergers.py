@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 from bodies import assert_scrubs, figure_eight, nbody, newton, random_bodies, with_arrays
-from harness import Case, field, main, point_array, point_set, positions, producer, result
+from harness import Case, field, main, output, point_array, point_set, positions, producer, result
 from paraview import simple
 from vtkmodules.vtkCommonCore import vtkStringArray
 
@@ -145,11 +145,24 @@ class Mergers(Case):
         for scheme in SCHEMES:
             with self.subTest(**scheme):
                 run = merging(arrays, [0.1] * 4, Duration=0.1, **scheme)
-                end = result(run, 0.1)
+                end = output(run, 0.1)
+                self.assert_warned("overlap in the input", "2 of 4")
                 self.assert_same(survivors_in(end), [1, 1, 1, 3])
                 self.assert_close(point_array(end, "Mass"), [0, 3.5, 0, 1], 1e-14)
                 self.assert_close(field(end, "Momentum"), [1, 2, 0.5], 1e-6)
                 self.assertLess(field(end, "RelativeEnergyError"), 1e-4)
+
+    def test_no_merger_comes_undone_in_a_later_frame(self):
+        random = np.random.default_rng(2)
+        arrays = random.random((200, 3)), random.normal(0, 1, (200, 3)), random.uniform(1, 2, 200)
+        feeble = {"GravitationalConstant": 1e-12, "Stepping": "Individual"}
+        run = merging(arrays, [0.03] * 200, Duration=0.03, **feeble)
+        before = np.full(200, -1)
+        for time in np.linspace(0, 0.03, 61):
+            now = point_array(output(run, time), "MergedInto")
+            self.assert_same(now[before >= 0], before[before >= 0])
+            before = now
+        self.assert_warned("overlap in the input")
 
     def test_a_tracer_is_swallowed_and_two_tracers_pass(self):
         points = [[-1, 0, 0], [0, 0, 0], [-1, 9, 0], [1, 9, 0]]
@@ -177,7 +190,8 @@ class Mergers(Case):
                     Duration=0.5,
                     **scheme,
                 )
-                end = result(run, 0.5)
+                end = output(run, 0.5)
+                self.assert_warned("overlap in the input")
                 self.assert_same(survivors_in(end), expected[2])
                 self.assert_close(positions(end), expected[0], 1e-12)
                 self.assert_close(point_array(end, "Mass"), expected[1], 1e-15)
@@ -188,7 +202,8 @@ class Mergers(Case):
         for scheme in SCHEMES:
             with self.subTest(**scheme):
                 run = merging(arrays, np.full(100, 0.02), Duration=0.4, OpeningAngle=0.1, **scheme)
-                start, end = result(run, 0), result(run, 0.4)
+                start, end = output(run, 0), output(run, 0.4)
+                self.assert_warned("overlap in the input")
                 masses, radii = point_array(end, "Mass"), point_array(end, "Radius")
                 kept = masses > 0
                 self.assertLess(kept.sum(), 90)

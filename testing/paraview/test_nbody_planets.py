@@ -110,6 +110,10 @@ class KeplerOrbits(Case):
             expected = [hyperbola(each, start + duration)[0] for each in eccentricities]
             self.assert_close(found, expected, 1e-10 * abs(duration))
 
+    def test_a_comet_with_mass_grazes_the_star(self):
+        arrays = system(circle(1e-3, 5.2), (1e-16, *kepler(1, 20, 0.999, 0)))
+        self.assert_close(positions(ended(arrays, 12)), integrated(*arrays, 12)[0], 1e-5)
+
     def test_a_parabola(self):
         # By Barker's equation, tan(f/2) is 3 after 48 time units.
         found = positions(ended(system((0, [2, 0, 0], [0, 1, 0])), 48))

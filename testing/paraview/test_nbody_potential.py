@@ -258,6 +258,24 @@ class Masses(harness.Case):
             run = nbody(source, ExternalPotential=HALO, Duration=100 * period, **method)
             self.assert_close(np.linalg.norm(positions(result(run, 100 * period)), axis=1), 3, 1e-3)
 
+    def test_a_light_bodys_energy_is_watched_beside_a_heavy_one(self):
+        source = cloud([[10, 0, 0], [2, 0, 0]], [[0, 0.3, 0], [0, 0.1, 0]], [1e-6, 0], float)
+        run = nbody(source, ExternalPotential=RADIUS + "phi = -1/r", Duration=100, TimeStep=0.1)
+        self.assertGreater(abs(energies(harness.output(run, 100))[1] + 0.495), 0.01)
+        self.assert_warned("orbit of body 1", "Hermite")
+        run.Integrator = "Hermite"
+        self.assert_close(energies(result(run, 100))[1], -0.495, 1e-3)
+
+    def test_a_fast_orbit_does_not_hide_a_clusters_own_energy(self):
+        points, velocity, mass = random_bodies(50)
+        source = cloud(points + [1e5, 0, 0], velocity + [0, 220, 0], mass, float)
+        halo = RADIUS + "phi = 220^2*ln(r)"
+        run = nbody(source, ExternalPotential=halo, Duration=5, Softening=0.001, TimeStep=0.05)
+        self.assertLess(field(harness.output(run, 5), "RelativeEnergyError"), 0.01)
+        self.assert_warned("about their centre of mass", "Hermite")
+        run.Integrator = "Hermite"
+        result(run, 5)
+
 
 class Scrubbing(harness.Case):
     def test_a_frame_is_the_same_whatever_came_before(self):
@@ -326,8 +344,9 @@ class BadInput(harness.Case):
                 self.assert_refused(run, "not finite at body 1", "time 3.", time=9)
 
     def test_a_fall_into_a_point_mass(self):
-        for method in METHODS:
-            run = tracers(RADIUS + "phi = -1/r", [[9, 0, 0], [1, 0, 0]], Duration=2, **method)
+        for method, mass in itertools.product(METHODS, (0, 1e-9)):
+            source = cloud([[9, 0, 0], [1, 0, 0]], np.zeros((2, 3)), [mass, mass], float)
+            run = nbody(source, ExternalPotential=RADIUS + "phi = -1/r", Duration=2, **method)
             self.assert_refused(run, "Body 1", "singularity", "time 1.11", time=2)
 
     def test_too_many_steps(self):

@@ -100,7 +100,7 @@ void mergeBodies(Context& context, const std::vector<Contact>& contacts, BodySta
   if (!softenings.empty()) local.softenings = keepLeft(softenings);
   record.userIndicesOnDevice = keepLeft(record.userIndices);
   state.mergers = std::make_shared<const MergerRecord>(std::move(record));
-  state.fields = state.drifts = state.powers = state.steps = {};
+  state.fields = state.drifts = state.energies = state.steps = {};
 }
 
 template <class Real>

@@ -84,7 +84,8 @@ PlanetaryFrame PlanetarySystem::frameOf(const Buffer& motions, const Buffer& ast
           origin};
 }
 
-/// The star, and then the planets by their semi-major axes, with those that are not bound last.
+/// The star, and then the planets by their nearest approach to it. A comet that came after a planet would
+/// orbit a point beside the star, and its steps could not follow it past the star itself.
 void PlanetarySystem::orderHeavyBodies(const Bodies& bodies) {
   heavyIndices_.assign(owners.ownOrder().begin(), owners.ownOrder().begin() + owners.sourceTotal());
   const auto gather = [&] {
@@ -102,8 +103,8 @@ void PlanetarySystem::orderHeavyBodies(const Bodies& bodies) {
   const PlanetaryFrame frame{heavy.data(), masses.data(), heavyCount(), gravity, nullptr, {}};
   std::vector<std::pair<double, std::uint32_t>> orbits;
   for (int planet = 1; planet < heavyCount(); ++planet) {
-    const double binding = OrbitShape::of(frame, planet, direction()).binding;
-    orbits.emplace_back(isFinite(binding) ? -binding : 0, heavyIndices_[planet]);
+    const double nearest = OrbitShape::of(frame, planet, direction()).nearest;
+    orbits.emplace_back(isFinite(nearest) ? nearest : 0, heavyIndices_[planet]);
   }
   std::sort(orbits.begin(), orbits.end());
   for (int planet = 1; planet < heavyCount(); ++planet) heavyIndices_[planet] = orbits[planet - 1].second;

@@ -79,9 +79,8 @@ BodyState distributeBySpace(Context& context, const BodySystem& system, BodyStat
   local.ordinals = split.move(ordinals.as<std::uint32_t>());
   local.masses = split.move(readableOnHost(device, local.masses).as<double>());
   if (state.fields) state.fields = split.move(readableOnHost(device, state.fields).as<Field>());
-  for (Buffer* floats : {&state.drifts, &state.powers}) {
-    if (*floats) *floats = split.move(readableOnHost(device, *floats).as<float>());
-  }
+  if (state.drifts) state.drifts = split.move(readableOnHost(device, state.drifts).as<float>());
+  if (state.energies) state.energies = split.move(readableOnHost(device, state.energies).as<OrbitEnergy>());
   local.count = std::int64_t(state.motions.bytes() / sizeof(Motion));
   local.sourceCount = split.sourceCount();
   local.cellEnds = split.cellEnds();

@@ -43,8 +43,8 @@ public:
   BodyOutput output(const State& state) override {
     BodyOutput all = run_ ? run_->output(state) : BodyOutput();
     const auto share = [&](auto&... values) { ((values = ofFirst(values)), ...); };
-    share(all.totals, all.relativeEnergyError, all.energyIsLost, all.inaccurateBody, all.forcesAreBlurred,
-          all.energyLostInMergers);
+    share(all.totals, all.relativeEnergyError, all.energyIsLost, all.innerEnergyIsLost, all.inaccurateBody,
+          all.forcesAreBlurred, all.energyLostInMergers);
     all.warnings.resize(ofFirst(all.warnings.size()));
     for (std::string& warning : all.warnings) warning = ranks_.gatherBytes(warning).front();
     settings_.usesDouble ? sendBack<double>(all) : sendBack<float>(all);
