@@ -171,7 +171,7 @@ BUILDERS = {
         Duration=1,
     ),
     "NBody-mergers": lambda: simple.NBody(
-        Input=simple.Calculator(Input=cluster(), ResultArrayName="Size", Function="0.1 + 0.05*Component"),
+        Input=simple.Calculator(Input=cluster(), ResultArrayName="Size", Function="0.02 + 0.01*Component"),
         Stepping="Individual",
         SofteningArray=["POINTS", "Size"],
         ExternalPotential="k = 0.1\nphi = k*z^2",
