@@ -37,8 +37,8 @@ PackedBodies BodyStepper<Field>::predict(const BodyStep<Field>& step, const Body
   using Body = typename Field::Body;
   Device& device = context_.device();
   const LocalBodies& local = end.local;
-  const PackedBodies packed{device.allocate<Body>(local.count),
-                            local.softenings ? device.allocate<Real>(local.count) : Buffer()};
+  PackedBodies packed{device.allocate<Body>(local.count),
+                      local.softenings ? device.allocate<Real>(local.count) : Buffer()};
   forEachItem(context_, active.sourceCount + active.tracers,
               PredictBodies<Field>{step, active.order, local.masses.as<double>(),
                                    local.softenings.as<double>(), system_.gravity, system_.forceCentreOf(end),

@@ -223,7 +223,7 @@ std::vector<FieldReport> ReactionSystem<Real>::reports(const State& state) {
 template <class Real>
 std::vector<Buffer> ReactionSystem<Real>::outputs(const State& state) {
   if (problem_.model.outputs.empty()) return {};
-  const std::vector<Buffer> values = passes_.evaluate(PassKind::Outputs, state.elapsed, state.buffers);
+  std::vector<Buffer> values = passes_.evaluate(PassKind::Outputs, state.elapsed, state.buffers);
   endStep(values);
   return values;
 }

@@ -123,13 +123,15 @@ class Bodies(Case):
             with self.subTest(spread=spread, **case):
                 settings = {"Duration": 0.3, "Softening": 0.1, **case}
                 whole = succeeded(nbody(in_pieces(arrays, spread), **settings), 0.3, alone=True)
+                merges = "Collisions" in case
+                if merges:
+                    self.assert_warned("overlap in the input")
                 self.assertEqual(self.take_messages(), "")
                 piece = succeeded(nbody(in_pieces(arrays, spread), **settings), 0.3)
                 self.assertEqual(
                     self.take_messages().count("computed on one of"), int(RANK == 0 and SIZE > 1)
                 )
                 self.assert_same(own(piece, "Label"), np.arange(*own_range(spread, 41, RANK, SIZE)))
-                merges = "Collisions" in case
                 for name in ARRAYS + ["Mass", "Radius", "MergedInto"] * merges:
                     self.assert_same(joined(piece, name), own(whole, name))
                 for name in (*TOTALS, "EnergyLostInMergers", "KinemaSteps"):

@@ -237,8 +237,8 @@ void describe(Properties& all, vtkKinemaReactionDiffusion* filter) {
       {"u' = 0.1*laplacian(u) + u*(1 - u)\nu(0) = x*random()/4", "Dye' = laplacian(Dye) - Mass*Dye",
        "CellDye' = -CellDye*t",
        "k = 0.01\nu' = k*laplacian(mu)\noutput(mu) = u^3 - u - k*laplacian(u)\nu(0) = random() - mean(x)",
-       "k = 0.1\nu' = k*(ddx(ddx(u)) + ddx(ddy(u)) + laplacian(u)) - mean(u)\nu(0) = sign(x - "
-       "1)\noutput(Dye) = total(u)",
+       ("k = 0.1\nu' = k*(ddx(ddx(u)) + ddx(ddy(u)) + laplacian(u)) - mean(u)\n"
+        "u(0) = sign(x - 1)\noutput(Dye) = total(u)"),
        "k = 0.1\nu' = k*u*noise() + k*ddx(noise()) - erf(u)*(x > 1 or not mod(t, 1) < 0.5)\nu(0) = 1",
        "k = 1e8\nu' = 0.1*laplacian(u) - k*(u - v)\nv' = k*(u - v)\nu(0) = x\nv(0) = 0"},
       [](Dice& dice) {
