@@ -10,15 +10,20 @@
 
 namespace kinema {
 
+template <class Real>
+void allocateFrame(Device& device, std::int64_t count, BodyOutput& result) {
+  result.device = &device;
+  for (Buffer* vectors : {&result.positions, &result.velocities, &result.accelerations})
+    *vectors = device.allocate<Vec3<Real>>(count);
+  result.potentials = device.allocate<Real>(count);
+}
+
 /// Allocates the buffers of `result`, and returns what writes them, which still needs its inputs.
 template <class Field>
 ExportBodies<Field> allocateOutput(Device& device, const BodySystem& system, std::int64_t count,
                                    BodyOutput& result) {
   using Real = typename Field::Real;
-  result.device = &device;
-  for (Buffer* vectors : {&result.positions, &result.velocities, &result.accelerations})
-    *vectors = device.allocate<Vec3<Real>>(count);
-  result.potentials = device.allocate<Real>(count);
+  allocateFrame<Real>(device, count, result);
   ExportBodies<Field> write{};
   write.units = system.units;
   write.centreVelocity = system.massCentre.velocity;
@@ -37,17 +42,21 @@ inline void checkOutputRange(const BodyTotals& totals, const NBodySettings& sett
               ", more than the precision can hold. Use other units", orUseDouble(settings), ".");
 }
 
+/// Relative to the first total, unless its two parts all but cancel.
+inline double relativeEnergyChange(double change, double kinetic, double potential) {
+  const double parts = kinetic + std::abs(potential);
+  const double total = std::abs(kinetic + potential);
+  const double scale = total > 0.01 * parts ? total : parts;
+  return scale > 0 ? std::abs(change) / scale : 0;
+}
+
 /// Sets relativeEnergyError and energyIsLost. The energy should have risen by `gain`.
 inline void judgeEnergy(const BodyTotals& first, BodyOutput& result, double gain = 0) {
   constexpr double mostEnergyError = 0.01;
   const auto errorOf = [&](double BodyTotals::*kinetic) {
-    // Relative to the total, unless its two parts all but cancel.
-    const double parts = first.*kinetic + std::abs(first.potentialEnergy);
-    const double total = std::abs(first.*kinetic + first.potentialEnergy);
-    const double scale = total > 0.01 * parts ? total : parts;
     const BodyTotals& now = result.totals;
     const double change = (now.*kinetic - first.*kinetic) + (now.potentialEnergy - first.potentialEnergy);
-    return scale > 0 ? std::abs(change - gain) / scale : 0;
+    return relativeEnergyChange(change - gain, first.*kinetic, first.potentialEnergy);
   };
   result.relativeEnergyError = errorOf(&BodyTotals::kineticEnergy);
   // Also judged in the centre of mass's frame, since a fast drift of the whole system would hide any error.

@@ -147,8 +147,7 @@ private:
       const std::vector<bool> readsField =
           graph_.reaching([&](const Node& node) { return node.op == Op::Field && node.index == f; });
       const std::vector<bool> bends = graph_.reaching([&](const Node& node) {
-        return (node.op == Op::Laplacian || node.op == Op::Diffuse) &&
-               readsField[node.operands[node.op == Op::Diffuse ? 1 : 0]];
+        return (node.op == Op::Laplacian || node.op == Op::Diffuse) && readsField[operandOf(node)];
       });
       for (std::size_t n = 0; n < model_.outputs.size(); ++n) {
         if (!bends[model_.outputs[n]]) continue;
@@ -169,7 +168,7 @@ private:
       if (!isDerivative(node.op)) return plain;
       Id result = plain;
       for (int f = 0; f < int(fields.size()); ++f) {
-        if (!fields[f] || !reads(node.operands[node.op == Op::Diffuse ? 1 : 0], f)) continue;
+        if (!fields[f] || !reads(operandOf(node), f)) continue;
         node.place = variant::oneSided;
         result = graph_.apply(Op::If, plane(f, term::isHeld),
                               node.op == Op::Derivative ? graph_.add(node) : graph_.number(0), result);
@@ -225,7 +224,7 @@ private:
 
   /// A derivative sees a face that holds a value as a closed one, so the difference to that value is added.
   Id withFaceValues(const Node& derivative, Id result) {
-    const Id operand = derivative.operands[derivative.op == Op::Diffuse ? 1 : 0];
+    const Id operand = operandOf(derivative);
     for (int f = 0; f < int(conditioned_.size()); ++f) {
       const Id field = graph_.leaf(Op::Field, f);
       if (!hasFaceValues_[f] || !reads(operand, f)) continue;
@@ -234,7 +233,7 @@ private:
         const Id plain = graph_.add(leaf);
         if (plain == field) return onFace;
         const bool isSecond = leaf.op == Op::Laplacian || leaf.op == Op::Diffuse;
-        return isSecond && reads(leaf.operands[leaf.op == Op::Diffuse ? 1 : 0], f) ? graph_.number(0) : plain;
+        return isSecond && reads(operandOf(leaf), f) ? graph_.number(0) : plain;
       };
       const Id moved = Translator(graph_, graph_, atFace, Translator::Reach::Formulas)(operand);
       Id weight = faceWeight(derivative, f);

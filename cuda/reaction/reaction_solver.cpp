@@ -2,6 +2,7 @@
 
 #include "balance/implicit/balance_system.h"
 #include "core/with_cuda.h"
+#include "equations/analysis/structure.h"
 #include "equations/compiled_module.h"
 #include "reaction/mesh/mesh_memory.h"
 
@@ -45,9 +46,7 @@ MemoryNeed reactionMemoryNeed(const ReactionProblem& problem, std::size_t valueB
   if (problem.model.hasNoise()) need.working += count * sizeof(std::uint64_t);
   // On a grid, only fourth derivatives are ever solved for.
   if (!problem.grid.mesh && problem.method.stepping != Stepping::Euler) {
-    const std::vector<equations::Id>& rigidities = problem.model.rigidities;
-    const auto systems =
-        2 * (rigidities.size() - std::count(rigidities.begin(), rigidities.end(), equations::none));
+    const int systems = 2 * equations::fourthOrderCount(problem.model);
     need.working += count * double(systems) * systemBytesPerSample(problem.grid, false, false);
   }
   const BalanceSetup& balance = problem.balance;

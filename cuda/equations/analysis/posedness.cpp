@@ -62,9 +62,6 @@ public:
 
 private:
   int count() const { return int(model_.fields.size()); }
-  static Id operandOf(const Node& derivative) {
-    return derivative.operands[derivative.op == Op::Diffuse ? 1 : 0];
-  }
 
   /// That of each rate.
   std::vector<Response> responsesTo(int field) {

@@ -37,8 +37,9 @@ int derivativeDepth(const Graph& graph, const std::vector<Id>& roots) {
   return deepest;
 }
 
-bool hasFourthOrder(const Model& model) {
-  return std::any_of(model.rigidities.begin(), model.rigidities.end(), [](Id id) { return id != none; });
+int fourthOrderCount(const Model& model) {
+  return int(
+      std::count_if(model.rigidities.begin(), model.rigidities.end(), [](Id id) { return id != none; }));
 }
 
 bool ratesHaveSums(const Model& model) {

@@ -10,6 +10,11 @@ namespace kinema::equations {
 /// For each node, whether it depends on a field.
 std::vector<bool> evolvingNodes(const Graph& graph);
 
+/// What a derivative differentiates: the u of diffuse(c, u).
+inline Id operandOf(const Node& derivative) {
+  return derivative.operands[derivative.op == Op::Diffuse ? 1 : 0];
+}
+
 /// Whether a node is atan2(b, a) or atan(b/a).
 bool isDirection(const Graph& graph, Id id);
 
@@ -18,8 +23,8 @@ std::vector<int> derivativeDepths(const Graph& graph);
 /// The deepest of any node that the roots need.
 int derivativeDepth(const Graph& graph, const std::vector<Id>& roots);
 
-/// Whether a field's rate has that field's own fourth derivative. Call after analyseRipples.
-bool hasFourthOrder(const Model& model);
+/// How many fields' rates have their own field's fourth derivative. Call after analyseRipples.
+int fourthOrderCount(const Model& model);
 
 /// Whether a rate has a mean or a total.
 bool ratesHaveSums(const Model& model);

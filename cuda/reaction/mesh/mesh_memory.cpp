@@ -4,6 +4,7 @@
 
 #include "balance/implicit/balance_system.h"
 #include "balance/mesh/mesh_geometry.h"
+#include "equations/analysis/structure.h"
 
 namespace kinema {
 namespace {
@@ -42,8 +43,7 @@ double meshReactionBytes(const ReactionProblem& problem, std::size_t valueBytes)
     if (op != Op::Laplacian && kinds.insert({op, graph[id].index}).second)
       bytesPerLink += 1.2 * double(sizeof(std::int32_t) + valueBytes);
   }
-  const std::vector<Id>& rigidities = problem.model.rigidities;
-  const auto fourthOrder = double(rigidities.size() - std::count(rigidities.begin(), rigidities.end(), none));
+  const double fourthOrder = equations::fourthOrderCount(problem.model);
   const double systems = problem.method.stepping != Stepping::Euler ? mostSystems(problem) + fourthOrder : 0;
   return meshGeometryBytes(problem.grid, valueBytes) + double(volumes.links().entryCount()) * bytesPerLink +
          double(volumes.faces().entryCount()) * bytesPerFace +

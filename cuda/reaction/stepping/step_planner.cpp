@@ -42,7 +42,7 @@ double roundedDown(double value) {
 template <class Real>
 StepPlanner<Real>::StepPlanner(ReactionSystem<Real>& system)
     : system_(system),
-      hasFourthOrder_(equations::hasFourthOrder(system.problem().model)),
+      hasFourthOrder_(equations::fourthOrderCount(system.problem().model) > 0),
       hasSums_(equations::ratesHaveSums(system.problem().model)),
       costs_(sizeof(Real) == 4, system.problem().method.stepping == Stepping::Stiff && !hasSums_,
              hasFourthOrder_, hasSums_, costOfTaming(system.problem().model)),
