@@ -42,6 +42,15 @@ struct StepBounds {
   double crossing = infinity<double>;  ///< about the least time in which a sample is crossed
 };
 
+/// Signed. A step that stops short of its whole length leads to a frame, and nothing continues from it.
+struct AdvectionStep {
+  double length;
+  double whole;
+  std::int64_t number;
+
+  bool isWhole() const { return length == whole; }
+};
+
 /// Carries fields along a medium's flow, by one scheme.
 template <class Real>
 class Advector {
@@ -53,17 +62,14 @@ public:
   /// Warns, through the medium's source, if the scheme does not suit the flow there.
   virtual void reviewFlow(double /*elapsed*/, double /*duration*/) const {}
 
-  /// The stencil's radius for a step of this length: how far away, at most, are the values that a sample
+  /// The stencil's radius for a step: how far away, at most, are the values that a sample
   /// depends on.
-  virtual int reachOf(double step) const = 0;
+  virtual int reachOf(const AdvectionStep& step) const = 0;
   /// An advector for a slab of the grid, which inherits what findStepBounds found for the whole.
   virtual std::unique_ptr<Advector> forSlab(Context& context, const Grid& slab) const = 0;
 
-  /// Call before `beginStep`, with the weight of the later time step in its velocity.
-  virtual void freezeAt(double /*weight*/) {}
-  /// Prepares a step of signed length through this velocity. Only a whole step's paths are cached.
-  virtual void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
-                         std::int64_t stepNumber) = 0;
+  /// Prepares a step through this flow. Only a whole step's paths are cached.
+  virtual void beginStep(const FrozenFlow& flow, const Buffer& links, const AdvectionStep& step) = 0;
   /// What flows in through a Zero Gradient face stays within `inflowRange`, even if the field does not.
   virtual Buffer carry(const Buffer& values, const FaceValues<Real>& faces,
                        const ValueBounds<Real>& inflowRange) = 0;

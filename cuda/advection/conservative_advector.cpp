@@ -50,18 +50,17 @@ public:
     warnOfFlow(source, sums, compresses_, elapsed, duration);
   }
 
-  int reachOf(double) const override { return sweepsReach; }
+  int reachOf(const AdvectionStep&) const override { return sweepsReach; }
 
   std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
     return std::make_unique<ConservativeAdvector>(context, slab, medium_, compresses_, false);
   }
 
-  void beginStep(const Velocity& velocity, const Buffer& links, double step, bool,
-                 std::int64_t stepNumber) override {
+  void beginStep(const FrozenFlow& flow, const Buffer& links, const AdvectionStep& step) override {
     links_ = links.as<Links>();
-    velocity_ = velocity;
-    step_ = step;
-    reversed_ = stepNumber % 2 != 0;
+    velocity_ = blended<Real>(context_, grid_, flow);
+    step_ = step.length;
+    reversed_ = step.number % 2 != 0;
   }
 
   Buffer carry(const Buffer& values, const FaceValues<Real>& faces,

@@ -99,9 +99,10 @@ void checkMaps(const Medium<Real>& medium, const BalanceSetup& setup, const Fill
 }
 
 template <class Real>
-MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& setup, double weight) {
+MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& setup, double weight,
+                  bool withFlow) {
   MediumView view{std::is_same_v<Real, double>, medium.hasSolids() ? medium.links() : Buffer(),
-                  medium.velocityAt(weight)};
+                  withFlow ? medium.velocityAt(weight) : Velocity()};
   for (int a = 0; a < 3; ++a)
     view.fastestSpeed = std::max(view.fastestSpeed, medium.fastest(a) * grid.axes[a].unitLength);
   view.weight = weight;
@@ -121,7 +122,7 @@ MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& se
 
 template void checkMaps(const Medium<float>&, const BalanceSetup&, const FillValues&);
 template void checkMaps(const Medium<double>&, const BalanceSetup&, const FillValues&);
-template MediumView viewOf(Medium<float>&, const Grid&, const BalanceSetup&, double);
-template MediumView viewOf(Medium<double>&, const Grid&, const BalanceSetup&, double);
+template MediumView viewOf(Medium<float>&, const Grid&, const BalanceSetup&, double, bool);
+template MediumView viewOf(Medium<double>&, const Grid&, const BalanceSetup&, double, bool);
 
 }  // namespace kinema

@@ -58,6 +58,7 @@ void checkStartingArrays(const Medium<Real>& medium, const equations::Conditions
 
 /// Collective. `weight` is that of the interval's later time step.
 template <class Real>
-MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& setup, double weight);
+MediumView viewOf(Medium<Real>& medium, const Grid& grid, const BalanceSetup& setup, double weight,
+                  bool withFlow = true);
 
 }  // namespace kinema

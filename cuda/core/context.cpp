@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 
 namespace kinema {
@@ -22,6 +23,7 @@ void Context::beginUpdate() {
 }
 
 void Context::poll() {
+  if (SideThread::isCurrent()) return SideThread::stopIfAsked();
   if (!observer_ || std::this_thread::get_id() != owner_ || Clock::now() < nextReport_) return;
   if (!observer_(fraction_)) throw Aborted();
   nextReport_ = Clock::now() + reportInterval;

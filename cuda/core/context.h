@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <thread>
@@ -31,14 +32,17 @@ public:
 
   /// Begins an update on the calling thread, the only one that the observer is called on.
   void beginUpdate();
-  void setProgress(double fraction) { fraction_ = fraction; }
+  void setProgress(double fraction) { fraction_.store(fraction, std::memory_order_relaxed); }
 
   /// Reports progress now and then, and throws Aborted if the user asked. Cheap, and safe on any thread.
+  /// On a SideThread it reports nothing, and throws Aborted if that thread is to stop.
   void poll();
 
   /// Call after queueing GPU work, in units of about one grid sample visited. Waits for the card often
   /// enough that an abort never has more than a fraction of a second of work queued ahead of it.
   void paceGpu(double work);
+  /// For a caller that waits for the card itself, at better moments: what is queued so far no longer counts.
+  void restartPacing() { queuedWork_ = 0; }
 
 private:
   using Clock = std::chrono::steady_clock;
@@ -48,7 +52,7 @@ private:
   Ranks& ranks_;
   Streaming streaming_;
   std::thread::id owner_ = std::this_thread::get_id();
-  double fraction_ = 0;
+  std::atomic<double> fraction_{0};
   Clock::time_point nextReport_;
   Clock::time_point queueBegan_;
   double queuedWork_ = 0;

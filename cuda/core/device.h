@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@
 #include "core/memory_pool.h"
 
 namespace kinema {
+
+class CopyQueue;
 
 /// How cards differ. The CPU has the defaults.
 struct CardTraits {
@@ -51,6 +54,13 @@ public:
   virtual Buffer duplicate(const Buffer& buffer) = 0;
   /// Waits for the work so far, and throws Error if any of it failed.
   virtual void synchronize() = 0;
+
+  /// For copies that run beside the device's work.
+  virtual std::unique_ptr<CopyQueue> openCopyQueue() = 0;
+  /// The CPU, with the memory that this device copies to and from fastest.
+  virtual Device& host() = 0;
+  /// Call on a new thread before it gives the device any work.
+  virtual void bindThread() {}
 
   template <class T>
   Buffer allocate(std::int64_t count) {

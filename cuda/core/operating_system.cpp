@@ -1,11 +1,13 @@
 #include "core/operating_system.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <climits>
+#include <cstdlib>
 
 #include "core/read_number.h"
 
@@ -43,6 +45,11 @@ std::string hostName() {
   return name;
 }
 
+void beforeForkOrExit(void (*tidy)()) {
+  pthread_atfork(tidy, nullptr, nullptr);
+  std::atexit(tidy);
+}
+
 void* openLibrary(const std::string& path) {
   return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
 }
@@ -52,7 +59,7 @@ void closeLibrary(void* library) {
 }
 
 void* findSymbol(void* library, const char* name) {
-  return dlsym(library, name);
+  return dlsym(library != nullptr ? library : RTLD_DEFAULT, name);
 }
 
 std::string fileHolding(const void* address) {

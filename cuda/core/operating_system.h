@@ -22,10 +22,13 @@ CoreSet allowedCores();
 
 std::string hostName();
 
+/// Has `tidy` called before the process forks, and as it exits.
+void beforeForkOrExit(void (*tidy)());
+
 /// Null if it cannot be loaded. A name with no folder is looked for on the library path.
 void* openLibrary(const std::string& path);
 void closeLibrary(void* library);
-/// Null if the library has none of this name.
+/// Null if the library has none of this name. A null `library` means the whole program.
 void* findSymbol(void* library, const char* name);
 /// The library or program that holds an address.
 std::string fileHolding(const void* address);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <limits>
 #include <map>
 #include <numeric>
@@ -112,18 +113,38 @@ void Ranks::exchange(const std::vector<Message>& outgoing, const std::vector<Mes
     if (message.bytes > 0) rounds[message.peer ^ rank()].in = &message;
   }
   checkIn();
+  // The peers wait for the rest of the messages, so a failure must wait too.
+  std::exception_ptr failure;
+  const auto takeTurn = [&](const Message& message) {
+    try {
+      if (message.onTurn && !failure) message.onTurn();
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+  };
   for (const auto& [round, pair] : rounds) {
+    const auto hear = [&, in = pair.in] {
+      if (in == nullptr) return;
+      receive(*in);
+      takeTurn(*in);
+    };
     if (round == 0) {
-      if (pair.in != nullptr && pair.out != nullptr)
-        std::memcpy(pair.in->data, pair.out->data, pair.in->bytes);
+      if (pair.in == nullptr || pair.out == nullptr) continue;
+      takeTurn(*pair.out);
+      std::memcpy(pair.in->data, pair.out->data, pair.in->bytes);
+      takeTurn(*pair.in);
       continue;
     }
     const bool speaksFirst = rank() < (rank() ^ round);
-    if (pair.in != nullptr && !speaksFirst) receive(*pair.in);
-    if (pair.out != nullptr) send(*pair.out);
-    if (pair.in != nullptr && speaksFirst) receive(*pair.in);
-    bytesSent_ += pair.out != nullptr ? pair.out->bytes : 0;
+    if (!speaksFirst) hear();
+    if (pair.out != nullptr) {
+      takeTurn(*pair.out);
+      send(*pair.out);
+      bytesSent_ += pair.out->bytes;
+    }
+    if (speaksFirst) hear();
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
 std::vector<Ranks::Parcel> Ranks::post(const std::vector<Message>& outgoing) {

@@ -13,16 +13,18 @@ namespace kinema {
 
 /// The processes that share a job. A subclass supplies the transport.
 ///
-/// Every method but rank, size and bytesSent is collective: all ranks call it, in the same order, from one
+/// Every method that is not const is collective: all ranks call it, in the same order, from one
 /// thread, inside `together`. Each begins by checking that no rank has failed, so that any rank may throw
 /// anywhere without leaving the others waiting.
 class Ranks {
 public:
-  /// Host memory that goes to, or comes from, one rank.
+  /// Memory that goes to, or comes from, one rank. It is the host's unless takesDeviceMemory().
   struct Message {
     int peer;
     void* data;
     std::size_t bytes;
+    /// If set, `exchange` calls it just before the message leaves, or just after it arrives.
+    std::function<void()> onTurn{};
   };
   struct Parcel {
     int peer;
@@ -34,6 +36,8 @@ public:
   virtual int rank() const = 0;
   virtual int size() const = 0;
   bool isAlone() const { return size() == 1; }
+  /// Whether `exchange` can send to another rank from a card's memory, and receive into it.
+  virtual bool takesDeviceMemory() const { return false; }
   std::size_t bytesSent() const { return bytesSent_; }
 
   /// Runs `work`. If it throws on any rank, this throws the same Error, or Aborted, on all.

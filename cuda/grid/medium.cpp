@@ -8,6 +8,31 @@
 #include "grid/windows/grid_window.h"
 
 namespace kinema {
+namespace {
+
+template <class Real>
+Buffer blend(Context& context, const Grid& grid, const Buffer& from, const Buffer& to, double weight) {
+  if (from == to) return from;
+  const auto count = std::int64_t(from.bytes() / sizeof(Real));
+  Buffer mixed = context.device().allocate<Real>(count);
+  Lattice lattice = grid.lattice();
+  if (grid.mesh) lattice.size[0] = int(count);
+  run(context, Blend<Real>{{lattice, mixed.as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
+  return mixed;
+}
+
+}  // namespace
+
+template <class Real>
+Velocity blended(Context& context, const Grid& grid, const FrozenFlow& flow) {
+  Velocity velocity;
+  for (int axis = 0; axis < 3; ++axis)
+    velocity[axis] = blend<Real>(context, grid, flow.from[axis], flow.to[axis], flow.weight);
+  return velocity;
+}
+
+template Velocity blended<float>(Context&, const Grid&, const FrozenFlow&);
+template Velocity blended<double>(Context&, const Grid&, const FrozenFlow&);
 
 template <class Real>
 Medium<Real>::Medium(Context& context, const Grid& grid, MediumSource source, bool alwaysLinked)
@@ -209,32 +234,13 @@ std::vector<Velocity> Medium<Real>::velocities() const {
 }
 
 template <class Real>
-Buffer Medium<Real>::blend(const Buffer& from, const Buffer& to, double weight) const {
-  if (from == to) return from;
-  const auto count = std::int64_t(from.bytes() / sizeof(Real));
-  Buffer mixed = context_.device().template allocate<Real>(count);
-  Lattice lattice = lattice_;
-  if (grid_.mesh) lattice.size[0] = int(count);
-  run(context_, Blend<Real>{{lattice, mixed.as<Real>()}, from.as<Real>(), to.as<Real>(), Real(weight)});
-  return mixed;
-}
-
-template <class Real>
 Buffer Medium<Real>::flowsAt(double weight) const {
-  return blend(ends_[0].data.flows, ends_[1].data.flows, weight);
-}
-
-template <class Real>
-Velocity Medium<Real>::velocityAt(double weight) const {
-  Velocity velocity;
-  for (int axis = 0; axis < 3; ++axis)
-    velocity[axis] = blend(ends_[0].data.velocity[axis], ends_[1].data.velocity[axis], weight);
-  return velocity;
+  return blend<Real>(context_, grid_, ends_[0].data.flows, ends_[1].data.flows, weight);
 }
 
 template <class Real>
 Buffer Medium<Real>::mapAt(int n, double weight) const {
-  return blend(ends_[0].data.maps[n], ends_[1].data.maps[n], weight);
+  return blend<Real>(context_, grid_, ends_[0].data.maps[n], ends_[1].data.maps[n], weight);
 }
 
 template <class Real>

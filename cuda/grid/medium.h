@@ -19,6 +19,17 @@ struct MeshTracing;
 /// they are along the axes of its metric, in true lengths.
 using Velocity = std::array<Buffer, 3>;
 
+/// The velocity at one time: `weight` of the way from one time step's to the next's.
+struct FrozenFlow {
+  Velocity from;
+  Velocity to;
+  double weight = 0;
+};
+
+/// Takes no memory if the two time steps are the same.
+template <class Real>
+Velocity blended(Context& context, const Grid& grid, const FrozenFlow& flow);
+
 /// The most bytes for each sample that a medium spends on solids: the links, and the masks that they are
 /// found from.
 inline constexpr double solidBytes = sizeof(Links) + 4;
@@ -91,7 +102,8 @@ public:
 
   /// At the interval's two ends; only one if they are the same.
   std::vector<Velocity> velocities() const;
-  Velocity velocityAt(double weight) const;
+  FrozenFlow flowAt(double weight) const { return {ends_[0].data.velocity, ends_[1].data.velocity, weight}; }
+  Velocity velocityAt(double weight) const { return blended<Real>(context_, grid_, flowAt(weight)); }
   Buffer flowsAt(double weight) const;
   /// The interval that was last entered, and its time step at the beginning (0) or the end (1).
   const InputInterval& interval() const { return interval_; }
@@ -129,7 +141,6 @@ private:
 
   Loaded load(int step, const Loaded& other) const;
   Buffer noSolids() const;
-  Buffer blend(const Buffer& from, const Buffer& to, double weight) const;
   void findLinks();
   void check(const Loaded& loaded);
 

@@ -113,7 +113,8 @@ public:
   /// Collective. Hands each particle to the rank that owns its cell.
   virtual ParticleSet migrated(const ParticleSet& set) = 0;
 
-  // The next four are collective. They give host arrays for the particles of this rank's seeds, by id.
+  // The next four are collective. They give arrays on the device for the particles of this rank's seeds,
+  // by id.
   virtual ParticlePositions positionsOf(const ParticleSet& set, const SeedOwners& owners, double elapsed,
                                         PositionKind kind) = 0;
   virtual ParticleMotion motionOf(const ParticleSet& set, const SeedOwners& owners, double elapsed) = 0;

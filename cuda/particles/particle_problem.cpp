@@ -28,7 +28,9 @@ MemoryNeed particleMemoryNeed(const ParticleProblem& problem, std::int64_t ownSe
   // of particles have spare capacity, and migration makes a third copy.
   const double states = parts > 1 ? 3.75 : 2;
   // With physics, two lists of the steps that are handed over may take a little more than that part.
-  const double scratch = 4 * value + (problem.needsPhysics() ? 8 : 4);
+  double scratch = 4 * value + (problem.needsPhysics() ? 8 : 4);
+  // A card exports the rest of a frame while the first arrays are still on their way to the host.
+  if (onGpu) scratch += (3 + physics.integrands.components) * value + 4;
   const double working = tables + seeds * 3 * value + particles * (states * particle + scratch);
   // Seven values, a status, an exit patch, an id and a vertex, in this frame and the last.
   const double frames =

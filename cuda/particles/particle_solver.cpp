@@ -225,13 +225,8 @@ ParticleSet ParticleSolver::particlesOf(const State& state) {
 }
 
 ParticleSnapshot ParticleSolver::snapshot(const State& state) {
-  return {*domain_,
-          owners_,
-          particlesOf(state),
-          state.elapsed,
-          count(state),
-          physics_.get(),
-          detailsOf<ParticleProgress>(state).record,
+  return {context_.device(), *domain_,     owners_,        particlesOf(state),
+          state.elapsed,     count(state), physics_.get(), detailsOf<ParticleProgress>(state).record,
           state.lastStep};
 }
 

@@ -101,7 +101,9 @@ std::vector<double> chancesOf(Context& context, ParticleDomain& domain,
   const SeedRange own = owners.own();
   const Buffer points = uploadPoints(context, domain, own.count,
                                      [&](std::int64_t n) { return candidates[own.first + n].point; });
-  const ParticleMotion motion = domain.motionOf(releasedAt(context, domain, points, own), owners, 0);
+  ParticleMotion motion = domain.motionOf(releasedAt(context, domain, points, own), owners, 0);
+  for (Buffer* array : {&motion.statuses, &motion.velocities})
+    *array = readableOnHost(context.device(), *array);
   std::vector<double> chances(own.count);
   for (std::uint32_t n = 0; n < own.count; ++n) {
     if (motion.statuses.as<ParticleStatus>()[n] != ParticleStatus::Moving) continue;
@@ -199,7 +201,8 @@ Buffer starsFittedToCells(Context& context, ParticleDomain& domain, const Partic
       point += ((seed % star.size() >> a & 1) != 0 ? shares[a] : -shares[a]) * star.arms[a];
     return point;
   });
-  const Buffer widths = domain.cellWidthsAt(releasedAt(context, domain, beside, owners.own()), owners);
+  const Buffer widths = readableOnHost(
+      context.device(), domain.cellWidthsAt(releasedAt(context, domain, beside, owners.own()), owners));
   return uploadPoints(context, domain, owners.own().count, [&](std::int64_t seed) {
     const int n = int(seed % star.size());
     const Vec3d centre = centreOf(seed);

@@ -94,7 +94,7 @@ public:
     const bool travelsWhole = isDistributed() && View::pointsNeedSeeds;
     if (travelsWhole) {
       const Buffer own = toOwners(set, owners, {{set.particles, sizeof(P)}}).front();
-      set = {readableOnDevice(device, own), std::int64_t(own.bytes() / sizeof(P))};
+      set = {own, std::int64_t(own.bytes() / sizeof(P))};
     }
     const bool wraps = kind != PositionKind::Unwrapped;
     const std::size_t pointBytes = wraps ? sizeof(Vec3<Real>) : sizeof(Vec3d);
@@ -106,7 +106,7 @@ public:
                 ExportPositions<View>{shown(set, elapsed), wraps ? points.as<Vec3<Real>>() : nullptr,
                                       wraps ? nullptr : points.as<Vec3d>(),
                                       columns.size() > 1 ? columns[1].tuples.as<std::uint32_t>() : nullptr});
-    const std::vector<Buffer> sent = travelsWhole ? onHost(columns) : toOwners(set, owners, columns);
+    const std::vector<Buffer> sent = travelsWhole ? tuplesOf(columns) : toOwners(set, owners, columns);
     return {sent[0], sent.size() > 1 ? sent[1] : Buffer()};
   }
 
@@ -199,12 +199,15 @@ public:
   /// seeds.
   std::vector<Buffer> toOwners(const ParticleSet& set, const SeedOwners& owners,
                                std::vector<ParticleColumn> columns) const {
-    std::vector<Buffer> tuples = onHost(columns);
-    if (!isDistributed()) return tuples;
-    const Buffer particles = readableOnHost(context_.device(), set.particles);
+    if (!isDistributed()) return tuplesOf(columns);
+    Device& device = context_.device();
+    for (ParticleColumn& column : columns) column.tuples = readableOnHost(device, column.tuples);
+    const Buffer particles = readableOnHost(device, set.particles);
     std::vector<std::uint32_t> ids(set.count);
     for (std::int64_t n = 0; n < set.count; ++n) ids[n] = particles.as<P>()[n].id();
-    return owners.send(ids, columns);
+    std::vector<Buffer> arrived = owners.send(ids, columns);
+    for (Buffer& tuples : arrived) tuples = readableOnDevice(device, tuples);
+    return arrived;
   }
 
 protected:
@@ -262,11 +265,10 @@ private:
     return {tuples, components * sizeof(Real)};
   }
 
-  std::vector<Buffer> onHost(std::vector<ParticleColumn>& columns) const {
+  static std::vector<Buffer> tuplesOf(const std::vector<ParticleColumn>& columns) {
     std::vector<Buffer> tuples;
     tuples.reserve(columns.size());
-    for (ParticleColumn& column : columns)
-      tuples.push_back(column.tuples = readableOnHost(context_.device(), column.tuples));
+    for (const ParticleColumn& column : columns) tuples.push_back(column.tuples);
     return tuples;
   }
 

@@ -262,8 +262,7 @@ Fields ReactionSystem<Real>::carry(Fields values, double elapsed, double length,
   const double weight = interval_.weightAt(elapsed + length / 2);
   const Velocity velocity = medium_.velocityAt(weight);
   const Buffer& links = medium_.links();
-  advector_->freezeAt(weight);
-  advector_->beginStep(velocity, links, length, true, number);
+  advector_->beginStep({velocity, velocity, weight}, links, {length, length, number});
   for (int f = 0; f < fieldCount(); ++f) {
     const bool leads = inlets_ && turn == Turn::AfterReaction;
     if (leads) values[f] = inlets_->withInletsAhead(velocity, links.as<Links>(), length, values[f]);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "core/devices/side_thread.h"
 
 namespace kinema {
 namespace {
@@ -24,25 +27,58 @@ void Timeline::setCheckpoints(std::size_t budgetBytes, double spacing) {
 }
 
 State Timeline::stateAt(double elapsed) {
+  if (beforePreparing_ && !isOnTheWayTo(current_, elapsed)) current_ = *beforePreparing_;
+  beforePreparing_.reset();
+  if (prepared_ && prepared_->first == elapsed) return std::exchange(prepared_, std::nullopt)->second;
+  prepared_.reset();
+  return stepTo(elapsed);
+}
+
+void Timeline::prepare(double elapsed) {
+  if (prepared_ && prepared_->first == elapsed) return;
+  if (initial_ && !beforePreparing_) beforePreparing_ = current_;
+  prepared_.emplace(elapsed, stepTo(elapsed));
+}
+
+State Timeline::stepTo(double elapsed) {
   if (!initial_) {
     initial_ = simulation_.initialState();
     current_ = *initial_;
   }
   rewindTo(elapsed);
   const double began = current_.elapsed;
-  while (!hasArrived(current_, elapsed)) {
+  const auto step = [&](double until) {
     context_.setProgress((current_.elapsed - began) / (elapsed - began));
     context_.poll();
-    const double end = simulation_.stepEnd(current_);
-    if (!std::isfinite(end) || end - stepSlack * (end - current_.elapsed) > elapsed) {
+    return stepToward(until);
+  };
+  for (double fedFrom = -1; !hasArrived(current_, elapsed);) {
+    const double end =
+        feed_.load && !SideThread::isCurrent() ? feed_.endOfInterval(current_.elapsed) : elapsed;
+    if (end > fedFrom && end + 1e-3 * (end - current_.elapsed) < elapsed) {
+      simulation_.stepEnd(current_);  // which loads this interval
+      SideThread side(context_.device(), [&] {
+        while (!hasArrived(current_, end) && step(end)) {
+        }
+      });
+      feed_.load(fedFrom = end);
+      side.wait([&] { context_.poll(); });
+    } else if (!step(elapsed)) {
       return simulation_.partialStep(current_, elapsed);
     }
-    const bool keeping = budgetBytes_ > 0 && spacing_ > 0;
-    const double limit = keeping ? std::min(elapsed, current_.elapsed + spacing_) : elapsed;
-    current_ = simulation_.advance(current_, limit);
-    if (keeping) keepCheckpoint(current_);
   }
   return current_;
+}
+
+// Returns false if not even one whole step fits.
+bool Timeline::stepToward(double elapsed) {
+  const double end = simulation_.stepEnd(current_);
+  if (!std::isfinite(end) || end - stepSlack * (end - current_.elapsed) > elapsed) return false;
+  const bool keeping = budgetBytes_ > 0 && spacing_ > 0;
+  const double limit = keeping ? std::min(elapsed, current_.elapsed + spacing_) : elapsed;
+  current_ = simulation_.advance(current_, limit);
+  if (keeping) keepCheckpoint(current_);
+  return true;
 }
 
 void Timeline::rewindTo(double elapsed) {

@@ -84,9 +84,9 @@ std::shared_ptr<const Terms> FieldConditions<Real>::typicalTerms(int n) {
 }
 
 template <class Real>
-const MediumView& FieldConditions<Real>::freezeAt(double elapsed) {
+const MediumView& FieldConditions<Real>::freezeAt(double elapsed, bool withFlow) {
   frozenAt_ = elapsed;
-  balance_.setMedium(viewOf(medium_, group_.grid, group_.balance, interval_.weightAt(elapsed)));
+  balance_.setMedium(viewOf(medium_, group_.grid, group_.balance, interval_.weightAt(elapsed), withFlow));
   balance_.checkPlaces({instantAt(elapsed), instantAt(elapsed)},
                        std::isfinite(interval_.end) || interval_.begin > 0);
   return balance_.geometry().medium();

@@ -38,7 +38,7 @@ public:
   std::shared_ptr<const Terms> typicalTerms(int n);
 
   /// Fixes the medium and the conditions' places at a time, until `release`.
-  const MediumView& freezeAt(double elapsed);
+  const MediumView& freezeAt(double elapsed, bool withFlow = true);
   void release();
   std::shared_ptr<const Terms> termsAt(int n, double elapsed);
 

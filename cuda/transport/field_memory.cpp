@@ -2,7 +2,7 @@
 
 #include "balance/mesh/mesh_geometry.h"
 #include "diffusion/fused_diffusion_cpu.h"
-#include "grid/windows/pass_executor.h"
+#include "grid/windows/rims.h"
 
 namespace kinema {
 namespace {
@@ -27,10 +27,13 @@ int usualHalo(const FieldMethod& method) {
   return method.scheme ? usualReach(*method.scheme) : host::mostFusedSteps;
 }
 
-double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields) {
+double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields,
+                          bool isUnsteady) {
   constexpr int diffusing = 7;  // a super-step's four arrays, and a resistivity on three faces
   const int scratch = usesSweeps(method.scheme) ? 4 : 2;
-  const int advecting = method.scheme ? fields + scratch + componentsOn(grid) + pathArrays(grid, method) : 0;
+  const int advecting =
+      method.scheme ? fields + scratch + componentsOn(grid) * (isUnsteady ? 3 : 1) + pathArrays(grid, method)
+                    : 0;
   return double(std::max(diffusing, advecting) * valueBytes + sizeof(Links));
 }
 
@@ -71,12 +74,14 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
     need.besideSlabs += outerFaceCount(grid) *
                         (bytesPerFace + (grid.hasFixedValues() ? footprint.fields * termBytesPerFace : 0));
   }
-  need.working = need.besideSlabs + count * forPaths * valueBytes;
+  need.working = need.besideSlabs + count * (forPaths * valueBytes + (forPaths > 0 ? 1 : 0));
   if (footprint.balance != nullptr) return need;  // terms do not stream
+  const double slabBytes =
+      slabBytesPerSample(grid, method, footprint.valueBytes, footprint.fields, footprint.isUnsteady);
+  if (onGpu) need.working += Rims::samplesOf(grid) * slabBytes;
   const int reach = method.scheme ? usualReach(*method.scheme) : 1;
-  need.thinnestSlab = std::max(fewestPlanesPerSlab, 2 * reach + fewestOwnedPlanes) *
-                      samplesPerSlabPlane(grid) *
-                      slabBytesPerSample(grid, method, footprint.valueBytes, footprint.fields);
+  need.thinnestSlab =
+      std::max(fewestPlanesPerSlab, 2 * reach + fewestOwnedPlanes) * samplesPerSlabPlane(grid) * slabBytes;
   return need;
 }
 

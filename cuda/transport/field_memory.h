@@ -21,7 +21,8 @@ MemoryNeed fieldMemoryNeed(const Grid& grid, const FieldMethod& method, const Fi
                            bool onGpu);
 
 /// The most that a slab of streaming fields keeps on the device for one sample.
-double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields);
+double slabBytesPerSample(const Grid& grid, const FieldMethod& method, std::size_t valueBytes, int fields,
+                          bool isUnsteady);
 
 /// The halo width that automatically chosen steps need. Diffusion takes that many passes between exchanges.
 int usualHalo(const FieldMethod& method);

@@ -19,7 +19,8 @@ template <class Real>
 FieldSolver<Real>::FieldSolver(Context& context, FieldProblem problem)
     : method_(problem.method), clock_(std::move(problem.clock)), forcing_(std::move(problem.forcing)) {
   for (FieldGroup& group : problem.groups) {
-    steppers_.push_back(std::make_unique<FieldStepper<Real>>(context, std::move(group), method_, forcing_));
+    steppers_.push_back(std::make_unique<FieldStepper<Real>>(context, std::move(group), method_, forcing_,
+                                                             !clock_.isSteady()));
   }
 }
 
@@ -106,11 +107,13 @@ template <class Real>
 State FieldSolver<Real>::advance(const State& state, double limit) {
   const Plan& plan = planAfter(state.elapsed);
   const double before = plan.stepsBefore(state.elapsed);
-  int most = clock_.isSteady() ? mostRepeats : 1;
+  int most = mostRepeats;
   for (const auto& stepper : steppers_) most = std::min(most, stepper->stepsAtOnce(plan.step));
   int count = 1;
-  while (count < most && plan.endOfSteps(before + count + 1) <= limit + stepSlack * plan.step / 2) ++count;
-  State next = step(state, plan.step, true, count);
+  while (count < most && plan.endOfSteps(before + count) < plan.interval.end &&
+         plan.endOfSteps(before + count + 1) <= limit + stepSlack * plan.step / 2)
+    ++count;
+  State next = step(state, plan.step, count);
   next.elapsed = plan.endOfSteps(before + count);
   return next;
 }
@@ -118,17 +121,17 @@ State FieldSolver<Real>::advance(const State& state, double limit) {
 template <class Real>
 State FieldSolver<Real>::partialStep(const State& state, double elapsed) {
   planAfter(state.elapsed);
-  State next = step(state, elapsed - state.elapsed, false);
+  State next = step(state, elapsed - state.elapsed);
   next.elapsed = elapsed;
   return next;
 }
 
 template <class Real>
-State FieldSolver<Real>::step(const State& state, double length, bool isWhole, int repeats) {
+State FieldSolver<Real>::step(const State& state, double length, int repeats) {
   State next = state;
   Buffer* values = next.buffers.data();
   for (const auto& stepper : steppers_) {
-    stepper->step({state, length, isWhole, repeats}, values);
+    stepper->step({state, *plan_, length, repeats}, values);
     values += stepper->group().fields.size();
   }
   next.steps += repeats;

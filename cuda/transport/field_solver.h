@@ -45,7 +45,7 @@ private:
   void enterFrame(double elapsed);
   double chooseStep(const InputInterval& interval, const StepBounds& bounds) const;
   void checkLength(const Plan& plan) const;
-  State step(const State& state, double length, bool isWhole, int repeats = 1);
+  State step(const State& state, double length, int repeats = 1);
 
   FieldMethod method_;
   const InputClock clock_;

@@ -14,14 +14,16 @@ namespace kinema {
 
 template <class Real>
 FieldStepper<Real>::FieldStepper(Context& context, FieldGroup group, const FieldMethod& method,
-                                 const ForcingTimes& forcing)
+                                 const ForcingTimes& forcing, bool isUnsteady)
     : context_(context),
       group_(std::move(group)),
       method_(method),
+      isSteady_(!isUnsteady),
       medium_(context, group_.grid, group_.medium, method.scheme && needsLinks(*method.scheme, group_.grid)),
       conditions_(context, group_, medium_, forcing),
       executor_(context, group_.grid,
-                slabBytesPerSample(group_.grid, method, sizeof(Real), int(group_.fields.size()))) {
+                slabBytesPerSample(group_.grid, method, sizeof(Real), int(group_.fields.size()), isUnsteady),
+                context.device().isGpu() && !hasTerms() && !method.wantsHardware) {
   const Grid& grid = group_.grid;
   if (method.scheme) advector_ = makeAdvector(*method.scheme, context, grid, medium_, method.wantsHardware);
   for (Field& field : group_.fields) {
@@ -51,6 +53,7 @@ StepBounds FieldStepper<Real>::enterMedium(const InputInterval& interval) {
   const std::optional<StepBounds> known = std::exchange(bounds_, std::nullopt);
   interval_ = interval;
   if (!medium_.enter(interval) && known) return *(bounds_ = known);
+  rimAdvectors_.clear();
   checkMaps(medium_, conditions_.balance().setup(), method_.fillValues);
   if (!group_.startingArrays.empty()) {
     checkStartingArrays(medium_, group_.balance.conditions, group_.startingArrays, method_.fillValues);
@@ -203,12 +206,20 @@ double FieldStepper<Real>::passesFor(double step) const {
 }
 
 template <class Real>
+bool FieldStepper<Real>::hasTerms() const {
+  return std::any_of(group_.fields.begin(), group_.fields.end(),
+                     [&](const Field& field) { return conditions_.hasTerms(field); });
+}
+
+template <class Real>
 int FieldStepper<Real>::stepsAtOnce(double step) const {
+  if (advector_ && !diffuser_ && !hasTerms() && executor_.streams())
+    return std::max(1, executor_.bestReach() / advector_->reachOf({step, step, 0}));
   const auto isPlain = [&](const Field& field) {
     return !conditions_.hasTerms(field) &&
            (field.diffusivity == 0 || diffuser_->isPlain(largestDiffusivityOf(field), step));
   };
-  const bool mayRepeat = !advector_ && diffuser_ && method_.timeStep > 0 &&
+  const bool mayRepeat = !advector_ && diffuser_ && method_.timeStep > 0 && isSteady_ &&
                          std::all_of(group_.fields.begin(), group_.fields.end(), isPlain);
   return mayRepeat ? diffuser_->plainStepsAtOnce(medium_.hasDiffusivity()) : 1;
 }
@@ -223,7 +234,8 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 
   // The medium is frozen at the middle of the step, which is second order in time.
   const double begin = step.from.elapsed;
-  const Velocity velocity = conditions_.freezeAt(begin + step.length / 2).velocity;
+  const bool termsNeedFlow = hasTerms() || (diffuser_ && method_.mayStepImplicitly);
+  const Velocity velocity = conditions_.freezeAt(begin + step.length / 2, termsNeedFlow).velocity;
   std::vector<ValueRange> ranges = ranges_;
   const bool isFresh = step.from.steps == 0 || begin == interval_.begin;
   for (int n = 0; n < int(before.size()); ++n) {
@@ -247,41 +259,62 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 }
 
 template <class Real>
-void FieldStepper<Real>::advect(const Step& step, const Velocity& velocity,
+Advector<Real>& FieldStepper<Real>::advectorFor(const PassRegion& region,
+                                                std::unique_ptr<Advector<Real>>& forOneVisit) {
+  if (!region.isSlab) return *advector_;
+  std::unique_ptr<Advector<Real>>& advector = region.rim >= 0 ? rimAdvectors_[region.rim] : forOneVisit;
+  if (!advector) advector = advector_->forSlab(region.context, region.grid);
+  return *advector;
+}
+
+// `blend` is empty unless the terms have needed it.
+template <class Real>
+void FieldStepper<Real>::advect(const Step& step, const Velocity& blend,
                                 const std::vector<ValueRange>& ranges, Buffer* values) {
-  PassExecutor::Buffers arrays{velocity[0], velocity[1], velocity[2], medium_.links()};
+  const FrozenFlow ends = blend == Velocity() ? medium_.flowAt(0) : FrozenFlow{blend, blend};
+  PassExecutor::Buffers arrays{ends.from[0], ends.from[1], ends.from[2],   ends.to[0],
+                               ends.to[1],   ends.to[2],   medium_.links()};
   const std::size_t firstField = arrays.size();
   std::move(values, values + group_.fields.size(), std::back_inserter(arrays));
-  const auto carry = [&](const PassRegion& region, PassExecutor::Buffers in) {
-    const auto onSlab = region.isSlab ? advector_->forSlab(region.context, region.grid) : nullptr;
-    Advector<Real>& advector = onSlab ? *onSlab : *advector_;
-    advector.freezeAt(conditions_.balance().geometry().medium().weight);
-    advector.beginStep({in[0], in[1], in[2]}, in[3], std::copysign(step.length, method_.duration),
-                       step.isWhole, step.from.steps);
-    PassExecutor::Buffers carried;
-    for (std::size_t n = 0; n < group_.fields.size(); ++n) {
-      const Field& field = group_.fields[n];
-      const Buffer old = std::exchange(in[firstField + n], {});
-      const auto termsAt = [&](double fraction) {
-        return conditions_.termsAt(int(n), step.from.elapsed + fraction * step.length);
-      };
-      const bool hasTerms = conditions_.hasTerms(field);
-      const bool hasAdmitted = hasTerms && advector.takeInlets(termsAt(0.5)->inlets);
-      carried.push_back(
-          advector.carry(old, facesIn<Real>(field.faces), {Real(ranges[n].low), Real(ranges[n].high)}));
-      if (!hasTerms) continue;
-      const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
-      if (!hasAdmitted) {
-        conditions_.balance().admitInflow(*termsAt(0.5), step.length, old.as<Real>(),
-                                          carried.back().as<Real>());
-      }
-      conditions_.balance().hold(*termsAt(isLastPass ? 1 : 0.5), carried.back().as<Real>());
+  const AdvectionStep first{std::copysign(step.length, method_.duration),
+                            std::copysign(step.plan.step, method_.duration), step.from.steps};
+  const auto work = [&](const PassRegion& region, PassExecutor::Buffers in) {
+    std::unique_ptr<Advector<Real>> forOneVisit;
+    Advector<Real>& advector = advectorFor(region, forOneVisit);
+    for (int done = 0; done < step.repeats; ++done) {
+      const double begin = done == 0 ? step.from.elapsed
+                                     : step.plan.endOfSteps(step.plan.stepsBefore(step.from.elapsed) + done);
+      advector.beginStep(
+          {{in[0], in[1], in[2]}, {in[3], in[4], in[5]}, interval_.weightAt(begin + step.length / 2)}, in[6],
+          {first.length, first.whole, first.number + done});
+      for (int n = 0; n < int(group_.fields.size()); ++n)
+        carry(advector, step, n, ranges[n], in[firstField + n]);
+      advector.endStep();
     }
-    advector.endStep();
-    return carried;
+    return PassExecutor::Buffers(in.begin() + std::ptrdiff_t(firstField), in.end());
   };
-  arrays = executor_.apply(advector_->reachOf(step.length), std::move(arrays), carry);
+  const bool isBlended = ends.from != medium_.flowAt(0).from;
+  arrays = executor_.apply(step.repeats * advector_->reachOf(first), std::move(arrays), work,
+                           isBlended ? 0 : firstField);
   std::move(arrays.begin(), arrays.end(), values);
+}
+
+template <class Real>
+void FieldStepper<Real>::carry(Advector<Real>& advector, const Step& step, int n, const ValueRange& range,
+                               Buffer& values) {
+  const Field& field = group_.fields[n];
+  const Buffer old = std::exchange(values, {});
+  const auto termsAt = [&](double fraction) {
+    return conditions_.termsAt(n, step.from.elapsed + fraction * step.length);
+  };
+  const bool hasTerms = conditions_.hasTerms(field);
+  const bool hasAdmitted = hasTerms && advector.takeInlets(termsAt(0.5)->inlets);
+  values = advector.carry(old, facesIn<Real>(field.faces), {Real(range.low), Real(range.high)});
+  if (!hasTerms) return;
+  const bool isLastPass = field.diffusivity == 0 && !conditions_.feeds(field);
+  if (!hasAdmitted)
+    conditions_.balance().admitInflow(*termsAt(0.5), step.length, old.as<Real>(), values.as<Real>());
+  conditions_.balance().hold(*termsAt(isLastPass ? 1 : 0.5), values.as<Real>());
 }
 
 template <class Real>

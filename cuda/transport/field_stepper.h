@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
 #include "diffusion/diffuser.h"
 #include "time/simulation.h"
+#include "time/step_lengths.h"
 #include "transport/field_conditions.h"
 #include "transport/field_memory.h"
 #include "transport/field_problem.h"
@@ -17,12 +19,13 @@ class FieldStepper {
 public:
   struct Step {
     const State& from;
-    double length;
-    bool isWhole;
+    const EqualSteps& plan;
+    double length;    ///< less than the plan's for a partial step
     int repeats = 1;  ///< at most stepsAtOnce
   };
 
-  FieldStepper(Context& context, FieldGroup group, const FieldMethod& method, const ForcingTimes& forcing);
+  FieldStepper(Context& context, FieldGroup group, const FieldMethod& method, const ForcingTimes& forcing,
+               bool isUnsteady);
 
   const FieldGroup& group() const { return group_; }
   /// Empty if no sample is solid in the interval that was last entered.
@@ -36,7 +39,7 @@ public:
   /// About how many passes the diffusion in a step of this length takes; at least 1.
   double passesFor(double step) const;
 
-  /// More than 1 only for steps that are single passes of diffusion.
+  /// More than 1 only for steps that are single passes of diffusion, or of advection alone in slabs.
   int stepsAtOnce(double step) const;
 
   /// Replaces `values`, one for each field, with their values after the step.
@@ -59,8 +62,10 @@ public:
 private:
   StepBounds enterMedium(const InputInterval& interval);
   void limitForTerms(StepBounds& bounds);
-  void advect(const Step& step, const Velocity& velocity, const std::vector<ValueRange>& ranges,
-              Buffer* values);
+  bool hasTerms() const;
+  Advector<Real>& advectorFor(const PassRegion& region, std::unique_ptr<Advector<Real>>& forOneVisit);
+  void advect(const Step& step, const Velocity& blend, const std::vector<ValueRange>& ranges, Buffer* values);
+  void carry(Advector<Real>& advector, const Step& step, int n, const ValueRange& range, Buffer& values);
   void diffuse(int n, const Step& step, double from, double length, const ValueRange& range, Buffer& values);
   void reviewPiling(int n, const Buffer& values, double elapsed, FieldReport& report);
   double longestSplitStep(double crossing) const;
@@ -70,10 +75,12 @@ private:
   Context& context_;
   FieldGroup group_;
   const FieldMethod method_;
+  const bool isSteady_;
   Medium<Real> medium_;
   FieldConditions<Real> conditions_;
   const PassExecutor executor_;
   std::unique_ptr<Advector<Real>> advector_;
+  std::map<int, std::unique_ptr<Advector<Real>>> rimAdvectors_;
   std::optional<Diffuser<Real>> diffuser_;
   std::vector<ValueRange> ranges_;
   /// The size and range of a field's values in the fluid at the start, and the offset removed from them.

@@ -89,12 +89,7 @@ template <class Real>
 vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
                                          std::optional<Range> knownRange) {
   auto array = newRangedArray<Real>();
-  array->SetName(name);
-  array->SetNumberOfComponents(components);
-  LentBuffers::lend(tuples);
-  array->SetArray(tuples.as<Real>(), vtkIdType(tuples.bytes() / sizeof(Real)), 0,
-                  vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
-  array->SetArrayFreeFunction(LentBuffers::takeBack);
+  lendTo(array, tuples, components, name);
   noteRanges(array, knownRange ? std::vector{*knownRange}
                                : findRanges(tuples.as<Real>(), array->GetNumberOfTuples(), components));
   return array;
@@ -108,6 +103,15 @@ template vtkSmartPointer<vtkDataArray> wrapBuffer<float>(const Buffer&, int, con
                                                          std::optional<Range>);
 template vtkSmartPointer<vtkDataArray> wrapBuffer<double>(const Buffer&, int, const char*,
                                                           std::optional<Range>);
+
+void lendTo(vtkDataArray* array, const Buffer& tuples, int components, const char* name) {
+  array->SetName(name);
+  array->SetNumberOfComponents(components);
+  LentBuffers::lend(tuples);
+  array->SetVoidArray(tuples.as<void>(), vtkIdType(tuples.bytes() / array->GetDataTypeSize()), 0,
+                      vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+  array->SetArrayFreeFunction(LentBuffers::takeBack);
+}
 
 vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name) {
   auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));

@@ -26,6 +26,9 @@ template <class Real>
 vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, const char* name,
                                          std::optional<std::array<double, 2>> knownRange = std::nullopt);
 
+/// Makes an empty array hold a host buffer of its values, which it keeps until it is deleted.
+void lendTo(vtkDataArray* array, const Buffer& tuples, int components, const char* name);
+
 /// A copy of a host buffer of bytes.
 vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name);
 

@@ -2,36 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
-#include "core/portable.h"
-#include "core/thread_pool.h"
 #include "vtkDoubleArray.h"
 #include "vtkFloatArray.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
 #include "vtkNew.h"
+#include "vtkShortArray.h"
+#include "vtkUnsignedCharArray.h"
 #include "vtkVersionMacros.h"
 
 namespace kinema {
 namespace {
-
-constexpr Range emptyRange{infinity<double>, -infinity<double>};
-
-/// A comparison with NaN is false, so NaN changes nothing.
-void widen(Range& range, double low, double high) {
-  range = {low < range[0] ? low : range[0], high > range[1] ? high : range[1]};
-}
-
-template <class Value>
-Range rangeOver(std::int64_t begin, std::int64_t end, const Value& valueAt) {
-  Range range = emptyRange;
-  for (std::int64_t index = begin; index < end; ++index) {
-    const double value = valueAt(index);
-    widen(range, value, value);
-  }
-  return range;
-}
 
 /// Answers range queries from the noted ranges. It has no VTK class name of its own, so writers, wrappers and
 /// NewInstance take it for the plain array.
@@ -85,41 +67,18 @@ private:
 
 }  // namespace
 
-template <class Real>
-vtkSmartPointer<vtkAOSDataArrayTemplate<Real>> newRangedArray() {
-  using Plain = std::conditional_t<std::is_same_v<Real, float>, vtkFloatArray, vtkDoubleArray>;
-  return vtkSmartPointer<vtkAOSDataArrayTemplate<Real>>::Take(new RangedArray<Plain>);
+template <class Value>
+vtkSmartPointer<vtkAOSDataArrayTemplate<Value>> newRangedArray() {
+  using Real = std::conditional_t<std::is_same_v<Value, float>, vtkFloatArray, vtkDoubleArray>;
+  using Whole = std::conditional_t<sizeof(Value) == 1, vtkUnsignedCharArray, vtkShortArray>;
+  using Plain = std::conditional_t<std::is_floating_point_v<Value>, Real, Whole>;
+  return vtkSmartPointer<vtkAOSDataArrayTemplate<Value>>::Take(new RangedArray<Plain>);
 }
 
 template vtkSmartPointer<vtkAOSDataArrayTemplate<float>> newRangedArray();
 template vtkSmartPointer<vtkAOSDataArrayTemplate<double>> newRangedArray();
-
-template <class Real>
-std::vector<Range> findRanges(const Real* tuples, std::int64_t count, int components) {
-  std::vector<Range> ranges(components > 1 ? components + 1 : 1, emptyRange);
-  std::mutex mutex;
-  parallelForRanges(count, 16384, [&](std::int64_t begin, std::int64_t end) {
-    std::vector<Range> own(ranges.size());
-    for (int n = 0; n < components; ++n) {
-      own[n] = rangeOver(begin, end, [&](std::int64_t index) { return tuples[index * components + n]; });
-    }
-    if (components > 1) {
-      const Range squares = rangeOver(begin, end, [&](std::int64_t index) {
-        double sum = 0;
-        for (int n = 0; n < components; ++n)
-          sum += double(tuples[index * components + n]) * tuples[index * components + n];
-        return sum;
-      });
-      own.back() = {std::sqrt(squares[0]), std::sqrt(squares[1])};
-    }
-    const std::lock_guard lock(mutex);
-    for (std::size_t n = 0; n < own.size(); ++n) widen(ranges[n], own[n][0], own[n][1]);
-  });
-  return ranges;
-}
-
-template std::vector<Range> findRanges(const float*, std::int64_t, int);
-template std::vector<Range> findRanges(const double*, std::int64_t, int);
+template vtkSmartPointer<vtkAOSDataArrayTemplate<std::uint8_t>> newRangedArray();
+template vtkSmartPointer<vtkAOSDataArrayTemplate<std::int16_t>> newRangedArray();
 
 void noteRanges(vtkDataArray* array, const std::vector<Range>& ranges) {
   const auto isBounded = [](const Range& range) {

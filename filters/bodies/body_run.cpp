@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "filters/arrays/arrays.h"
+#include "filters/arrays/downloads.h"
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/points.h"
 #include "gravity/body_warnings.h"
@@ -64,13 +64,12 @@ State BodyRun::writeFrame(Frame& frame) {
   State state = frame.timeline.stateAt(frame.elapsed());
   const ForceError forceError = solver_->forceError(state);
   const BodyOutput bodies = solver_->output(state);
-  const Buffer positions = bodies.device->download(bodies.positions);
 
   auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
   auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
   output->Initialize();
   lines->Initialize();
-  writeBodies(bodies, positions, output);
+  const Buffer positions = writeBodies(bodies, output);
   if (settings_.merges) writeMergers(bodies, output);
   setFieldText(output, "ForceMethod", solver_->usesTree() ? "Tree" : "Direct");
   setFieldNumbers(output, "RelativeForceError", {forceError.median});
@@ -84,19 +83,22 @@ State BodyRun::writeFrame(Frame& frame) {
   return state;
 }
 
-vtkSmartPointer<vtkDataArray> BodyRun::wrap(const Buffer& onHost, int components, const char* name) const {
-  return settings_.usesDouble ? wrapBuffer<double>(onHost, components, name)
-                              : wrapBuffer<float>(onHost, components, name);
-}
-
-void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const {
-  setCoordinates(output, wrap(positions, 3, "Points"));
+Buffer BodyRun::writeBodies(const BodyOutput& bodies, vtkPolyData* output) const {
+  Context context(*bodies.device);
+  Downloads downloads(context);
+  const auto fetch = [&](const Buffer& tuples, int components, const char* name) {
+    return settings_.usesDouble ? downloads.fetchArray<double>(tuples, components, name)
+                                : downloads.fetchArray<float>(tuples, components, name);
+  };
+  const vtkSmartPointer<vtkDataArray> points = fetch(bodies.positions, 3, "Points");
+  setCoordinates(output, points);
   output->SetVerts(vertices_);
   vtkPointData* arrays = output->GetPointData();
   arrays->ShallowCopy(input_->GetPointData());
-  arrays->AddArray(wrap(bodies.device->download(bodies.velocities), 3, "Velocity"));
-  arrays->AddArray(wrap(bodies.device->download(bodies.accelerations), 3, "Acceleration"));
-  arrays->AddArray(wrap(bodies.device->download(bodies.potentials), 1, "Potential"));
+  arrays->AddArray(fetch(bodies.velocities, 3, "Velocity"));
+  arrays->AddArray(fetch(bodies.accelerations, 3, "Acceleration"));
+  arrays->AddArray(fetch(bodies.potentials, 1, "Potential"));
+  downloads.finish();
   arrays->SetActiveVectors("Velocity");
 
   passFieldData(input_, output);
@@ -105,6 +107,7 @@ void BodyRun::writeBodies(const BodyOutput& bodies, const Buffer& positions, vtk
   setFieldNumbers(output, "RelativeEnergyError", {bodies.relativeEnergyError});
   setFieldVector(output, "Momentum", bodies.totals.momentum);
   setFieldVector(output, "AngularMomentum", bodies.totals.angularMomentum);
+  return {std::shared_ptr<void>(points->GetVoidPointer(0), [points](void*) {}), bodies.positions.bytes()};
 }
 
 void BodyRun::writeMergers(const BodyOutput& bodies, vtkPolyData* output) const {

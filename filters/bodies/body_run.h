@@ -27,8 +27,8 @@ public:
   State writeFrame(Frame& frame) override;
 
 private:
-  vtkSmartPointer<vtkDataArray> wrap(const Buffer& onHost, int components, const char* name) const;
-  void writeBodies(const BodyOutput& bodies, const Buffer& positions, vtkPolyData* output) const;
+  /// Returns the positions, on the host.
+  Buffer writeBodies(const BodyOutput& bodies, vtkPolyData* output) const;
   void writeMergers(const BodyOutput& bodies, vtkPolyData* output) const;
 
   vtkSmartPointer<vtkDataSet> input_;

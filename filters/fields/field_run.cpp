@@ -114,6 +114,7 @@ public:
   }
 
   Simulation& simulation() override { return solver_; }
+  MediumSeries* series() override { return &input_->series(); }
   bool stepsDependOnDuration() const override { return solver_.stepsDependOnDuration(); }
 
   State writeFrame(Frame& frame) override {

@@ -1,5 +1,6 @@
 #include "filters/fields/reaction_run.h"
 
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "filters/arrays/attributes.h"
 #include "filters/arrays/field_data.h"
@@ -65,6 +66,7 @@ public:
             context, [this](bool usesDouble) { return problem(usesDouble); }, plan.options) {}
 
   Simulation& simulation() override { return simulation_; }
+  MediumSeries* series() override { return &input_->series(); }
   bool stepsDependOnDuration() const override { return true; }
 
   State writeFrame(Frame& frame) override {
@@ -135,6 +137,7 @@ private:
   }
 
   ReactionProblem problem(bool usesDouble) {
+    SideThread::leaveToMainThread();
     // Checkpoints may take the other half of the spare memory.
     if (usesDouble && extraBytesForDouble_ > double(request_.spareBytes()) / 2) {
       throw Error("Not enough memory: the run must go on in Double, which needs ",

@@ -5,6 +5,7 @@
 
 #include "core/devices/node_ranks.h"
 #include "core/error.h"
+#include "core/operating_system.h"
 #include "vtkInformation.h"
 #include "vtkMultiProcessController.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
@@ -27,6 +28,12 @@ void check(int status) {
 class ControllerRanks final : public Ranks {
   int rank() const override { return controller()->GetLocalProcessId(); }
   int size() const override { return controller()->GetNumberOfProcesses(); }
+
+  // Open MPI, MPICH and those that derive from them answer this question.
+  bool takesDeviceMemory() const override {
+    static const auto ask = reinterpret_cast<int (*)()>(os::findSymbol(nullptr, "MPIX_Query_cuda_support"));
+    return ask != nullptr && controller()->IsA("vtkMPIController") != 0 && ask() != 0;
+  }
 
   void reduceToLargest(std::int64_t* values, int count) override {
     const std::vector<long long> own(values, values + count);

@@ -92,12 +92,17 @@ vtkSmartPointer<vtkDataArray> ParticleRun::wrap(const Buffer& tuples, int compon
 
 void ParticleRun::describeFates(vtkDataObject* output, const ParticleStatus* statuses,
                                 std::int64_t count) const {
+  Fates own{};
+  for (std::int64_t n = 0; n < count; ++n) ++own.withStatus[int(statuses[n])];
+  describeFates(output, own);
+}
+
+void ParticleRun::describeFates(vtkDataObject* output, const Fates& own) const {
   std::vector<std::int64_t> counts;
   const ParticleStatus last =
       request_.physics.hasLifetimes() ? ParticleStatus::Unreleased : ParticleStatus::SeededOutside;
   for (int status = 0; status <= int(last); ++status)
-    counts.push_back(std::int64_t(
-        context_.ranks().sum(double(std::count(statuses, statuses + count, ParticleStatus(status))))));
+    counts.push_back(std::int64_t(context_.ranks().sum(own.withStatus[status])));
   setFieldCounts(output, "StatusCounts", counts);
   setFieldTexts(output, "PatchNames", request_.flow->patchNames());
 }

@@ -3,6 +3,7 @@
 
 #include "filters/particles/flow_input.h"
 #include "filters/particles/seed_points.h"
+#include "particles/output/fates.h"
 #include "particles/particle_solver.h"
 
 namespace kinema {
@@ -36,6 +37,7 @@ public:
 
   Simulation& simulation() override { return solver_; }
   bool stepsDependOnDuration() const override { return true; }
+  MediumSeries* series() override { return &request_.flow->series(); }
 
 protected:
   /// An array of the run's precision over a host buffer.
@@ -43,6 +45,7 @@ protected:
 
   /// Collective. Writes the field data PatchNames and StatusCounts, from this rank's statuses.
   void describeFates(vtkDataObject* output, const ParticleStatus* statuses, std::int64_t count) const;
+  void describeFates(vtkDataObject* output, const Fates& own) const;
   /// Collective. Warns of particles that have left through a patch that is named as a wall.
   void reportLeaks(const std::int16_t* exitPatches, std::int64_t count, Frame& frame) const;
   /// Collective. Warns of the seeds, of this rank's, that are outside the domain or in solids.

@@ -12,6 +12,10 @@ vtkStandardNewMacro(vtkKinemaFTLE);
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
+vtkKinemaFTLE::vtkKinemaFTLE() : Steps(std::make_unique<kinema::StepStore>()) {}
+
+vtkKinemaFTLE::~vtkKinemaFTLE() = default;
+
 void vtkKinemaFTLE::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "Refinement: " << this->Refinement << "\n";
@@ -89,6 +93,7 @@ std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
     throw kinema::Error("SeedSource: ", error.what());
   }
   kinema::ParticleRequest request = this->MakeRequest(input, settings, false, !isOnLattice);
+  request.flow->series().keepStepsIn(*this->Steps, [this] { return this->GetSpareBytes() / 2; });
   if (!isOnLattice) {
     if (this->Refinement != 1) {
       this->Warn(
@@ -105,6 +110,12 @@ std::unique_ptr<kinema::Run> vtkKinemaFTLE::StartRun(vtkDataObject* input,
 }
 
 void vtkKinemaFTLE::Execute(vtkInformationVector* outputs) {
+  if (this->TakeChange()) this->Steps->clear();
   kinema::checkLyapunovSchedule({this->GetRequestedInputTime(), this->GetDuration(), 1, false});
   this->RunAtRequestedTime(this->GetDuration(), outputs);
+}
+
+void vtkKinemaFTLE::DropState() {
+  this->Superclass::DropState();
+  this->Steps->clear();
 }

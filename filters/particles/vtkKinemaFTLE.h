@@ -11,6 +11,10 @@
 
 #include "vtkKinemaParticleFilter.h"
 
+namespace kinema {
+class StepStore;
+}
+
 class VTKKINEMAFILTERS_EXPORT vtkKinemaFTLE : public vtkKinemaParticleFilter {
 public:
   static vtkKinemaFTLE* New();
@@ -22,12 +26,13 @@ public:
   vtkGetMacro(Refinement, int);
 
 protected:
-  vtkKinemaFTLE() = default;
-  ~vtkKinemaFTLE() override = default;
+  vtkKinemaFTLE();
+  ~vtkKinemaFTLE() override;
 
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
   double SuggestDuration(vtkDataObject* input) override;
   void Execute(vtkInformationVector* outputs) override;
+  void DropState() override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
                         vtkInformationVector* outputs) override;
@@ -39,4 +44,6 @@ protected:
 private:
   int Refinement = 1;
   bool IsOnLattice = true;  ///< whether the output is an image of our own
+  /// The next frame's run goes through nearly the same time steps.
+  std::unique_ptr<kinema::StepStore> Steps;
 };

@@ -4,6 +4,27 @@
 #include "filters/arrays/composite.h"
 
 namespace kinema {
+namespace {
+
+std::string describe(const GridShape& shape, std::size_t valueBytes) {
+  std::ostringstream text;
+  text << valueBytes << std::hexfloat;
+  for (const GridShape::IndexAxis& axis : shape.axes) {
+    text << ' ' << axis.points << ' ' << axis.first << ' ' << axis.spacing;
+    for (const double part : axis.direction) text << ' ' << part;
+    for (const double node : axis.nodes) text << ' ' << node;
+  }
+  return text.str();
+}
+
+std::size_t bytesOf(const MediumStep& step) {
+  std::size_t bytes = step.solids.bytes();
+  for (int a = 0; a < 3; ++a) bytes += step.velocity[a].bytes() + step.diffusivity.planes[a].bytes();
+  for (const Buffer& map : step.maps) bytes += map.bytes();
+  return bytes;
+}
+
+}  // namespace
 
 GridSeries::GridSeries(InputSeries& input, vtkDataObject* start, const MediumSelection& selection,
                        const RunSettings& settings, BeyondData beyondData, const OriginOf& originOf)
@@ -33,13 +54,16 @@ ShownGrid GridSeries::passInput(Frame& frame, double elapsed) {
 template <class Real>
 MediumSource GridSeries::mediumSource(Context& context, const GridLayout& layout) {
   MediumSource source = names_;
-  source.load = [this, &context, &layout](int step) {
-    if (mediumInput_ == nullptr) return MediumStep();
+  const auto load = [this, &layout](Context& loading, int step) {
+    if (mediumInput_ == nullptr) return LoadedStep(MediumStep(), 0);
     vtkDataSet* grid = checkedStep(*mediumInput_, step);
-    return loadStep(step, [&] {
-      return GridMedium(grid, shape_, selection_).upload<Real>(context, layout, mediumInput_->editTime());
+    const MediumStep loaded = loadStep(step, [&] {
+      return GridMedium(grid, shape_, selection_).upload<Real>(loading, layout, mediumInput_->editTime());
     });
+    return LoadedStep(loaded, bytesOf(loaded));
   };
+  source.load = loaderOf<MediumStep>(context, load,
+                                     {concat(describe(shape_, sizeof(Real)), ' ', layout.onCells)}, true);
   listenTo(source);
   return source;
 }

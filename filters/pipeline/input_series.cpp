@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "filters/arrays/composite.h"
 #include "filters/arrays/field_data.h"
@@ -45,7 +46,13 @@ std::vector<double> timesOf(vtkInformation* input) {
 }  // namespace
 
 vtkInformation* InputSeries::information() const {
+  SideThread::leaveToMainThread();
   return filter_->GetInputInformation(port_, 0);
+}
+
+double InputSeries::timeOfStep(int index) const {
+  SideThread::leaveToMainThread();
+  return times_.empty() ? 0 : times_[index];
 }
 
 void InputSeries::readInformation() {

@@ -47,7 +47,7 @@ public:
   /// Whether the pieces make one grid, as wholeGridAt needs.
   bool isGridAt(double time);
 
-  double timeOfStep(int index) const { return times_.empty() ? 0 : times_[index]; }
+  double timeOfStep(int index) const;
 
   /// Notes the time that downstream has asked for, and asks the pipeline's own pass for as little as it can:
   /// the input at `needed`, or else whatever upstream already holds.

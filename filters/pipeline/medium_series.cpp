@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/devices/side_thread.h"
+
 namespace kinema {
 
 MediumSeries::MediumSeries(InputSeries& input, const RunSettings& settings, BeyondData beyondData)
@@ -26,6 +28,75 @@ void MediumSeries::listenTo(MediumSource& source) {
     if (elapsed < known->second.first) known->second = {elapsed, warning};
   };
   source.noteMotion = [this] { noteMotion(); };
+}
+
+void MediumSeries::keepStepsIn(StepStore& store, std::function<std::size_t()> budgetBytes) {
+  // Each rank would keep other steps, and loading is collective.
+  if (mediumClock_.isSteady() || !ranks().isAlone()) return store.clear();
+  store_ = &store;
+  storeBudget_ = std::move(budgetBytes);
+}
+
+MediumSeries::Loader& MediumSeries::addLoader(Context& context, Load load, StepStore::Conversion conversion,
+                                              bool mayLoadAhead) {
+  if (store_ != nullptr) {
+    std::set<int> wanted;
+    double elapsed = 0;
+    for (std::size_t n = 0; n <= mediumInput_->times().size() && elapsed < std::abs(settings_.duration);
+         ++n) {
+      const InputInterval interval = mediumClock_.intervalAfter(elapsed);
+      wanted.insert({interval.first, interval.second});
+      elapsed = interval.end;
+    }
+    conversion.description += concat(' ', &context.device());
+    store_->serve(std::move(conversion), wanted, storeBudget_());
+  }
+  return loaders_.emplace_back(Loader{context, std::move(load), mayLoadAhead});
+}
+
+std::any MediumSeries::fetch(Loader& loader, Context& context, int step) {
+  if (store_ != nullptr) {
+    if (std::any kept = store_->find(step); kept.has_value()) return kept;
+  }
+  auto [loaded, bytes] = loader.load(context, step);
+  loader.bytes = bytes;
+  if (store_ != nullptr) store_->offer(step, loaded, bytes);
+  return loaded;
+}
+
+std::any MediumSeries::take(Loader& loader, int step) {
+  SideThread::leaveToMainThread();
+  if (loader.stepAhead != step) return fetch(loader, loader.context, step);
+  loader.stepAhead = -1;
+  if (loader.failure) std::rethrow_exception(std::exchange(loader.failure, nullptr));
+  return std::exchange(loader.ahead, {});
+}
+
+std::size_t MediumSeries::bytesToLoadAhead() const {
+  std::size_t bytes = 0;
+  for (const Loader& loader : loaders_) bytes += loader.mayLoadAhead ? loader.bytes : 0;
+  return bytes;
+}
+
+void MediumSeries::loadAhead(double elapsed) {
+  const InputInterval before = mediumClock_.intervalAfter(mediumClock_.justBefore(elapsed));
+  const InputInterval after = mediumClock_.intervalAfter(elapsed);
+  const int step = after.second;
+  if (step == before.first || step == before.second) return;
+  for (Loader& loader : loaders_) {
+    if (!loader.mayLoadAhead || loader.stepAhead == step) continue;
+    loader.stepAhead = -1;
+    loader.ahead.reset();
+    loader.failure = nullptr;
+    try {
+      Context own(loader.context.device());
+      loader.ahead = fetch(loader, own, step);
+    } catch (const Error&) {
+      loader.failure = std::current_exception();
+    }
+    loader.stepAhead = step;
+    if (loader.failure) return;
+  }
 }
 
 double MediumSeries::usualTimeStep() const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "filters/arrays/array_selection.h"
 #include "filters/pipeline/input_series.h"
 #include "filters/pipeline/run.h"
+#include "filters/pipeline/step_store.h"
 #include "grid/medium.h"
 #include "time/input_clock.h"
 
@@ -40,7 +42,29 @@ public:
   /// Gives the frame the added warnings, and those about the flow up to the frame's time.
   void reportWarnings(Frame& frame) const;
 
+  /// Call before the medium is opened. Its time steps are taken from `store` and left there, within
+  /// `budgetBytes()`, which is called once the device is chosen.
+  void keepStepsIn(StepStore& store, std::function<std::size_t()> budgetBytes);
+  /// What a time step takes on the device; 0 if it cannot be loaded ahead.
+  std::size_t bytesToLoadAhead() const;
+  /// Loads the time step that the interval after `elapsed` adds, while the run may be stepping on a
+  /// SideThread.
+  void loadAhead(double elapsed);
+
 protected:
+  /// A time step on the device, and its size there.
+  using LoadedStep = std::pair<std::any, std::size_t>;
+  using Load = std::function<LoadedStep(Context&, int step)>;
+
+  /// Returns a function that gives the steps that `load` does, if it can from those kept or loaded ahead.
+  /// With `mayLoadAhead`, `load` changes nothing that a step of the run reads.
+  template <class Step>
+  std::function<Step(int)> loaderOf(Context& context, Load load, StepStore::Conversion conversion,
+                                    bool mayLoadAhead) {
+    Loader& loader = addLoader(context, std::move(load), std::move(conversion), mayLoadAhead);
+    return [this, &loader](int step) { return std::any_cast<Step>(take(loader, step)); };
+  }
+
   MediumSeries(InputSeries& input, const RunSettings& settings, BeyondData beyondData);
 
   /// Says where the medium's arrays are read from. `stillWarning` is for a velocity that never moves
@@ -50,8 +74,8 @@ protected:
   void listenTo(MediumSource& source);
 
   /// Runs `load`, and adds the time to any Error.
-  template <class Load>
-  auto loadStep(int step, const Load& load) const {
+  template <class Read>
+  auto loadStep(int step, const Read& load) const {
     try {
       return load();
     } catch (const Error& error) {
@@ -65,12 +89,29 @@ protected:
   InputClock inputClock_;
 
 private:
+  struct Loader {
+    Context& context;
+    Load load;
+    bool mayLoadAhead;
+    std::size_t bytes = 0;  ///< of the latest step
+    int stepAhead = -1;
+    /// What loading that step gave: the step, or the Error that the run is to meet when it gets there.
+    std::any ahead{};
+    std::exception_ptr failure{};
+  };
+
+  Loader& addLoader(Context& context, Load load, StepStore::Conversion conversion, bool mayLoadAhead);
+  std::any take(Loader& loader, int step);
+  std::any fetch(Loader& loader, Context& context, int step);
   InputClock clockOf(const InputSeries& series) const;
   void reportOverrun(Frame& frame) const;
 
   const RunSettings settings_;
   const BeyondData beyondData_;
   InputClock mediumClock_;
+  std::list<Loader> loaders_;
+  StepStore* store_ = nullptr;
+  std::function<std::size_t()> storeBudget_;
   std::string stillWarning_;
   bool hasSeenMotion_ = false;
   std::vector<std::string> warnings_;

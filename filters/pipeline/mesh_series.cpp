@@ -1,6 +1,7 @@
 #include "filters/pipeline/mesh_series.h"
 
 #include "advection/mesh/mesh_tracing.h"
+#include "core/devices/side_thread.h"
 #include "filters/mesh/mesh_prototype.h"
 #include "volumes/mesh_medium.h"
 #include "vtkDataSet.h"
@@ -57,11 +58,14 @@ vtkDataObject* MeshSeries::shownAt(double elapsed) {
 template <class Real>
 MeshProblem MeshSeries::problem(Context& context) {
   MeshProblem problem;
-  problem.load = [this, &context](int step) {
+  const auto load = [this](Context& loading, int step) {
     const MeshBlocks blocks = checkedStep(*mediumInput_, step);
-    return loadStep(step,
-                    [&] { return MeshMedium(ranks(), blocks, selection_).upload<Real>(context, *mesh_); });
+    const MeshStep loaded =
+        loadStep(step, [&] { return MeshMedium(ranks(), blocks, selection_).upload<Real>(loading, *mesh_); });
+    return LoadedStep(loaded,
+                      loaded.velocities.bytes() + loaded.solidPoints.bytes() + loaded.solidCells.bytes());
   };
+  problem.load = loaderOf<MeshStep>(context, load, {concat(sizeof(Real)), mesh_}, false);
   problem.noteMotion = [this] { noteMotion(); };
   problem.velocityName = names_.velocityName;
   problem.periods = mesh_->periods();
@@ -90,6 +94,7 @@ MediumSource MeshSeries::mediumSource(Context& context, const ControlVolumes& vo
   const auto openerIn = [&](auto zero) {
     using Traced = decltype(zero);
     return [this, &context] {
+      SideThread::leaveToMainThread();
       return MeshTracing::Flow<Traced>{mesh_->on<Traced>(context), problem<Traced>(context)};
     };
   };

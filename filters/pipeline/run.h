@@ -13,6 +13,8 @@ class vtkDataObject;
 
 namespace kinema {
 
+class MediumSeries;
+
 enum class Precision { Auto, Single, Double };
 
 struct RunSettings {
@@ -50,7 +52,8 @@ struct Frame {
   double time;
   std::vector<vtkDataObject*> outputs{};
   std::vector<std::string> warnings{};
-  std::string deviceNote{};  ///< what has changed since the device was chosen
+  std::string deviceNote{};    ///< what has changed since the device was chosen
+  std::size_t stateBytes = 0;  ///< of the state that it shows, once it is written
 
   double elapsed() const { return schedule.elapsedAt(time); }
   /// Whether the whole of a run that takes some time lies behind it.
@@ -63,6 +66,9 @@ public:
   virtual ~Run() = default;
 
   virtual Simulation& simulation() = 0;
+
+  /// Null if the run reads no time steps as it goes.
+  virtual MediumSeries* series() { return nullptr; }
 
   /// If false, the run is reused when Duration changes but keeps its sign.
   virtual bool stepsDependOnDuration() const = 0;

@@ -9,6 +9,7 @@
 #include "core/thread_pool.h"
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/points.h"
+#include "filters/arrays/ranges.h"
 #include "filters/arrays/settings.h"
 #include "vtkPointData.h"
 #include "vtkPolyData.h"
@@ -57,14 +58,21 @@ void Trails::catchUp(Frame& frame, int length, const PositionsOf& positionsOf) {
   checkNotNegative("TrailLength", length);
   isOn_ = length > 0;
   if (isOn_) checkFits(std::min(length, frame.schedule.frameCount - 1) + 1);
-  keepEarlierFrames(frame, length, samples_, positionsOf);
+  keepEarlierFrames(frame, length, samples_,
+                    [&](const State& state) { return sampleOf(positionsOf(state)); });
+}
+
+Trails::Sample Trails::sampleOf(const Buffer& positions) const {
+  return {positions, usesDouble_ ? findRanges(positions.as<double>(), count_, 3)
+                                 : findRanges(positions.as<float>(), count_, 3)};
 }
 
 void Trails::write(const Frame& frame, const Buffer& positions, vtkPolyData* output) {
-  if (isOn_) samples_[frame.elapsed()] = positions;
+  if (isOn_) samples_[frame.elapsed()] = sampleOf(positions);
   const auto length = std::int64_t(samples_.size());
   if (length < 2) {
     lines_ = nullptr;
+    ageArray_ = nullptr;
     return;
   }
   if (lines_ == nullptr || lines_->GetNumberOfConnectivityIds() != count_ * length)
@@ -75,18 +83,44 @@ void Trails::write(const Frame& frame, const Buffer& positions, vtkPolyData* out
 }
 
 template <class Real>
-void Trails::writeSamples(double now, vtkPolyData* output) const {
-  const std::vector<std::pair<double, Buffer>> samples(samples_.begin(), samples_.end());
-  const auto length = std::int64_t(samples.size());
-  const Buffer points = cpuDevice().allocate<Real>(3 * count_ * length);
-  const Buffer ages = cpuDevice().allocate<Real>(count_ * length);
-  parallelFor(length, [&](std::int64_t index) {
-    const auto& [elapsed, positions] = samples[index];
-    std::copy_n(positions.template as<Real>(), 3 * count_, points.as<Real>() + 3 * count_ * index);
-    std::fill_n(ages.as<Real>() + count_ * index, count_, Real(now - elapsed));
+void Trails::writeSamples(double now, vtkPolyData* output) {
+  constexpr std::int64_t valuesPerTask = 1 << 16;
+  std::vector<const Real*> positions;
+  std::vector<double> ages;
+  std::vector<Range> ranges = samples_.begin()->second.ranges;
+  for (const auto& [elapsed, sample] : samples_) {
+    positions.push_back(sample.positions.template as<Real>());
+    ages.push_back(Real(now - elapsed));
+    widen(ranges, sample.ranges);
+  }
+  // Calls `write(sample, first, length)` for pieces of the `each` values that every sample has.
+  const auto inPieces = [&](std::int64_t each, const auto& write) {
+    const std::int64_t pieces = divideRoundingUp(each, valuesPerTask);
+    parallelFor(pieces * std::int64_t(ages.size()), [&](std::int64_t task) {
+      const std::int64_t first = task % pieces * valuesPerTask;
+      write(task / pieces, first, std::min(valuesPerTask, each - first));
+    });
+  };
+  const std::int64_t total = count_ * std::int64_t(ages.size());
+  const Buffer points = cpuDevice().allocate<Real>(3 * total);
+  inPieces(3 * count_, [&](std::int64_t sample, std::int64_t first, std::int64_t length) {
+    std::copy_n(positions[sample] + first, length, points.as<Real>() + 3 * count_ * sample + first);
   });
-  setCoordinates(output, wrapBuffer<Real>(points, 3, "Points"));
-  output->GetPointData()->AddArray(wrapBuffer<Real>(ages, 1, "TrailAge"));
+  const auto coordinates = newRangedArray<Real>();
+  lendTo(coordinates, points, 3, "Points");
+  noteRanges(coordinates, ranges);
+  setCoordinates(output, coordinates);
+
+  if (ageArray_ == nullptr || ages != ages_) {
+    const Buffer values = cpuDevice().allocate<Real>(total);
+    inPieces(count_, [&](std::int64_t sample, std::int64_t first, std::int64_t length) {
+      std::fill_n(values.as<Real>() + count_ * sample + first, length, Real(ages[sample]));
+    });
+    ageArray_ = wrapBuffer<Real>(values, 1, "TrailAge",
+                                 count_ > 0 ? std::optional(Range{0, ages.front()}) : std::nullopt);
+    ages_ = ages;
+  }
+  output->GetPointData()->AddArray(ageArray_);
 }
 
 }  // namespace kinema

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "core/algorithms/ranges.h"
 #include "filters/pipeline/run.h"
 #include "vtkCellArray.h"
 #include "vtkSmartPointer.h"
@@ -59,16 +60,24 @@ public:
   void write(const Frame& frame, const Buffer& positions, vtkPolyData* output);
 
 private:
+  struct Sample {
+    Buffer positions;
+    std::vector<Range> ranges;
+  };
+
+  Sample sampleOf(const Buffer& positions) const;
   void checkFits(std::int64_t samples) const;
   template <class Real>
-  void writeSamples(double now, vtkPolyData* output) const;
+  void writeSamples(double now, vtkPolyData* output);
 
   std::int64_t count_;
   bool usesDouble_;
   std::size_t budgetBytes_;
   bool isOn_ = false;
-  std::map<double, Buffer> samples_;  ///< by elapsed time
+  std::map<double, Sample> samples_;  ///< by elapsed time
   vtkSmartPointer<vtkCellArray> lines_;
+  std::vector<double> ages_;  ///< of the samples that `ageArray_` was made for
+  vtkSmartPointer<vtkDataArray> ageArray_;
 };
 
 }  // namespace kinema

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <optional>
 #include <set>
 #include <utility>
 
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "core/heartbeat.h"
 #include "core/memory_pool.h"
@@ -13,6 +15,7 @@
 #include "filters/arrays/device_array_cache.h"
 #include "filters/arrays/field_data.h"
 #include "filters/parallel/controller_ranks.h"
+#include "filters/pipeline/work_ahead.h"
 #include "vtkCallbackCommand.h"
 #include "vtkDataObject.h"
 #include "vtkInformation.h"
@@ -116,7 +119,10 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
     this->SetAbortOutput(true);
     return 1;
   }
+  std::optional<kinema::WorkAhead::Pause> pause;
   try {
+    this->AwaitWorkAhead();
+    pause.emplace();
     try {
       ranks.together([&] { this->ExecuteAndReport(outputs); });
     } catch (const kinema::Error& failure) {
@@ -127,6 +133,7 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
     }
     ranks.together([&] { this->RestoreInputs(); });
   } catch (const kinema::Aborted& abort) {
+    kinema::WorkAhead::drop(this);
     // The executive empties the outputs, and runs us again at the next update.
     this->SetAbortOutput(true);
     this->Internal->abortedPort = port;
@@ -202,6 +209,7 @@ vtkInformation* vtkKinemaAlgorithm::GetRequest() const {
 }
 
 bool vtkKinemaAlgorithm::KeepGoing(double fraction) {
+  kinema::SideThread::leaveToMainThread();
   this->UpdateProgress(fraction);
   return !this->CheckAbort();
 }

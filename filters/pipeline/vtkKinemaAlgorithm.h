@@ -57,6 +57,9 @@ protected:
   /// Fills the outputs, or throws kinema::Error.
   virtual void Execute(vtkInformationVector* outputs) = 0;
 
+  /// Called before Execute, while work that was begun for a likely next update may still be running.
+  virtual void AwaitWorkAhead() {}
+
   /// Called after Execute failed, to let go of anything half made.
   virtual void DropState() {}
   /// Called after Execute, unless it was aborted, to undo what Execute did to the pipeline upstream.

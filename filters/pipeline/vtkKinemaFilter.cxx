@@ -13,6 +13,8 @@
 #include "filters/arrays/settings.h"
 #include "filters/parallel/controller_ranks.h"
 #include "filters/pipeline/input_series.h"
+#include "filters/pipeline/step_store.h"
+#include "filters/pipeline/work_ahead.h"
 #include "vtkAlgorithmOutput.h"
 #include "vtkDemandDrivenPipeline.h"
 #include "vtkInformation.h"
@@ -140,16 +142,18 @@ int vtkKinemaFilter::ModifyRequest(vtkInformation* request, int when) {
 
 void vtkKinemaFilter::Modified() {
   if (this->Internal) this->Internal->settingChanged = true;
-  this->Superclass::Modified();
+  this->OutputModified();
 }
 
 void vtkKinemaFilter::OutputModified() {
+  kinema::WorkAhead::drop(this);
   this->Superclass::Modified();
 }
 
 // Does not call Modified, so the steps taken before an abort are kept. It may be called from another thread.
 void vtkKinemaFilter::SetAbortExecute(vtkTypeBool abort) {
   this->AbortExecute = abort;
+  if (abort != 0) kinema::WorkAhead::drop(this);
 }
 
 // AbortOutput, which the executive clears at the next update, does not count as a changed setting either.
@@ -175,8 +179,12 @@ kinema::Context& vtkKinemaFilter::StartOnDevice(
     const std::function<kinema::MemoryNeed(const kinema::Device&)>& needOn) {
   const auto request = kinema::checkedChoice<kinema::DeviceRequest>("Device", this->Device, DEVICE_CUDA);
   kinema::checkNotNegative("MemoryLimit", this->MemoryLimit);
-  this->Internal->choice = kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn,
-                                                kinema::DeviceArrayCache::clear, this->GetRanks());
+  const auto dropCaches = [] {
+    kinema::DeviceArrayCache::clear();
+    kinema::StepStore::clearAll();
+  };
+  this->Internal->choice =
+      kinema::chooseDevice(request, size_t(this->MemoryLimit) << 20U, needOn, dropCaches, this->GetRanks());
   return this->Internal->context.emplace(
       *this->Internal->choice.device, [this](double fraction) { return this->KeepGoing(fraction); },
       this->GetRanks(), this->Internal->choice.streaming);

@@ -4,28 +4,12 @@
 
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/settings.h"
+#include "filters/pipeline/active_run.h"
 #include "filters/pipeline/input_series.h"
-#include "filters/pipeline/run.h"
+#include "filters/pipeline/work_ahead.h"
 #include "vtkDataObject.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
-
-struct vtkKinemaTemporalFilter::ActiveRun {
-  ActiveRun(kinema::Context& context, std::unique_ptr<kinema::Run> started, double startedWithDuration)
-      : run(std::move(started)),
-        timeline(context, run->simulation()),
-        duration(startedWithDuration),
-        ranks(context.ranks()) {}
-
-  bool serves(double newDuration) const {
-    return newDuration == duration || (newDuration * duration > 0 && !run->stepsDependOnDuration());
-  }
-
-  std::unique_ptr<kinema::Run> run;
-  kinema::Timeline timeline;
-  double duration;
-  const kinema::Ranks& ranks;
-};
 
 vtkKinemaTemporalFilter::vtkKinemaTemporalFilter() = default;
 
@@ -109,6 +93,14 @@ void vtkKinemaTemporalFilter::DropOutdatedState() {
   if (this->TakeChange() || (this->Active && !this->Active->serves(this->Duration))) this->Active.reset();
 }
 
+// Stopping the work would lose the step that it is in.
+void vtkKinemaTemporalFilter::AwaitWorkAhead() {
+  if (!this->Active || !this->Active->foresaw(this->GetSchedule().requestedTime(this->GetRequest()))) return;
+  kinema::WorkAhead::await(this, [this] {
+    if (!this->KeepGoing(0)) throw kinema::Aborted();
+  });
+}
+
 void vtkKinemaTemporalFilter::DropState() {
   this->Active.reset();
   this->Input().forget();
@@ -134,6 +126,7 @@ void vtkKinemaTemporalFilter::FillFrame(kinema::Run& run, kinema::Frame& frame) 
     throw;
   }
   passWarnings();
+  for (const kinema::Buffer& buffer : state.buffers) frame.stateBytes += buffer.bytes();
   for (vtkDataObject* output : frame.outputs) {
     this->DescribeDevice(output, frame.deviceNote);
     kinema::setFieldCount(output, "KinemaSteps", state.steps);
@@ -148,7 +141,7 @@ void vtkKinemaTemporalFilter::Execute(vtkInformationVector* outputs) {
   const kinema::RunSettings first = this->CheckRunSettings(schedule);
 
   this->DropOutdatedState();
-  if (this->Active && &this->Active->ranks != &this->GetRanks()) this->Active.reset();
+  if (this->Active && &this->Active->ranks() != &this->GetRanks()) this->Active.reset();
   kinema::withHaloThatFits(first, [&](const kinema::RunSettings& settings) {
     if (settings.leastHalo > 0) this->Active.reset();
     this->WriteFrame(schedule, settings, outputs);
@@ -168,17 +161,18 @@ void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,
   if (!this->Active) {
     const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
     auto run = this->StartRun(input, settings);
-    this->Active = std::make_unique<ActiveRun>(this->GetContext(), std::move(run), schedule.duration);
+    this->Active = std::make_unique<kinema::ActiveRun>(this, this->GetContext(), std::move(run),
+                                                       schedule.duration, this->GetSpareBytes());
   }
   this->GetContext().beginUpdate();
-  const size_t checkpointBytes = std::min(size_t(this->CheckpointMemory) << 20U, this->GetSpareBytes() / 2);
-  this->Active->timeline.setCheckpoints(schedule.animate ? checkpointBytes : 0, schedule.frameSpacing());
+  this->Active->keepCheckpoints(schedule, size_t(this->CheckpointMemory) << 20U);
 
-  kinema::Frame frame{schedule, this->Active->timeline, schedule.requestedTime(this->GetRequest())};
+  kinema::Frame frame{schedule, this->Active->timeline(), schedule.requestedTime(this->GetRequest())};
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
     frame.outputs.push_back(vtkDataObject::GetData(outputs, port));
   }
-  this->FillFrame(*this->Active->run, frame);
+  this->FillFrame(this->Active->run(), frame);
+  this->Active->lookAhead(frame);
   for (vtkDataObject* output : frame.outputs) {
     if (schedule.animate) output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), frame.time);
   }

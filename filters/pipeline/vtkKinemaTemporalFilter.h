@@ -13,6 +13,7 @@
 #include "vtkKinemaFilter.h"
 
 namespace kinema {
+class ActiveRun;
 class Run;
 struct Frame;
 struct RunSettings;
@@ -80,6 +81,7 @@ protected:
   std::string Suggest(const std::string& property, vtkDataObject* input) override;
   vtkDataObject* InputForDefaults() override;
   void Execute(vtkInformationVector* outputs) override;
+  void AwaitWorkAhead() override;
   void DropState() override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
                          vtkInformationVector* outputs) override;
@@ -101,6 +103,5 @@ private:
   int Precision = PRECISION_AUTO;
   int CheckpointMemory = 4096;
 
-  struct ActiveRun;
-  std::unique_ptr<ActiveRun> Active;
+  std::unique_ptr<kinema::ActiveRun> Active;
 };

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
-#include "core/thread_pool.h"
+#include "core/algorithms/counts.h"
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/attributes.h"
+#include "filters/arrays/downloads.h"
 #include "filters/arrays/points.h"
 #include "filters/arrays/settings.h"
+#include "particles/output/trail_lines.h"
 #include "vtkCellData.h"
 #include "vtkIdList.h"
 #include "vtkIdTypeArray.h"
@@ -16,106 +18,152 @@
 namespace kinema {
 namespace {
 
-using Samples = std::vector<std::pair<double, ParticlePositions>>;
-constexpr std::int64_t particlesPerTask = 4096;
-
-/// Calls `take(sample, startsLine)` for each point of a particle's lines.
-template <class Real, class Take>
-void walkTrail(const Samples& samples, std::int64_t id, bool isInDegrees, const Take& take) {
-  const auto point = [&](int n) { return samples[n].second.points.template as<Vec3<Real>>()[id]; };
-  const auto laps = [&](int n) { return samples[n].second.laps.template as<std::uint32_t>()[id]; };
-  int last = -1;
-  bool isOpen = false;
-  for (int n = 0; n < int(samples.size()); ++n) {
-    if (samples[n].second.laps.bytes() <= id * sizeof(std::uint32_t)) continue;  // not yet released
-    if (last < 0 || laps(n) != laps(last) || (isInDegrees && std::abs(point(n).x - point(last).x) > 180)) {
-      isOpen = false;
-    } else if (largestMagnitude(point(n) - point(last)) > 0) {
-      if (!std::exchange(isOpen, true)) take(last, true);
-      take(n, false);
-    }
-    last = n;
-  }
-}
+static_assert(sizeof(vtkIdType) == sizeof(std::int64_t));
 
 /// For each point: a kept position and its laps, a position and an age in the output, and an index in a line.
 template <class Real>
 constexpr double bytesPerPoint = 7 * sizeof(Real) + sizeof(std::uint32_t) + sizeof(vtkIdType);
 
-struct Totals {
-  std::int64_t points = 0;
-  std::int64_t lines = 0;
-};
+std::int64_t countOf(const ParticlePositions& positions) {
+  return std::int64_t(positions.laps.bytes() / sizeof(std::uint32_t));
+}
+
+template <std::size_t Bytes>
+void gatherWords(const char* from, const std::int32_t* owners, std::int64_t count, std::size_t words,
+                 char* to) {
+  for (std::int64_t line = 0; line < count; ++line) {
+    for (std::size_t word = 0; word < words; ++word)
+      std::memcpy(to + (line * words + word) * Bytes, from + (owners[line] * words + word) * Bytes, Bytes);
+  }
+}
+
+vtkSmartPointer<vtkAbstractArray> tuplesOfOwners(vtkAbstractArray* array, const Buffer& ownersOfLines) {
+  const auto* owners = ownersOfLines.as<std::int32_t>();
+  const auto lines = std::int64_t(ownersOfLines.bytes() / sizeof(std::int32_t));
+  if (array->GetArrayType() != vtkAbstractArray::AoSDataArrayTemplate) {
+    const vtkNew<vtkIdList> ids;
+    ids->SetNumberOfIds(lines);
+    std::copy_n(owners, lines, ids->begin());
+    return tuplesOf(array, ids);
+  }
+  const std::size_t bytes = std::size_t(array->GetNumberOfComponents()) * array->GetDataTypeSize();
+  const auto* from = static_cast<const char*>(array->GetVoidPointer(0));
+  const Buffer tuples = allocateForFrames(cpuDevice(), lines * bytes);
+  parallelForRanges(lines, 8192, [&](std::int64_t begin, std::int64_t end) {
+    char* to = tuples.as<char>() + begin * bytes;
+    if (bytes % 4 == 0) return gatherWords<4>(from, owners + begin, end - begin, bytes / 4, to);
+    gatherWords<1>(from, owners + begin, end - begin, bytes, to);
+  });
+  const auto gathered = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
+  lendTo(gathered, tuples, array->GetNumberOfComponents(), array->GetName());
+  gathered->CopyComponentNames(array);
+  return gathered;
+}
 
 }  // namespace
+
+template <class Real>
+ParticleTrails<Real>::ParticleTrails(ParticleSolver& solver, Context& context, std::size_t spareBytes,
+                                     bool isInDegrees)
+    : solver_(solver),
+      context_(context),
+      host_(cpuDevice()),
+      spareBytes_(spareBytes),
+      budgetBytes_(trailBudget(context, spareBytes)),
+      isInDegrees_(isInDegrees) {}
 
 template <class Real>
 void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, double carriedBytes) {
   checkNotNegative("TrailLength", length);
   const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
   if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
+  if (length > 0 && finalCount * points > std::numeric_limits<std::uint32_t>::max())
+    throw Error("The trails would have over 4,294,967,295 points. Lower TrailLength, or use fewer points.");
+  // Checkpoints may take half of the spare memory, and crossings some of the rest.
+  const bool fits =
+      !context_.ranks().any(finalCount * points * bytesPerPoint<Real> > double(spareBytes_) / 4);
+  if (std::exchange(areOnDevice_, fits) != fits) samples_.clear();
+  if (length == 0) counting_ = {};
   keepEarlierFrames(frame, length, samples_, [&](const State& state) {
-    return solver_.snapshot(state).positions(PositionKind::WrappedWithLaps);
+    return kept(solver_.snapshot(state).positionsOnDevice(PositionKind::WrappedWithLaps));
   });
+}
+
+template <class Real>
+ParticlePositions ParticleTrails<Real>::kept(const ParticlePositions& onDevice) const {
+  if (areOnDevice_) return onDevice;
+  return {readableOnHost(context_.device(), onDevice.points),
+          readableOnHost(context_.device(), onDevice.laps)};
 }
 
 template <class Real>
 void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& positions, vtkPointData* arrays,
                                  vtkPolyData* output) {
-  samples_[frame.elapsed()] = positions;
-  const Samples samples(samples_.begin(), samples_.end());
-  const auto count = std::int64_t(positions.laps.bytes() / sizeof(std::uint32_t));
-  std::vector<Totals> before(divideRoundingUp(count, particlesPerTask));
-  parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
-    Totals own;
-    for (std::int64_t id = begin; id < end; ++id) {
-      walkTrail<Real>(samples, id, isInDegrees_, [&](int, bool starts) {
-        own = {own.points + 1, own.lines + int(starts)};
-      });
-    }
-    before[begin / particlesPerTask] = own;
-  });
-  Totals all;
-  for (Totals& task : before) task = std::exchange(all, {all.points + task.points, all.lines + task.lines});
-  if (!ranks_.any(all.lines > 0)) return;
-  // Checked again, since each wrap round a periodic axis starts another line, and only here are they counted.
-  checkTrailsFit(bytesPerPoint<Real> * double(all.points) + tupleBytesOf(arrays) * double(all.lines),
-                 budgetBytes_);
-
-  const Buffer points = cpuDevice().allocate<Vec3<Real>>(all.points);
-  const Buffer ages = cpuDevice().allocate<Real>(all.points);
-  const vtkNew<vtkIdTypeArray> offsets;
-  const vtkNew<vtkIdTypeArray> connectivity;
-  const vtkNew<vtkIdList> owners;
-  vtkIdType* starts = offsets->WritePointer(0, all.lines + 1);
-  vtkIdType* ids = connectivity->WritePointer(0, all.points);
-  owners->SetNumberOfIds(all.lines);
-  parallelForRanges(count, particlesPerTask, [&](std::int64_t begin, std::int64_t end) {
-    Totals next = before[begin / particlesPerTask];
-    for (std::int64_t id = begin; id < end; ++id) {
-      walkTrail<Real>(samples, id, isInDegrees_, [&](int sample, bool startsLine) {
-        if (startsLine) {
-          owners->SetId(next.lines, id);
-          starts[next.lines++] = next.points;
-        }
-        points.as<Vec3<Real>>()[next.points] = samples[sample].second.points.template as<Vec3<Real>>()[id];
-        ages.as<Real>()[next.points] = Real(frame.elapsed() - samples[sample].first);
-        ids[next.points] = next.points;
-        ++next.points;
-      });
-    }
-  });
-  starts[all.lines] = all.points;
-  const vtkNew<vtkCellArray> lines;
-  lines->SetData(offsets, connectivity);
-  setCoordinates(output, wrapBuffer<Real>(points, 3, "Points"));
-  output->SetLines(lines);
-  output->GetPointData()->AddArray(wrapBuffer<Real>(ages, 1, "TrailAge"));
-  for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
-    output->GetCellData()->AddArray(tuplesOf(arrays->GetAbstractArray(index), owners));
+  samples_[frame.elapsed()] = kept(positions);
+  std::vector<TrailSample<Real>> samples;
+  for (const auto& [elapsed, then] : samples_) {
+    samples.push_back({then.points.template as<Vec3<Real>>(), then.laps.template as<std::uint32_t>(),
+                       countOf(then), Real(frame.elapsed() - elapsed)});
   }
+  Context& context = workplace();
+  Device& device = context.device();
+  const std::int64_t count = countOf(positions);
+  const Buffer table = device.upload(samples);
+  Counts pointCounts(context, count);
+  Counts lineCounts(context, count);
+  const TrailWalk<Real> walk{table.as<TrailSample<Real>>(), int(samples.size()), isInDegrees_,
+                             pointCounts.data(), lineCounts.data()};
+  const ItemCost cost{4.0 * walk.length};
+  forEachItem(context, count, CountTrails<Real>{walk}, cost);
+  const std::int64_t points = pointCounts.scan();
+  const std::int64_t lines = lineCounts.scan();
+  if (!context_.ranks().any(lines > 0)) return;
+  // Checked again, since each wrap round a periodic axis starts another line, and only here are they counted.
+  checkTrailsFit(bytesPerPoint<Real> * double(points) + tupleBytesOf(arrays) * double(lines), budgetBytes_);
+
+  const auto allocate = [&](std::int64_t items, std::size_t bytes) {
+    return allocateForFrames(device, items * bytes);
+  };
+  const Buffer places = allocate(points, sizeof(Vec3<Real>));
+  const Buffer ages = allocate(points, sizeof(Real));
+  const Buffer owners = allocate(lines, sizeof(std::int32_t));
+  const Buffer starts =
+      count > 0 ? allocate(lines + 1, sizeof(std::int64_t)) : device.upload(std::vector<std::int64_t>{0});
+  forEachItem(context, count,
+              WriteTrails<Real>{walk, places.as<Vec3<Real>>(), ages.as<Real>(), starts.as<std::int64_t>(),
+                                owners.as<std::int32_t>()},
+              cost);
+
+  // The lines get their arrays while their points are on the way.
+  Downloads ofLines(context);
+  const Buffer ownersOnHost = ofLines.fetch(owners);
+  const Buffer startsOnHost = ofLines.fetch(starts);
+  Downloads ofPoints(context);
+  setCoordinates(output, ofPoints.fetchArray<Real>(places, 3, "Points"));
+  output->GetPointData()->AddArray(ofPoints.fetchArray<Real>(ages, 1, "TrailAge"));
+  ofLines.finish();
+  output->SetLines(linesFrom(startsOnHost, points));
+  for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    output->GetCellData()->AddArray(tuplesOfOwners(arrays->GetAbstractArray(index), ownersOnHost));
   // Ghost flags mean other things on cells.
   output->GetCellData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+  ofPoints.finish();
+}
+
+template <class Real>
+vtkSmartPointer<vtkCellArray> ParticleTrails<Real>::linesFrom(const Buffer& starts, std::int64_t points) {
+  const std::size_t bytes = points * sizeof(vtkIdType);
+  if (!counting_ || counting_.bytes() < bytes) {
+    counting_ = {};
+    counting_ = uploadEach<vtkIdType>(cpuDevice(), roundedCapacity(points), [](std::int64_t n) { return n; });
+  }
+  const vtkNew<vtkIdTypeArray> offsets;
+  const vtkNew<vtkIdTypeArray> connectivity;
+  lendTo(offsets, starts, 1, nullptr);
+  lendTo(connectivity, counting_.part(0, bytes), 1, nullptr);
+  auto lines = vtkSmartPointer<vtkCellArray>::New();
+  lines->SetData(offsets, connectivity);
+  return lines;
 }
 
 template class ParticleTrails<float>;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/algorithms/for_each.h"
 #include "core/error.h"
 #include "core/transfers.h"
 #include "filters/arrays/arrays.h"
 #include "filters/arrays/attributes.h"
+#include "filters/arrays/downloads.h"
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/points.h"
 #include "filters/particles/grid_input.h"
@@ -61,8 +63,7 @@ public:
       : ParticleRun(context, std::move(request)),
         tracking_(std::move(tracking)),
         integralComponents_(std::move(integralComponents)),
-        trails_(solver_, context.ranks(), trailBudget(context, request_.spareBytes()),
-                request_.flow->isInDegrees()) {}
+        trails_(solver_, context, request_.spareBytes(), request_.flow->isInDegrees()) {}
 
   State writeFrame(Frame& frame) override {
     const int trailLength = tracking_.trailLength();
@@ -70,42 +71,54 @@ public:
     trails_.catchUp(frame, trailLength, releases * solver_.ownSeeds().count, carriedBytes(request_));
     State state = frame.timeline.stateAt(frame.elapsed());
     const ParticleSnapshot now = solver_.snapshot(state);
-    const ParticlePositions positions =
-        now.positions(trailLength > 0 ? PositionKind::WrappedWithLaps : PositionKind::Wrapped);
-    const ParticleMotion motion = now.motion();
     resize(now.shownCount);
+    Downloads downloads(context_);
+    const auto fetch = [&](const Buffer& tuples, int components, const std::string& name) {
+      return downloads.fetchArray<Real>(tuples, components, name.c_str());
+    };
 
     auto* output = vtkPolyData::SafeDownCast(frame.outputs[0]);
     auto* lines = vtkPolyData::SafeDownCast(frame.outputs[1]);
     for (vtkDataObject* each : frame.outputs) each->Initialize();
-    setCoordinates(output, wrap(positions.points, 3, "Points"));
+    const ParticlePositions positions =
+        now.positionsOnDevice(trailLength > 0 ? PositionKind::WrappedWithLaps : PositionKind::Wrapped);
+    setCoordinates(output, fetch(positions.points, 3, "Points"));
     output->SetVerts(vertices_);
     vtkPointData* arrays = output->GetPointData();
     arrays->ShallowCopy(carried_);
     for (const std::string& name : request_.sampledArrays) {
       const SampledArray array = request_.flow->sampled(context_, request_.usesDouble, name, frame.elapsed());
-      arrays->AddArray(wrap(now.sample(array), int(array.planes.size()), name.c_str()));
+      arrays->AddArray(fetch(now.sampleOnDevice(array), int(array.planes.size()), name));
     }
     std::vector<std::string> ownNames{"ParticleId", "Velocity", "Age", "Status", "ExitPatch"};
     for (int n = 0, first = 0; n < int(integralComponents_.size()); first += integralComponents_[n++]) {
       ownNames.push_back(tracking_.integratedArrays[n] + "_Integral");
-      arrays->AddArray(wrap(now.integrals(first, integralComponents_[n]), integralComponents_[n],
-                            ownNames.back().c_str()));
+      arrays->AddArray(fetch(now.integralsOnDevice(first, integralComponents_[n]), integralComponents_[n],
+                             ownNames.back()));
     }
+    const ParticleMotion motion = now.motionOnDevice();
+    const auto velocities = fetch(motion.velocities, 3, "Velocity");
+    const auto ages = fetch(motion.ages, 1, "Age");
+    const auto statuses = downloads.fetchArray<std::uint8_t>(motion.statuses, 1, "Status");
+    const auto exitPatches = downloads.fetchArray<std::int16_t>(motion.exitPatches, 1, "ExitPatch");
+    const CountFates<Real> count{motion.statuses.as<ParticleStatus>(), motion.ages.as<Real>(), now.shownCount,
+                                 solver_.ownSeeds().count};
+    const Fates fates = reduceItems(context_, count.items(), count, {count.length});
+    downloads.finish();
+
     if (!tracking_.weights.areAllOne())
-      arrays->AddArray(weightsAt(motion.ages, ownNames.emplace_back("Weight")));
+      arrays->AddArray(
+          weightsAt(static_cast<Real*>(ages->GetVoidPointer(0)), ownNames.emplace_back("Weight")));
     arrays->AddArray(ids_);
-    arrays->AddArray(wrap(motion.velocities, 3, "Velocity"));
-    arrays->AddArray(wrap(motion.ages, 1, "Age"));
-    arrays->AddArray(byteArray(motion.statuses, VTK_UNSIGNED_CHAR, "Status"));
-    arrays->AddArray(exitPatchArray(motion.exitPatches.as<std::int16_t>(), now.shownCount));
+    for (const auto& array : {velocities, ages, statuses, exitPatches}) arrays->AddArray(array);
     arrays->SetActiveVectors("Velocity");
     setFieldText(output, "KinemaInterpolation",
                  tracking_.asksForHardware && !request_.method.wantsHardware
                      ? "Exact, because the particles have a size, a wind, integrals or crossings"
                      : solver_.domain().interpolation());
-    describeFates(output, motion.statuses.as<ParticleStatus>(), now.shownCount);
-    reportLeaks(motion.exitPatches.as<std::int16_t>(), now.shownCount, frame);
+    describeFates(output, fates);
+    reportLeaks(static_cast<std::int16_t*>(exitPatches->GetVoidPointer(0)),
+                fates[ParticleStatus::LeftDomain] > 0 ? now.shownCount : 0, frame);
     if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
     setFieldTexts(lines, "PatchNames", request_.flow->patchNames());
 
@@ -113,9 +126,9 @@ public:
       writeCrossings(request_, now, tracking_.weights, frame.schedule,
                      vtkPolyData::SafeDownCast(frame.outputs[2]));
 
-    reportSeeds(motion, frame);
+    reportStuckSeeds(fates.seedsOutside, fates.seedsInSolids, frame);
     reportNameClashes(ownNames, carried_, frame);
-    reportPhysics(now, motion, frame);
+    reportPhysics(now, fates, frame);
     request_.flow->series().reportWarnings(frame);
     return state;
   }
@@ -147,24 +160,20 @@ private:
       std::iota(ids + first, ids + first + own.count, own.idAt(first));
   }
 
-  vtkSmartPointer<vtkDataArray> weightsAt(const Buffer& ages, const std::string& name) const {
+  vtkSmartPointer<vtkDataArray> weightsAt(const Real* ages, const std::string& name) const {
     const SeedRange own = solver_.ownSeeds();
     const Buffer weights = uploadEach<double>(cpuDevice(), ids_->GetNumberOfTuples(), [&](std::int64_t n) {
-      return tracking_.weights.at(own.first + n % own.count, ages.as<Real>()[n]);
+      return tracking_.weights.at(own.first + n % own.count, ages[n]);
     });
     return wrapBuffer<double>(weights, 1, name.c_str());
   }
 
-  void reportPhysics(const ParticleSnapshot& now, const ParticleMotion& motion, Frame& frame) const {
+  void reportPhysics(const ParticleSnapshot& now, const Fates& fates, Frame& frame) const {
     if (now.physics == nullptr) return;
     Ranks& ranks = context_.ranks();
     if (request_.method.diffusivity > 0 || request_.physics.slips()) {
-      const auto* statuses = motion.statuses.as<ParticleStatus>();
-      const auto isAbsent = [](ParticleStatus status) {
-        return status == ParticleStatus::SeededOutside || status == ParticleStatus::Unreleased;
-      };
       const auto released =
-          double(now.shownCount - std::count_if(statuses, statuses + now.shownCount, isAbsent));
+          double(now.shownCount - fates[ParticleStatus::SeededOutside] - fates[ParticleStatus::Unreleased]);
       if (ranks.sum(2 * double(now.record.swallowed) - released) > 0) {
         frame.warnings.emplace_back(
             "Over half of the particles have stopped where their random walk met a wall. If walls do not "
@@ -192,18 +201,6 @@ private:
           "The wind covers only part of the run's places: some particles have been where it has no value, "
           "and had no wind there. Give a WindSource that has values wherever the particles go.");
     }
-  }
-
-  void reportSeeds(const ParticleMotion& motion, Frame& frame) const {
-    const auto* statuses = motion.statuses.as<ParticleStatus>();
-    const Real* ages = motion.ages.as<Real>();
-    std::int64_t outside = 0;
-    std::int64_t inSolids = 0;
-    for (std::int64_t id = 0; id < solver_.ownSeeds().count; ++id) {
-      outside += int(statuses[id] == ParticleStatus::SeededOutside);
-      inSolids += int(statuses[id] == ParticleStatus::StoppedAtSolid && ages[id] == 0);
-    }
-    reportStuckSeeds(outside, inSolids, frame);
   }
 
   const TrackingRequest tracking_;

@@ -118,7 +118,8 @@ private:
         context_.device().isGpu() ? 3 : 2);
     const ParticleSnapshot snapshot = solver.snapshot(end);
     const ParticleMotion motion = snapshot.motion();
-    const Buffer fluid = snapshot.domain.motionOf(snapshot.set, snapshot.owners, end.elapsed).velocities;
+    const Buffer fluid =
+        snapshot.onHost(snapshot.domain.motionOf(snapshot.set, snapshot.owners, end.elapsed).velocities);
     const std::int64_t count = problem.seedCount;
     const float* ages = motion.ages.as<float>();
     const auto* statuses = motion.statuses.as<ParticleStatus>();

@@ -24,6 +24,7 @@ public:
                bool wantsHardware)
       : MeshAdvector<Real>(wantsHardware),
         context_(context),
+        grid_(grid),
         volumes_(volumesOf(grid)),
         medium_(medium),
         compresses_(compresses),
@@ -58,8 +59,8 @@ public:
                  duration);
   }
 
-  void beginStep(const Velocity& velocity, const Buffer&, double step, bool isWhole, std::int64_t) override {
-    velocity_ = velocity;
+  void prepare(const FrozenFlow& flow, double step, bool isWhole) override {
+    velocity_ = blended<Real>(context_, grid_, flow);
     partial_.reset();
     current_ = isWhole ? &whole_ : &partial_;
     if (isSteady() && !context_.ranks().any(!*current_ || (*current_)->step != step)) return;
@@ -213,6 +214,7 @@ private:
   }
 
   Context& context_;
+  const Grid& grid_;
   const ControlVolumes& volumes_;
   const Medium<Real>& medium_;
   const bool compresses_;

@@ -23,16 +23,20 @@ class MeshAdvector : public Advector<Real> {
 public:
   explicit MeshAdvector(bool wantsHardware) : wantsHardware_(wantsHardware) {}
 
-  int reachOf(double) const final { return 0; }
+  int reachOf(const AdvectionStep&) const final { return 0; }
   std::unique_ptr<Advector<Real>> forSlab(Context&, const Grid&) const final {
     throw Error("A mesh cannot stream in slabs. Raise MemoryLimit, or set Device to CPU.");
   }
-  void freezeAt(double weight) final { weight_ = weight; }
+  void beginStep(const FrozenFlow& flow, const Buffer&, const AdvectionStep& step) final {
+    weight_ = flow.weight;
+    prepare(flow, step.length, step.isWhole());
+  }
   std::string interpolation() const final {
     return wantsHardware_ ? "Exact, because the input is a mesh" : "Exact";
   }
 
 protected:
+  virtual void prepare(const FrozenFlow& flow, double step, bool isWhole) = 0;
   /// Of the later time step.
   double weight() const { return weight_; }
 

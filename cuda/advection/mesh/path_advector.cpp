@@ -34,7 +34,7 @@ public:
     return {preferredTracingCourant * crossing, largestTracingCourant * crossing, crossing};
   }
 
-  void beginStep(const Velocity&, const Buffer&, double step, bool isWhole, std::int64_t) override {
+  void prepare(const FrozenFlow&, double step, bool isWhole) override {
     partial_ = {};
     current_ = isWhole ? &whole_ : &partial_;
     if (isSteady() && !context_.ranks().any(!current_->departures.starts || current_->step != step)) return;

@@ -174,18 +174,6 @@ __global__ void __launch_bounds__(Shape<Real, Mode>::threads, 1)
   }
 }
 
-/// Shorter marches fill the card more evenly, but each repeats the work of a margin at both ends.
-int planesPerMarch(std::int64_t blocksAtOnce, std::int64_t tiles, int planes) {
-  const auto turns = [&](int marches) {
-    return divideRoundingUp(tiles * marches, blocksAtOnce) * (divideRoundingUp(planes, marches) + 2 * margin);
-  };
-  int best = 1;
-  for (int marches = 2; marches <= std::min(planes, 1024); ++marches) {
-    if (turns(marches) < turns(best)) best = marches;
-  }
-  return divideRoundingUp(planes, best);
-}
-
 }  // namespace
 
 template <class Real, Sampling Mode>
@@ -195,7 +183,7 @@ void carryAndCorrect(Context& context, const CorrectCarry<Real, Mode, false>& st
   const int tilesAlongX = divideRoundingUp(size[0], S::width - 2 * margin);
   const int tiles = tilesAlongX * divideRoundingUp(size[1], S::height - 2 * margin);
   const auto kernel = maccormackKernel<Real, Mode>;
-  const int planes = planesPerMarch(blocksAtOnce(kernel, S::threads), tiles, size[2]);
+  const int planes = planesPerMarch(blocksAtOnce(kernel, S::threads), tiles, size[2], margin);
   kernel<<<dim3(tiles, divideRoundingUp(size[2], planes)), dim3(S::width, S::height / S::rows), 0,
            cudaStream()>>>(step, tilesAlongX, planes);
   checkLaunch();

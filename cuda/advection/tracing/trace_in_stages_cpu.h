@@ -75,11 +75,12 @@ struct StretchGaps {
   }
 
   template <class Operation>
-  KINEMA_HOST_DEVICE void read(const Operation& trace, const Stretch& stretch) {
+  KINEMA_HOST_DEVICE void read(const Operation& trace, const Stretch& stretch,
+                               const Vectors<Real, Flat>& paths) {
     if (IsEven) return;
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
-      const Vector3<Real> start = trace.startOf(stretch[n]);
+      const Vector3<Real> start = trace.startOf(paths[n]);
       KINEMA_UNROLL
       for (int a = 0; a < 3; ++a) {
         if (!hasAxis<Flat>(a)) continue;
@@ -91,42 +92,92 @@ struct StretchGaps {
   }
 };
 
+/// One Runge-Kutta step.
 template <bool IsEven, class Real, Sampling Mode, bool Flat>
-KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const Stretch stretch) {
+KINEMA_HOST_DEVICE void advance(const Trace<Real, Mode, Flat>& trace, const Stretch stretch,
+                                Vectors<Real, Flat>& paths) {
   Vectors<Real, Flat> offsets;
   Vectors<Real, Flat> k[4];
   StretchGaps<Real, Flat, IsEven> gaps;
-  gaps.read(trace, stretch);
+  gaps.read(trace, stretch, paths);
   KINEMA_INDEPENDENT_ITERATIONS
-  for (int n = 0; n < stretch.length; ++n)
-    offsets.set(n, trace.placed(stretch[n], trace.startOf(stretch[n])));
+  for (int n = 0; n < stretch.length; ++n) offsets.set(n, trace.placed(stretch[n], trace.startOf(paths[n])));
   for (int stage = 0;; ++stage) {
     readFlow(trace, stretch, offsets, k[stage]);
     if (stage == 3) break;
     const Real time = stage < 2 ? trace.step / 2 : trace.step;
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
-      const Sample s = stretch[n];
-      offsets.set(n, trace.placed(s, trace.moved(trace.startOf(s), k[stage][n], time, gaps.around(n))));
+      offsets.set(n, trace.placed(stretch[n],
+                                  trace.moved(trace.startOf(paths[n]), k[stage][n], time, gaps.around(n))));
     }
   }
   KINEMA_INDEPENDENT_ITERATIONS
   for (int n = 0; n < stretch.length; ++n) {
-    const Sample s = stretch[n];
-    const Vector3<Real> start = trace.startOf(s);
     const Vector3<Real> mean = trace.meanOf(k[0][n], k[1][n], k[2][n], k[3][n]);
-    trace.store(s.index,
-                trace.template endOf<0>(s, start, trace.moved(start, mean, trace.step, gaps.around(n))));
+    const Vector3<Real> end = trace.moved(trace.startOf(paths[n]), mean, trace.step, gaps.around(n));
+    paths.set(n, trace.template endOf<0>(stretch[n], paths[n], end, trace.marksLost));
   }
+}
+
+template <bool IsEven, class Real, Sampling Mode, bool Flat>
+KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const Stretch stretch) {
+  const auto bytes = std::size_t(stretch.length) * sizeof(Real);
+  Vectors<Real, Flat> paths;
+  for (int a = 0; a < 3; a += Flat ? 2 : 1) {
+    if (trace.mends()) {
+      std::memset(paths.along[a], 0, bytes);
+    } else {
+      std::memcpy(paths.along[a], trace.offsets[a] + stretch.first.index, bytes);
+    }
+  }
+  for (int piece = 0; piece < (trace.mends() ? trace.pieces : 1); ++piece)
+    advance<IsEven>(trace, stretch, paths);
+  if (trace.mends()) {
+    KINEMA_INDEPENDENT_ITERATIONS
+    for (int n = 0; n < stretch.length; ++n) paths.set(n, trace.mended(stretch[n].index, paths[n]));
+  }
+  for (int a = 0; a < 3; a += Flat ? 2 : 1)
+    std::memcpy(trace.offsets[a] + stretch.first.index, paths.along[a], bytes);
+}
+
+inline int trustedLength(const Doubt* doubts, int most) {
+  int length = 0;
+  for (std::uint64_t word = 0; length + int(sizeof word) <= most; length += sizeof word) {
+    std::memcpy(&word, doubts + length, sizeof word);
+    if (word != 0) break;
+  }
+  while (length < most && doubts[length] == 0) ++length;
+  return length;
+}
+
+/// How many samples from this one on, and up to `most`, lie in whole vectors that each have a doubt.
+inline int doubtfulLength(const Doubt* doubts, int most) {
+  constexpr int lanes = 8;
+  int length = 0;
+  while (length < most && std::any_of(doubts + length, doubts + std::min(length + lanes, most),
+                                      [](Doubt doubt) { return doubt > 0; }))
+    length = std::min(length + lanes, most);
+  return length;
 }
 
 template <bool IsEven, class Real, Sampling Mode, bool Flat>
 KINEMA_HOST_DEVICE void traceTile(const Trace<Real, Mode, Flat> trace, const Tile& tile) {
   for (int k = tile.begin[2]; k < tile.end[2]; ++k) {
     for (int j = tile.begin[1]; j < tile.end[1]; ++j) {
-      for (int i = tile.begin[0]; i < tile.end[0]; i += longestStretch)
-        traceStretch<IsEven>(trace,
-                             {trace.lattice.sample(i, j, k), std::min(longestStretch, tile.end[0] - i)});
+      for (int i = tile.begin[0]; i < tile.end[0];) {
+        Stretch stretch{trace.lattice.sample(i, j, k), std::min(longestStretch, tile.end[0] - i)};
+        if (trace.mends()) {
+          const Doubt* doubts = trace.doubts + stretch.first.index;
+          if (const int trusted = trustedLength(doubts, tile.end[0] - i); trusted > 0) {
+            i += trusted;
+            continue;
+          }
+          stretch.length = doubtfulLength(doubts, stretch.length);
+        }
+        traceStretch<IsEven>(trace, stretch);
+        i += stretch.length;
+      }
     }
   }
 }

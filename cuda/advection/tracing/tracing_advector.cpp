@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "advection/advector.h"
+#include "advection/tracing/estimates_gpu.h"
 #include "advection/tracing/fused_maccormack_gpu.h"
 #include "advection/tracing/semi_lagrangian.h"
-#include "advection/tracing/trajectory.h"
 #include "core/algorithms/for_each.h"
 #include "grid/filtered_volume_gpu.h"
 #include "grid/flow_scales.h"
@@ -44,25 +44,39 @@ public:
             1 / scales_.speed};
   }
 
-  int reachOf(double step) const override { return reachOfPaths(scales_.speed * std::abs(step), corrected_); }
+  int reachOf(const AdvectionStep& step) const override {
+    return reachOfPaths(courantOf(shortens(step) ? step.whole : step.length), corrected_);
+  }
 
   std::unique_ptr<Advector<Real>> forSlab(Context& context, const Grid& slab) const override {
     auto other = std::make_unique<TracingAdvector>(context, slab, medium_, corrected_, false);
     other->scales_ = scales_;
+    other->isSlab_ = true;
     return other;
   }
 
-  void beginStep(const Velocity& velocity, const Buffer& links, double step, bool isWhole,
-                 std::int64_t) override {
+  void beginStep(const FrozenFlow& flow, const Buffer& links, const AdvectionStep& step) override {
     links_ = links.as<Links>();
     partial_ = {};
-    current_ = isWhole ? &whole_ : &partial_;
-    if (current_->velocity == velocity && current_->step == step) return;
-    *current_ = {};
-    const Texture texture = loadVolume(velocityVolume_, velocity);
-    Paths paths{velocity, step, trace(velocity, texture, -step, false)};
-    if (corrected_) paths.arrivals = trace(velocity, texture, step, true);
-    *current_ = paths;
+    current_ = &partial_;
+    if (!isSteady() && mayEstimate(step.length)) {
+      partial_ = probed(flow, step.length);
+      return;
+    }
+    const Velocity velocity = blended<Real>(context_, grid_, flow);
+    if (!isSteady() || !(step.isWhole() || shortens(step))) {
+      partial_ = traced(velocity, step.length);
+      return;
+    }
+    if (whole_.velocity != velocity || whole_.step != step.whole) {
+      whole_ = {};
+      whole_ = traced(velocity, step.whole);
+    }
+    if (step.isWhole()) {
+      current_ = &whole_;
+    } else {
+      partial_ = shortened(step.length);
+    }
   }
 
   Buffer carry(const Buffer& values, const FaceValues<Real>& faces, const ValueBounds<Real>&) override {
@@ -95,10 +109,7 @@ public:
     return result;
   }
 
-  void endStep() override {
-    partial_ = {};
-    if (medium_.velocities().size() > 1) whole_ = {};  // an unsteady flow never repeats
-  }
+  void endStep() override { partial_ = {}; }
 
   std::string interpolation() const override {
     if (!wantsHardware_) return "Exact";
@@ -120,40 +131,140 @@ private:
   /// axis may be longer than the flow's speed promises.
   bool fusesCorrection() const {
     constexpr double roundOff = 4 * std::numeric_limits<Real>::epsilon();
-    const double courant = scales_.speed * std::abs(current_->step);
     return corrected_ && context_.device().isGpu() && !grid_.isUneven() &&
-           courant <= device::longestFusedPath * (1 + roundOff) &&
+           courantOf(current_->step) <= device::longestFusedPath * (1 + roundOff) &&
            device::suitsFusedCorrection(grid_.wholeBox());
   }
 
-  Velocity trace(const Velocity& velocity, Texture texture, double step, bool marksLost) {
-    Velocity offsets;
+  bool isSteady() const { return medium_.velocities().size() == 1; }
+  double courantOf(double step) const { return scales_.speed * std::abs(step); }
+
+  bool mayEstimate(double step) const {
+    const auto mayWrap = [](const Axis& window) {
+      const Axis& axis = window.whole();
+      return axis.isPeriodic() && axis.size > 1 && axis.size < shortestPeriodForEstimates;
+    };
+    return courantOf(step) <= longestEstimate &&
+           std::none_of(grid_.axes.begin(), grid_.axes.end(), mayWrap) &&
+           (sampling(true) == Sampling::Plain || sampling(true) == Sampling::Guarded);
+  }
+
+  bool shortens(const AdvectionStep& step) const {
+    return !step.isWhole() && isSteady() && mayEstimate(step.whole);
+  }
+
+  Paths roomForPaths(const Velocity& velocity, double step) const {
+    Paths paths{velocity, step};
     for (int axis = 0; axis < 3; ++axis) {
-      if (!velocity[axis]) continue;
-      offsets[axis] = allocate();
-      run(context_, Fill<Real>{{lattice_, offsets[axis].as<Real>()}, 0});
+      if (velocity[axis]) paths.departures[axis] = allocate();
+      if (velocity[axis] && corrected_) paths.arrivals[axis] = allocate();
     }
+    return paths;
+  }
+
+  Paths traced(const Velocity& velocity, double step) {
+    const Paths paths = roomForPaths(velocity, step);
+    for (const Velocity& offsets : {paths.departures, paths.arrivals}) {
+      for (const Buffer& plane : offsets) {
+        if (plane) run(context_, Fill<Real>{{lattice_, plane.as<Real>()}, 0});
+      }
+    }
+    trace(paths, {});
+    return paths;
+  }
+
+  Paths probed(const FrozenFlow& flow, double step) {
+    Paths paths = roomForPaths(flow.from, step);
+    const Buffer doubts = context_.device().template allocate<Doubt>(grid_.count());
+    bool isProbed = false;
+    if constexpr (std::is_same_v<Real, float>) {
+      isProbed = context_.device().isGpu() && sampling(true) == Sampling::Plain &&
+                 device::suitsFusedCorrection(grid_.wholeBox());
+      const auto probe = [&] {
+        return device::probeBetween(context_, {estimating<Sampling::Plain, false>(paths, step, doubts)},
+                                    {flow.to[0].as<float>(), flow.to[1].as<float>(), flow.to[2].as<float>()},
+                                    float(flow.weight));
+      };
+      if (isProbed && !withCuda(context_.device(), probe)) return paths;
+    }
+    paths.velocity = blended<Real>(context_, grid_, flow);
+    withEstimates([&](auto mode, auto flat) {
+      if (!isProbed) run(context_, ProbePaths<Real, mode, flat>{estimating<mode, flat>(paths, step, doubts)});
+    });
+    trace(paths, doubts);
+    paths.velocity = {};
+    return paths;
+  }
+
+  Paths shortened(double step) {
+    // A slab has no room for two sets of paths.
+    const Paths whole = isSlab_ ? std::exchange(whole_, {}) : whole_;
+    Paths paths = isSlab_ ? whole : roomForPaths(whole.velocity, step);
+    paths.step = step;
+    const Buffer doubts = context_.device().template allocate<Doubt>(grid_.count());
+    withEstimates([&](auto mode, auto flat) {
+      ShortenPaths<Real, mode, flat> shorten{
+          estimating<mode, flat>(paths, whole.step, doubts), {}, Real(step / whole.step)};
+      for (int a = 0; a < 3; ++a) {
+        shorten.wholePaths[0][a] = whole.departures[a].template as<Real>();
+        shorten.wholePaths[1][a] = (corrected_ ? whole.arrivals : whole.departures)[a].template as<Real>();
+      }
+      run(context_, shorten);
+    });
+    trace(paths, doubts);
+    return paths;
+  }
+
+  /// Runge-Kutta, from offsets of 0, or for the estimates that have `doubts`.
+  void trace(const Paths& paths, const Buffer& doubts) {
+    const Texture texture = loadVolume(velocityVolume_, paths.velocity);
     // Shear shortens the pieces too, but noise in the data must not shorten them without end.
-    const double courant = scales_.speed * std::abs(step);
-    const double forShear = std::min(2 * scales_.shear * std::abs(step), 4 * courant);
+    const double courant = courantOf(paths.step);
+    const double forShear = std::min(2 * scales_.shear * std::abs(paths.step), 4 * courant);
     const int pieces =
         int(std::ceil(std::max({1.0, courant / longestTrace(sampling(true)), forShear}) - 1e-6));
     withSampling(sampling(true), [&](auto mode, auto flat, const auto& runHere) {
-      Trace<Real, mode, flat> piece{};
-      piece.lattice = lattice_;
-      for (int a = 0; a < 3; ++a) {
-        piece.axes[a] = axes_[a];
-        piece.velocity[a] = velocity[a].as<Real>();
-        piece.offsets[a] = offsets[a].as<Real>();
+      for (int way = 0; way < (corrected_ ? 2 : 1); ++way) {
+        Trace<Real, mode, flat> piece =
+            tracing<mode, flat>(paths.velocity, way == 0 ? paths.departures : paths.arrivals,
+                                (way == 0 ? -paths.step : paths.step) / pieces);
+        piece.velocityTexture = texture;
+        piece.marksLost = way == 1;
+        piece.doubts = doubts.as<Doubt>();
+        piece.pieces = pieces;
+        for (int done = 0; done < (doubts ? 1 : pieces); ++done) runHere(piece);
       }
-      piece.links = links_;
-      piece.velocityTexture = texture;
-      piece.step = Real(step / pieces);
-      piece.marksLost = marksLost;
-      piece.isUneven = grid_.isUneven();
-      for (int done = 0; done < pieces; ++done) runHere(piece);
     });
-    return offsets;
+  }
+
+  template <Sampling Mode, bool Flat>
+  Trace<Real, Mode, Flat> tracing(const Velocity& velocity, const Velocity& offsets, double step) const {
+    Trace<Real, Mode, Flat> trace{};
+    trace.lattice = lattice_;
+    for (int a = 0; a < 3; ++a) {
+      trace.axes[a] = axes_[a];
+      trace.velocity[a] = velocity[a].as<Real>();
+      trace.offsets[a] = offsets[a].as<Real>();
+    }
+    trace.links = links_;
+    trace.step = Real(step);
+    trace.isUneven = grid_.isUneven();
+    return trace;
+  }
+
+  template <Sampling Mode, bool Flat>
+  EstimatePaths<Real, Mode, Flat> estimating(const Paths& paths, double step, const Buffer& doubts) const {
+    const Velocity& arrivals = paths.arrivals;
+    return {tracing<Mode, Flat>(paths.velocity, paths.departures, step),
+            {arrivals[0].as<Real>(), arrivals[1].as<Real>(), arrivals[2].as<Real>()},
+            doubts.as<Doubt>()};
+  }
+
+  template <class Use>
+  void withEstimates(const Use& use) {
+    withFlag(grid_.isFlat(), [&](auto flat) {
+      withConstant<Sampling::Plain, Sampling::Guarded>(sampling(true), [&](auto mode) { use(mode, flat); });
+    });
   }
 
   /// Offsets are in samples, so an uneven axis matters only while tracing.
@@ -205,8 +316,9 @@ private:
   std::array<AxisTables<Real>, 3> axes_{};
   const Links* links_ = nullptr;  ///< during a step
   FlowScales scales_;
-  Paths whole_;
-  Paths partial_;
+  bool isSlab_ = false;
+  Paths whole_;    ///< of a steady flow
+  Paths partial_;  ///< for this step alone
   Paths* current_ = &whole_;
   std::shared_ptr<device::FilteredVolume> velocityVolume_;
   std::shared_ptr<device::FilteredVolume> fieldVolume_;

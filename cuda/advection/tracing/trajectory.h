@@ -12,8 +12,15 @@ KINEMA_HOST_DEVICE constexpr double longestTrace(Sampling sampling) {
   return isGuarded(sampling) ? 2 : 3;
 }
 
+/// How much of a path is to come from Runge-Kutta rather than from an estimate (see estimated_paths.h).
+using Doubt = std::uint8_t;
+inline constexpr int fullDoubt = 255;
+
 /// Advances the offsets by one fourth-order Runge-Kutta step, in place. A path stops short of a solid and
 /// is held within the domain. With `marksLost`, such a path gets NaN in component 0 instead.
+///
+/// With `doubts`, the offsets are estimates of whole paths instead. Those in doubt are traced from their
+/// start, in `pieces` steps, and mixed with their estimates.
 template <class Real, Sampling Mode, bool Flat>
 struct Trace {
   static constexpr int reach = 0;
@@ -26,27 +33,38 @@ struct Trace {
   Real step;
   bool marksLost;
   bool isUneven;
+  const Doubt* doubts = nullptr;
+  int pieces = 1;
+
+  KINEMA_HOST_DEVICE bool mends() const {
+    return (Mode == Sampling::Plain || Mode == Sampling::Guarded) && doubts != nullptr;
+  }
 
   template <int Inner>
   KINEMA_HOST_DEVICE Vector3<Real> compute(const Sample& s) const {
-    const Vector3<Real> start = startOf(s);
-    const auto gaps = [&](int axis) { return gapsAround(s, axis, start.along[axis]); };
-    const Vector3<Real> k1 = velocityAt(s, placed(s, start));
-    const Vector3<Real> k2 = velocityAt(s, placed(s, moved(start, k1, step / 2, gaps)));
-    const Vector3<Real> k3 = velocityAt(s, placed(s, moved(start, k2, step / 2, gaps)));
-    const Vector3<Real> k4 = velocityAt(s, placed(s, moved(start, k3, step, gaps)));
-    return endOf<Inner>(s, start, moved(start, meanOf(k1, k2, k3, k4), step, gaps));
+    if (mends() && doubts[s.index] == 0) return {};
+    Vector3<Real> path = mends() ? Vector3<Real>{} : stored(s.index);
+    int left = mends() ? pieces : 1;
+    do {
+      const Vector3<Real> start = startOf(path);
+      const auto gaps = [&](int axis) { return gapsAround(s, axis, start.along[axis]); };
+      const Vector3<Real> k1 = velocityAt(s, placed(s, start));
+      const Vector3<Real> k2 = velocityAt(s, placed(s, moved(start, k1, step / 2, gaps)));
+      const Vector3<Real> k3 = velocityAt(s, placed(s, moved(start, k2, step / 2, gaps)));
+      const Vector3<Real> k4 = velocityAt(s, placed(s, moved(start, k3, step, gaps)));
+      path = endOf<Inner>(s, path, moved(start, meanOf(k1, k2, k3, k4), step, gaps), marksLost);
+    } while (--left > 0);
+    return path;
   }
 
-  /// The offset at which earlier Runge-Kutta steps left the path.
-  KINEMA_HOST_DEVICE Vector3<Real> startOf(const Sample& s) const {
-    Vector3<Real> start{};
-    KINEMA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (hasAxis<Flat>(axis)) start.along[axis] = offsets[axis][s.index];
-    }
-    start.along[0] = choose<Real>(isNan(start.along[0]), 0, start.along[0]);
-    return start;
+  KINEMA_HOST_DEVICE Vector3<Real> stored(std::int64_t index) const {
+    return {{offsets[0][index], Flat ? 0 : offsets[1][index], offsets[2][index]}};
+  }
+
+  /// The offset at which earlier Runge-Kutta steps left a path, without the mark of being lost.
+  KINEMA_HOST_DEVICE static Vector3<Real> startOf(Vector3<Real> path) {
+    path.along[0] = choose<Real>(isNan(path.along[0]), 0, path.along[0]);
+    return path;
   }
 
   KINEMA_HOST_DEVICE static Vector3<Real> meanOf(const Vector3<Real>& k1, const Vector3<Real>& k2,
@@ -63,26 +81,44 @@ struct Trace {
 
   /// Where a path that heads for `end` comes to rest.
   template <int Inner>
-  KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& start,
-                                         Vector3<Real> end) const {
-    Real strayed = choose<Real>(isNan(offsets[0][s.index]), 1, 0);  // an earlier piece may have lost the path
+  KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& path, Vector3<Real> end,
+                                         bool marks) const {
+    Real strayed = choose<Real>(isNan(path.along[0]), 1, 0);  // an earlier piece may have lost the path
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!hasAxis<Flat>(axis)) continue;
-      const Real held = heldInside(s, axis, end.along[axis], !marksLost);
+      const Real held = heldInside(s, axis, end.along[axis], !marks);
       strayed = larger(strayed, std::fabs(held - end.along[axis]));
       end.along[axis] = held;
     }
-    const Real stopped = walk(s, start, end, choose<Real>(lattice.isFree<Inner>(s), 0, 1));
+    const Real stopped = walk(s, startOf(path), end, choose<Real>(lattice.isFree<Inner>(s), 0, 1));
     strayed = larger(strayed, stopped);
 
     // Flow along a wall crosses it by round-off, which must not mark the path as lost.
-    const Real allowed = marksLost ? Real(1e-3) : infinity<Real>;
+    const Real allowed = marks ? Real(1e-3) : infinity<Real>;
     end.along[0] = choose(strayed > allowed, notANumber<Real>, end.along[0]);
     return end;
   }
 
   KINEMA_HOST_DEVICE void store(std::int64_t index, const Vector3<Real>& end) const {
+    if (!mends()) return put(index, end);
+    if (doubts[index] > 0) put(index, mended(index, end));
+  }
+
+  /// The share grows with the doubt, so that round-off cannot make a path jump from one method to the other.
+  KINEMA_HOST_DEVICE Vector3<Real> mended(std::int64_t index, Vector3<Real> traced) const {
+    const Vector3<Real> estimate = stored(index);
+    const Real trust = Real(fullDoubt - doubts[index]) * (Real(1) / fullDoubt);
+    const bool mixes = both(trust > 0, !isNan(estimate.along[0] + traced.along[0]));
+    KINEMA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      traced.along[a] = choose(mixes, mix(traced.along[a], estimate.along[a], trust), traced.along[a]);
+      traced.along[a] = choose(doubts[index] == 0, estimate.along[a], traced.along[a]);
+    }
+    return traced;
+  }
+
+  KINEMA_HOST_DEVICE void put(std::int64_t index, const Vector3<Real>& end) const {
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (hasAxis<Flat>(axis)) offsets[axis][index] = end.along[axis];

@@ -1,7 +1,10 @@
+#include "core/devices/cpu_device.h"
+
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 
-#include "core/device.h"
+#include "core/devices/copy_queue.h"
 #include "core/devices/system_limits.h"
 #include "core/error.h"
 #include "core/thread_pool.h"
@@ -29,8 +32,35 @@ void releaseStaggered(void* memory, std::size_t bytes) {
                   bytes + pageBytes);
 }
 
+// Mapping succeeds even when memory is short, and the system kills the process later. So idle blocks go
+// first, with a margin for those that are mapped and not yet written.
+void* acquire(std::size_t bytes) {
+  if (bytes >= leastBytesToCheck && freeHostBytes() < 4 * bytes + spareBytes)
+    cpuDevice().pool().releaseIdle();
+  return acquireStaggered(bytes);
+}
+
+/// Copies at once.
+class CpuCopyQueue final : public CopyQueue {
+  void followWork() override {}
+  void finish() override {}
+
+  void start(char* to, const char* from, const Rows& rows) override {
+    const auto copyPiece = [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin / rows.bytes, at = begin % rows.bytes; begin < end; ++row, at = 0) {
+        const std::size_t length = std::min(rows.bytes - at, end - begin);
+        std::memcpy(to + row * rows.toPitch + at, from + row * rows.fromPitch + at, length);
+        begin += length;
+      }
+    };
+    parallelForRanges(std::int64_t(rows.bytes * rows.count), fillBytes, copyPiece);
+  }
+};
+
 class CpuDevice final : public Device {
 public:
+  explicit CpuDevice(MemoryPool& pool) : pool_(pool) {}
+
   bool isGpu() const override { return false; }
 
   std::string name() const override {
@@ -57,20 +87,18 @@ public:
   Buffer download(const Buffer& buffer) override { return duplicate(buffer); }
   Buffer duplicate(const Buffer& buffer) override { return uploadBytes(buffer.as<char>(), buffer.bytes()); }
   void synchronize() override {}
+  std::unique_ptr<CopyQueue> openCopyQueue() override { return std::make_unique<CpuCopyQueue>(); }
+  Device& host() override { return *this; }
 
 private:
-  // Mapping succeeds even when memory is short, and the system kills the process later. So idle blocks go
-  // first, with a margin for those that are mapped and not yet written.
-  void* acquire(std::size_t bytes) {
-    if (bytes >= leastBytesToCheck && freeHostBytes() < 4 * bytes + spareBytes) pool_.releaseIdle();
-    return acquireStaggered(bytes);
-  }
-
-  MemoryPool& pool_ = MemoryPool::create(
-      {"host memory", [this](std::size_t bytes) { return acquire(bytes); }, releaseStaggered});
+  MemoryPool& pool_;
 };
 
 }  // namespace
+
+std::unique_ptr<Device> makeCpuDevice(MemoryPool& pool) {
+  return std::make_unique<CpuDevice>(pool);
+}
 
 Buffer Device::uploadBytes(const void* data, std::size_t bytes) {
   return upload(1, std::int64_t(bytes), 1,
@@ -81,7 +109,7 @@ Buffer Device::uploadBytes(const void* data, std::size_t bytes) {
 }
 
 Device& cpuDevice() {
-  static auto* device = new CpuDevice;
+  static auto* device = new CpuDevice(MemoryPool::create({"host memory", acquire, releaseStaggered}));
   return *device;
 }
 

@@ -2,8 +2,11 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <mutex>
+#include <utility>
 
-#include "core/device.h"
+#include "core/devices/copy_queue.h"
+#include "core/devices/cpu_device.h"
 #include "core/devices/cuda_calls.cuh"
 #include "core/devices/node_ranks.h"
 #include "core/error.h"
@@ -16,6 +19,8 @@ namespace {
 constexpr std::size_t stagingBytes = 32U << 20U;
 constexpr std::size_t fillBytes = 256U << 10U;
 constexpr std::size_t pageBytes = 4096;
+/// The driver sends this much along with its commands, so it waits for no copy that is under way.
+constexpr std::size_t inlineBytes = 64U << 10U;
 /// The driver needs some of the card for kernels' code and stacks.
 constexpr std::size_t driverReserveBytes = 64U << 20U;
 
@@ -57,33 +62,73 @@ void releasePinned(void* memory, std::size_t bytes) {
   unmapHostMemory(memory, bytes);
 }
 
-/// A pinned buffer that the threads fill while the card reads another.
-class StagingSlot {
+/// Making a stream takes longer than a small copy, so those of closed queues are kept.
+class Lanes {
 public:
-  StagingSlot() { checkCuda(cudaEventCreateWithFlags(&sent_, cudaEventDisableTiming), "uploading"); }
-  StagingSlot(const StagingSlot&) = delete;
-  StagingSlot& operator=(const StagingSlot&) = delete;
-  ~StagingSlot() {
-    cudaEventSynchronize(sent_);
-    cudaEventDestroy(sent_);
+  struct Lane {
+    cudaStream_t stream = nullptr;
+    cudaEvent_t mark = nullptr;
+    Lane* nextIdle = nullptr;
+  };
+
+  static Lane& take() {
+    const std::lock_guard lock(mutex_);
+    if (idle_ != nullptr) return *std::exchange(idle_, idle_->nextIdle);
+    auto lane = std::make_unique<Lane>();
+    checkCuda(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking), "copying");
+    checkCuda(cudaEventCreateWithFlags(&lane->mark, cudaEventDisableTiming), "copying");
+    return *lane.release();
   }
 
-  char* waitUntilFree(MemoryPool& pinned, std::size_t bytes) {
-    if (!memory_) memory_ = pinned.allocate(bytes);
-    checkCuda(cudaEventSynchronize(sent_), "uploading");
-    return memory_.as<char>();
+  static void giveBack(Lane& lane) {
+    const std::lock_guard lock(mutex_);
+    lane.nextIdle = std::exchange(idle_, &lane);
   }
-  void markSent() { checkCuda(cudaEventRecord(sent_, cudaStream()), "uploading"); }
 
 private:
-  Buffer memory_;
-  cudaEvent_t sent_ = nullptr;
+  static inline std::mutex mutex_;
+  static inline Lane* idle_ = nullptr;
+};
+
+class CudaCopyQueue final : public CopyQueue {
+public:
+  CudaCopyQueue() = default;
+  CudaCopyQueue(const CudaCopyQueue&) = delete;
+  CudaCopyQueue& operator=(const CudaCopyQueue&) = delete;
+  ~CudaCopyQueue() override {
+    if (cudaStreamSynchronize(stream_) != cudaSuccess) cudaGetLastError();
+    Lanes::giveBack(lane_);
+  }
+
+  void followWork() override {
+    checkCuda(cudaEventRecord(lane_.mark, cudaStream()), "copying");
+    checkCuda(cudaStreamWaitEvent(stream_, lane_.mark), "copying");
+  }
+
+private:
+  void start(char* to, const char* from, const Rows& rows) override {
+    if (rows.count > 1 && std::max(rows.toPitch, rows.fromPitch) <= cudaCardProperties().memPitch) {
+      return checkCuda(cudaMemcpy2DAsync(to, rows.toPitch, from, rows.fromPitch, rows.bytes, rows.count,
+                                         cudaMemcpyDefault, stream_),
+                       "copying");
+    }
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      checkCuda(cudaMemcpyAsync(to + row * rows.toPitch, from + row * rows.fromPitch, rows.bytes,
+                                cudaMemcpyDefault, stream_),
+                "copying");
+    }
+  }
+
+  void finish() override { checkCuda(cudaStreamSynchronize(stream_), "copying"); }
+
+  Lanes::Lane& lane_ = Lanes::take();
+  const cudaStream_t stream_ = lane_.stream;
 };
 
 class CudaDevice final : public Device {
 public:
-  CudaDevice(const cudaDeviceProp& card, CardTraits traits, cudaStream_t queue)
-      : properties(card), stream(queue), traits_(std::move(traits)) {}
+  CudaDevice(const cudaDeviceProp& card, CardTraits traits, int number, cudaStream_t queue)
+      : properties(card), stream(queue), traits_(std::move(traits)), number_(number) {}
 
   bool isGpu() const override { return true; }
   std::string name() const override { return properties.name; }
@@ -105,22 +150,38 @@ public:
     const auto chunk = std::min<std::int64_t>(count, stagingBytes / (planeCount * elementBytes) + 1);
     const std::size_t planeBytes = chunk * elementBytes;
     const auto grain = std::int64_t(fillBytes / (planeCount * elementBytes) + 1);
-    std::array<StagingSlot, 2> slots;
-    for (std::int64_t first = 0; first < count; first += chunk) {
-      StagingSlot& slot = slots[first / chunk % 2];
-      char* staging = slot.waitUntilFree(pinned_, planeCount * planeBytes);
-      const std::int64_t length = std::min(chunk, count - first);
+    const auto stage = [&](char* staging, std::int64_t first, std::int64_t length) {
       parallelForRanges(length, grain, [&](std::int64_t begin, std::int64_t end) {
         std::vector<void*> targets(planeCount);
         for (int p = 0; p < planeCount; ++p) targets[p] = staging + p * planeBytes + begin * elementBytes;
         fill(first + begin, end - begin, targets.data());
       });
-      for (int p = 0; p < planeCount; ++p) {
-        copy(planes[p].as<char>() + first * elementBytes, staging + p * planeBytes, length * elementBytes,
-             cudaMemcpyHostToDevice);
-      }
-      slot.markSent();
+    };
+    if (count == 0) return planes;
+    if (count == chunk) {
+      const bool isInline = planeBytes <= inlineBytes;
+      const Buffer staging = (isInline ? cpuDevice().pool() : pinned_).allocate(planeCount * planeBytes);
+      stage(staging.as<char>(), 0, count);
+      for (int p = 0; p < planeCount; ++p)
+        copy(planes[p].as<char>(), staging.as<char>() + p * planeBytes, planeBytes, cudaMemcpyHostToDevice);
+      if (!isInline) synchronize();  // a copy from memory that is not pinned has read it by now
+      return planes;
     }
+    // The threads fill one pinned buffer while the card reads another, and goes on computing.
+    std::array<CudaCopyQueue, 2> queues;
+    for (CudaCopyQueue& queue : queues) queue.followWork();
+    for (std::int64_t first = 0; first < count; first += chunk) {
+      CudaCopyQueue& queue = queues[first / chunk % 2];
+      queue.wait();
+      const Buffer staging = pinned_.allocate(planeCount * planeBytes);
+      const std::int64_t length = std::min(chunk, count - first);
+      stage(staging.as<char>(), first, length);
+      for (int p = 0; p < planeCount; ++p) {
+        queue.copy(planes[p].part(first * elementBytes, length * elementBytes),
+                   staging.part(p * planeBytes, length * elementBytes));
+      }
+    }
+    for (CudaCopyQueue& queue : queues) queue.wait();
     return planes;
   }
 
@@ -138,6 +199,9 @@ public:
   }
 
   void synchronize() override { checkCuda(cudaStreamSynchronize(stream), "computing"); }
+  std::unique_ptr<CopyQueue> openCopyQueue() override { return std::make_unique<CudaCopyQueue>(); }
+  Device& host() override { return *host_; }
+  void bindThread() override { checkCuda(cudaSetDevice(number_), "starting a thread"); }
 
   const cudaDeviceProp properties;
   const cudaStream_t stream;
@@ -148,8 +212,10 @@ private:
   }
 
   const CardTraits traits_;
+  const int number_;
   MemoryPool& card_ = MemoryPool::create({"GPU memory", acquireOnCard, releaseOnCard});
   MemoryPool& pinned_ = MemoryPool::create({"host memory", acquirePinned, releasePinned});
+  const std::unique_ptr<Device> host_ = makeCpuDevice(pinned_);
 };
 
 std::string explainUnusable(cudaError_t status, const cudaDeviceProp& card) {
@@ -194,7 +260,7 @@ CudaDevice* startCuda(std::string& reason) {
   if (status == cudaSuccess) status = cudaSetDevice(chosen);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probeKernel);
   if (status == cudaSuccess) status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  if (status == cudaSuccess) return new CudaDevice(card, traits, stream);
+  if (status == cudaSuccess) return new CudaDevice(card, traits, chosen, stream);
   reason = explainUnusable(status, card);
   cudaGetLastError();
   return nullptr;

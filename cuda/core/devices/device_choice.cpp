@@ -76,7 +76,7 @@ public:
     } else {
       room.bytes = std::min(room.bytes, std::max(need.thinnestSlab, spareOnHost / 2));
       const double spare = device.isGpu() ? spareOnHost - room.bytes : 0;
-      return DeviceChoice{&cpuDevice(),
+      return DeviceChoice{&device.host(),
                           describe(device, need) + ", streaming in slabs",
                           std::size_t(spare),
                           {&device, std::size_t(room.bytes)}};

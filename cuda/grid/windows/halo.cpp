@@ -2,48 +2,39 @@
 
 #include <algorithm>
 
-#include "core/transfers.h"
-#include "grid/kernels/box_copy.h"
-#include "grid/kernels/launch.h"
+#include "core/devices/copy_queue.h"
 #include "grid/mesh_samples.h"
 #include "grid/windows/grid_window.h"
 
 namespace kinema {
-namespace {
 
-/// Values that are stored over a box.
-template <class Value>
-struct Block {
-  Value* values;
-  const IndexBox& box;
+struct Halo::Packet {
+  Packet(Device& device, const Neighbour& with, std::size_t arrayCount, std::size_t bytesPerValue,
+         bool isStaged)
+      : neighbour(with),
+        arrays(arrayCount),
+        valueBytes(bytesPerValue),
+        onDevice(device.pool().allocate(with.samples * arrays * valueBytes)),
+        sent(isStaged ? device.host().pool().allocate(onDevice.bytes()) : onDevice) {}
 
-  std::array<std::int64_t, 3> strides() const {
-    return {1, box.size(0), std::int64_t(box.size(0)) * box.size(1)};
+  /// Calls `visit(array, values)` for each box of each array.
+  template <class Visit>
+  void forEachBox(const Visit& visit) const {
+    std::size_t at = 0;
+    for (std::size_t array = 0; array < arrays; ++array) {
+      for (const IndexBox& box : neighbour.boxes) {
+        visit(array, BoxedValues{onDevice.part(at, box.count() * valueBytes), box});
+        at += box.count() * valueBytes;
+      }
+    }
   }
+
+  const Neighbour& neighbour;
+  std::size_t arrays;
+  std::size_t valueBytes;
+  Buffer onDevice;
+  Buffer sent;  ///< what the ranks' message holds
 };
-
-template <class Value>
-void copyBox(Context& context, const IndexBox& box, const Block<Value>& from, const Block<Value>& to) {
-  CopyBox<Value> copy{};
-  copy.out = to.values + to.box.indexOf(box.begin);
-  copy.in = from.values + from.box.indexOf(box.begin);
-  for (int a = 0; a < 3; ++a) {
-    copy.lattice.size[a] = box.size(a);
-    copy.lattice.stride[a] = to.strides()[a];
-    copy.inStride[a] = from.strides()[a];
-  }
-  run(context, copy);
-}
-
-/// Calls `use` with an integer of this size, since a copy needs to know no more of a value.
-template <class Use>
-void withValueOf(std::size_t bytes, const Use& use) {
-  if (bytes == 1) return use(std::uint8_t());
-  if (bytes == 4) return use(std::uint32_t());
-  use(std::uint64_t());
-}
-
-}  // namespace
 
 Halo::Halo(Partition partition, const Ranks& ranks)
     : partition_(std::move(partition)), window_(partition_.window(ranks.rank())) {
@@ -62,53 +53,66 @@ Halo::Halo(Partition partition, const Ranks& ranks)
 }
 
 void Halo::refresh(Context& context, std::vector<Buffer> buffers) const {
-  buffers.erase(std::remove(buffers.begin(), buffers.end(), Buffer()), buffers.end());
-  if (buffers.empty() || partition_.parts() == 1) return;
-  withValueOf(buffers.front().bytes() / window_.count(),
-              [&](auto value) { refreshAs<decltype(value)>(context, buffers); });
+  std::vector<BoxedValues> own;
+  for (const Buffer& values : buffers) {
+    if (values) own.push_back({values, window_});
+  }
+  if (own.empty() || partition_.parts() == 1) return;
+  refreshWhile(context, {own}, {window_}, [&] { return buffers; });
 }
 
-// All outgoing samples are packed on the device into one buffer, which crosses the bus once; likewise the
-// incoming ones.
-template <class Value>
-void Halo::refreshAs(Context& context, const std::vector<Buffer>& buffers) const {
+// Where a message must pass through the host, it crosses the bus while the one before it is being sent.
+std::vector<Buffer> Halo::refreshWhile(Context& context, const std::vector<std::vector<BoxedValues>>& rims,
+                                       const std::vector<IndexBox>& validBoxes,
+                                       const std::function<std::vector<Buffer>()>& compute) const {
   Device& device = context.device();
-  const auto countFor = [&](const std::vector<Neighbour>& neighbours) {
-    std::int64_t count = 0;
-    for (const Neighbour& neighbour : neighbours) count += neighbour.samples * std::int64_t(buffers.size());
-    return count;
+  Ranks& ranks = context.ranks();
+  const auto packetFor = [&](const Neighbour& neighbour) {
+    const bool isStaged = device.isGpu() && (!ranks.takesDeviceMemory() || neighbour.rank == ranks.rank());
+    return Packet(device, neighbour, rims[0].size(), rims[0][0].valueBytes(), isStaged);
   };
-  const auto forEachBox = [&](const std::vector<Neighbour>& neighbours, const Buffer& packed,
-                              const auto& visit) {
-    auto* next = packed.as<Value>();
-    for (const Neighbour& neighbour : neighbours) {
-      for (const Buffer& buffer : buffers) {
-        for (const IndexBox& box : neighbour.boxes) {
-          visit(Block<Value>{buffer.as<Value>(), window_}, Block<Value>{next, box});
-          next += box.count();
-        }
-      }
-    }
-  };
-  const auto messagesIn = [&](const std::vector<Neighbour>& neighbours, const Buffer& packed) {
-    std::vector<Ranks::Message> messages;
-    auto* next = packed.as<char>();
-    for (const Neighbour& neighbour : neighbours) {
-      messages.push_back({neighbour.rank, next, neighbour.samples * buffers.size() * sizeof(Value)});
-      next += messages.back().bytes;
-    }
-    return messages;
-  };
+  std::vector<Packet> arriving;
+  std::transform(sources_.begin(), sources_.end(), std::back_inserter(arriving), packetFor);
+  std::vector<Packet> leaving;
+  std::vector<std::unique_ptr<CopyQueue>> downloads;
+  std::vector<Ranks::Message> outgoing;
+  for (const Neighbour& neighbour : targets_) {
+    const Packet& packet = leaving.emplace_back(packetFor(neighbour));
+    packet.forEachBox([&](std::size_t array, const BoxedValues& packed) {
+      const auto rim = std::find_if(validBoxes.begin(), validBoxes.end(),
+                                    [&](const IndexBox& valid) { return valid.contains(packed.box); });
+      copyBox(context, packed.box, rims.at(rim - validBoxes.begin())[array], packed);
+    });
+    CopyQueue& queue = *downloads.emplace_back(device.openCopyQueue());
+    queue.followWork();
+    if (packet.sent != packet.onDevice) queue.copy(packet.sent, packet.onDevice);
+    outgoing.push_back(
+        {neighbour.rank, packet.sent.as<void>(), packet.sent.bytes(), [&queue] { queue.wait(); }});
+  }
 
-  Buffer outgoing = device.allocate<Value>(countFor(targets_));
-  forEachBox(targets_, outgoing,
-             [&](const auto& window, const auto& packed) { copyBox(context, packed.box, window, packed); });
-  outgoing = readableOnHost(device, outgoing);
-  Buffer incoming = cpuDevice().allocate<Value>(countFor(sources_));
-  context.ranks().exchange(messagesIn(targets_, outgoing), messagesIn(sources_, incoming));
-  incoming = readableOnDevice(device, incoming);
-  forEachBox(sources_, incoming,
-             [&](const auto& window, const auto& packed) { copyBox(context, packed.box, packed, window); });
+  const std::unique_ptr<CopyQueue> uploads = device.openCopyQueue();
+  uploads->followWork();
+  context.restartPacing();
+  std::vector<Buffer> buffers = compute();
+  uploads->wait();  // until earlier work has let go of the memory that messages arrive in
+  std::vector<Ranks::Message> incoming;
+  for (const Packet& packet : arriving) {
+    const auto upload = [&] {
+      if (packet.sent != packet.onDevice) uploads->copy(packet.onDevice, packet.sent);
+    };
+    incoming.push_back({packet.neighbour.rank, packet.sent.as<void>(), packet.sent.bytes(), upload});
+  }
+  ranks.exchange(outgoing, incoming);
+  uploads->wait();
+
+  std::vector<Buffer> filled = buffers;
+  filled.erase(std::remove(filled.begin(), filled.end(), Buffer()), filled.end());
+  for (const Packet& packet : arriving) {
+    packet.forEachBox([&](std::size_t array, const BoxedValues& packed) {
+      copyBox(context, packed.box, packed, {filled[array], window_});
+    });
+  }
+  return buffers;
 }
 
 Grid windowOfRank(const Grid& whole, const Ranks& ranks, int haloWidth) {
@@ -135,10 +139,7 @@ void repeatEnds(Context& context, const Grid& grid, const Buffer& values) {
     IndexBox aPeriodOn = stored;
     aPeriodOn.begin[a] += grid.axes[a].size;
     aPeriodOn.end[a] += grid.axes[a].size;
-    withValueOf(values.bytes() / stored.count(), [&](auto value) {
-      using Value = decltype(value);
-      copyBox<Value>(context, lastPlane, {values.as<Value>(), aPeriodOn}, {values.as<Value>(), stored});
-    });
+    copyBox(context, lastPlane, {values, aPeriodOn}, {values, stored});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "grid/windows/box_moves.h"
 #include "grid/windows/partition.h"
 
 namespace kinema {
@@ -18,6 +19,13 @@ public:
   /// Collective. The buffers have values of one size, and empty ones are skipped.
   void refresh(Context& context, std::vector<Buffer> buffers) const;
 
+  /// Collective. The same for buffers that `compute` has yet to make, while it does. `rims` have their values
+  /// already where the other ranks want them: for each rim, one for each buffer that is not empty, which
+  /// holds in the rim's `validBoxes`.
+  std::vector<Buffer> refreshWhile(Context& context, const std::vector<std::vector<BoxedValues>>& rims,
+                                   const std::vector<IndexBox>& validBoxes,
+                                   const std::function<std::vector<Buffer>()>& compute) const;
+
 private:
   struct Neighbour {
     int rank;
@@ -25,8 +33,8 @@ private:
     std::int64_t samples = 0;
   };
 
-  template <class Value>
-  void refreshAs(Context& context, const std::vector<Buffer>& buffers) const;
+  /// One neighbour's boxes of each of `arrays` buffers, one after another.
+  struct Packet;
 
   Partition partition_;
   IndexBox window_;

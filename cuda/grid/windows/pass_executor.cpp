@@ -1,13 +1,12 @@
 #include "grid/windows/pass_executor.h"
 
 #include <cmath>
-#include <cstring>
 
+#include "core/devices/copy_queue.h"
 #include "core/error.h"
-#include "core/thread_pool.h"
-#include "core/transfers.h"
 #include "grid/windows/grid_window.h"
 #include "grid/windows/halo.h"
+#include "grid/windows/rims.h"
 
 namespace kinema {
 namespace {
@@ -18,28 +17,39 @@ int slabAxisOf(const Grid& grid) {
   return grid.axes[0].size / 4 > grid.axes[slow].size || grid.axes[slow].size == 1 ? 0 : slow;
 }
 
-Buffer uploadSlab(Device& device, const Grid& slab, const Buffer& whole) {
-  const std::size_t bytes = whole.bytes() / slab.wholeBox().count();
-  const auto fill = [&](std::int64_t first, std::int64_t count, void* const* planes) {
-    forEachRun(slab, Samples::All, first, count, [&](const SampleRun& run) {
-      std::memcpy(static_cast<char*>(planes[0]) + (run.inWindow - first) * bytes,
-                  whole.as<char>() + run.inWhole * bytes, run.length * bytes);
-    });
+/// Copies the planes of `wanted` between a slab's array and the whole grid's.
+void copyPlanes(CopyQueue& queue, const Grid& slab, int axis, const IndexBox& wanted, const Buffer& onSlab,
+                const Buffer& onWhole, bool isUpload) {
+  if (!slab.isWindow()) return isUpload ? queue.copy(onSlab, onWhole) : queue.copy(onWhole, onSlab);
+  const IndexBox stored = slab.storedBox();
+  const Axis& whole = slab.axes[axis].whole();
+  std::size_t planeBytes = onSlab.bytes() / slab.count();
+  std::size_t rows = 1;
+  for (int a = 0; a < 3; ++a) {
+    if (a != axis) (a < axis ? planeBytes : rows) *= stored.size(a);
+  }
+  const std::size_t slabPitch = planeBytes * stored.size(axis);
+  const std::size_t wholePitch = planeBytes * whole.stored();
+  const auto from = [](const Buffer& all, std::size_t offset) {
+    return all.part(offset, all.bytes() - offset);
   };
-  return device.upload(1, slab.count(), bytes, fill).front();
+  for (int plane = wanted.begin[axis]; plane < wanted.end[axis];) {
+    const int source = whole.inside(plane);
+    const int planes = std::min(wanted.end[axis] - plane, whole.size - source);
+    const Buffer ofSlab = from(onSlab, (plane - stored.begin[axis]) * planeBytes);
+    const Buffer ofWhole = from(onWhole, source * planeBytes);
+    if (isUpload) {
+      queue.copyRows(ofSlab, ofWhole, {planes * planeBytes, rows, slabPitch, wholePitch});
+    } else {
+      queue.copyRows(ofWhole, ofSlab, {planes * planeBytes, rows, wholePitch, slabPitch});
+    }
+    plane += planes;
+  }
 }
 
-/// Allocates `whole` at the first slab.
-void downloadSlab(Device& device, const Grid& slab, const Buffer& values, Buffer& whole) {
-  const std::size_t bytes = values.bytes() / slab.count();
-  if (!whole) whole = cpuDevice().pool().allocate(slab.wholeBox().count() * bytes);
-  const Buffer onHost = readableOnHost(device, values);
-  parallelForRanges(slab.count(), 1 << 18, [&](std::int64_t begin, std::int64_t end) {
-    forEachRun(slab, Samples::Owned, begin, end - begin, [&](const SampleRun& run) {
-      std::memcpy(whole.as<char>() + run.inWhole * bytes, onHost.as<char>() + run.inWindow * bytes,
-                  run.length * bytes);
-    });
-  });
+/// The index of the first input that is the same buffer as input `n`.
+std::size_t firstLike(const PassExecutor::Buffers& inputs, std::size_t n) {
+  return std::find(inputs.begin(), inputs.end(), inputs[n]) - inputs.begin();
 }
 
 }  // namespace
@@ -48,22 +58,27 @@ double samplesPerSlabPlane(const Grid& grid) {
   return double(grid.count()) / grid.axes[slabAxisOf(grid)].stored();
 }
 
-PassExecutor::PassExecutor(Context& context, const Grid& grid, double slabBytes)
+PassExecutor::PassExecutor(Context& context, const Grid& grid, double slabBytes, bool takesSlabs)
     : context_(context),
       grid_(grid),
       slabAxis_(slabAxisOf(grid)),
       planeBytes_(slabBytes * samplesPerSlabPlane(grid)),
-      planesPerSlab_(int(std::min<double>(double(context.streaming().bytes) / planeBytes_,
-                                          grid.axes[slabAxis_].stored()))) {}
+      planesPerSlab_(int(
+          std::min<double>(double(context.streaming().bytes) / planeBytes_, grid.axes[slabAxis_].stored()))) {
+  if (takesSlabs && Rims::samplesOf(grid) > 0) rims_ = std::make_unique<Rims>(context, grid);
+}
+
+PassExecutor::~PassExecutor() = default;
 
 bool PassExecutor::cutsIntoSlabs() const {
-  return context_.streaming().device != nullptr && planesPerSlab_ < grid_.axes[slabAxis_].stored();
+  return streams() && planesPerSlab_ < grid_.axes[slabAxis_].stored();
 }
 
 int PassExecutor::bestReach() const {
   if (grid_.isWindow()) return grid_.halo->partition().haloWidth();
-  // A halo of a quarter of the slab on each side gets the most work out of each upload.
-  return cutsIntoSlabs() ? std::max(1, planesPerSlab_ / 4) : Axis::longest;
+  // A halo of a quarter of the slab on each side gets the most work out of each upload. The next slab's
+  // inputs take some of the room.
+  return cutsIntoSlabs() ? std::max(1, planesPerSlab_ / 5) : Axis::longest;
 }
 
 void PassExecutor::requireReach(int reach) const {
@@ -76,41 +91,79 @@ void PassExecutor::requireReach(int reach) const {
               context_.streaming().bytes >> 20U, " MiB is available. Shorten TimeStep or raise MemoryLimit.");
 }
 
-PassExecutor::Buffers PassExecutor::apply(int reach, Buffers inputs, const Work& work) const {
+PassExecutor::Buffers PassExecutor::apply(int reach, Buffers inputs, const Work& work,
+                                          std::size_t lasting) const {
   requireReach(reach);
-  if (context_.streaming().device != nullptr) return stream(reach, inputs, work);
+  if (streams()) return stream(reach, inputs, work);
+  if (rims_) return rims_->apply(std::move(inputs), work, lasting);
   Buffers outputs = work({context_, grid_, false}, std::move(inputs));
   refreshHalos(context_, grid_, outputs);
   return outputs;
 }
 
 // Every slab has the same size, so the pool hands the same few blocks to each.
-PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, const Work& work) const {
-  Device& device = *context_.streaming().device;
-  Context slabContext(device, [&](double) { return context_.poll(), true; });
+std::vector<Grid> PassExecutor::slabsFor(int reach, int planes) const {
+  if (!cutsIntoSlabs()) return {grid_};
   const Axis& axis = grid_.axes[slabAxis_];
-  const bool isCut = cutsIntoSlabs();
-  const int end = isCut ? axis.size : axis.stored();
-  Buffers outputs;
+  const int end = axis.size;
+  std::vector<Grid> slabs;
   IndexBox window = grid_.storedBox();
   IndexBox owned = window;
   for (int done = 0; done < end; done = owned.end[slabAxis_]) {
-    if (isCut) {
-      const int first = axis.isPeriodic() ? done - reach : std::clamp(done - reach, 0, end - planesPerSlab_);
-      const int last = first + planesPerSlab_;
-      window.begin[slabAxis_] = first;
-      window.end[slabAxis_] = last;
-      owned.begin[slabAxis_] = done;
-      owned.end[slabAxis_] = last == end && !axis.isPeriodic() ? end : std::min(end, last - reach);
+    const int first = axis.isPeriodic() ? done - reach : std::clamp(done - reach, 0, end - planes);
+    const int last = first + planes;
+    window.begin[slabAxis_] = first;
+    window.end[slabAxis_] = last;
+    owned.begin[slabAxis_] = done;
+    owned.end[slabAxis_] = last == end && !axis.isPeriodic() ? end : std::min(end, last - reach);
+    slabs.push_back(windowOn(grid_, window, owned));
+  }
+  return slabs;
+}
+
+// If there is room, a card takes in the next slab while it computes this one and sends it back.
+PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, const Work& work) const {
+  Device& device = *context_.streaming().device;
+  Context slabContext(device, [&](double) { return context_.poll(), true; });
+  double inputBytes = 0;
+  for (std::size_t n = 0; n < inputs.size(); ++n)
+    inputBytes += firstLike(inputs, n) == n ? double(inputs[n].bytes()) : 0;
+  const auto planesBesideNext =
+      int(double(context_.streaming().bytes) / (planeBytes_ + inputBytes / grid_.axes[slabAxis_].stored()));
+  const bool overlaps = device.isGpu() && planesBesideNext >= 3 * reach;
+  const std::vector<Grid> slabs = slabsFor(reach, overlaps ? planesBesideNext : planesPerSlab_);
+
+  const std::unique_ptr<CopyQueue> uploads = device.openCopyQueue();
+  const std::unique_ptr<CopyQueue> downloads = device.openCopyQueue();
+  const auto upload = [&](const Grid& slab) {
+    Buffers parts(inputs.size());
+    uploads->followWork();
+    for (std::size_t n = 0; n < inputs.size(); ++n) {
+      parts[n] = parts[firstLike(inputs, n)];
+      if (!inputs[n] || parts[n]) continue;
+      parts[n] = device.pool().allocate(inputs[n].bytes() / grid_.count() * slab.count());
+      copyPlanes(*uploads, slab, slabAxis_, slab.storedBox(), parts[n], inputs[n], true);
     }
-    const Grid slab = windowOn(grid_, window, owned);
-    Buffers parts;
-    for (const Buffer& input : inputs) parts.push_back(input ? uploadSlab(device, slab, input) : Buffer());
+    return parts;
+  };
+  Buffers outputs;
+  Buffers next;
+  for (std::size_t index = 0; index < slabs.size(); ++index) {
+    const Grid& slab = slabs[index];
+    context_.poll();
+    Buffers parts = overlaps && index > 0 ? std::exchange(next, {}) : upload(slab);
+    uploads->wait();
+    if (overlaps && index + 1 < slabs.size()) next = upload(slabs[index + 1]);
     parts = work({slabContext, slab, true}, std::move(parts));
     outputs.resize(parts.size());
+    downloads->followWork();
     for (std::size_t n = 0; n < parts.size(); ++n) {
-      if (parts[n]) downloadSlab(device, slab, parts[n], outputs[n]);
+      if (!parts[n]) continue;
+      if (!outputs[n])
+        outputs[n] = context_.device().pool().allocate(parts[n].bytes() / slab.count() * grid_.count());
+      copyPlanes(*downloads, slab, slabAxis_, slab.ownedBox(), parts[n], outputs[n], false);
     }
+    downloads->wait();
   }
   return outputs;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "core/context.h"
 #include "grid/grid.h"
 
 namespace kinema {
+
+class Rims;
 
 /// Part of a grid, or all of it, with the device that its arrays are on.
 struct PassRegion {
@@ -15,6 +18,8 @@ struct PassRegion {
   /// If true, `context` and `grid` last only for this call of the work. Otherwise they are the ones that
   /// PassExecutor was given.
   bool isSlab;
+  /// The number of a slab that does last, and comes again at each `apply`: see Rims.
+  int rim = -1;
 };
 
 /// Runs a few passes over a grid, wherever its samples are: all on one device; distributed over ranks, whose
@@ -27,19 +32,24 @@ public:
   /// Takes the inputs over the region, and returns the outputs. Either may have empty entries.
   using Work = std::function<Buffers(const PassRegion&, Buffers inputs)>;
 
-  /// `slabBytes` is the most that any work keeps on the device for one sample.
-  PassExecutor(Context& context, const Grid& grid, double slabBytes);
+  /// `slabBytes` is the most that any work keeps on the device for one sample. `takesSlabs` says that the
+  /// work can run on a slab even where the grid does not stream.
+  PassExecutor(Context& context, const Grid& grid, double slabBytes, bool takesSlabs = false);
+  ~PassExecutor();
 
-  bool movesData() const { return grid_.isWindow() || context_.streaming().device != nullptr; }
+  bool movesData() const { return grid_.isWindow() || streams(); }
+  bool streams() const { return context_.streaming().device != nullptr; }
   /// How far it is worth letting the passes of one `apply` reach.
   int bestReach() const;
 
   /// Throws Error, or HaloTooNarrow, if the slabs or the halo are too thin for work that reaches this far.
-  Buffers apply(int reach, Buffers inputs, const Work& work) const;
+  /// The first `lasting` inputs are likely to be the same at the next call.
+  Buffers apply(int reach, Buffers inputs, const Work& work, std::size_t lasting = 0) const;
 
 private:
   bool cutsIntoSlabs() const;
   void requireReach(int reach) const;
+  std::vector<Grid> slabsFor(int reach, int planes) const;
   Buffers stream(int reach, const Buffers& inputs, const Work& work) const;
 
   Context& context_;
@@ -47,6 +57,7 @@ private:
   int slabAxis_;
   double planeBytes_;
   int planesPerSlab_;
+  std::unique_ptr<Rims> rims_;
 };
 
 /// How many samples one plane of a slab holds.

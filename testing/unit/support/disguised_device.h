@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device.h"
+#include "core/devices/copy_queue.h"
 
 namespace kinema {
 
@@ -25,6 +25,8 @@ public:
   Buffer download(const Buffer& buffer) override { return real_.download(buffer); }
   Buffer duplicate(const Buffer& buffer) override { return real_.duplicate(buffer); }
   void synchronize() override { real_.synchronize(); }
+  std::unique_ptr<CopyQueue> openCopyQueue() override { return real_.openCopyQueue(); }
+  Device& host() override { return real_.host(); }
 
 private:
   Device& real_;
