@@ -3,6 +3,9 @@
 Peers run in the first Python that has them, of those that KINEMA_PEER_PYTHON lists like a PATH; by default
 one that scripts/bench-peers installs, then python3. The status is 1 if a part failed or an answer was
 wrong, but not for a missed target or a missing peer.
+
+A run adds to the saved results, where each part replaces only its own. Results from other hardware, or that
+differ in --quick, are first moved to a folder of their own.
 """
 
 import argparse
@@ -32,7 +35,7 @@ def parse_options() -> argparse.Namespace:
         "--out",
         type=Path,
         default=BUILD / "bench",
-        help="the folder for results.json, the table and plots, which replace those there",
+        help="the folder for results.json, the table and plots, which are added to those there",
     )
     add("--merge", type=Path, nargs="+", metavar="JSON", help="run nothing, and join these earlier results")
     add(
@@ -72,6 +75,7 @@ def measure(options: argparse.Namespace) -> Results:
             raise ValueError(f"There is no part named '{pattern}' for {' or '.join(devices)}. See --list.")
         chosen.update(matches)
 
+    Results.saved_in(options.out)  # so that a damaged file is refused before anything is timed
     results = Results(describe_host(present), options.quick)
     for device, part in [(d, part) for d in devices for part in chosen.values() if d in part.devices]:
         outcome = run_part(part, device, options)
@@ -83,7 +87,7 @@ def measure(options: argparse.Namespace) -> Results:
             file=sys.stderr,
         )
         results.parts.append(outcome)
-        results.save(options.out)  # now, in case the run is cut short
+        results.add_to_saved(options.out)  # now, in case the run is cut short
     return results
 
 
@@ -91,7 +95,7 @@ def merge(options: argparse.Namespace) -> Results:
     results, *others = map(Results.load, options.merge)
     for other in others:
         results.add(other)
-    results.save(options.out)
+    results.add_to_saved(options.out)
     return results
 
 
@@ -103,7 +107,7 @@ def main() -> None:
     except (ValueError, OSError, subprocess.CalledProcessError) as failure:
         sys.exit(str(failure))
     print(results.table())
-    print(f"The results and plots are in {options.out}")
+    print(f"The results and plots are in {options.out}, with those of any earlier runs")
     sys.exit(any(part.status == "failed" for part in results.parts))
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from support import FOLDER, ask_peer, check_agreement
 
-from .rows import Outcome, Point, Row, parse_row
+from .rows import Outcome, Point, Row, now, parse_row
 
 
 class Part(NamedTuple):
@@ -105,7 +105,7 @@ def answer(columns: list[str], limit: float, outcome: Outcome) -> Row:
 
 
 def run_part(part: Part, device: str, options: Namespace) -> Outcome:
-    outcome = Outcome(part.name, device)
+    outcome = Outcome(part.name, device, date=now())
     if absent := [need for need in part.needs if not (shutil.which(need) or os.path.isfile(need))]:
         outcome.status, outcome.message = "missing", f"There is no {absent[0]}."
         return outcome

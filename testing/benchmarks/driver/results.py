@@ -6,13 +6,14 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
+import tempfile
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from .plots import plot
-from .rows import Outcome, Point, Row
+from .rows import Outcome, Point, Row, now
 
 
 def describe_host(devices: dict[str, str]) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def describe_host(devices: dict[str, str]) -> dict[str, Any]:
         "memory_mib": os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20,
         "system": platform.platform(),
         "load_before": os.getloadavg()[0],
-        "date": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "date": now(),
     }
     if "CUDA" in devices and shutil.which("nvidia-smi"):
         query = ["nvidia-smi", "--query-gpu=name,memory.total,driver_version", "--format=csv,noheader"]
@@ -73,11 +74,40 @@ class Results:
             raise ValueError(f"{path} is not a results.json that scripts/bench wrote.") from failure
         return results
 
+    @staticmethod
+    def saved_in(folder: Path) -> "Results | None":
+        path = folder / "results.json"
+        return Results.load(path) if path.exists() else None
+
+    def differences(self, other: "Results") -> list[str]:
+        """What keeps two runs from making one table."""
+        found = [key for key in ("devices", "processor") if self.hardware[key] != other.hardware[key]]
+        return found + ["--quick"] * (self.quick != other.quick)
+
     def add(self, later: "Results") -> None:
-        """A part that was run again replaces the earlier one."""
-        if (later.hardware["devices"], later.quick) != (self.hardware["devices"], self.quick):
-            raise ValueError("The runs differ in their devices or in --quick, so they make no one table.")
-        self.parts = list({(part.part, part.device): part for part in self.parts + later.parts}.values())
+        """A part that was run again replaces the earlier one, unless this host could not run it."""
+        if differences := self.differences(later):
+            raise ValueError(f"The runs differ in {' and '.join(differences)}, so they make no one table.")
+        parts = {(part.part, part.device): part for part in self.parts}
+        for part in later.parts:
+            if part.status != "missing" or (part.part, part.device) not in parts:
+                parts[part.part, part.device] = part
+        self.parts = list(parts.values())
+
+    def add_to_saved(self, folder: Path) -> None:
+        saved = Results.saved_in(folder) or Results(self.hardware, self.quick)
+        if differences := saved.differences(self):
+            aside = Path(tempfile.mkdtemp(prefix=f"earlier-{saved.hardware['date'][:10]}-", dir=folder))
+            saved.save(aside)
+            for file in aside.iterdir():
+                (folder / file.name).unlink(missing_ok=True)
+            print(
+                f"The saved results differ in {' and '.join(differences)}. They are now in {aside}.",
+                file=sys.stderr,
+            )
+            saved = Results(self.hardware, self.quick)
+        saved.add(self)
+        saved.save(folder)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

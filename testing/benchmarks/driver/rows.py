@@ -2,6 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
+from datetime import datetime
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Outcome:
     status: str = "ok"  # or failed, or missing if this host cannot run it
     message: str = ""
     seconds: float = 0
+    date: str = ""  # since the parts of one file may be from different runs
     rows: list[Row] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
 

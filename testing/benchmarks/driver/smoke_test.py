@@ -56,11 +56,14 @@ class Driver(unittest.TestCase):
             picture = ElementTree.parse(self.folder / f"{name}-cpu.svg")
             self.assertEqual(len(picture.findall("{*}circle")), count)
 
-    def test_a_failed_or_missing_part_costs_no_other(self) -> None:
+    def mock(self, script: str = MOCK_ENGINE) -> list[object]:
         engine = self.folder / "engine"
-        engine.write_text(MOCK_ENGINE)
+        engine.write_text(script)
         engine.chmod(0o755)
-        options = ["--engine", engine, "--plugin", self.folder / "absent"]
+        return ["--engine", engine, "--plugin", self.folder / "absent"]
+
+    def test_a_failed_or_missing_part_costs_no_other(self) -> None:
+        options = self.mock()
         results = self.drive("broken", "sound", "culling.py", *options, status=1)
         verdicts = [(part["status"], [row["met"] for row in part["rows"]]) for part in results["parts"]]
         self.assertEqual(verdicts, [("failed", [False]), ("ok", [True]), ("missing", [None])])
@@ -68,10 +71,37 @@ class Driver(unittest.TestCase):
 
         earlier = (self.folder / "results.json").rename(self.folder / "earlier.json")
         self.drive("sound", *options)
-        merged = self.drive("--merge", earlier, self.folder / "results.json", status=1)
+        later = (self.folder / "results.json").rename(self.folder / "later.json")
+        merged = self.drive("--merge", earlier, later, status=1)
         self.assertEqual(
             [part["rows"] for part in merged["parts"]], [part["rows"] for part in results["parts"]]
         )
+
+    def test_a_partial_run_adds_to_the_saved_results(self) -> None:
+        self.drive("broken", *self.mock(), status=1)
+        self.drive("sound", *self.mock())
+        results = self.drive("sound", *self.mock(MOCK_ENGINE.replace(r"G/s\t3", r"G/s\t4")))
+        rates = [(part["part"], [row["ours"] for row in part["rows"]]) for part in results["parts"]]
+        self.assertEqual(rates, [("broken", [3]), ("sound", [4])])
+        self.assertRegex((self.folder / "table.txt").read_text(), "(?s)before.*after")
+
+    def test_a_part_that_cannot_run_keeps_its_saved_rows(self) -> None:
+        results = self.drive("sound", *self.mock())
+        results["parts"][0]["part"] = "culling.py"
+        (self.folder / "results.json").write_text(json.dumps(results))
+        self.assertEqual(self.drive("culling.py", *self.mock()), results)
+
+    def test_results_that_make_no_one_table_are_kept_apart(self) -> None:
+        first = self.drive("broken", *self.mock(), status=1)
+        second = self.drive("sound", "--quick", *self.mock())
+        third = self.drive("sound", "--quick", *self.mock(MOCK_ENGINE.replace("(mock)", "(other)")))
+        self.assertEqual([len(results["parts"]) for results in (second, third)], [1, 1])
+        kept = [json.loads(path.read_text()) for path in self.folder.glob("earlier-*/results.json")]
+        self.assertCountEqual(kept, [first, second])
+
+    def test_a_damaged_file_is_not_replaced(self) -> None:
+        (self.folder / "results.json").write_text("[1]")
+        self.assertEqual(self.drive("sound", *self.mock(), status=1), [1])
 
     def test_a_missing_peer_gives_no_verdict(self) -> None:
         row = parse_row("CPU", ["CPU", "job", "G/s", "3", "peer", "missing", "-", "2"])
