@@ -4,7 +4,7 @@ set(KINEMA_SKIP_CODE 77)
 # The subjects that scripts/test takes, each with a pattern for the scripts that test it. A unit test's subject is
 # its folder.
 set(KINEMA_SUBJECTS
-  "time=time|upstream"
+  "time=time|upstream|paraview.play"
   "grid=grid|reader|solids|ocean|streaming|paraview.remedies"
   "equations=reaction_language|reaction_spelling|conditions"
   "linear=steady|effective_diffusivity|remove_divergence|paraview.diffusion"

@@ -3,21 +3,14 @@
 from typing import Any
 
 from paraview import simple
-from support import DEVICE, check_agreement, field, report, seconds, seconds_to, sized
-from support.copies import device_memory
+from support import DEVICE, check_agreement, field, report, seconds_to, sized
+from support.copies import download_seconds
 from support.filters import abc_flow, grid_job, load_plugin
 
 DEVICES = ("CUDA", "CPU")
 SIZE = sized(512 if DEVICE == "CUDA" else 128, 16)
 FRAMES = sized(12, 2)
 STEPS_A_FRAME = 10
-
-
-def pinned_download_seconds() -> float:
-    memory, size = device_memory(), 4 * SIZE**3
-    on_device, pinned = memory.allocate(size), memory.allocate_pinned(size)
-    memory.copy(on_device, pinned, size)
-    return min(seconds(lambda: memory.copy(pinned, on_device, size)) for _ in range(5))
 
 
 def play(run: Any, steps_a_frame: int) -> float:
@@ -42,7 +35,7 @@ def main() -> None:
             "ms",
             1e3 * (frame - compute),
             "pinned download" if DEVICE == "CUDA" else "memcpy, one thread",
-            1e3 * pinned_download_seconds(),
+            1e3 * download_seconds(4 * SIZE**3),
             note=f"a frame takes {1e3 * frame:.3g} ms",
         )
         simple.Delete(run)

@@ -162,36 +162,29 @@ struct ProbePaths : EstimatePaths<Real, Mode, Flat> {
 };
 
 /// The paths of part of a step, from those of the whole `step`: a cubic through the departure, the sample and
-/// the arrival, with the sample's velocity; or without arrivals, a parabola. It may work in place.
+/// the arrival, with the sample's velocity. It may work in place.
 template <class Real, Sampling Mode, bool Flat>
 struct ShortenPaths : EstimatePaths<Real, Mode, Flat> {
-  const Real* wholePaths[2][3];  ///< without arrivals, both ways are the departures
+  const Real* wholePaths[2][3];
   Real fraction;
 
   template <int Inner>
   KINEMA_HOST_DEVICE PathEstimate<Real> compute(const Sample& s) const {
-    const Lattice& grid = this->lattice;
     const Vector3<Real> speed = this->ifClear(s, this->speedAt(s.index));
-    const bool hasBoth = this->ways() == 2;
     PathEstimate<Real> estimate{};
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (!hasAxis<Flat>(a)) continue;
       const Real straight = quotient(speed.along[a] * this->step, this->gapAt(s, a));
-      const Real departure = wholePaths[0][a][s.index];
       const Real arrival = wholePaths[1][a][s.index];
-      const Real bendBack = departure + straight;
-      const Real bendOn = choose(both(hasBoth, !isNan(arrival)), arrival - straight, bendBack);
+      const Real bendBack = wholePaths[0][a][s.index] + straight;
+      const Real bendOn = choose(isNan(arrival), bendBack, arrival - straight);
       const Real bend = (bendOn + bendBack) / 2 * fraction;
       const Real odd = straight + (bendOn - bendBack) / 2 * fraction * fraction;
       estimate.ways[0].along[a] = (bend - odd) * fraction;
       estimate.ways[1].along[a] = (bend + odd) * fraction;
-
-      // With one way alone, a path that a face has cut short cannot be told from one that bends.
-      const Real room = smaller(Real(s.at[a]) + departure, Real(grid.size[a] - 1 - s.at[a]) - departure);
-      const Real ofOneWay = std::fabs(bendBack) * choose<Real>(both(!grid.periodic[a], room <= 0), 32, 0.125);
-      const Real misfit = choose(hasBoth, std::fabs(bendOn - bendBack), ofOneWay);
-      estimate.misfit = larger(estimate.misfit, choose<Real>(isNan(arrival), 1, misfit));
+      estimate.misfit =
+          larger(estimate.misfit, choose<Real>(isNan(arrival), 1, std::fabs(bendOn - bendBack)));
     }
     if constexpr (isGuarded(Mode)) {
       estimate.misfit = choose<Real>(this->links[s.index] == 0, 0, estimate.misfit);

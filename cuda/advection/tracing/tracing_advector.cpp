@@ -59,12 +59,13 @@ public:
     links_ = links.as<Links>();
     partial_ = {};
     current_ = &partial_;
-    if (!isSteady() && mayEstimate(step.length)) {
+    const bool isCached = isSteady() && (step.isWhole() || shortens(step));
+    if (!isCached && mayEstimate(step.length)) {
       partial_ = probed(flow, step.length);
       return;
     }
     const Velocity velocity = blended<Real>(context_, grid_, flow);
-    if (!isSteady() || !(step.isWhole() || shortens(step))) {
+    if (!isCached) {
       partial_ = traced(velocity, step.length);
       return;
     }
@@ -149,8 +150,9 @@ private:
            (sampling(true) == Sampling::Plain || sampling(true) == Sampling::Guarded);
   }
 
+  /// With departures alone, nothing would show where shortening them goes wrong.
   bool shortens(const AdvectionStep& step) const {
-    return !step.isWhole() && isSteady() && mayEstimate(step.whole);
+    return corrected_ && !step.isWhole() && isSteady() && mayEstimate(step.whole);
   }
 
   Paths roomForPaths(const Velocity& velocity, double step) const {
@@ -207,7 +209,7 @@ private:
           estimating<mode, flat>(paths, whole.step, doubts), {}, Real(step / whole.step)};
       for (int a = 0; a < 3; ++a) {
         shorten.wholePaths[0][a] = whole.departures[a].template as<Real>();
-        shorten.wholePaths[1][a] = (corrected_ ? whole.arrivals : whole.departures)[a].template as<Real>();
+        shorten.wholePaths[1][a] = whole.arrivals[a].template as<Real>();
       }
       run(context_, shorten);
     });

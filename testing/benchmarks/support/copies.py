@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from typing import Any
 
-from . import DEVICE
+from . import DEVICE, seconds
 
 
 def address_of(memory: mmap.mmap) -> int:
@@ -55,3 +55,11 @@ class CardMemory:
 def device_memory() -> HostMemory | CardMemory:
     """What it allocates lasts until the process ends."""
     return CardMemory() if DEVICE == "CUDA" else HostMemory()
+
+
+def download_seconds(size: int) -> float:
+    """Into pinned memory."""
+    memory = device_memory()
+    on_device, pinned = memory.allocate(size), memory.allocate_pinned(size)
+    memory.copy(on_device, pinned, size)
+    return min(seconds(lambda: memory.copy(pinned, on_device, size)) for _ in range(5))

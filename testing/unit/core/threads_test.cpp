@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/device.h"
+#include "core/context.h"
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "core/rank_lists.h"
 #include "core/thread_pool.h"
@@ -21,6 +22,19 @@ void onEachThread(const std::function<void(int)>& work) {
   running.reserve(threads);
   for (int thread = 0; thread < threads; ++thread) running.emplace_back(work, thread);
   for (std::thread& thread : running) thread.join();
+}
+
+TEST(Threads, ASideThreadStopsWhenAskedAndNeverCallsTheObserver) {
+  int reports = 0;
+  Context context(cpuDevice(), [&](double) { return ++reports > 0; });
+  std::atomic<int> rounds{0};
+  {
+    const SideThread side(cpuDevice(), [&] {
+      for (;; ++rounds) parallelFor(8, [&](std::int64_t) { context.setProgress(0.5), context.poll(); });
+    });
+    while (rounds < 10) std::this_thread::yield();
+  }
+  EXPECT_EQ(reports, 0);
 }
 
 // The values are not atomic, so only the pool orders a loop's writes before what follows it.

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "grid/windows/grid_window.h"
 #include "grid/windows/halo.h"
+#include "grid/windows/rims.h"
 #include "unit/support/each_device.h"
 #include "unit/support/field_problems.h"
 #include "unit/support/thread_ranks.h"
@@ -16,6 +17,7 @@ struct Job {
   FieldMethod method;
   double diffusivity;
   bool masked;
+  bool isUnsteady = false;
 };
 
 std::vector<Job> randomJobs(int count, int depth) {
@@ -40,25 +42,36 @@ std::vector<Job> randomJobs(int count, int depth) {
     jobs.push_back({grid,
                     {scheme, false, {}, timeStep, timeStep > 0 ? 0.3 : 4},
                     scheme ? 0.3 * below(2) : 4.0,
-                    below(2) == 0});
+                    below(2) == 0,
+                    scheme && n / 4 % 2 == 1});
   }
   return jobs;
 }
 
 /// Solves the job over `grid`, which is the job's grid or a window on it.
 std::vector<float> solve(Context& context, const Job& job, const Grid& grid) {
-  MediumStep medium;
-  for (int axis = 0; axis < 3 && job.method.scheme; axis += grid.isFlat() ? 2 : 1) {
-    medium.velocity[axis] = sampledWindow<float>(
-        context, grid, [&](int i, int j, int k) { return std::sin(0.3 * (i + j + k) + axis) + 0.2; });
+  std::array<MediumStep, 2> ends;
+  for (int end = 0; end < 2; ++end) {
+    for (int axis = 0; axis < 3 && job.method.scheme; axis += grid.isFlat() ? 2 : 1) {
+      ends[end].velocity[axis] = sampledWindow<float>(
+          context, grid, [&](int i, int j, int k) { return std::sin(0.3 * (i + j + k) + axis + end) + 0.2; });
+    }
   }
-  if (job.masked)
-    medium.solids = sampledWindow<std::uint8_t>(context, grid,
-                                                [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
+  if (job.masked) {
+    ends[0].solids = ends[1].solids = sampledWindow<std::uint8_t>(
+        context, grid, [](int i, int j, int k) { return scatter(k, i, j) < 0.1; });
+  }
   const Field field{
       "c", sampledWindow<float>(context, grid, scatter), job.diffusivity, {{{0.5, 0.1}, {0.7, 0.2}, {1, 0}}}};
-  return valuesOf<float>(context.device(),
-                         solved<float>(context, steadyProblem(grid, field, medium, job.method)));
+  FieldProblem problem = steadyProblem(grid, field, {}, job.method);
+  problem.groups[0].medium.load = [&](int step) { return ends[step]; };
+  if (job.isUnsteady) problem.clock = InputClock({0, 1.1 * job.method.duration}, 0, false, false);
+  return valuesOf<float>(context.device(), solved<float>(context, problem));
+}
+
+double thinnestSlabOf(const Job& job) {
+  return fieldMemoryNeed(job.grid, job.method, {sizeof(float), 1, true, 0, job.isUnsteady}, false)
+      .thinnestSlab;
 }
 
 void expectPartOf(const std::vector<float>& whole, const Grid& window, const std::vector<float>& values) {
@@ -95,9 +108,76 @@ TEST_P(Windows, TheThinnestSlabsAgreeWithTheWholeGrid) {
   int number = 0;
   for (const Job& job : randomJobs(24, 40)) {
     SCOPED_TRACE(concat("job ", number++));
-    const double bytes = fieldMemoryNeed(job.grid, job.method, {sizeof(float), 1, true}, false).thinnestSlab;
+    const double bytes = thinnestSlabOf(job);
     Context streaming(cpuDevice(), {}, oneRank(), {&device(), std::size_t(bytes)});
     expectPartOf(solve(context(), job, job.grid), job.grid, solve(streaming, job, job.grid));
+  }
+}
+
+TEST_P(Windows, ThickSlabsTakeSeveralStepsAVisitAlongAnyAxis) {
+  int number = 0;
+  for (Job job : randomJobs(24, 300)) {
+    SCOPED_TRACE(concat("job ", number));
+    if (const int axis = number++ % 3; job.grid.axes[axis].size > 1)
+      std::swap(job.grid.axes[axis], job.grid.axes[2]);
+    if (job.method.scheme) job.diffusivity = 0;
+    job.method.duration *= 3;
+    Context streaming(device().host(), {}, oneRank(), {&device(), std::size_t(7 * thinnestSlabOf(job))});
+    expectPartOf(solve(context(), job, job.grid), job.grid, solve(streaming, job, job.grid));
+  }
+}
+
+// A step moves each value by one sample along every axis, so a wrong corner or edge shows too.
+TEST_P(Windows, RimsThatAreSentFirstFillTheHalos) {
+  const Grid grid = Grid::uniform({180, 1, 190}, Boundary::Periodic);
+  const auto valueAt = [](int i, int, int k) { return i % 180 + 1000 * (k % 190); };
+  const std::vector<std::string> failures = ThreadRanks::run(9, [&](Ranks& ranks) {
+    Context shared(device(), {}, ranks);
+    const Grid window = windowOfRank(grid, ranks, 1);
+    const PassExecutor executor(shared, window, 0, true);
+    int rims = 0;
+    PassExecutor::Buffers arrays{sampledWindow<float>(shared, window, valueAt)};
+    for (int step = 0; step < 3; ++step) {
+      arrays = executor.apply(1, arrays, [&](const PassRegion& region, const PassExecutor::Buffers& in) {
+        rims += int(region.rim >= 0);
+        const IndexBox box = region.grid.storedBox();
+        const IndexBox moved{{box.begin[0] - 1, 0, box.begin[2] - 1}, {box.end[0] - 1, 1, box.end[2] - 1}};
+        const Buffer out = device().duplicate(in[0]);
+        copyBox(region.context, box.overlap(moved), {in[0], moved}, {out, box});
+        return PassExecutor::Buffers{out};
+      });
+    }
+    EXPECT_EQ(rims, 3 * 4);
+    const Buffer exact =
+        sampled<float>(device(), grid, [&](int i, int j, int k) { return valueAt(i + 3, j, k + 3); });
+    expectPartOf(valuesOf<float>(device(), exact), window, valuesOf<float>(device(), arrays[0]));
+  });
+  EXPECT_EQ(failures, std::vector<std::string>(9));
+}
+
+TEST_P(Windows, BoxesLargeEnoughForRimsAgreeWithTheWholeGrid) {
+  if (!device().isGpu()) GTEST_SKIP() << "the CPU computes no rims";
+  int number = 0;
+  for (const auto& [sizes, count] :
+       {std::pair{std::array{1300, 1, 1310}, 9}, {{45, 50, 480}, 2}, {{480, 50, 45}, 2}}) {
+    for (const Boundary boundary : {Boundary::Periodic, Boundary::FixedValue}) {
+      for (Job job : {Job{{}, {{}, false, {}, 0.02, 0.5}, 4, false},
+                      Job{{}, {Scheme::MacCormack, false, {}, 0, 4}, 0, false},
+                      Job{{}, {Scheme::MacCormack, false, {}, 0, 4}, 0, false, true},
+                      Job{{}, {Scheme::SemiLagrangian, false, {}, 0, 4}, 3, true},
+                      Job{{}, {Scheme::Conservative, false, {}, 0, 2}, 0, true}}) {
+        SCOPED_TRACE(concat("job ", number++));
+        job.grid = Grid::uniform(sizes, boundary);
+        const std::vector<float> whole = solve(context(), job, job.grid);
+        const std::vector<std::string> failures = ThreadRanks::run(count, [&](Ranks& ranks) {
+          Context shared(device(), {}, ranks);
+          const Grid window = windowOfRank(job.grid, ranks, usualHalo(job.method));
+          EXPECT_GT(Rims::samplesOf(window), 0);
+          expectPartOf(whole, window, solve(shared, job, window));
+        });
+        EXPECT_EQ(failures, std::vector<std::string>(count));
+      }
+    }
   }
 }
 
@@ -109,7 +189,8 @@ TEST_P(Windows, FollowAWholeGridThatACardFuses) {
       const Grid grid = Grid::uniform(sizes, boundary);
       const bool masked = boundary != Boundary::Periodic;
       for (const Job& job : {Job{grid, {{}, false, {}, 0.02, 0.3}, 4, masked},
-                             Job{grid, {Scheme::MacCormack, false, {}, 0, 4}, 0, masked}}) {
+                             Job{grid, {Scheme::MacCormack, false, {}, 0, 4}, 0, masked},
+                             Job{grid, {Scheme::MacCormack, false, {}, 0, 4}, 0, false, true}}) {
         SCOPED_TRACE(concat("job ", number++));
         const std::vector<float> whole = solve(context(), job, grid);
         const std::vector<std::string> failures = ThreadRanks::run(4, [&](Ranks& ranks) {
@@ -118,7 +199,7 @@ TEST_P(Windows, FollowAWholeGridThatACardFuses) {
           expectPartOf(whole, window, solve(shared, job, window));
         });
         EXPECT_EQ(failures, std::vector<std::string>(4));
-        const double bytes = fieldMemoryNeed(grid, job.method, {sizeof(float), 1, true}, false).thinnestSlab;
+        const double bytes = thinnestSlabOf(job);
         Context streaming(cpuDevice(), {}, oneRank(), {&device(), std::size_t(bytes)});
         expectPartOf(whole, grid, solve(streaming, job, grid));
       }

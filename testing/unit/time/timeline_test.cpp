@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/devices/side_thread.h"
+#include "core/error.h"
 #include "diffusion/diffuser.h"
 #include "time/input_clock.h"
 
@@ -16,12 +18,16 @@ public:
   State initialState() override { return {}; }
   double stepEnd(const State& state) override { return state.elapsed + 1; }
   State advance(const State& state, double) override {
+    if (state.elapsed >= failsFrom) throw Error("The step failed.");
     ++stepsTaken;
+    stepsOnTheSide += int(SideThread::isCurrent());
     return {state.elapsed + 1, state.steps + 1, 1, {cpuDevice().allocate<char>(stateBytes)}};
   }
   State partialStep(const State& state, double elapsed) override { return {elapsed, state.steps + 1, 1, {}}; }
 
   int stepsTaken = 0;
+  int stepsOnTheSide = 0;
+  double failsFrom = infinity<double>;
 };
 
 TEST(Timeline, TheNextFrameCostsTheSameHoweverLateItIs) {
@@ -51,6 +57,38 @@ TEST(Timeline, CheckpointsFitTheBudgetAndStayEvenlySpread) {
       ASSERT_LE(counter.stepsTaken, 2 * 1000 / room) << room << " checkpoints, frame " << frame;
     }
   }
+}
+
+TEST(Timeline, APreparedFrameCostsNoStepsAndNorDoesAWrongGuess) {
+  Context context(cpuDevice());
+  Counter counter;
+  Timeline timeline(context, counter);
+  timeline.stateAt(10);
+  timeline.prepare(20.5);
+  counter.stepsTaken = 0;
+  EXPECT_EQ(timeline.stateAt(20.5).steps, 21);
+  timeline.prepare(30);
+  EXPECT_EQ(counter.stepsTaken, 10);
+  EXPECT_EQ(timeline.stateAt(20.5).steps, 21);
+  EXPECT_EQ(counter.stepsTaken, 10);
+}
+
+TEST(Timeline, AFeedLoadsOnlyWhatIsNeededWhileStepsGoOn) {
+  Context context(cpuDevice());
+  Counter counter;
+  Timeline timeline(context, counter);
+  std::vector<double> loaded;
+  timeline.setFeed({[](double elapsed) { return 10 * (std::floor(elapsed / 10) + 1); },
+                    [&](double elapsed) { loaded.push_back(elapsed); }});
+  EXPECT_EQ(timeline.stateAt(30).steps, 30);
+  EXPECT_EQ(loaded, (std::vector<double>{10, 20}));
+  EXPECT_EQ(std::pair(counter.stepsTaken, counter.stepsOnTheSide), std::pair(30, 20));
+
+  counter.failsFrom = 35;
+  EXPECT_THROW(timeline.stateAt(60), Error);
+  counter.failsFrom = infinity<double>;
+  EXPECT_EQ(timeline.stateAt(60).steps, 60);
+  EXPECT_EQ(counter.stepsTaken, 60);
 }
 
 TEST(InputClock, BackwardFromBetweenTwoSteps) {
