@@ -234,7 +234,8 @@ void FieldStepper<Real>::step(const Step& step, Buffer* values) {
 
   // The medium is frozen at the middle of the step, which is second order in time.
   const double begin = step.from.elapsed;
-  const bool termsNeedFlow = hasTerms() || (diffuser_ && method_.mayStepImplicitly);
+  // Blending two time steps is a pass of its own, which tracing can do without.
+  const bool termsNeedFlow = isSteady_ || hasTerms() || (diffuser_ && method_.mayStepImplicitly);
   const Velocity velocity = conditions_.freezeAt(begin + step.length / 2, termsNeedFlow).velocity;
   std::vector<ValueRange> ranges = ranges_;
   const bool isFresh = step.from.steps == 0 || begin == interval_.begin;

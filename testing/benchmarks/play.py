@@ -3,10 +3,11 @@
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from paraview import simple
-from support import DEVICE, PERIODIC, check_agreement, field, report, seconds_to, sized
+from support import DEVICE, PERIODIC, check_agreement, field, report, seconds, seconds_to, sized
 from support.copies import download_seconds
 from support.filters import abc_flow, grid_job, load_plugin
 from support.series import swelling
@@ -17,19 +18,23 @@ FRAMES = sized(48, 4)
 PEER = "pinned download" if ON_CARD else "memcpy, one thread"
 
 
-def play(run: Any, drawing: float = 0) -> list[float]:
+def play(run: Any, drawing: float = 0, by_proxy: bool = True) -> list[float]:
+    """A proxy's update adds ParaView's own work on the request, which is the same for any size."""
     run.UpdatePipelineInformation()
     times = []
     for moment in list(run.TimestepValues):
-        times.append(seconds_to(run, moment))
+        if by_proxy:
+            times.append(seconds_to(run, moment))
+        else:
+            times.append(seconds(partial(run.GetClientSideObject().UpdateTimeStep, moment)))
         if drawing:
             time.sleep(drawing)
     return times
 
 
-def late_frame(run: Any, drawing: float = 0) -> float:
+def late_frame(run: Any, drawing: float = 0, by_proxy: bool = True) -> float:
     """The median of the second half, when the pools are warm and the trails have their length."""
-    times = play(run, drawing)
+    times = play(run, drawing, by_proxy)
     return statistics.median(times[len(times) // 2 :])
 
 
@@ -39,14 +44,8 @@ def new_arrays(run: Any, ports: int) -> Iterator[Any]:
         yield data.GetPoints().GetData()
         for arrays in (data.GetPointData(), data.GetCellData()):
             for array in map(arrays.GetArray, range(arrays.GetNumberOfArrays())):
-                if array.GetName() not in ("ParticleId", "Mass", "Component"):
+                if arrays is data.GetCellData() or array.GetName() != "ParticleId":
                     yield array
-
-
-def report_frame(run: Any, job: str, frame: float, compute: float, ports: int) -> None:
-    size = sum(array.GetNumberOfValues() * array.GetDataTypeSize() for array in set(new_arrays(run, ports)))
-    note = f"a frame takes {1e3 * frame:.3g} ms, and has {size / 1e6:.3g} MB"
-    report(run, f"{job}, a frame less its compute", "ms", 1e3 * (frame - compute), PEER, 1e3 * download_seconds(size), note=note)
 
 
 def particles(flow: Any, count: int, trail: int) -> None:
@@ -54,17 +53,27 @@ def particles(flow: Any, count: int, trail: int) -> None:
     run = simple.AdvectParticles(
         Input=flow, Device=DEVICE, NumberOfSeeds=count, TrailLength=trail, TimeStep=step, NumberOfFrames=FRAMES + 1, **PERIODIC
     )
-    # The steps alone are timed in runs to the end, the second of which has twice as many.
-    run.Animate = 0
-    ends = []
-    for steps in (2 * FRAMES, 2 * FRAMES, 4 * FRAMES):
-        run.TrailLength, run.Duration = 0, steps * step * (1 + 1e-9 * len(ends))
-        ends.append(seconds_to(run, 0))
-    run.Animate, run.TrailLength, run.Duration = 1, trail, 2 * FRAMES * step
-    frame = late_frame(run)
-    check_agreement("The number of steps", abs(field(run, "KinemaSteps") - 2 * FRAMES), 0)
+    # The steps alone are a long frame less one that comes from a checkpoint.
+    steps = sized(20 if ON_CARD else 2, 1) * FRAMES
+    run.TrailLength, run.NumberOfFrames, run.Duration = 0, 3, 2 * steps * step
+    compute = max(0, play(run)[-1] - seconds_to(run, run.Duration / 2)) * 2 / steps
     job = f"{count:,} particles" + (f" with {trail}-frame trails" if trail else "")
-    report_frame(run, job, frame, max(0, ends[2] - ends[1]) / FRAMES, 1 + (trail > 0))
+    for by_proxy in (True, False):
+        run.TrailLength, run.NumberOfFrames = trail, FRAMES + 1
+        run.Duration, run.MemoryLimit = 2 * FRAMES * step, 10**8 + by_proxy  # which starts the run again
+        frame = late_frame(run, by_proxy=by_proxy)
+        check_agreement("The number of steps", abs(field(run, "KinemaSteps") - 2 * FRAMES), 0)
+        arrays = set(new_arrays(run, 1 + (trail > 0)))
+        size = sum(array.GetNumberOfValues() * array.GetDataTypeSize() for array in arrays)
+        report(
+            run,
+            f"{job}, a frame less its compute, from the {'proxy' if by_proxy else 'filter'}",
+            "ms",
+            1e3 * (frame - compute),
+            PEER,
+            1e3 * download_seconds(size),
+            note=f"a frame takes {1e3 * frame:.3g} ms, and has {size / 1e6:.3g} MB",
+        )
     simple.Delete(run)
 
 
@@ -77,7 +86,6 @@ def bodies(count: int) -> None:
     run.TimeStep *= 1 + 1e-9
     drawn = late_frame(run, 2 * hurried)
     report(run, f"{count:,} bodies, a frame after drawing the last", "ms", 1e3 * drawn, "without drawing", 1e3 * hurried)
-    report_frame(run, f"{count:,} bodies", drawn, 0, 1)
     simple.Delete(run)
 
 

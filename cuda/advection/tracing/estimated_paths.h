@@ -59,13 +59,9 @@ struct EstimatePaths : Trace<Real, Mode, Flat> {
   }
 
   KINEMA_HOST_DEVICE void store(std::int64_t index, const PathEstimate<Real>& estimate) const {
-    this->put(index, estimate.ways[0]);
+    this->put(this->offsets, index, estimate.ways[0]);
+    if (ways() == 2) this->put(arrivals, index, estimate.ways[1]);
     newDoubts[index] = Doubt(doubtOf(estimate.misfit));
-    if (ways() == 1) return;
-    KINEMA_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      if (hasAxis<Flat>(a)) arrivals[a][index] = estimate.ways[1].along[a];
-    }
   }
 };
 

@@ -6,35 +6,15 @@
 
 namespace kinema::host {
 
-template <class Real, bool Flat>
-struct StretchEstimates {
-  Vectors<Real, Flat> ways[2];
-  alignas(64) Real misfits[longestStretch];
-
-  template <Sampling Mode>
-  KINEMA_HOST_DEVICE void store(const EstimatePaths<Real, Mode, Flat>& paths, const Stretch& stretch) const {
-    for (int way = 0; way < paths.ways(); ++way) {
-      for (int a = 0; a < 3; a += Flat ? 2 : 1) {
-        std::memcpy((way == 0 ? paths.offsets : paths.arrivals)[a] + stretch.first.index, ways[way].along[a],
-                    stretch.length * sizeof(Real));
-      }
-    }
-    Doubt* doubts = paths.newDoubts + stretch.first.index;
-    const int length = stretch.length;
-    KINEMA_INDEPENDENT_ITERATIONS
-    for (int n = 0; n < length; ++n) doubts[n] = Doubt(paths.doubtOf(misfits[n]));
-  }
-};
-
 template <bool IsEven, class Real, Sampling Mode, bool Flat>
 KINEMA_HOST_DEVICE void estimate(const ProbePaths<Real, Mode, Flat>& paths, const Stretch stretch,
-                                 StretchEstimates<Real, Flat>& found) {
+                                 Real* misfits) {
   Vectors<Real, Flat> speeds;
   Vectors<Real, Flat> turns;
   const auto keep = [&](int n, const auto& start) {
     speeds.set(n, start.speed);
     turns.set(n, start.turn);
-    found.misfits[n] = paths.misfitBesideSolids(stretch[n]);
+    misfits[n] = paths.misfitBesideSolids(stretch[n]);
   };
   const int begin = int(stretch.first.at[0] == 0);
   const int end = std::min(stretch.length, paths.lattice.size[0] - 1 - stretch.first.at[0]);
@@ -50,6 +30,8 @@ KINEMA_HOST_DEVICE void estimate(const ProbePaths<Real, Mode, Flat>& paths, cons
   if (!IsEven) gaps.read(paths, stretch, probes = {});
   for (int way = 0; way < paths.ways(); ++way) {
     const Real time = paths.stepOf(way);
+    Real* const* planes = way == 0 ? paths.offsets : paths.arrivals;
+    Real* const ends[3] = {planes[0], planes[1], planes[2]};
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n)
       probes.set(n, paths.placed(stretch[n], paths.probeOf({speeds[n], turns[n]}, time, gaps.around(n))));
@@ -57,34 +39,36 @@ KINEMA_HOST_DEVICE void estimate(const ProbePaths<Real, Mode, Flat>& paths, cons
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
       const typename ProbePaths<Real, Mode, Flat>::Start start{speeds[n], turns[n]};
-      found.misfits[n] = larger(Real(found.misfits[n]), paths.misfitOf(stretch[n], start, probed[n], time));
+      misfits[n] = larger(Real(misfits[n]), paths.misfitOf(stretch[n], start, probed[n], time));
       const Vector3<Real> heading = paths.headingOf(start, probed[n], time, gaps.around(n));
-      found.ways[way].set(n, paths.template endOf<0>(stretch[n], {}, heading, way == 1));
+      paths.put(ends, stretch[n].index, paths.template endOf<0>(stretch[n], {}, heading, way == 1));
     }
   }
 }
 
 template <bool IsEven, class Real, Sampling Mode, bool Flat>
 KINEMA_HOST_DEVICE void estimate(const ShortenPaths<Real, Mode, Flat>& paths, const Stretch stretch,
-                                 StretchEstimates<Real, Flat>& found) {
+                                 Real* misfits) {
   KINEMA_INDEPENDENT_ITERATIONS
   for (int n = 0; n < stretch.length; ++n) {
     const PathEstimate<Real> own = paths.template compute<0>(stretch[n]);
-    found.ways[0].set(n, own.ways[0]);
-    found.ways[1].set(n, own.ways[1]);
-    found.misfits[n] = own.misfit;
+    paths.put(paths.offsets, stretch[n].index, own.ways[0]);
+    paths.put(paths.arrivals, stretch[n].index, own.ways[1]);
+    misfits[n] = own.misfit;
   }
 }
 
 template <bool IsEven, template <class, Sampling, bool> class Paths, class Real, Sampling Mode, bool Flat>
 KINEMA_HOST_DEVICE void estimateTile(const Paths<Real, Mode, Flat> paths, const Tile& tile) {
-  StretchEstimates<Real, Flat> found;
+  alignas(64) Real misfits[longestStretch];
   for (int k = tile.begin[2]; k < tile.end[2]; ++k) {
     for (int j = tile.begin[1]; j < tile.end[1]; ++j) {
       for (int i = tile.begin[0]; i < tile.end[0]; i += longestStretch) {
         const Stretch stretch{paths.lattice.sample(i, j, k), std::min(longestStretch, tile.end[0] - i)};
-        estimate<IsEven>(paths, stretch, found);
-        found.store(paths, stretch);
+        estimate<IsEven>(paths, stretch, misfits);
+        KINEMA_INDEPENDENT_ITERATIONS
+        for (int n = 0; n < stretch.length; ++n)
+          paths.newDoubts[stretch[n].index] = Doubt(paths.doubtOf(misfits[n]));
       }
     }
   }

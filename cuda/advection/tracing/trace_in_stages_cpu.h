@@ -122,14 +122,13 @@ KINEMA_HOST_DEVICE void advance(const Trace<Real, Mode, Flat>& trace, const Stre
 
 template <bool IsEven, class Real, Sampling Mode, bool Flat>
 KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const Stretch stretch) {
-  const auto bytes = std::size_t(stretch.length) * sizeof(Real);
   Vectors<Real, Flat> paths;
-  for (int a = 0; a < 3; a += Flat ? 2 : 1) {
-    if (trace.mends()) {
-      std::memset(paths.along[a], 0, bytes);
-    } else {
-      std::memcpy(paths.along[a], trace.offsets[a] + stretch.first.index, bytes);
-    }
+  KINEMA_INDEPENDENT_ITERATIONS
+  for (int n = 0; n < stretch.length; ++n) {
+    Vector3<Real> path = trace.stored(stretch[n].index);
+    KINEMA_UNROLL
+    for (Real& part : path.along) part = choose<Real>(trace.mends(), 0, part);
+    paths.set(n, path);
   }
   for (int piece = 0; piece < (trace.mends() ? trace.pieces : 1); ++piece)
     advance<IsEven>(trace, stretch, paths);
@@ -137,8 +136,8 @@ KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) paths.set(n, trace.mended(stretch[n].index, paths[n]));
   }
-  for (int a = 0; a < 3; a += Flat ? 2 : 1)
-    std::memcpy(trace.offsets[a] + stretch.first.index, paths.along[a], bytes);
+  KINEMA_INDEPENDENT_ITERATIONS
+  for (int n = 0; n < stretch.length; ++n) trace.put(trace.offsets, stretch[n].index, paths[n]);
 }
 
 inline int trustedLength(const Doubt* doubts, int most) {

@@ -101,8 +101,8 @@ struct Trace {
   }
 
   KINEMA_HOST_DEVICE void store(std::int64_t index, const Vector3<Real>& end) const {
-    if (!mends()) return put(index, end);
-    if (doubts[index] > 0) put(index, mended(index, end));
+    if (!mends()) return put(offsets, index, end);
+    if (doubts[index] > 0) put(offsets, index, mended(index, end));
   }
 
   /// The share grows with the doubt, so that round-off cannot make a path jump from one method to the other.
@@ -118,10 +118,10 @@ struct Trace {
     return traced;
   }
 
-  KINEMA_HOST_DEVICE void put(std::int64_t index, const Vector3<Real>& end) const {
+  KINEMA_HOST_DEVICE static void put(Real* const (&planes)[3], std::int64_t index, const Vector3<Real>& end) {
     KINEMA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      if (hasAxis<Flat>(axis)) offsets[axis][index] = end.along[axis];
+      if (hasAxis<Flat>(axis)) planes[axis][index] = end.along[axis];
     }
   }
 

@@ -106,6 +106,8 @@ std::vector<Grid> PassExecutor::slabsFor(int reach, int planes) const {
   if (!cutsIntoSlabs()) return {grid_};
   const Axis& axis = grid_.axes[slabAxis_];
   const int end = axis.size;
+  const int overlapped = axis.isPeriodic() ? end : end - 2 * reach;
+  planes = 2 * reach + divideRoundingUp(overlapped, divideRoundingUp(overlapped, planes - 2 * reach));
   std::vector<Grid> slabs;
   IndexBox window = grid_.storedBox();
   IndexBox owned = window;
@@ -135,14 +137,21 @@ PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, con
 
   const std::unique_ptr<CopyQueue> uploads = device.openCopyQueue();
   const std::unique_ptr<CopyQueue> downloads = device.openCopyQueue();
-  const auto upload = [&](const Grid& slab) {
+  // What two slabs share is copied on the device, if `before` still has it there.
+  const auto upload = [&](std::size_t index, const Buffers& before) {
+    const Grid& slab = slabs[index];
+    IndexBox fresh = slab.storedBox();
+    const IndexBox held = before.empty() ? IndexBox() : slabs[index - 1].storedBox();
+    if (!before.empty()) fresh.begin[slabAxis_] = held.end[slabAxis_];
     Buffers parts(inputs.size());
     uploads->followWork();
     for (std::size_t n = 0; n < inputs.size(); ++n) {
       parts[n] = parts[firstLike(inputs, n)];
       if (!inputs[n] || parts[n]) continue;
       parts[n] = device.pool().allocate(inputs[n].bytes() / grid_.count() * slab.count());
-      copyPlanes(*uploads, slab, slabAxis_, slab.storedBox(), parts[n], inputs[n], true);
+      copyPlanes(*uploads, slab, slabAxis_, fresh, parts[n], inputs[n], true);
+      if (!before.empty())
+        copyBox(slabContext, held.overlap(slab.storedBox()), {before[n], held}, {parts[n], slab.storedBox()});
     }
     return parts;
   };
@@ -151,9 +160,9 @@ PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, con
   for (std::size_t index = 0; index < slabs.size(); ++index) {
     const Grid& slab = slabs[index];
     context_.poll();
-    Buffers parts = overlaps && index > 0 ? std::exchange(next, {}) : upload(slab);
+    Buffers parts = overlaps && index > 0 ? std::exchange(next, {}) : upload(index, {});
     uploads->wait();
-    if (overlaps && index + 1 < slabs.size()) next = upload(slabs[index + 1]);
+    if (overlaps && index + 1 < slabs.size()) next = upload(index + 1, parts);
     parts = work({slabContext, slab, true}, std::move(parts));
     outputs.resize(parts.size());
     downloads->followWork();
