@@ -75,6 +75,73 @@ struct PlaceFaces {
   }
 };
 
+/// Spares a particle that leaves by a face the search for a cell beyond it. Such a cell would either touch
+/// the face, or lie behind a part of the boundary that rises steeply over it and is turned toward it.
+template <class Real>
+struct FindExposedFaces {
+  SimplexMesh<Real> mesh;
+  const Vec3<Real>* normals;
+  BoundaryFace* faces;
+
+  KINEMA_HOST_DEVICE Vec3<Real> firstNodeOf(const SimplexLinks& links, int face) const {
+    return mesh.nodes[face == 0 ? links.nodes.y : links.nodes.x].xyz();
+  }
+
+  /// Of the highest node of a face, over a plane. It is at least 0.
+  KINEMA_HOST_DEVICE Real heightOver(const Vec3<Real>& origin, const Vec3<Real>& normal,
+                                     const SimplexLinks& links, int face) const {
+    Real height = 0;
+    for (int n = 0; n <= mesh.dimension; ++n) {
+      if (n != face) height = larger(height, dot(mesh.nodes[links.nodes[n]].xyz() - origin, normal));
+    }
+    return height;
+  }
+
+  KINEMA_HOST_DEVICE BoundingBox boxOf(const SimplexLinks& links, int face, Real margin) const {
+    Vec3<Real> low = firstNodeOf(links, face);
+    Vec3<Real> high = low;
+    for (int n = 0; n <= mesh.dimension; ++n) {
+      if (n == face) continue;
+      const Vec4<Real> node = mesh.nodes[links.nodes[n]];
+      low = {smaller(low.x, node.x), smaller(low.y, node.y), smaller(low.z, node.z)};
+      high = {larger(high.x, node.x), larger(high.y, node.y), larger(high.z, node.z)};
+    }
+    return boxAround(low, high, margin);
+  }
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t index) const {
+    // A boundary that slopes less than this stays under any move that leaves the face at over 30 degrees.
+    constexpr Real gentleCosine = Real(0.9);
+    constexpr int mostLeaves = 512;
+    BoundaryFace& face = faces[index];
+    if (face.isSeam || face.side >= 0 || mesh.isCurved()) return;
+    const SimplexLinks own = mesh.simplices[face.simplex];
+    const Simplex<Real> shape = mesh.shapeOf(own);
+    const BoundingBox near = boxOf(own, face.corner, widestGap(mesh, shape));
+    const Vec3<Real> outward = normals[index];
+    const Real lowest = touchingGap(mesh, shape) / 2;
+    const auto hides = [&](const SimplexLinks& links, int other) {
+      if (links.neighbours[other] >= 0) return false;
+      const Vec3<Real> theirs = normals[-1 - links.neighbours[other]];
+      return dot(theirs, outward) <= gentleCosine && overlap(boxOf(links, other, 0), near) &&
+             heightOver(firstNodeOf(own, face.corner), outward, links, other) > lowest &&
+             heightOver(firstNodeOf(links, other), theirs, own, face.corner) > lowest;
+    };
+    int leaves = 0;
+    bool isExposed = true;
+    forEachLeafIn(mesh, near, [&](const BoundingBox&, std::int32_t first) {
+      isExposed = ++leaves <= mostLeaves;
+      for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count); ++s) {
+        const SimplexLinks links = mesh.simplices[s];
+        for (int n = 0; n <= mesh.dimension && links.hasVolume(); ++n)
+          isExposed = isExposed && !hides(links, n);
+      }
+      return isExposed;
+    });
+    face.isExposed = isExposed;
+  }
+};
+
 struct NodesOfFace {
   const SimplexLinks* simplices;
   const BoundaryFace* faces;

@@ -165,7 +165,7 @@ struct ListBoundaryFaces {
     auto place = std::int32_t(firstOpenFace[simplex]);
     for (int corner = 0; corner <= faces.dimension; ++corner) {
       if (!faces.isOpen(simplex, corner)) continue;
-      boundary[place] = {std::int32_t(simplex), 0, -1, std::int8_t(corner), -1, false};
+      boundary[place] = {std::int32_t(simplex), 0, -1, std::int8_t(corner), -1, false, false};
       faces.simplices[simplex].link(corner, -1 - place++);
     }
   }

@@ -173,6 +173,8 @@ void Mesh<Real>::describeBoundary(Context& context, const std::vector<PatchFacet
               PlaceFaces<Real>{view_, survey_.chart.isSpherical ? survey_.inputBounds : survey_.bounds,
                                survey_.chart, vertexCount_, faces, normals.as<Vec3<Real>>()},
               searchCost);
+  forEachItem(context, faceCount_, FindExposedFaces<Real>{view_, normals.as<Vec3<Real>>(), faces},
+              searchCost);
   const NodesOfFace nodesOf{view_.simplices, faces, view_.dimension};
   const Incidence facesAt = findIncidence(context, nodesOf, faceCount_, nodeCount_);
   forEachItem(context, faceCount_,

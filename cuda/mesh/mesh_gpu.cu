@@ -18,6 +18,7 @@ namespace kinema::device {
   KINEMA_FOR_EACH_ON_DEVICE(OrientSimplices<Real>)         \
   KINEMA_FOR_EACH_ON_DEVICE(BoxLeaves<Real>)               \
   KINEMA_FOR_EACH_ON_DEVICE(PlaceFaces<Real>)              \
+  KINEMA_FOR_EACH_ON_DEVICE(FindExposedFaces<Real>)        \
   KINEMA_FOR_EACH_ON_DEVICE(MeasureBends<Real>)            \
   KINEMA_FOR_EACH_ON_DEVICE(NameFaces<Real>)               \
   KINEMA_FOR_EACH_ON_DEVICE(WeighCells<Real>)

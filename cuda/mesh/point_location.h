@@ -68,6 +68,16 @@ KINEMA_HOST_DEVICE Location<Real> locateIn(const SimplexMesh<Real>& mesh, std::i
   const Simplex<Real> shape = mesh.shapeOf(links);
   const Vec3<Real> offset = offsetFrom(shape, place);
   const Real allowed = reach.inSizes * shape.size() + reach.length;
+  // The planes of a sharp corner's faces stay close far beyond it, so the box counts too. It is the cheaper
+  // test.
+  KINEMA_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    if (mesh.isSurface()) break;
+    const Vec3<Real> ends{shape.edges[0][a], shape.edges[1][a], shape.edges[2][a]};
+    if (offset[a] > larger(larger(ends.x, ends.y), larger<Real>(ends.z, 0)) + allowed ||
+        offset[a] < smaller(smaller(ends.x, ends.y), smaller<Real>(ends.z, 0)) - allowed)
+      return {};
+  }
   const Vec4<Real> coordinates = shape.coordinatesAt(offset);
   Real outside = 0;
   KINEMA_UNROLL
@@ -81,22 +91,14 @@ KINEMA_HOST_DEVICE Location<Real> locateIn(const SimplexMesh<Real>& mesh, std::i
     return distance <= 2 * allowed + reach.offSurface ? Location<Real>{simplex, nearest, distance}
                                                       : Location<Real>();
   }
-  // The planes of a sharp corner's faces stay close far beyond it.
-  KINEMA_UNROLL
-  for (int a = 0; a < 3; ++a) {
-    const Vec3<Real> ends{shape.edges[0][a], shape.edges[1][a], shape.edges[2][a]};
-    if (offset[a] > larger(larger(ends.x, ends.y), larger<Real>(ends.z, 0)) + allowed ||
-        offset[a] < smaller(smaller(ends.x, ends.y), smaller<Real>(ends.z, 0)) - allowed)
-      return {};
-  }
   return {simplex, offset, outside};
 }
 
 /// Calls `visit(box, first simplex)` until it returns false. The boxes already allow for the reach of seeds.
 template <class Real, class Visit>
-KINEMA_HOST_DEVICE void forEachLeafAt(const SimplexMesh<Real>& mesh, const Vec3d& place, const Visit& visit) {
+KINEMA_HOST_DEVICE void forEachLeafIn(const SimplexMesh<Real>& mesh, const BoundingBox& near,
+                                      const Visit& visit) {
   const BvhView tree = mesh.tree;
-  const BoundingBox near{place.as<float>(), place.as<float>()};
   for (std::int32_t index = rootNode(tree.count), stop = tree.node(index).skip; index != stop;) {
     const BvhNode node = tree.node(index);
     const bool holds = overlap(node.box(), near);
@@ -117,11 +119,12 @@ KINEMA_OUT_OF_LINE Location<Real> locate(const SimplexMesh<Real>& mesh, Vec3d pl
     place = {mesh.flatAxis == 0 ? inPlane.x : place.x, mesh.flatAxis == 1 ? inPlane.y : place.y,
              mesh.flatAxis == 2 ? inPlane.z : place.z};
   }
+  const BoundingBox near{place.as<float>(), place.as<float>()};
   // Morton order leaves a few long boxes, whose simplices are far from most points in them.
   if (!mesh.isCurved() && excluded < 0) {
     std::int32_t nearest = -1;
     float least = infinity<float>;
-    forEachLeafAt(mesh, place, [&](const BoundingBox& box, std::int32_t first) {
+    forEachLeafIn(mesh, near, [&](const BoundingBox& box, std::int32_t first) {
       const float side = largestMagnitude(box.high - box.low);
       nearest = side < least ? first : nearest;
       least = smaller(least, side);
@@ -131,7 +134,7 @@ KINEMA_OUT_OF_LINE Location<Real> locate(const SimplexMesh<Real>& mesh, Vec3d pl
     best = walkTo(mesh, place, nearest);
     if (best.simplex >= 0) return best;
   }
-  forEachLeafAt(mesh, place, [&](const BoundingBox&, std::int32_t first) {
+  forEachLeafIn(mesh, near, [&](const BoundingBox&, std::int32_t first) {
     for (std::int32_t s = first; s < smaller(first + simplicesPerLeaf, mesh.count) && best.distance > 0;
          ++s) {
       const Location<Real> found = locateIn(mesh, s, place, reach);
@@ -146,6 +149,12 @@ KINEMA_OUT_OF_LINE Location<Real> locate(const SimplexMesh<Real>& mesh, Vec3d pl
 template <class Real>
 KINEMA_HOST_DEVICE Real touchingGap(const SimplexMesh<Real>& mesh, const Simplex<Real>& shape) {
   return larger(Real(1e-4) * shape.size(), 2 * mesh.rounding);
+}
+
+/// The same across the gap that two blocks may leave where their shared boundary is curved.
+template <class Real>
+KINEMA_HOST_DEVICE Real widestGap(const SimplexMesh<Real>& mesh, const Simplex<Real>& shape) {
+  return larger(touchingGap(mesh, shape), shape.size() / 4);
 }
 
 /// The simplex that holds the point `gap` beyond `place`, which is on a face of `from`.

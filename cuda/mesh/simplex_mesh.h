@@ -33,6 +33,7 @@ struct BoundaryFace {
   std::int8_t corner;  ///< the one that it is opposite
   std::int8_t side;    ///< 0 to 5 if it lies in the plane XMin to ZMax of the bounds, else -1
   bool isSeam;         ///< whether other cells touch it all the same
+  bool isExposed;      ///< true only if no cell is straight beyond it, within widestGap
 };
 
 template <class Real>

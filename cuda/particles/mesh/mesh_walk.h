@@ -227,19 +227,22 @@ private:
     const Real across = dot(move_, outward);
     if (!(across > 0)) return passOver(face);
     const int axis = role == FaceRole::Periodic ? boundary.side / 2 : -1;
+    // Only a move that grazes an exposed face, at under 30 degrees, can come to another cell.
+    const bool isExposed = boundary.isExposed && axis < 0;
+    if (isExposed && 2 * across > lengthOf(move_)) return false;
     const int way = boundary.side % 2 == 0 ? -1 : 1;
     const Vec3<int> laps{axis == 0 ? way : 0, axis == 1 ? way : 0, axis == 2 ? way : 0};
     const Vec3d& periods = field_.periods;
     const Vec3d place = placeNow() - Vec3d{laps.x * periods.x, laps.y * periods.y, laps.z * periods.z};
     const Real touching = touchingGap(field_.mesh, shape);
-    const Real widest = larger(touching, shape.size() / 4);
+    const Real widest = widestGap(field_.mesh, shape);
     const bool isFarOut = -height > widest * lengthOf(shape.gradient(face));
     Real gap = touching;
-    for (int tried = 0; tried < straightTries + 2; ++tried) {
+    for (int tried = isExposed ? straightTries : 0; tried < straightTries + 2; ++tried) {
       const bool isStraight = tried < straightTries;
       if (tried == straightTries && axis < 0 && jumpAhead(widest)) return true;
       // Beside a wall the other block may be narrower, so the last tries are toward the face's centre.
-      if (tried == straightTries && ++detours_ > mostDetours) break;
+      if (tried == straightTries && (++detours_ > mostDetours || isExposed)) break;
       if (!isStraight) gap = tried == straightTries ? widest / 16 : widest / 4;
       const Vector aside = Real(isStraight               ? 0
                                 : tried == straightTries ? 0.02

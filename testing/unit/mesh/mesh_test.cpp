@@ -43,6 +43,32 @@ TEST_P(Meshes, PointsAtOnePlaceAreJoined) {
   EXPECT_EQ(made.mesh->faceCount(), 6 * 16 * 4);
 }
 
+TEST_P(Meshes, AFaceIsExposedUnlessACellIsNearBeyondIt) {
+  const auto hiddenFaces = [&](double gap) {
+    // Two cubes in a row, sheared so that no face is in a plane of the bounds.
+    const CellList one = CubeLattice{1, CellShape::Hexahedron}.cells();
+    Device& host = cpuDevice();
+    const auto pointAt = [&](std::int64_t n) {
+      const Vec3d place = one.points.as<Vec3d>()[n % 8] + Vec3d{n < 8 ? 0 : 1 + gap, 0, 0};
+      return place + 0.1 * Vec3d{place.y, place.z, place.x};
+    };
+    const auto entryAt = [&](std::int64_t n) {
+      return one.entries.as<std::int32_t>()[n % 8] + (n < 8 ? 0 : 8);
+    };
+    const MeshCase<float> made(
+        context(),
+        {3, 16, 2, uploadEach<Vec3d>(host, 16, pointAt), host.upload(std::vector(2, CellShape::Hexahedron)),
+         host.upload(std::vector<std::uint32_t>{0, 8, 16}), uploadEach<std::int32_t>(host, 16, entryAt)});
+    const std::vector<BoundaryFace> faces = made.mesh->facesOnHost(device());
+    return std::count_if(faces.begin(), faces.end(),
+                         [](const BoundaryFace& face) { return !face.isExposed; });
+  };
+  // The two sides that face each other have four triangles each.
+  EXPECT_GE(hiddenFaces(0.01), 8);
+  EXPECT_GE(hiddenFaces(0.2), 8);
+  EXPECT_EQ(hiddenFaces(2), 0);
+}
+
 TEST_P(Meshes, APatchNamesTheFacesThatItLiesOn) {
   const std::vector<PatchFacet> patches{{{{0, 0, 4}, {4, 0, 4}, {4, 4, 4}}, 0},
                                         {{{0, 0, 4}, {4, 4, 4}, {0, 4, 4}}, 0}};
