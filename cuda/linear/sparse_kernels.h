@@ -5,6 +5,12 @@
 
 namespace kinema {
 
+/// Leaving out the negative weights keeps every eigenvalue of A/D under 2.
+template <class Real>
+KINEMA_HOST_DEVICE Real partOfDiagonal(const Coupling<Real>& coupling) {
+  return larger<Real>(coupling.weight, 0);
+}
+
 template <class Real, MatrixPass Pass>
 struct PassOverRows {
   SparseRows<Real> rows;
@@ -19,8 +25,7 @@ struct PassOverRows {
     Real product = diagonal * own;
     for (const Coupling<Real>*next = rows.begin(row), *end = rows.end(row); next != end; ++next) {
       const Coupling<Real> coupling = *next;
-      // Leaving out the negative weights keeps every eigenvalue of A/D under 2.
-      diagonal += larger<Real>(coupling.weight, 0);
+      diagonal += partOfDiagonal(coupling);
       if constexpr (Pass != MatrixPass::Start) product += coupling.weight * (own - x[coupling.column]);
     }
     out[row] =

@@ -129,7 +129,8 @@ double systemBytesPerSample(const Grid& grid, bool variesInSpace, bool hasFlow) 
   const bool isPlain = !variesInSpace && !grid.isUneven();
   const double valueBytes = isPlain ? sizeof(float) : sizeof(double);
   const double vectors = 6 + (hasFlow ? 8 + 2 * KrylovSpace<float>::mostDirections : variesInSpace ? 3 : 0);
-  const double coarseLevels = (isPlain && !hasFlow ? 16 : 60) * (grid.isFlat() ? 2 : 1);
+  // This allows for the padding of their slices on the CPU.
+  const double coarseLevels = (isPlain && !hasFlow ? 18 : 64) * (grid.isFlat() ? 2 : 1);
   return solution + vectors * valueBytes + coarseLevels;
 }
 
