@@ -3,6 +3,20 @@
 #include <algorithm>
 
 namespace kinema {
+namespace {
+
+constexpr std::array tetrahedronFaces{1, 2, 3, 0, 3, 2, 0, 1, 3, 0, 2, 1};
+constexpr std::array hexahedronFaces{0, 3, 2, 1, 4, 5, 6, 7, 0, 1, 5, 4, 1, 2, 6, 5, 2, 3, 7, 6, 3, 0, 4, 7};
+
+template <class PlaceOf>
+Vec3d meanOf(int count, const PlaceOf& placeOf) {
+  Vec3d sum{};
+  const Vec3d first = placeOf(0);
+  for (int n = 1; n < count; ++n) sum += placeOf(n) - first;
+  return first + 1.0 / count * sum;
+}
+
+}  // namespace
 
 int CellGeometry::addVertex(std::int32_t vertex, const Vec3d& place) {
   const auto known = int(std::find(vertices.begin(), vertices.end(), vertex) - vertices.begin());
@@ -20,8 +34,38 @@ void CellGeometry::addFace(int first) {
   size >= dimension_ ? faces.push_back({first, size}) : corners.resize(first);
 }
 
+// Most cells are like this, and each is listed many times while a mesh is prepared.
+template <int Count, int FaceSize, std::size_t Corners>
+bool CellGeometry::listPlain(const CellTable& table, const Vec3d* points, std::int32_t cell,
+                             const std::array<int, Corners>& rings) {
+  const std::int32_t* entries = table.entries + table.starts[cell];
+  std::array<std::int32_t, Count> found{};
+  int repeats = 0;
+  for (int n = 0; n < Count; ++n) {
+    found[n] = table.vertexOfPoint[entries[n]];
+    for (int earlier = 0; earlier < n; ++earlier) repeats += int(found[earlier] == found[n]);
+  }
+  if (repeats > 0) return false;
+  vertices.resize(Count);
+  places.resize(Count);
+  corners.resize(Corners);
+  faces.resize(Corners / FaceSize);
+  std::copy(found.begin(), found.end(), vertices.begin());
+  std::copy(rings.begin(), rings.end(), corners.begin());
+  for (int n = 0; n < Count; ++n) places[n] = points[entries[n]];
+  for (int n = 0; n < int(Corners) / FaceSize; ++n) faces[n] = {n * FaceSize, FaceSize};
+  faceSize_ = FaceSize;
+  return true;
+}
+
 void CellGeometry::list(const CellTable& table, const Vec3d* points, int dimension, std::int32_t cell) {
   dimension_ = dimension;
+  if (dimension == 3) {
+    const CellShape shape = table.shapes[cell];
+    if (shape == CellShape::Tetrahedron && listPlain<4, 3>(table, points, cell, tetrahedronFaces)) return;
+    if (shape == CellShape::Hexahedron && listPlain<8, 4>(table, points, cell, hexahedronFaces)) return;
+  }
+  faceSize_ = 0;
   vertices.clear();
   places.clear();
   corners.clear();
@@ -45,12 +89,6 @@ void CellGeometry::list(const CellTable& table, const Vec3d* points, int dimensi
     add({1});
   } else if (dimension == 2) {
     for (std::uint32_t n = first; n < end; ++n) add({localOf(n), localOf(n + 1 < end ? n + 1 : first)});
-  } else if (table.shapes[cell] == CellShape::Tetrahedron) {
-    corners = {1, 2, 3, 0, 3, 2, 0, 1, 3, 0, 2, 1};
-    faces = {{0, 3}, {3, 3}, {6, 3}, {9, 3}};
-  } else if (table.shapes[cell] == CellShape::Hexahedron && vertices.size() == 8) {
-    corners = {0, 3, 2, 1, 4, 5, 6, 7, 0, 1, 5, 4, 1, 2, 6, 5, 2, 3, 7, 6, 3, 0, 4, 7};
-    faces = {{0, 4}, {4, 4}, {8, 4}, {12, 4}, {16, 4}, {20, 4}};
   } else {
     table.forEachFace(cell, [&](const CellTable::Ring& ring) {
       const auto begin = int(corners.size());
@@ -63,19 +101,15 @@ void CellGeometry::list(const CellTable& table, const Vec3d* points, int dimensi
 
 void CellGeometry::measure(const CellTable& table, const Vec3d* points, int dimension, std::int32_t cell) {
   list(table, points, dimension, cell);
-  const auto meanOf = [&](int count, const auto& placeOf) {
-    Vec3d sum{};
-    const Vec3d first = placeOf(0);
-    for (int n = 1; n < count; ++n) sum += placeOf(n) - first;
-    return first + 1.0 / count * sum;
-  };
   centre = places.empty() ? Vec3d{} : meanOf(int(places.size()), [&](int n) { return places[n]; });
   normal = {};
   volume = 0;
   if (faces.empty()) return;
+  if (faceSize_ == 3) return measureSolid<3>(CellShape::Tetrahedron);
+  if (faceSize_ == 4) return measureSolid<4>(CellShape::Hexahedron);
+  if (dimension == 3) return measureSolid<0>(table.shapes[cell]);
   for (Face& face : faces)
     face.middle = meanOf(face.size, [&](int n) { return places[corners[face.first + n]]; });
-  if (dimension == 3) return measureSolid(table.shapes[cell]);
   if (dimension == 2) return measurePolygon();
   volume = lengthOf(places[1] - places[0]);
   faces[1].area = unitVector(places[1] - places[0]);
@@ -104,20 +138,23 @@ Vec3d CellGeometry::areaOfFan(const Face& face, int n) const {
 
 // Files list faces either way round. If they close the cell as they are, that is trusted, since it holds for
 // a concave cell too.
+template <int FaceSize>
 void CellGeometry::measureSolid(CellShape shape) {
-  const bool isPolyhedron = shape == CellShape::Polyhedron;
+  const bool isPolyhedron = FaceSize == 0 && shape == CellShape::Polyhedron;
   Vec3d gap{};
   double size = 0;
   double signedVolume = 0;
   for (Face& face : faces) {
-    const Vec3d& first = places[corners[face.first]];
-    face.area = {};
-    for (int n = 2; n < face.size; ++n)
-      face.area +=
-          0.5 * cross(places[corners[face.first + n - 1]] - first, places[corners[face.first + n]] - first);
-    gap += face.area;
-    size += largestMagnitude(face.area);
-    signedVolume += dot(face.area, face.middle - centre);
+    const int count = FaceSize > 0 ? FaceSize : face.size;
+    const auto placeOf = [&](int n) -> const Vec3d& { return places[corners[face.first + n]]; };
+    const Vec3d middle = meanOf(count, placeOf);
+    Vec3d area{};
+    for (int n = 2; n < count; ++n) area += 0.5 * cross(placeOf(n - 1) - placeOf(0), placeOf(n) - placeOf(0));
+    gap += area;
+    size += largestMagnitude(area);
+    signedVolume += dot(area, middle - centre);
+    face.middle = middle;
+    face.area = area;
   }
   const bool isClosed = largestMagnitude(gap) <= 1e-11 * size && !(isPolyhedron && hasRepeatedEdge());
   Vec3d moment{};

@@ -1,6 +1,7 @@
 // The faces, volume and median dual of one cell of any shape and dimension.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "mesh/splitting.h"
@@ -64,10 +65,16 @@ private:
   void addFace(int first);
   Vec3d areaOfFan(const Face& face, int n) const;
   void measurePolygon();
+  template <int Count, int FaceSize, std::size_t Corners>
+  bool listPlain(const CellTable& table, const Vec3d* points, std::int32_t cell,
+                 const std::array<int, Corners>& rings);
+  /// `FaceSize` is that of every face, or 0 if that is not known.
+  template <int FaceSize>
   void measureSolid(CellShape shape);
   bool hasRepeatedEdge();
 
   int dimension_ = 3;
+  int faceSize_ = 0;  ///< of a tetrahedron or a hexahedron whose vertices all differ, else 0
   std::vector<std::pair<int, int>> edges_;
 };
 

@@ -1,5 +1,6 @@
 #include "volumes/control_volumes.h"
 
+#include "core/algorithms/for_each_cpu.h"
 #include "core/error.h"
 #include "core/rank_lists.h"
 #include "core/transfers.h"
@@ -31,17 +32,22 @@ ControlVolumes::ControlVolumes(Context& context, std::shared_ptr<const JoinedCel
   refreshGhosts(context, volumes_);
   listFaces(context);
 
-  double volume = 0;
-  double finest = infinity<double>;
-  for (std::int64_t sample = 0; sample < ownCount_; ++sample) {
-    volume += this->volume(sample);
+  struct Sizes {
+    double volume = 0;
+    double finest = infinity<double>;
+    void merge(const Sizes& other) { volume += other.volume, finest = std::min(finest, other.finest); }
+  };
+  const Sizes own = host::reduceItems(ownCount_, [&](std::int64_t sample) {
+    Sizes sizes{volume(sample)};
     for (const VolumeLink& link : links_[sample]) {
-      if (const double gap = largestMagnitude(link.toFace); gap > 0) finest = std::min(finest, 2 * gap);
+      if (const double gap = largestMagnitude(link.toFace); gap > 0)
+        sizes.finest = std::min(sizes.finest, 2 * gap);
     }
-  }
+    return sizes;
+  });
   // A power of two does not depend on the order of the sum.
-  unitVolume_ = std::exp2(std::rint(std::log2(ranks.sum(volume) / ranks.sum(double(ownCount_)))));
-  finestSpacing_ = std::min(ranks.smallest(finest), cells_->spacing());
+  unitVolume_ = std::exp2(std::rint(std::log2(ranks.sum(own.volume) / ranks.sum(double(ownCount_)))));
+  finestSpacing_ = std::min(ranks.smallest(own.finest), cells_->spacing());
 }
 
 // Each rank tells the others what it knows of the items of its own cells, and the least answer counts.
@@ -165,7 +171,7 @@ void ControlVolumes::linkCells(Context& context) {
       });
   // Until now, a twin is the neighbour's face. The velocity at a face is interpolated between the two
   // centres.
-  std::vector<float> depths(links_.entryCount());
+  const ZeroedArray<float> depths(links_.entryCount());
   forEachWith<char>(context, count(), [&](std::int64_t sample, char) {
     for (std::uint32_t n = links_.startOf(sample); n < links_.startOf(sample + 1); ++n) {
       VolumeLink& link = links_.entry(n);

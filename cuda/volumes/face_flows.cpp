@@ -2,11 +2,12 @@
 
 #include "volumes/flows/openings.h"
 #include "volumes/flows/skew_flows.h"
+#include "volumes/vertex_rows.h"
 
 namespace kinema {
 namespace {
 
-/// Each function writes the flows of one sample, whose boundary faces are all taken as open.
+/// Each function writes the flows of one sample or a run of them. Boundary faces are all taken as open.
 struct FlowFinder {
   const ControlVolumes& volumes;
   const MeshVectors& velocity;
@@ -40,24 +41,21 @@ struct FlowFinder {
       flowOf(face) = dot(face.area, meanOver(cell.faces[volumes.cells().boundary()[face.outer].face]));
   }
 
-  void fromCells(std::int64_t sample, CellGeometry& cell) const {
-    const std::int32_t vertex = volumes.itemOf(sample);
-    const auto links = volumes.links()[sample];
-    for (const VolumeLink& link : links) flowOf(link) = 0;
-    for (const std::int32_t index : volumes.cells().cellsAt(vertex)) {
-      if (volumes.cells().volumeOf(index) == 0) continue;
-      volumes.cells().measure(index, cell);
+  void fromCells(std::int64_t begin, std::int64_t end) const {
+    std::fill(throughLinks + volumes.links().startOf(begin), throughLinks + volumes.links().startOf(end), 0);
+    measureCellsAround(volumes, begin, end, [&](std::int32_t index, const CellGeometry& cell) {
       cell.forEachDualPiece([&](int a, int b, const Vec3d& area, double) {
-        const bool leaves = cell.vertices[a] == vertex;
-        if (leaves == (cell.vertices[b] == vertex)) return;
-        const std::int32_t other = volumes.sampleOf(cell.vertices[leaves ? b : a]);
-        for (const VolumeLink& link : links) {
-          if (link.other == other) flowOf(link) += (leaves ? 1 : -1) * dot(area, at(index));
-        }
+        const std::int32_t from = volumes.sampleOf(cell.vertices[a]);
+        const std::int32_t to = volumes.sampleOf(cell.vertices[b]);
+        const double flow = dot(area, at(index));
+        if (from >= begin && from < end) throughLinks[linkBetween(volumes, from, to)] += flow;
+        if (to >= begin && to < end) throughLinks[linkBetween(volumes, to, from)] -= flow;
       });
+    });
+    for (std::int64_t sample = begin; sample < end; ++sample) {
+      for (const VolumeFace& face : volumes.faces()[sample])
+        flowOf(face) = dot(face.area, at(volumes.cells().boundary()[face.outer].cell));
     }
-    for (const VolumeFace& face : volumes.faces()[sample])
-      flowOf(face) = dot(face.area, at(volumes.cells().boundary()[face.outer].cell));
   }
 };
 
@@ -71,6 +69,12 @@ Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshV
   flows.as<double>()[0] = 0;
   const FlowFinder finder{volumes, velocity, flows.as<double>(), flows.as<double>() + linkCount};
   const double scale = 1 / volumes.unitVolume();
+  if (velocity.onCells && !volumes.onCells()) {
+    parallelForRanges(volumes.count(), rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
+      context.poll();
+      finder.fromCells(begin, end);
+    });
+  }
   forEachWith<CellGeometry>(context, volumes.count(), [&](std::int64_t sample, CellGeometry& cell) {
     const std::int32_t item = volumes.itemOf(sample);
     if (item < 0) return;
@@ -79,8 +83,6 @@ Buffer flowsThrough(Context& context, const ControlVolumes& volumes, const MeshV
       finder.fromSamples(sample);
     } else if (volumes.onCells()) {
       finder.fromVertices(sample, cell);
-    } else {
-      finder.fromCells(sample, cell);
     }
     for (const VolumeFace& face : volumes.faces()[sample]) {
       const bool isOpen =

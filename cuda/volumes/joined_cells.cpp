@@ -166,8 +166,8 @@ void JoinedCells::measure(std::int64_t cell, CellGeometry& geometry) const {
 
 void JoinedCells::measureCells(Context& context) {
   const auto* starts = source_.cells.starts.as<std::uint32_t>();
-  centres_.resize(cellCount());
-  volumes_.resize(cellCount());
+  centres_ = ZeroedArray<Vec3d>(cellCount());
+  volumes_ = ZeroedArray<double>(cellCount());
   const Rows<std::int32_t> verticesOf = collectRows<std::int32_t, CellGeometry>(
       context, cellCount(), [&](std::int64_t cell, std::vector<std::int32_t>& row, CellGeometry& geometry) {
         const bool isHuge = starts[cell + 1] - starts[cell] > 16 * mostCorners;

@@ -8,6 +8,7 @@
 #include "volumes/cell_geometry.h"
 #include "volumes/metric.h"
 #include "volumes/rows.h"
+#include "volumes/zeroed_array.h"
 
 namespace kinema {
 
@@ -125,8 +126,8 @@ private:
   std::vector<std::int32_t> vertexOfPoint_;
   std::vector<std::int32_t> pointOfVertex_;
   Rows<std::int32_t> cellsAt_;
-  std::vector<Vec3d> centres_;
-  std::vector<double> volumes_;
+  ZeroedArray<Vec3d> centres_;
+  ZeroedArray<double> volumes_;
   Rows<Side> across_;
   std::vector<std::uint8_t> isPeeled_;
   std::vector<OuterSide> boundary_;

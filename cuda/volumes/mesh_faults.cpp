@@ -1,5 +1,7 @@
 #include <map>
 
+#include "core/algorithms/for_each_cpu.h"
+#include "core/algorithms/sums.h"
 #include "core/error.h"
 #include "core/rank_lists.h"
 #include "volumes/boundary_survey.h"
@@ -65,8 +67,9 @@ double countJunctions(const JoinedCells& cells) {
     const Vec3d& centre = cells.centreOf(side.cell);
     return std::tuple(centre.x, centre.y, centre.z, side.cell);
   };
-  double count = 0;
-  for (std::int32_t cell = 0; cell < cells.source().ownCells; ++cell) {
+  const auto countAt = [&](std::int64_t index) {
+    const auto cell = std::int32_t(index);
+    double count = 0;
     for (std::int32_t face = 0; face < std::int32_t(cells.across(cell).size()); ++face) {
       int others = 0;
       bool isLeast = true;
@@ -77,8 +80,9 @@ double countJunctions(const JoinedCells& cells) {
       });
       count += isLeast ? 1 : 0;
     }
-  }
-  return count;
+    return Total{count};
+  };
+  return host::reduceItems(cells.source().ownCells, countAt).value;
 }
 
 }  // namespace

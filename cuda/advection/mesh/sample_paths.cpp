@@ -1,12 +1,28 @@
 #include "advection/mesh/sample_paths.h"
 
+#include <cstring>
+
+#include "core/atomics.h"
 #include "core/error.h"
 #include "core/transfers.h"
 #include "linear/vectors.h"
 #include "particles/mesh/sweep_launch.h"
 #include "particles/particle_steps.h"
+#include "volumes/mesh_medium.h"
 
 namespace kinema {
+namespace {
+
+/// Grows with `along`, and is never 0. Of two that are as far along, the lower `corner` bids more.
+std::uint64_t bidOf(float along, std::uint32_t corner) {
+  constexpr std::uint32_t sign = 1U << 31U;
+  std::uint32_t bits = 0;
+  along += 0.F;  // not -0
+  std::memcpy(&bits, &along, sizeof bits);
+  return std::uint64_t((bits & sign) != 0 ? ~bits : bits | sign) << 32U | ~corner;
+}
+
+}  // namespace
 
 template <class Real>
 SamplePaths<Real>::SamplePaths(Context& context, const ControlVolumes& volumes, const MeshTracing& tracing)
@@ -41,30 +57,39 @@ void SamplePaths<Real>::findStarts() {
   const int dimension = onHost.dimension;
   const auto vertexCount = std::int32_t(vertices_.size());
 
-  std::vector<P> starts(volumes_.count(), P{{}, std::uint32_t(ParticleStatus::SeededOutside), {}, 0});
-  std::vector<Real> furthest(volumes_.ownCount(), -infinity<Real>);
-  for (std::int32_t s = 0; s < onHost.count; ++s) {
+  const auto shapeOf = [&](std::int64_t s) { return onHost.shapeOf(simplices.as<SimplexLinks>()[s]); };
+  const auto middleOf = [&](const Simplex<Real>& shape) {
+    return Real(1) / Real(dimension + 1) * (shape.edges[0] + shape.edges[1] + shape.edges[2]);
+  };
+  // A cell that is one simplex has no node at its centre.
+  const auto offsetOf = [&](std::int64_t s, const Simplex<Real>& shape, int corner) {
+    const bool isWhole = volumes_.onCells() && simplices.as<SimplexLinks>()[s].nodes[dimension] < vertexCount;
+    return isWhole ? middleOf(shape) : shape.corner(corner);
+  };
+
+  const ZeroedArray<std::uint64_t> bids(volumes_.count());
+  Context hostContext = hostContextOf(context_);
+  host::forEachItem(hostContext, onHost.count, [&](std::int64_t s) {
     const SimplexLinks links = simplices.as<SimplexLinks>()[s];
-    if (s % 4096 == 0) context_.poll();
-    if (!links.hasVolume()) continue;
-    const Simplex<Real> shape = onHost.shapeOf(links);
-    const Vec3<Real> middle =
-        Real(1) / Real(dimension + 1) * (shape.edges[0] + shape.edges[1] + shape.edges[2]);
-    const auto offer = [&](std::int32_t item, const Vec3<Real>& offset) {
+    if (!links.hasVolume()) return;
+    const Simplex<Real> shape = shapeOf(s);
+    const auto offer = [&](std::int32_t item, int corner) {
       const std::int32_t sample = item >= 0 ? volumes_.sampleOf(item) : -1;
-      const Real along = dot(middle - offset, heading);
-      if (sample < 0 || sample >= volumes_.ownCount() || !(along > furthest[sample])) return;
-      furthest[sample] = along;
-      starts[sample] = {{s, {}, -1}, 0, offset, 0};
+      if (sample < 0 || sample >= volumes_.ownCount()) return;
+      const auto along = float(dot(middleOf(shape) - offsetOf(s, shape, corner), heading));
+      atomicMaximum(&bids[sample], bidOf(along, std::uint32_t(4 * s + corner)));
     };
-    if (volumes_.onCells())
-      offer(cellOf.as<std::int32_t>()[s],
-            links.nodes[dimension] < vertexCount ? middle : shape.corner(dimension));
-    for (int n = 0; n <= dimension && !volumes_.onCells(); ++n) {
-      if (links.nodes[n] < vertexCount) offer(vertices_[links.nodes[n]], shape.corner(n));
+    if (volumes_.onCells()) return offer(cellOf.as<std::int32_t>()[s], dimension);
+    for (int n = 0; n <= dimension; ++n) {
+      if (links.nodes[n] < vertexCount) offer(vertices_[links.nodes[n]], n);
     }
-  }
-  starts_ = device.upload(starts);
+  });
+  starts_ = uploadEach<P>(device, volumes_.count(), [&](std::int64_t sample) {
+    if (bids[sample] == 0) return P{{}, std::uint32_t(ParticleStatus::SeededOutside), {}, 0};
+    const std::uint32_t corner = ~std::uint32_t(bids[sample]);
+    const auto s = std::int32_t(corner / 4);
+    return P{{s, {}, -1}, 0, offsetOf(s, shapeOf(s), int(corner % 4)), 0};
+  });
 }
 
 template <class Real>

@@ -246,7 +246,7 @@ private:
   const ControlVolumes& volumes_;
   const std::uint8_t* solids_;
   const Openings openings_;
-  std::vector<Vec3d> areas_;  ///< of the links
+  ZeroedArray<Vec3d> areas_;  ///< of the links
   std::vector<Vec3d> given_;
   /// All the samples that have no boundary share column 0.
   std::vector<std::int32_t> columnOf_;

@@ -226,8 +226,8 @@ private:
   const JoinedCells& cells_;
   const Rows<VolumeLink>& links_;
   const MaterialView& material_;
-  std::vector<HalfLink> halves_;
-  std::vector<double> weights_;
+  ZeroedArray<HalfLink> halves_;
+  ZeroedArray<double> weights_;
 };
 
 }  // namespace
@@ -254,17 +254,25 @@ Conductances conductancesOfCells(Context& context, const ControlVolumes& volumes
   };
   result.corrections = {corrections.starts, cpuDevice().allocate<Coupling<double>>(count + 1)};
   if (keepsFacesApart) result.beyond = cpuDevice().allocate<std::int32_t>(count + 1);
+  std::vector<std::int64_t> fitted;
   for (std::int64_t n = 0; n < count; ++n) {
-    if (corrections.entry(n).vertex >= 0) numberOf(corrections.entry(n).vertex);
+    if (corrections.entry(n).vertex >= 0) {
+      numberOf(corrections.entry(n).vertex);
+    } else {
+      fitted.push_back(n);
+    }
   }
   for (std::int64_t n = 0; n < slopes.entryCount(); ++n)
     slopes.entry(n).column = numberOf(slopes.entry(n).column);
   // Fitted slopes come last, since their rows are longer and a slice is padded to its longest.
-  for (std::int64_t n = 0; n < count; ++n) {
+  for (const std::int64_t n : fitted)
+    result.corrections.entry(n).column = numberOf(corrections.entry(n).vertex);
+  forEachWith<char>(context, count, [&](std::int64_t n, char) {
     const Correction& correction = corrections.entry(n);
-    result.corrections.entry(n) = {numberOf(correction.vertex), correction.weight};
+    if (correction.vertex >= 0) result.corrections.entry(n).column = numbers[correction.vertex];
+    result.corrections.entry(n).weight = correction.weight;
     if (keepsFacesApart) result.beyond.as<std::int32_t>()[n] = correction.beyond;
-  }
+  });
   result.faceSlopes = slopes;
   std::vector<double> conductivity(material.isUniform() ? 0 : volumes.count());
   for (std::size_t sample = 0; sample < conductivity.size(); ++sample)

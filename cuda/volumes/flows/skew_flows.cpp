@@ -1,9 +1,13 @@
 #include "volumes/flows/skew_flows.h"
 
+#include <atomic>
 #include <numeric>
 
+#include "linear/vectors.h"
 #include "volumes/flows/openings.h"
 #include "volumes/least_squares.h"
+#include "volumes/vertex_rows.h"
+#include "volumes/zeroed_array.h"
 
 namespace kinema {
 namespace {
@@ -17,8 +21,13 @@ bool isEven(Context& context, const ControlVolumes& volumes) {
                                          : cross(offset, unitVector(link.area));
     return lengthOf(skew) > std::max(1e-4 * lengthOf(offset), 2 * volumes.cells().roundingAlong(skew));
   };
-  const VolumeLink* first = &links.entry(0);
-  return !context.ranks().any(std::any_of(first, first + links.startOf(volumes.ownCount()), isSkewed));
+  std::atomic<bool> hasSkew = false;
+  parallelForRanges(links.startOf(volumes.ownCount()), 16 * rowsPerTask,
+                    [&](std::int64_t begin, std::int64_t end) {
+                      if (!hasSkew && std::any_of(&links.entry(0) + begin, &links.entry(0) + end, isSkewed))
+                        hasSkew = true;
+                    });
+  return !context.ranks().any(hasSkew);
 }
 
 struct VelocityGradient {
@@ -33,18 +42,21 @@ struct VelocityGradient {
 /// What each sample's side of a face adds to its flow, to make it exact for a linear velocity.
 class SkewFlows {
 public:
-  std::vector<double> added;
+  ZeroedArray<double> added;
 
   SkewFlows(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity)
       : added(volumes.links().entryCount() + volumes.faces().entryCount()),
         volumes_(volumes),
         cells_(volumes.cells()),
         velocity_(velocity) {
-    forEachWith<CellGeometry>(context, volumes.count(), [&](std::int64_t sample, CellGeometry& cell) {
-      if (volumes.itemOf(sample) < 0) return;
-      volumes.onCells() ? addCell(sample, cell) : addVertex(sample, cell);
+    parallelForRanges(volumes.count(), rowsPerTask, [&](std::int64_t begin, std::int64_t end) {
+      context.poll();
+      // A rank with no cells has one sample, which is no item.
+      if (volumes.itemOf(begin) < 0) return;
+      if (!volumes.onCells()) return addVertices(begin, end);
+      CellGeometry cell;
+      for (std::int64_t sample = begin; sample < end; ++sample) addCell(sample, cell);
     });
-    for (double& flow : added) flow /= volumes.unitVolume();
   }
 
 private:
@@ -113,45 +125,55 @@ private:
     }
   }
 
-  void addVertex(std::int64_t sample, CellGeometry& cell) {
-    const VelocityGradient gradient = gradientAt(sample);
-    const std::int32_t vertex = volumes_.itemOf(sample);
-    // Calls `visit(own, other, sign)` for each edge of a face that ends at the vertex.
-    const auto forEachEdge = [&](const CellGeometry::Face& face, const auto& visit) {
-      for (int n = 0; n < (face.size > 2 ? face.size : 1); ++n) {
-        const int a = cell.cornerOf(face, n);
-        const int b = cell.cornerOf(face, n + 1);
-        if (cell.vertices[a] == vertex) visit(a, b, 1.0);
-        if (cell.vertices[b] == vertex) visit(b, a, -1.0);
-      }
-    };
-    const bool isSolid = cells_.dimension() == 3;
-    for (const std::int32_t index : cells_.cellsAt(vertex)) {
-      if (cells_.volumeOf(index) == 0) continue;
-      cells_.measure(index, cell);
+  // The samples of a run share most of their cells, each of which is measured once.
+  void addVertices(std::int64_t begin, std::int64_t end) {
+    std::vector<VelocityGradient> gradients(end - begin);
+    for (std::int64_t sample = begin; sample < end; ++sample) gradients[sample - begin] = gradientAt(sample);
+    measureCellsAround(volumes_, begin, end, [&](std::int32_t, const CellGeometry& cell) {
       for (const CellGeometry::Face& face : cell.faces) {
-        forEachEdge(face, [&](int own, int other, double sign) {
-          const Vec3d middle = 0.5 * (cell.places[own] + cell.places[other]);
-          const double flow = isSolid ? throughTriangle(gradient, middle, cell.centre, face.middle, middle)
-                                      : gradient.through(cross(cell.centre - middle, cell.normal),
-                                                         0.5 * (cell.centre - middle));
-          for (const VolumeLink& link : volumes_.links()[sample]) {
-            if (link.other == volumes_.sampleOf(cell.vertices[other])) flowOf(link) += sign * flow / 2;
-          }
-        });
+        for (int n = 0; n < (face.size > 2 ? face.size : 1); ++n) {
+          const int a = cell.cornerOf(face, n);
+          const int b = cell.cornerOf(face, n + 1);
+          const Vec3d middle = 0.5 * (cell.places[a] + cell.places[b]);
+          const Vec3d toCentre = cell.centre - middle;
+          const Vec3d toFace = face.middle - middle;
+          const Vec3d area = isSolid() ? 0.5 * cross(toCentre, toFace) : cross(toCentre, cell.normal);
+          const Vec3d offset = isSolid() ? 1. / 3 * (toCentre + toFace) : 0.5 * toCentre;
+          const auto add = [&](int own, int other, double share) {
+            const std::int32_t sample = volumes_.sampleOf(cell.vertices[own]);
+            if (sample < begin || sample >= end) return;
+            added[linkBetween(volumes_, sample, volumes_.sampleOf(cell.vertices[other]))] +=
+                share * gradients[sample - begin].through(area, offset);
+          };
+          add(a, b, 0.5);
+          add(b, a, -0.5);
+        }
       }
-    }
+    });
+    CellGeometry cell;
+    for (std::int64_t sample = begin; sample < end; ++sample)
+      addBoundary(sample, gradients[sample - begin], cell);
+  }
+
+  void addBoundary(std::int64_t sample, const VelocityGradient& gradient, CellGeometry& cell) {
     for (const VolumeFace& part : volumes_.faces()[sample]) {
       cells_.measure(cells_.boundary()[part.outer].cell, cell);
       const CellGeometry::Face& face = cell.faces[cells_.boundary()[part.outer].face];
-      forEachEdge(face, [&](int own, int other, double sign) {
+      const auto add = [&](int own, int other, double sign) {
+        if (cell.vertices[own] != volumes_.itemOf(sample)) return;
         const Vec3d& place = cell.places[own];
         const Vec3d middle = 0.5 * (place + cell.places[other]);
-        flowOf(part) += isSolid ? sign * throughTriangle(gradient, place, middle, face.middle, place)
-                                : gradient.through(part.area, 0.5 * (middle - place));
-      });
+        flowOf(part) += isSolid() ? sign * throughTriangle(gradient, place, middle, face.middle, place)
+                                  : gradient.through(part.area, 0.5 * (middle - place));
+      };
+      for (int n = 0; n < (face.size > 2 ? face.size : 1); ++n) {
+        add(cell.cornerOf(face, n), cell.cornerOf(face, n + 1), 1);
+        add(cell.cornerOf(face, n + 1), cell.cornerOf(face, n), -1);
+      }
     }
   }
+
+  bool isSolid() const { return cells_.dimension() == 3; }
 
   const ControlVolumes& volumes_;
   const JoinedCells& cells_;
@@ -163,20 +185,18 @@ private:
 void correctSkew(Context& context, const ControlVolumes& volumes, const MeshVectors& velocity,
                  double* flows) {
   if (isEven(context, volumes) || (!volumes.onCells() && volumes.cells().dimension() == 1)) return;
-  SkewFlows skew(context, volumes, velocity);
-  std::vector<double>& added = skew.added;
+  const ZeroedArray<double> added = SkewFlows(context, volumes, velocity).added;
   const std::int64_t linkCount = volumes.links().entryCount();
-  const auto total = std::int64_t(added.size());
-  for (std::int64_t n = 0; n < total; ++n) {
+  const std::int64_t total = linkCount + volumes.faces().entryCount();
+  const double scale = 1 / volumes.unitVolume();
+  host::forEachItem(context, total, [&](std::int64_t n) {
     if (n >= linkCount) {
-      if (flows[n] == 0) added[n] = 0;
+      added[n] = flows[n] == 0 ? 0 : scale * added[n];
     } else if (const std::uint32_t twin = volumes.links().entry(n).twin; n < twin) {
-      added[twin] = -(added[n] -= added[twin]);
+      added[twin] = -(added[n] = scale * (added[n] - added[twin]));
     }
-  }
-  double product = 0;
-  double square = 0;
-  for (std::int64_t sample = 0; sample < volumes.ownCount(); ++sample) {
+  });
+  const TwoSums own = host::reduceItems(volumes.ownCount(), [&](std::int64_t sample) {
     const auto netOf = [&](const double* each) {
       const auto sumOver = [&](const double* from, const auto& rows) {
         return std::accumulate(from + rows.startOf(sample), from + rows.startOf(sample + 1), 0.0);
@@ -184,14 +204,13 @@ void correctSkew(Context& context, const ControlVolumes& volumes, const MeshVect
       return sumOver(each, volumes.links()) + sumOver(each + linkCount, volumes.faces());
     };
     const double change = netOf(added.data());
-    product -= change * netOf(flows) / volumes.volume(sample);
-    square += change * change / volumes.volume(sample);
-  }
-  product = context.ranks().sum(product);
-  square = context.ranks().sum(square);
+    return TwoSums{-change * netOf(flows) / volumes.volume(sample), change * change / volumes.volume(sample)};
+  });
+  const double product = context.ranks().sum(own.first);
+  const double square = context.ranks().sum(own.second);
   // Any velocity but such a result asks for about all of it.
   const double share = product > 0 && std::isfinite(square) ? std::min(2 * product / square, 1.0) : 0;
-  for (std::int64_t n = 0; n < total && share > 0; ++n) flows[n] += share * added[n];
+  if (share > 0) host::forEachItem(context, total, [&](std::int64_t n) { flows[n] += share * added[n]; });
 }
 
 }  // namespace kinema
