@@ -54,7 +54,8 @@ void SparseLevel<Real>::sliceOnHost() {
   constexpr double mostGrowth = 1.5;
   const SparseRows<Real> rows = matrix_.rows();
   if (size() < fewestRows) return;
-  const double padded = double(sliced_.plan(rows.starts, size()).back()) * sliced_.lanes;
+  const double padded =
+      double(SlicedMatrix<Real>::plan(rows.starts, size()).back()) * SlicedRows<Real>::lanes;
   if (padded > mostGrowth * rows.starts[size()]) return;
   sliced_ = SlicedMatrix<Real>::of(context_, rows, size(), [](std::int64_t) { return 1; });
   const Buffer diagonal = cpuDevice().allocate<Real>(size());
