@@ -111,8 +111,10 @@ public:
   }
 
   ParticleMotion motionOf(const ParticleSet& set, const SeedOwners& owners, double elapsed) override {
-    return exportMotion(set, owners, [&](auto... arrays) {
-      forEachItem(context_, set.count, ExportMotion<View>{shown(set, elapsed), arrays...});
+    return exportMotion(set, owners, [&](Vec3<Real>* velocities, auto... others) {
+      if (!isDistributed())
+        forEachItem(context_, set.count, PresetMotion<View>{shown(set, elapsed), others...});
+      forEachItem(context_, set.count, ExportMotion<View>{shown(set, elapsed), velocities, others...});
     });
   }
 
@@ -280,6 +282,7 @@ private:
   KINEMA_FOR_EACH_ON_DEVICE(ReleaseParticles<View>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(MarkOutgoing<decltype(View::stepper.flow)>) \
   KINEMA_FOR_EACH_ON_DEVICE(ExportPositions<View>)                      \
+  KINEMA_FOR_EACH_ON_DEVICE(PresetMotion<View>)                         \
   KINEMA_FOR_EACH_ON_DEVICE(ExportMotion<View>)                         \
   KINEMA_FOR_EACH_ON_DEVICE(ExportCellWidths<View>)                     \
   KINEMA_FOR_EACH_ON_DEVICE(SampleAtParticles<View>)                    \

@@ -42,6 +42,11 @@ public:
     instance().buffers_.emplace(buffer.as<void>(), buffer);
   }
 
+  static Buffer at(void* address) {
+    const std::lock_guard lock(instance().mutex_);
+    return instance().buffers_.find(address)->second;
+  }
+
   static void takeBack(void* address) {
     const std::lock_guard lock(instance().mutex_);
     const auto found = instance().buffers_.find(address);
@@ -111,6 +116,10 @@ void lendTo(vtkDataArray* array, const Buffer& tuples, int components, const cha
   array->SetVoidArray(tuples.as<void>(), vtkIdType(tuples.bytes() / array->GetDataTypeSize()), 0,
                       vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
   array->SetArrayFreeFunction(LentBuffers::takeBack);
+}
+
+Buffer bufferOf(vtkDataArray* array) {
+  return LentBuffers::at(array->GetVoidPointer(0));
 }
 
 vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name) {

@@ -29,6 +29,9 @@ vtkSmartPointer<vtkDataArray> wrapBuffer(const Buffer& tuples, int components, c
 /// Makes an empty array hold a host buffer of its values, which it keeps until it is deleted.
 void lendTo(vtkDataArray* array, const Buffer& tuples, int components, const char* name);
 
+/// The buffer that lendTo gave an array.
+Buffer bufferOf(vtkDataArray* array);
+
 /// A copy of a host buffer of bytes.
 vtkSmartPointer<vtkDataArray> byteArray(const Buffer& bytes, int type, const char* name);
 

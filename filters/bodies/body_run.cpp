@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "filters/arrays/arrays.h"
 #include "filters/arrays/downloads.h"
 #include "filters/arrays/field_data.h"
 #include "filters/arrays/points.h"
@@ -107,7 +108,7 @@ Buffer BodyRun::writeBodies(const BodyOutput& bodies, vtkPolyData* output) const
   setFieldNumbers(output, "RelativeEnergyError", {bodies.relativeEnergyError});
   setFieldVector(output, "Momentum", bodies.totals.momentum);
   setFieldVector(output, "AngularMomentum", bodies.totals.angularMomentum);
-  return {std::shared_ptr<void>(points->GetVoidPointer(0), [points](void*) {}), bodies.positions.bytes()};
+  return bufferOf(points);
 }
 
 void BodyRun::writeMergers(const BodyOutput& bodies, vtkPolyData* output) const {

@@ -24,6 +24,7 @@ public:
 
   Simulation& simulation() override { return *solver_; }
   bool stepsDependOnDuration() const override { return false; }
+  bool writesFramesAhead() const override { return true; }
   State writeFrame(Frame& frame) override;
 
 private:

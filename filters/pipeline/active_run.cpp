@@ -4,6 +4,7 @@
 
 #include "filters/pipeline/medium_series.h"
 #include "filters/pipeline/work_ahead.h"
+#include "vtkDataObject.h"
 
 namespace kinema {
 namespace {
@@ -23,9 +24,19 @@ std::optional<double> nextFrameAfter(const Schedule& schedule, double last, doub
 
 }  // namespace
 
-ActiveRun::ActiveRun(const void* owner, Context& context, std::unique_ptr<Run> run, double duration,
+struct ActiveRun::NextFrame {
+  Schedule schedule;
+  double time;
+  vtkMTimeType editTime;  ///< of the filter
+  /// Empty if only the steps are taken ahead.
+  std::vector<vtkSmartPointer<vtkDataObject>> outputs{};
+  std::vector<std::string> warnings{};
+  std::optional<State> written{};
+};
+
+ActiveRun::ActiveRun(vtkObject* filter, Context& context, std::unique_ptr<Run> run, double duration,
                      std::size_t spareBytes)
-    : owner_(owner),
+    : filter_(filter),
       context_(context),
       run_(std::move(run)),
       timeline_(context, run_->simulation()),
@@ -37,7 +48,7 @@ ActiveRun::ActiveRun(const void* owner, Context& context, std::unique_ptr<Run> r
 }
 
 ActiveRun::~ActiveRun() {
-  WorkAhead::drop(owner_);
+  WorkAhead::drop(filter_);
 }
 
 bool ActiveRun::serves(double duration) const {
@@ -68,15 +79,48 @@ void ActiveRun::keepCheckpoints(const Schedule& schedule, std::size_t mostBytes)
   setAside(forNextFrame_, forNextFrame_);
 }
 
+bool ActiveRun::foresaw(double time) const {
+  return next_ && next_->time == time && next_->editTime == filter_->GetMTime();
+}
+
+State ActiveRun::writeFrame(Frame& frame) {
+  WorkAhead::drop(filter_);
+  const bool isWritten = foresaw(frame.time) && next_->written;
+  if (!isWritten) next_.reset();
+  State state = isWritten ? *next_->written : run_->writeFrame(frame);
+  if (const std::unique_ptr<NextFrame> ahead = std::move(next_)) {
+    for (std::size_t port = 0; port < frame.outputs.size(); ++port)
+      frame.outputs[port]->ShallowCopy(ahead->outputs[port]);
+    frame.warnings = ahead->warnings;
+  }
+  stateBytes_ = 0;
+  for (const Buffer& buffer : state.buffers) stateBytes_ += buffer.bytes();
+  return state;
+}
+
 void ActiveRun::lookAhead(const Frame& frame) {
-  WorkAhead::drop(owner_);
   const std::optional<double> last = std::exchange(lastTime_, frame.time);
   // The ranks could not agree on when to stop without talking to each other on the side.
-  foreseen_ =
-      last && context_.ranks().isAlone() ? nextFrameAfter(frame.schedule, *last, frame.time) : std::nullopt;
-  if (!foreseen_ || !setAside(forNextFrame_, 2 * frame.stateBytes)) return foreseen_.reset();
-  WorkAhead::plan(owner_, context_.device(),
-                  [this, elapsed = frame.schedule.elapsedAt(*foreseen_)] { timeline_.prepare(elapsed); });
+  if (!last || !context_.ranks().isAlone()) return;
+  const std::optional<double> time = nextFrameAfter(frame.schedule, *last, frame.time);
+  if (!time) return;
+  std::size_t outputBytes = 0;
+  for (vtkDataObject* output : frame.outputs)
+    outputBytes += std::size_t(output->GetActualMemorySize()) << 10U;
+  const bool writes = run_->writesFramesAhead() && setAside(forNextFrame_, 2 * stateBytes_ + outputBytes);
+  if (!writes && !setAside(forNextFrame_, 2 * stateBytes_)) return;
+  next_ = std::make_unique<NextFrame>(NextFrame{frame.schedule, *time, filter_->GetMTime()});
+  for (std::size_t port = 0; writes && port < frame.outputs.size(); ++port)
+    next_->outputs.push_back(vtk::TakeSmartPointer(frame.outputs[port]->NewInstance()));
+  WorkAhead::plan(filter_, context_.device(), [this] { prepare(*next_); });
+}
+
+void ActiveRun::prepare(NextFrame& next) {
+  Frame frame{next.schedule, timeline_, next.time, {next.outputs.begin(), next.outputs.end()}};
+  if (next.outputs.empty()) return timeline_.prepare(frame.elapsed());
+  State state = run_->writeFrame(frame);
+  next.warnings = std::move(frame.warnings);
+  next.written = std::move(state);
 }
 
 }  // namespace kinema

@@ -52,8 +52,7 @@ struct Frame {
   double time;
   std::vector<vtkDataObject*> outputs{};
   std::vector<std::string> warnings{};
-  std::string deviceNote{};    ///< what has changed since the device was chosen
-  std::size_t stateBytes = 0;  ///< of the state that it shows, once it is written
+  std::string deviceNote{};  ///< what has changed since the device was chosen
 
   double elapsed() const { return schedule.elapsedAt(time); }
   /// Whether the whole of a run that takes some time lies behind it.
@@ -69,6 +68,10 @@ public:
 
   /// Null if the run reads no time steps as it goes.
   virtual MediumSeries* series() { return nullptr; }
+
+  /// Whether writeFrame reads no input, and changes no VTK object but new ones, so that a SideThread may call
+  /// it.
+  virtual bool writesFramesAhead() const { return false; }
 
   /// If false, the run is reused when Duration changes but keeps its sign.
   virtual bool stepsDependOnDuration() const = 0;

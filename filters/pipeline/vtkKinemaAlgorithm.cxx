@@ -95,6 +95,11 @@ void vtkKinemaAlgorithm::SetAbortOutput(bool abort) {
 vtkTypeBool vtkKinemaAlgorithm::ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
                                                vtkInformationVector* outputs) {
   try {
+    // These passes follow an edit, and renew what work ahead may be reading.
+    std::optional<kinema::WorkAhead::Pause> pause;
+    if (request->Has(vtkDemandDrivenPipeline::REQUEST_INFORMATION()) != 0 ||
+        request->Has(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT()) != 0)
+      pause.emplace();
     return this->Superclass::ProcessRequest(request, inputs, outputs);
   } catch (const std::exception&) {
     if (request->Has(vtkDemandDrivenPipeline::REQUEST_DATA()) != 0) return 0;  // even the report failed

@@ -89,6 +89,7 @@ kinema::VectorSelection vtkKinemaFilter::GetVelocitySelection() const {
 
 const char* vtkKinemaFilter::SuggestDefault(const char* property) {
   const std::string name = kinema::textOf(property);
+  const kinema::WorkAhead::Pause pause;
   try {
     kinema::Ranks& ranks = kinema::serverRanks();
     ranks.together([&] {

@@ -126,7 +126,6 @@ void vtkKinemaTemporalFilter::FillFrame(kinema::Run& run, kinema::Frame& frame) 
     throw;
   }
   passWarnings();
-  for (const kinema::Buffer& buffer : state.buffers) frame.stateBytes += buffer.bytes();
   for (vtkDataObject* output : frame.outputs) {
     this->DescribeDevice(output, frame.deviceNote);
     kinema::setFieldCount(output, "KinemaSteps", state.steps);
@@ -171,7 +170,7 @@ void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
     frame.outputs.push_back(vtkDataObject::GetData(outputs, port));
   }
-  this->FillFrame(this->Active->run(), frame);
+  this->FillFrame(*this->Active, frame);
   this->Active->lookAhead(frame);
   for (vtkDataObject* output : frame.outputs) {
     if (schedule.animate) output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), frame.time);

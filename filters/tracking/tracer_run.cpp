@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/algorithms/for_each.h"
+#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "core/transfers.h"
 #include "filters/arrays/arrays.h"
@@ -65,6 +66,8 @@ public:
         integralComponents_(std::move(integralComponents)),
         trails_(solver_, context, request_.spareBytes(), request_.flow->isInDegrees()) {}
 
+  bool writesFramesAhead() const override { return request_.sampledArrays.empty(); }
+
   State writeFrame(Frame& frame) override {
     const int trailLength = tracking_.trailLength();
     const double releases = request_.method.releasesBy(std::abs(frame.schedule.duration));
@@ -107,8 +110,7 @@ public:
     downloads.finish();
 
     if (!tracking_.weights.areAllOne())
-      arrays->AddArray(
-          weightsAt(static_cast<Real*>(ages->GetVoidPointer(0)), ownNames.emplace_back("Weight")));
+      arrays->AddArray(weightsAt(bufferOf(ages).template as<Real>(), ownNames.emplace_back("Weight")));
     arrays->AddArray(ids_);
     for (const auto& array : {velocities, ages, statuses, exitPatches}) arrays->AddArray(array);
     arrays->SetActiveVectors("Velocity");
@@ -117,7 +119,7 @@ public:
                      ? "Exact, because the particles have a size, a wind, integrals or crossings"
                      : solver_.domain().interpolation());
     describeFates(output, fates);
-    reportLeaks(static_cast<std::int16_t*>(exitPatches->GetVoidPointer(0)),
+    reportLeaks(bufferOf(exitPatches).template as<std::int16_t>(),
                 fates[ParticleStatus::LeftDomain] > 0 ? now.shownCount : 0, frame);
     if (trailLength > 0) trails_.write(frame, positions, arrays, lines);
     setFieldTexts(lines, "PatchNames", request_.flow->patchNames());
@@ -137,11 +139,13 @@ private:
   /// Remakes what depends on the number of particles alone.
   void resize(std::int64_t count) {
     if (ids_ != nullptr && ids_->GetNumberOfTuples() == count) return;
+    const SeedRange own = solver_.ownSeeds();
+    vtkPointData* ofSeeds = request_.seeds ? request_.seeds->arrays.Get() : nullptr;
+    // Copying an array reads its information, where ParaView may be noting its range.
+    if (ofSeeds != nullptr && ofSeeds->GetNumberOfArrays() > 0) SideThread::leaveToMainThread();
     ids_ = nullptr;
     vertices_ = makeStridedCells(count, 1);
     carried_ = vtkSmartPointer<vtkPointData>::New();
-    const SeedRange own = solver_.ownSeeds();
-    vtkPointData* ofSeeds = request_.seeds ? request_.seeds->arrays.Get() : nullptr;
     if (ofSeeds != nullptr && count == own.count) {
       carried_->ShallowCopy(ofSeeds);
     } else if (ofSeeds != nullptr) {

@@ -47,6 +47,11 @@ struct EstimatePaths : Trace<Real, Mode, Flat> {
     return choose<Real>(both(this->links[s.index] != 0, this->links[s.index] != allLinksOpen), 1, 0);
   }
 
+  /// An estimate that is trusted meets no solid.
+  KINEMA_HOST_DEVICE Vector3<Real> restOf(const Sample& s, const Vector3<Real>& heading, int way) const {
+    return this->template endOf<0, false>(s, {}, heading, way == 1);
+  }
+
   /// The mean gap to a sample's two neighbours, in mean spacings.
   KINEMA_HOST_DEVICE Real gapAt(const Sample& s, int axis) const {
     if constexpr (!isGuarded(Mode)) return 1;
@@ -85,9 +90,10 @@ struct ProbePaths : EstimatePaths<Real, Mode, Flat> {
     for (int way = 0; way < 2; ++way) {
       if (way == this->ways()) break;
       const Real time = this->stepOf(way);
-      const Vector3<Real> probed = this->velocityAt(s, this->placed(s, probeOf(start, time, gaps)));
-      estimate.misfit = larger(estimate.misfit, misfitOf(s, start, probed, time));
-      estimate.ways[way] = this->template endOf<0>(s, {}, headingOf(start, probed, time, gaps), way == 1);
+      const Vector3<Real> probe = this->placed(s, probeOf(start, time, gaps));
+      const Vector3<Real> probed = this->velocityAt(s, probe);
+      estimate.misfit = larger(estimate.misfit, misfitAt(s, probe, misfitOf(s, start, probed, time)));
+      estimate.ways[way] = this->restOf(s, headingOf(start, probed, time, gaps), way);
     }
     return estimate;
   }
@@ -141,6 +147,14 @@ struct ProbePaths : EstimatePaths<Real, Mode, Flat> {
     return this->moved({}, probed, time, gaps);
   }
 
+  /// A path ends next to its probe, so it is clear of solids if its sample and its probe are.
+  KINEMA_HOST_DEVICE Real misfitAt(const Sample& s, const Vector3<Real>& probe, Real misfit) const {
+    if constexpr (!isGuarded(Mode)) return misfit;
+    const Links around = Cell<Real, Mode, Flat>(this->lattice, this->links, s, probe).links;
+    return choose<Real>(this->links[s.index] == allLinksOpen, choose<Real>(around == allLinksOpen, misfit, 1),
+                        0);
+  }
+
   /// A sharp turn counts too, so that a trusted probe is always under two samples away.
   KINEMA_HOST_DEVICE Real misfitOf(const Sample& s, const Start& start, const Vector3<Real>& probed,
                                    Real time) const {
@@ -187,8 +201,7 @@ struct ShortenPaths : EstimatePaths<Real, Mode, Flat> {
       estimate.misfit = larger(estimate.misfit, this->misfitBesideSolids(s));
     }
     KINEMA_UNROLL
-    for (int way = 0; way < 2; ++way)
-      estimate.ways[way] = this->template endOf<0>(s, {}, estimate.ways[way], way == 1);
+    for (int way = 0; way < 2; ++way) estimate.ways[way] = this->restOf(s, estimate.ways[way], way);
     return estimate;
   }
 };

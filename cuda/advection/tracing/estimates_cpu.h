@@ -39,9 +39,11 @@ KINEMA_HOST_DEVICE void estimate(const ProbePaths<Real, Mode, Flat>& paths, cons
     KINEMA_INDEPENDENT_ITERATIONS
     for (int n = 0; n < stretch.length; ++n) {
       const typename ProbePaths<Real, Mode, Flat>::Start start{speeds[n], turns[n]};
-      misfits[n] = larger(Real(misfits[n]), paths.misfitOf(stretch[n], start, probed[n], time));
+      misfits[n] =
+          larger(Real(misfits[n]),
+                 paths.misfitAt(stretch[n], probes[n], paths.misfitOf(stretch[n], start, probed[n], time)));
       const Vector3<Real> heading = paths.headingOf(start, probed[n], time, gaps.around(n));
-      paths.put(ends, stretch[n].index, paths.template endOf<0>(stretch[n], {}, heading, way == 1));
+      paths.put(ends, stretch[n].index, paths.restOf(stretch[n], heading, way));
     }
   }
 }

@@ -9,7 +9,8 @@
 namespace kinema::device {
 namespace {
 
-using Paths = ProbePaths<float, Sampling::Plain, false>;
+template <Sampling Mode>
+using Paths = ProbePaths<float, Mode, false>;
 
 constexpr int margin = 2;
 /// One plane more than a probe reads, so that each iteration needs only one barrier.
@@ -40,7 +41,8 @@ public:
     }
   }
 
-  __device__ __forceinline__ void fetch(const Paths& paths, const LaterFlow& later, int k) {
+  template <Sampling Mode>
+  __device__ __forceinline__ void fetch(const Paths<Mode>& paths, const LaterFlow& later, int k) {
     const int plane = paths.lattice.inside(2, k) * int(paths.lattice.stride[2]);
     forEachValue([&](int n, int a) {
       ends_[n][a] = {__ldg(paths.velocity[a] + plane + sources_[n]),
@@ -69,8 +71,10 @@ private:
   float2 ends_[2][3];
 };
 
-/// The sample's plane is at `slot` in the ring, whose margin has done the wrapping and clamping.
-__device__ __forceinline__ PathEstimate<float> estimateAt(const Paths& paths, const Sample& s,
+/// The sample's plane is at `slot` in the ring, whose margin has done the wrapping and clamping. `Inner` is
+/// as in grid/lattice.h, for all that a path can reach.
+template <int Inner, int Ways, Sampling Mode>
+__device__ __forceinline__ PathEstimate<float> estimateAt(const Paths<Mode>& paths, const Sample& s,
                                                           const Ring& ring, int slot) {
   const int own = (int(threadIdx.y) + margin) * ringWidth + int(threadIdx.x) + margin;
   const auto inPlane = [&](int plane) {
@@ -80,14 +84,14 @@ __device__ __forceinline__ PathEstimate<float> estimateAt(const Paths& paths, co
   const auto speedAt = [](const float* place) {
     return Vector3<float>{{place[0], place[ringArea], place[2 * ringArea]}};
   };
-  const Paths::Start start = paths.startFrom<0>(s, speedAt(inPlane(0)), [&](int axis, int side) {
+  auto start = paths.template startFrom<Inner>(s, speedAt(inPlane(0)), [&](int axis, int side) {
     return speedAt(axis == 2 ? inPlane(side) : inPlane(0) + (axis == 0 ? side : side * ringWidth));
   });
+  start = {paths.ifClear(s, start.speed), paths.ifClear(s, start.turn)};
   const auto gaps = [&](int axis) { return paths.gapsAround(s, axis, 0); };
-  PathEstimate<float> estimate{};
+  PathEstimate<float> estimate{{}, paths.misfitBesideSolids(s)};
 #pragma unroll
-  for (int way = 0; way < 2; ++way) {
-    if (way == paths.ways()) break;
+  for (int way = 0; way < Ways; ++way) {
     const float time = paths.stepOf(way);
     Vector3<float> probe = paths.probeOf(start, time, gaps);
 #pragma unroll
@@ -107,15 +111,19 @@ __device__ __forceinline__ PathEstimate<float> estimateAt(const Paths& paths, co
       }
       probed.along[a] = cell.interpolate(corners);
     }
-    estimate.misfit = larger(estimate.misfit, paths.misfitOf(s, start, probed, time));
-    estimate.ways[way] = paths.headingOf(start, probed, time, gaps);
+    if (isGuarded(Mode) && Inner == 0) probe = paths.placed(s, probe);
+    estimate.misfit =
+        larger(estimate.misfit, paths.misfitAt(s, probe, paths.misfitOf(s, start, probed, time)));
+    estimate.ways[way] = paths.ifClear(s, paths.headingOf(start, probed, time, gaps));
+    if (Inner == 0) estimate.ways[way] = paths.restOf(s, estimate.ways[way], way);
   }
   return estimate;
 }
 
-__global__ void __launch_bounds__(threads, 2)
-    probeKernel(const KINEMA_GRID_CONSTANT Paths paths, const LaterFlow later, int tilesAlongX, int planes,
-                std::uint32_t* hasDoubt) {
+template <int Ways, Sampling Mode>
+__global__ void __launch_bounds__(threads, isGuarded(Mode) ? 1 : 2)
+    probeKernel(const KINEMA_GRID_CONSTANT Paths<Mode> paths, const LaterFlow later, int tilesAlongX,
+                int planes, std::uint32_t* hasDoubt) {
   __shared__ Ring ring;
   const Lattice& lattice = paths.lattice;
   const int2 corner = make_int2(blockIdx.x % tilesAlongX * width, blockIdx.x / tilesAlongX * height);
@@ -138,39 +146,45 @@ __global__ void __launch_bounds__(threads, 2)
     __syncthreads();
     if (k >= begin && isOwned) {
       const Sample s{{i, j, k}, i + j * int(lattice.stride[1]) + k * int(lattice.stride[2])};
-      PathEstimate<float> estimate =
-          estimateAt(paths, s, ring, slot - margin + (slot < margin ? planesInRing : 0));
-      if (!meetsNoSide || !meetsNoFace(2, k)) {
-#pragma unroll
-        for (int way = 0; way < 2; ++way)
-          estimate.ways[way] = paths.endOf<0>(s, {}, estimate.ways[way], way == 1);
-      }
+      const int own = slot - margin + (slot < margin ? planesInRing : 0);
+      const bool isInner =
+          meetsNoSide && meetsNoFace(2, k) && !(isGuarded(Mode) && paths.links[s.index] == 0);
+      const PathEstimate<float> estimate = __all_sync(__activemask(), isInner)
+                                               ? estimateAt<0b111, Ways>(paths, s, ring, own)
+                                               : estimateAt<0, Ways>(paths, s, ring, own);
       paths.store(s.index, estimate);
       worst = larger(worst, estimate.misfit);
     }
     slot = slot + 1 < planesInRing ? slot + 1 : 0;
   }
-  if (Paths::doubtOf(worst) > 0) atomicOr(hasDoubt, 1U);
+  if (paths.doubtOf(worst) > 0) atomicOr(hasDoubt, 1U);
 }
 
 }  // namespace
 
-bool probeBetween(Context& context, const Paths& paths, const std::array<const float*, 3>& later,
+template <Sampling Mode>
+bool probeBetween(Context& context, const Paths<Mode>& paths, const std::array<const float*, 3>& later,
                   float weight) {
   const int* size = paths.lattice.size;
   const int tilesAlongX = divideRoundingUp(size[0], width);
   const int tiles = tilesAlongX * divideRoundingUp(size[1], height);
-  const int planes = planesPerMarch(blocksAtOnce(probeKernel, threads), tiles, size[2], margin);
+  const auto kernel = paths.ways() == 2 ? probeKernel<2, Mode> : probeKernel<1, Mode>;
+  const int planes = planesPerMarch(blocksAtOnce(kernel, threads), tiles, size[2], margin);
   const Buffer hasDoubt = context.device().upload(std::vector<std::uint32_t>{0});
-  probeKernel<<<dim3(tiles, divideRoundingUp(size[2], planes)), dim3(width, height), 0, cudaStream()>>>(
+  kernel<<<dim3(tiles, divideRoundingUp(size[2], planes)), dim3(width, height), 0, cudaStream()>>>(
       paths, {{later[0], later[1], later[2]}, weight}, tilesAlongX, planes, hasDoubt.as<std::uint32_t>());
   checkLaunch();
   context.poll();
   return listOnHost<std::uint32_t>(context.device(), hasDoubt).front() != 0;
 }
 
+template bool probeBetween(Context&, const Paths<Sampling::Plain>&, const std::array<const float*, 3>&,
+                           float);
+template bool probeBetween(Context&, const Paths<Sampling::Guarded>&, const std::array<const float*, 3>&,
+                           float);
+
 template <class Real, Sampling Mode, bool Flat>
-struct Tuning<ProbePaths<Real, Mode, Flat>> : Tuned<1, sizeof(Real) == 8 ? 2 : 4> {};
+struct Tuning<ProbePaths<Real, Mode, Flat>> : Tuned<1, sizeof(Real) == 8 || isGuarded(Mode) ? 2 : 3> {};
 
 template <class Real, Sampling Mode, bool Flat>
 struct Tuning<ShortenPaths<Real, Mode, Flat>> : Tuned<1, sizeof(Real) == 8 ? 2 : 4> {};

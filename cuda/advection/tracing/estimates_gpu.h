@@ -7,7 +7,8 @@ namespace kinema::device {
 
 /// Runs `paths` in the flow that lies `weight` of the way from its velocity to `later`, without storing that
 /// flow. For a grid that suitsFusedCorrection. Returns whether any path is in doubt.
-bool probeBetween(Context& context, const ProbePaths<float, Sampling::Plain, false>& paths,
+template <Sampling Mode>
+bool probeBetween(Context& context, const ProbePaths<float, Mode, false>& paths,
                   const std::array<const float*, 3>& later, float weight);
 
 }  // namespace kinema::device

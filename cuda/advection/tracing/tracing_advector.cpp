@@ -178,22 +178,24 @@ private:
   Paths probed(const FrozenFlow& flow, double step) {
     Paths paths = roomForPaths(flow.from, step);
     const Buffer doubts = context_.device().template allocate<Doubt>(grid_.count());
-    bool isProbed = false;
-    if constexpr (std::is_same_v<Real, float>) {
-      isProbed = context_.device().isGpu() && sampling(true) == Sampling::Plain &&
-                 device::suitsFusedCorrection(grid_.wholeBox());
-      const auto probe = [&] {
-        return device::probeBetween(context_, {estimating<Sampling::Plain, false>(paths, step, doubts)},
-                                    {flow.to[0].as<float>(), flow.to[1].as<float>(), flow.to[2].as<float>()},
-                                    float(flow.weight));
-      };
-      if (isProbed && !withCuda(context_.device(), probe)) return paths;
-    }
-    paths.velocity = blended<Real>(context_, grid_, flow);
+    bool needsMending = true;
     withEstimates([&](auto mode, auto flat) {
-      if (!isProbed) run(context_, ProbePaths<Real, mode, flat>{estimating<mode, flat>(paths, step, doubts)});
+      const auto probing = [&] {
+        return ProbePaths<Real, mode, flat>{estimating<mode, flat>(paths, step, doubts)};
+      };
+      bool isProbed = false;
+      if constexpr (std::is_same_v<Real, float> && !flat) {
+        isProbed = context_.device().isGpu() && device::suitsFusedCorrection(grid_.wholeBox());
+        const std::array<const float*, 3> later{flow.to[0].as<float>(), flow.to[1].as<float>(),
+                                                flow.to[2].as<float>()};
+        needsMending = !isProbed || withCuda(context_.device(), [&] {
+          return device::probeBetween(context_, probing(), later, float(flow.weight));
+        });
+      }
+      if (needsMending) paths.velocity = blended<Real>(context_, grid_, flow);
+      if (!isProbed) run(context_, probing());
     });
-    trace(paths, doubts);
+    if (needsMending) trace(paths, doubts);
     paths.velocity = {};
     return paths;
   }

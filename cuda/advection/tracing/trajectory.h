@@ -79,8 +79,9 @@ struct Trace {
     return mean;
   }
 
-  /// Where a path that heads for `end` comes to rest.
-  template <int Inner>
+  /// Where a path that heads for `end` comes to rest. Without `MeetsSolids`, the way there is known to be
+  /// open.
+  template <int Inner, bool MeetsSolids = isGuarded(Mode)>
   KINEMA_HOST_DEVICE Vector3<Real> endOf(const Sample& s, const Vector3<Real>& path, Vector3<Real> end,
                                          bool marks) const {
     Real strayed = choose<Real>(isNan(path.along[0]), 1, 0);  // an earlier piece may have lost the path
@@ -91,7 +92,9 @@ struct Trace {
       strayed = larger(strayed, std::fabs(held - end.along[axis]));
       end.along[axis] = held;
     }
-    const Real stopped = walk(s, startOf(path), end, choose<Real>(lattice.isFree<Inner>(s), 0, 1));
+    bool isFree = lattice.isFree<Inner>(s);
+    if constexpr (isGuarded(Mode) && !MeetsSolids) isFree = both(isFree, links[s.index] != 0);
+    const Real stopped = walk<MeetsSolids>(s, startOf(path), end, choose<Real>(isFree, 0, 1));
     strayed = larger(strayed, stopped);
 
     // Flow along a wall crosses it by round-off, which must not mark the path as lost.
@@ -217,9 +220,10 @@ struct Trace {
   /// Wraps `end` to within a period, and pulls it back to the last fluid on the way to it. `stopped` is 0 or
   /// 1. A third of a move is under one sample, so it ends next to the sample that it left, whose links tell
   /// whether the way is open.
+  template <bool MeetsSolids>
   KINEMA_HOST_DEVICE Real walk(const Sample& s, const Vector3<Real>& start, Vector3<Real>& end,
                                Real stopped) const {
-    constexpr int strides = isGuarded(Mode) ? 3 : 1;
+    constexpr int strides = MeetsSolids ? 3 : 1;
     Vector3<Real> here = start;
     KINEMA_UNROLL
     for (int stride = 1; stride <= strides; ++stride) {
@@ -236,7 +240,7 @@ struct Trace {
         const Real jump = std::rint(there.along[axis]) - std::rint(here.along[axis]);
         bit += int(withinPeriod(axis, jump)) * linkStride(axis);
       }
-      if constexpr (isGuarded(Mode)) {
+      if constexpr (MeetsSolids) {
         stopped = choose<Real>(hasLink(Cell<Real, Mode, Flat>(lattice, links, s, here).links, bit & 31),
                                stopped, 1);
       }

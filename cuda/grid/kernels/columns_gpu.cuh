@@ -106,14 +106,24 @@ __global__ void __launch_bounds__(blockThreads)
   const int3 start = columnStart<reduceColumn>(origin);
   decltype(operation.template compute<0>(Sample{})) own;
   for (auto& value : own.value) value = -INFINITY;
-  if (start.x < lattice.size[0] && start.y < lattice.size[1]) {
+  const auto reduce = [&](auto inner) {
 #pragma unroll 4
     for (int n = 0; n < reduceColumn; ++n) {
       // Looking at the last plane again changes no maximum, and leaves the loop without a branch.
-      const int k = min(start.z + n, lattice.size[2] - 1);
-      const auto result = operation.template compute<0>(lattice.sample(start.x, start.y, k));
+      const int k = inner != 0 ? start.z + n : min(start.z + n, lattice.size[2] - 1);
+      const auto result = operation.template compute<inner>(lattice.sample(start.x, start.y, k));
 #pragma unroll
       for (int m = 0; m < own.count; ++m) own.value[m] = larger(own.value[m], result.value[m]);
+    }
+  };
+  if (start.x < lattice.size[0] && start.y < lattice.size[1]) {
+    constexpr int reach = Operation::reach;
+    const int room = min(min(start.y, lattice.size[1] - 1 - start.y),
+                         min(start.z, lattice.size[2] - start.z - reduceColumn));
+    if (reach > 0 && room >= reach) {
+      reduce(std::integral_constant<int, (reach > 0 ? 0b110 : 0)>());
+    } else {
+      reduce(std::integral_constant<int, 0>());
     }
   }
   const unsigned lane = (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;

@@ -16,8 +16,12 @@ struct ShownParticles {
     return areById ? p.id() : index;
   }
 
+  KINEMA_HOST_DEVICE double ageWhileMoving(std::uint32_t id) const {
+    return larger(elapsed - view.stepper.releases.birthOf(id), 0.0);
+  }
+
   KINEMA_HOST_DEVICE double ageOf(const typename View::P& p) const {
-    return p.moves() ? larger(elapsed - view.stepper.releases.birthOf(p.id()), 0.0) : p.ageAtStop;
+    return p.moves() ? ageWhileMoving(p.id()) : p.ageAtStop;
   }
 
   KINEMA_HOST_DEVICE Vec3d pointOf(const typename View::P& p, bool wraps, std::uint32_t& laps) const {
@@ -46,6 +50,21 @@ struct ExportPositions : ShownParticles<View> {
   }
 };
 
+/// Gives every particle, by id, the motion of one that still moves, all but its velocity.
+template <class View>
+struct PresetMotion : ShownParticles<View> {
+  typename View::Real* ages;
+  ParticleStatus* statuses;
+  std::int16_t* exitPatches;
+
+  KINEMA_HOST_DEVICE void operator()(std::int64_t id) const {
+    ages[id] = typename View::Real(this->ageWhileMoving(std::uint32_t(id)));
+    statuses[id] = ParticleStatus::Moving;
+    exitPatches[id] = -1;
+  }
+};
+
+/// If the output is by id, this follows PresetMotion, and so has few values to scatter.
 template <class View>
 struct ExportMotion : ShownParticles<View> {
   using Real = typename View::Real;
@@ -59,6 +78,7 @@ struct ExportMotion : ShownParticles<View> {
     const std::int64_t place = this->placeOf(p, index);
     velocities[place] =
         p.moves() ? this->view.velocityOf(p, this->view.stepper.clock.weightAt(this->elapsed)) : Vec3<Real>{};
+    if (this->areById && p.moves()) return;
     ages[place] = Real(this->ageOf(p));
     statuses[place] = p.status();
     exitPatches[place] =

@@ -113,8 +113,12 @@ TEST_P(EstimatedPaths, StayCloseToRungeKuttaInRoughFlowsAmongSolidsAndAtFaces) {
 TEST_P(EstimatedPaths, ACardsTilesAgreeWithTheCpu) {
   if (!device().isGpu()) GTEST_SKIP() << "the CPU has no tiles";
   for (const Boundary boundary : {Boundary::Periodic, Boundary::ZeroGradient, Boundary::FixedValue}) {
-    for (const double roughness : {0.0, 0.3}) {
-      const Grid grid = Grid::uniform({101, 103, 105}, boundary);
+    for (const double roughness : {0.0, 0.1, 0.3}) {
+      Grid grid = Grid::uniform({101, 103, 105}, boundary);
+      const bool isUneven = roughness > 0.1 && boundary == Boundary::Periodic;
+      for (Axis& axis : grid.axes) axis.cellCentred = roughness > 0;
+      for (int i = 0; i <= 103 && isUneven; ++i)
+        grid.axes[1].nodes.push_back(i + std::sin(2 * M_PI * i / 103));
       const auto solveOn = [&](Device& where, Scheme scheme) {
         const auto flowAt = [&](double time) {
           const auto flow = [&](Point p) {
@@ -122,7 +126,10 @@ TEST_P(EstimatedPaths, ACardsTilesAgreeWithTheCpu) {
             return Point{std::sin(2 * M_PI * p[2] / 105 + time) + noise, std::cos(2 * M_PI * p[0] / 101),
                          std::sin(2 * M_PI * p[1] / 103 - time) - noise};
           };
-          return MediumStep{velocityOf(grid, flow, where), {}, {}};
+          const auto isSolid = [](int i, int j, int k) { return scatter(k, i, j) < 0.002; };
+          return MediumStep{velocityOf(grid, flow, where),
+                            roughness > 0.1 ? sampled<std::uint8_t>(where, grid, isSolid) : Buffer(),
+                            {}};
         };
         Context there(where);
         const Buffer field =
