@@ -108,7 +108,6 @@ def frames_of(run: Any) -> list[float]:
 
 
 def delete(run: Any) -> None:
-    """This also drops the prepared mesh."""
     source = run.Input if run.SMProxy.GetProperty("Input") else None
     simple.Delete(run)
     if source:
@@ -148,29 +147,36 @@ def least_for_steps(name: str, run: Any, data: Any, copier: limits.Copier) -> fl
     return limits.steps(copier, name, run, data)
 
 
+def try_once(name: str, data: Any, settings: dict[str, Any]) -> tuple[Any, Times]:
+    run, first = apply(name, data, settings)
+    frames = frames_of(run)
+    return run, Times(first + (seconds_to(run, frames[-1]) if frames[1:] else 0), first)
+
+
 def measure(name: str, label: str, data: Any, copier: limits.Copier, idle: float) -> None:
     settings = settings_of(name, data)
     if name == "ReactionDiffusion" and DEVICE == "CUDA":
         delete(apply(name, data, settings)[0])  # compiles the equations
     trials: list[Times] = []
     while True:
-        run, first = apply(name, data, settings)
-        frames = frames_of(run)
-        first_limit = idle + limits.transfers(copier, run, output(run.Input) if data else None)
-        trials.append(Times(first + (seconds_to(run, frames[-1]) if frames[1:] else 0), first))
+        run, times = try_once(name, data, settings)
+        trials.append(times)
         if len(trials) == sized(3, 1) or sum(trial.whole for trial in trials) > 1:
             break
         delete(run)
+        # A filter that still lived would lend the next its prepared mesh.
+        del run
     if output(run).GetNumberOfPoints() == 0:
         raise RuntimeError(f"{label} gave nothing.")
 
     whole, first = map(min, zip(*trials, strict=True))
+    first_limit = idle + limits.transfers(copier, run, output(run.Input) if data else None)
     limit = first_limit + least_for_steps(name, run, data, copier)
     notes = [f"{data.GetNumberOfPoints()} points, {data.GetNumberOfCells()} cells"] if data else []
     if passes := limits.passes_of(run):
         notes.append(f"{passes} {'steps' if field(run, 'KinemaSteps') else 'iterations'}")
     rows = {"first Apply": (whole, limit)}
-    if frames[1:]:
+    if frames_of(run)[1:]:
         rows = {"first Apply": (first, first_limit), "to the last frame": (whole, limit)}
     for moment, (ours, least) in rows.items():
         report(

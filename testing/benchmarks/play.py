@@ -51,7 +51,13 @@ def new_arrays(run: Any, ports: int) -> Iterator[Any]:
 def particles(flow: Any, count: int, trail: int) -> None:
     step = 2.0 / max(flow.Dimensions)
     run = simple.AdvectParticles(
-        Input=flow, Device=DEVICE, NumberOfSeeds=count, TrailLength=trail, TimeStep=step, NumberOfFrames=FRAMES + 1, **PERIODIC
+        Input=flow,
+        Device=DEVICE,
+        NumberOfSeeds=count,
+        TrailLength=trail,
+        TimeStep=step,
+        NumberOfFrames=FRAMES + 1,
+        **PERIODIC,
     )
     # The steps alone are a long frame less one that comes from a checkpoint.
     steps = sized(20 if ON_CARD else 2, 1) * FRAMES
@@ -81,11 +87,20 @@ def bodies(count: int) -> None:
     """There is time to draw each frame, so the next one's steps are done by when it is asked for."""
     galaxy = simple.Galaxy(NumberOfBodies=count)
     frames = sized(24, 4)
-    run = simple.NBody(Input=galaxy, Device=DEVICE, TimeStep=1 / 256, Duration=frames / 256, NumberOfFrames=frames + 1)
+    run = simple.NBody(
+        Input=galaxy, Device=DEVICE, TimeStep=1 / 256, Duration=frames / 256, NumberOfFrames=frames + 1
+    )
     hurried = late_frame(run)
     run.TimeStep *= 1 + 1e-9
     drawn = late_frame(run, 2 * hurried)
-    report(run, f"{count:,} bodies, a frame after drawing the last", "ms", 1e3 * drawn, "without drawing", 1e3 * hurried)
+    report(
+        run,
+        f"{count:,} bodies, a frame after drawing the last",
+        "ms",
+        1e3 * drawn,
+        "without drawing",
+        1e3 * hurried,
+    )
     simple.Delete(run)
 
 
@@ -126,7 +141,15 @@ def unsteady_flow(flow: Any, size: str) -> None:
     simple.Delete(run)
     run, unsteady = step_seconds(swelling(flow, [duration * n / 4 for n in range(5)]))
     note = f"{steps} steps through five time steps, set-up and uploads included"
-    report(run, f"an unsteady MacCormack step, {size}", "ms", 1e3 * unsteady, "a steady one", 1e3 * steady, note=note)
+    report(
+        run,
+        f"an unsteady MacCormack step, {size}",
+        "ms",
+        1e3 * unsteady,
+        "a steady one",
+        1e3 * steady,
+        note=note,
+    )
     simple.Delete(run)
 
 
