@@ -39,7 +39,12 @@ public:
 
   StepBounds findStepBounds(double) override {
     whole_ = {};
-    scales_ = findFlowScales(context_, grid_, axes_, medium_);
+    // Only Runge-Kutta needs the shear, and a smooth unsteady flow may never come to that. Windows and slabs
+    // could not find the whole grid's later.
+    lacksShear_ = !isSteady() && !grid_.isUneven() && !medium_.hasSolids() && !grid_.isWindow() &&
+                  context_.streaming().device == nullptr;
+    scales_ = lacksShear_ ? FlowScales{std::max({medium_.fastest(0), medium_.fastest(1), medium_.fastest(2)})}
+                          : findFlowScales(context_, grid_, axes_, medium_);
     return {preferredTracingCourant / scales_.speed, largestTracingCourant / scales_.speed,
             1 / scales_.speed};
   }
@@ -222,6 +227,8 @@ private:
   /// Runge-Kutta, from offsets of 0, or for the estimates that have `doubts`.
   void trace(const Paths& paths, const Buffer& doubts) {
     const Texture texture = loadVolume(velocityVolume_, paths.velocity);
+    if (lacksShear_) scales_.shear = findFlowScales(context_, grid_, axes_, medium_).shear;
+    lacksShear_ = false;
     // Shear shortens the pieces too, but noise in the data must not shorten them without end.
     const double courant = courantOf(paths.step);
     const double forShear = std::min(2 * scales_.shear * std::abs(paths.step), 4 * courant);
@@ -320,6 +327,7 @@ private:
   std::array<AxisTables<Real>, 3> axes_{};
   const Links* links_ = nullptr;  ///< during a step
   FlowScales scales_;
+  bool lacksShear_ = false;
   bool isSlab_ = false;
   Paths whole_;    ///< of a steady flow
   Paths partial_;  ///< for this step alone
