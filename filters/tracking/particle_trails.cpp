@@ -134,20 +134,19 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
                                 owners.as<std::int32_t>()},
               cost);
 
+  Downloads downloads(context);
+  const Buffer ownersOnHost = downloads.fetch(owners);
+  const Buffer startsOnHost = downloads.fetch(starts);
+  downloads.finish();
   // The lines get their arrays while their points are on the way.
-  Downloads ofLines(context);
-  const Buffer ownersOnHost = ofLines.fetch(owners);
-  const Buffer startsOnHost = ofLines.fetch(starts);
-  Downloads ofPoints(context);
-  setCoordinates(output, ofPoints.fetchArray<Real>(places, 3, "Points"));
-  output->GetPointData()->AddArray(ofPoints.fetchArray<Real>(ages, 1, "TrailAge"));
-  ofLines.finish();
+  setCoordinates(output, downloads.fetchArray<Real>(places, 3, "Points"));
+  output->GetPointData()->AddArray(downloads.fetchArray<Real>(ages, 1, "TrailAge"));
   output->SetLines(linesFrom(startsOnHost, points));
   for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
     output->GetCellData()->AddArray(tuplesOfOwners(arrays->GetAbstractArray(index), ownersOnHost));
   // Ghost flags mean other things on cells.
   output->GetCellData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
-  ofPoints.finish();
+  downloads.finish();
 }
 
 template <class Real>

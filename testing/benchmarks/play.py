@@ -3,11 +3,10 @@
 import statistics
 import time
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from paraview import simple
-from support import DEVICE, PERIODIC, check_agreement, field, report, seconds, seconds_to, sized
+from support import DEVICE, PERIODIC, check_agreement, field, report, seconds_to, sized
 from support.copies import download_seconds
 from support.filters import abc_flow, grid_job, load_plugin
 from support.series import swelling
@@ -15,26 +14,23 @@ from support.series import swelling
 DEVICES = ("CUDA", "CPU")
 ON_CARD = DEVICE == "CUDA"
 FRAMES = sized(48, 4)
+DRAWING = 1 / 60  # seconds
 PEER = "pinned download" if ON_CARD else "memcpy, one thread"
 
 
-def play(run: Any, drawing: float = 0, by_proxy: bool = True) -> list[float]:
-    """A proxy's update adds ParaView's own work on the request, which is the same for any size."""
+def play(run: Any, drawing: float = 0) -> list[float]:
     run.UpdatePipelineInformation()
     times = []
     for moment in list(run.TimestepValues):
-        if by_proxy:
-            times.append(seconds_to(run, moment))
-        else:
-            times.append(seconds(partial(run.GetClientSideObject().UpdateTimeStep, moment)))
+        times.append(seconds_to(run, moment))
         if drawing:
             time.sleep(drawing)
     return times
 
 
-def late_frame(run: Any, drawing: float = 0, by_proxy: bool = True) -> float:
+def late_frame(run: Any, drawing: float = 0) -> float:
     """The median of the second half, when the pools are warm and the trails have their length."""
-    times = play(run, drawing, by_proxy)
+    times = play(run, drawing)
     return statistics.median(times[len(times) // 2 :])
 
 
@@ -64,18 +60,19 @@ def particles(flow: Any, count: int, trail: int) -> None:
     run.TrailLength, run.NumberOfFrames, run.Duration = 0, 3, 2 * steps * step
     compute = max(0, play(run)[-1] - seconds_to(run, run.Duration / 2)) * 2 / steps
     job = f"{count:,} particles" + (f" with {trail}-frame trails" if trail else "")
-    for by_proxy in (True, False):
+    for drawing in (DRAWING, 0):
         run.TrailLength, run.NumberOfFrames = trail, FRAMES + 1
-        run.Duration, run.MemoryLimit = 2 * FRAMES * step, 10**8 + by_proxy  # which starts the run again
-        frame = late_frame(run, by_proxy=by_proxy)
+        run.Duration, run.MemoryLimit = 2 * FRAMES * step, 10**8 + bool(drawing)  # which starts the run again
+        frame = late_frame(run, drawing)
         check_agreement("The number of steps", abs(field(run, "KinemaSteps") - 2 * FRAMES), 0)
         arrays = set(new_arrays(run, 1 + (trail > 0)))
         size = sum(array.GetNumberOfValues() * array.GetDataTypeSize() for array in arrays)
         report(
             run,
-            f"{job}, a frame less its compute, from the {'proxy' if by_proxy else 'filter'}",
+            f"{job}, a frame "
+            + ("after drawing the last" if drawing else "less its compute, without drawing"),
             "ms",
-            1e3 * (frame - compute),
+            1e3 * (frame if drawing else frame - compute),
             PEER,
             1e3 * download_seconds(size),
             note=f"a frame takes {1e3 * frame:.3g} ms, and has {size / 1e6:.3g} MB",

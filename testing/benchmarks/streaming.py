@@ -9,25 +9,25 @@ from support import DEVICE, check_agreement, field, report, seconds_to, sized
 from support.filters import GRID_JOBS, dye, grid_job, load_plugin
 
 DEVICES = ("CUDA", "CPU")
+FRAMES = sized(4, 2)
 SHAPE = sized([512 if DEVICE == "CUDA" else 256] * 3, [64, 64, 128])
 
 
 def compare(job: str, flow: Any) -> None:
     steps = sized(24 if job == "diffusion" else 8, 2)
-    run = grid_job(job, flow, 2 * steps, MemoryLimit=1)
+    run = grid_job(job, flow, FRAMES * steps, MemoryLimit=1)
     run.UpdatePipeline()
     need = int(re.findall(r"needs (\d+) MiB", field(run, "KinemaError"))[0])
 
-    def second_frame(limit: int, streams: bool) -> tuple[float, Any]:
+    def quickest_frame(limit: int, streams: bool) -> tuple[float, Any]:
         run.MemoryLimit = limit
-        seconds_to(run, run.Duration / 2)
-        took = seconds_to(run, run.Duration)
+        took = min(seconds_to(run, run.Duration * (n + 1) / FRAMES) for n in range(FRAMES))
         if ("streaming" in field(run, "KinemaDevice")) != streams:
             raise RuntimeError(f"With {limit} of {need} MiB, {job} ran on {field(run, 'KinemaDevice')}.")
         return 1e-9 * dye(run).size * steps / took, dye(run).copy()
 
-    ours, streamed = second_frame(need // 4, True)
-    theirs, whole = second_frame(0, False)
+    ours, streamed = quickest_frame(need // 4, True)
+    theirs, whole = quickest_frame(0, False)
     check_agreement(f"Streamed {job}", float(np.abs(streamed - whole).max()), 1e-5)
     name = f"streamed {job}, {'x'.join(map(str, SHAPE))}"
     report(

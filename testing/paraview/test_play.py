@@ -12,7 +12,9 @@ from paraview import simple
 
 def swirl(moment, size=24):
     x, y, z = mesh(*[2 * np.pi * np.arange(size) / size] * 3)
-    velocity = vectors(x, np.sin(z + moment) + np.cos(y), np.sin(x) + np.cos(z), np.sin(y) + np.cos(x - moment))
+    velocity = vectors(
+        x, np.sin(z + moment) + np.cos(y), np.sin(x) + np.cos(z), np.sin(y) + np.cos(x - moment)
+    )
     return image(c=noise(x.shape), v=velocity)
 
 
@@ -44,7 +46,9 @@ class WorkAhead(Case):
         unsteady, _ = series([0, 2, 4, 6], swirl)
         for flow in (swirl(0), unsteady):
             self.assert_any_order(
-                lambda flow=flow: make("AdvectField", flow, Duration=6, NumberOfFrames=11, **faces("Periodic")),
+                lambda flow=flow: make(
+                    "AdvectField", flow, Duration=6, NumberOfFrames=11, **faces("Periodic")
+                ),
                 lambda run, moment: [values(result(run, moment))],
             )
 
@@ -56,7 +60,8 @@ class WorkAhead(Case):
 
         settings = {"Duration": 6, "NumberOfFrames": 9, "TrailLength": 3, "InjectionInterval": 2}
         self.assert_any_order(
-            lambda: make("AdvectParticles", swirl(0), NumberOfSeeds=500, **settings, **faces("Periodic")), read
+            lambda: make("AdvectParticles", swirl(0), NumberOfSeeds=500, **settings, **faces("Periodic")),
+            read,
         )
 
     def test_bodies_and_their_trails(self):
@@ -140,13 +145,20 @@ class WorkAhead(Case):
 
 class Frames(Case):
     def test_arrays_come_with_their_true_ranges(self):
-        run = make("AdvectParticles", swirl(0), Duration=5, NumberOfSeeds=3000, TrailLength=4, SampledArrays=["v"])
+        run = make(
+            "AdvectParticles", swirl(0), Duration=5, NumberOfSeeds=3000, TrailLength=4, SampledArrays=["v"]
+        )
         for data in (result(run, 5), result(run, 5, port=1)):
             arrays = data.GetPointData()
-            for array in [data.GetPoints().GetData(), *map(arrays.GetArray, range(arrays.GetNumberOfArrays()))]:
+            for array in [
+                data.GetPoints().GetData(),
+                *map(arrays.GetArray, range(arrays.GetNumberOfArrays())),
+            ]:
                 tuples = vtk_to_numpy(array).astype(float).reshape(array.GetNumberOfTuples(), -1)
                 for n, column in enumerate(tuples.T):
-                    self.assertEqual(array.GetRange(n), (np.nanmin(column), np.nanmax(column)), array.GetName())
+                    self.assertEqual(
+                        array.GetRange(n), (np.nanmin(column), np.nanmax(column)), array.GetName()
+                    )
         statuses = point_array(result(run, 5), "Status")
         counts = result(run, 5).GetFieldData().GetArray("StatusCounts")
         self.assert_same(vtk_to_numpy(counts).ravel(), np.bincount(statuses, minlength=4))
@@ -154,7 +166,8 @@ class Frames(Case):
     def test_trails_are_the_same_when_the_card_has_no_room_for_them(self):
         settings = {"Duration": 9, "NumberOfSeeds": 20000, "TrailLength": 20, **faces("Periodic")}
         roomy, tight = (
-            result(make("AdvectParticles", swirl(0), MemoryLimit=limit, **settings), 9, port=1) for limit in (0, 50)
+            result(make("AdvectParticles", swirl(0), MemoryLimit=limit, **settings), 9, port=1)
+            for limit in (0, 50)
         )
         self.assert_same(positions(tight), positions(roomy))
         self.assert_same(*(vtk_to_numpy(data.GetLines().GetOffsetsArray()) for data in (tight, roomy)))

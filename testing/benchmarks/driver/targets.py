@@ -28,9 +28,7 @@ TARGETS = [
     Target("CUDA", "advection", "MacCormack, *^3", "copy limit", 0.35),
     Target("CUDA", "advection", "conservative, *^3", "copy limit", 0.25),
     Target("CUDA", "unsteady", "unsteady MacCormack, *^3", "copy limit", 0.15),
-    Target(
-        "CUDA", "play.py", "* particles*, a frame less its compute, *", "pinned download", 1.5, at_most=True
-    ),
+    Target("CUDA", "play.py", "* particles*, a frame *", "pinned download", 1.5, at_most=True),
     Target("CUDA", "streaming.py", "streamed MacCormack, *", "the whole job", 0.2),
     Target("CUDA", "streaming.py", "streamed Semi-Lagrangian, *", "the whole job", 0.2),
     Target("CUDA", "streaming.py", "streamed Conservative, *", "the whole job", 0.2),
