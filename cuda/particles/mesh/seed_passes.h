@@ -189,6 +189,7 @@ struct DrawSeeds {
   TimedSeed<Real>* list;
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t simplex) const {
+    if (list != nullptr && counts[simplex] == counts[simplex + 1]) return;
     std::uint32_t next = list != nullptr ? counts[simplex] : 0;
     draws.draw(std::int32_t(simplex), [&](double time, const Vec3d& place) {
       if (list != nullptr) list[next] = {time, draws.flow.chart.toInput(place).template as<Real>()};
