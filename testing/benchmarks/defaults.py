@@ -117,7 +117,7 @@ def delete(run: Any) -> None:
 def idle_apply() -> float:
     """What ParaView itself takes to make and apply a filter that does nothing."""
     source, times = producer(everyday.cube(2)), []
-    for _ in range(5):
+    for _ in range(sized(40, 2)):
         began = time.perf_counter()
         idle = simple.PassArrays(Input=source)
         idle.UpdatePipeline()
