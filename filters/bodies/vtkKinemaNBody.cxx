@@ -68,7 +68,9 @@ int vtkKinemaNBody::FillOutputPortInformation(int, vtkInformation* info) {
 }
 
 void vtkKinemaNBody::SetTrailLength(int frames) {
-  if (std::exchange(this->TrailLength, frames) != frames) this->OutputModified();
+  if (this->TrailLength == frames) return;
+  this->OutputModified();  // first, to stop work ahead that reads the length
+  this->TrailLength = frames;
 }
 
 void vtkKinemaNBody::SetExternalPotential(const char* text) {

@@ -107,7 +107,10 @@ void ActiveRun::lookAhead(const Frame& frame) {
   std::size_t outputBytes = 0;
   for (vtkDataObject* output : frame.outputs)
     outputBytes += std::size_t(output->GetActualMemorySize()) << 10U;
-  const bool writes = run_->writesFramesAhead() && setAside(forNextFrame_, 2 * stateBytes_ + outputBytes);
+  // Times that lie closer than the frames do will not be asking for that frame next.
+  const bool isLikely = std::abs(frame.time - *last) > 0.999 * frame.schedule.frameSpacing();
+  const bool writes =
+      isLikely && run_->writesFramesAhead() && setAside(forNextFrame_, 2 * stateBytes_ + outputBytes);
   if (!writes && !setAside(forNextFrame_, 2 * stateBytes_)) return;
   next_ = std::make_unique<NextFrame>(NextFrame{frame.schedule, *time, filter_->GetMTime()});
   for (std::size_t port = 0; writes && port < frame.outputs.size(); ++port)
@@ -117,7 +120,8 @@ void ActiveRun::lookAhead(const Frame& frame) {
 
 void ActiveRun::prepare(NextFrame& next) {
   Frame frame{next.schedule, timeline_, next.time, {next.outputs.begin(), next.outputs.end()}};
-  if (next.outputs.empty()) return timeline_.prepare(frame.elapsed());
+  timeline_.prepare(frame.elapsed());
+  if (next.outputs.empty()) return;
   State state = run_->writeFrame(frame);
   next.warnings = std::move(frame.warnings);
   next.written = std::move(state);

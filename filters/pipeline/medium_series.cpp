@@ -18,6 +18,7 @@ InputClock MediumSeries::clockOf(const InputSeries& series) const {
 
 void MediumSeries::setMediumInput(InputSeries& series, std::string stillWarning) {
   mediumInput_ = &series;
+  mediumTimes_ = series.times();
   mediumClock_ = clockOf(series);
   stillWarning_ = std::move(stillWarning);
 }
@@ -37,8 +38,9 @@ void MediumSeries::keepStepsIn(StepStore& store, std::function<std::size_t()> bu
   storeBudget_ = std::move(budgetBytes);
 }
 
-MediumSeries::Loader& MediumSeries::addLoader(Context& context, Load load, StepStore::Conversion conversion,
-                                              bool mayLoadAhead) {
+std::shared_ptr<MediumSeries::Loader> MediumSeries::addLoader(Context& context, Load load,
+                                                              StepStore::Conversion conversion,
+                                                              bool mayLoadAhead) {
   if (store_ != nullptr) {
     std::set<int> wanted;
     double elapsed = 0;
@@ -51,7 +53,9 @@ MediumSeries::Loader& MediumSeries::addLoader(Context& context, Load load, StepS
     conversion.description += concat(' ', &context.device());
     store_->serve(std::move(conversion), wanted, storeBudget_());
   }
-  return loaders_.emplace_back(Loader{context, std::move(load), mayLoadAhead});
+  auto loader = std::make_shared<Loader>(Loader{context, std::move(load)});
+  if (mayLoadAhead) loadingAhead_.push_back(loader);
+  return loader;
 }
 
 std::any MediumSeries::fetch(Loader& loader, Context& context, int step) {
@@ -74,7 +78,9 @@ std::any MediumSeries::take(Loader& loader, int step) {
 
 std::size_t MediumSeries::bytesToLoadAhead() const {
   std::size_t bytes = 0;
-  for (const Loader& loader : loaders_) bytes += loader.mayLoadAhead ? loader.bytes : 0;
+  for (const auto& each : loadingAhead_) {
+    if (const auto loader = each.lock()) bytes += loader->bytes;
+  }
   return bytes;
 }
 
@@ -83,8 +89,10 @@ void MediumSeries::loadAhead(double elapsed) {
   const InputInterval after = mediumClock_.intervalAfter(elapsed);
   const int step = after.second;
   if (step == before.first || step == before.second) return;
-  for (Loader& loader : loaders_) {
-    if (!loader.mayLoadAhead || loader.stepAhead == step) continue;
+  for (const auto& each : loadingAhead_) {
+    const std::shared_ptr<Loader> living = each.lock();
+    if (!living || living->stepAhead == step) continue;
+    Loader& loader = *living;
     loader.stepAhead = -1;
     loader.ahead.reset();
     loader.failure = nullptr;
@@ -126,7 +134,7 @@ void MediumSeries::reportWarnings(Frame& frame) const {
 
 void MediumSeries::reportOverrun(Frame& frame) const {
   // With a steady medium, only the start is taken from the time steps.
-  const std::vector<double>& times = (mediumClock_.isSteady() ? input_ : *mediumInput_).times();
+  const std::vector<double>& times = mediumClock_.isSteady() ? input_.times() : mediumTimes_;
   if (times.size() < 2 || beyondData_ != BeyondData::Warn) return;
   const double slack = 1e-6 * (times.back() - times.front());
   const auto isCovered = [&](double time) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <map>
 
 #include "filters/arrays/array_selection.h"
@@ -61,8 +60,8 @@ protected:
   template <class Step>
   std::function<Step(int)> loaderOf(Context& context, Load load, StepStore::Conversion conversion,
                                     bool mayLoadAhead) {
-    Loader& loader = addLoader(context, std::move(load), std::move(conversion), mayLoadAhead);
-    return [this, &loader](int step) { return std::any_cast<Step>(take(loader, step)); };
+    const auto loader = addLoader(context, std::move(load), std::move(conversion), mayLoadAhead);
+    return [this, loader](int step) { return std::any_cast<Step>(take(*loader, step)); };
   }
 
   MediumSeries(InputSeries& input, const RunSettings& settings, BeyondData beyondData);
@@ -92,7 +91,6 @@ private:
   struct Loader {
     Context& context;
     Load load;
-    bool mayLoadAhead;
     std::size_t bytes = 0;  ///< of the latest step
     int stepAhead = -1;
     /// What loading that step gave: the step, or the Error that the run is to meet when it gets there.
@@ -100,7 +98,8 @@ private:
     std::exception_ptr failure{};
   };
 
-  Loader& addLoader(Context& context, Load load, StepStore::Conversion conversion, bool mayLoadAhead);
+  std::shared_ptr<Loader> addLoader(Context& context, Load load, StepStore::Conversion conversion,
+                                    bool mayLoadAhead);
   std::any take(Loader& loader, int step);
   std::any fetch(Loader& loader, Context& context, int step);
   InputClock clockOf(const InputSeries& series) const;
@@ -109,7 +108,9 @@ private:
   const RunSettings settings_;
   const BeyondData beyondData_;
   InputClock mediumClock_;
-  std::list<Loader> loaders_;
+  /// A copy, since a filter further upstream may be deleted while a frame is written ahead.
+  std::vector<double> mediumTimes_;
+  std::vector<std::weak_ptr<Loader>> loadingAhead_;
   StepStore* store_ = nullptr;
   std::function<std::size_t()> storeBudget_;
   std::string stillWarning_;

@@ -97,7 +97,8 @@ void vtkKinemaTemporalFilter::DropOutdatedState() {
 void vtkKinemaTemporalFilter::AwaitWorkAhead() {
   if (!this->Active || !this->Active->foresaw(this->GetSchedule().requestedTime(this->GetRequest()))) return;
   kinema::WorkAhead::await(this, [this] {
-    if (!this->KeepGoing(0)) throw kinema::Aborted();
+    this->GetContext().poll();
+    if (this->CheckAbort()) throw kinema::Aborted();
   });
 }
 

@@ -25,11 +25,11 @@ vtkSmartPointer<Array> arrayOf(const std::vector<Crossing>& crossings, const cha
 
 }  // namespace
 
-void writeCrossings(const ParticleRequest& request, const ParticleSnapshot& now,
+void writeCrossings(Ranks& ranks, const ParticleRequest& request, const ParticleSnapshot& now,
                     const ParticleWeights& weights, const Schedule& schedule, vtkPolyData* output) {
   const auto seeds = std::uint32_t(request.seedCount);
   std::vector<Crossing> found = now.record.crossings.all();
-  if (Ranks& ranks = request.flow->series().ranks(); !ranks.isAlone()) {
+  if (!ranks.isAlone()) {
     std::vector<int> owners;
     owners.reserve(found.size());
     for (const Crossing& crossing : found) owners.push_back(now.owners.ownerOf(crossing.id % seeds));

@@ -8,7 +8,7 @@ class vtkPolyData;
 namespace kinema {
 
 /// Collective. Writes a vertex for each crossing so far by a particle of this rank's seeds, in order of time.
-void writeCrossings(const ParticleRequest& request, const ParticleSnapshot& now,
+void writeCrossings(Ranks& ranks, const ParticleRequest& request, const ParticleSnapshot& now,
                     const ParticleWeights& weights, const Schedule& schedule, vtkPolyData* output);
 
 }  // namespace kinema

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/algorithms/for_each.h"
-#include "core/devices/side_thread.h"
 #include "core/error.h"
 #include "core/transfers.h"
 #include "filters/arrays/arrays.h"
@@ -66,7 +65,11 @@ public:
         integralComponents_(std::move(integralComponents)),
         trails_(solver_, context, request_.spareBytes(), request_.flow->isInDegrees()) {}
 
-  bool writesFramesAhead() const override { return request_.sampledArrays.empty(); }
+  // The seeds' arrays are upstream's, which may change them at any time between updates.
+  bool writesFramesAhead() const override {
+    const bool copiesSeeds = tracking_.trailLength() > 0 || request_.method.injectionInterval > 0;
+    return request_.sampledArrays.empty() && !(copiesSeeds && carriedBytes(request_) > 0);
+  }
 
   State writeFrame(Frame& frame) override {
     const int trailLength = tracking_.trailLength();
@@ -125,7 +128,7 @@ public:
     setFieldTexts(lines, "PatchNames", request_.flow->patchNames());
 
     if (!request_.physics.facets.empty())
-      writeCrossings(request_, now, tracking_.weights, frame.schedule,
+      writeCrossings(context_.ranks(), request_, now, tracking_.weights, frame.schedule,
                      vtkPolyData::SafeDownCast(frame.outputs[2]));
 
     reportStuckSeeds(fates.seedsOutside, fates.seedsInSolids, frame);
@@ -141,8 +144,6 @@ private:
     if (ids_ != nullptr && ids_->GetNumberOfTuples() == count) return;
     const SeedRange own = solver_.ownSeeds();
     vtkPointData* ofSeeds = request_.seeds ? request_.seeds->arrays.Get() : nullptr;
-    // Copying an array reads its information, where ParaView may be noting its range.
-    if (ofSeeds != nullptr && ofSeeds->GetNumberOfArrays() > 0) SideThread::leaveToMainThread();
     ids_ = nullptr;
     vertices_ = makeStridedCells(count, 1);
     carried_ = vtkSmartPointer<vtkPointData>::New();

@@ -70,7 +70,9 @@ void vtkKinemaParticleAdvection::ClearIntegratedArrays() {
 }
 
 void vtkKinemaParticleAdvection::SetTrailLength(int frames) {
-  if (std::exchange(this->TrailLength, frames) != frames) this->OutputModified();
+  if (this->TrailLength == frames) return;
+  this->OutputModified();  // first, to stop work ahead that reads the length
+  this->TrailLength = frames;
 }
 
 void vtkKinemaParticleAdvection::PoseWalls(kinema::ParticleRequest& request) const {

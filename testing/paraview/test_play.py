@@ -6,7 +6,20 @@ import time
 
 import numpy as np
 from grids import faces, image, mesh, noise, series, values, vectors
-from harness import Case, abort_once, field, main, make, output, point_array, positions, result, vtk_to_numpy
+from harness import (
+    Case,
+    abort_once,
+    field,
+    main,
+    make,
+    output,
+    point_array,
+    point_set,
+    positions,
+    producer,
+    result,
+    vtk_to_numpy,
+)
 from paraview import simple
 
 
@@ -88,6 +101,47 @@ class WorkAhead(Case):
             return memory
 
         self.assertGreaterEqual(held() - held(MemoryLimit=60), 4)
+
+    def test_times_between_the_frames_cost_no_step_twice(self):
+        def reads(parts):
+            flow, source = series(range(7), lambda moment: swirl(moment, 8))
+            settings = {"Duration": 6, "NumberOfFrames": 7, "CheckpointMemory": 0, **faces("Periodic")}
+            run = make("AdvectParticles", flow, NumberOfSeeds=10, TrailLength=2, **settings)
+            play(run, np.linspace(0, 6, 6 * parts + 1), result, 0.005)
+            return source.reads.count(0)
+
+        self.assertLessEqual(reads(4), reads(1) + 1)
+
+    def test_a_frame_that_was_written_ahead_is_only_handed_over(self):
+        """An update that computes reports its progress at least once between its start and its end."""
+        plane = simple.Plane(Origin=[9, 0, 0], Point1=[9, 23, 0], Point2=[9, 0, 23])
+        settings = {"Duration": 4, "NumberOfFrames": 9}
+        particles = {"NumberOfSeeds": 50, "TrailLength": 2, **settings, **faces("Periodic")}
+        for run in (
+            make("AdvectParticles", swirl(0), Surfaces=plane, **particles),
+            make("NBody", simple.Galaxy(NumberOfBodies=50), Softening=0.2, TrailLength=2, **settings),
+        ):
+            events = []
+            run.GetClientSideObject().AddObserver("ProgressEvent", lambda *_, events=events: events.append(1))
+
+            def count(run, moment, events=events):
+                events.clear()
+                result(run, moment)
+                return len(events)
+
+            counts = list(play(run, frames_of(run), count, 0.06).values())
+            self.assertLess(min(counts[2:]), counts[1])
+
+    def test_the_seeds_arrays_may_change_between_updates(self):
+        points = point_set(np.random.default_rng(0).uniform(0, 23, (100_000, 3)), w=np.ones(100_000))
+        settings = {"Duration": 4, "NumberOfFrames": 5, "TrailLength": 2, **faces("Periodic")}
+        run = make("AdvectParticles", swirl(0), SeedSource=producer(points), **settings)
+        play(run, (0, 1, 2), result)
+        points.GetPointData().GetArray("w").Initialize()
+        points.GetPointData().RemoveArray("w")
+        points.Modified()
+        time.sleep(0.2)
+        self.assertIsNone(result(run, 3).GetPointData().GetArray("w"))
 
     def test_a_frame_that_nobody_asks_for_shows_no_error(self):
         run = make(

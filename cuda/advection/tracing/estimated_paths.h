@@ -172,7 +172,7 @@ struct ProbePaths : EstimatePaths<Real, Mode, Flat> {
 };
 
 /// The paths of part of a step, from those of the whole `step`: a cubic through the departure, the sample and
-/// the arrival, with the sample's velocity. It may work in place.
+/// the arrival, with the sample's velocity. The axes are even. It may work in place.
 template <class Real, Sampling Mode, bool Flat>
 struct ShortenPaths : EstimatePaths<Real, Mode, Flat> {
   const Real* wholePaths[2][3];
@@ -185,7 +185,7 @@ struct ShortenPaths : EstimatePaths<Real, Mode, Flat> {
     KINEMA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (!hasAxis<Flat>(a)) continue;
-      const Real straight = quotient(speed.along[a] * this->step, this->gapAt(s, a));
+      const Real straight = speed.along[a] * this->step;
       const Real arrival = wholePaths[1][a][s.index];
       const Real bendBack = wholePaths[0][a][s.index] + straight;
       const Real bendOn = choose(isNan(arrival), bendBack, arrival - straight);

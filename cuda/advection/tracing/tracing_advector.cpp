@@ -150,7 +150,8 @@ private:
       const Axis& axis = window.whole();
       return axis.isPeriodic() && axis.size > 1 && axis.size < shortestPeriodForEstimates;
     };
-    return courantOf(step) <= longestEstimate &&
+    // A steady flow's frames match its whole steps, whose paths follow unequal gaps more closely.
+    return courantOf(step) <= longestEstimate && !(isSteady() && grid_.isUneven()) &&
            std::none_of(grid_.axes.begin(), grid_.axes.end(), mayWrap) &&
            (sampling(true) == Sampling::Plain || sampling(true) == Sampling::Guarded);
   }

@@ -66,7 +66,7 @@ std::vector<Crossing> distinctCrossings(std::vector<Crossing> crossings) {
               [&](const Crossing& a, const Crossing& b) { return keyOf(a) < keyOf(b); });
   };
   sortBy([](const Crossing& c) {
-    return std::tie(c.id, c.surface, c.elapsed, c.direction, c.point.x, c.slack);
+    return std::tie(c.id, c.surface, c.elapsed, c.direction, c.point.x, c.point.y, c.point.z, c.slack);
   });
   const auto areOne = [](const Crossing& a, const Crossing& b) {
     return a.id == b.id && a.surface == b.surface && a.direction == b.direction &&
