@@ -103,14 +103,13 @@ class WorkAhead(Case):
         self.assertGreaterEqual(held() - held(MemoryLimit=60), 4)
 
     def test_times_between_the_frames_cost_no_step_twice(self):
-        def reads(parts):
-            flow, source = series(range(7), lambda moment: swirl(moment, 8))
-            settings = {"Duration": 6, "NumberOfFrames": 7, "CheckpointMemory": 0, **faces("Periodic")}
-            run = make("AdvectParticles", flow, NumberOfSeeds=10, TrailLength=2, **settings)
-            play(run, np.linspace(0, 6, 6 * parts + 1), result, 0.005)
-            return source.reads.count(0)
-
-        self.assertLessEqual(reads(4), reads(1) + 1)
+        flow, source = series(range(7), lambda moment: swirl(moment, 8))
+        settings = {"Duration": 6, "NumberOfFrames": 7, "CheckpointMemory": 0, **faces("Periodic")}
+        run = make("AdvectParticles", flow, NumberOfSeeds=10, TrailLength=2, **settings)
+        play(run, (0, 1, 2), result, 0.005)
+        source.reads.clear()
+        play(run, np.arange(2.25, 6, 0.25), result, 0.005)
+        self.assertEqual(min(source.reads), 2)
 
     def test_a_frame_that_was_written_ahead_is_only_handed_over(self):
         """An update that computes reports its progress at least once between its start and its end."""
