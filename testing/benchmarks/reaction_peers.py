@@ -42,6 +42,7 @@ def euler_steps(model: str, device: str, size: int, steps: int, peer: str) -> No
         Input=square(size), Device=device, Equations=text, Stepping="Euler", TimeStep=0.5, **PERIODIC
     )
     run.Duration, run.CheckpointMemory = 10 * steps, 0
+    run.Precision = "Single"  # as the peer on a card is; Auto would follow v into Double as it dies out
     seconds_to(run, steps / 2)
     mean_square = float(np.mean(vtk_to_numpy(output(run).GetPointData().GetArray("v")).astype(float) ** 2))
     # Frames of this many steps, then of three times as many: the difference leaves their delivery out.

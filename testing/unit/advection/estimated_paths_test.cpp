@@ -67,7 +67,7 @@ TEST_P(EstimatedPaths, FollowARotationToThirdOrder) {
   }
 }
 
-// The same velocity in two sets of buffers counts as unsteady, and a step that is whole is not shortened.
+// The same velocity at two time steps counts as unsteady, and a steady flow's whole step is traced.
 TEST_P(EstimatedPaths, StayCloseToRungeKuttaInRoughFlowsAmongSolidsAndAtFaces) {
   int number = 0;
   for (const Boundary boundary : {Boundary::Periodic, Boundary::ZeroGradient, Boundary::FixedValue}) {
@@ -107,6 +107,21 @@ TEST_P(EstimatedPaths, StayCloseToRungeKuttaInRoughFlowsAmongSolidsAndAtFaces) {
         expectClose(solve(context(), grid, field, {medium()}, {scheme, false, {}, 1.5, 0.9}), 0.9);
       }
     }
+  }
+}
+
+TEST_P(EstimatedPaths, AreTheSameWhetherOrNotTwoTimeStepsShareTheirBuffers) {
+  const Grid grid = Grid::uniform({20, 19, 18}, Boundary::ZeroGradient);
+  const auto flow = [](Point p) {
+    return Point{std::sin(0.2 * p[2]), std::cos(0.2 * p[0]), std::sin(0.2 * p[1])};
+  };
+  const auto medium = [&] { return MediumStep{velocityOf(grid, flow, device()), {}, {}}; };
+  const Buffer field = sampled<float>(device(), grid, scatter);
+  const MediumStep shared = medium();
+  for (const double step : {0.0, 3.0}) {
+    const FieldMethod method{Scheme::MacCormack, false, {}, step, 6};
+    EXPECT_EQ(solve(context(), grid, field, {shared, shared}, method),
+              solve(context(), grid, field, {medium(), medium()}, method));
   }
 }
 
