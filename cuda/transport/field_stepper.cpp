@@ -272,7 +272,7 @@ Advector<Real>& FieldStepper<Real>::advectorFor(const PassRegion& region,
 template <class Real>
 void FieldStepper<Real>::advect(const Step& step, const Velocity& blend,
                                 const std::vector<ValueRange>& ranges, Buffer* values) {
-  const FrozenFlow ends = blend == Velocity() ? medium_.flowAt(0) : FrozenFlow{blend, blend};
+  const FrozenFlow ends = blend[0] ? FrozenFlow{blend, blend} : medium_.flowAt(0);
   PassExecutor::Buffers arrays{ends.from[0], ends.from[1], ends.from[2],   ends.to[0],
                                ends.to[1],   ends.to[2],   medium_.links()};
   const std::size_t firstField = arrays.size();

@@ -136,7 +136,9 @@ def unsteady_flow(flow: Any, size: str) -> None:
     run, steady = step_seconds(flow)
     duration = run.Duration
     simple.Delete(run)
-    run, unsteady = step_seconds(swelling(flow, [duration * n / 4 for n in range(5)]))
+    growing, series = swelling(flow, [duration * n / 4 for n in range(5)])
+    run, unsteady = step_seconds(growing)
+    check_agreement("The number of time steps read", abs(len(series.given) - 5), 0)
     note = f"{steps} steps through five time steps, set-up and uploads included"
     report(
         run,

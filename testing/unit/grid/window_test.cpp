@@ -134,7 +134,7 @@ TEST_P(Windows, RimsThatAreSentFirstFillTheHalos) {
   const std::vector<std::string> failures = ThreadRanks::run(9, [&](Ranks& ranks) {
     Context shared(device(), {}, ranks);
     const Grid window = windowOfRank(grid, ranks, 1);
-    const PassExecutor executor(shared, window, 0, true);
+    const PassExecutor executor(shared, window, 8, true);
     int rims = 0;
     PassExecutor::Buffers arrays{sampledWindow<float>(shared, window, valueAt)};
     for (int step = 0; step < 3; ++step) {
