@@ -37,17 +37,29 @@ void gatherWords(const char* from, const std::int32_t* owners, std::int64_t coun
   }
 }
 
+/// Null unless the tuples lie one after another.
+template <class Value>
+const char* packedValuesOf(vtkAbstractArray* array) {
+  auto* packed = vtkAOSDataArrayTemplate<Value>::FastDownCast(array);
+  return packed != nullptr ? reinterpret_cast<const char*>(packed->GetPointer(0)) : nullptr;
+}
+
 vtkSmartPointer<vtkAbstractArray> tuplesOfOwners(vtkAbstractArray* array, const Buffer& ownersOfLines) {
   const auto* owners = ownersOfLines.as<std::int32_t>();
   const auto lines = std::int64_t(ownersOfLines.bytes() / sizeof(std::int32_t));
-  if (array->GetArrayType() != vtkAbstractArray::AoSDataArrayTemplate) {
+  const char* from = nullptr;
+  switch (array->GetDataType()) {
+    vtkTemplateMacro(from = packedValuesOf<VTK_TT>(array));
+    default:
+      break;
+  }
+  if (from == nullptr) {
     const vtkNew<vtkIdList> ids;
     ids->SetNumberOfIds(lines);
     std::copy_n(owners, lines, ids->begin());
     return tuplesOf(array, ids);
   }
   const std::size_t bytes = std::size_t(array->GetNumberOfComponents()) * array->GetDataTypeSize();
-  const auto* from = static_cast<const char*>(array->GetVoidPointer(0));
   const Buffer tuples = allocateForFrames(cpuDevice(), lines * bytes);
   parallelForRanges(lines, 8192, [&](std::int64_t begin, std::int64_t end) {
     char* to = tuples.as<char>() + begin * bytes;
