@@ -30,6 +30,10 @@ KINEMA_REFUSE(cudaMemGetInfo, cudaErrorUnknown, (size_t * unused, size_t* total)
 KINEMA_REFUSE(cudaMemcpyAsync, cudaErrorInvalidValue,
               (void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream),
               (to, from, bytes, kind, stream))
+KINEMA_REFUSE(cudaMemcpy2DAsync, cudaErrorInvalidValue,
+              (void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+               cudaMemcpyKind kind, cudaStream_t stream),
+              (to, toPitch, from, fromPitch, width, height, kind, stream))
 KINEMA_REFUSE(cudaMemsetAsync, cudaErrorInvalidValue,
               (void* to, int value, size_t bytes, cudaStream_t stream), (to, value, bytes, stream))
 KINEMA_REFUSE(cudaEventCreateWithFlags, cudaErrorMemoryAllocation, (cudaEvent_t * event, unsigned flags),
@@ -41,7 +45,8 @@ KINEMA_REFUSE(cudaCreateTextureObject, cudaErrorInvalidValue,
                const cudaTextureDesc* sampling, const cudaResourceViewDesc* view),
               (texture, resource, sampling, view))
 KINEMA_MISREPORT(cudaEventRecord, cudaErrorUnknown, (cudaEvent_t event, cudaStream_t stream), (event, stream))
-KINEMA_MISREPORT(cudaEventSynchronize, cudaErrorUnknown, (cudaEvent_t event), (event))
+KINEMA_MISREPORT(cudaStreamWaitEvent, cudaErrorUnknown,
+                 (cudaStream_t stream, cudaEvent_t event, unsigned flags), (stream, event, flags))
 KINEMA_MISREPORT(cudaStreamSynchronize, cudaErrorUnknown, (cudaStream_t stream), (stream))
 KINEMA_MISREPORT(cudaGetLastError, cudaErrorLaunchOutOfResources, (), ())
 

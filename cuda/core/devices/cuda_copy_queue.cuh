@@ -24,7 +24,9 @@ public:
     if (idle_ != nullptr) return *std::exchange(idle_, idle_->nextIdle);
     auto lane = std::make_unique<Lane>();
     checkCuda(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking), "copying");
-    checkCuda(cudaEventCreateWithFlags(&lane->mark, cudaEventDisableTiming), "copying");
+    const cudaError_t status = cudaEventCreateWithFlags(&lane->mark, cudaEventDisableTiming);
+    if (status != cudaSuccess) cudaStreamDestroy(lane->stream);
+    checkCuda(status, "copying");
     return *lane.release();
   }
 
