@@ -16,6 +16,12 @@ struct State {
   double lastStep = 0;  ///< the length of the latest whole step
   std::vector<Buffer> buffers;
   std::any details{};  ///< whatever else a solver carries from step to step, in a struct of its own
+
+  std::size_t bytes() const {
+    std::size_t sum = 0;
+    for (const Buffer& buffer : buffers) sum += buffer.bytes();
+    return sum;
+  }
 };
 
 template <class Details>

@@ -91,9 +91,7 @@ void Timeline::rewindTo(double elapsed) {
 void Timeline::keepCheckpoint(const State& state) {
   const double latest = checkpoints_.empty() ? 0 : checkpoints_.back().elapsed;
   if (state.elapsed - latest < 0.99 * spacing_) return;
-  double bytes = 0;
-  for (const Buffer& buffer : state.buffers) bytes += double(buffer.bytes());
-  checkpoints_.push_back({state, std::size_t(context_.ranks().largest(bytes))});
+  checkpoints_.push_back({state, std::size_t(context_.ranks().largest(double(state.bytes())))});
   thinCheckpoints();
 }
 

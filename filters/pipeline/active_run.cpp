@@ -11,7 +11,7 @@ namespace {
 
 /// The frame that follows `time`, if the step there from `last` was no longer than that between two frames.
 std::optional<double> nextFrameAfter(const Schedule& schedule, double last, double time) {
-  constexpr double slack = 1e-6;
+  constexpr double slack = Schedule::frameSlack;
   const double spacing = schedule.frameSpacing();
   if (!schedule.animate || spacing == 0) return std::nullopt;
   const double place = schedule.elapsedAt(time) / spacing;
@@ -20,6 +20,12 @@ std::optional<double> nextFrameAfter(const Schedule& schedule, double last, doub
   const double next = move > 0 ? std::floor(place + slack) + 1 : std::ceil(place - slack) - 1;
   if (next < 0 || next >= schedule.frameCount) return std::nullopt;
   return schedule.frameTime(int(next));
+}
+
+std::size_t outputBytes(const Frame& frame) {
+  std::size_t kibibytes = 0;
+  for (vtkDataObject* output : frame.outputs) kibibytes += output->GetActualMemorySize();
+  return kibibytes << 10U;
 }
 
 }  // namespace
@@ -93,8 +99,7 @@ State ActiveRun::writeFrame(Frame& frame) {
       frame.outputs[port]->ShallowCopy(ahead->outputs[port]);
     frame.warnings = ahead->warnings;
   }
-  stateBytes_ = 0;
-  for (const Buffer& buffer : state.buffers) stateBytes_ += buffer.bytes();
+  stateBytes_ = state.bytes();
   return state;
 }
 
@@ -104,13 +109,10 @@ void ActiveRun::lookAhead(const Frame& frame) {
   if (!last || !context_.ranks().isAlone()) return;
   const std::optional<double> time = nextFrameAfter(frame.schedule, *last, frame.time);
   if (!time) return;
-  std::size_t outputBytes = 0;
-  for (vtkDataObject* output : frame.outputs)
-    outputBytes += std::size_t(output->GetActualMemorySize()) << 10U;
   // Times that lie closer than the frames do will not be asking for that frame next.
   const bool isLikely = std::abs(frame.time - *last) > 0.999 * frame.schedule.frameSpacing();
   const bool writes =
-      isLikely && run_->writesFramesAhead() && setAside(forNextFrame_, 2 * stateBytes_ + outputBytes);
+      isLikely && run_->writesFramesAhead() && setAside(forNextFrame_, 2 * stateBytes_ + outputBytes(frame));
   if (!writes && !setAside(forNextFrame_, 2 * stateBytes_)) return;
   next_ = std::make_unique<NextFrame>(NextFrame{frame.schedule, *time, filter_->GetMTime()});
   for (std::size_t port = 0; writes && port < frame.outputs.size(); ++port)

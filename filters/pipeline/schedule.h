@@ -9,6 +9,8 @@ namespace kinema {
 /// The times at which a run is shown. Frame 0 is the start, in a backward run too.
 struct Schedule {
   static constexpr int maxFrames = 1'000'000;
+  /// A time this near a frame, as a fraction of the spacing, is that frame.
+  static constexpr double frameSlack = 1e-6;
 
   double start = 0;
   double duration = 0;

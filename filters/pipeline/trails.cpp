@@ -18,8 +18,6 @@ namespace kinema {
 namespace {
 
 constexpr double mebibyte = 1U << 20U;
-/// A time this near a frame, as a fraction of the spacing, is that frame.
-constexpr double frameSlack = 1e-6;
 
 }  // namespace
 
@@ -29,7 +27,7 @@ std::vector<double> earlierFrames(const Frame& frame, int length) {
   if (spacing == 0) return {};
   const auto elapsedAt = [&](int index) { return schedule.elapsedAt(schedule.frameTime(index)); };
   int end = std::min(int(frame.elapsed() / spacing) + 1, schedule.frameCount);
-  while (end > 0 && elapsedAt(end - 1) >= frame.elapsed() - frameSlack * spacing) --end;
+  while (end > 0 && elapsedAt(end - 1) >= frame.elapsed() - Schedule::frameSlack * spacing) --end;
   std::vector<double> times;
   for (int index = std::max(0, end - length); index < end; ++index) times.push_back(elapsedAt(index));
   return times;

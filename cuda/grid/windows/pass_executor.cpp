@@ -47,12 +47,11 @@ void copyPlanes(CopyQueue& queue, const Grid& slab, int axis, const IndexBox& wa
   }
 }
 
-/// The index of the first input that is the same buffer as input `n`.
-std::size_t firstLike(const PassExecutor::Buffers& inputs, std::size_t n) {
-  return std::find(inputs.begin(), inputs.end(), inputs[n]) - inputs.begin();
-}
-
 }  // namespace
+
+std::size_t firstLike(const std::vector<Buffer>& buffers, std::size_t n) {
+  return std::find(buffers.begin(), buffers.end(), buffers[n]) - buffers.begin();
+}
 
 double samplesPerSlabPlane(const Grid& grid) {
   return double(grid.count()) / grid.axes[slabAxisOf(grid)].stored();

@@ -22,6 +22,9 @@ struct PassRegion {
   int rim = -1;
 };
 
+/// The index of the first of `buffers` that is the same buffer as number `n`.
+std::size_t firstLike(const std::vector<Buffer>& buffers, std::size_t n);
+
 /// Runs a few passes over a grid, wherever its samples are: all on one device; distributed over ranks, whose
 /// halos are refreshed afterwards; or on the host, from where overlapping slabs stream through a device. The
 /// passes invalidate the halo from the outside in and never reach the owned samples, so all three give the

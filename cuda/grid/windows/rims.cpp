@@ -52,7 +52,7 @@ PassExecutor::Buffers Rims::apply(PassExecutor::Buffers inputs, const PassExecut
     for (Rim& rim : rims_) {
       rim.lasting.clear();
       for (std::size_t n = 0; n < lasting; ++n) {
-        const std::size_t first = std::find(kept.begin(), kept.end(), kept[n]) - kept.begin();
+        const std::size_t first = firstLike(kept, n);
         rim.lasting.push_back(first < n ? rim.lasting[first] : cut(kept[n], rim.grid));
       }
     }
