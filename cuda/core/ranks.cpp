@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
-#include <limits>
 #include <map>
 #include <numeric>
 
 #include "core/device.h"
 #include "core/error.h"
+#include "core/ordered_bits.h"
 
 namespace kinema {
 namespace {
-
-/// Maps a double's bits to an integer of the same order, and back.
-std::int64_t inOrder(std::int64_t bits) {
-  return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
-}
 
 class OneRank final : public Ranks {
   int rank() const override { return 0; }
@@ -71,16 +66,14 @@ void Ranks::agreeOn(Outcome own, const std::string& message) {
 
 void Ranks::keepLargest(double* values, int count) {
   if (isAlone()) return;
+  // Signed integers keep the order once the top bit is turned over.
+  constexpr auto top = signBit<std::uint64_t>;
   std::vector<std::int64_t> keys(count);
-  for (int n = 0; n < count; ++n) {
-    const double value = std::isnan(values[n]) ? std::fabs(values[n]) : values[n];
-    std::memcpy(&keys[n], &value, sizeof value);
-    keys[n] = inOrder(keys[n]);
-  }
+  for (int n = 0; n < count; ++n)
+    keys[n] = std::int64_t(orderedBits(std::isnan(values[n]) ? std::fabs(values[n]) : values[n]) ^ top);
   checkIn();
   reduceToLargest(keys.data(), count);
-  std::transform(keys.begin(), keys.end(), keys.begin(), inOrder);
-  std::memcpy(values, keys.data(), count * sizeof(double));
+  for (int n = 0; n < count; ++n) values[n] = fromOrderedBits(std::uint64_t(keys[n]) ^ top);
 }
 
 double Ranks::largest(double value) {

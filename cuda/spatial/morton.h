@@ -5,6 +5,7 @@
 
 #include "core/algorithms/items.h"
 #include "core/atomics.h"
+#include "core/ordered_bits.h"
 #include "core/vec3.h"
 
 namespace kinema {
@@ -56,9 +57,10 @@ struct PointBounds {
 
   /// The key within a cube at the bounds' low corner, so that a flat set gets no needle-shaped cells.
   KINEMA_HOST_DEVICE std::uint64_t mortonKey(const Vec3d& point, int axisBits) const {
-    const Vec3d low{-valueOf(negatedLows[0]), -valueOf(negatedLows[1]), -valueOf(negatedLows[2])};
-    const double side =
-        largestMagnitude(Vec3d{valueOf(highs[0]), valueOf(highs[1]), valueOf(highs[2])} - low);
+    const Vec3d low{-fromOrderedBits(negatedLows[0]), -fromOrderedBits(negatedLows[1]),
+                    -fromOrderedBits(negatedLows[2])};
+    const Vec3d high{fromOrderedBits(highs[0]), fromOrderedBits(highs[1]), fromOrderedBits(highs[2])};
+    const double side = largestMagnitude(high - low);
     if (side == 0) return 0;
     const double cells = 1 << axisBits;
     std::uint64_t key = 0;
@@ -68,22 +70,6 @@ struct PointBounds {
           key << 1U | spreadBits(std::uint32_t(smaller((point[axis] - low[axis]) / side * cells, cells - 1)));
     }
     return key;
-  }
-
-private:
-  static constexpr std::uint64_t signBit = std::uint64_t(1) << 63U;
-
-  KINEMA_HOST_DEVICE static std::uint64_t orderedBits(double value) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof(bits));
-    return (bits & signBit) != 0 ? ~bits : bits | signBit;
-  }
-
-  KINEMA_HOST_DEVICE static double valueOf(std::uint64_t rank) {
-    const std::uint64_t bits = (rank & signBit) != 0 ? rank ^ signBit : ~rank;
-    double value = 0;
-    std::memcpy(&value, &bits, sizeof(bits));
-    return value;
   }
 };
 

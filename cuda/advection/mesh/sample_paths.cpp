@@ -1,9 +1,8 @@
 #include "advection/mesh/sample_paths.h"
 
-#include <cstring>
-
 #include "core/atomics.h"
 #include "core/error.h"
+#include "core/ordered_bits.h"
 #include "core/transfers.h"
 #include "linear/vectors.h"
 #include "particles/mesh/sweep_launch.h"
@@ -15,11 +14,7 @@ namespace {
 
 /// Grows with `along`, and is never 0. Of two that are as far along, the lower `corner` bids more.
 std::uint64_t bidOf(float along, std::uint32_t corner) {
-  constexpr std::uint32_t sign = 1U << 31U;
-  std::uint32_t bits = 0;
-  along += 0.F;  // not -0
-  std::memcpy(&bits, &along, sizeof bits);
-  return std::uint64_t((bits & sign) != 0 ? ~bits : bits | sign) << 32U | ~corner;
+  return std::uint64_t(orderedBits(along + 0.F)) << 32U | ~corner;  // the sum is never -0
 }
 
 }  // namespace

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "core/atomics.h"
+#include "core/ordered_bits.h"
 
 namespace kinema {
-
-/// Maps doubles to integers of the same order, all above 0.
-KINEMA_HOST_DEVICE std::uint64_t keyOf(double value) {
-  constexpr std::uint64_t sign = std::uint64_t(1) << 63U;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return (bits & sign) != 0 ? ~bits : bits | sign;
-}
 
 /// Each item takes every `lanes`th tuple, for one component or for the squared magnitude.
 template <class Value>
@@ -32,8 +25,8 @@ struct SearchRanges {
       low = value < low ? value : low;
       high = value > high ? value : high;
     }
-    atomicMaximum(keys + 2 * part, keyOf(-low));
-    atomicMaximum(keys + 2 * part + 1, keyOf(high));
+    atomicMaximum(keys + 2 * part, orderedBits(-low));
+    atomicMaximum(keys + 2 * part + 1, orderedBits(high));
   }
 };
 

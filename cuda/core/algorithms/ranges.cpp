@@ -15,14 +15,6 @@ std::size_t rangeCount(int components) {
   return components > 1 ? components + 1 : 1;
 }
 
-double valueOf(std::uint64_t key) {
-  constexpr std::uint64_t sign = std::uint64_t(1) << 63U;
-  const std::uint64_t bits = (key & sign) != 0 ? key ^ sign : ~key;
-  double value = 0;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
 void takeRootsOfMagnitudes(std::vector<Range>& ranges) {
   if (ranges.size() == 1 || ranges.back() == emptyRange) return;
   for (double& end : ranges.back()) end = std::sqrt(end);
@@ -96,7 +88,7 @@ std::vector<Range> rangesIn(const Buffer& found) {
   std::vector<Range> ranges(found.bytes() / sizeof(Range));
   const auto* keys = found.as<std::uint64_t>();
   for (std::size_t n = 0; n < ranges.size(); ++n)
-    ranges[n] = {-valueOf(keys[2 * n]), valueOf(keys[2 * n + 1])};
+    ranges[n] = {-fromOrderedBits(keys[2 * n]), fromOrderedBits(keys[2 * n + 1])};
   takeRootsOfMagnitudes(ranges);
   return ranges;
 }

@@ -1,7 +1,6 @@
 #include "grid/kernels/columns_gpu.cuh"
 
 #include <algorithm>
-#include <cstring>
 
 namespace kinema::device {
 namespace {
@@ -50,18 +49,13 @@ void forEachLaunch(Context& context, const Lattice& lattice, int column, int col
   }
 }
 
-std::array<double, 4> collectMaxima(Context& context, const std::function<void(long long*)>& launch) {
+std::array<double, 4> collectMaxima(Context& context,
+                                    const std::function<void(unsigned long long*)>& launch) {
   std::array<double, 4> maxima{};
-  const double lowest = -infinity<double>;
-  long long bits = 0;
-  std::memcpy(&bits, &lowest, sizeof bits);
-  const Buffer overall = context.device().upload(std::vector<long long>(maxima.size(), inOrder(bits)));
-  launch(overall.as<long long>());
+  const Buffer overall = context.device().upload(std::vector(maxima.size(), orderedBits(-infinity<double>)));
+  launch(overall.as<unsigned long long>());
   const Buffer keys = context.device().download(overall);
-  for (std::size_t n = 0; n < maxima.size(); ++n) {
-    bits = inOrder(keys.as<long long>()[n]);
-    std::memcpy(&maxima[n], &bits, sizeof bits);
-  }
+  for (std::size_t n = 0; n < maxima.size(); ++n) maxima[n] = fromOrderedBits(keys.as<std::uint64_t>()[n]);
   return maxima;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/devices/architecture.cuh"
 #include "core/devices/cuda_calls.cuh"
+#include "core/ordered_bits.h"
 #include "grid/kernels/launch_gpu.h"
 #include "grid/lattice.h"
 
@@ -92,16 +93,11 @@ void run(Context& context, const Operation& operation) {
                 });
 }
 
-/// Maps a double's bits to an integer of the same order, and back.
-__host__ __device__ inline long long inOrder(long long bits) {
-  return bits < 0 ? bits ^ 0x7FFFFFFFFFFFFFFFLL : bits;
-}
-
 inline constexpr int reduceColumn = 16;
 
 template <class Operation>
 __global__ void __launch_bounds__(blockThreads)
-    reduceMaxKernel(const Operation operation, const Origin origin, long long* overall) {
+    reduceMaxKernel(const Operation operation, const Origin origin, unsigned long long* overall) {
   const Lattice& lattice = operation.lattice;
   const int3 start = columnStart<reduceColumn>(origin);
   decltype(operation.template compute<0>(Sample{})) own;
@@ -132,18 +128,18 @@ __global__ void __launch_bounds__(blockThreads)
     auto value = own.value[n];
     for (int distance = 16; distance > 0; distance /= 2)
       value = larger(value, __shfl_xor_sync(~0U, value, distance));
-    const long long key = inOrder(__double_as_longlong(value));
+    const unsigned long long key = orderedBits(double(value));
     // A stale read only costs an atomic that changes nothing.
     if (lane == 0 && key > overall[n]) atomicMax(overall + n, key);
   }
 }
 
 /// Gives `launch` four running maxima on the card, and returns them afterwards.
-std::array<double, 4> collectMaxima(Context& context, const std::function<void(long long*)>& launch);
+std::array<double, 4> collectMaxima(Context& context, const std::function<void(unsigned long long*)>& launch);
 
 template <class Operation>
 std::array<double, 4> reduceMax(Context& context, const Operation& operation) {
-  return collectMaxima(context, [&](long long* overall) {
+  return collectMaxima(context, [&](unsigned long long* overall) {
     forEachLaunch(context, operation.lattice, reduceColumn, 2, [&](dim3 blocks, dim3 threads, Origin origin) {
       reduceMaxKernel<<<blocks, threads, 0, cudaStream()>>>(operation, origin, overall);
     });
