@@ -6,9 +6,9 @@
 #include <map>
 #include <numeric>
 
+#include "core/algorithms/ordered_bits.h"
 #include "core/device.h"
 #include "core/error.h"
-#include "core/ordered_bits.h"
 
 namespace kinema {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "core/algorithms/items.h"
+#include "core/algorithms/ordered_bits.h"
 #include "core/atomics.h"
-#include "core/ordered_bits.h"
 #include "core/vec3.h"
 
 namespace kinema {

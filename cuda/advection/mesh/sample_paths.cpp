@@ -1,8 +1,8 @@
 #include "advection/mesh/sample_paths.h"
 
+#include "core/algorithms/ordered_bits.h"
 #include "core/atomics.h"
 #include "core/error.h"
-#include "core/ordered_bits.h"
 #include "core/transfers.h"
 #include "linear/vectors.h"
 #include "particles/mesh/sweep_launch.h"

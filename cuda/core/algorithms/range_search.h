@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/algorithms/ordered_bits.h"
 #include "core/atomics.h"
-#include "core/ordered_bits.h"
 
 namespace kinema {
 

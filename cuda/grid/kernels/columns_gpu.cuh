@@ -2,9 +2,9 @@
 // keeps enough loads in flight to fill the memory bus, and a stencil's planes are loaded only once.
 #pragma once
 
+#include "core/algorithms/ordered_bits.h"
 #include "core/devices/architecture.cuh"
 #include "core/devices/cuda_calls.cuh"
-#include "core/ordered_bits.h"
 #include "grid/kernels/launch_gpu.h"
 #include "grid/lattice.h"
 

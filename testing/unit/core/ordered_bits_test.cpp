@@ -1,4 +1,4 @@
-#include "core/ordered_bits.h"
+#include "core/algorithms/ordered_bits.h"
 
 #include <gtest/gtest.h>
 
