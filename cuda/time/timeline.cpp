@@ -28,7 +28,7 @@ void Timeline::setCheckpoints(std::size_t budgetBytes, double spacing) {
 
 State Timeline::stateAt(double elapsed) {
   if (beforePreparing_ && !isOnTheWayTo(current_, elapsed)) current_ = *beforePreparing_;
-  if (!SideThread::isCurrent()) beforePreparing_.reset();
+  if (!SideThread::isCurrent()) settleGuess();
   if (prepared_ && prepared_->first == elapsed) return std::exchange(prepared_, std::nullopt)->second;
   prepared_.reset();
   return stepTo(elapsed);

@@ -34,9 +34,11 @@ public:
   /// If this throws, the steps already taken are kept, and the same call continues from them.
   State stateAt(double elapsed);
 
-  /// Does the work of stateAt for a time that is likely to be asked for next. Until the next call of stateAt
-  /// it holds up to two more states, so that a wrong guess costs no steps.
+  /// Does the work of stateAt for a time that is likely to be asked for next. Until the guess is settled it
+  /// holds up to two more states, so that a wrong one costs no steps.
   void prepare(double elapsed);
+  /// The time last prepared was asked for. Outside a SideThread, stateAt settles the guess by itself.
+  void settleGuess() { beforePreparing_.reset(); }
 
   std::size_t checkpointBytes() const;
 

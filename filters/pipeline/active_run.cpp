@@ -2,9 +2,10 @@
 
 #include <cmath>
 
+#include "filters/arrays/points.h"
 #include "filters/pipeline/medium_series.h"
 #include "filters/pipeline/work_ahead.h"
-#include "vtkDataObject.h"
+#include "vtkPolyData.h"
 
 namespace kinema {
 namespace {
@@ -26,6 +27,15 @@ std::size_t outputBytes(const Frame& frame) {
   std::size_t kibibytes = 0;
   for (vtkDataObject* output : frame.outputs) kibibytes += output->GetActualMemorySize();
   return kibibytes << 10U;
+}
+
+/// The points were made before the last frame was drawn. They must look newer, or what VTK cached for that
+/// frame, such as the cells' bounds, would be taken for this one's.
+void handOver(vtkDataObject* written, vtkDataObject* output) {
+  output->ShallowCopy(written);
+  auto* shapes = vtkPolyData::SafeDownCast(output);
+  if (shapes != nullptr && shapes->GetPoints() != nullptr)
+    setCoordinates(shapes, shapes->GetPoints()->GetData());
 }
 
 }  // namespace
@@ -95,8 +105,9 @@ State ActiveRun::writeFrame(Frame& frame) {
   if (!isWritten) next_.reset();
   State state = isWritten ? *next_->written : run_->writeFrame(frame);
   if (const std::unique_ptr<NextFrame> ahead = std::move(next_)) {
+    timeline_.settleGuess();
     for (std::size_t port = 0; port < frame.outputs.size(); ++port)
-      frame.outputs[port]->ShallowCopy(ahead->outputs[port]);
+      handOver(ahead->outputs[port], frame.outputs[port]);
     frame.warnings = ahead->warnings;
   }
   stateBytes_ = state.bytes();

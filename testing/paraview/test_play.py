@@ -21,6 +21,7 @@ from harness import (
     vtk_to_numpy,
 )
 from paraview import simple
+from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 
 def swirl(moment, size=24):
@@ -130,6 +131,25 @@ class WorkAhead(Case):
 
             counts = list(play(run, frames_of(run), count, 0.06).values())
             self.assertLess(min(counts[2:]), counts[1])
+
+    def moving_points(self, **settings):
+        settings |= {"Duration": 4, "NumberOfFrames": 9}
+        yield make("AdvectParticles", swirl(0), NumberOfSeeds=50, **settings, **faces("Periodic"))
+        yield make("NBody", simple.Galaxy(NumberOfBodies=50), Softening=0.2, **settings)
+
+    def test_a_frame_that_was_written_ahead_has_its_own_bounds(self):
+        """A mapper clips by the cells' bounds, which VTK keeps until the points are newer."""
+        for run in self.moving_points(TrailLength=2):
+            for moment in frames_of(run)[1:]:
+                result(run, moment)
+                time.sleep(0.05)
+                for port in 0, 1:
+                    shown, copy = run.GetClientSideObject().GetOutputDataObject(port), vtkPolyData()
+                    copy.DeepCopy(shown)
+                    found, expected = [0.0] * 6, [0.0] * 6
+                    shown.GetCellsBounds(found)
+                    copy.GetCellsBounds(expected)
+                    self.assertEqual(found, expected)
 
     def test_the_seeds_arrays_may_change_between_updates(self):
         points = point_set(np.random.default_rng(0).uniform(0, 23, (100_000, 3)), w=np.ones(100_000))
