@@ -55,7 +55,8 @@ void Trails::checkFits(std::int64_t samples) const {
 void Trails::catchUp(Frame& frame, int length, const PositionsOf& positionsOf) {
   checkNotNegative("TrailLength", length);
   isOn_ = length > 0;
-  if (isOn_) checkFits(std::min(length, frame.schedule.frameCount - 1) + 1);
+  longest_ = std::min(length, frame.schedule.frameCount - 1) + 1;
+  if (isOn_) checkFits(longest_);
   keepEarlierFrames(frame, length, samples_,
                     [&](const State& state) { return sampleOf(positionsOf(state)); });
 }
@@ -100,7 +101,12 @@ void Trails::writeSamples(double now, vtkPolyData* output) {
     });
   };
   const std::int64_t total = count_ * std::int64_t(ages.size());
-  const Buffer points = cpuDevice().allocate<Real>(3 * total);
+  // Room for full trails, or the pool would keep a block of each size that they grow through.
+  const auto allocate = [&](int components) {
+    const Buffer room = cpuDevice().allocate<Real>(components * std::max(total, count_ * longest_));
+    return room.part(0, components * total * sizeof(Real));
+  };
+  const Buffer points = allocate(3);
   inPieces(3 * count_, [&](std::int64_t sample, std::int64_t first, std::int64_t length) {
     std::copy_n(positions[sample] + first, length, points.as<Real>() + 3 * count_ * sample + first);
   });
@@ -110,7 +116,7 @@ void Trails::writeSamples(double now, vtkPolyData* output) {
   setCoordinates(output, coordinates);
 
   if (ageArray_ == nullptr || ages != ages_) {
-    const Buffer values = cpuDevice().allocate<Real>(total);
+    const Buffer values = allocate(1);
     inPieces(count_, [&](std::int64_t sample, std::int64_t first, std::int64_t length) {
       std::fill_n(values.as<Real>() + count_ * sample + first, length, Real(ages[sample]));
     });

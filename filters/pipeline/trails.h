@@ -71,6 +71,7 @@ private:
   void writeSamples(double now, vtkPolyData* output);
 
   std::int64_t count_;
+  std::int64_t longest_ = 0;  ///< the points of a trail that is fully grown
   bool usesDouble_;
   std::size_t budgetBytes_;
   bool isOn_ = false;

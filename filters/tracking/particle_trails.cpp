@@ -88,6 +88,7 @@ template <class Real>
 void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, double carriedBytes) {
   checkNotNegative("TrailLength", length);
   const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
+  longest_ = points;
   if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
   if (length > 0 && finalCount * points > std::numeric_limits<std::uint32_t>::max())
     throw Error("The trails would have over 4,294,967,295 points. Lower TrailLength, or use fewer points.");
@@ -136,8 +137,10 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   const auto allocate = [&](std::int64_t items, std::size_t bytes) {
     return allocateForFrames(device, items * bytes);
   };
-  const Buffer places = allocate(points, sizeof(Vec3<Real>));
-  const Buffer ages = allocate(points, sizeof(Real));
+  // Room for full trails, or the pool would keep a block of each size that they grow through.
+  const std::int64_t room = std::max(points, count * longest_);
+  const Buffer places = allocate(room, sizeof(Vec3<Real>)).part(0, points * sizeof(Vec3<Real>));
+  const Buffer ages = allocate(room, sizeof(Real)).part(0, points * sizeof(Real));
   const Buffer owners = allocate(lines, sizeof(std::int32_t));
   const Buffer starts =
       count > 0 ? allocate(lines + 1, sizeof(std::int64_t)) : device.upload(std::vector<std::int64_t>{0});
@@ -153,7 +156,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
   // The lines get their arrays while their points are on the way.
   setCoordinates(output, downloads.fetchArray<Real>(places, 3, "Points"));
   output->GetPointData()->AddArray(downloads.fetchArray<Real>(ages, 1, "TrailAge"));
-  output->SetLines(linesFrom(startsOnHost, points));
+  output->SetLines(linesFrom(startsOnHost, points, room));
   for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
     output->GetCellData()->AddArray(tuplesOfOwners(arrays->GetAbstractArray(index), ownersOnHost));
   // Ghost flags mean other things on cells.
@@ -162,11 +165,12 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
 }
 
 template <class Real>
-vtkSmartPointer<vtkCellArray> ParticleTrails<Real>::linesFrom(const Buffer& starts, std::int64_t points) {
+vtkSmartPointer<vtkCellArray> ParticleTrails<Real>::linesFrom(const Buffer& starts, std::int64_t points,
+                                                              std::int64_t room) {
   const std::size_t bytes = points * sizeof(vtkIdType);
   if (!counting_ || counting_.bytes() < bytes) {
     counting_ = {};
-    counting_ = uploadEach<vtkIdType>(cpuDevice(), roundedCapacity(points), [](std::int64_t n) { return n; });
+    counting_ = uploadEach<vtkIdType>(cpuDevice(), roundedCapacity(room), [](std::int64_t n) { return n; });
   }
   const vtkNew<vtkIdTypeArray> offsets;
   const vtkNew<vtkIdTypeArray> connectivity;

@@ -30,7 +30,7 @@ public:
 private:
   Context& workplace() { return areOnDevice_ ? context_ : host_; }
   ParticlePositions kept(const ParticlePositions& onDevice) const;
-  vtkSmartPointer<vtkCellArray> linesFrom(const Buffer& starts, std::int64_t points);
+  vtkSmartPointer<vtkCellArray> linesFrom(const Buffer& starts, std::int64_t points, std::int64_t room);
 
   ParticleSolver& solver_;
   Context& context_;
@@ -39,6 +39,7 @@ private:
   std::size_t budgetBytes_;
   bool isInDegrees_;
   bool areOnDevice_ = false;
+  int longest_ = 0;                              ///< the points of a trail that is fully grown
   std::map<double, ParticlePositions> samples_;  ///< by elapsed time
   Buffer counting_;  ///< 0, 1, 2 and so on: every frame's lines take their points in order
 };
