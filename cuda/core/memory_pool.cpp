@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/error.h"
+#include "core/devices/out_of_memory.h"
 #include "core/operating_system.h"
 
 // The address sanitizer knows nothing of a pool's blocks unless it is told which bytes are in use.
@@ -61,8 +61,8 @@ Buffer MemoryPool::allocate(std::size_t bytes) {
     memory = source_.acquire(size);
   }
   if (memory == nullptr) {
-    throw Error("Ran out of ", source_.name, " while allocating ", toMebibytes(size),
-                " MiB. Free some memory, lower CheckpointMemory or use a smaller input.");
+    throw OutOfMemory("Ran out of ", source_.name, " while allocating ", toMebibytes(size),
+                      " MiB. Free some memory, lower CheckpointMemory or use a smaller input.");
   }
   {
     const std::lock_guard lock(mutex_);

@@ -99,6 +99,8 @@ void MediumSeries::loadAhead(double elapsed) {
     try {
       Context own(loader.context.device());
       loader.ahead = fetch(loader, own, step);
+    } catch (const OutOfMemory&) {
+      return;  // there may be room when the step is due, since the one before is freed first
     } catch (const Error&) {
       loader.failure = std::current_exception();
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/devices/out_of_memory.h"
 #include "filters/arrays/array_selection.h"
 #include "filters/pipeline/input_series.h"
 #include "filters/pipeline/run.h"
@@ -72,11 +73,13 @@ protected:
   /// Has `source` tell this series of motion and of faults.
   void listenTo(MediumSource& source);
 
-  /// Runs `load`, and adds the time to any Error.
+  /// Runs `load`, and adds the time to any Error that its data causes.
   template <class Read>
   auto loadStep(int step, const Read& load) const {
     try {
       return load();
+    } catch (const OutOfMemory&) {
+      throw;  // no fault of this time step
     } catch (const Error& error) {
       if (mediumClock_.isSteady()) throw;
       throw Error("At time ", mediumInput_->times()[step], ": ", error.what());

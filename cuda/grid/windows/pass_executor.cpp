@@ -143,11 +143,15 @@ PassExecutor::Buffers PassExecutor::stream(int reach, const Buffers& inputs, con
     const IndexBox held = before.empty() ? IndexBox() : slabs[index - 1].storedBox();
     if (!before.empty()) fresh.begin[slabAxis_] = held.end[slabAxis_];
     Buffers parts(inputs.size());
-    uploads->followWork();
     for (std::size_t n = 0; n < inputs.size(); ++n) {
       parts[n] = parts[firstLike(inputs, n)];
       if (!inputs[n] || parts[n]) continue;
       parts[n] = device.pool().allocate(inputs[n].bytes() / grid_.count() * slab.count());
+    }
+    // After allocating, since a kernel that another thread has just queued may still use a recycled block.
+    uploads->followWork();
+    for (std::size_t n = 0; n < inputs.size(); ++n) {
+      if (!inputs[n] || firstLike(inputs, n) != n) continue;
       copyPlanes(*uploads, slab, slabAxis_, fresh, parts[n], inputs[n], true);
       if (!before.empty())
         copyBox(slabContext, held.overlap(slab.storedBox()), {before[n], held}, {parts[n], slab.storedBox()});
