@@ -33,6 +33,10 @@ std::vector<double> earlierFrames(const Frame& frame, int length) {
   return times;
 }
 
+int longestTrail(const Schedule& schedule, int length) {
+  return std::min(length, schedule.frameCount - 1) + 1;
+}
+
 std::size_t trailBudget(const Context& context, std::size_t spareBytes) {
   // The other half is for checkpoints, or for whatever draws the trails.
   return (context.device().isGpu() ? freeBytesPerRank(cpuDevice(), context.ranks()) : spareBytes) / 2;
@@ -55,7 +59,7 @@ void Trails::checkFits(std::int64_t samples) const {
 void Trails::catchUp(Frame& frame, int length, const PositionsOf& positionsOf) {
   checkNotNegative("TrailLength", length);
   isOn_ = length > 0;
-  longest_ = std::min(length, frame.schedule.frameCount - 1) + 1;
+  longest_ = longestTrail(frame.schedule, length);
   if (isOn_) checkFits(longest_);
   keepEarlierFrames(frame, length, samples_,
                     [&](const State& state) { return sampleOf(positionsOf(state)); });

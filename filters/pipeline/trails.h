@@ -34,6 +34,9 @@ void keepEarlierFrames(Frame& frame, int length, std::map<double, Sample>& sampl
   }
 }
 
+/// The points of a trail that is fully grown.
+int longestTrail(const Schedule& schedule, int length);
+
 /// The host memory that trails may take, for a run that leaves `spareBytes` on its device.
 std::size_t trailBudget(const Context& context, std::size_t spareBytes);
 

@@ -87,14 +87,13 @@ ParticleTrails<Real>::ParticleTrails(ParticleSolver& solver, Context& context, s
 template <class Real>
 void ParticleTrails<Real>::catchUp(Frame& frame, int length, double finalCount, double carriedBytes) {
   checkNotNegative("TrailLength", length);
-  const int points = std::min(length, frame.schedule.frameCount - 1) + 1;
-  longest_ = points;
-  if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * points + carriedBytes), budgetBytes_);
-  if (length > 0 && finalCount * points > std::numeric_limits<std::uint32_t>::max())
+  longest_ = longestTrail(frame.schedule, length);
+  if (length > 0) checkTrailsFit(finalCount * (bytesPerPoint<Real> * longest_ + carriedBytes), budgetBytes_);
+  if (length > 0 && finalCount * longest_ > std::numeric_limits<std::uint32_t>::max())
     throw Error("The trails would have over 4,294,967,295 points. Lower TrailLength, or use fewer points.");
   // Checkpoints may take half of the spare memory, and crossings some of the rest.
   const bool fits =
-      !context_.ranks().any(finalCount * points * bytesPerPoint<Real> > double(spareBytes_) / 4);
+      !context_.ranks().any(finalCount * longest_ * bytesPerPoint<Real> > double(spareBytes_) / 4);
   if (std::exchange(areOnDevice_, fits) != fits) samples_.clear();
   if (length == 0) counting_ = {};
   keepEarlierFrames(frame, length, samples_, [&](const State& state) {

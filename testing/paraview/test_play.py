@@ -45,6 +45,15 @@ def play(run, times, read, pause=0.0):
     return shown
 
 
+def particles_and_bodies(**of_particles):
+    """Runs whose frames are written ahead."""
+    settings = {"Duration": 4, "NumberOfFrames": 9, "TrailLength": 2}
+    return (
+        make("AdvectParticles", swirl(0), NumberOfSeeds=50, **of_particles, **settings, **faces("Periodic")),
+        make("NBody", simple.Galaxy(NumberOfBodies=50), Softening=0.2, **settings),
+    )
+
+
 class WorkAhead(Case):
     def assert_any_order(self, make_run, read):
         run = make_run()
@@ -115,12 +124,7 @@ class WorkAhead(Case):
     def test_a_frame_that_was_written_ahead_is_only_handed_over(self):
         """An update that computes reports its progress at least once between its start and its end."""
         plane = simple.Plane(Origin=[9, 0, 0], Point1=[9, 23, 0], Point2=[9, 0, 23])
-        settings = {"Duration": 4, "NumberOfFrames": 9}
-        particles = {"NumberOfSeeds": 50, "TrailLength": 2, **settings, **faces("Periodic")}
-        for run in (
-            make("AdvectParticles", swirl(0), Surfaces=plane, **particles),
-            make("NBody", simple.Galaxy(NumberOfBodies=50), Softening=0.2, TrailLength=2, **settings),
-        ):
+        for run in particles_and_bodies(Surfaces=plane):
             events = []
             run.GetClientSideObject().AddObserver("ProgressEvent", lambda *_, events=events: events.append(1))
 
@@ -132,14 +136,9 @@ class WorkAhead(Case):
             counts = list(play(run, frames_of(run), count, 0.06).values())
             self.assertLess(min(counts[2:]), counts[1])
 
-    def moving_points(self, **settings):
-        settings |= {"Duration": 4, "NumberOfFrames": 9}
-        yield make("AdvectParticles", swirl(0), NumberOfSeeds=50, **settings, **faces("Periodic"))
-        yield make("NBody", simple.Galaxy(NumberOfBodies=50), Softening=0.2, **settings)
-
     def test_a_frame_that_was_written_ahead_has_its_own_bounds(self):
         """A mapper clips by the cells' bounds, which VTK keeps until the points are newer."""
-        for run in self.moving_points(TrailLength=2):
+        for run in particles_and_bodies():
             for moment in frames_of(run)[1:]:
                 result(run, moment)
                 time.sleep(0.05)
