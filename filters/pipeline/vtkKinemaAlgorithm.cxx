@@ -120,8 +120,13 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
       vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime();
   const bool followsAbort =
       std::exchange(this->Internal->abortedFor, 0) == editTime && port > this->Internal->abortedPort;
+  const auto abortLaterPorts = [&] {
+    this->Internal->abortedPort = port;
+    this->Internal->abortedFor = std::max(editTime, this->GetMTime());  // setting AbortOutput may move it
+  };
   if (ranks.any(followsAbort || this->GetAbortOutput())) {
     this->SetAbortOutput(true);
+    if (followsAbort) abortLaterPorts();
     return 1;
   }
   std::optional<kinema::WorkAhead::Pause> pause;
@@ -141,8 +146,7 @@ int vtkKinemaAlgorithm::RequestData(vtkInformation* request, vtkInformationVecto
     kinema::WorkAhead::drop(this);
     // The executive empties the outputs, and runs us again at the next update.
     this->SetAbortOutput(true);
-    this->Internal->abortedPort = port;
-    this->Internal->abortedFor = editTime;
+    abortLaterPorts();
     // The ranks may have stopped at different steps.
     if (!ranks.isAlone()) this->DropState();
     if (ranks.rank() == 0) vtkWarningMacro(<< abort.what());

@@ -5,6 +5,7 @@ from grids import NO_FLOW, faces, image, mesh, rectilinear, series, vectors
 from harness import (
     DEVICE,
     Case,
+    abort_once,
     field,
     main,
     make,
@@ -149,12 +150,9 @@ class Data(Case):
     def test_recovers_from_an_abort(self):
         flow = uniform((4, 4, 4), 1, 0, 0)
         run = tracer(flow, [1, 1, 1], Duration=1001, TimeStep=0.5, **faces("Periodic"))
-        algorithm = run.GetClientSideObject()
-        observer = algorithm.AddObserver("ProgressEvent", lambda *_: algorithm.SetAbortExecute(1))
-        self.assertEqual(output(run).GetNumberOfPoints(), 0)
-        self.assertIn("aborted", self.take_messages())
-        algorithm.RemoveObserver(observer)
-        algorithm.SetAbortExecute(0)
+        abort_once(run)  # ParaView goes on to update the other two ports
+        self.assertEqual(output(run, 1001).GetNumberOfPoints(), 0)
+        self.assert_warned("aborted")
         self.assert_close(positions(result(run, 1001)), [[2, 1, 1]], 1e-5)
 
     def test_sphere(self):
