@@ -23,6 +23,12 @@ public:
   explicit Error(const char* first, const Parts&... rest) : std::runtime_error(concat(first, rest...)) {}
 };
 
+/// A pool had nothing left. Unlike other errors, it may not come again once something has been freed.
+class OutOfMemory : public Error {
+public:
+  using Error::Error;
+};
+
 /// What to tell the user about any failure.
 inline std::string messageOf(const std::exception& failure) {
   if (dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) return failure.what();

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
-#include "core/devices/out_of_memory.h"
+#include "core/error.h"
 #include "core/operating_system.h"
 
 // The address sanitizer knows nothing of a pool's blocks unless it is told which bytes are in use.
@@ -19,6 +20,8 @@ namespace {
 
 constexpr std::size_t pageBytes = 4096;
 constexpr int oldestIdleAge = 8;
+
+thread_local const MemoryPool::Ceiling* innermostCeiling = nullptr;
 
 struct Registry {
   std::mutex mutex;
@@ -55,7 +58,10 @@ MemoryPool& MemoryPool::create(Source source) {
 Buffer MemoryPool::allocate(std::size_t bytes) {
   const std::size_t size = blockSize(bytes);
   void* memory = takeIdle(size);
-  if (memory == nullptr) memory = source_.acquire(size);
+  if (memory == nullptr) {
+    makeRoomUnderCeiling(size);
+    memory = source_.acquire(size);
+  }
   if (memory == nullptr) {
     forEachPool([](MemoryPool& pool) { pool.releaseIdle(); });
     memory = source_.acquire(size);
@@ -83,6 +89,20 @@ void* MemoryPool::takeIdle(std::size_t bytes) {
   void* memory = found->memory;
   idle_.erase(std::next(found).base());
   return memory;
+}
+
+void MemoryPool::makeRoomUnderCeiling(std::size_t bytes) {
+  if (innermostCeiling == nullptr || &innermostCeiling->pool_ != this) return;
+  const std::lock_guard lock(mutex_);
+  std::size_t total = used_ + bytes;
+  for (const IdleBlock& block : idle_) total += block.bytes;
+  // Those that have been idle longest come first.
+  auto block = idle_.begin();
+  for (; block != idle_.end() && total > innermostCeiling->bytes_; ++block) {
+    total -= block->bytes;
+    source_.release(block->memory, block->bytes);
+  }
+  idle_.erase(idle_.begin(), block);
 }
 
 void MemoryPool::giveBack(void* memory, std::size_t bytes) {
@@ -129,6 +149,13 @@ std::size_t MemoryPool::usedBytes() const {
 std::size_t MemoryPool::takePeakBytes() {
   const std::lock_guard lock(mutex_);
   return std::exchange(peak_, used_);
+}
+
+MemoryPool::Ceiling::Ceiling(const MemoryPool& pool, std::size_t bytes)
+    : pool_(pool), bytes_(bytes), outer_(std::exchange(innermostCeiling, this)) {}
+
+MemoryPool::Ceiling::~Ceiling() {
+  innermostCeiling = outer_;
 }
 
 MemoryPool::User::User() {

@@ -39,6 +39,22 @@ public:
     User& operator=(const User&) = delete;
   };
 
+  /// While one exists, this thread has `pool` free idle blocks rather than grow past `bytes` in all. A set of
+  /// particles that grows would otherwise leave blocks of every size behind.
+  class Ceiling {
+  public:
+    Ceiling(const MemoryPool& pool, std::size_t bytes);
+    ~Ceiling();
+    Ceiling(const Ceiling&) = delete;
+    Ceiling& operator=(const Ceiling&) = delete;
+
+  private:
+    friend MemoryPool;
+    const MemoryPool& pool_;
+    const std::size_t bytes_;
+    const Ceiling* const outer_;
+  };
+
   /// Marks the end of an update: blocks that several updates in a row have not wanted are freed.
   static void ageAll();
 
@@ -53,6 +69,7 @@ private:
 
   explicit MemoryPool(Source source) : source_(std::move(source)) {}
   void* takeIdle(std::size_t bytes);
+  void makeRoomUnderCeiling(std::size_t bytes);
   void giveBack(void* memory, std::size_t bytes);
 
   const Source source_;

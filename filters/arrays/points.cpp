@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 #include "core/thread_pool.h"
+#include "filters/arrays/arrays.h"
 #include "filters/arrays/composite.h"
+#include "filters/arrays/downloads.h"
 #include "vtkDoubleArray.h"
 #include "vtkIdTypeArray.h"
 #include "vtkInformation.h"
@@ -71,11 +73,17 @@ vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data) {
   return computed;
 }
 
+vtkSmartPointer<vtkIdTypeArray> newIdArray(std::int64_t count, const char* name) {
+  auto ids = vtkSmartPointer<vtkIdTypeArray>::New();
+  lendTo(ids, allocateForFrames(cpuDevice(), count * sizeof(vtkIdType)), 1, name);
+  return ids;
+}
+
 vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t length) {
-  const vtkNew<vtkIdTypeArray> offsets;
-  const vtkNew<vtkIdTypeArray> connectivity;
-  vtkIdType* starts = offsets->WritePointer(0, count + 1);
-  vtkIdType* ids = connectivity->WritePointer(0, count * length);
+  const auto offsets = newIdArray(count + 1);
+  const auto connectivity = newIdArray(count * length);
+  vtkIdType* starts = offsets->GetPointer(0);
+  vtkIdType* ids = connectivity->GetPointer(0);
   parallelForRanges(count, idsPerTask / length + 1, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t cell = begin; cell < end; ++cell) {
       starts[cell] = cell * length;

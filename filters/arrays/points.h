@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "vtkCellArray.h"
+#include "vtkIdTypeArray.h"
 #include "vtkSmartPointer.h"
 
 class vtkDataArray;
@@ -24,6 +25,9 @@ void requireCoordinates(vtkDataArray* coordinates, int points, int axis);
 
 /// The points' coordinates: the dataset's own array if it has one. Throws if a grid lacks some.
 vtkSmartPointer<vtkDataArray> coordinatesOf(vtkDataSet* data);
+
+/// Uninitialised, and from the host's pool, so that it counts toward MemoryLimit on the CPU.
+vtkSmartPointer<vtkIdTypeArray> newIdArray(std::int64_t count, const char* name = nullptr);
 
 /// Cells of `length` points each, in which point j of cell i is j × `count` + i. Length 1 gives vertices.
 vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t length);

@@ -51,13 +51,14 @@ struct ActiveRun::NextFrame {
 };
 
 ActiveRun::ActiveRun(vtkObject* filter, Context& context, std::unique_ptr<Run> run, double duration,
-                     std::size_t spareBytes)
+                     std::size_t spareBytes, std::size_t ceilingBytes)
     : filter_(filter),
       context_(context),
       run_(std::move(run)),
       timeline_(context, run_->simulation()),
       duration_(duration),
-      spareBytes_(spareBytes) {
+      spareBytes_(spareBytes),
+      ceilingBytes_(ceilingBytes) {
   // On the CPU, loading and computing would only compete for the cores.
   MediumSeries* series = run_->series();
   if (series != nullptr && context.device().isGpu() && context.ranks().isAlone()) feedFrom(*series);
@@ -101,6 +102,7 @@ bool ActiveRun::foresaw(double time) const {
 
 State ActiveRun::writeFrame(Frame& frame) {
   WorkAhead::drop(filter_);
+  const MemoryPool::Ceiling ceiling(context_.device().pool(), ceilingBytes_);
   const bool isWritten = foresaw(frame.time) && next_->written;
   if (!isWritten) next_.reset();
   State state = isWritten ? *next_->written : run_->writeFrame(frame);
@@ -132,6 +134,7 @@ void ActiveRun::lookAhead(const Frame& frame) {
 }
 
 void ActiveRun::prepare(NextFrame& next) {
+  const MemoryPool::Ceiling ceiling(context_.device().pool(), ceilingBytes_);
   Frame frame{next.schedule, timeline_, next.time, {next.outputs.begin(), next.outputs.end()}};
   timeline_.prepare(frame.elapsed());
   if (next.outputs.empty()) return;

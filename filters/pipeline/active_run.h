@@ -12,9 +12,9 @@ namespace kinema {
 /// the next frame and the next time step share half of the spare memory.
 class ActiveRun final : public Run {
 public:
-  /// The run leaves `spareBytes` on its device.
+  /// The run leaves `spareBytes` on its device, whose pool is to stay under `ceilingBytes`.
   ActiveRun(vtkObject* filter, Context& context, std::unique_ptr<Run> run, double duration,
-            std::size_t spareBytes);
+            std::size_t spareBytes, std::size_t ceilingBytes);
   ActiveRun(const ActiveRun&) = delete;
   ActiveRun& operator=(const ActiveRun&) = delete;
   ~ActiveRun() override;
@@ -49,6 +49,7 @@ private:
   Timeline timeline_;
   const double duration_;
   const std::size_t spareBytes_;
+  const std::size_t ceilingBytes_;
   std::size_t forCheckpoints_ = 0;
   std::size_t forNextFrame_ = 0;
   std::size_t forNextTimeStep_ = 0;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/devices/out_of_memory.h"
+#include "core/error.h"
 #include "filters/arrays/array_selection.h"
 #include "filters/pipeline/input_series.h"
 #include "filters/pipeline/run.h"

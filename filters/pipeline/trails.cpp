@@ -47,7 +47,8 @@ void checkTrailsFit(double need, std::size_t budgetBytes) {
   throw Error("Not enough memory: ",
               concat(std::fixed, std::setprecision(0), "the trails need ", std::ceil(need / mebibyte),
                      " MiB of host memory and ", std::floor(double(budgetBytes) / mebibyte)),
-              " MiB is available. Lower TrailLength, or use fewer points.");
+              " MiB is available. Lower TrailLength, use fewer points or, on the CPU, raise MemoryLimit if "
+              "it is set.");
 }
 
 void Trails::checkFits(std::int64_t samples) const {

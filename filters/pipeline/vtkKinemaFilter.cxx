@@ -199,6 +199,10 @@ size_t vtkKinemaFilter::GetSpareBytes() const {
   return this->Internal->choice.spareBytes;
 }
 
+size_t vtkKinemaFilter::GetCeilingBytes() const {
+  return this->Internal->choice.ceilingBytes;
+}
+
 void vtkKinemaFilter::DescribeDevice(vtkDataObject* output, const std::string& note) const {
   kinema::setFieldDevice(output, *this->Internal->choice.device, this->Internal->choice.description + note);
 }

@@ -97,6 +97,8 @@ protected:
   kinema::Context& GetContext();
   /// The bytes left under the memory limit after the need given to StartOnDevice.
   size_t GetSpareBytes() const;
+  /// The most that the device's pool should hold, idle blocks included.
+  size_t GetCeilingBytes() const;
   /// Writes the field data `KinemaDevice` and `KinemaMemory`.
   void DescribeDevice(vtkDataObject* output, const std::string& note = "") const;
 

@@ -161,8 +161,9 @@ void vtkKinemaTemporalFilter::WriteFrame(const kinema::Schedule& schedule,
   if (!this->Active) {
     const vtkSmartPointer<vtkDataObject> input = this->InputAt(schedule.start);
     auto run = this->StartRun(input, settings);
-    this->Active = std::make_unique<kinema::ActiveRun>(this, this->GetContext(), std::move(run),
-                                                       schedule.duration, this->GetSpareBytes());
+    this->Active =
+        std::make_unique<kinema::ActiveRun>(this, this->GetContext(), std::move(run), schedule.duration,
+                                            this->GetSpareBytes(), this->GetCeilingBytes());
   }
   this->GetContext().beginUpdate();
   this->Active->keepCheckpoints(schedule, size_t(this->CheckpointMemory) << 20U);

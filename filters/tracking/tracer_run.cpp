@@ -158,9 +158,8 @@ private:
     // Each release repeats the seeds' ids, so the ids are not unique.
     if (request_.method.injectionInterval > 0)
       carried_->SetActiveAttribute(-1, vtkDataSetAttributes::GLOBALIDS);
-    ids_ = vtkSmartPointer<vtkIdTypeArray>::New();
-    ids_->SetName("ParticleId");
-    vtkIdType* ids = ids_->WritePointer(0, count);
+    ids_ = newIdArray(count, "ParticleId");
+    vtkIdType* ids = ids_->GetPointer(0);
     for (std::int64_t first = 0; first < count; first += own.count)
       std::iota(ids + first, ids + first + own.count, own.idAt(first));
   }
@@ -233,6 +232,7 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
 
   std::vector<NamedArray> integrands;
   std::vector<int> integralComponents;
+  integralComponents.reserve(tracking.integratedArrays.size());
   for (const std::string& name : tracking.integratedArrays)
     integralComponents.push_back(request.flow->componentsOf(integrands.emplace_back(integrandNamed(name))));
   const bool isGrid = dynamic_cast<GridInput*>(request.flow.get()) != nullptr;

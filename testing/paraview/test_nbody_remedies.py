@@ -136,6 +136,8 @@ class Settings(Remedies):
         self.assert_runs(cloud(*random_bodies(100)), 100, Device="CPU", **limit)
         trails = {"Duration": 1e-3, "Softening": 0.1, "NumberOfFrames": 10**6, "TrailLength": 10**6}
         self.assert_mended(source, trails, "trails need", {"Lower TrailLength": {"TrailLength": 2}})
+        trails |= {"NumberOfFrames": 101, "TrailLength": 100, "Device": "CPU", "MemoryLimit": 40}
+        self.assert_mended(source, trails, "trails need", {"raise MemoryLimit": {"MemoryLimit": 200}})
 
     def test_galaxy(self):
         cases = [

@@ -44,7 +44,8 @@ TEST(Play, AWrongGuessGoesOnFromTheFrameLastShown) {
   const vtkNew<vtkPolyData> output;
   Context context(cpuDevice());
   int stepsTaken = 0;
-  ActiveRun run(filter, context, std::make_unique<CountingRun>(stepsTaken), schedule.duration, 1U << 30U);
+  ActiveRun run(filter, context, std::make_unique<CountingRun>(stepsTaken), schedule.duration, 1U << 30U,
+                SIZE_MAX);
   const auto show = [&](double time) {
     WorkAhead::await(filter, [] {});
     const WorkAhead::Pause pause;
@@ -97,6 +98,31 @@ TEST(Play, GrowingTrailsOfBodiesKeepTheirBlock) {
   const vtkNew<vtkKinemaNBody> bodies;
   bodies->SetInputConnection(galaxy->GetOutputPort());
   expectGrowingTrailsToKeepTheirBlock(bodies.Get());
+}
+
+TEST(Play, StreaklinesLeaveNoIdleBlocksPastMemoryLimit) {
+  constexpr int limit = 40;
+  constexpr int frames = 30;
+  const vtkNew<vtkKinemaFlowSource> flow;
+  flow->SetDimensions(8, 8, 8);
+  const vtkNew<vtkKinemaParticleAdvection> particles;
+  particles->SetInputConnection(flow->GetOutputPort());
+  particles->SetDevice(vtkKinemaFilter::DEVICE_CPU);
+  particles->SetMemoryLimit(limit);
+  particles->SetNumberOfSeeds(5000);
+  particles->SetInjectionInterval(0.01);
+  particles->SetDuration(0.01 * frames);
+  particles->SetNumberOfFrames(frames + 1);
+  const MemoryPool& pool = cpuDevice().pool();
+  const std::size_t before = pool.usedBytes();
+  for (int frame = 0; frame <= frames; ++frame) {
+    particles->UpdateTimeStep(particles->GetDuration() * frame / frames);
+    ASSERT_GE(vtkPolyData::SafeDownCast(particles->GetOutputDataObject(0))->GetNumberOfPoints(),
+              5000 * frame);
+    const WorkAhead::Pause pause;
+    // A mebibyte is for the flow, which the source holds.
+    EXPECT_LE(toMebibytes(pool.usedBytes() + pool.idleBytes() - before), limit + 1U) << "frame " << frame;
+  }
 }
 
 }  // namespace

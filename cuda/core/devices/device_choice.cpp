@@ -58,8 +58,10 @@ public:
       shortfall_ = shortfallOf(need.frame, 0, hostRoom(), "host");
     }
     if (!fitsOnAllRanks()) return std::nullopt;
-    return DeviceChoice{&device, describe(device, need),
+    DeviceChoice choice{&device, describe(device, need),
                         std::size_t(ranks_.smallest(room.bytes - need.working))};
+    if (room.isUsersLimit) choice.ceilingBytes = device.pool().usedBytes() + limitBytes_;
+    return choice;
   }
 
   /// Call after `whole` has failed on this device.

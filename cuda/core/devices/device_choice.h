@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -29,6 +30,8 @@ struct DeviceChoice {
   std::string description;     ///< the device's name, any note on slow Double, and why Auto skipped a GPU
   std::size_t spareBytes = 0;  ///< left within the limit once the need is met
   Streaming streaming{};
+  /// For the device's MemoryPool::Ceiling: the user's limit, on top of what the pool had lent already.
+  std::size_t ceilingBytes = SIZE_MAX;
 };
 
 /// A note to append to a card's name if Double is slow on it; else empty.

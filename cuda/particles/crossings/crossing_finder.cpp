@@ -106,7 +106,8 @@ bool CrossingFinder::collect(std::int64_t count, CrossingLog& log) {
   if (const double need = CrossingLog::bytesEach * double(total); need > budgetBytes_) {
     throw Error("Not enough memory: the ", total, " crossings so far need ", toMebibytes(need), " MiB and ",
                 std::int64_t(budgetBytes_) >> 20,
-                " MiB is available. Use fewer seeds or Surfaces, or shorten Duration.");
+                " MiB is available. Use fewer seeds or Surfaces, shorten Duration, or raise MemoryLimit if "
+                "it is set.");
   }
   if (count > view_.capacity) {
     makeRoom(roundedCapacity(count + count / 2));

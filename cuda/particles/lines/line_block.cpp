@@ -41,8 +41,7 @@ void checkLinesFit(double bytes, const LineSettings& settings) {
   throw Error("The streamlines have passed ", toMebibytes(std::size_t(bytes)), " MiB, and ",
               toMebibytes(std::size_t(settings.budgetBytes)),
               " MiB is available for them. Use fewer seeds, lower MaximumLength or MaximumSteps, or raise "
-              "MemoryLimit "
-              "if it is set.");
+              "MemoryLimit if it is set.");
 }
 
 }  // namespace kinema

@@ -40,6 +40,20 @@ TEST(MemoryPool, RecyclesBlocksAndFreesThoseThatStayIdle) {
   EXPECT_EQ(pool.idleBytes(), 0U);
 }
 
+TEST(MemoryPool, FreesTheLongestIdleBlocksToStayUnderACeiling) {
+  constexpr std::size_t mebibyte = 1U << 20U;
+  const MemoryPool::User user;
+  MemoryPool& pool = cpuDevice().pool();
+  {
+    const MemoryPool::Ceiling ceiling(pool, pool.usedBytes() + 10 * mebibyte);
+    for (std::size_t size = 1; size <= 5; ++size) pool.allocate(size * mebibyte);
+    EXPECT_EQ(pool.idleBytes(), (4 + 5) * mebibyte);
+    EXPECT_EQ(pool.allocate(11 * mebibyte).bytes(), 11 * mebibyte);
+  }
+  pool.allocate(mebibyte);
+  EXPECT_EQ(pool.idleBytes(), (11 + 1) * mebibyte);
+}
+
 class Transfers : public EachDevice {};
 KINEMA_ON_EACH_DEVICE(Transfers);
 
