@@ -26,6 +26,16 @@ foreach(language CXX CUDA)
   endif()
 endforeach()
 
+# Precompiles the standard headers that most files read, and any others that are named.
+function(kinema_precompile target)
+  if(CMAKE_CXX_COMPILER_LAUNCHER)
+    return() # ccache would keep no file that uses them
+  endif()
+  foreach(header algorithm array cmath functional iomanip map memory mutex numeric optional sstream vector ${ARGN})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
 if(KINEMA_SANITIZE)
   set(flags "-fsanitize=${KINEMA_SANITIZE}" -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")

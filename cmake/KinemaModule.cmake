@@ -34,3 +34,5 @@ vtk_module_build(
   CMAKE_DESTINATION lib/cmake/Kinema)
 # Its name depends on the version of VTK.
 get_target_property(KINEMA_MODULE Kinema::Filters ALIASED_TARGET)
+# CMake counts a precompiled header among a library's objects.
+set(KINEMA_MODULE_OBJECTS "$<FILTER:$<TARGET_OBJECTS:${KINEMA_MODULE}>,EXCLUDE,cmake_pch>")

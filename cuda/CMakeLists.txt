@@ -6,6 +6,7 @@ add_library(kinema_engine STATIC ${host_sources})
 target_include_directories(kinema_engine PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(kinema_engine PUBLIC hwy::hwy PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(kinema_engine PRIVATE ${KINEMA_WARNINGS} ${KINEMA_VECTORISING})
+kinema_precompile(kinema_engine)
 
 if(KINEMA_WITH_CUDA)
   file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS *.cu)

@@ -9,6 +9,8 @@ list(REMOVE_DUPLICATES folders)
 vtk_module_include(Kinema::Filters PUBLIC ${folders} PRIVATE "${PROJECT_SOURCE_DIR}")
 vtk_module_link(Kinema::Filters PRIVATE "$<BUILD_INTERFACE:kinema_engine>")
 vtk_module_compile_options(Kinema::Filters PRIVATE ${KINEMA_WARNINGS})
+get_target_property(module Kinema::Filters ALIASED_TARGET)
+kinema_precompile(${module} vtkCellData.h vtkInformation.h vtkPointData.h vtkPolyData.h)
 vtk_module_link_options(Kinema::Filters PRIVATE ${KINEMA_LINK_OPTIONS})
 vtk_module_set_property(Kinema::Filters PROPERTY INSTALL_RPATH VALUE "$ORIGIN/Kinema" ${CMAKE_INSTALL_RPATH})
 

@@ -33,6 +33,7 @@ target_link_libraries(KinemaGui PRIVATE ParaView::pqComponents kinema_engine)
 target_link_options(KinemaGui PRIVATE "LINKER:--as-needed")
 target_include_directories(KinemaGui PRIVATE "${PROJECT_SOURCE_DIR}/xml/domains")
 target_compile_options(KinemaGui PRIVATE ${KINEMA_WARNINGS})
+kinema_precompile(KinemaGui QWidget pqPropertyWidget.h vtkSMProxy.h)
 
 find_package(X11)
 if(X11_FOUND)

@@ -40,7 +40,7 @@ paraview_add_plugin(Kinema
 
 # The plugin holds the module's own code, so that it is one file. --as-needed then drops the shared library.
 get_target_property(module_libraries ${KINEMA_MODULE} LINK_LIBRARIES)
-target_link_libraries(Kinema PRIVATE "$<TARGET_OBJECTS:${KINEMA_MODULE}>" ${module_libraries})
+target_link_libraries(Kinema PRIVATE "${KINEMA_MODULE_OBJECTS}" ${module_libraries})
 target_link_options(Kinema PRIVATE ${KINEMA_LINK_OPTIONS})
 set_property(TARGET Kinema PROPERTY INSTALL_RPATH "$ORIGIN" ${CMAKE_INSTALL_RPATH})
 

@@ -5,6 +5,7 @@ endif()
 add_executable(kinema_bench ${sources} ${peers})
 target_link_libraries(kinema_bench PRIVATE kinema_engine hwy::hwy)
 target_compile_options(kinema_bench PRIVATE ${KINEMA_WARNINGS})
+kinema_precompile(kinema_bench)
 
 # With Highway beside it, the program can be copied to a host that has none of the build's packages.
 get_target_property(highway_type hwy::hwy TYPE)

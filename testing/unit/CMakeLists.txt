@@ -5,6 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(kinema_unit_tests ${sources} "$<TARGET_OBJECTS:kinema_rows>")
 target_link_libraries(kinema_unit_tests PRIVATE kinema_engine GTest::gtest_main hwy::hwy)
 target_compile_options(kinema_unit_tests PRIVATE ${KINEMA_WARNINGS} -O1)
+kinema_precompile(kinema_unit_tests gtest/gtest.h)
 
 add_library(kinema_rows OBJECT advection/run_in_rows.cpp)
 target_link_libraries(kinema_rows PRIVATE kinema_engine)
