@@ -24,6 +24,7 @@ void joinLookAlikes(std::vector<Statement>& statements, const std::vector<std::s
   for (const Statement& statement : statements) exact.insert(statement.name.text);
   for (Statement& statement : statements) {
     std::vector<Term*> terms;
+    terms.reserve(statement.terms.size());
     for (Term& term : statement.terms) terms.push_back(&term);
     for (std::vector<Term>& part : statement.place) {
       for (Term& term : part) terms.push_back(&term);

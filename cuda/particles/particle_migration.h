@@ -40,6 +40,7 @@ ParticleSet migrate(Context& context, const Flow& flow, const ParticleSet& set, 
   const Departures departures{before, set.count, leaving};
   const Buffer outgoing = outgoingOf(context, whole, departures);
   std::vector<int> owners;
+  owners.reserve(leaving);
   for (std::int64_t n = 0; n < leaving; ++n) owners.push_back(sendHome(outgoing.as<P>()[n]));
   const AllToAll delivery(context.ranks(), owners);
   const std::int64_t arriving = delivery.arrivalStarts().back();

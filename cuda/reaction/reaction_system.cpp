@@ -17,6 +17,7 @@ constexpr double widestScale = sizeof(Real) == 4 ? 1e25 : 1e200;
 
 std::vector<double> sizesOf(const ReactionProgress& progress, double widest) {
   std::vector<double> sizes;
+  sizes.reserve(progress.fields.size());
   for (const FieldScale& field : progress.fields)
     sizes.push_back(field.size() > 0 ? std::clamp(field.size(), 1 / widest, widest) : 1 / std::sqrt(widest));
   return sizes;

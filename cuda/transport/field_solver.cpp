@@ -180,6 +180,7 @@ template <class Real>
 std::vector<Buffer> FieldSolver<Real>::linksAt(double elapsed) {
   enterFrame(elapsed);
   std::vector<Buffer> links;
+  links.reserve(steppers_.size());
   for (const auto& stepper : steppers_) links.push_back(stepper->links());
   return links;
 }

@@ -297,7 +297,7 @@ void FieldStepper<Real>::advect(const Step& step, const Velocity& blend,
   const bool isBlended = ends.from != medium_.flowAt(0).from;
   arrays = executor_.apply(step.repeats * advector_->reachOf(first), std::move(arrays), work,
                            isBlended ? 0 : firstField);
-  std::move(arrays.begin(), arrays.end(), values);
+  std::move(arrays.begin(), arrays.end(), values);  // NOLINT(bugprone-use-after-move): it is a pointer
 }
 
 template <class Real>

@@ -70,6 +70,8 @@ void readComponent(vtkDataArray* array, int component, std::int64_t first, std::
   bool done = false;
   switch (array->GetDataType()) {
     vtkTemplateMacro(done = readStored<VTK_TT>(array, component, first, count, values));
+    default:
+      break;
   }
   if (done) return;
   // GetComponent on a bit array or a computed array may use a buffer in the array, so it is not thread-safe.

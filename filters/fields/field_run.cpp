@@ -28,6 +28,7 @@ std::string nameOf(const FieldRequest::Array& array, const equations::Conditions
 
 void poseConditions(const ConditionsRequest& posed, Group& group) {
   std::vector<int> named;
+  named.reserve(group.arrays.size());
   for (const FieldRequest::Array& array : group.arrays) named.push_back(array.conditioned);
   group.hasTerms = posed.hasTerms() || group.samples->needsTerms();
   group.balance = posed.setupFor(*group.samples, named);

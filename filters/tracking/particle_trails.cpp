@@ -113,6 +113,7 @@ void ParticleTrails<Real>::write(const Frame& frame, const ParticlePositions& po
                                  vtkPolyData* output) {
   samples_[frame.elapsed()] = kept(positions);
   std::vector<TrailSample<Real>> samples;
+  samples.reserve(samples_.size());
   for (const auto& [elapsed, then] : samples_) {
     samples.push_back({then.points.template as<Vec3<Real>>(), then.laps.template as<std::uint32_t>(),
                        countOf(then), Real(frame.elapsed() - elapsed)});

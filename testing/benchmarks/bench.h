@@ -18,7 +18,7 @@ bool addJob(const std::string& name, const Job& job) noexcept;
 bool isQuick();
 
 template <class T>
-T sized(const Context& context, T onGpu, T onCpu, T whenQuick) {
+T sized(const Context& context, const T& onGpu, const T& onCpu, const T& whenQuick) {
   return isQuick() ? whenQuick : context.device().isGpu() ? onGpu : onCpu;
 }
 

@@ -82,6 +82,7 @@ private:
       }
     }
     std::vector<Response> ofRates;
+    ofRates.reserve(model_.rates.size());
     for (const Id rate : model_.rates) ofRates.push_back(all[rate]);
     return ofRates;
   }

@@ -18,6 +18,7 @@ Program ratesWith(const ParameterRows& rows) {
 /// All that the generated code depends on.
 auto shapeOf(const Program& program) {
   std::vector<std::tuple<Op, std::array<Id, 4>, int>> shape;
+  shape.reserve(program.nodes.size());
   for (const Node& node : program.nodes) shape.emplace_back(node.op, node.operands, node.index);
   return shape;
 }

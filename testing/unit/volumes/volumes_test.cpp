@@ -116,6 +116,7 @@ TEST_P(MeshVolumes, RanksGiveTheAnswerOfOne) {
     const SteadyField alone = settledOn(context(), gridOf(whole), conditions);
     const auto expected = valuesOf<float>(device(), alone.values);
     std::vector<Vec3d> points;
+    points.reserve(whole->count());
     for (std::int64_t sample = 0; sample < whole->count(); ++sample) points.push_back(whole->point(sample));
     // The fifth rank has no cells.
     const auto failures = ThreadRanks::run(5, [&](Ranks& ranks) {
