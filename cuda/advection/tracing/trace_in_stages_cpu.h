@@ -141,8 +141,9 @@ KINEMA_HOST_DEVICE void traceStretch(const Trace<Real, Mode, Flat>& trace, const
 }
 
 inline int trustedLength(const Doubt* doubts, int most) {
+  constexpr int perWord = sizeof(std::uint64_t) / sizeof(Doubt);
   int length = 0;
-  for (std::uint64_t word = 0; length + int(sizeof word) <= most; length += sizeof word) {
+  for (std::uint64_t word = 0; length + perWord <= most; length += perWord) {
     std::memcpy(&word, doubts + length, sizeof word);
     if (word != 0) break;
   }

@@ -13,8 +13,9 @@ KINEMA_HOST_DEVICE constexpr double longestTrace(Sampling sampling) {
 }
 
 /// How much of a path is to come from Runge-Kutta rather than from an estimate (see estimated_paths.h).
-using Doubt = std::uint8_t;
-inline constexpr int fullDoubt = 255;
+/// Round-off may change it by one, which with 8 bits would move a path by 1e-5 of a sample.
+using Doubt = std::uint16_t;
+inline constexpr int fullDoubt = 65535;
 
 /// Advances the offsets by one fourth-order Runge-Kutta step, in place. A path stops short of a solid and
 /// is held within the domain. With `marksLost`, such a path gets NaN in component 0 instead.
