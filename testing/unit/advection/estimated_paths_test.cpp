@@ -114,20 +114,25 @@ TEST_P(EstimatedPaths, StayCloseToRungeKuttaInRoughFlowsAmongSolidsAndAtFaces) {
 TEST_P(EstimatedPaths, DoNotMagnifyRoundOff) {
   const Grid grid = Grid::uniform({96, 96, 96}, Boundary::ZeroGradient);
   const Buffer field = sampled<float>(device(), grid, scatter);
-  const auto carried = [&](double factor) {
+  const auto carried = [&](const FieldMethod& method, double factor) {
     const auto flow = [&](Point p) {
       return Point{factor * (std::sin(p[1] / 5) + 0.3), factor * std::cos((p[2] + p[0]) / 5),
                    factor * 0.7 * std::sin(p[0] / 5)};
     };
-    return solve(context(), grid, field, {{velocityOf(grid, flow, device()), {}, {}}},
-                 {Scheme::MacCormack, false, {}, 1.5, 1.3});
+    return solve(context(), grid, field, {{velocityOf(grid, flow, device()), {}, {}}}, method);
   };
-  const std::vector<float> plain = carried(1);
-  const std::vector<float> rounded = carried(1 + 1e-7);
-  float worst = 0;
-  for (std::size_t n = 0; n < plain.size(); ++n) worst = std::max(worst, std::abs(plain[n] - rounded[n]));
-  // The paths move by a few times 1e-7 along each axis, in a field whose slopes are up to 1.
-  EXPECT_LT(worst, 2e-6);
+  const auto changeByRoundOff = [&](const FieldMethod& method) {
+    const std::vector<float> plain = carried(method, 1);
+    const std::vector<float> rounded = carried(method, 1 + 1e-7);
+    float worst = 0;
+    for (std::size_t n = 0; n < plain.size(); ++n) worst = std::max(worst, std::abs(plain[n] - rounded[n]));
+    return worst;
+  };
+  // A whole step of 1.3 is traced, and the same part of a longer one is estimated.
+  for (const Scheme scheme : {Scheme::SemiLagrangian, Scheme::MacCormack}) {
+    EXPECT_LT(changeByRoundOff({scheme, false, {}, 1.5, 1.3}),
+              2 * changeByRoundOff({scheme, false, {}, 1.3, 1.3}));
+  }
 }
 
 TEST_P(EstimatedPaths, AreTheSameWhetherOrNotTwoTimeStepsShareTheirBuffers) {
