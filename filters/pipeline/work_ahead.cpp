@@ -63,6 +63,7 @@ struct Agenda {
 Agenda& agenda() {
   static Agenda* const instance = [] {
     os::beforeForkOrExit([] {
+      if (SideThread::isCurrent()) return;  // it would wait for itself
       const std::lock_guard lock(agenda().mutex);
       agenda().stop();
     });

@@ -1,5 +1,7 @@
 // What Play costs, in steps and in blocks of memory, which no output shows.
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -59,6 +61,23 @@ TEST(Play, AWrongGuessGoesOnFromTheFrameLastShown) {
   EXPECT_EQ(show(10), 10);
   for (int time = 20; time <= 70; time += 10) EXPECT_EQ(show(time), 0);
   EXPECT_EQ(show(73), 3);
+}
+
+/// A profiler or a debugger's library may start a program from whichever thread calls the driver.
+TEST(Play, WorkAheadThatForksDoesNotWaitForItself) {
+  const vtkNew<vtkObject> filter;
+  int status = -1;
+  {
+    const WorkAhead::Pause pause;
+    WorkAhead::plan(filter, cpuDevice(), [&] {
+      const pid_t child = fork();
+      if (child == 0) _exit(0);
+      waitpid(child, &status, 0);
+    });
+  }
+  WorkAhead::await(filter, [] {});
+  WorkAhead::drop(filter);
+  EXPECT_EQ(status, 0);
 }
 
 /// The pool keeps an idle block, so a new size has a new address.
