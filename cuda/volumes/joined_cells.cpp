@@ -122,7 +122,9 @@ void JoinedCells::weld(Context& context) {
 
   constexpr int keyBits = 44;
   const Vec3d direction{0.2137, 0.3313, 0.4547};
-  const double perLength = std::exp2(keyBits - 1) / largestMagnitude(survey.bounds.extent());
+  // On the globe, the points of a vertical line are all at one place.
+  const double span = std::max(largestMagnitude(survey.bounds.extent()), double(FLT_MIN));
+  const double perLength = std::exp2(keyBits - 1) / span;
   Buffer keys = uploadEach<std::uint64_t>(cpuDevice(), count, [&](std::int64_t n) {
     return std::uint64_t(std::max(0.0, perLength * dot(direction, placeOf(used[n]))));
   });

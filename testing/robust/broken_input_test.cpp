@@ -58,6 +58,15 @@ TEST_P(Robust, ASeedArrayThatIsTooShortIsAnError) {
   EXPECT_PRED2(says, update(subject), "'Short' has 1 values for 8 points");
 }
 
+TEST_P(Robust, AMeshThatIsAVerticalLineOnTheGlobeIsRefused) {
+  Subject subject = makeSubject(Subject::meshProjection);
+  auto* filter = vtkKinemaGridFilter::SafeDownCast(subject.algorithm);
+  filter->SetCoordinates(vtkKinemaGridFilter::COORDINATES_LONGITUDE_LATITUDE);
+  filter->SetVelocityFrame(vtkKinemaGridFilter::VELOCITY_FRAME_GRID);  // which takes an image as a mesh
+  subject.connect(0, goodInput(Shape::Image, {1, 1, 9}));
+  EXPECT_PRED2(says, update(subject), "No cell of the mesh has a length");
+}
+
 TEST_P(Robust, ParticlesRefuseWhatWouldOverflow) {
   Subject subject = makeSubject(Subject::particles);
   auto* filter = vtkKinemaParticleAdvection::SafeDownCast(subject.algorithm);
