@@ -133,6 +133,7 @@ public:
 
     reportStuckSeeds(fates.seedsOutside, fates.seedsInSolids, frame);
     reportNameClashes(ownNames, carried_, frame);
+    reportUnknownIntegrals(arrays, frame);
     reportPhysics(now, fates, frame);
     request_.flow->series().reportWarnings(frame);
     return state;
@@ -170,6 +171,18 @@ private:
       return tracking_.weights.at(own.first + n % own.count, ages[n]);
     });
     return wrapBuffer<double>(weights, 1, name.c_str());
+  }
+
+  void reportUnknownIntegrals(vtkPointData* arrays, Frame& frame) const {
+    for (const std::string& name : tracking_.integratedArrays) {
+      vtkDataArray* integrals = arrays->GetArray((name + "_Integral").c_str());
+      const auto* first = static_cast<const Real*>(integrals->GetVoidPointer(0));
+      const bool hasNan = std::any_of(first, first + integrals->GetNumberOfValues(), isNan<Real>);
+      if (!context_.ranks().any(hasNan)) continue;
+      frame.warnings.push_back(concat("Some particles have passed where '", name,
+                                      "' is NaN or a fill value, so their ", name,
+                                      "_Integral is not known. Fill the array's gaps first."));
+    }
   }
 
   void reportPhysics(const ParticleSnapshot& now, const Fates& fates, Frame& frame) const {

@@ -227,6 +227,29 @@ class Integrals(harness.Case):
                 )
                 self.assert_close(walked["one_Integral"], walked["Age"], 1e-4)
 
+    def test_a_gap_in_the_array_is_reported_and_spoils_only_the_paths_that_meet_it(self):
+        for kind in KINDS:
+            for gap in (np.nan, 1e20):
+
+                def gapped(p, gap=gap):
+                    return np.where((p[:, 0] > 4) & (p[:, 1] > 7), gap, 3.0)
+
+                flow = box(kind, 8, (0, 0, 0), (8, 8, 8), meshes.uniform(1, 0, 0), a=gapped)
+                dosed = cloud(flow, [(1, 1, 4), (1, 7.5, 4)], IntegratedArrays=["a"], Duration=6)
+                self.assert_close(dosed["a_Integral"], [18, np.nan], 1e-4)
+                self.assert_warned("'a' is NaN or a fill value", "a_Integral")
+
+    def test_gaps_on_land_spoil_no_path_along_the_coast(self):
+        def at_sea(p):
+            return np.where(p[:, 1] > 7, np.nan, 1.0)
+
+        def current(p):
+            return np.outer(at_sea(p), [1, 0, 0])
+
+        flow = box("image", 8, (0, 0, 0), (8, 8, 8), current, a=lambda p: 3 * at_sea(p))
+        dosed = cloud(flow, [(1, 1, 4), (1, 7.25, 4)], IntegratedArrays=["a"], Duration=4)
+        self.assert_close(dosed["a_Integral"], 12, 1e-4)
+
     def test_a_missing_array_is_named(self):
         self.assert_refused(
             released(whirl("image"), [(0, 0, 0)], IntegratedArrays=["T"]), "IntegratedArrays", "'T'"

@@ -9,6 +9,7 @@
 #include "vtkCellData.h"
 #include "vtkCompositeDataSet.h"
 #include "vtkDataArray.h"
+#include "vtkDataArrayRange.h"
 #include "vtkLogger.h"
 #include "vtkOutputWindow.h"
 #include "vtkPointData.h"
@@ -125,6 +126,12 @@ bool isFinite(vtkDataArray* array) {
   return array->GetDataType() != VTK_DOUBLE || allFinite<double>(array);
 }
 
+/// Whether it has a NaN or a fill value.
+bool hasGaps(vtkDataArray* array) {
+  const auto values = vtk::DataArrayValueRange(array);
+  return std::any_of(values.begin(), values.end(), [](double value) { return !(std::abs(value) < 1e20); });
+}
+
 bool isFiniteWhereValid(vtkDataArray* array, vtkDataArray* valid) {
   if (valid == nullptr || valid->GetNumberOfTuples() != array->GetNumberOfTuples()) return false;
   for (vtkIdType n = 0; n < array->GetNumberOfTuples(); ++n) {
@@ -145,8 +152,11 @@ void expectValid(const Subject& subject, vtkDataSet* data, bool allowsNaN) {
     if (subject.makesFields && owner != nullptr &&
         isFiniteWhereValid(array, owner->GetArray("vtkValidPointMask")))
       return;
-    EXPECT_TRUE(anyInputArray(
-        subject, [&](vtkDataArray* given) { return nameOf(given) == nameOf(array) && !isFinite(given); }))
+    EXPECT_TRUE(anyInputArray(subject,
+                              [&](vtkDataArray* given) {
+                                if (nameOf(given) + "_Integral" == nameOf(array)) return hasGaps(given);
+                                return nameOf(given) == nameOf(array) && !isFinite(given);
+                              }))
         << nameOf(array) << " has a new NaN or infinity";
   };
   check(coordinatesOf(data), data->GetNumberOfPoints(), nullptr);
