@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/algorithms/for_each.h"
+#include "core/algorithms/sums.h"
 #include "core/error.h"
 #include "core/transfers.h"
 #include "filters/arrays/arrays.h"
@@ -28,6 +29,24 @@ double carriedBytes(const ParticleRequest& request) {
 
 NamedArray integrandNamed(const std::string& name) {
   return {{name}, "IntegratedArrays"};
+}
+
+std::string integralNameOf(const std::string& name) {
+  return name + "_Integral";
+}
+
+template <class Real>
+bool hasNan(vtkDataArray* array) {
+  constexpr std::int64_t run = 1024;
+  const auto* values = static_cast<const Real*>(array->GetVoidPointer(0));
+  const std::int64_t count = array->GetNumberOfValues();
+  const auto countInRun = [&](std::int64_t n) {
+    int found = 0;
+    for (std::int64_t at = n * run; at < std::min(count, (n + 1) * run); ++at)
+      found += isNan(values[at]) ? 1 : 0;
+    return Total{double(found)};
+  };
+  return host::reduceItems(divideRoundingUp(count, run), countInRun, {run}).value > 0;
 }
 
 /// See PhysicsProblem::layers.
@@ -98,7 +117,7 @@ public:
     }
     std::vector<std::string> ownNames{"ParticleId", "Velocity", "Age", "Status", "ExitPatch"};
     for (int n = 0, first = 0; n < int(integralComponents_.size()); first += integralComponents_[n++]) {
-      ownNames.push_back(tracking_.integratedArrays[n] + "_Integral");
+      ownNames.push_back(integralNameOf(tracking_.integratedArrays[n]));
       arrays->AddArray(fetch(now.integralsOnDevice(first, integralComponents_[n]), integralComponents_[n],
                              ownNames.back()));
     }
@@ -175,13 +194,11 @@ private:
 
   void reportUnknownIntegrals(vtkPointData* arrays, Frame& frame) const {
     for (const std::string& name : tracking_.integratedArrays) {
-      vtkDataArray* integrals = arrays->GetArray((name + "_Integral").c_str());
-      const auto* first = static_cast<const Real*>(integrals->GetVoidPointer(0));
-      const bool hasNan = std::any_of(first, first + integrals->GetNumberOfValues(), isNan<Real>);
-      if (!context_.ranks().any(hasNan)) continue;
+      vtkDataArray* integrals = arrays->GetArray(integralNameOf(name).c_str());
+      if (!context_.ranks().any(hasNan<Real>(integrals))) continue;
       frame.warnings.push_back(concat("Some particles have passed where '", name,
-                                      "' is NaN or a fill value, so their ", name,
-                                      "_Integral is not known. Fill the array's gaps first."));
+                                      "' is NaN or a fill value, so their ", integralNameOf(name),
+                                      " is not known. Fill the array's gaps first."));
     }
   }
 

@@ -235,8 +235,8 @@ class Integrals(harness.Case):
                     return np.where((p[:, 0] > 4) & (p[:, 1] > 7), gap, 3.0)
 
                 flow = box(kind, 8, (0, 0, 0), (8, 8, 8), meshes.uniform(1, 0, 0), a=gapped)
-                dosed = cloud(flow, [(1, 1, 4), (1, 7.5, 4)], IntegratedArrays=["a"], Duration=6)
-                self.assert_close(dosed["a_Integral"], [18, np.nan], 1e-4)
+                dosed = cloud(flow, [(1, 1, 4)] * 2500 + [(1, 7.5, 4)], IntegratedArrays=["a"], Duration=6)
+                self.assert_close(dosed["a_Integral"], [18] * 2500 + [np.nan], 1e-4)
                 self.assert_warned("'a' is NaN or a fill value", "a_Integral")
 
     def test_gaps_on_land_spoil_no_path_along_the_coast(self):

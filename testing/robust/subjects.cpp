@@ -434,8 +434,7 @@ void become(Subject& subject, std::optional<Shape> wantedShape) {
   describe(subject.properties, algorithm.Get());
   subject.algorithm = algorithm.Get();
   subject.wantedShape = wantedShape;
-  subject.makesFields = std::is_base_of_v<vtkKinemaSteadyFilter, Algorithm> ||
-                        std::is_same_v<vtkKinemaReactionDiffusion, Algorithm>;
+  subject.makesFields = std::is_base_of_v<vtkKinemaSteadyFilter, Algorithm>;
 }
 
 /// Apart from the plain subject, which would otherwise seldom take the paths that have no conditions.

@@ -10,6 +10,7 @@
 #include "vtkCompositeDataSet.h"
 #include "vtkDataArray.h"
 #include "vtkDataArrayRange.h"
+#include "vtkKinemaReactionDiffusion.h"
 #include "vtkLogger.h"
 #include "vtkOutputWindow.h"
 #include "vtkPointData.h"
@@ -142,6 +143,12 @@ bool isFiniteWhereValid(vtkDataArray* array, vtkDataArray* valid) {
   return true;
 }
 
+bool isOutputOfEquations(const Subject& subject, vtkDataArray* array) {
+  const auto* filter = vtkKinemaReactionDiffusion::SafeDownCast(subject.algorithm);
+  const std::string statement = "output(" + nameOf(array) + ")";
+  return filter != nullptr && std::strstr(filter->GetEquations(), statement.c_str()) != nullptr;
+}
+
 void expectValid(const Subject& subject, vtkDataSet* data, bool allowsNaN) {
   const auto check = [&](vtkDataArray* array, vtkIdType tuples, vtkFieldData* owner) {
     // An array that is passed on as it came keeps its faults.
@@ -149,7 +156,7 @@ void expectValid(const Subject& subject, vtkDataSet* data, bool allowsNaN) {
       return;
     EXPECT_EQ(array->GetNumberOfTuples(), tuples) << nameOf(array);
     if ((allowsNaN && owner != nullptr) || isFinite(array)) return;
-    if (subject.makesFields && owner != nullptr &&
+    if ((subject.makesFields || isOutputOfEquations(subject, array)) && owner != nullptr &&
         isFiniteWhereValid(array, owner->GetArray("vtkValidPointMask")))
       return;
     EXPECT_TRUE(anyInputArray(subject,
