@@ -80,8 +80,8 @@ Buffer Mesh<Real>::weld(Context& context, const Buffer& points, std::int64_t cou
   Counts firsts(context, count);
   forEachItem(context, count,
               MarkVertices<Real>{points.as<Vec4<Real>>(), order.as<std::int32_t>(), firsts.data()});
-  vertexCount_ = firsts.scan();
-  pointOfVertex_ = device.allocate<std::int32_t>(vertexCount_);
+  view_.vertexCount = std::int32_t(firsts.scan());
+  pointOfVertex_ = device.allocate<std::int32_t>(vertexCount());
   Buffer vertexOfPoint = device.allocate<std::int32_t>(count);
   forEachItem(context, count,
               NumberVertices{order.as<std::int32_t>(), firsts.data(), vertexOfPoint.as<std::int32_t>(),
@@ -110,15 +110,15 @@ typename Mesh<Real>::Split Mesh<Real>::split(Context& context, const CellList& c
   forEachItem(context, cellCount_,
               CountSimplices{table, order.as<std::int32_t>(), simplices.data(), centres.data()}, cellCost);
   view_.count = std::int32_t(simplices.scan());
-  nodeCount_ = vertexCount_ + centres.scan();
+  nodeCount_ = vertexCount() + centres.scan();
   firstSimplex_ = simplices.buffer();
   simplices_ = device.allocate<SimplexLinks>(view_.count);
   cellOf_ = device.allocate<std::int32_t>(view_.count);
-  const Buffer tags = device.allocate<std::uint32_t>(nodeCount_ - vertexCount_);
+  const Buffer tags = device.allocate<std::uint32_t>(nodeCount_ - vertexCount());
   forEachItem(context, cellCount_,
-              SplitCells{table, order.as<std::int32_t>(), simplices.data(), centres.data(),
-                         std::int32_t(vertexCount_), view_.dimension, simplices_.as<SimplexLinks>(),
-                         cellOf_.as<std::int32_t>(), tags.as<std::uint32_t>()},
+              SplitCells{table, order.as<std::int32_t>(), simplices.data(), centres.data(), view_.vertexCount,
+                         view_.dimension, simplices_.as<SimplexLinks>(), cellOf_.as<std::int32_t>(),
+                         tags.as<std::uint32_t>()},
               cellCost);
   view_.simplices = simplices_.as<SimplexLinks>();
   view_.cellOf = cellOf_.as<std::int32_t>();
@@ -138,9 +138,12 @@ void Mesh<Real>::link(Context& context, const Split& split, std::int64_t ownCell
                   CountFlatCells{split.order.template as<std::int32_t>(), firstSimplex_.as<std::uint32_t>(),
                                  signs.as<std::int8_t>(), ownCells})
           .count;
-  const FaceTable table{
-      simplices_.as<SimplexLinks>(), signs.as<std::int8_t>(), split.centreTags.template as<std::uint32_t>(),
-      std::int32_t(vertexCount_),    view_.dimension,         view_.isCurved()};
+  const FaceTable table{simplices_.as<SimplexLinks>(),
+                        signs.as<std::int8_t>(),
+                        split.centreTags.template as<std::uint32_t>(),
+                        view_.vertexCount,
+                        view_.dimension,
+                        view_.isCurved()};
 
   Counts open(context, count);
   const auto countOpenFaces = [&] {
@@ -148,13 +151,13 @@ void Mesh<Real>::link(Context& context, const Split& split, std::int64_t ownCell
     forEachItem(context, 1, FillItems<std::uint32_t>{open.data() + count, 0});
     return open.scan();
   };
-  if (nodeCount_ > vertexCount_) forEachItem(context, count, CutBadLinks{table});
+  if (nodeCount_ > vertexCount()) forEachItem(context, count, CutBadLinks{table});
   const std::int64_t outer = countOpenFaces();
   Buffer keys = device.allocate<std::uint64_t>(outer);
   Buffer numbers = device.allocate<std::int32_t>(outer);
   forEachItem(context, count,
               KeyFaces{table, open.data(), keys.as<std::uint64_t>(), numbers.as<std::int32_t>()});
-  radixSort(context, keys, numbers, outer, bitsToCount(vertexCount_) + int(faceHashBits));
+  radixSort(context, keys, numbers, outer, bitsToCount(vertexCount()) + int(faceHashBits));
   forEachItem(context, outer, MatchFaces{table, keys.as<std::uint64_t>(), numbers.as<std::int32_t>(), outer});
   keys = numbers = {};
 
@@ -171,7 +174,7 @@ void Mesh<Real>::describeBoundary(Context& context, const std::vector<PatchFacet
   const Buffer normals = device.allocate<Vec3<Real>>(faceCount_);
   forEachItem(context, faceCount_,
               PlaceFaces<Real>{view_, survey_.chart.isSpherical ? survey_.inputBounds : survey_.bounds,
-                               survey_.chart, vertexCount_, faces, normals.as<Vec3<Real>>()},
+                               survey_.chart, vertexCount(), faces, normals.as<Vec3<Real>>()},
               searchCost);
   forEachItem(context, faceCount_, FindExposedFaces<Real>{view_, normals.as<Vec3<Real>>(), faces},
               searchCost);
@@ -204,7 +207,7 @@ template <class Value>
 Buffer Mesh<Real>::nodesFromPoints(Context& context, const Buffer& atPoints) const {
   Buffer values = context.device().template allocate<Value>(nodeCount_);
   forEachItem(
-      context, vertexCount_,
+      context, vertexCount(),
       GatherItems<Value>{atPoints.as<Value>(), pointOfVertex_.as<std::int32_t>(), values.as<Value>()});
   fillCentres(context, values.as<Value>());
   return values;
@@ -213,23 +216,23 @@ Buffer Mesh<Real>::nodesFromPoints(Context& context, const Buffer& atPoints) con
 template <class Real>
 template <class Value>
 void Mesh<Real>::fillCentres(Context& context, Value* values) const {
-  if (nodeCount_ == vertexCount_) return;
-  forEachItem(context, cellCount_,
-              FillCentres<Real, Value>{view_.simplices, firstSimplex_.as<std::uint32_t>(),
-                                       std::int32_t(vertexCount_), values},
-              cellCost);
+  if (nodeCount_ == vertexCount()) return;
+  forEachItem(
+      context, cellCount_,
+      FillCentres<Real, Value>{view_.simplices, firstSimplex_.as<std::uint32_t>(), view_.vertexCount, values},
+      cellCost);
 }
 
 template <class Real>
 CellWeights<Real> Mesh<Real>::cellWeights(Context& context) {
   const auto* firstSimplex = firstSimplex_.as<std::uint32_t>();
   if (!cellWeights_) {
-    const auto vertices = std::int32_t(vertexCount_);
+    const auto vertices = view_.vertexCount;
     cellsAtVertices_ =
         findIncidence(context, VerticesOfCell{view_.simplices, firstSimplex, vertices, view_.dimension},
-                      cellCount_, vertexCount_);
+                      cellCount_, vertexCount());
     const Buffer weights = context.device().template allocate<Real>(cellsAtVertices_.count);
-    forEachItem(context, vertexCount_,
+    forEachItem(context, vertexCount(),
                 WeighCells<Real>{view_, firstSimplex, cellsAtVertices_.view(), vertices, weights.as<Real>()},
                 searchCost);
     cellWeights_ = weights;

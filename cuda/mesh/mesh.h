@@ -19,7 +19,7 @@ public:
 
   const CellSurvey& survey() const { return survey_; }
   const SimplexMesh<Real>& view() const { return view_; }
-  std::int64_t vertexCount() const { return vertexCount_; }
+  std::int64_t vertexCount() const { return view_.vertexCount; }
   std::int64_t nodeCount() const { return nodeCount_; }
   std::int64_t faceCount() const { return faceCount_; }
   /// How many of this rank's own cells have no volume.
@@ -56,7 +56,6 @@ private:
   CellSurvey survey_;
   SimplexMesh<Real> view_{};
   std::int64_t cellCount_;
-  std::int64_t vertexCount_ = 0;
   std::int64_t nodeCount_ = 0;
   std::int64_t faceCount_ = 0;
   std::int64_t flatCells_ = 0;

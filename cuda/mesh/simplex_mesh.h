@@ -44,6 +44,7 @@ struct SimplexMesh {
   const BoundaryFace* faces;
   BvhView tree;
   std::int32_t count;
+  std::int32_t vertexCount;
   int dimension;
   int flatAxis;   ///< see CellSurvey
   Real rounding;  ///< how far the points may have moved when they were stored

@@ -36,17 +36,17 @@ std::string integralNameOf(const std::string& name) {
 }
 
 template <class Real>
-bool hasNan(vtkDataArray* array) {
+bool isAllFinite(vtkDataArray* array) {
   constexpr std::int64_t run = 1024;
   const auto* values = static_cast<const Real*>(array->GetVoidPointer(0));
   const std::int64_t count = array->GetNumberOfValues();
   const auto countInRun = [&](std::int64_t n) {
     int found = 0;
     for (std::int64_t at = n * run; at < std::min(count, (n + 1) * run); ++at)
-      found += isNan(values[at]) ? 1 : 0;
+      found += isFinite(values[at]) ? 0 : 1;
     return Total{double(found)};
   };
-  return host::reduceItems(divideRoundingUp(count, run), countInRun, {run}).value > 0;
+  return host::reduceItems(divideRoundingUp(count, run), countInRun, {run}).value == 0;
 }
 
 /// See PhysicsProblem::layers.
@@ -195,9 +195,9 @@ private:
   void reportUnknownIntegrals(vtkPointData* arrays, Frame& frame) const {
     for (const std::string& name : tracking_.integratedArrays) {
       vtkDataArray* integrals = arrays->GetArray(integralNameOf(name).c_str());
-      if (!context_.ranks().any(hasNan<Real>(integrals))) continue;
+      if (!context_.ranks().any(!isAllFinite<Real>(integrals))) continue;
       frame.warnings.push_back(concat("Some particles have passed where '", name,
-                                      "' is NaN or a fill value, so their ", integralNameOf(name),
+                                      "' is NaN, infinite or a fill value, so their ", integralNameOf(name),
                                       " is not known. Fill the array's gaps first."));
     }
   }

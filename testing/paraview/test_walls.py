@@ -230,6 +230,26 @@ class Spreading(harness.Case):
         self.assert_same(spread["Status"], 0)
         self.assert_close(spread.points[:, 2], 0.004, 1e-6)
 
+    def test_a_gap_in_the_diffusivity_is_allowed_on_land_alone(self):
+        def is_land(p):
+            return p[:, 1] > 7.9
+
+        for kind in KINDS:
+
+            def walk(is_gap, kind=kind):
+                sea = box(
+                    kind,
+                    8,
+                    (0, 0, 0),
+                    (8, 8, 8),
+                    with_land(is_land),
+                    K=lambda p: np.where(is_gap(p), np.nan, 1.0),
+                )
+                return released(sea, [(4, 7, 4)], Diffusivity=1, DiffusivityArray=["POINTS", "K"], Duration=1)
+
+            result(walk(is_land))
+            self.assert_refused(walk(lambda p: is_land(p) | (p < 0.1).all(axis=1)), "DiffusivityArray 'K'")
+
     def test_a_bad_diffusivity_is_named(self):
         for kind in ("image", "tetrahedra"):
             for value in (-1, np.nan, np.inf):

@@ -68,6 +68,33 @@ struct MeshField {
            (solidCells[1] != nullptr && solidCells[1][mesh.cellOf[simplex]] != 0);
   }
 
+  struct KnownValues {
+    Real mean;    ///< NaN if there are none
+    bool hasGap;  ///< whether a vertex that is not solid has none
+  };
+
+  /// At the vertices of the simplex's cell. Its centres are NaN if any of those is.
+  KINEMA_HOST_DEVICE KnownValues knownInCell(std::int32_t simplex, const Real* values) const {
+    const std::int32_t cell = mesh.cellOf[simplex];
+    while (simplex > 0 && mesh.cellOf[simplex - 1] == cell) --simplex;
+    Real sum = 0;
+    Real count = 0;
+    bool hasGap = false;
+    for (; simplex < mesh.count && mesh.cellOf[simplex] == cell; ++simplex) {
+      for (int n = 0; n <= mesh.dimension; ++n) {
+        const std::int32_t node = mesh.simplices[simplex].nodes[n];
+        if (node >= mesh.vertexCount) continue;
+        if (!isNan(values[node])) {
+          sum += values[node];
+          ++count;
+        } else if (!isRim(simplex)) {  // whose solid may lie beyond the halo
+          hasGap |= velocities[0][node].w >= 0 && (velocities[1] == nullptr || velocities[1][node].w >= 0);
+        }
+      }
+    }
+    return {sum / count, hasGap};
+  }
+
   /// The shares of solid at a simplex's corners, at the end of the interval that has more at these
   /// coordinates.
   KINEMA_HOST_DEVICE Vec4<Real> solidSharesIn(const SimplexLinks& links,

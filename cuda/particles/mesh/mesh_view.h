@@ -83,11 +83,11 @@ struct MeshView {
                        values[nodes.w]);
   }
 
-  /// As sampleAt, but it leaves out the corners that have no value.
+  /// As sampleAt, but it leaves out the corners that have no value because of a solid.
   KINEMA_HOST_DEVICE Real meanAt(const P& p, const Real* values, bool onCells) const {
     if (onCells) return values[stepper.flow.mesh.cellOf[p.at.simplex]];
     const MeshWalk<Real> at(stepper.flow, p);
-    return weightedMean(at.links, clampedInside(at.shape.coordinatesAt(p.offset)), values);
+    return weightedMean(p.at.simplex, at.links, clampedInside(at.shape.coordinatesAt(p.offset)), values);
   }
 
   /// The factor on the diffusivity in a simplex: the mean, or 0 if it is 0 all over a face that reaches into
@@ -98,9 +98,14 @@ struct MeshView {
     const SimplexLinks links = flow.mesh.simplices[simplex];
     const int dimension = flow.mesh.dimension;
     const Vec4<Real> middle = clampedInside<Real>({1, 1, 1, Real(dimension == 2 ? 0 : 1)});
-    const Real mean = onCells ? values[flow.mesh.cellOf[simplex]] : weightedMean(links, middle, values);
-    if (isNan(mean))
-      return flow.mayBeSolid && flow.solidShareAt(std::int32_t(simplex), links, middle) > 0 ? 0 : mean;
+    const auto index = std::int32_t(simplex);
+    const Real mean = onCells ? values[flow.mesh.cellOf[index]] : weightedMean(index, links, middle, values);
+    if (isNan(mean)) {
+      if (!flow.mayBeSolid) return mean;
+      const bool isSolid =
+          onCells ? flow.solidShareAt(index, links, middle) > 0 : !flow.knownInCell(index, values).hasGap;
+      return isSolid ? 0 : mean;
+    }
     if (onCells) return mean;
     int inner = 0;
     for (int n = 0; n <= dimension; ++n) inner += int(isOnBoundary[links.nodes[n]] == 0);
@@ -129,18 +134,22 @@ struct MeshView {
     return largest;
   }
 
-  KINEMA_HOST_DEVICE Real weightedMean(const SimplexLinks& links, const Vec4<Real>& weights,
-                                       const Real* values) const {
+  KINEMA_HOST_DEVICE Real weightedMean(std::int32_t simplex, const SimplexLinks& links,
+                                       const Vec4<Real>& weights, const Real* values) const {
     Real sum = 0;
     Real total = 0;
+    bool omitsAny = false;
     KINEMA_UNROLL
     for (int n = 0; n < 4; ++n) {
       const Real value = values[links.nodes[n]];
-      if (isNan(value) && stepper.flow.mayBeSolid) continue;
+      omitsAny |= isNan(value);
+      if (isNan(value)) continue;
       sum += weights[n] * value;
       total += weights[n];
     }
-    return sum / total;
+    if (!omitsAny) return sum / total;
+    const auto known = stepper.flow.knownInCell(simplex, values);
+    return known.hasGap ? notANumber<Real> : total > 0 ? sum / total : known.mean;
   }
 
   /// A cell is about three times as wide as its simplices are high. On a curved surface, where the velocity
