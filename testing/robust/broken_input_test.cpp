@@ -75,7 +75,7 @@ TEST_P(Robust, ParticlesRefuseWhatWouldOverflow) {
     vtkImageData::SafeDownCast(input.steps[0])->SetOrigin(0, origin, 0);
     return input;
   };
-  for (const double origin : {1e300, notANumber}) {
+  for (const double origin : {1e300, notANumber<double>}) {
     subject.connect(0, imageAt(origin));
     EXPECT_PRED2(says, update(subject), "The grid reaches");
   }
@@ -110,7 +110,7 @@ TEST_P(Robust, ABrokenWindOrSurfaceIsNamed) {
   narrowing.steps[1] = goodInput(Shape::Image, {2, 5, 5}).steps[0];
   const Input table = goodInput(Shape::Table, {3, 1, 1});
   const Input torn = goodInput(Shape::Polygons, {3, 3, 3});
-  vtkPointSet::SafeDownCast(torn.steps[0])->GetPoints()->SetPoint(4, 0, notANumber, 0);
+  vtkPointSet::SafeDownCast(torn.steps[0])->GetPoints()->SetPoint(4, 0, notANumber<double>, 0);
   for (const auto& [port, input, words] : {std::tuple{windPort, narrowing, "wind"},
                                            {windPort, plane(0, 2), "wind"},
                                            {windPort, table, "wind"},

@@ -5,9 +5,10 @@
 #include <limits>
 #include <random>
 
+#include "core/portable.h"
+
 namespace kinema {
 
-constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinite = std::numeric_limits<double>::infinity();
 
 /// Draws that a seed fixes with any standard library, which those of <random>'s distributions are not.
@@ -26,7 +27,7 @@ public:
 
   double wildNumber() {
     return among({0.0, -1.0, 5e-324, 1e-300, 1e-40, 1e-12, 1e12, 1e19, 3e38, -1e30, 1e300, 1.7e308, infinite,
-                  -infinite, notANumber});
+                  -infinite, notANumber<double>});
   }
   int wildInteger() {
     return among({0, -1, 1, 7, 1'000'000, std::numeric_limits<int>::max(), std::numeric_limits<int>::min()});

@@ -1,12 +1,14 @@
-// What Play costs, in steps and in blocks of memory, which no output shows.
+// Play and its work ahead, with what they cost in steps and in blocks of memory, which no output shows.
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <map>
 #include <set>
 
 #include "filters/pipeline/active_run.h"
 #include "filters/pipeline/work_ahead.h"
+#include "update.h"
 #include "vtkFloatArray.h"
 #include "vtkKinemaFlowSource.h"
 #include "vtkKinemaGalaxySource.h"
@@ -61,6 +63,30 @@ TEST(Play, AWrongGuessGoesOnFromTheFrameLastShown) {
   EXPECT_EQ(show(10), 10);
   for (int time = 20; time <= 70; time += 10) EXPECT_EQ(show(time), 0);
   EXPECT_EQ(show(73), 3);
+}
+
+/// test_play.py has more cases, but the sanitizers run this one without Python.
+TEST_P(Robust, PlayedFramesAreThoseOfJumps) {
+  constexpr int last = 4;
+  for (int index = 0; index < Subject::count; ++index) {
+    const auto digestsOf = [&](const std::vector<int>& frames) {
+      std::map<int, std::size_t> digests;
+      Subject subject = makeSubject(index);
+      auto* filter = vtkKinemaTemporalFilter::SafeDownCast(subject.algorithm);
+      if (filter == nullptr) return digests;
+      filter->SetNumberOfFrames(last + 1);
+      for (const int frame : frames) {
+        Request request;
+        request.time = filter->GetDuration() * frame / last;
+        const Outcome outcome = update(subject, request);
+        EXPECT_EQ(outcome.error, "");
+        digests[frame] = outcome.digest;
+      }
+      EXPECT_NE(digests[0], digests[last]) << "subject " << index << " does not move";
+      return digests;
+    };
+    EXPECT_EQ(digestsOf({0, 1, 2, 3, 4}), digestsOf({0, 2, 4, 1, 3})) << "subject " << index;
+  }
 }
 
 /// A profiler or a debugger's library may start a program from whichever thread calls the driver.
