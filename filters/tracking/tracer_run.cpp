@@ -276,7 +276,7 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   if (!integrands.empty() || !layers.empty()) physics.arrayClock = request.flow->series().inputClock();
   const double ends = physics.arrayClock.isSteady() ? 1 : 2;
   const double arrays = ends * physics.integrands.components * request.flow->samples() +
-                        (layers.empty() ? 0 : request.flow->samples() + ends * request.flow->layers());
+                        (layers.empty() ? 0 : ends * (request.flow->samples() + request.flow->layers()));
   request.method.wantsHardware =
       tracking.asksForHardware && !physics.inertia && !physics.wind && !physics.isWatched();
   const double weights = tracking.weights.areAllOne() ? 0 : 2 * particles * sizeof(double);

@@ -5,7 +5,7 @@ import meshes
 import numpy as np
 from boxes import box, scattered
 from grid_pieces import in_pieces
-from harness import field, field_list, make, point_array, point_set, positions
+from harness import add_array, field, field_list, make, point_array, point_set, positions
 from ranks import Case, gathered, main, succeeded
 from sources import source_of
 
@@ -138,6 +138,23 @@ class Motion(PhysicsCase):
     def test_a_walk_of_varying_diffusivity_rebounds(self):
         walk = {"Diffusivity": 0.1, "DiffusivityArray": ["POINTS", "k"], "Anisotropy": [3, 1, 0.5]}
         self.in_each_duct(WallBehavior="Reflect", check=self.has_statuses(0, 1), **walk)
+
+    def test_a_diffusivity_may_be_missing_at_solid_cells_beyond_the_halo(self):
+        for offset in range(4):
+
+            def rocky(piece, pieces, offset=offset):
+                first, end = CELLS[0] * piece // pieces, CELLS[0] * (piece + 1) // pieces
+                mesh = slab(piece, pieces)
+                k, j, i = np.mgrid[: CELLS[2], : CELLS[1], first:end].reshape(3, -1)
+                add_array(mesh.GetCellData(), "open", 1.0 - ((i % 4 == offset) & (j + k == 0)))
+                k, j, i = np.mgrid[: CELLS[2] + 1, : CELLS[1] + 1, first : end + 1].reshape(3, -1)
+                is_rock = ((i % 4 == offset) & (i < CELLS[0])) | (((i - 1) % 4 == offset) & (i > 0))
+                add_array(mesh.GetPointData(), "k", np.where(is_rock & (j < 2) & (k < 2), np.nan, 1))
+                return mesh
+
+            walk = {"Diffusivity": 0.01, "DiffusivityArray": ["POINTS", "k"], "WallBehavior": "Reflect"}
+            flow = source_of(rocky, "vtkStructuredGrid")
+            self.as_on_one_rank(released(flow, np.abs(STARTS), Mask=["CELLS", "open"], Walls=SIDES, **walk))
 
     def test_a_walk_stops_at_walls(self):
         self.in_each_duct(Diffusivity=0.01, check=self.has_statuses(0, 1, 2))

@@ -250,6 +250,67 @@ class Spreading(harness.Case):
             result(walk(is_land))
             self.assert_refused(walk(lambda p: is_land(p) | (p < 0.1).all(axis=1)), "DiffusivityArray 'K'")
 
+    def test_a_channel_between_solid_cells_needs_a_diffusivity_too(self):
+        sea = box(
+            "hexahedra",
+            (4, 5, 1),
+            (0, 0, 0),
+            (4, 5, 1),
+            with_land(lambda p: np.abs(p[:, 1] - 2.5) > 0.5),
+            True,
+        )
+        add_array(sea.GetPointData(), "K", np.full(sea.GetNumberOfPoints(), np.nan))
+        add_array(sea.GetCellData(), "K", np.full(sea.GetNumberOfCells(), np.nan))
+        for place in "POINTS", "CELLS":
+            walking = released(sea, [(2, 2.5, 0.5)], Diffusivity=1, DiffusivityArray=[place, "K"])
+            self.assert_refused(walking, "DiffusivityArray 'K'")
+
+    def test_ground_that_has_flooded_has_its_whole_diffusivity(self):
+        """The particles begin at time 1, when the ground is wet, whether or not the run has seen it dry."""
+        for kind, type_name in ("image", "vtkImageData"), ("tetrahedra", "vtkUnstructuredGrid"):
+
+            def at(time, kind=kind):
+                current = with_land(lambda p: (p[:, 1] > 1.5) & (time == 0))
+                return box(kind, 8, (0, 0, 0), (8, 8, 8), current, K=lambda p: 1 + 0 * p[:, 0])
+
+            flow, _ = grids.series([0, 1, 2], at, type_name)
+            starts = harness.point_set([(4, 5, 4)] * 4000, release=np.ones(4000))
+            walk = {
+                "Diffusivity": 0.1,
+                "DiffusivityArray": ["POINTS", "K"],
+                "ReleaseTimeArray": ["POINTS", "release"],
+            }
+            run = harness.make(
+                "AdvectParticles", flow, SeedSource=harness.producer(starts), Duration=2, **walk
+            )
+            self.assert_close(Cloud(result(run, 2)).points.var(axis=0), 0.2, 0.02)
+
+    def test_a_tide_changes_no_frame_with_the_order_of_the_frames(self):
+        for kind, type_name in ("image", "vtkImageData"), ("tetrahedra", "vtkUnstructuredGrid"):
+
+            def at(time, kind=kind):
+                current = with_land(lambda p: p[:, 1] > (3.5, 7.5, 6.5, 4.5, 7.5)[int(time)], v=0.5)
+                return box(
+                    kind,
+                    8,
+                    (0, 0, 0),
+                    (8, 8, 8),
+                    current,
+                    K=lambda p: np.where(p[:, 0] < 4, 1.0, 2.0) + 0 * current(p)[:, 0],
+                )
+
+            flow, _ = grids.series(range(5), at, type_name)
+            walk = {
+                "Diffusivity": 0.3,
+                "DiffusivityArray": ["POINTS", "K"],
+                MOST: "Reflect",
+                "TimeStep": 0.125,
+            }
+            run = released(flow, scattered(1000, 0, (8, 3.4, 8)), Duration=4, NumberOfFrames=17, **walk)
+            played = {time: Cloud(result(run, time)).points for time in np.arange(16) / 4 + 0.1}
+            for time in sorted(played, reverse=True):
+                self.assert_same(Cloud(result(run, time)).points, played[time])
+
     def test_a_bad_diffusivity_is_named(self):
         for kind in ("image", "tetrahedra"):
             for value in (-1, np.nan, np.inf):

@@ -31,6 +31,8 @@ KINEMA_HOST_DEVICE FaceChoice choiceFor(const BoundaryFace& face, const FaceChoi
 /// A node's velocity has a fourth number, its freedom: 0 on a no-slip wall and otherwise 1. Beside a solid it
 /// is instead minus this factor times the share of solid, so that one test finds every place that needs care.
 inline constexpr double solidFactor = 1e30;
+/// The share at the nodes of a solid cell. It is too small to make any of the next cell solid.
+inline constexpr double shareBesideSolidCell = 1e-7;
 
 template <class Real>
 struct MeshField {

@@ -102,9 +102,8 @@ struct MeshView {
     const Real mean = onCells ? values[flow.mesh.cellOf[index]] : weightedMean(index, links, middle, values);
     if (isNan(mean)) {
       if (!flow.mayBeSolid) return mean;
-      const bool isSolid =
-          onCells ? flow.solidShareAt(index, links, middle) > 0 : !flow.knownInCell(index, values).hasGap;
-      return isSolid ? 0 : mean;
+      const bool hasSolid = flow.solidShareAt(index, links, middle) > Real(2 * shareBesideSolidCell);
+      return hasSolid && (onCells || !flow.knownInCell(index, values).hasGap) ? 0 : mean;
     }
     if (onCells) return mean;
     int inner = 0;

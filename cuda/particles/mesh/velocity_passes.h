@@ -96,7 +96,7 @@ struct MarkSolidCells {
 
   KINEMA_HOST_DEVICE void operator()(std::int64_t simplex) const {
     for (int n = 0; n <= mesh.dimension && solidCells[mesh.cellOf[simplex]] != 0; ++n)
-      storeRelaxed(freedoms + mesh.simplices[simplex].nodes[n], Real(-1e-7 * solidFactor));
+      storeRelaxed(freedoms + mesh.simplices[simplex].nodes[n], Real(-shareBesideSolidCell * solidFactor));
   }
 };
 

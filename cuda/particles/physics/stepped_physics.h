@@ -271,27 +271,37 @@ private:
     return made;
   }
 
+  /// A time step's factors depend on the interval's solids, so only its array serves the next interval.
   void enterLayers(const InputInterval& interval) {
-    layers_.enter(interval, [&](int step) {
-      const SampledArray array = physics_.layers.load(step).front();
-      const Buffer factors = context_.device().template allocate<Real>(domain_.layerCount());
-      Buffer isOnBoundary;
-      if constexpr (!isGrid) {
-        const auto nodes = std::int64_t(array.planes.front().bytes() / sizeof(Real));
-        if (!array.onCells) isOnBoundary = findBoundaryNodes(context_, domain_.view().stepper.flow, nodes);
-      }
-      const LayerRange range =
-          reduceItems(context_, domain_.layerCount(),
-                      FindLayers<View>{domain_.view(), array.planes.front().as<Real>(), array.onCells,
-                                       isOnBoundary.as<std::uint32_t>(), factors.as<Real>()});
-      if (range.isFaulty) {
-        throw Error("DiffusivityArray '", physics_.diffusivityName,
-                    "' is negative, not finite or a fill value somewhere in the fluid. Correct it, or mask "
-                    "those samples.");
-      }
-      return LoadedLayers{factors, context_.ranks().largest(range.largest)};
-    });
-    for (const int end : {0, 1}) fixed_.dispersion.factors[end] = layers_[end].factors.template as<Real>();
+    const std::array steps{interval.first, interval.second};
+    if (steps == layerSteps_) return;
+    layerSteps_ = {-1, -1};
+    layers_ = {};
+    diffusivities_.enter(interval, physics_.layers.load);
+    for (const int end : {0, 1}) {
+      layers_[end] = end == 1 && steps[0] == steps[1] ? layers_[0] : layersOf(diffusivities_[end].front());
+      fixed_.dispersion.factors[end] = layers_[end].factors.template as<Real>();
+    }
+    layerSteps_ = steps;
+  }
+
+  LoadedLayers layersOf(const SampledArray& array) {
+    const Buffer factors = context_.device().template allocate<Real>(domain_.layerCount());
+    Buffer isOnBoundary;
+    if constexpr (!isGrid) {
+      const auto nodes = std::int64_t(array.planes.front().bytes() / sizeof(Real));
+      if (!array.onCells) isOnBoundary = findBoundaryNodes(context_, domain_.view().stepper.flow, nodes);
+    }
+    const LayerRange range =
+        reduceItems(context_, domain_.layerCount(),
+                    FindLayers<View>{domain_.view(), array.planes.front().as<Real>(), array.onCells,
+                                     isOnBoundary.as<std::uint32_t>(), factors.as<Real>()});
+    if (range.isFaulty) {
+      throw Error("DiffusivityArray '", physics_.diffusivityName,
+                  "' is negative, not finite or a fill value somewhere in the fluid. Correct it, or mask "
+                  "those samples.");
+    }
+    return {factors, context_.ranks().largest(range.largest)};
   }
 
   void enterIntegrands(const InputInterval& interval) {
@@ -345,7 +355,9 @@ private:
   Buffer tallies_;
   MappedWalls<Real> walls_;
   std::optional<CrossingFinder> finder_;
-  IntervalEnds<LoadedLayers> layers_;
+  IntervalEnds<std::vector<SampledArray>> diffusivities_;
+  std::array<int, 2> layerSteps_{-1, -1};
+  std::array<LoadedLayers, 2> layers_{};
   IntervalEnds<std::vector<SampledArray>> arrays_;
   Buffer integrands_;
   Buffer wind_;
