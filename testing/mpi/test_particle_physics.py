@@ -5,7 +5,7 @@ import meshes
 import numpy as np
 from boxes import box, scattered
 from grid_pieces import in_pieces
-from harness import add_array, field, field_list, make, point_array, point_set, positions
+from harness import field, field_list, make, point_array, point_set, positions
 from ranks import Case, gathered, main, succeeded
 from sources import source_of
 
@@ -140,21 +140,26 @@ class Motion(PhysicsCase):
         self.in_each_duct(WallBehavior="Reflect", check=self.has_statuses(0, 1), **walk)
 
     def test_a_diffusivity_may_be_missing_at_solid_cells_beyond_the_halo(self):
+        """A row of rocks, one in four cells, along a duct that is much longer than the halo is wide."""
+        length = 120
+        points = meshes.lattice((length, 3, 3), (0, 0, 0), (length, 3, 3))
         for offset in range(4):
 
             def rocky(piece, pieces, offset=offset):
-                first, end = CELLS[0] * piece // pieces, CELLS[0] * (piece + 1) // pieces
-                mesh = slab(piece, pieces)
-                k, j, i = np.mgrid[: CELLS[2], : CELLS[1], first:end].reshape(3, -1)
-                add_array(mesh.GetCellData(), "open", 1.0 - ((i % 4 == offset) & (j + k == 0)))
-                k, j, i = np.mgrid[: CELLS[2] + 1, : CELLS[1] + 1, first : end + 1].reshape(3, -1)
-                is_rock = ((i % 4 == offset) & (i < CELLS[0])) | (((i - 1) % 4 == offset) & (i > 0))
-                add_array(mesh.GetPointData(), "k", np.where(is_rock & (j < 2) & (k < 2), np.nan, 1))
-                return mesh
+                own = points[length * piece // pieces : length * (piece + 1) // pieces + 1]
+                mesh = meshes.flowing(meshes.volume(own, "hexahedra"), meshes.uniform(0.1, 0, 0))
+
+                def is_rock(p):
+                    return ((p[:, 0] - offset) % 4 <= 1) & (p[:, 1:] <= 1).all(axis=1)
+
+                meshes.flowing(mesh, lambda p: 1.0 - is_rock(p), True, "open")
+                return meshes.flowing(
+                    mesh, lambda p: np.where(is_rock(p) & (p[:, 0] % length > 0), np.nan, 1), name="k"
+                )
 
             walk = {"Diffusivity": 0.01, "DiffusivityArray": ["POINTS", "k"], "WallBehavior": "Reflect"}
-            flow = source_of(rocky, "vtkStructuredGrid")
-            self.as_on_one_rank(released(flow, np.abs(STARTS), Mask=["CELLS", "open"], Walls=SIDES, **walk))
+            flow, starts = source_of(rocky, "vtkUnstructuredGrid"), scattered(60, 1.5, (length - 1, 2.5, 2.5))
+            self.as_on_one_rank(released(flow, starts, Mask=["CELLS", "open"], **walk))
 
     def test_a_walk_stops_at_walls(self):
         self.in_each_duct(Diffusivity=0.01, check=self.has_statuses(0, 1, 2))

@@ -306,7 +306,7 @@ class Spreading(harness.Case):
                 MOST: "Reflect",
                 "TimeStep": 0.125,
             }
-            run = released(flow, scattered(1000, 0, (8, 3.4, 8)), Duration=4, NumberOfFrames=17, **walk)
+            run = released(flow, scattered(1000, 0, (8, 3, 8)), Duration=4, NumberOfFrames=17, **walk)
             played = {time: Cloud(result(run, time)).points for time in np.arange(16) / 4 + 0.1}
             for time in sorted(played, reverse=True):
                 self.assert_same(Cloud(result(run, time)).points, played[time])
