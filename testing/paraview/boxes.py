@@ -34,6 +34,11 @@ def box(kind, cells, low, high, velocity=STILL, on_cells=False, **arrays):
     return meshes.flowing(data, velocity, on_cells)
 
 
+def with_land(is_land, u=0.0, v=0.0):
+    """A uniform flow, which is NaN where `is_land(points)`."""
+    return lambda p: np.where(is_land(p)[:, None], np.nan, meshes.uniform(u, v, 0)(p))
+
+
 def scattered(count, low, high, seed=0):
     return np.random.default_rng(seed).uniform(low, high, (count, 3))
 

@@ -6,7 +6,7 @@ import grids
 import harness
 import meshes
 import numpy as np
-from boxes import FLAT_KINDS, KINDS, Cloud, box, cloud, released, scattered
+from boxes import FLAT_KINDS, KINDS, Cloud, box, cloud, released, scattered, with_land
 from harness import output, producer, result
 from paraview import simple
 
@@ -230,15 +230,13 @@ class Integrals(harness.Case):
                 self.assert_close(walked["one_Integral"], walked["Age"], 1e-4)
 
     def test_a_gap_in_the_array_is_reported_and_spoils_only_the_paths_that_meet_it(self):
-        for kind, gap, land in product(KINDS, (np.nan, 1e20, np.inf), (1, np.nan)):
+        for kind, gap, land in product(KINDS, (np.nan, 1e20, np.inf), (False, True)):
 
             def gapped(p, gap=gap):
                 """No cell is all gap."""
                 return np.where((np.abs(p[:, 0] - 4.2) < 0.5) & (p[:, 1] > 6.5), gap, 3.0)
 
-            def current(p, land=land):
-                return np.outer(np.where((p > 7.9).all(axis=1), land, 1), [1, 0, 0])
-
+            current = with_land(lambda p, land=land: land & (p > 7.9).all(axis=1), u=1)
             flow = box(kind, 8, (0, 0, 0), (8, 8, 8), current, a=gapped)
             dosed = cloud(flow, [(1, 1, 4)] * 2500 + [(1, 7.5, 4)], IntegratedArrays=["a"], Duration=6)
             self.assert_close(dosed["a_Integral"][:-1], 18, 1e-4)
@@ -246,14 +244,12 @@ class Integrals(harness.Case):
             self.assert_warned("'a' is NaN, infinite or a fill value", "a_Integral")
 
     def test_gaps_on_land_spoil_no_path_along_the_coast(self):
-        def at_sea(p):
-            return np.where(p[:, 1] > 7.9, np.nan, 1.0)
+        def is_land(p):
+            return p[:, 1] > 7.9
 
-        def current(p):
-            return np.outer(at_sea(p), [1, 0, 0])
-
+        current = with_land(is_land, u=1)
         for kind in KINDS:
-            flow = box(kind, 8, (0, 0, 0), (8, 8, 8), current, a=lambda p: 3 * at_sea(p))
+            flow = box(kind, 8, (0, 0, 0), (8, 8, 8), current, a=lambda p: np.where(is_land(p), np.nan, 3.0))
             dosed = cloud(flow, [(1, 1, 4), (1, 7.25, 4)], IntegratedArrays=["a"], Duration=4)
             self.assert_close(dosed["a_Integral"], 3 * dosed["Age"], 1e-4)
             self.assert_close(dosed["Age"], 4, 1e-5)
@@ -261,28 +257,23 @@ class Integrals(harness.Case):
     def test_nor_do_gaps_on_islands(self):
         """Two points of an edge leave some of a hexahedron's simplices with no value at any corner."""
 
-        def at_sea(p):
-            return np.where(np.random.default_rng(0).random(len(p)) < 0.1, np.nan, 1.0)
+        def is_land(p):
+            return np.random.default_rng(0).random(len(p)) < 0.1
 
-        def current(p):
-            return np.outer(at_sea(p), [1, 0.2, 0])
-
+        current = with_land(is_land, u=1, v=0.2)
         for kind in KINDS:
-            flow = box(kind, 8, (0, 0, 0), (8, 8, 8), current, a=lambda p: 3 * at_sea(p))
+            flow = box(kind, 8, (0, 0, 0), (8, 8, 8), current, a=lambda p: np.where(is_land(p), np.nan, 3.0))
             dosed = cloud(flow, scattered(2000, 0, 8), IntegratedArrays=["a"], Duration=3)
             self.assert_close(dosed["a_Integral"], 3 * dosed["Age"], 1e-4)
             self.assert_warned("seeds are in solids")
 
     def test_nor_do_gaps_at_the_points_of_solid_cells(self):
-        def current(p):
-            return np.outer(np.where(p[:, 1] > 7, np.nan, 1.0), [1, 0, 0])
-
         flow = box(
             "hexahedra",
             8,
             (0, 0, 0),
             (8, 8, 8),
-            current,
+            with_land(lambda p: p[:, 1] > 7, u=1),
             True,
             a=lambda p: np.where(p[:, 1] > 6.5, np.nan, 3.0),
         )

@@ -6,15 +6,10 @@ import grids
 import harness
 import meshes
 import numpy as np
-from boxes import FLAT_KINDS, KINDS, Cloud, box, cloud, released, scattered
+from boxes import FLAT_KINDS, KINDS, Cloud, box, cloud, released, scattered, with_land
 from harness import add_array, field_list, result
 
 MOST = "WallBehavior"
-
-
-def with_land(is_land, u=0.0, v=0.0):
-    """A uniform flow, which is NaN where `is_land(points)`."""
-    return lambda p: np.where(is_land(p)[:, None], np.nan, meshes.uniform(u, v, 0)(p))
 
 
 def shares(values, bins=10, low=0, high=1):
@@ -274,15 +269,8 @@ class Spreading(harness.Case):
                 return box(kind, 8, (0, 0, 0), (8, 8, 8), current, K=lambda p: 1 + 0 * p[:, 0])
 
             flow, _ = grids.series([0, 1, 2], at, type_name)
-            starts = harness.point_set([(4, 5, 4)] * 4000, release=np.ones(4000))
-            walk = {
-                "Diffusivity": 0.1,
-                "DiffusivityArray": ["POINTS", "K"],
-                "ReleaseTimeArray": ["POINTS", "release"],
-            }
-            run = harness.make(
-                "AdvectParticles", flow, SeedSource=harness.producer(starts), Duration=2, **walk
-            )
+            walk = {"Diffusivity": 0.1, "DiffusivityArray": ["POINTS", "K"]}
+            run = released(flow, [(4, 5, 4)] * 4000, {"ReleaseTimeArray": np.ones(4000)}, Duration=2, **walk)
             self.assert_close(Cloud(result(run, 2)).points.var(axis=0), 0.2, 0.02)
 
     def test_a_tide_changes_no_frame_with_the_order_of_the_frames(self):

@@ -9,8 +9,6 @@
 
 namespace kinema {
 
-constexpr double infinite = std::numeric_limits<double>::infinity();
-
 /// Draws that a seed fixes with any standard library, which those of <random>'s distributions are not.
 class Dice {
 public:
@@ -26,8 +24,8 @@ public:
   }
 
   double wildNumber() {
-    return among({0.0, -1.0, 5e-324, 1e-300, 1e-40, 1e-12, 1e12, 1e19, 3e38, -1e30, 1e300, 1.7e308, infinite,
-                  -infinite, notANumber<double>});
+    return among({0.0, -1.0, 5e-324, 1e-300, 1e-40, 1e-12, 1e12, 1e19, 3e38, -1e30, 1e300, 1.7e308,
+                  infinity<double>, -infinity<double>, notANumber<double>});
   }
   int wildInteger() {
     return among({0, -1, 1, 7, 1'000'000, std::numeric_limits<int>::max(), std::numeric_limits<int>::min()});
