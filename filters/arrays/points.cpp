@@ -106,4 +106,10 @@ void setCoordinates(vtkPolyData* output, vtkDataArray* coordinates) {
   output->SetPoints(points);
 }
 
+void borrowCoordinates(vtkPolyData* output, vtkDataArray* coordinates) {
+  const auto alias = vtk::TakeSmartPointer(coordinates->NewInstance());
+  alias->ShallowCopy(coordinates);
+  setCoordinates(output, alias);
+}
+
 }  // namespace kinema

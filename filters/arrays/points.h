@@ -35,4 +35,7 @@ vtkSmartPointer<vtkCellArray> makeStridedCells(std::int64_t count, std::int64_t 
 /// Gives `output` these points, without a copy.
 void setCoordinates(vtkPolyData* output, vtkDataArray* coordinates);
 
+/// The same for an input's array. setCoordinates would mark it as modified, which restarts the run.
+void borrowCoordinates(vtkPolyData* output, vtkDataArray* coordinates);
+
 }  // namespace kinema

@@ -60,7 +60,7 @@ void BodyPiece::keepOnly(vtkIdList* points) {
   const auto ofKept = [&](vtkAbstractArray* array) {
     return keepsAll ? vtkSmartPointer<vtkAbstractArray>(array) : tuplesOf(array, points);
   };
-  setCoordinates(kept, vtkDataArray::SafeDownCast(ofKept(coordinatesOf(data_))));
+  borrowCoordinates(kept, vtkDataArray::SafeDownCast(ofKept(coordinatesOf(data_))));
   vtkPointData* arrays = data_->GetPointData();
   for (int index = 0; index < arrays->GetNumberOfArrays(); ++index) {
     vtkAbstractArray* array = arrays->GetAbstractArray(index);

@@ -15,7 +15,7 @@ vtkDataArray* findSeedArray(const ParticleRequest& request, const ArraySelection
                 property, " to None.");
   }
   const vtkNew<vtkPolyData> seeds;
-  setCoordinates(seeds, request.seeds->coordinates);
+  borrowCoordinates(seeds, request.seeds->coordinates);
   seeds->GetPointData()->ShallowCopy(request.seeds->arrays);
   try {
     return findArray(seeds, selection, property, fewest, most).array;

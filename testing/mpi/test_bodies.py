@@ -244,6 +244,13 @@ class Bodies(Case):
 
         self.assertEqual(own(succeeded(nbody(source_of(piece_of), Duration=0)), "Potential").dtype, float)
 
+    def test_the_input_does_not_look_newer_afterwards(self):
+        """That would restart the run at every frame."""
+        piece = cloud(*random_bodies(4, RANK))
+        before = piece.GetPoints().GetData().GetMTime()
+        succeeded(nbody(source_of(lambda *_: piece), Duration=0))
+        self.assertEqual(piece.GetPoints().GetData().GetMTime(), before)
+
     def test_frames_and_trails_in_any_order(self):
         for method, spread in (("Direct", "last rank"), ("Tree", "uneven")):
             settings = {

@@ -161,6 +161,16 @@ class WorkAhead(Case):
         time.sleep(0.2)
         self.assertIsNone(result(run, 3).GetPointData().GetArray("w"))
 
+    def test_naming_an_array_of_the_seeds_restarts_nothing(self):
+        flow, source = series(range(7), lambda moment: swirl(moment, 8))
+        starts = producer(point_set([(1, 2, 3)], w=np.ones(1)))
+        settings = {"Duration": 6, "NumberOfFrames": 7, **faces("Periodic")}
+        run = make("AdvectParticles", flow, SeedSource=starts, WeightArray=["POINTS", "w"], **settings)
+        play(run, (0, 1, 2, 3), result)
+        source.reads.clear()
+        play(run, (4, 5, 6), result)
+        self.assertGreaterEqual(min(source.reads), 3)
+
     def test_a_frame_that_nobody_asks_for_shows_no_error(self):
         run = make(
             "ReactionDiffusion",

@@ -98,7 +98,11 @@ std::size_t digestOf(vtkDataObject* data, bool withFieldData = true) {
 std::vector<std::size_t> digestsOf(const std::vector<Input>& inputs) {
   std::vector<std::size_t> digests;
   for (const Input& input : inputs) {
-    for (vtkDataObject* step : input.steps) digests.push_back(digestOf(step));
+    for (vtkDataObject* step : input.steps) {
+      digests.push_back(digestOf(step));
+      // Data that looks newer restarts the run at the next frame.
+      for (vtkDataSet* set : dataSetsIn(step)) digests.push_back(set->GetMTime());
+    }
   }
   return digests;
 }
