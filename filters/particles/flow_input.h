@@ -53,15 +53,19 @@ public:
 
   /// Throws Error if the input lacks the array.
   virtual int componentsOf(const NamedArray& array) = 0;
+  /// A dataset with arrays like the input's, the same on every rank, to look names up in.
+  virtual vtkSmartPointer<vtkDataSet> arrays() = 0;
   /// How many values one component of a sampled array takes on the device.
   virtual double samples() const = 0;
   /// How many cells have a diffusivity of their own.
   virtual double layers() const { return samples(); }
-  /// From one of the input's time steps.
-  virtual SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) = 0;
+  /// From a time step of the input, or of a series further upstream.
+  virtual SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, InputSeries& origin,
+                              int step) = 0;
   /// One of SampledArrays, from the time step that a frame shows.
   SampledArray sampled(Context& context, bool usesDouble, const std::string& name, double elapsed) {
-    return upload(context, usesDouble, {{name}, "SampledArrays"}, series().inputClock().stepShownAt(elapsed));
+    return upload(context, usesDouble, {{name}, "SampledArrays"}, series().input(),
+                  series().inputClock().stepShownAt(elapsed));
   }
 
 protected:

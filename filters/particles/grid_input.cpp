@@ -101,8 +101,9 @@ int GridInput::componentsOf(const NamedArray& array) {
   return array.findIn(series_->shownAt(0)).array->GetNumberOfComponents();
 }
 
-SampledArray GridInput::upload(Context& context, bool usesDouble, const NamedArray& array, int step) {
-  const FoundArray found = array.findIn(series_->atStep(step));
+SampledArray GridInput::upload(Context& context, bool usesDouble, const NamedArray& array,
+                               InputSeries& origin, int step) {
+  const FoundArray found = array.findIn(series_->checkedStep(origin, step));
   const SampleReader::Prepare toNan = array.prepare(layout_.fillValues);
   return {usesDouble ? uploadSamples<double>(context, series_->shape(), layout_, found, toNan)
                      : uploadSamples<float>(context, series_->shape(), layout_, found, toNan),

@@ -33,8 +33,10 @@ public:
                                        const ParticleMethod& method) override;
 
   int componentsOf(const NamedArray& array) override;
+  vtkSmartPointer<vtkDataSet> arrays() override { return series_->shownAt(0); }
   double samples() const override { return double(grid().count()); }
-  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) override;
+  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, InputSeries& origin,
+                      int step) override;
 
 private:
   const std::unique_ptr<GridSeries> series_;

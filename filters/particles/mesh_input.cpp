@@ -2,6 +2,8 @@
 
 #include <cfloat>
 
+#include "filters/mesh/mesh_prototype.h"
+#include "vtkDataSet.h"
 #include "vtksys/SystemTools.hxx"
 
 namespace kinema {
@@ -115,9 +117,16 @@ std::unique_ptr<ParticleDomain> MeshInput::open(Context& context, bool usesDoubl
   return usesDouble ? openIn<double>(context, method) : openIn<float>(context, method);
 }
 
+MeshBlocks MeshInput::blocksAtStart() const {
+  return series_->checkedStep(series_->input(), series_->inputClock().stepShownAt(0));
+}
+
 int MeshInput::componentsOf(const NamedArray& array) {
-  return componentsOnMesh(series_->ranks(), series_->checkedStep(series_->inputClock().stepShownAt(0)),
-                          array);
+  return componentsOnMesh(series_->ranks(), blocksAtStart(), array);
+}
+
+vtkSmartPointer<vtkDataSet> MeshInput::arrays() {
+  return prototypeOf(series_->ranks(), blocksAtStart());
 }
 
 double MeshInput::samples() const {
@@ -125,9 +134,10 @@ double MeshInput::samples() const {
   return std::max(size.cells, 2 * size.points + size.centres);
 }
 
-SampledArray MeshInput::upload(Context& context, bool usesDouble, const NamedArray& array, int step) {
+SampledArray MeshInput::upload(Context& context, bool usesDouble, const NamedArray& array,
+                               InputSeries& origin, int step) {
   const auto uploadIn = usesDouble ? uploadMeshArray<double> : uploadMeshArray<float>;
-  return uploadIn(context, series_->checkedStep(step), *series_->mesh(), array,
+  return uploadIn(context, series_->checkedStep(origin, step), *series_->mesh(), array,
                   series_->selection().options.fillValues);
 }
 

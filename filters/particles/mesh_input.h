@@ -24,11 +24,14 @@ public:
                                        const ParticleMethod& method) override;
 
   int componentsOf(const NamedArray& array) override;
+  vtkSmartPointer<vtkDataSet> arrays() override;
   double samples() const override;
   double layers() const override { return series_->mesh()->size().simplices; }
-  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, int step) override;
+  SampledArray upload(Context& context, bool usesDouble, const NamedArray& array, InputSeries& origin,
+                      int step) override;
 
 private:
+  MeshBlocks blocksAtStart() const;
   template <class Real>
   std::unique_ptr<ParticleDomain> openIn(Context& context, const ParticleMethod& method);
   void reviewBoundary(const std::vector<BoundaryFace>& faces);

@@ -22,13 +22,12 @@ public:
 
   /// The whole input grid at the time step that a frame shows. The arrays that pass through come from it.
   vtkDataSet* shownAt(double elapsed) { return checkedStep(input_, inputClock_.stepShownAt(elapsed)); }
-  vtkDataSet* atStep(int step) { return checkedStep(input_, step); }
+  /// `series` is the input, or one further upstream.
+  vtkDataSet* checkedStep(InputSeries& series, int step) const;
   /// Makes the frame's first output a shallow copy of this rank's piece of that grid.
   ShownGrid passInput(Frame& frame, double elapsed);
 
 private:
-  vtkDataSet* checkedStep(InputSeries& series, int step) const;
-
   const GridShape shape_;
   const MediumSelection selection_;
   MediumSource names_;

@@ -23,6 +23,27 @@ void MediumSeries::setMediumInput(InputSeries& series, std::string stillWarning)
   stillWarning_ = std::move(stillWarning);
 }
 
+void MediumSeries::reviewOrigin(const std::optional<VectorSource>& velocity, const OriginOf& originOf) {
+  if (!velocity) return;
+  std::vector<FoundArray> arrays;
+  for (const VectorSource::Component& component : velocity->components) {
+    if (component.found) arrays.push_back(component.found);
+  }
+  const std::vector<double>& own = originOf(arrays).times();
+  if (own.size() < 2) return;
+  const auto areOne = [&](double a, double b) {
+    return std::abs(a - b) <= 1e-6 * (own.back() - own.front());
+  };
+  if (mediumTimes_.size() > 1 &&
+      std::search(own.begin(), own.end(), mediumTimes_.begin(), mediumTimes_.end(), areOne) != own.end())
+    return;
+  addWarnings(
+      {concat("The velocity ", velocity->label,
+              " changes in jumps or is frozen. It is read from the frames of the filter before, which "
+              "makes another array that this run needs. Turn on that filter's Animate, and give it one "
+              "frame for each time step of its input.")});
+}
+
 void MediumSeries::listenTo(MediumSource& source) {
   source.warn = [this](FlowFault fault, double elapsed, const std::string& warning) {
     const auto [known, isNew] = flowFaults_.try_emplace(fault, elapsed, warning);

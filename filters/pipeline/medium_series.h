@@ -29,6 +29,8 @@ public:
   /// Steady if no array of the medium comes from an input with several time steps.
   const InputClock& mediumClock() const { return mediumClock_; }
   const InputClock& inputClock() const { return inputClock_; }
+  InputClock clockOf(const InputSeries& series) const;
+  InputSeries& input() const { return input_; }
   /// The median gap between the medium's time steps; 0 if it is steady.
   double usualTimeStep() const;
 
@@ -70,6 +72,8 @@ protected:
   /// Says where the medium's arrays are read from. `stillWarning` is for a velocity that never moves
   /// anything, without its last words; empty if there is no velocity.
   void setMediumInput(InputSeries& series, std::string stillWarning);
+  /// Call next. Warns if another array has kept the velocity from being read at its own time steps.
+  void reviewOrigin(const std::optional<VectorSource>& velocity, const OriginOf& originOf);
   /// Has `source` tell this series of motion and of faults.
   void listenTo(MediumSource& source);
 
@@ -105,7 +109,6 @@ private:
                                     bool mayLoadAhead);
   std::any take(Loader& loader, int step);
   std::any fetch(Loader& loader, Context& context, int step);
-  InputClock clockOf(const InputSeries& series) const;
   void reportOverrun(Frame& frame) const;
 
   const RunSettings settings_;

@@ -29,6 +29,7 @@ MeshSeries::MeshSeries(InputSeries& input, const MeshBlocks& blocks, const MeshM
       concat("The velocity ", medium.label(),
              " is 0 everywhere, so it moves nothing. Check Velocity, or VelocityX, VelocityY and VelocityZ");
   setMediumInput(originOf(arrays), selection_.hasVelocity ? still : "");
+  reviewOrigin(medium.velocityIn(prototype), originOf);
 }
 
 double MeshSeries::bytesToTraceOn(const Device& device, bool usesDouble) const {
@@ -51,7 +52,7 @@ MeshBlocks MeshSeries::checkedStep(InputSeries& series, int step) {
 vtkDataObject* MeshSeries::shownAt(double elapsed) {
   const int step = inputClock_.stepShownAt(elapsed);
   vtkDataObject* piece = input_.at(input_.timeOfStep(step));
-  if (ranks().any(checked_[{&input_, step}] != piece->GetMTime())) checkedStep(step);
+  if (ranks().any(checked_[{&input_, step}] != piece->GetMTime())) checkedStep(input_, step);
   return piece;
 }
 

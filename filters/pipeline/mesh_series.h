@@ -28,14 +28,12 @@ public:
   /// One of the medium's time steps, on the host.
   MeshArrays arraysAt(Context& context, int step, bool samplesAreCells);
 
-  /// The blocks of one of the input's time steps.
-  MeshBlocks checkedStep(int step) { return checkedStep(input_, step); }
+  /// The blocks of a time step of the input, or of a series further upstream.
+  MeshBlocks checkedStep(InputSeries& series, int step);
   /// This rank's piece at the time step that a frame shows. The arrays that pass through come from it.
   vtkDataObject* shownAt(double elapsed);
 
 private:
-  MeshBlocks checkedStep(InputSeries& series, int step);
-
   const MeshSelection selection_;
   const bool velocityIsOnCells_;
   MediumSource names_;

@@ -103,7 +103,7 @@ protected:
   virtual bool PassesOn(const std::string& vtkNotUsed(name)) const { return false; }
 
   kinema::GridOptions GetGridOptions() const;
-  kinema::MediumSelection GetMediumSelection() const;
+  virtual kinema::MediumSelection GetMediumSelection() const;
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings);
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  kinema::MediumSelection selection);

@@ -15,6 +15,7 @@
 #include "filters/particles/grid_input.h"
 #include "filters/tracking/crossing_points.h"
 #include "filters/tracking/particle_trails.h"
+#include "filters/tracking/path_arrays.h"
 #include "filters/tracking/wind_input.h"
 #include "vtkIdTypeArray.h"
 #include "vtkPointData.h"
@@ -25,10 +26,6 @@ namespace {
 
 double carriedBytes(const ParticleRequest& request) {
   return request.seeds ? tupleBytesOf(request.seeds->arrays) : 0;
-}
-
-NamedArray integrandNamed(const std::string& name) {
-  return {{name}, "IntegratedArrays"};
 }
 
 std::string integralNameOf(const std::string& name) {
@@ -56,22 +53,6 @@ void toLayers(double* values, int count) {
     const double factor = values[n] >= 0 && std::isfinite(values[n]) ? values[n] : notANumber<double>;
     values[n] = Inverts ? 1 / std::max(factor, 1 / insulating) : factor;
   }
-}
-
-/// `components` are those that each array has at the start.
-ArraySeries seriesOf(Context& context, FlowInput& flow, bool usesDouble,
-                     const std::vector<NamedArray>& arrays, const std::vector<int>& components) {
-  const auto load = [&context, &flow, usesDouble, arrays, components](int step) {
-    std::vector<SampledArray> loaded;
-    for (std::size_t n = 0; n < arrays.size(); ++n) {
-      loaded.push_back(flow.upload(context, usesDouble, arrays[n], step));
-      if (int(loaded.back().planes.size()) == components[n]) continue;
-      throw Error(arrays[n].property, " names '", arrays[n].selection.name,
-                  "', whose number of components changes with time. Choose another.");
-    }
-    return loaded;
-  };
-  return {load, std::accumulate(components.begin(), components.end(), 0)};
 }
 
 template <class Real>
@@ -260,23 +241,22 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   // One release shares the seeds' arrays. Several need a copy, in this frame and in the one before.
   const double carried = particles > double(ownSeeds) ? 2 * particles * carriedBytes(request) : 0;
 
-  std::vector<NamedArray> integrands;
-  std::vector<int> integralComponents;
-  integralComponents.reserve(tracking.integratedArrays.size());
+  std::vector<NamedArray> integrated;
+  integrated.reserve(tracking.integratedArrays.size());
   for (const std::string& name : tracking.integratedArrays)
-    integralComponents.push_back(request.flow->componentsOf(integrands.emplace_back(integrandNamed(name))));
+    integrated.push_back({{name}, "IntegratedArrays"});
+  const PathArrays integrands(*request.flow, integrated, tracking.originOf);
   const bool isGrid = dynamic_cast<GridInput*>(request.flow.get()) != nullptr;
-  std::vector<NamedArray> layers;
+  std::vector<NamedArray> factors;
   if (tracking.diffusivity.isSet())
-    request.flow->componentsOf(layers.emplace_back(
-        NamedArray{tracking.diffusivity, "DiffusivityArray", 1, isGrid ? toLayers<true> : toLayers<false>}));
+    factors.push_back(
+        {tracking.diffusivity, "DiffusivityArray", 1, isGrid ? toLayers<true> : toLayers<false>});
+  const PathArrays layers(*request.flow, factors, tracking.originOf);
   PhysicsProblem& physics = request.physics;
-  physics.integrands.components = std::accumulate(integralComponents.begin(), integralComponents.end(), 0);
+  physics.integrands.components = integrands.allComponents();
   physics.diffusivityName = tracking.diffusivity.name;
-  if (!integrands.empty() || !layers.empty()) physics.arrayClock = request.flow->series().inputClock();
-  const double ends = physics.arrayClock.isSteady() ? 1 : 2;
-  const double arrays = ends * physics.integrands.components * request.flow->samples() +
-                        (layers.empty() ? 0 : ends * (request.flow->samples() + request.flow->layers()));
+  const double arrays = integrands.componentsHeld() * request.flow->samples() +
+                        layers.componentsHeld() * (request.flow->samples() + request.flow->layers());
   request.method.wantsHardware =
       tracking.asksForHardware && !physics.inertia && !physics.wind && !physics.isWatched();
   const double weights = tracking.weights.areAllOne() ? 0 : 2 * particles * sizeof(double);
@@ -284,9 +264,8 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   Context& context = request.start(sampled + arrays, carried + weights);
   const std::size_t spare = request.spareBytes();
   physics.crossingBytes = double(std::min(trailBudget(context, spare), spare));
-  physics.integrands = seriesOf(context, *request.flow, request.usesDouble, integrands, integralComponents);
-  physics.layers =
-      seriesOf(context, *request.flow, request.usesDouble, layers, std::vector(layers.size(), 1));
+  physics.integrands = integrands.series(context, request.usesDouble);
+  physics.layers = layers.series(context, request.usesDouble);
   if (physics.wind) {
     ParticleMethod blowing;
     blowing.crossesPoles = true;
@@ -294,9 +273,9 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   }
   if (request.usesDouble)
     return std::make_unique<TracerRun<double>>(context, std::move(request), std::move(tracking),
-                                               integralComponents);
+                                               integrands.components());
   return std::make_unique<TracerRun<float>>(context, std::move(request), std::move(tracking),
-                                            integralComponents);
+                                            integrands.components());
 }
 
 }  // namespace kinema

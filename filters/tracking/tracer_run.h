@@ -8,6 +8,7 @@ namespace kinema {
 /// What AdvectParticles asks for beyond a ParticleRequest.
 struct TrackingRequest {
   std::function<int()> trailLength;
+  MediumSeries::OriginOf originOf;
   bool asksForHardware = false;
   ParticleWeights weights{};
   ArraySelection diffusivity{};

@@ -75,6 +75,12 @@ void vtkKinemaParticleAdvection::SetTrailLength(int frames) {
   this->TrailLength = frames;
 }
 
+kinema::MediumSelection vtkKinemaParticleAdvection::GetMediumSelection() const {
+  kinema::MediumSelection selection = this->Superclass::GetMediumSelection();
+  selection.diffusivity = {};
+  return selection;
+}
+
 void vtkKinemaParticleAdvection::PoseWalls(kinema::ParticleRequest& request) const {
   kinema::PhysicsProblem& physics = request.physics;
   physics.walls =
@@ -184,7 +190,9 @@ void vtkKinemaParticleAdvection::PoseSurfaces(double time, kinema::ParticleReque
 std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject* input,
                                                                   const kinema::RunSettings& settings) {
   kinema::ParticleRequest request = this->MakeSeededRequest(input, settings, settings.duration < 0);
-  kinema::TrackingRequest tracking{[this] { return this->TrailLength; }};
+  kinema::TrackingRequest tracking{
+      [this] { return this->TrailLength; },
+      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); }};
   tracking.integratedArrays = this->IntegratedArrays;
   request.physics.isInDegrees = request.flow->isInDegrees();
   const kinema::GridOptions units = this->GetGridOptions();

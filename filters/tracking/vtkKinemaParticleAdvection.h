@@ -118,6 +118,8 @@ protected:
   ~vtkKinemaParticleAdvection() override = default;
 
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
+  /// Leaves out DIFFUSIVITY_ARRAY, which the walk reads for itself.
+  kinema::MediumSelection GetMediumSelection() const override;
 
 private:
   void PoseWalls(kinema::ParticleRequest& request) const;

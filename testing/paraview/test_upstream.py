@@ -3,6 +3,7 @@
 from unittest import mock
 
 import numpy as np
+from boxes import Cloud, box, released, with_land
 from grids import image, mesh, series, values, vectors
 from harness import Case, main, make, output, point_array, point_set, positions, producer, result
 from paraview import servermanager, simple
@@ -138,6 +139,88 @@ class Upstream(Case):
         ftle = make("FTLE", make("AdvectField", source, Scalars=["c"], Animate=0), Duration=1)
         self.assertEqual(list(ftle.TimestepValues), list(range(6)))
         self.assert_close(values(result(ftle, 2), "FlowMap")[10, 1, 0, 0], 12.5, 1e-4)
+
+    def test_a_velocity_that_must_come_from_the_frames_is_reported(self):
+        def behind(**frames):
+            source, _ = series(range(6), stamped)
+            made = make("DiffuseField", source, Scalars=["c"], Duration=4, **frames)
+            mixing = {"Diffusivity": [1], "DiffusivityArray": ["POINTS", "c"]}
+            result(make("AdvectField", made, Scalars=["stamp"], StartTime=0, Duration=2, **mixing), 2)
+
+        for frames in {"Animate": 0}, {"NumberOfFrames": 3}, {"NumberOfFrames": 9}:
+            behind(**frames)
+            self.assert_warned("changes in jumps or is frozen", "one frame for each time step")
+        behind(NumberOfFrames=5)
+        self.assertEqual(self.take_messages(), "")
+
+
+def tide(kind):
+    """Most of the ground is dry at time 0 alone. `K` is 1 + t where it is wet, and NaN elsewhere."""
+
+    def at(time):
+        current = with_land(lambda p: (p[:, 1] > 1.5) & (time == 0), u=1e-3)
+        arrays = {"K": lambda p: 1 + time + 0 * current(p)[:, 0], "c": lambda p: 1 + 0 * p[:, 0]}
+        return box(kind, 8, (0, 0, 0), (8, 8, 8), current, **arrays)
+
+    return series(range(4), at, "vtkImageData" if kind == "image" else "vtkUnstructuredGrid")[0]
+
+
+def late_walkers(flow, **properties):
+    walk = {"Diffusivity": 0.02, "StartTime": 0, "Duration": 3, "TimeStep": 0.125, **properties}
+    return released(flow, [(4, 5, 4)] * 4000, {"ReleaseTimeArray": np.ones(4000)}, **walk)
+
+
+class ParticlesBehindAFilter(Case):
+    def test_passed_arrays_are_linear_in_time(self):
+        """The integral of 1 + t from 1 to 3 is 6, and the variance is twice that times the diffusivity."""
+        for kind in "image", "tetrahedra":
+            for frames in {"Animate": 0}, {"NumberOfFrames": 2}:
+                with self.subTest(kind, **frames):
+                    dye = make("AdvectField", tide(kind), Scalars=["c"], Duration=3, **frames)
+                    run = late_walkers(dye, DiffusivityArray=["POINTS", "K"], IntegratedArrays=["K"])
+                    cloud = Cloud(result(run, 3))
+                    self.assert_close(cloud["K_Integral"], 6, 1e-4)
+                    self.assert_close(cloud.points.var(axis=0), 0.24, 0.02)
+
+    def test_a_diffusivity_that_the_filter_made_holds_on_ground_that_floods(self):
+        source, _ = series(
+            range(4),
+            lambda time: box(
+                "image",
+                8,
+                (0, 0, 0),
+                (8, 8, 8),
+                with_land(lambda p: (p[:, 1] > 1.5) & (time == 0), u=1e-3),
+                c=lambda p: 1 + 0 * p[:, 0],
+            ),
+        )
+        made = make("DiffuseField", source, Scalars=["c"], Animate=0, Duration=1)
+        cloud = Cloud(result(late_walkers(made, DiffusivityArray=["POINTS", "c"]), 3))
+        self.assert_close(cloud.points.var(axis=0), 0.08, 0.007)
+
+    def test_such_a_diffusivity_leaves_the_velocity_linear_in_time(self):
+        made = make("DiffuseField", series(range(6), stamped)[0], Scalars=["c"], Animate=0, Duration=1)
+        walk = {"Diffusivity": 1e-12, "DiffusivityArray": ["POINTS", "c"], "StartTime": 0, "Duration": 4}
+        run = make("AdvectParticles", made, SeedSource=producer(point_set([(5, 1, 0)])), **walk)
+        self.assert_close(positions(result(run, 4)), [(13, 1, 0)], 1e-4)
+
+    def test_whatever_the_filter_adds_can_be_integrated(self):
+        def at(_):
+            current = with_land(lambda p: p[:, 1] > 6.5, u=0.1)
+            return box("image", 8, (0, 0, 0), (8, 8, 8), current, c=lambda p: 1 + 0 * p[:, 0])
+
+        for name, settings in {
+            "AdvectField": {"Scalars": ["c"], "Duration": 1},
+            "ReactionDiffusion": {"Equations": "a' = 0\na(0) = 2\noutput(b) = 3 * a", "Duration": 1},
+            "RemoveDivergence": {},
+        }.items():
+            before = make(name, series(range(2), at)[0], **settings)
+            arrays = result(before, 0).GetPointData()
+            for array in map(arrays.GetArrayName, range(arrays.GetNumberOfArrays())):
+                with self.subTest(name, array=array):
+                    there = np.atleast_1d(arrays.GetArray(array).GetTuple(4 + 9 * 3 + 81 * 4))
+                    run = released(before, [(4, 3, 4)], IntegratedArrays=[array], Duration=1)
+                    self.assert_close(Cloud(result(run, 1))[array + "_Integral"].ravel(), there, 1e-4)
 
 
 main()

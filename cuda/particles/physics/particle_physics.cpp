@@ -5,7 +5,8 @@
 namespace kinema {
 
 InputInterval narrowed(InputInterval interval, const PhysicsProblem& physics, double elapsed) {
-  for (const InputClock& clock : {physics.arrayClock, physics.wind ? physics.wind->clock : InputClock()}) {
+  for (const InputClock& clock :
+       {physics.layers.clock, physics.integrands.clock, physics.wind ? physics.wind->clock : InputClock()}) {
     const InputInterval other = clock.intervalAfter(elapsed);
     interval.begin = std::max(interval.begin, other.begin);
     interval.end = std::min(interval.end, other.end);

@@ -82,7 +82,7 @@ private:
   static constexpr double hair = 1e-3;
 
   KINEMA_OUT_OF_LINE void add(const P& p, double elapsed, double span) const {
-    const Real weight = physics_.arrayClock.weightAt(elapsed);
+    const Real weight = physics_.integrandClock.weightAt(elapsed);
     for (int n = 0; n < physics_.integrandCount; ++n) {
       const Integrand<Real>& array = physics_.integrands[n];
       Real value = physics_.view.meanAt(p, array.values[0], array.onCells[0]);

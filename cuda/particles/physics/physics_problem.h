@@ -49,6 +49,7 @@ struct InertiaProblem {
 struct ArraySeries {
   std::function<std::vector<SampledArray>(int step)> load;
   int components = 0;  ///< of all the arrays together
+  InputClock clock{};
 };
 
 struct WindProblem {
@@ -86,7 +87,6 @@ struct PhysicsProblem {
   std::vector<double> releaseTimes;  ///< elapsed, for each seed; may be empty
   double maximumAge = infinity<double>;
 
-  InputClock arrayClock;  ///< of the next two
   /// The factor on the diffusivity. On a grid it is the inverse, so that a layer of 0 still insulates once it
   /// has been averaged between points and cells.
   ArraySeries layers;

@@ -70,6 +70,7 @@ struct Dispersion {
   Vec3<Real> spread;  ///< as SteppedDomain::spreads
   std::uint64_t randomSeed;
   const Real* factors[2];  ///< see Layers
+  FlowClock<Real> clock;   ///< of the factors
 
   KINEMA_HOST_DEVICE bool isOn() const { return spread.x + spread.y + spread.z > 0; }
 };
@@ -110,7 +111,7 @@ struct PhysicsView {
   double maximumAge;
   Dispersion<Real> dispersion;
   WallMap<Real> wallMap;  ///< only for a random walk on a mesh
-  FlowClock<Real> arrayClock;
+  FlowClock<Real> integrandClock;
   const Integrand<Real>* integrands;
   int integrandCount;
   Surfaces surfaces;

@@ -31,7 +31,7 @@ public:
     axes_[1] = physics.flow().stretched(p, {0, spread.y, 0});
     axes_[2] = physics.flow().stretched(p, {0, 0, spread.z});
     layers_ = {
-        {dispersion.factors[0], dispersion.factors[1]}, physics.arrayClock.weightAt(elapsed + length / 2), 1};
+        {dispersion.factors[0], dispersion.factors[1]}, dispersion.clock.weightAt(elapsed + length / 2), 1};
     if (layers_.factors[0] != nullptr) layers_.here = layers_.at(physics.flow().layerOf(p));
   }
 

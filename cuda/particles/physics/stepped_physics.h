@@ -65,7 +65,7 @@ public:
     }
     fixed_.releaseTimes = table<double>(physics_.releaseTimes, [](double time) { return time; });
     fixed_.maximumAge = physics_.maximumAge;
-    fixed_.dispersion = {domain.spreads().template as<Real>(), method_.randomSeed, {}};
+    fixed_.dispersion = {domain.spreads().template as<Real>(), method_.randomSeed, {}, {}};
     fixed_.integrandCount = physics_.integrands.components;
     fixed_.isInDegrees = physics_.isInDegrees;
     tallies_ = context.device().upload(std::vector<SweepTallies>(1));
@@ -94,11 +94,9 @@ public:
         table<Vector>(inertia.velocities, [&](const Vec3d& v) { return geometry.unstretchedOf(v); })};
   }
 
-  void enter(double elapsed) override {
-    const InputInterval interval = physics_.arrayClock.intervalAfter(elapsed);
-    fixed_.arrayClock = FlowClock<Real>::over(interval);
-    if (physics_.layers.components > 0) enterLayers(interval);
-    if (physics_.integrands.components > 0) enterIntegrands(interval);
+  void enter(double elapsed, const InputInterval& flow) override {
+    if (physics_.layers.components > 0) enterLayers(physics_.layers.clock.intervalAfter(elapsed), flow);
+    if (physics_.integrands.components > 0) enterIntegrands(physics_.integrands.clock.intervalAfter(elapsed));
     if (physics_.wind) enterWind(*physics_.wind, elapsed);
     if constexpr (!isGrid) {
       if (method_.diffusivity > 0)
@@ -271,11 +269,12 @@ private:
     return made;
   }
 
-  /// A time step's factors depend on the interval's solids, so only its array serves the next interval.
-  void enterLayers(const InputInterval& interval) {
-    const std::array steps{interval.first, interval.second};
+  /// A time step's factors depend on the flow's solids, so only its array serves the flow's next interval.
+  void enterLayers(const InputInterval& interval, const InputInterval& flow) {
+    fixed_.dispersion.clock = FlowClock<Real>::over(interval);
+    const std::array steps{interval.first, interval.second, flow.first, flow.second};
     if (steps == layerSteps_) return;
-    layerSteps_ = {-1, -1};
+    layerSteps_.reset();
     layers_ = {};
     diffusivities_.enter(interval, physics_.layers.load);
     for (const int end : {0, 1}) {
@@ -305,6 +304,7 @@ private:
   }
 
   void enterIntegrands(const InputInterval& interval) {
+    fixed_.integrandClock = FlowClock<Real>::over(interval);
     arrays_.enter(interval, physics_.integrands.load);
     std::vector<Integrand<Real>> list;
     for (std::size_t n = 0; n < arrays_[0].size(); ++n) {
@@ -356,7 +356,7 @@ private:
   MappedWalls<Real> walls_;
   std::optional<CrossingFinder> finder_;
   IntervalEnds<std::vector<SampledArray>> diffusivities_;
-  std::array<int, 2> layerSteps_{-1, -1};
+  std::optional<std::array<int, 4>> layerSteps_;
   std::array<LoadedLayers, 2> layers_{};
   IntervalEnds<std::vector<SampledArray>> arrays_;
   Buffer integrands_;
