@@ -69,7 +69,7 @@ const EqualSteps& ParticleSolver::planAfter(double elapsed) {
   if (plan_ && plan_->crosses(stretch)) return *plan_;
   plan_.reset();
   domain_->enter(interval);
-  if (physics_) physics_->enter(elapsed, interval);
+  if (physics_) physics_->enter(elapsed);
   const FlowScales scales = physics_ ? physics_->scales() : domain_->scales();
   speed_ = scales.speed + slip_;
   spread_ = physics_ ? physics_->walkSpread() : 0;

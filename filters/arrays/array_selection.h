@@ -67,6 +67,14 @@ struct VectorSource {
   /// For messages: "'wind'" or "'u', 'v'".
   std::string label;
 
+  /// One for each component that is not null.
+  std::vector<FoundArray> arrays() const {
+    std::vector<FoundArray> used;
+    for (const Component& component : components) {
+      if (component.found) used.push_back(component.found);
+    }
+    return used;
+  }
   bool isOnCells() const {
     return components[0].found.onCells || components[1].found.onCells || components[2].found.onCells;
   }

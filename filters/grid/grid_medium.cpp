@@ -82,10 +82,7 @@ void GridMedium::findSolids(vtkDataSet* grid, const ArraySelection& mask) {
 }
 
 std::vector<FoundArray> GridMedium::arrays() const {
-  std::vector<FoundArray> used;
-  for (int w = 0; w < 3 && velocity_; ++w) {
-    if (velocity_->components[w].found) used.push_back(velocity_->components[w].found);
-  }
+  std::vector<FoundArray> used = velocity_.value_or(VectorSource()).arrays();
   if (diffusivity_) used.push_back(diffusivity_);
   used.insert(used.end(), maps_.begin(), maps_.end());
   for (const SolidMarks& marks : solids_) {

@@ -202,11 +202,7 @@ std::optional<VectorSource> MeshMedium::velocityIn(vtkDataSet* prototype) const 
 }
 
 std::vector<FoundArray> MeshMedium::arraysIn(vtkDataSet* prototype) const {
-  std::vector<FoundArray> used;
-  const VectorSource velocity = velocityIn(prototype).value_or(VectorSource());
-  for (const VectorSource::Component& component : velocity.components) {
-    if (component.found) used.push_back(component.found);
-  }
+  std::vector<FoundArray> used = velocityIn(prototype).value_or(VectorSource()).arrays();
   if (selection_.diffusivity.isSet())
     used.push_back(findArray(prototype, selection_.diffusivity, "DiffusivityArray", 1, 1));
   for (const MapSelection& map : selection_.maps)

@@ -37,7 +37,6 @@ GridSeries::GridSeries(InputSeries& input, vtkDataObject* start, const MediumSel
              " is 0 everywhere along the grid's axes, so it moves nothing. Check Velocity, or "
              "VelocityX, VelocityY and VelocityZ");
   setMediumInput(originOf(medium.arrays()), selection.velocity ? still : "");
-  reviewOrigin(medium.velocity(), originOf);
 }
 
 vtkDataSet* GridSeries::checkedStep(InputSeries& series, int step) const {

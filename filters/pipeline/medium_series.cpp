@@ -23,27 +23,6 @@ void MediumSeries::setMediumInput(InputSeries& series, std::string stillWarning)
   stillWarning_ = std::move(stillWarning);
 }
 
-void MediumSeries::reviewOrigin(const std::optional<VectorSource>& velocity, const OriginOf& originOf) {
-  if (!velocity) return;
-  std::vector<FoundArray> arrays;
-  for (const VectorSource::Component& component : velocity->components) {
-    if (component.found) arrays.push_back(component.found);
-  }
-  const std::vector<double>& own = originOf(arrays).times();
-  if (own.size() < 2) return;
-  const auto areOne = [&](double a, double b) {
-    return std::abs(a - b) <= 1e-6 * (own.back() - own.front());
-  };
-  if (mediumTimes_.size() > 1 &&
-      std::search(own.begin(), own.end(), mediumTimes_.begin(), mediumTimes_.end(), areOne) != own.end())
-    return;
-  addWarnings(
-      {concat("The velocity ", velocity->label,
-              " changes in jumps or is frozen. It is read from the frames of the filter before, which "
-              "makes another array that this run needs. Turn on that filter's Animate, and give it one "
-              "frame for each time step of its input.")});
-}
-
 void MediumSeries::listenTo(MediumSource& source) {
   source.warn = [this](FlowFault fault, double elapsed, const std::string& warning) {
     const auto [known, isNew] = flowFaults_.try_emplace(fault, elapsed, warning);
@@ -152,24 +131,25 @@ void MediumSeries::reportWarnings(Frame& frame) const {
   const bool isAllSeen = mediumClock_.isSteady() || frame.isLast();
   if (!stillWarning_.empty() && !hasSeenMotion_ && isAllSeen)
     frame.warnings.push_back(stillWarning_ + (mediumClock_.isSteady() ? "." : ", and the run's times."));
-  reportOverrun(frame);
+  const bool isSteady = mediumClock_.isSteady();
+  if (!reportOverrun(frame, isSteady ? input_.times() : mediumTimes_, isSteady))
+    reportOverrun(frame, otherTimes_, false);
 }
 
-void MediumSeries::reportOverrun(Frame& frame) const {
-  // With a steady medium, only the start is taken from the time steps.
-  const std::vector<double>& times = mediumClock_.isSteady() ? input_.times() : mediumTimes_;
-  if (times.size() < 2 || beyondData_ != BeyondData::Warn) return;
+bool MediumSeries::reportOverrun(Frame& frame, const std::vector<double>& times, bool readsOnlyStart) const {
+  if (times.size() < 2 || beyondData_ != BeyondData::Warn) return false;
   const double slack = 1e-6 * (times.back() - times.front());
   const auto isCovered = [&](double time) {
     return time >= times.front() - slack && time <= times.back() + slack;
   };
   const double start = frame.schedule.start;
   const double end = frame.schedule.end();
-  if (isCovered(start) && (isCovered(end) || mediumClock_.isSteady())) return;
+  if (isCovered(start) && (isCovered(end) || readsOnlyStart)) return false;
   frame.warnings.push_back(concat("The run, from ", start, " to ", end,
                                   ", goes past the input's time steps (", times.front(), " to ", times.back(),
                                   "), so the nearest one is held. Shorten or move the run, or set "
                                   "BeyondData to Hold or Loop."));
+  return true;
 }
 
 }  // namespace kinema

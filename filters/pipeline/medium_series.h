@@ -31,6 +31,10 @@ public:
   const InputClock& inputClock() const { return inputClock_; }
   InputClock clockOf(const InputSeries& series) const;
   InputSeries& input() const { return input_; }
+  /// Where the medium's arrays are read from. There must be some.
+  InputSeries& mediumInput() const { return *mediumInput_; }
+  /// Warns too if the run goes past the time steps of this series.
+  void alsoReads(const InputSeries& series) { otherTimes_ = series.times(); }
   /// The median gap between the medium's time steps; 0 if it is steady.
   double usualTimeStep() const;
 
@@ -72,8 +76,6 @@ protected:
   /// Says where the medium's arrays are read from. `stillWarning` is for a velocity that never moves
   /// anything, without its last words; empty if there is no velocity.
   void setMediumInput(InputSeries& series, std::string stillWarning);
-  /// Call next. Warns if another array has kept the velocity from being read at its own time steps.
-  void reviewOrigin(const std::optional<VectorSource>& velocity, const OriginOf& originOf);
   /// Has `source` tell this series of motion and of faults.
   void listenTo(MediumSource& source);
 
@@ -109,13 +111,15 @@ private:
                                     bool mayLoadAhead);
   std::any take(Loader& loader, int step);
   std::any fetch(Loader& loader, Context& context, int step);
-  void reportOverrun(Frame& frame) const;
+  /// Returns whether it warns.
+  bool reportOverrun(Frame& frame, const std::vector<double>& times, bool readsOnlyStart) const;
 
   const RunSettings settings_;
   const BeyondData beyondData_;
   InputClock mediumClock_;
   /// A copy, since a filter further upstream may be deleted while a frame is written ahead.
   std::vector<double> mediumTimes_;
+  std::vector<double> otherTimes_;
   std::vector<std::weak_ptr<Loader>> loadingAhead_;
   StepStore* store_ = nullptr;
   std::function<std::size_t()> storeBudget_;

@@ -29,7 +29,6 @@ MeshSeries::MeshSeries(InputSeries& input, const MeshBlocks& blocks, const MeshM
       concat("The velocity ", medium.label(),
              " is 0 everywhere, so it moves nothing. Check Velocity, or VelocityX, VelocityY and VelocityZ");
   setMediumInput(originOf(arrays), selection_.hasVelocity ? still : "");
-  reviewOrigin(medium.velocityIn(prototype), originOf);
 }
 
 double MeshSeries::bytesToTraceOn(const Device& device, bool usesDouble) const {

@@ -122,8 +122,11 @@ void vtkKinemaGridFilter::InheritSolids(vtkDataSet* arrays, kinema::MediumSelect
                             arrays->GetCellData()->HasArray(kinema::validMaskName) >
                         0;
   if (const vtkKinemaGridFilter* upstream = this->GetUpstreamGridFilter();
-      isMasked && upstream != nullptr && upstream->SolidMarkers)
+      isMasked && upstream != nullptr && upstream->SolidMarkers) {
     selection.inherited = *upstream->SolidMarkers;
+    // That mask counts without being named, and the filter's own input may lack it.
+    if (selection.mask.name == kinema::validMaskName) selection.mask = {};
+  }
 }
 
 kinema::BeyondData vtkKinemaGridFilter::GetBeyondDataChoice() const {
@@ -152,7 +155,8 @@ void vtkKinemaGridFilter::ReviewInput(kinema::GridSeries& series, vtkDataObject*
   warn(kinema::reviewFillValues(columns, masksLargeValues));
   const std::optional<kinema::VectorSource>& velocity = medium.velocity();
   if (!velocity) return;
-  warn({kinema::reviewVelocityName(*velocity)});
+  warn({kinema::reviewVelocityName(*velocity),
+        this->ReviewOrigin("The velocity " + velocity->label, velocity->arrays(), series.mediumInput())});
   const kinema::UnitClues clues{kinema::axisNamesInFile(this, columns.front().source.found.name()),
                                 series.usualTimeStep(), !kinema::rescalesTime(this)};
   warn(kinema::reviewUnits(grid, kinema::extentOf(series.shape(), options), options, columns, clues));
@@ -163,10 +167,14 @@ void vtkKinemaGridFilter::ReviewInput(kinema::MeshSeries& series, const kinema::
   kinema::Ranks& ranks = series.ranks();
   const kinema::MeshMedium medium(ranks, blocks, series.selection());
   const kinema::GridOptions& options = series.selection().options;
+  const vtkSmartPointer<vtkDataSet> prototype = kinema::prototypeOf(ranks, blocks);
   this->SolidMarkers = std::make_shared<std::vector<kinema::SolidMarker>>(
-      medium.markers(kinema::prototypeOf(ranks, blocks), evolved, {masksLargeValues, options.fillValues}));
+      medium.markers(prototype, evolved, {masksLargeValues, options.fillValues}));
   const std::vector<kinema::SubsampledComponent> columns = medium.subsample(evolved);
   this->WarnAtEveryFrame(series, {medium.warning()});
+  if (const std::optional<kinema::VectorSource> velocity = medium.velocityIn(prototype))
+    this->WarnAtEveryFrame(series, {this->ReviewOrigin("The velocity " + velocity->label, velocity->arrays(),
+                                                       series.mediumInput())});
   // The first rank that has cells speaks for all.
   if (ranks.smallest(columns.empty() ? ranks.size() : ranks.rank()) != ranks.rank()) return;
   this->WarnAtEveryFrame(series, kinema::reviewFillValues(columns, masksLargeValues));
@@ -217,6 +225,32 @@ kinema::InputSeries& vtkKinemaGridFilter::OriginOf(const std::vector<kinema::Fou
     return this->Input();
   }
   return upstream->OriginOf(arrays);
+}
+
+std::string vtkKinemaGridFilter::ReviewOrigin(const std::string& label,
+                                              const std::vector<kinema::FoundArray>& arrays,
+                                              const kinema::InputSeries& series) {
+  const kinema::InputSeries& origin = this->OriginOf(arrays);
+  const std::vector<double>& steps = origin.times();
+  if (steps.size() < 2) return "";
+  const auto areOne = [&](double a, double b) {
+    return std::abs(a - b) <= 1e-6 * (steps.back() - steps.front());
+  };
+  bool isBetween = false;
+  for (vtkKinemaGridFilter* filter = this; &filter->Input() != &origin;
+       filter = filter->GetUpstreamGridFilter()) {
+    isBetween = isBetween || &filter->Input() == &series;
+    const std::vector<double>& frames = filter->Input().times();
+    const bool areSteps = frames.size() > 1 && std::search(steps.begin(), steps.end(), frames.begin(),
+                                                           frames.end(), areOne) != steps.end();
+    if (!isBetween || areSteps) continue;
+    return label +
+           " changes in jumps or is frozen. It is read from the frames of a Kinema filter upstream, which "
+           "makes another array that this run needs. In each such filter, turn on Animate and set StartTime, "
+           "Duration and NumberOfFrames so that the frames are the source's time steps. Temporal "
+           "Interpolator makes uneven steps even.";
+  }
+  return "";
 }
 
 void vtkKinemaGridFilter::DropState() {

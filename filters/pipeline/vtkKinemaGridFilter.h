@@ -103,7 +103,7 @@ protected:
   virtual bool PassesOn(const std::string& vtkNotUsed(name)) const { return false; }
 
   kinema::GridOptions GetGridOptions() const;
-  virtual kinema::MediumSelection GetMediumSelection() const;
+  kinema::MediumSelection GetMediumSelection() const;
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings);
   std::unique_ptr<kinema::GridSeries> OpenSeries(vtkDataObject* input, const kinema::RunSettings& settings,
                                                  kinema::MediumSelection selection);
@@ -118,6 +118,10 @@ protected:
   void InheritSolids(vtkDataSet* arrays, kinema::MediumSelection& selection) const;
   /// The series that supplies these arrays: the input, or one further upstream.
   kinema::InputSeries& OriginOf(const std::vector<kinema::FoundArray>& arrays);
+  /// A warning, or nothing, about `arrays` that are read from `series` although their origin is further
+  /// upstream.
+  std::string ReviewOrigin(const std::string& label, const std::vector<kinema::FoundArray>& arrays,
+                           const kinema::InputSeries& series);
   /// Keeps a mesh between runs, so that a changed setting or another time does not prepare it again.
   void HoldMesh(std::shared_ptr<kinema::PreparedMesh> mesh) { this->Mesh = std::move(mesh); }
 

@@ -1,32 +1,21 @@
 #pragma once
 
-#include <algorithm>
 #include <numeric>
 
 #include "core/devices/side_thread.h"
-#include "filters/arrays/attributes.h"
 #include "filters/particles/flow_input.h"
 #include "particles/physics/physics_problem.h"
-#include "vtkDataSet.h"
 
 namespace kinema {
 
 /// Arrays that are read along the paths, and so are linear in time, as the velocity is.
 class PathArrays {
 public:
-  PathArrays(FlowInput& flow, std::vector<NamedArray> arrays, const MediumSeries::OriginOf& originOf)
-      : flow_(flow), arrays_(std::move(arrays)) {
-    if (arrays_.empty()) return;
-    const vtkSmartPointer<vtkDataSet> all = flow.arrays();
-    std::vector<FoundArray> found;
-    for (const NamedArray& array : arrays_) {
-      components_.push_back(flow.componentsOf(array));
-      found.push_back(array.findIn(all));
-    }
-    // A filter upstream may have added the mask, which its source then lacks.
-    const auto isMask = [](const FoundArray& array) { return array.name() == validMaskName; };
-    origin_ = std::any_of(found.begin(), found.end(), isMask) ? &flow.series().input() : &originOf(found);
-    clock_ = flow.series().clockOf(*origin_);
+  /// `origin` may be null if there are no arrays.
+  PathArrays(FlowInput& flow, std::vector<NamedArray> arrays, InputSeries* origin)
+      : flow_(flow), arrays_(std::move(arrays)), origin_(origin) {
+    for (const NamedArray& array : arrays_) components_.push_back(flow.componentsOf(array));
+    if (!arrays_.empty()) clock_ = flow.series().clockOf(*origin_);
   }
 
   /// Of each array, at the start.
@@ -55,8 +44,8 @@ private:
 
   FlowInput& flow_;
   std::vector<NamedArray> arrays_;
+  InputSeries* origin_;
   std::vector<int> components_;
-  InputSeries* origin_ = nullptr;
   InputClock clock_;
 };
 

@@ -98,7 +98,7 @@ public:
     }
     std::vector<std::string> ownNames{"ParticleId", "Velocity", "Age", "Status", "ExitPatch"};
     for (int n = 0, first = 0; n < int(integralComponents_.size()); first += integralComponents_[n++]) {
-      ownNames.push_back(integralNameOf(tracking_.integratedArrays[n]));
+      ownNames.push_back(integralNameOf(tracking_.integrands[n].selection.name));
       arrays->AddArray(fetch(now.integralsOnDevice(first, integralComponents_[n]), integralComponents_[n],
                              ownNames.back()));
     }
@@ -174,7 +174,8 @@ private:
   }
 
   void reportUnknownIntegrals(vtkPointData* arrays, Frame& frame) const {
-    for (const std::string& name : tracking_.integratedArrays) {
+    for (const NamedArray& integrand : tracking_.integrands) {
+      const std::string& name = integrand.selection.name;
       vtkDataArray* integrals = arrays->GetArray(integralNameOf(name).c_str());
       if (!context_.ranks().any(!isAllFinite<Real>(integrals))) continue;
       frame.warnings.push_back(concat("Some particles have passed where '", name,
@@ -241,17 +242,13 @@ std::unique_ptr<Run> startTracerRun(ParticleRequest request, TrackingRequest tra
   // One release shares the seeds' arrays. Several need a copy, in this frame and in the one before.
   const double carried = particles > double(ownSeeds) ? 2 * particles * carriedBytes(request) : 0;
 
-  std::vector<NamedArray> integrated;
-  integrated.reserve(tracking.integratedArrays.size());
-  for (const std::string& name : tracking.integratedArrays)
-    integrated.push_back({{name}, "IntegratedArrays"});
-  const PathArrays integrands(*request.flow, integrated, tracking.originOf);
+  const PathArrays integrands(*request.flow, tracking.integrands, tracking.integrandOrigin);
   const bool isGrid = dynamic_cast<GridInput*>(request.flow.get()) != nullptr;
   std::vector<NamedArray> factors;
   if (tracking.diffusivity.isSet())
     factors.push_back(
         {tracking.diffusivity, "DiffusivityArray", 1, isGrid ? toLayers<true> : toLayers<false>});
-  const PathArrays layers(*request.flow, factors, tracking.originOf);
+  const PathArrays layers(*request.flow, factors, &request.flow->series().mediumInput());
   PhysicsProblem& physics = request.physics;
   physics.integrands.components = integrands.allComponents();
   physics.diffusivityName = tracking.diffusivity.name;

@@ -8,12 +8,12 @@ namespace kinema {
 /// What AdvectParticles asks for beyond a ParticleRequest.
 struct TrackingRequest {
   std::function<int()> trailLength;
-  MediumSeries::OriginOf originOf;
   bool asksForHardware = false;
   ParticleWeights weights{};
   ArraySelection diffusivity{};
-  std::vector<std::string> integratedArrays{};
-  bool windSeemsWhole = true;  ///< whether its bounds hold the input's
+  std::vector<NamedArray> integrands{};
+  InputSeries* integrandOrigin = nullptr;  ///< null if there are none
+  bool windSeemsWhole = true;              ///< whether its bounds hold the input's
 };
 
 /// The run's outputs are the particles, their trails and their crossings.

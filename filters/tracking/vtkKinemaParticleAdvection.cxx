@@ -1,5 +1,6 @@
 #include "vtkKinemaParticleAdvection.h"
 
+#include "filters/arrays/attributes.h"
 #include "filters/arrays/settings.h"
 #include "filters/particles/grid_input.h"
 #include "filters/particles/mesh_input.h"
@@ -75,12 +76,6 @@ void vtkKinemaParticleAdvection::SetTrailLength(int frames) {
   this->TrailLength = frames;
 }
 
-kinema::MediumSelection vtkKinemaParticleAdvection::GetMediumSelection() const {
-  kinema::MediumSelection selection = this->Superclass::GetMediumSelection();
-  selection.diffusivity = {};
-  return selection;
-}
-
 void vtkKinemaParticleAdvection::PoseWalls(kinema::ParticleRequest& request) const {
   kinema::PhysicsProblem& physics = request.physics;
   physics.walls =
@@ -117,6 +112,29 @@ void vtkKinemaParticleAdvection::PoseDispersion(kinema::ParticleRequest& request
   for (const kinema::GridShape::IndexAxis& axis : shape->axes) {
     if (axis.points > 1)
       kinema::anisotropyAlong(axis, {this->Anisotropy[0], this->Anisotropy[1], this->Anisotropy[2]});
+  }
+}
+
+void vtkKinemaParticleAdvection::PoseIntegrals(kinema::ParticleRequest& request,
+                                               kinema::TrackingRequest& tracking) {
+  if (this->IntegratedArrays.empty()) return;
+  const vtkSmartPointer<vtkDataSet> all = request.flow->arrays();
+  std::vector<kinema::FoundArray> found;
+  for (const std::string& name : this->IntegratedArrays) {
+    tracking.integrands.push_back({{name}, "IntegratedArrays"});
+    found.push_back(tracking.integrands.back().findIn(all));
+  }
+  // The arrays' gaps must be where the flow's solids are. And a filter upstream may have added the mask.
+  kinema::MediumSeries& flow = request.flow->series();
+  const auto isMask = [](const kinema::FoundArray& array) { return array.name() == kinema::validMaskName; };
+  const bool needsInput =
+      &flow.mediumInput() == &this->Input() || std::any_of(found.begin(), found.end(), isMask);
+  kinema::InputSeries& origin = needsInput ? this->Input() : this->OriginOf(found);
+  tracking.integrandOrigin = &origin;
+  flow.alsoReads(origin);
+  for (const kinema::FoundArray& array : found) {
+    if (!isMask(array))
+      flow.addWarnings({this->ReviewOrigin("The array '" + array.name() + "'", {array}, origin)});
   }
 }
 
@@ -190,10 +208,7 @@ void vtkKinemaParticleAdvection::PoseSurfaces(double time, kinema::ParticleReque
 std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject* input,
                                                                   const kinema::RunSettings& settings) {
   kinema::ParticleRequest request = this->MakeSeededRequest(input, settings, settings.duration < 0);
-  kinema::TrackingRequest tracking{
-      [this] { return this->TrailLength; },
-      [this](const auto& arrays) -> kinema::InputSeries& { return this->OriginOf(arrays); }};
-  tracking.integratedArrays = this->IntegratedArrays;
+  kinema::TrackingRequest tracking{[this] { return this->TrailLength; }};
   request.physics.isInDegrees = request.flow->isInDegrees();
   const kinema::GridOptions units = this->GetGridOptions();
   kinema::poseInertia(
@@ -208,6 +223,7 @@ std::unique_ptr<kinema::Run> vtkKinemaParticleAdvection::StartRun(vtkDataObject*
                         this->GetSelection(RELEASE_TIME_ARRAY), this->GetSelection(WEIGHT_ARRAY)},
                        settings.startTime, request, tracking.weights);
   this->PoseDispersion(request, tracking);
+  this->PoseIntegrals(request, tracking);
   this->PoseWind(settings, request, tracking);
   this->PoseWalls(request);
   if (request.physics.slips() || this->Diffusivity > 0) request.flow->series().allowStillness();

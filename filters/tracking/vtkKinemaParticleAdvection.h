@@ -118,12 +118,11 @@ protected:
   ~vtkKinemaParticleAdvection() override = default;
 
   std::unique_ptr<kinema::Run> StartRun(vtkDataObject* input, const kinema::RunSettings& settings) override;
-  /// Leaves out DIFFUSIVITY_ARRAY, which the walk reads for itself.
-  kinema::MediumSelection GetMediumSelection() const override;
 
 private:
   void PoseWalls(kinema::ParticleRequest& request) const;
   void PoseDispersion(kinema::ParticleRequest& request, kinema::TrackingRequest& tracking) const;
+  void PoseIntegrals(kinema::ParticleRequest& request, kinema::TrackingRequest& tracking);
   void PoseWind(const kinema::RunSettings& settings, kinema::ParticleRequest& request,
                 kinema::TrackingRequest& tracking);
   void PoseSurfaces(double time, kinema::ParticleRequest& request);

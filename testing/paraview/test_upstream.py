@@ -140,19 +140,6 @@ class Upstream(Case):
         self.assertEqual(list(ftle.TimestepValues), list(range(6)))
         self.assert_close(values(result(ftle, 2), "FlowMap")[10, 1, 0, 0], 12.5, 1e-4)
 
-    def test_a_velocity_that_must_come_from_the_frames_is_reported(self):
-        def behind(**frames):
-            source, _ = series(range(6), stamped)
-            made = make("DiffuseField", source, Scalars=["c"], Duration=4, **frames)
-            mixing = {"Diffusivity": [1], "DiffusivityArray": ["POINTS", "c"]}
-            result(make("AdvectField", made, Scalars=["stamp"], StartTime=0, Duration=2, **mixing), 2)
-
-        for frames in {"Animate": 0}, {"NumberOfFrames": 3}, {"NumberOfFrames": 9}:
-            behind(**frames)
-            self.assert_warned("changes in jumps or is frozen", "one frame for each time step")
-        behind(NumberOfFrames=5)
-        self.assertEqual(self.take_messages(), "")
-
 
 def tide(kind):
     """Most of the ground is dry at time 0 alone. `K` is 1 + t where it is wet, and NaN elsewhere."""
@@ -165,9 +152,9 @@ def tide(kind):
     return series(range(4), at, "vtkImageData" if kind == "image" else "vtkUnstructuredGrid")[0]
 
 
-def late_walkers(flow, **properties):
+def late_walkers(flow, release, **properties):
     walk = {"Diffusivity": 0.02, "StartTime": 0, "Duration": 3, "TimeStep": 0.125, **properties}
-    return released(flow, [(4, 5, 4)] * 4000, {"ReleaseTimeArray": np.ones(4000)}, **walk)
+    return released(flow, [(4, 5, 4)] * 4000, {"ReleaseTimeArray": np.full(4000, release)}, **walk)
 
 
 class ParticlesBehindAFilter(Case):
@@ -177,32 +164,34 @@ class ParticlesBehindAFilter(Case):
             for frames in {"Animate": 0}, {"NumberOfFrames": 2}:
                 with self.subTest(kind, **frames):
                     dye = make("AdvectField", tide(kind), Scalars=["c"], Duration=3, **frames)
-                    run = late_walkers(dye, DiffusivityArray=["POINTS", "K"], IntegratedArrays=["K"])
+                    run = late_walkers(dye, 1, DiffusivityArray=["POINTS", "K"], IntegratedArrays=["K"])
                     cloud = Cloud(result(run, 3))
                     self.assert_close(cloud["K_Integral"], 6, 1e-4)
                     self.assert_close(cloud.points.var(axis=0), 0.24, 0.02)
 
-    def test_a_diffusivity_that_the_filter_made_holds_on_ground_that_floods(self):
-        source, _ = series(
-            range(4),
-            lambda time: box(
-                "image",
-                8,
-                (0, 0, 0),
-                (8, 8, 8),
-                with_land(lambda p: (p[:, 1] > 1.5) & (time == 0), u=1e-3),
-                c=lambda p: 1 + 0 * p[:, 0],
-            ),
-        )
-        made = make("DiffuseField", source, Scalars=["c"], Animate=0, Duration=1)
-        cloud = Cloud(result(late_walkers(made, DiffusivityArray=["POINTS", "c"]), 3))
-        self.assert_close(cloud.points.var(axis=0), 0.08, 0.007)
+    def test_an_array_that_the_filter_makes_has_the_land_of_its_frames(self):
+        """Frame 1 ends a dry interval, so the walk begins at 2. The integral of 1 + t from there is 3.5."""
+        for kind in "image", "tetrahedra":
+            made = make(
+                "ReactionDiffusion",
+                tide(kind),
+                Equations="a' = 0\na(0) = 1\noutput(k) = a * K",
+                Velocity=["POINTS", "U"],
+                Duration=3,
+                NumberOfFrames=4,
+            )
+            cloud = Cloud(result(late_walkers(made, 2, DiffusivityArray=["POINTS", "k"]), 3))
+            self.assert_close(cloud.points.var(axis=0), 0.14, 0.012)
 
-    def test_such_a_diffusivity_leaves_the_velocity_linear_in_time(self):
-        made = make("DiffuseField", series(range(6), stamped)[0], Scalars=["c"], Animate=0, Duration=1)
-        walk = {"Diffusivity": 1e-12, "DiffusivityArray": ["POINTS", "c"], "StartTime": 0, "Duration": 4}
-        run = make("AdvectParticles", made, SeedSource=producer(point_set([(5, 1, 0)])), **walk)
-        self.assert_close(positions(result(run, 4)), [(13, 1, 0)], 1e-4)
+    def test_the_mask_that_the_filter_adds_may_be_named(self):
+        for kind in "image", "tetrahedra":
+            shore = box(
+                kind, 8, (0, 0, 0), (8, 8, 8), with_land(lambda p: p[:, 1] > 5.5, u=1), c=lambda p: p[:, 0]
+            )
+            dye = make("AdvectField", shore, Scalars=["c"], Duration=1)
+            run = released(dye, [(1, 2, 4), (1, 7.5, 4)], Mask=["POINTS", "vtkValidPointMask"], Duration=1)
+            self.assert_close(positions(result(run, 1))[:, 0], (2, 1), 1e-5)
+            self.assert_warned("in solids")
 
     def test_whatever_the_filter_adds_can_be_integrated(self):
         def at(_):
@@ -221,6 +210,51 @@ class ParticlesBehindAFilter(Case):
                     there = np.atleast_1d(arrays.GetArray(array).GetTuple(4 + 9 * 3 + 81 * 4))
                     run = released(before, [(4, 3, 4)], IntegratedArrays=[array], Duration=1)
                     self.assert_close(Cloud(result(run, 1))[array + "_Integral"].ravel(), there, 1e-4)
+
+
+JUMPS = "changes in jumps or is frozen"
+
+
+def diffused(flow, array="c", **frames):
+    return make("DiffuseField", flow, Scalars=[array], **{"Duration": 4, **frames})
+
+
+def travelled(flow, **properties):
+    """The speed is t, so a particle goes 8 by time 4."""
+    start = producer(point_set([(5, 1, 0)]))
+    run = make("AdvectParticles", flow, SeedSource=start, StartTime=0, Duration=4, **properties)
+    return positions(result(run, 4))[0, 0] - 5
+
+
+class ArraysFromFrames(Case):
+    walk = {"Diffusivity": 1e-12, "DiffusivityArray": ["POINTS", "c"]}
+
+    def test_a_velocity_that_must_follow_them_is_reported(self):
+        source, _ = series(range(6), stamped)
+        for frames in {"Animate": 0}, {"NumberOfFrames": 3}, {"NumberOfFrames": 9}:
+            travelled(diffused(source, **frames), **self.walk)
+            self.assert_warned("The velocity", JUMPS)
+        mixing = {"Diffusivity": [1], "DiffusivityArray": ["POINTS", "c"], "Duration": 2}
+        result(make("AdvectField", diffused(source), Scalars=["stamp"], **mixing))
+        self.assert_warned("The velocity", JUMPS)
+        travelled(diffused(diffused(source, "stamp", Animate=0), StartTime=0, NumberOfFrames=5), **self.walk)
+        self.assert_warned("The velocity", JUMPS)
+
+    def test_the_remedy_works(self):
+        uneven, _ = series([0, 0.5, 1.5, 3, 4], stamped)
+        even = simple.TemporalInterpolator(Input=uneven, DiscreteTimeStepInterval=0.5)
+        twice = diffused(diffused(even, "stamp", NumberOfFrames=9), NumberOfFrames=9)
+        self.assert_close(travelled(twice, **self.walk), 8, 1e-4)
+
+    def test_an_integrand_that_must_follow_them_is_reported(self):
+        source, _ = series(range(6), stamped)
+        self.assert_close(travelled(diffused(source, Animate=0), IntegratedArrays=["c", "stamp"]), 8, 1e-4)
+        self.assert_warned("The array 'stamp'", JUMPS)
+
+    def test_a_run_past_the_last_frame_is_reported(self):
+        for reading in self.walk, {"IntegratedArrays": ["c"]}:
+            travelled(diffused(stamped(1), Duration=1), **reading)
+            self.assert_warned("goes past the input's time steps (0 to 1)")
 
 
 main()

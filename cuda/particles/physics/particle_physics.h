@@ -21,8 +21,9 @@ class ParticlePhysics {
 public:
   virtual ~ParticlePhysics() = default;
 
-  /// Collective. Loads the wind and the arrays for a step from `elapsed`. The domain has entered `flow`.
-  virtual void enter(double elapsed, const InputInterval& flow) = 0;
+  /// Collective. Loads the wind and the arrays for a step from `elapsed`. The domain has entered its
+  /// interval.
+  virtual void enter(double elapsed) = 0;
   /// The domain's, with the drift and the wind.
   virtual FlowScales scales() const = 0;
   /// The random walk's largest standard deviation after a unit of time, in cells.

@@ -88,7 +88,8 @@ struct PhysicsProblem {
   double maximumAge = infinity<double>;
 
   /// The factor on the diffusivity. On a grid it is the inverse, so that a layer of 0 still insulates once it
-  /// has been averaged between points and cells.
+  /// has been averaged between points and cells. Its time steps are the flow's, whose solids the factors
+  /// depend on.
   ArraySeries layers;
   std::string diffusivityName;
   ArraySeries integrands;

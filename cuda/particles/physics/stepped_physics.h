@@ -94,8 +94,8 @@ public:
         table<Vector>(inertia.velocities, [&](const Vec3d& v) { return geometry.unstretchedOf(v); })};
   }
 
-  void enter(double elapsed, const InputInterval& flow) override {
-    if (physics_.layers.components > 0) enterLayers(physics_.layers.clock.intervalAfter(elapsed), flow);
+  void enter(double elapsed) override {
+    if (physics_.layers.components > 0) enterLayers(physics_.layers.clock.intervalAfter(elapsed));
     if (physics_.integrands.components > 0) enterIntegrands(physics_.integrands.clock.intervalAfter(elapsed));
     if (physics_.wind) enterWind(*physics_.wind, elapsed);
     if constexpr (!isGrid) {
@@ -269,12 +269,12 @@ private:
     return made;
   }
 
-  /// A time step's factors depend on the flow's solids, so only its array serves the flow's next interval.
-  void enterLayers(const InputInterval& interval, const InputInterval& flow) {
+  /// A time step's factors depend on the interval's solids, so only its array serves the next interval.
+  void enterLayers(const InputInterval& interval) {
     fixed_.dispersion.clock = FlowClock<Real>::over(interval);
-    const std::array steps{interval.first, interval.second, flow.first, flow.second};
+    const std::array steps{interval.first, interval.second};
     if (steps == layerSteps_) return;
-    layerSteps_.reset();
+    layerSteps_ = {-1, -1};
     layers_ = {};
     diffusivities_.enter(interval, physics_.layers.load);
     for (const int end : {0, 1}) {
@@ -356,7 +356,7 @@ private:
   MappedWalls<Real> walls_;
   std::optional<CrossingFinder> finder_;
   IntervalEnds<std::vector<SampledArray>> diffusivities_;
-  std::optional<std::array<int, 4>> layerSteps_;
+  std::array<int, 2> layerSteps_{-1, -1};
   std::array<LoadedLayers, 2> layers_{};
   IntervalEnds<std::vector<SampledArray>> arrays_;
   Buffer integrands_;
