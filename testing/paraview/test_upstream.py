@@ -177,6 +177,7 @@ class ParticlesBehindAFilter(Case):
                 tide(kind),
                 Equations="a' = 0\na(0) = 1\noutput(k) = a * K",
                 Velocity=["POINTS", "U"],
+                Scheme="MacCormack",
                 Duration=3,
                 NumberOfFrames=4,
             )
