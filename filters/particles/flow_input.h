@@ -8,6 +8,7 @@
 #include "filters/pipeline/medium_series.h"
 #include "mesh/cell_list.h"
 #include "particles/output/point_ftle.h"
+#include "vtkDataSet.h"
 
 namespace kinema {
 

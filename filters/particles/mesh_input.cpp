@@ -3,7 +3,6 @@
 #include <cfloat>
 
 #include "filters/mesh/mesh_prototype.h"
-#include "vtkDataSet.h"
 #include "vtksys/SystemTools.hxx"
 
 namespace kinema {
