@@ -52,8 +52,7 @@ double chooseParticleStep(const ParticleProblem& problem, const InputInterval& i
 
   const PhysicsProblem& physics = problem.physics;
   checkStepCount(
-      std::max({problem.clock.intervalsWithin(duration), physics.layers.clock.intervalsWithin(duration),
-                physics.integrands.clock.intervalsWithin(duration),
+      std::max({problem.clock.intervalsWithin(duration), physics.integrands.clock.intervalsWithin(duration),
                 physics.wind ? physics.wind->clock.intervalsWithin(duration) : 0}),
       "each of the input's time steps takes one, every time round");
   // A very short interval forces a short step, which says nothing about the rest of the run.

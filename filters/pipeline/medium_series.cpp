@@ -131,6 +131,7 @@ void MediumSeries::reportWarnings(Frame& frame) const {
   const bool isAllSeen = mediumClock_.isSteady() || frame.isLast();
   if (!stillWarning_.empty() && !hasSeenMotion_ && isAllSeen)
     frame.warnings.push_back(stillWarning_ + (mediumClock_.isSteady() ? "." : ", and the run's times."));
+  // With a steady medium, only the start is taken from the time steps.
   const bool isSteady = mediumClock_.isSteady();
   if (!reportOverrun(frame, isSteady ? input_.times() : mediumTimes_, isSteady))
     reportOverrun(frame, otherTimes_, false);

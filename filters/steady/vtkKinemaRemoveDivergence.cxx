@@ -47,13 +47,11 @@ VectorSource velocityOf(const MeshFields& input) {
 }
 
 std::vector<FoundArray> arraysOf(const VectorSource& velocity) {
-  std::vector<FoundArray> arrays;
-  for (const VectorSource::Component& component : velocity.components) {
-    if (!component.found) continue;
-    if (component.found.onCells != velocity.isOnCells())
+  std::vector<FoundArray> arrays = velocity.arrays();
+  for (const FoundArray& found : arrays) {
+    if (found.onCells != velocity.isOnCells())
       throw Error("The velocity ", velocity.label,
                   " is partly on points and partly on cells. Apply Cell Data To Point Data first.");
-    arrays.push_back(component.found);
   }
   return arrays;
 }

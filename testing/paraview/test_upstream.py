@@ -5,8 +5,9 @@ from unittest import mock
 import numpy as np
 from boxes import Cloud, box, released, with_land
 from grids import image, mesh, series, values, vectors
-from harness import Case, main, make, output, point_array, point_set, positions, producer, result
+from harness import Case, main, make, output, point_array, positions, result
 from paraview import servermanager, simple
+from particles import tracer
 
 X, Y, _ = mesh(range(40), range(4), [0])
 
@@ -125,8 +126,8 @@ class Upstream(Case):
         start = output(flow)
         peak = start.GetPoint(int(np.argmax(point_array(start, "Dye"))))
         dye = make("AdvectField", flow, Duration=3)
-        tracer = make("AdvectParticles", dye, SeedSource=producer(point_set([peak])))
-        probe = simple.ResampleWithDataset(SourceDataArrays=dye, DestinationMesh=tracer)
+        carried = tracer(dye, [peak])
+        probe = simple.ResampleWithDataset(SourceDataArrays=dye, DestinationMesh=carried)
         for time in (0, 0.9, 1.8, 3):
             data = output(probe, time)
             self.assert_close(point_array(data, "Dye"), 1, 0.05)
@@ -222,8 +223,7 @@ def diffused(flow, array="c", **frames):
 
 def travelled(flow, **properties):
     """The speed is t, so a particle goes 8 by time 4."""
-    start = producer(point_set([(5, 1, 0)]))
-    run = make("AdvectParticles", flow, SeedSource=start, StartTime=0, Duration=4, **properties)
+    run = tracer(flow, [(5, 1, 0)], StartTime=0, Duration=4, **properties)
     return positions(result(run, 4))[0, 0] - 5
 
 

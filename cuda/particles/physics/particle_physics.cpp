@@ -6,7 +6,7 @@ namespace kinema {
 
 InputInterval narrowed(InputInterval interval, const PhysicsProblem& physics, double elapsed) {
   for (const InputClock& clock :
-       {physics.layers.clock, physics.integrands.clock, physics.wind ? physics.wind->clock : InputClock()}) {
+       {physics.integrands.clock, physics.wind ? physics.wind->clock : InputClock()}) {
     const InputInterval other = clock.intervalAfter(elapsed);
     interval.begin = std::max(interval.begin, other.begin);
     interval.end = std::min(interval.end, other.end);
